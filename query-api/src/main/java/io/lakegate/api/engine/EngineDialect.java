@@ -1,0 +1,8 @@
+package io.lakegate.api.engine;
+
+/** The SQL dialects in which statements are rendered. */
+public enum EngineDialect {
+  DUCKDB,
+  TRINO,
+  SNOWFLAKE
+}

@@ -1,0 +1,32 @@
+package io.lakegate.api.engine;
+
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * Generated SQL with a gap wherever it reads a table, for the engine to fill.
+ *
+ * <p>An error that the SQL raises on purpose has {@link #RAISED} in its message, then a SQLSTATE, a
+ * colon, and the text for the client.
+ *
+ * @param fragments the text around the gaps: one more than there are gaps
+ * @param scans for each gap, an index into the statement's scans
+ */
+public record EngineSql(List<String> fragments, List<Integer> scans) {
+  public static final String RAISED = "LAKEGATE:";
+
+  /**
+   * Completes the text.
+   *
+   * @param relation gives, for a scan's index, a parenthesized query with no alias. It must select
+   *     each projected column under its {@link io.lakegate.api.scan.TableScan#columnAlias}, in the
+   *     engine's equivalent of the column's type; with none projected, any one constant.
+   */
+  public String fill(IntFunction<String> relation) {
+    StringBuilder sql = new StringBuilder(fragments.get(0));
+    for (int gap = 0; gap < scans.size(); gap++) {
+      sql.append(relation.apply(scans.get(gap))).append(fragments.get(gap + 1));
+    }
+    return sql.toString();
+  }
+}

@@ -1,0 +1,57 @@
+package io.lakegate.api.query;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record of one finished statement.
+ *
+ * @param fingerprint empty, and {@code shape} null, when the statement failed in analysis
+ * @param engine null when no engine was reached
+ * @param rows rows returned or written
+ * @param cost estimated, in the currency of the engines' prices
+ */
+public record QueryEvent(
+    String id,
+    Instant startedAt,
+    Caller caller,
+    String sql,
+    String fingerprint,
+    @Nullable Shape shape,
+    @Nullable String engine,
+    Status status,
+    @Nullable ErrorCode error,
+    long rows,
+    Duration duration,
+    double cost,
+    List<Read> reads) {
+
+  public enum Status {
+    OK,
+    FAILED,
+    CANCELLED,
+    DENIED
+  }
+
+  /**
+   * One scan of the current rows of a lake table. Columns are given by field id.
+   *
+   * @param tableId Iceberg's table UUID, which tells a table from a later one of the same name
+   */
+  public record Read(
+      TableName table,
+      String tableId,
+      ScanFilter filter,
+      Set<Integer> projectedColumns,
+      Set<Integer> filterColumns,
+      Set<Integer> joinColumns,
+      Set<Integer> groupColumns,
+      long files,
+      long bytes) {}
+}

@@ -1,0 +1,5 @@
+/** Results as Arrow batches. */
+@NullMarked
+package io.lakegate.api.result;
+
+import org.jspecify.annotations.NullMarked;

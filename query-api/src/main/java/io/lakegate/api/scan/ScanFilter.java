@@ -1,0 +1,64 @@
+package io.lakegate.api.scan;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A condition on one table that every row needed by the query meets. It may admit more rows than
+ * the query keeps, so it only serves to skip files.
+ *
+ * <p>Values are never null or NaN, and are of the Java class of the column's own {@link
+ * io.lakegate.api.type.TypeKind}, in range and at the column's scale. Comparisons are PostgreSQL's:
+ * a null matches none of them, NaN is above every number, and -0.0 equals 0.0. Strings compare by
+ * their UTF-8 bytes.
+ */
+public sealed interface ScanFilter {
+  ScanFilter ALL = new And(List.of());
+  ScanFilter NONE = new Or(List.of());
+
+  enum Operator {
+    EQ,
+    NE,
+    LT,
+    LE,
+    GT,
+    GE
+  }
+
+  /** A condition on one top-level column. */
+  sealed interface OnColumn extends ScanFilter {
+    int fieldId();
+  }
+
+  record Compare(int fieldId, Operator operator, Object value) implements OnColumn {}
+
+  record In(int fieldId, List<Object> values) implements OnColumn {}
+
+  record StartsWith(int fieldId, String prefix) implements OnColumn {}
+
+  record IsNull(int fieldId) implements OnColumn {}
+
+  record NotNull(int fieldId) implements OnColumn {}
+
+  record And(List<ScanFilter> terms) implements ScanFilter {}
+
+  record Or(List<ScanFilter> terms) implements ScanFilter {}
+
+  static ScanFilter and(List<ScanFilter> terms) {
+    List<ScanFilter> flat =
+        terms.stream()
+            .flatMap(term -> term instanceof And and ? and.terms().stream() : Stream.of(term))
+            .distinct()
+            .toList();
+    return flat.contains(NONE) ? NONE : flat.size() == 1 ? flat.get(0) : new And(flat);
+  }
+
+  static ScanFilter or(List<ScanFilter> terms) {
+    List<ScanFilter> flat =
+        terms.stream()
+            .flatMap(term -> term instanceof Or or ? or.terms().stream() : Stream.of(term))
+            .distinct()
+            .toList();
+    return flat.contains(ALL) ? ALL : flat.size() == 1 ? flat.get(0) : new Or(flat);
+  }
+}

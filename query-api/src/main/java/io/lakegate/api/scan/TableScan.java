@@ -1,0 +1,27 @@
+package io.lakegate.api.scan;
+
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableRef;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One mention of a table in a query. Columns are given by field id.
+ *
+ * @param projected every column that the query uses, in the table's order; none for {@code
+ *     count(*)}
+ * @param filterColumns the columns in conditions on this table, whether or not they can prune
+ */
+public record TableScan(
+    TableRef table,
+    List<TableColumn> projected,
+    ScanFilter filter,
+    Set<Integer> filterColumns,
+    Set<Integer> joinColumns,
+    Set<Integer> groupColumns) {
+
+  /** The name under which an engine's relation for a scan offers a projected column to the SQL. */
+  public static String columnAlias(int fieldId) {
+    return "f" + fieldId;
+  }
+}

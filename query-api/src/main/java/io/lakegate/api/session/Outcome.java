@@ -1,0 +1,36 @@
+package io.lakegate.api.session;
+
+import io.lakegate.api.result.ResultStream;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** What running a statement gave. */
+public sealed interface Outcome {
+  /**
+   * Rows, which the receiver must close.
+   *
+   * @param command {@code SELECT}, {@code SHOW} or {@code EXPLAIN}
+   */
+  record Rows(String command, ResultStream stream) implements Outcome {}
+
+  /**
+   * A statement that returns no rows has finished.
+   *
+   * @param command as PostgreSQL names it: {@code INSERT}, {@code CREATE TABLE}, {@code SET}
+   * @param rows how many rows it wrote, for statements that count them
+   * @param notices remarks for the client, such as that a table already exists
+   */
+  record Done(String command, OptionalLong rows, List<String> notices) implements Outcome {
+    public static Done of(String command) {
+      return new Done(command, OptionalLong.empty(), List.of());
+    }
+  }
+
+  /**
+   * Done, once the protocol has dropped prepared statements that it holds.
+   *
+   * @param name the one to drop, or null for all
+   */
+  record Deallocate(String command, @Nullable String name) implements Outcome {}
+}

@@ -1,0 +1,56 @@
+package io.lakegate.api.session;
+
+import io.lakegate.api.type.DataType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's conversation with the gateway. Calls may block and come from one thread at a time;
+ * only {@link #cancel} may overlap another. Failures are {@link
+ * io.lakegate.api.error.GatewayException}s, and leave the session usable.
+ */
+public interface QuerySession extends AutoCloseable {
+  /** Splits and parses a script. Empty when it holds nothing but comments and semicolons. */
+  List<ParsedStatement> parse(String sql);
+
+  /**
+   * Resolves names and types. Runs nothing.
+   *
+   * @param declaredTypes the first parameters' types, with {@link DataType#UNKNOWN} for those to
+   *     infer
+   */
+  PreparedQuery prepare(ParsedStatement statement, List<DataType> declaredTypes);
+
+  /**
+   * Runs a prepared statement. The result has the kinds of columns that were described, or the call
+   * fails.
+   *
+   * @param parameters one for each parameter type: null, the Java value of its {@link
+   *     io.lakegate.api.type.TypeKind}, or a {@code String} with its SQL text form
+   */
+  Outcome execute(PreparedQuery query, List<@Nullable Object> parameters);
+
+  /** Runs a statement that has no parameters. */
+  Outcome execute(ParsedStatement statement);
+
+  /** Stops the statement that is running or whose rows are being read, if any. Does not block. */
+  void cancel();
+
+  /** Called for every error sent to the client, whatever its source: fails an open transaction. */
+  void statementFailed();
+
+  TransactionState transactionState();
+
+  /** The zone in which to show instants. */
+  ZoneId timeZone();
+
+  /**
+   * The settings that clients track, under PostgreSQL's names; the same object until one changes.
+   */
+  Map<String, String> reportedSettings();
+
+  @Override
+  void close();
+}

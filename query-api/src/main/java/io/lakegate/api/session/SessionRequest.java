@@ -1,0 +1,13 @@
+package io.lakegate.api.session;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client asked for when it connected.
+ *
+ * @param endpoint null for the user's first
+ * @param settings initial values such as {@code application_name} and {@code lakegate.engine}
+ */
+public record SessionRequest(
+    String user, @Nullable String endpoint, String protocol, Map<String, String> settings) {}

@@ -1,0 +1,8 @@
+package io.lakegate.api.session;
+
+/** Where a session stands between {@code BEGIN} and its end. */
+public enum TransactionState {
+  IDLE,
+  ACTIVE,
+  FAILED
+}

@@ -1,0 +1,13 @@
+package io.lakegate.api.table;
+
+import java.util.Optional;
+
+/** Looks up names for one statement. A table keeps one state however often it is asked for. */
+public interface TableResolver {
+  /** Empty when there is no such table. */
+  Optional<TableSchema> table(TableRef ref);
+
+  boolean hasCatalog(String name);
+
+  boolean hasSchema(SchemaName name);
+}

@@ -1,0 +1,19 @@
+package io.lakegate.sql;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.type.Column;
+import java.util.List;
+
+/** Typed SQL that can be written in each engine's dialect. */
+public interface RenderableSql {
+  /** What the rendered SQL selects. */
+  List<Column> columns();
+
+  /**
+   * Writes SQL that gives PostgreSQL's answer on an engine of this dialect.
+   *
+   * @throws GatewayException with {@code FEATURE_NOT_SUPPORTED} and the reason, when there is none
+   */
+  EngineSql render(EngineDialect dialect);
+}

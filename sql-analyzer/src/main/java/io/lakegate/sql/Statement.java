@@ -1,0 +1,99 @@
+package io.lakegate.sql;
+
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.api.table.TableName;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement asks for, with every name resolved. */
+public sealed interface Statement {
+  record Query(RenderableSql query) implements Statement {}
+
+  /**
+   * Appends rows.
+   *
+   * @param rows gives every column of the table, in its order and of its type; nulls in required
+   *     columns are left for the writer to refuse
+   */
+  record Insert(TableName table, RenderableSql rows) implements Statement {}
+
+  /**
+   * Creates a table.
+   *
+   * @param rows as for {@link Insert}; null unless the statement has {@code AS}
+   */
+  record CreateTable(TableDefinition table, boolean ifNotExists, @Nullable RenderableSql rows)
+      implements Statement {}
+
+  /** With {@code ifExists}, some of the tables may not exist. */
+  record DropTables(List<TableName> tables, boolean ifExists) implements Statement {}
+
+  record CreateSchema(SchemaName schema, boolean ifNotExists) implements Statement {}
+
+  record DropSchema(SchemaName schema, boolean ifExists, boolean cascade) implements Statement {}
+
+  /**
+   * {@code UPDATE}, {@code DELETE}, {@code MERGE} or {@code ALTER TABLE}, for an engine that
+   * changes tables itself.
+   */
+  record Modify(String command, TableName table, RenderableSql sql) implements Statement {}
+
+  /**
+   * A maintenance procedure, its arguments evaluated to the Java classes of {@link
+   * io.lakegate.api.type.TypeKind}. A quoted constant is a {@code String}.
+   */
+  record Call(
+      String catalog,
+      String procedure,
+      List<@Nullable Object> positional,
+      Map<String, @Nullable Object> named)
+      implements Statement {}
+
+  record ExplainRoute(Statement explained) implements Statement {}
+
+  /** A statement that only concerns the session. Names of settings are in lower case. */
+  sealed interface SessionCommand extends Statement {}
+
+  /**
+   * Changes a setting. {@code SET TIME ZONE}, {@code SET NAMES} and {@code SET SCHEMA} arrive under
+   * the names of their settings.
+   *
+   * @param values the items of the list, unquoted; empty for {@code DEFAULT}
+   */
+  record SetSetting(String name, List<String> values, boolean local) implements SessionCommand {}
+
+  /** A null name stands for {@code ALL}. */
+  record Reset(@Nullable String name) implements SessionCommand {}
+
+  /** A null name stands for {@code ALL}. */
+  record Show(@Nullable String name) implements SessionCommand {}
+
+  /**
+   * The modes that a statement names for a transaction; null for each that it leaves out.
+   *
+   * @param isolation in lower case, such as {@code read committed}
+   */
+  record TransactionModes(@Nullable String isolation, @Nullable Boolean readOnly) {}
+
+  record Begin(String command, TransactionModes modes) implements SessionCommand {}
+
+  /** With {@code session}, sets the defaults for later transactions. */
+  record SetTransaction(TransactionModes modes, boolean session) implements SessionCommand {}
+
+  record Commit() implements SessionCommand {}
+
+  record Rollback() implements SessionCommand {}
+
+  record Savepoint(String name) implements SessionCommand {}
+
+  record ReleaseSavepoint(String name) implements SessionCommand {}
+
+  record RollbackToSavepoint(String name) implements SessionCommand {}
+
+  /** A null name stands for {@code ALL}. */
+  record Deallocate(@Nullable String name) implements SessionCommand {}
+
+  record DiscardAll() implements SessionCommand {}
+}
