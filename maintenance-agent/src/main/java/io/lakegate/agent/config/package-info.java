@@ -1,0 +1,5 @@
+/** The {@code maintenance} section of the configuration. */
+@NullMarked
+package io.lakegate.agent.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package io.lakegate.agent.store;
+
+import io.lakegate.agent.config.MaintenanceMode;
+import io.lakegate.api.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that the agent did to a table, failed to do, or would do.
+ *
+ * @param tableId Iceberg's table UUID
+ * @param trigger the mode that the agent was in
+ * @param sortKey the columns that the rows were, or would be, sorted by; empty for a bin-pack
+ * @param reason why, in a sentence or two for an operator; after a failure, what went wrong
+ * @param before the files that were, or would be, rewritten
+ * @param after the files that replaced them; null unless the status is {@link Status#SUCCEEDED}
+ * @param snapshotId the snapshot committed; null unless the status is {@link Status#SUCCEEDED}
+ */
+public record MaintenanceEvent(
+    String id,
+    Instant startedAt,
+    Duration duration,
+    TableName table,
+    String tableId,
+    MaintenanceMode trigger,
+    Operation operation,
+    Status status,
+    List<String> sortKey,
+    String reason,
+    Figures before,
+    @Nullable Figures after,
+    @Nullable Long snapshotId) {
+
+  public enum Operation {
+    /** Looking at a table, before any rewrite was decided on. */
+    INSPECT,
+    /** Declaring a new sort order, and rewriting files in it. */
+    SORT,
+    /** Merging small or unsorted files, in the declared order if there is one. */
+    COMPACT;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public enum Status {
+    SUCCEEDED,
+    /** Not done, because the mode is manual. */
+    RECOMMENDED,
+    /** Not done, because it cannot be done safely. */
+    SKIPPED,
+    /** Stopped by a shutdown. The table is unchanged. */
+    CANCELLED,
+    /** The table is unchanged. It will be tried again. */
+    FAILED,
+    /** The catalog did not say whether the commit landed, so the new files were kept. */
+    UNKNOWN;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** The size of a set of data files. */
+  public record Figures(long files, long bytes, long rows) {
+    public static final Figures NONE = new Figures(0, 0, 0);
+  }
+}
