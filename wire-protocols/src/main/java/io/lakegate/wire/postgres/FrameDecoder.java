@@ -1,0 +1,108 @@
+package io.lakegate.wire.postgres;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Cuts the client's bytes into {@link Frame}s.
+ *
+ * <pre>
+ * first:  int32 length | int32 version or request code | body
+ * later:  byte type | int32 length | body            (a length counts itself)
+ * </pre>
+ */
+final class FrameDecoder extends ByteToMessageDecoder {
+  static final int MAX_BYTES_BEFORE_LOGIN = 10_000;
+
+  /** Every other type byte means that the client has lost step, so its length means nothing. */
+  private static final String MESSAGE_TYPES = "QPBDECHSXFpdcf";
+
+  private enum State {
+    STARTUP,
+    MESSAGES,
+    LOST
+  }
+
+  private final BooleanSupplier loggedIn;
+  private final int maxBytes;
+  private State state = State.STARTUP;
+  private int bytesToDiscard;
+
+  FrameDecoder(BooleanSupplier loggedIn, int maxBytes) {
+    this.loggedIn = loggedIn;
+    this.maxBytes = maxBytes;
+  }
+
+  @Override
+  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+    if (bytesToDiscard > 0) {
+      int count = Math.min(bytesToDiscard, in.readableBytes());
+      in.skipBytes(count);
+      bytesToDiscard -= count;
+      return;
+    }
+    switch (state) {
+      case STARTUP -> decodeStartup(in, out);
+      case MESSAGES -> decodeMessage(in, out);
+      case LOST -> in.skipBytes(in.readableBytes());
+    }
+  }
+
+  private void decodeStartup(ByteBuf in, List<Object> out) {
+    if (in.readableBytes() < 4) {
+      return;
+    }
+    int length = in.getInt(in.readerIndex());
+    if (length < 8 || length > MAX_BYTES_BEFORE_LOGIN) {
+      giveUp(in, out, "invalid length of startup packet");
+    } else if (in.readableBytes() >= length) {
+      if (!Login.asksForEncryption(in.getInt(in.readerIndex() + 4))) {
+        state = State.MESSAGES;
+      }
+      out.add(read(Frame.STARTUP, in.skipBytes(4), length - 4));
+    }
+  }
+
+  private void decodeMessage(ByteBuf in, List<Object> out) {
+    if (in.readableBytes() < 5) {
+      return;
+    }
+    char type = (char) in.getUnsignedByte(in.readerIndex());
+    int length = in.getInt(in.readerIndex() + 1);
+    if (MESSAGE_TYPES.indexOf(type) < 0) {
+      giveUp(in, out, "invalid frontend message type " + (int) type);
+    } else if (length < 4 || (length > MAX_BYTES_BEFORE_LOGIN && !loggedIn.getAsBoolean())) {
+      giveUp(in, out, "invalid message length");
+    } else if (length > maxBytes && loggedIn.getAsBoolean()) {
+      in.skipBytes(5);
+      bytesToDiscard = length - 4;
+      out.add(Frame.refused(type, tooLarge(length)));
+    } else if (in.readableBytes() > length) {
+      out.add(read(type, in.skipBytes(5), length - 4));
+    }
+  }
+
+  private GatewayException tooLarge(int length) {
+    return new GatewayException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "message of " + length + " bytes exceeds the limit of " + maxBytes + " bytes")
+        .withHint("Split the statement or its parameters into smaller ones.");
+  }
+
+  private static Frame read(char type, ByteBuf in, int length) {
+    byte[] body = new byte[length];
+    in.readBytes(body);
+    return new Frame(type, body);
+  }
+
+  private void giveUp(ByteBuf in, List<Object> out, String reason) {
+    state = State.LOST;
+    in.skipBytes(in.readableBytes());
+    out.add(Frame.refused(Frame.GARBAGE, Frame.violation(reason)));
+  }
+}

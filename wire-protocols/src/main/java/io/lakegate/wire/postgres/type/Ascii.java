@@ -1,0 +1,107 @@
+package io.lakegate.wire.postgres.type;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+
+/** Appends digits and words without making strings. */
+final class Ascii {
+  private static final long[] POWERS_OF_TEN = new long[19];
+
+  static {
+    POWERS_OF_TEN[0] = 1;
+    for (int i = 1; i < POWERS_OF_TEN.length; i++) {
+      POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
+    }
+  }
+
+  private Ascii() {}
+
+  /** For exponents from 0 to 18. */
+  static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
+  static void word(String word, ByteBuf out) {
+    ByteBufUtil.writeAscii(out, word);
+  }
+
+  static void integer(long value, ByteBuf out) {
+    if (value == Long.MIN_VALUE) {
+      word("-9223372036854775808", out);
+      return;
+    }
+    if (value < 0) {
+      out.writeByte('-');
+    }
+    padded(Math.abs(value), 1, out);
+  }
+
+  /** A value that is not negative, with zeros before it up to the width. */
+  static void padded(long value, int width, ByteBuf out) {
+    int length = Math.max(width, digitCount(value));
+    int start = reserve(length, out);
+    byte[] bytes = out.array();
+    long rest = value;
+    for (int i = start + length - 1; i >= start; i--) {
+      bytes[i] = (byte) ('0' + rest % 10);
+      rest /= 10;
+    }
+  }
+
+  /** {@code unscaled / 10^scale}, with exactly {@code scale} digits after the point. */
+  static void decimal(long unscaled, int scale, ByteBuf out) {
+    if (scale == 0) {
+      integer(unscaled, out);
+      return;
+    }
+    if (unscaled < 0) {
+      out.writeByte('-');
+    }
+    long rest = Math.abs(unscaled);
+    int length = Math.max(digitCount(rest), scale + 1) + 1;
+    int start = reserve(length, out);
+    int point = start + length - 1 - scale;
+    byte[] bytes = out.array();
+    for (int i = start + length - 1; i >= start; i--) {
+      if (i == point) {
+        bytes[i] = '.';
+      } else {
+        bytes[i] = (byte) ('0' + rest % 10);
+        rest /= 10;
+      }
+    }
+  }
+
+  /** Like {@link #decimal}, less the zeros that end the fraction. */
+  static void trimmedDecimal(long unscaled, int scale, ByteBuf out) {
+    long digits = unscaled;
+    int places = scale;
+    while (places > 0 && digits % 10 == 0) {
+      digits /= 10;
+      places--;
+    }
+    decimal(digits, places, out);
+  }
+
+  static int digitCount(long value) {
+    int count = 1;
+    while (count < POWERS_OF_TEN.length && value >= POWERS_OF_TEN[count]) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Extends the buffer, and returns where in {@code out.array()} the new bytes go. */
+  static int reserve(int length, ByteBuf out) {
+    int start = out.ensureWritable(length).writerIndex();
+    out.writerIndex(start + length);
+    return out.arrayOffset() + start;
+  }
+
+  /** Takes back what was appended since {@code start}. */
+  static byte[] takeBack(int start, ByteBuf out) {
+    byte[] bytes = ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
+    out.writerIndex(start);
+    return bytes;
+  }
+}
