@@ -1,0 +1,96 @@
+package io.lakegate.lake;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.catalog.LakeCatalog;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.type.StoredSchema;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.ValidationException;
+
+/** A table that appears in one commit, together with its first rows. */
+final class Creation implements WriteTarget {
+  private final OpenCatalog catalog;
+  private final TableDefinition definition;
+
+  Creation(OpenCatalog catalog, TableDefinition definition) {
+    this.catalog = catalog;
+    this.definition = definition;
+  }
+
+  @Override
+  public TableName name() {
+    return definition.name();
+  }
+
+  @Override
+  public long write(Function<Table, List<DataFile>> writer) {
+    return StorageErrors.translating(
+        () -> {
+          Transaction creation = begin();
+          Table table = creation.table();
+          List<DataFile> files = writer.apply(table);
+          return Commits.run(
+              name(),
+              table.io(),
+              files,
+              () -> commit(creation, files),
+              () ->
+                  catalog
+                      .source()
+                      .load(name())
+                      .filter(found -> found.location().equals(table.location()))
+                      .isPresent());
+        });
+  }
+
+  private void commit(Transaction creation, List<DataFile> files) {
+    if (!files.isEmpty()) {
+      AppendFiles append = creation.newAppend();
+      files.forEach(append::appendFile);
+      append.commit();
+    }
+    catalog.create(name(), creation);
+  }
+
+  private Transaction begin() {
+    OpenCatalog.checkNotReserved(name().schemaName());
+    catalog.checkExists(name().schemaName());
+    if (definition.schema().columns().isEmpty()) {
+      throw new GatewayException(
+          ErrorCode.INVALID_TABLE_DEFINITION, "a table needs at least one column");
+    }
+    try {
+      StoredSchema stored = StoredSchema.of(definition.schema());
+      return catalog
+          .source()
+          .tables()
+          .buildTable(LakeCatalog.identifier(name()), stored.schema())
+          .withLocation(catalog.source().newLocation(name()))
+          .withPartitionSpec(Partitioning.spec(stored.schema(), definition.partitioning()))
+          .withProperties(NewTableProperties.of(definition.properties()))
+          .withProperties(stored.properties())
+          .createTransaction();
+    } catch (AlreadyExistsException e) {
+      throw duplicate(name());
+    } catch (IllegalArgumentException | ValidationException e) {
+      throw new GatewayException(
+          ErrorCode.INVALID_TABLE_DEFINITION,
+          "cannot create table \"" + name().name() + "\": " + e.getMessage(),
+          e);
+    }
+  }
+
+  static GatewayException duplicate(TableName name) {
+    return new GatewayException(
+        ErrorCode.DUPLICATE_TABLE, "relation \"" + name.name() + "\" already exists");
+  }
+}

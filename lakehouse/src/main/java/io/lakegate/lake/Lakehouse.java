@@ -1,0 +1,177 @@
+package io.lakegate.lake;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.catalog.EmbeddedCatalog;
+import io.lakegate.lake.catalog.LakeCatalog;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.scan.ScanPlanner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.Table;
+
+/** The configured catalogs. Safe for any number of threads; fails with {@link GatewayException}. */
+public final class Lakehouse implements AutoCloseable {
+  private final Map<String, OpenCatalog> catalogs;
+  private final ScanPlanner planner = new ScanPlanner();
+
+  Lakehouse(Map<String, OpenCatalog> catalogs) {
+    this.catalogs = catalogs;
+  }
+
+  public static Lakehouse open(List<? extends CatalogConfig> configs, InstantSource clock) {
+    Map<String, OpenCatalog> catalogs = new LinkedHashMap<>();
+    for (CatalogConfig config : configs) {
+      CatalogConfig.Embedded embedded = (CatalogConfig.Embedded) config;
+      try {
+        LakeCatalog catalog =
+            new EmbeddedCatalog(config.name(), embedded.database(), embedded.warehouse());
+        catalogs.put(config.name(), new OpenCatalog(catalog, config.refresh(), clock));
+      } catch (IOException | RuntimeException e) {
+        catalogs.values().forEach(OpenCatalog::close);
+        throw new GatewayException(
+            ErrorCode.IO_ERROR,
+            "cannot open catalog \""
+                + config.name()
+                + "\" at "
+                + embedded.database()
+                + ": "
+                + Objects.requireNonNullElse(e.getCause(), e),
+            e);
+      }
+    }
+    return new Lakehouse(catalogs);
+  }
+
+  /** The catalogs' names, in the order of the configuration. */
+  public Set<String> catalogs() {
+    return Collections.unmodifiableSet(catalogs.keySet());
+  }
+
+  /** The folders that a DuckDB instance must be allowed, to read and write the tables. */
+  public List<Path> localFolders() {
+    return catalogs.values().stream()
+        .flatMap(catalog -> catalog.source().localFolders().stream())
+        .toList();
+  }
+
+  /** A view for one statement. It is cheap, and holds nothing that needs closing. */
+  public LakeView view() {
+    return new LakeView(this, planner);
+  }
+
+  /** Every schema of a catalog, nested ones included, by name. */
+  public List<SchemaName> schemas(String catalog) {
+    return StorageErrors.translating(() -> catalog(catalog).schemas(catalog));
+  }
+
+  /** A schema's tables, by name. */
+  public List<TableName> tables(SchemaName schema) {
+    return StorageErrors.translating(() -> catalog(schema.catalog()).tables(schema));
+  }
+
+  /** Every table of every catalog. */
+  public List<TableName> tables() {
+    return StorageErrors.translating(
+        () ->
+            catalogs.entrySet().stream()
+                .flatMap(entry -> entry.getValue().allTables(entry.getKey()).stream())
+                .toList());
+  }
+
+  /**
+   * A table at its newest state, for the caller alone. What is committed through it shows in views
+   * at once. Its methods throw Iceberg's own exceptions.
+   */
+  public Optional<Table> load(TableName name) {
+    return StorageErrors.translating(() -> catalog(name.catalog()).load(name, base -> {}));
+  }
+
+  /**
+   * Runs a commit while this process's inserts into the table wait, so that a stream of them cannot
+   * use up its retries.
+   */
+  public void commitInTurn(TableName name, Runnable commit) {
+    catalog(name.catalog()).inTurn(name, commit);
+  }
+
+  /** False if it exists already and {@code ifNotExists} allows that. */
+  public boolean createSchema(SchemaName name, boolean ifNotExists) {
+    return StorageErrors.translating(() -> catalog(name.catalog()).createSchema(name, ifNotExists));
+  }
+
+  /** False if there is none and {@code ifExists} allows that. */
+  public boolean dropSchema(SchemaName name, boolean ifExists, boolean cascade) {
+    return StorageErrors.translating(
+        () -> catalog(name.catalog()).dropSchema(name, ifExists, cascade));
+  }
+
+  /** Creates an empty table. False if it exists already and {@code ifNotExists} allows that. */
+  public boolean createTable(TableDefinition table, boolean ifNotExists) {
+    try {
+      newTable(table).write(empty -> List.of());
+      return true;
+    } catch (GatewayException e) {
+      if (ifNotExists && e.code() == ErrorCode.DUPLICATE_TABLE) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * The target of {@code CREATE TABLE AS}: the table appears with all its rows, or not at all.
+   * Writing to it fails with {@link ErrorCode#DUPLICATE_TABLE} if the name is taken, before any row
+   * is computed.
+   */
+  public WriteTarget newTable(TableDefinition table) {
+    return new Creation(catalog(table.name().catalog()), table);
+  }
+
+  /** Without {@code ifExists}, drops none unless all exist. Returns those that were dropped. */
+  public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
+    return StorageErrors.translating(
+        () -> {
+          for (TableName name : names) {
+            OpenCatalog.checkNotReserved(name.schemaName());
+            if (!ifExists && !catalog(name.catalog()).hasTable(name)) {
+              throw new GatewayException(
+                  ErrorCode.UNDEFINED_TABLE, "table \"" + name.name() + "\" does not exist");
+            }
+          }
+          List<TableName> dropped = new ArrayList<>();
+          for (TableName name : names) {
+            if (catalog(name.catalog()).dropTable(name)) {
+              dropped.add(name);
+            }
+          }
+          return dropped;
+        });
+  }
+
+  OpenCatalog catalog(String name) {
+    OpenCatalog catalog = catalogs.get(name);
+    if (catalog == null) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_DATABASE, "catalog \"" + name + "\" does not exist");
+    }
+    return catalog;
+  }
+
+  @Override
+  public void close() {
+    catalogs.values().forEach(OpenCatalog::close);
+  }
+}

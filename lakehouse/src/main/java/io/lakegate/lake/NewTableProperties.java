@@ -1,0 +1,52 @@
+package io.lakegate.lake;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.type.SqlTypes;
+import io.lakegate.lake.write.Compression;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.iceberg.TableProperties;
+
+/** Checks the properties that a client asks for, so that none makes a table that cannot be used. */
+final class NewTableProperties {
+  /** These would let a client choose where the server writes, or which classes it loads. */
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "(write\\..*\\.path|.*[.-]impl|location|encryption\\..*|"
+              + Pattern.quote(SqlTypes.DECLARED_TYPE)
+              + ".*)");
+
+  private static final Pattern WHOLE_NUMBER =
+      Pattern.compile(
+          "(commit|write|read|history)\\..*(-bytes|-ms|-retries|-max|-to-merge|-to-keep|-limit)");
+
+  private NewTableProperties() {}
+
+  static Map<String, String> of(Map<String, String> requested) {
+    requested.forEach(NewTableProperties::check);
+    Map<String, String> properties = new HashMap<>(requested);
+    // Each commit writes the whole history again, so keeping every copy grows quadratically.
+    properties.putIfAbsent(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+    Compression.of(properties);
+    return properties;
+  }
+
+  private static void check(String key, String value) {
+    if (RESERVED.matcher(key).matches()) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "table property \"" + key + "\" cannot be set through the gateway");
+    } else if (key.equals(TableProperties.DEFAULT_FILE_FORMAT)
+        && !value.equalsIgnoreCase("parquet")) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "tables are written as Parquet, not as \"" + value + "\"");
+    } else if (WHOLE_NUMBER.matcher(key).matches() && !value.matches("\\d{1,18}")) {
+      throw new GatewayException(
+          ErrorCode.INVALID_PARAMETER_VALUE,
+          "table property \"" + key + "\" must be a whole number, not \"" + value + "\"");
+    }
+  }
+}

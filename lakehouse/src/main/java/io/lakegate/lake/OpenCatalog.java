@@ -1,0 +1,212 @@
+package io.lakegate.lake;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.catalog.LakeCatalog;
+import io.lakegate.lake.catalog.TableCache;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.WatchedOperations;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+
+/** One catalog with its cache, and the locks that keep this process's changes to it in order. */
+final class OpenCatalog {
+  private static final int COMMIT_LOCKS = 64;
+
+  private final LakeCatalog source;
+  private final TableCache cache;
+  private final List<ReentrantLock> commitLocks =
+      Stream.generate(() -> new ReentrantLock(true)).limit(COMMIT_LOCKS).toList();
+
+  OpenCatalog(LakeCatalog source, Duration refresh, InstantSource clock) {
+    this.source = source;
+    this.cache = new TableCache(source, refresh, clock);
+  }
+
+  LakeCatalog source() {
+    return source;
+  }
+
+  Optional<TableState> cached(TableName name) {
+    return cache.get(name);
+  }
+
+  /** A table whose commits first show their base to {@code checkBase}, and then clear the cache. */
+  Optional<Table> load(TableName name, Consumer<TableMetadata> checkBase) {
+    return source
+        .load(name)
+        .map(
+            table ->
+                new BaseTable(
+                    new WatchedOperations(
+                        table.operations(), checkBase, () -> cache.invalidate(name)),
+                    table.name(),
+                    report -> {}));
+  }
+
+  void inTurn(TableName name, Runnable commit) {
+    ReentrantLock lock = commitLocks.get(Math.floorMod(name.hashCode(), COMMIT_LOCKS));
+    lock.lock();
+    try {
+      commit.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  boolean hasSchema(SchemaName name) {
+    return source.namespaces().namespaceExists(LakeCatalog.namespace(name.name()));
+  }
+
+  /** Asks the list, so that a table with damaged metadata still counts. */
+  boolean hasTable(TableName name) {
+    return tablesIfAny(name.schemaName()).contains(name);
+  }
+
+  List<SchemaName> schemas(String catalog) {
+    return below(Namespace.empty())
+        .map(namespace -> new SchemaName(catalog, namespace.toString()))
+        .sorted(Comparator.comparing(SchemaName::name))
+        .toList();
+  }
+
+  private Stream<Namespace> below(Namespace parent) {
+    try {
+      return source.namespaces().listNamespaces(parent).stream()
+          .flatMap(child -> Stream.concat(Stream.of(child), below(child)));
+    } catch (NoSuchNamespaceException droppedMeanwhile) {
+      return Stream.empty();
+    }
+  }
+
+  List<TableName> tables(SchemaName schema) {
+    checkExists(schema);
+    return tablesIfAny(schema);
+  }
+
+  List<TableName> allTables(String catalog) {
+    return schemas(catalog).stream().flatMap(schema -> tablesIfAny(schema).stream()).toList();
+  }
+
+  private List<TableName> tablesIfAny(SchemaName schema) {
+    try {
+      return source.tables().listTables(LakeCatalog.namespace(schema.name())).stream()
+          .map(table -> new TableName(schema.catalog(), schema.name(), table.name()))
+          .sorted(Comparator.comparing(TableName::name))
+          .toList();
+    } catch (NoSuchNamespaceException e) {
+      return List.of();
+    }
+  }
+
+  synchronized boolean createSchema(SchemaName name, boolean ifNotExists) {
+    checkNotReserved(name);
+    if (Arrays.asList(LakeCatalog.namespace(name.name()).levels()).contains("")) {
+      throw new GatewayException(
+              ErrorCode.INVALID_NAME, "invalid schema name \"" + name.name() + "\"")
+          .withHint("A dot separates the levels of a nested schema, and no level may be empty.");
+    }
+    try {
+      source.namespaces().createNamespace(LakeCatalog.namespace(name.name()));
+      return true;
+    } catch (AlreadyExistsException e) {
+      if (ifNotExists) {
+        return false;
+      }
+      throw new GatewayException(
+          ErrorCode.DUPLICATE_SCHEMA, "schema \"" + name.name() + "\" already exists", e);
+    }
+  }
+
+  synchronized boolean dropSchema(SchemaName name, boolean ifExists, boolean cascade) {
+    checkNotReserved(name);
+    if (ifExists && !hasSchema(name)) {
+      return false;
+    }
+    List<TableName> tables = tables(name);
+    Namespace namespace = LakeCatalog.namespace(name.name());
+    // To a SQL client "a.b" is a schema beside "a", so CASCADE on "a" must not reach it.
+    if (!source.namespaces().listNamespaces(namespace).isEmpty()) {
+      throw inUse(name).withHint("Drop the schemas nested in it first.");
+    } else if (!cascade && !tables.isEmpty()) {
+      throw inUse(name).withHint("Use DROP ... CASCADE to drop its tables too.");
+    }
+    tables.forEach(this::dropTable);
+    try {
+      source.namespaces().dropNamespace(namespace);
+      return true;
+    } catch (NamespaceNotEmptyException e) {
+      throw inUse(name)
+          .withHint("It holds a view, or a table that another process has just created.");
+    }
+  }
+
+  /** Commits a new table, unless its schema has been dropped meanwhile. */
+  synchronized void create(TableName name, Transaction creation) {
+    checkExists(name.schemaName());
+    try {
+      creation.commitTransaction();
+    } finally {
+      cache.invalidate(name);
+    }
+  }
+
+  synchronized boolean dropTable(TableName name) {
+    AtomicBoolean dropped = new AtomicBoolean();
+    try {
+      inTurn(name, () -> dropped.set(source.drop(name)));
+    } finally {
+      cache.invalidate(name);
+    }
+    return dropped.get();
+  }
+
+  void checkExists(SchemaName name) {
+    if (!hasSchema(name)) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_SCHEMA, "schema \"" + name.name() + "\" does not exist");
+    }
+  }
+
+  static void checkNotReserved(SchemaName name) {
+    if (LakeCatalog.namespace(name.name()).level(0).equals(TableName.SYSTEM_SCHEMA)) {
+      throw new GatewayException(
+          ErrorCode.INSUFFICIENT_PRIVILEGE,
+          "schema \"system\" is reserved for the gateway's own tables");
+    }
+  }
+
+  static GatewayException noSuchTable(TableName name) {
+    return new GatewayException(
+        ErrorCode.UNDEFINED_TABLE,
+        "relation \"" + name.schema() + "." + name.name() + "\" does not exist");
+  }
+
+  private static GatewayException inUse(SchemaName name) {
+    return new GatewayException(
+        ErrorCode.DEPENDENT_OBJECTS_EXIST,
+        "cannot drop schema " + name.name() + " because other objects depend on it");
+  }
+
+  void close() {
+    source.close();
+  }
+}

@@ -1,0 +1,51 @@
+package io.lakegate.lake.catalog;
+
+import io.lakegate.api.table.TableName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+
+/** An Iceberg catalog, with the decisions that differ from one kind of catalog to the next. */
+public interface LakeCatalog extends AutoCloseable {
+  Catalog tables();
+
+  SupportsNamespaces namespaces();
+
+  /** The folders in which DuckDB reads and writes this catalog's data files. */
+  List<Path> localFolders();
+
+  /** A location that no table has had before. */
+  String newLocation(TableName name);
+
+  /** Removes a table, and those of its files that are its alone. False if there was none. */
+  boolean drop(TableName name);
+
+  @Override
+  void close();
+
+  static Namespace namespace(String schema) {
+    return Namespace.of(schema.split("\\.", -1));
+  }
+
+  static TableIdentifier identifier(TableName name) {
+    return TableIdentifier.of(namespace(name.schema()), name.name());
+  }
+
+  /** Reads a table's current state from the catalog. */
+  default Optional<BaseTable> load(TableName name) {
+    try {
+      // For a missing table named like "files", Iceberg may answer with a metadata table.
+      return tables().loadTable(identifier(name)) instanceof BaseTable table
+          ? Optional.of(table)
+          : Optional.empty();
+    } catch (NoSuchTableException e) {
+      return Optional.empty();
+    }
+  }
+}

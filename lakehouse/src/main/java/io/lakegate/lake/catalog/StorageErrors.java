@@ -1,0 +1,61 @@
+package io.lakegate.lake.catalog;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
+import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.NotFoundException;
+
+/** Turns failures of catalogs and disks into errors for clients, which name no path. */
+public final class StorageErrors {
+  private StorageErrors() {}
+
+  public static <T> T translating(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      throw translate(e);
+    }
+  }
+
+  public static GatewayException translate(RuntimeException failure) {
+    ErrorCode code = ErrorCode.INTERNAL_ERROR;
+    String message = "the lake could not do this; the server's log has the cause";
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof GatewayException known) {
+        return known;
+      } else if (isDiskFull(String.valueOf(cause.getMessage()))) {
+        return diskFull(failure);
+      } else if (cause instanceof NotFoundException || cause instanceof NoSuchFileException) {
+        return missingFile(failure);
+      } else if (cause instanceof SQLException) {
+        code = ErrorCode.IO_ERROR;
+        message = "could not use the catalog's database; the server's log has the cause";
+      } else if (cause instanceof IOException) {
+        code = ErrorCode.IO_ERROR;
+        message =
+            "could not read or write one of the table's files; the server's log has the cause";
+      }
+    }
+    return new GatewayException(code, message, failure);
+  }
+
+  public static boolean isDiskFull(String message) {
+    return message.contains("No space left on device")
+        || message.contains("Disk quota exceeded")
+        || message.contains("SQLITE_FULL");
+  }
+
+  public static GatewayException diskFull(Throwable cause) {
+    return new GatewayException(
+        ErrorCode.DISK_FULL, "could not write to disk: no space left on device", cause);
+  }
+
+  public static GatewayException missingFile(Throwable cause) {
+    return new GatewayException(ErrorCode.IO_ERROR, "one of the table's files is missing", cause)
+        .withHint(
+            "The table may have been dropped, or its snapshot expired, while the statement ran.");
+  }
+}

@@ -1,0 +1,95 @@
+package io.lakegate.lake.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakegate.api.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of one catalog, each checked against it at most once per refresh interval. */
+public final class TableCache {
+  private record Entry(TableOperations operations, TableState state, Instant checkedAt) {}
+
+  private final LakeCatalog catalog;
+  private final Duration refresh;
+  private final InstantSource clock;
+  private final Cache<TableName, Entry> entries =
+      Caffeine.newBuilder()
+          .maximumWeight(Runtime.getRuntime().maxMemory() / 10)
+          .weigher((TableName name, Entry entry) -> estimatedBytes(entry.state().metadata()))
+          .build();
+
+  public TableCache(LakeCatalog catalog, Duration refresh, InstantSource clock) {
+    this.catalog = catalog;
+    this.refresh = refresh;
+    this.clock = clock;
+  }
+
+  private static int estimatedBytes(TableMetadata metadata) {
+    int columns = metadata.schemas().size() * metadata.schema().columns().size();
+    return 30_000 + 500 * columns + 3_000 * metadata.snapshots().size();
+  }
+
+  public Optional<TableState> get(TableName name) {
+    Instant now = clock.instant();
+    Entry entry = entries.getIfPresent(name);
+    if (entry == null || !isFresh(entry, now)) {
+      // An invalidation waits for this computation, so a state read before a commit cannot outlive
+      // it.
+      entry = entries.asMap().compute(name, (key, old) -> renewed(key, old, now));
+    }
+    return Optional.ofNullable(entry).map(Entry::state);
+  }
+
+  public void invalidate(TableName name) {
+    entries.invalidate(name);
+  }
+
+  /** A clock that was set back says nothing about age. */
+  private boolean isFresh(Entry entry, Instant now) {
+    return !now.isBefore(entry.checkedAt()) && now.isBefore(entry.checkedAt().plus(refresh));
+  }
+
+  private @Nullable Entry renewed(TableName name, @Nullable Entry old, Instant now) {
+    if (old != null) {
+      if (isFresh(old, now)) {
+        return old;
+      }
+      TableMetadata metadata = refreshed(old.operations());
+      if (metadata != null) {
+        boolean same =
+            Objects.equals(
+                metadata.metadataFileLocation(), old.state().metadata().metadataFileLocation());
+        return new Entry(
+            old.operations(),
+            same ? old.state() : new TableState(name, metadata, old.state().io()),
+            now);
+      }
+    }
+    return catalog
+        .load(name)
+        .map(
+            table ->
+                new Entry(
+                    table.operations(),
+                    new TableState(name, table.operations().current(), table.io()),
+                    now))
+        .orElse(null);
+  }
+
+  /** Null when the table is gone, or when Iceberg finds another under its name. */
+  private static @Nullable TableMetadata refreshed(TableOperations operations) {
+    try {
+      return operations.refresh();
+    } catch (NoSuchTableException | IllegalStateException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.lakegate.lake.catalog;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.TableVersion;
+import io.lakegate.lake.type.SqlTypes;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a table's metadata. Immutable, and shared between statements. */
+public final class TableState {
+  private final TableName name;
+  private final TableMetadata metadata;
+  private final FileIO io;
+  private final Map<Integer, TableSchema> schemas = new ConcurrentHashMap<>();
+
+  TableState(TableName name, TableMetadata metadata, FileIO io) {
+    this.name = name;
+    this.metadata = metadata;
+    this.io = io;
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public TableMetadata metadata() {
+    return metadata;
+  }
+
+  public FileIO io() {
+    return io;
+  }
+
+  /** Iceberg's table UUID; for a format 1 table that has none, the location. */
+  public String id() {
+    return Objects.requireNonNullElse(metadata.uuid(), metadata.location());
+  }
+
+  /** A read-only table that stays at this state. */
+  public Table table() {
+    return new BaseTable(
+        new StaticTableOperations(metadata, io, null), name.toString(), report -> {});
+  }
+
+  public TableSchema columns(TableVersion version) {
+    Schema schema = schema(version);
+    return schemas.computeIfAbsent(
+        schema.schemaId(), id -> SqlTypes.columns(schema, metadata.properties()));
+  }
+
+  /** The past is read with the schema of its day; a branch, like the table, with today's. */
+  public Schema schema(TableVersion version) {
+    Snapshot snapshot = snapshot(version);
+    boolean live =
+        version instanceof TableVersion.Current
+            || (version instanceof TableVersion.Ref ref
+                && (snapshot == null || metadata.ref(ref.name()).isBranch()));
+    return live || snapshot == null || snapshot.schemaId() == null
+        ? metadata.schema()
+        : metadata.schemasById().getOrDefault(snapshot.schemaId(), metadata.schema());
+  }
+
+  /** Null for a table that has never had rows. */
+  public @Nullable Snapshot snapshot(TableVersion version) {
+    if (version instanceof TableVersion.Snapshot wanted) {
+      return existing(metadata.snapshot(wanted.id()), "snapshot " + wanted.id());
+    } else if (version instanceof TableVersion.Ref wanted
+        && !wanted.name().equals(SnapshotRef.MAIN_BRANCH)) {
+      SnapshotRef ref = metadata.ref(wanted.name());
+      return existing(
+          ref == null ? null : metadata.snapshot(ref.snapshotId()),
+          "branch or tag \"" + wanted.name() + "\"");
+    } else if (version instanceof TableVersion.AsOf wanted) {
+      Snapshot found = null;
+      for (var entry : metadata.snapshotLog()) {
+        if (!Instant.ofEpochMilli(entry.timestampMillis()).isAfter(wanted.time())) {
+          found = metadata.snapshot(entry.snapshotId());
+        }
+      }
+      return existing(found, "snapshot as old as " + wanted.time());
+    }
+    return metadata.currentSnapshot();
+  }
+
+  private Snapshot existing(@Nullable Snapshot snapshot, String wanted) {
+    if (snapshot == null) {
+      throw new GatewayException(
+              ErrorCode.UNDEFINED_OBJECT, "table \"" + name + "\" has no " + wanted)
+          .withHint("The table's \"snapshots\" and \"refs\" metadata tables list its versions.");
+    }
+    return snapshot;
+  }
+}

@@ -1,0 +1,139 @@
+package io.lakegate.lake.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.LocalFiles;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** An in-memory DuckDB that loads no extension and touches no file outside its own folders. */
+public final class DuckDb implements AutoCloseable {
+  private static final int IDLE_CONNECTIONS = 32;
+
+  private final DuckDBConnection root;
+  private final BlockingQueue<DuckDBConnection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
+  private final Set<DuckDbSession> sessions = ConcurrentHashMap.newKeySet();
+  private boolean closed;
+
+  private DuckDb(DuckDBConnection root) {
+    this.root = root;
+  }
+
+  public static DuckDb open(DuckDbConfig config) {
+    try {
+      clearSpill(config.spillFolder());
+      DuckDBConnection root =
+          (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", startupOptions(config));
+      try {
+        BucketHashes.register(root);
+        lock(root, config);
+      } catch (SQLException e) {
+        root.close();
+        throw e;
+      }
+      return new DuckDb(root);
+    } catch (IOException | SQLException e) {
+      throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
+    }
+  }
+
+  private static void clearSpill(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, "duckdb_temp_*")) {
+      leftovers.forEach(LocalFiles::deleteQuietly);
+    }
+  }
+
+  private static Properties startupOptions(DuckDbConfig config) {
+    Properties options = new Properties();
+    options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    options.setProperty("memory_limit", config.memoryBytes() + "B");
+    options.setProperty("threads", Integer.toString(config.threads()));
+    options.setProperty("temp_directory", config.spillFolder().toAbsolutePath().toString());
+    if (config.spillBytes() > 0) {
+      options.setProperty("max_temp_directory_size", config.spillBytes() + "B");
+    }
+    options.setProperty("autoinstall_known_extensions", "false");
+    options.setProperty("autoload_known_extensions", "false");
+    options.setProperty("allow_community_extensions", "false");
+    options.setProperty("allow_persistent_secrets", "false");
+    return options;
+  }
+
+  private static void lock(Connection root, DuckDbConfig config) throws SQLException {
+    String folders =
+        config.dataFolders().stream()
+            .map(folder -> DuckDbSql.string(folder.toAbsolutePath().normalize() + "/"))
+            .collect(joining(", ", "[", "]"));
+    for (String setting :
+        List.of(
+            "TimeZone = 'UTC'",
+            "Calendar = 'gregorian'",
+            "parquet_metadata_cache = true",
+            "allowed_directories = " + folders,
+            "enable_external_access = false",
+            "lock_configuration = true")) {
+      try (Statement statement = root.createStatement()) {
+        statement.execute("SET GLOBAL " + setting);
+      }
+    }
+  }
+
+  /** A connection for one piece of work, which the cancellation stops. The caller closes it. */
+  public DuckDbSession session(Cancellation cancellation) {
+    cancellation.throwIfCancelled();
+    return register(cancellation);
+  }
+
+  private synchronized DuckDbSession register(Cancellation cancellation) {
+    if (closed) {
+      throw shuttingDown();
+    }
+    try {
+      DuckDBConnection connection = idle.poll();
+      DuckDbSession session =
+          new DuckDbSession(this, connection == null ? root.duplicate() : connection, cancellation);
+      sessions.add(session);
+      return session;
+    } catch (SQLException e) {
+      throw DuckDbErrors.translate(e);
+    }
+  }
+
+  static GatewayException shuttingDown() {
+    return new GatewayException(ErrorCode.SHUTTING_DOWN, "the engine is shutting down");
+  }
+
+  /** Ends a session. True if its connection was taken for another. */
+  synchronized boolean release(DuckDbSession session, @Nullable DuckDBConnection reusable) {
+    sessions.remove(session);
+    return reusable != null && !closed && idle.offer(reusable);
+  }
+
+  /** Stops the work in progress. The instance's memory is freed once the last session is closed. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    sessions.forEach(DuckDbSession::shutDown);
+    idle.forEach(DuckDbSession::closeQuietly);
+    idle.clear();
+    DuckDbSession.closeQuietly(root);
+  }
+}

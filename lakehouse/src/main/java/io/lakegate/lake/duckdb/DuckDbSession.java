@@ -1,0 +1,121 @@
+package io.lakegate.lake.duckdb;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.GatewayException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.duckdb.DuckDBConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One DuckDB connection, for one thread at a time. Failures come as {@link GatewayException}. Once
+ * it is cancelled, everything run on it fails.
+ */
+public final class DuckDbSession implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(DuckDbSession.class);
+
+  /** Makes a value of the current row. */
+  public interface RowMapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  private final DuckDb database;
+  private final DuckDBConnection connection;
+  private final Cancellation cancellation;
+  private final Interrupter interrupter;
+  private final Cancellation.Registration registration;
+  private volatile boolean shutDown;
+  private boolean reusable;
+  private boolean closed;
+
+  DuckDbSession(DuckDb database, DuckDBConnection connection, Cancellation cancellation) {
+    this.database = database;
+    this.connection = connection;
+    this.cancellation = cancellation;
+    this.interrupter = new Interrupter(connection);
+    this.registration = cancellation.onCancel(interrupter::start);
+  }
+
+  /** For what the other methods lack. Pass its failures to {@link #failure}. */
+  public DuckDBConnection connection() {
+    return connection;
+  }
+
+  public void execute(String sql) {
+    throwIfStopped();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+    throwIfStopped();
+  }
+
+  /** Runs a query with a small result. */
+  public <T> List<T> query(String sql, RowMapper<T> mapper) {
+    throwIfStopped();
+    List<T> values = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      while (rows.next()) {
+        values.add(mapper.map(rows));
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+    throwIfStopped();
+    return values;
+  }
+
+  public void throwIfStopped() {
+    cancellation.throwIfCancelled();
+    if (shutDown) {
+      throw DuckDb.shuttingDown();
+    }
+  }
+
+  /** The error for the client. An interrupted query fails in many ways, all of which mean that. */
+  public GatewayException failure(Exception cause) {
+    try {
+      throwIfStopped();
+    } catch (GatewayException stopped) {
+      return stopped;
+    }
+    return DuckDbErrors.translate(cause);
+  }
+
+  /** Says that no query is open and no temporary table is left, so the connection can be reused. */
+  public void markClean() {
+    reusable = true;
+  }
+
+  void shutDown() {
+    shutDown = true;
+    interrupter.start();
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      registration.close();
+      boolean untouched = interrupter.finish();
+      if (!database.release(this, reusable && untouched ? connection : null)) {
+        closeQuietly(connection);
+      }
+    }
+  }
+
+  static void closeQuietly(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LOG.warn("Could not close a DuckDB connection", e);
+    }
+  }
+}

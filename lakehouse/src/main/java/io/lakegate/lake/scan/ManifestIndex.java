@@ -1,0 +1,109 @@
+package io.lakegate.lake.scan;
+
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.lake.catalog.TableState;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** The live files of one data manifest, laid out by column so that pruning allocates nothing. */
+final class ManifestIndex {
+  private final List<PlannedFile> files;
+  private final List<StructLike> partitions = new ArrayList<>();
+  private final int[] partitionOfFile;
+  private final BitSet withoutColumnSizes = new BitSet();
+  private final Map<Integer, ColumnStats> columns = new HashMap<>();
+
+  static ManifestIndex read(ManifestFile manifest, TableState table) {
+    List<DataFile> files = new ArrayList<>();
+    try (ManifestReader<DataFile> reader =
+        ManifestFiles.read(manifest, table.io(), table.metadata().specsById())) {
+      reader.forEach(files::add);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new ManifestIndex(
+        files, table.metadata().spec(manifest.partitionSpecId()), table.metadata());
+  }
+
+  private ManifestIndex(List<DataFile> dataFiles, PartitionSpec spec, TableMetadata table) {
+    files = dataFiles.stream().map(file -> new PlannedFile(file, spec)).toList();
+    partitionOfFile = new int[files.size()];
+    Map<StructLike, Integer> positions =
+        org.apache.iceberg.util.StructLikeMap.create(spec.partitionType());
+    for (int i = 0; i < files.size(); i++) {
+      DataFile file = dataFiles.get(i);
+      Integer known = positions.putIfAbsent(file.partition(), partitions.size());
+      partitionOfFile[i] = known == null ? partitions.size() : known;
+      if (known == null) {
+        partitions.add(file.partition());
+      }
+      withoutColumnSizes.set(i, file.columnSizes() == null || file.columnSizes().isEmpty());
+    }
+    // Earlier schemas count too, since time travel can filter on a column that was dropped.
+    Map<Integer, NestedField> fields = new HashMap<>();
+    table
+        .schemas()
+        .forEach(schema -> schema.columns().forEach(field -> fields.put(field.fieldId(), field)));
+    table.schema().columns().forEach(field -> fields.put(field.fieldId(), field));
+    fields.forEach((id, field) -> columns.put(id, new ColumnStats(field, dataFiles)));
+  }
+
+  /** Null for a column that was added after the manifest was read. */
+  @Nullable ColumnStats column(int fieldId) {
+    return columns.get(fieldId);
+  }
+
+  /** Adds the files that pass both tests to {@code selected}, and returns their projected bytes. */
+  long select(
+      Predicate<StructLike> partitionTest,
+      BoundsFilter filter,
+      List<TableColumn> projected,
+      List<PlannedFile> selected) {
+    BitSet matching = new BitSet(partitions.size());
+    for (int i = 0; i < partitions.size(); i++) {
+      matching.set(i, partitionTest.test(partitions.get(i)));
+    }
+    IntPredicate boundsTest = filter.on(this);
+    List<ColumnStats> read =
+        projected.stream()
+            .map(column -> columns.get(column.id()))
+            .filter(Objects::nonNull)
+            .toList();
+    long bytes = 0;
+    for (int i = 0; i < files.size(); i++) {
+      if (matching.get(partitionOfFile[i]) && boundsTest.test(i)) {
+        selected.add(files.get(i));
+        for (ColumnStats column : read) {
+          bytes +=
+              withoutColumnSizes.get(i) ? files.get(i).bytes() / columns.size() : column.bytes(i);
+        }
+      }
+    }
+    return bytes;
+  }
+
+  int estimatedBytes() {
+    long perFile = 500 + 90L * columns.size();
+    return (int)
+        Math.min(
+            Integer.MAX_VALUE,
+            500 + 400L * columns.size() + 300L * partitions.size() + perFile * files.size());
+  }
+}

@@ -1,0 +1,206 @@
+package io.lakegate.lake.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.ParquetFooter;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.lake.duckdb.DuckDbSql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.parquet.format.FileMetaData;
+
+/**
+ * Writes the rows of a DuckDB query as data files of a table's current schema and partition spec.
+ *
+ * <p>DuckDB first writes all rows to one file, in order. If they span partitions, they are
+ * regrouped through a temporary table and written again. Files over the target size are then cut
+ * up.
+ */
+public final class DataFileWriter {
+  private static final String REGROUPED = "lakegate_regrouped";
+
+  /** The rows of one partition, as a range of row ids in the temporary table. */
+  private record Run(StructLike partition, long first, long last) {}
+
+  private final DuckDbSession session;
+  private final Table table;
+  private final WriteOptions options;
+  private final PartitionSpec spec;
+  private final FileColumns columns;
+  private final PartitionKeys keys;
+  private final Compression compression;
+  private final Map<Path, String> locations = new HashMap<>();
+  private final List<DataFile> written = new ArrayList<>();
+
+  private DataFileWriter(DuckDbSession session, Table table, WriteOptions options) {
+    this.session = session;
+    this.table = table;
+    this.options = options;
+    this.spec = table.spec();
+    this.columns = new FileColumns(table.schema());
+    this.keys = new PartitionKeys(spec, columns);
+    this.compression = Compression.of(table.properties());
+  }
+
+  /**
+   * Returns files that are safely on disk, but not committed. After a failure none is left. Within
+   * a partition, the files and their rows keep the query's order.
+   *
+   * @param query gives every column of the table by position, in a type that casts to the column's
+   */
+  public static List<DataFile> write(
+      DuckDbSession session, Table table, String query, WriteOptions options) {
+    if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED, "encrypted tables cannot be written yet");
+    }
+    DataFileWriter writer = new DataFileWriter(session, table, options);
+    try {
+      writer.writeAll(query);
+      return List.copyOf(writer.written);
+    } catch (IOException | RuntimeException e) {
+      writer.locations.keySet().forEach(LocalFiles::deleteQuietly);
+      throw StorageErrors.translate(
+          e instanceof IOException io ? new UncheckedIOException(io) : (RuntimeException) e);
+    }
+  }
+
+  private void writeAll(String query) throws IOException {
+    Path all = copy(columns.checkedRows(query));
+    List<StructLike> partitions =
+        spec.isPartitioned()
+            ? session.query(
+                "SELECT DISTINCT " + keys.list() + " FROM " + source(all) + " LIMIT 2", keys::read)
+            : List.of(new PartitionData(spec.partitionType()));
+    if (partitions.isEmpty()) {
+      Files.delete(all);
+    } else if (partitions.size() == 1) {
+      finish(all, partitions.get(0));
+    } else {
+      for (Run run : regroup(all)) {
+        finish(
+            copy(
+                "SELECT "
+                    + columns.list()
+                    + " FROM "
+                    + REGROUPED
+                    + " WHERE rowid BETWEEN "
+                    + run.first()
+                    + " AND "
+                    + run.last()),
+            run.partition());
+      }
+      session.execute("DROP TABLE " + REGROUPED);
+    }
+    for (Path folder : locations.keySet().stream().map(LocalFiles::parent).distinct().toList()) {
+      LocalFiles.sync(folder);
+    }
+    session.throwIfStopped();
+  }
+
+  private List<Run> regroup(Path all) throws IOException {
+    session.execute(
+        "CREATE OR REPLACE TEMP TABLE "
+            + REGROUPED
+            + " AS SELECT "
+            + columns.list()
+            + " FROM "
+            + source(all)
+            + " ORDER BY "
+            + keys.list()
+            + ", file_row_number");
+    Files.delete(all);
+    return session.query(
+        "SELECT "
+            + keys.list()
+            + ", min(rowid) AS first_row, max(rowid), count(*) FROM "
+            + REGROUPED
+            + " GROUP BY ALL ORDER BY "
+            + (keys.size() + 1),
+        row -> {
+          Run run =
+              new Run(keys.read(row), row.getLong(keys.size() + 1), row.getLong(keys.size() + 2));
+          if (run.last() - run.first() + 1 != row.getLong(keys.size() + 3)) {
+            throw new IllegalStateException("DuckDB did not keep a partition's rows together");
+          }
+          return run;
+        });
+  }
+
+  private Path copy(String rows) {
+    Path file = newFile();
+    session.execute(
+        "COPY ("
+            + rows
+            + ") TO "
+            + DuckDbSql.string(file.toString())
+            + " (FORMAT parquet, FIELD_IDS "
+            + columns.fieldIds()
+            + ", "
+            + compression.copyOptions()
+            + ", ROW_GROUP_SIZE "
+            + options.rowGroupRows()
+            + ", WRITE_BLOOM_FILTER false, USE_TMP_FILE false)");
+    return file;
+  }
+
+  /** Partition values stay out of the path: the manifest has them, and any text may be one. */
+  private Path newFile() {
+    String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
+    Path file = LocalFiles.path(location);
+    try {
+      LocalFiles.createFolders(LocalFiles.parent(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    locations.put(file, location);
+    return file;
+  }
+
+  private void finish(Path whole, StructLike partition) throws IOException {
+    for (Path file : ParquetSplitter.split(whole, options.targetFileBytes(), this::newFile)) {
+      session.throwIfStopped();
+      FileMetaData footer = ParquetFooter.read(file);
+      if (footer.getNum_rows() == 0) {
+        Files.delete(file);
+        continue;
+      }
+      LocalFiles.sync(file);
+      DataFiles.Builder builder =
+          DataFiles.builder(spec)
+              .withPath(requireNonNull(locations.get(file)))
+              .withFormat(FileFormat.PARQUET)
+              .withFileSizeInBytes(Files.size(file))
+              .withMetrics(FileMetrics.of(table, columns, footer, session, source(file)))
+              .withSplitOffsets(
+                  footer.getRow_groups().stream().map(ParquetSplitter::start).toList())
+              .withSortOrder(options.sortOrder());
+      written.add((spec.isPartitioned() ? builder.withPartition(partition) : builder).build());
+    }
+  }
+
+  private static String source(Path file) {
+    return "read_parquet("
+        + DuckDbSql.pathPattern(file.toString())
+        + ", hive_partitioning = false, can_have_nan = true)";
+  }
+}

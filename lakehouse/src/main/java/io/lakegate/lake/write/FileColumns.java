@@ -1,0 +1,112 @@
+package io.lakegate.lake.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.lake.duckdb.DuckDbSql;
+import io.lakegate.lake.type.SqlTypes;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** A table's columns as they are named, typed and numbered in the files that DuckDB writes. */
+final class FileColumns {
+  private final Schema schema;
+  private final Map<Integer, String> names = new LinkedHashMap<>();
+
+  FileColumns(Schema schema) {
+    this.schema = schema;
+    // Readers go by field id, so a name that DuckDB would confuse with another can be changed.
+    Set<String> taken = new HashSet<>(Set.of("rowid", "file_row_number"));
+    for (NestedField field : schema.columns()) {
+      if (SqlTypes.stored(field).is(TypeKind.UNKNOWN)) {
+        throw SqlTypes.unsupported(field);
+      } else if (TypeUtil.find(field.type(), type -> type.typeId() == Type.TypeID.FIXED) != null) {
+        throw new GatewayException(
+            ErrorCode.FEATURE_NOT_SUPPORTED,
+            "column \""
+                + field.name()
+                + "\" has Iceberg's type fixed, which cannot be written yet");
+      }
+      String name = field.name();
+      while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+        name += "_";
+      }
+      names.put(field.fieldId(), DuckDbSql.identifier(name));
+    }
+  }
+
+  String list() {
+    return String.join(", ", names.values());
+  }
+
+  /** Casts a query's columns, by position, and fails on a value that the table must not hold. */
+  String checkedRows(String query) {
+    StringJoiner inputs = new StringJoiner(", ");
+    StringJoiner casts = new StringJoiner(", ");
+    StringJoiner checks = new StringJoiner(", ");
+    for (NestedField field : schema.columns()) {
+      String alias = TableScan.columnAlias(field.fieldId());
+      inputs.add(alias);
+      casts.add(
+          "CAST(" + alias + " AS " + DuckDbSql.type(SqlTypes.stored(field)) + ") AS " + alias);
+      checks.add(ValueChecks.checked(field, alias) + " AS " + names.get(field.fieldId()));
+    }
+    return "SELECT "
+        + checks
+        + " FROM (SELECT "
+        + casts
+        + " FROM ("
+        + query
+        + ") AS given("
+        + inputs
+        + "))";
+  }
+
+  /** The expression for a column, or for a field reached through structs; empty for any other. */
+  Optional<String> reference(int fieldId) {
+    return schema.columns().stream()
+        .flatMap(
+            field -> reference(field, requireNonNull(names.get(field.fieldId())), fieldId).stream())
+        .findFirst();
+  }
+
+  private static Optional<String> reference(NestedField field, String sql, int fieldId) {
+    if (field.fieldId() == fieldId) {
+      return Optional.of(sql);
+    } else if (!field.type().isStructType()) {
+      return Optional.empty();
+    }
+    return field.type().asStructType().fields().stream()
+        .flatMap(child -> reference(child, ValueChecks.member(sql, child), fieldId).stream())
+        .findFirst();
+  }
+
+  /** The value of {@code COPY}'s option {@code FIELD_IDS}. */
+  String fieldIds() {
+    return schema.columns().stream()
+        .map(field -> names.get(field.fieldId()) + ": " + ids(field))
+        .collect(joining(", ", "{", "}"));
+  }
+
+  private static String ids(NestedField field) {
+    if (field.type().isPrimitiveType()) {
+      return Integer.toString(field.fieldId());
+    }
+    return field.type().asNestedType().fields().stream()
+        .map(child -> DuckDbSql.identifier(child.name()) + ": " + ids(child))
+        .collect(joining(", ", "{__duckdb_field_id: " + field.fieldId() + ", ", "}"));
+  }
+}

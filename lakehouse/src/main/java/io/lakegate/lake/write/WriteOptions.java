@@ -1,0 +1,36 @@
+package io.lakegate.lake.write;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+
+/**
+ * The shape of the files to write.
+ *
+ * @param targetFileBytes files are cut at the row group nearest to an even share of at most this
+ * @param rowGroupRows rows in the unit that readers skip; DuckDB rounds up to a multiple of 2,048
+ * @param sortOrder recorded on each file: the caller's promise about the order of the rows
+ */
+public record WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sortOrder) {
+  public static final int DEFAULT_ROW_GROUP_ROWS = 122_880;
+
+  public WriteOptions {
+    if (targetFileBytes < 1 || rowGroupRows < 1) {
+      throw new GatewayException(
+          ErrorCode.INVALID_PARAMETER_VALUE, "the sizes of files and row groups must be positive");
+    }
+  }
+
+  /** Unsorted files of the table's own target size. */
+  public static WriteOptions of(Table table) {
+    long target =
+        PropertyUtil.propertyAsLong(
+            table.properties(),
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+    return new WriteOptions(target, DEFAULT_ROW_GROUP_ROWS, SortOrder.unsorted());
+  }
+}
