@@ -5,9 +5,13 @@ import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.session.QuerySession;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A statement with its parameters and, once it has started, its place in the result. */
 final class Portal implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Portal.class);
+
   private final Prepared statement;
   private final List<@Nullable Object> parameters;
   private final Formats formats;
@@ -53,7 +57,12 @@ final class Portal implements AutoCloseable {
     started = true;
     cursor = null;
     if (open != null) {
-      open.close();
+      try {
+        open.close();
+      } catch (RuntimeException e) {
+        // Nobody wants the rows any more, and the session's other portals must still be closed.
+        LOG.warn("A result did not close cleanly", e);
+      }
     }
   }
 }

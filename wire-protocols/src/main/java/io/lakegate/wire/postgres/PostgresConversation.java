@@ -99,7 +99,7 @@ final class PostgresConversation implements Conversation<Frame> {
     try {
       frame.throwIfRefused();
       command.accept(frame);
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       skippingToSync = true;
       current.failed();
       GatewayException error = forClient(e);
