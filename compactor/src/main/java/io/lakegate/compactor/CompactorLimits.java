@@ -8,23 +8,24 @@ package io.lakegate.compactor;
  * @param maxSpill the most that a sort may spill, in bytes
  */
 public record CompactorLimits(long memory, int threads, long maxSpill) {
-  private static final long MIN_MEMORY = 128L << 20;
+  private static final long MIN_MEMORY = 128_000_000;
+  private static final long MIN_SPILL = 1_000_000;
   private static final int MAX_THREADS = 1024;
 
   public static final CompactorLimits DEFAULT =
       new CompactorLimits(
-          1L << 30, Math.max(2, Runtime.getRuntime().availableProcessors() / 2), 100L << 30);
+          1L << 30, Runtime.getRuntime().availableProcessors() >= 8 ? 4 : 2, 100L << 30);
 
   public CompactorLimits {
     if (memory < MIN_MEMORY) {
-      throw new IllegalArgumentException("memory must be at least 128 MiB");
+      throw new IllegalArgumentException("memory must be at least 128 MB");
     }
     if (threads < 1 || threads > MAX_THREADS) {
       throw new IllegalArgumentException(
           "threads must be from 1 to " + MAX_THREADS + ", not " + threads);
     }
-    if (maxSpill < 0) {
-      throw new IllegalArgumentException("max-spill must not be negative");
+    if (maxSpill < MIN_SPILL) {
+      throw new IllegalArgumentException("max-spill must be at least 1 MB");
     }
   }
 }

@@ -8,6 +8,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.EmbeddedCatalog;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.scan.ScanPlanner;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -97,6 +98,13 @@ public final class Lakehouse implements AutoCloseable {
    */
   public Optional<Table> load(TableName name) {
     return StorageErrors.translating(() -> catalog(name.catalog()).load(name, base -> {}));
+  }
+
+  /** A table as views see it. While it is unchanged, this reads no file. */
+  public Optional<TableState> state(TableName name) {
+    return catalogs.containsKey(name.catalog())
+        ? StorageErrors.translating(() -> catalog(name.catalog()).cached(name))
+        : Optional.empty();
   }
 
   /**

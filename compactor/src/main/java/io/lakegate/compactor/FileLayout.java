@@ -1,0 +1,48 @@
+package io.lakegate.compactor;
+
+import org.apache.iceberg.SortOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The units that a reader of the rewritten rows can skip.
+ *
+ * @param fileSize the target, in bytes
+ */
+public record FileLayout(long fileSize, int rowGroupRows) {
+  private static final long LARGEST_FILE = 256L << 20;
+  private static final long SMALLEST_SORTED_FILE = 2L << 20;
+  private static final long SMALLEST_UNSORTED_FILE = 32L << 20;
+  private static final int FILES = 16;
+  private static final int ROW_GROUPS = 256;
+
+  /** DuckDB writes rows in vectors of this many, so row groups are multiples of it. */
+  private static final int VECTOR_ROWS = 2048;
+
+  private static final int SMALLEST_ROW_GROUP = 2 * VECTOR_ROWS;
+  private static final int LARGEST_ROW_GROUP = 60 * VECTOR_ROWS;
+  private static final long LARGEST_ROW_GROUP_BYTES = 8L << 20;
+
+  /**
+   * Sizes files and row groups for a partition. A lookup costs one footer and one row group, so
+   * both are kept small beside the partition. That goes for unsorted rows too, whose order of
+   * arrival often serves filters on time or on an id.
+   *
+   * @param configuredFileSize null to choose one
+   */
+  static FileLayout of(PartitionFiles all, SortOrder order, @Nullable Long configuredFileSize) {
+    long smallest = order.isSorted() ? SMALLEST_SORTED_FILE : SMALLEST_UNSORTED_FILE;
+    long fileSize =
+        configuredFileSize != null
+            ? configuredFileSize
+            : clamp(all.bytes() / FILES, smallest, LARGEST_FILE);
+    long rows = clamp(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+    // A writer holds a whole row group in memory, so wide rows get fewer to a group.
+    double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
+    rows = Math.min(rows, (long) (Math.min(fileSize, LARGEST_ROW_GROUP_BYTES) / rowBytes));
+    return new FileLayout(fileSize, (int) Math.max(1, rows / VECTOR_ROWS) * VECTOR_ROWS);
+  }
+
+  private static long clamp(long value, long min, long max) {
+    return Math.max(min, Math.min(max, value));
+  }
+}

@@ -1,0 +1,51 @@
+package io.lakegate.compactor;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.TableScan;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.apache.iceberg.NullOrder;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
+
+/** An Iceberg sort order in DuckDB's SQL. */
+final class OrderBy {
+  private static final Set<String> TIME_UNITS = Set.of("year", "month", "day", "hour");
+
+  private OrderBy() {}
+
+  /** Empty for no order. Refuses an order that it cannot produce. */
+  static String clause(SortOrder order) {
+    StringJoiner terms = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+    for (int i = 0; i < order.fields().size(); i++) {
+      SortField field = order.fields().get(i);
+      terms.add(
+          term(order, field, i == order.fields().size() - 1)
+              + (field.direction() == SortDirection.ASC ? " ASC" : " DESC")
+              + (field.nullOrder() == NullOrder.NULLS_FIRST ? " NULLS FIRST" : " NULLS LAST"));
+    }
+    return terms.toString();
+  }
+
+  private static String term(SortOrder order, SortField field, boolean last) {
+    String column = TableScan.columnAlias(field.sourceId());
+    String transform = field.transform().toString();
+    if (order.schema().asStruct().field(field.sourceId()) != null) {
+      // Where nothing follows, sorting by the column also sorts by its coarser form.
+      if (field.transform().isIdentity() || (last && field.transform().preservesOrder())) {
+        return column;
+      } else if (TIME_UNITS.contains(transform)) {
+        return "date_trunc('" + transform + "', CAST(" + column + " AS TIMESTAMP))";
+      }
+    }
+    throw new GatewayException(
+        ErrorCode.FEATURE_NOT_SUPPORTED,
+        "the table is sorted by "
+            + transform
+            + "("
+            + order.schema().findColumnName(field.sourceId())
+            + "), an order that a rewrite cannot produce");
+  }
+}

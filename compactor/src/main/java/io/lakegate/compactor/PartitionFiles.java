@@ -1,0 +1,28 @@
+package io.lakegate.compactor;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+
+/** Data files of one partition, oldest first. */
+public record PartitionFiles(PartitionSpec spec, StructLike partition, List<DataFile> files) {
+  public long bytes() {
+    return bytes(files);
+  }
+
+  public long rows() {
+    return files.stream().mapToLong(DataFile::recordCount).sum();
+  }
+
+  /** The files that pass a test, still oldest first. */
+  public PartitionFiles only(Predicate<DataFile> test) {
+    return new PartitionFiles(spec, partition, files.stream().filter(test).toList());
+  }
+
+  static long bytes(Collection<DataFile> files) {
+    return files.stream().mapToLong(DataFile::fileSizeInBytes).sum();
+  }
+}

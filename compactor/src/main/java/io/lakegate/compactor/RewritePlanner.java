@@ -1,0 +1,150 @@
+package io.lakegate.compactor;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks the files of a partition that are worth rewriting in a given order.
+ *
+ * <p>A file is only ever merged with others that together match its size. So a row is rewritten
+ * once each time its partition doubles, and small appends never drag in the rest of the table.
+ */
+public final class RewritePlanner {
+  /** Unsorted files are sorted, however few, once they hold this share of a partition. */
+  private static final double UNSORTED_SHARE = 0.2;
+
+  private final TableFiles table;
+  private final SortOrder order;
+  private final @Nullable Long fileSize;
+  private final int minInputFiles;
+
+  /**
+   * Plans for one state of a table.
+   *
+   * @param fileSize null for the table's own property or, failing that, a size that suits the data
+   * @param minInputFiles the fewest files that are worth merging
+   */
+  public RewritePlanner(
+      TableFiles table, SortOrder order, @Nullable Long fileSize, int minInputFiles) {
+    String property = table.table().properties().get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES);
+    this.table = table;
+    this.order = order;
+    this.fileSize = fileSize == null && property != null ? Long.valueOf(property) : fileSize;
+    this.minInputFiles = minInputFiles;
+  }
+
+  public FileLayout layout(PartitionFiles partition) {
+    return FileLayout.of(partition, order, fileSize);
+  }
+
+  /** The small files, if there are enough of them to merge. */
+  public Optional<FileGroup> smallFiles(PartitionFiles partition) {
+    return group(partition, mergeable(partition));
+  }
+
+  /** The small files, and those that break the order if they are a real part of the partition. */
+  public Optional<FileGroup> smallAndUnsortedFiles(PartitionFiles partition) {
+    List<DataFile> chosen = new ArrayList<>(mergeable(partition));
+    if (order.isSorted()) {
+      PartitionFiles unsorted = partition.only(file -> !isInOrder(file));
+      if (isScattered(partition)) {
+        chosen.addAll(partition.files());
+      } else if (unsorted.rows() >= UNSORTED_SHARE * partition.rows()
+          && unsorted.rows() > layout(partition).rowGroupRows()) {
+        chosen.addAll(unsorted.files());
+      }
+    }
+    return group(partition, chosen);
+  }
+
+  private Optional<FileGroup> group(PartitionFiles partition, List<DataFile> chosen) {
+    Set<String> locations = chosen.stream().map(DataFile::location).collect(Collectors.toSet());
+    return chosen.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new FileGroup(
+                partition.only(file -> locations.contains(file.location())), layout(partition)));
+  }
+
+  private List<DataFile> mergeable(PartitionFiles partition) {
+    long smallBelow = layout(partition).fileSize() / 3;
+    List<DataFile> small =
+        partition.files().stream()
+            .filter(file -> file.fileSizeInBytes() < smallBelow)
+            .sorted(Comparator.comparingLong(DataFile::recordCount))
+            .toList();
+    // Rows are the measure here, because a tiny file is mostly footer.
+    int count = small.size();
+    long rows = small.stream().mapToLong(DataFile::recordCount).sum();
+    while (count > 0 && 2 * small.get(count - 1).recordCount() > rows) {
+      count--;
+      rows -= small.get(count).recordCount();
+    }
+    return count >= minInputFiles ? small.subList(0, count) : List.of();
+  }
+
+  private boolean isInOrder(DataFile file) {
+    SortOrder written = table.table().sortOrders().get(file.sortOrderId());
+    return written != null && written.satisfies(order);
+  }
+
+  /** Whether many commits, none of them holding most of the rows, cover the same keys. */
+  private boolean isScattered(PartitionFiles partition) {
+    Map<Long, Long> rowsByCommit = new HashMap<>();
+    for (DataFile file : partition.files()) {
+      rowsByCommit.merge(file.fileSequenceNumber(), file.recordCount(), Long::sum);
+    }
+    return rowsByCommit.size() >= minInputFiles
+        && 2 * Collections.max(rowsByCommit.values()) <= partition.rows()
+        && deepestOverlap(partition.files()) >= minInputFiles;
+  }
+
+  /** The most files whose bounds hold any one value of the first sort column. */
+  private int deepestOverlap(List<DataFile> files) {
+    SortField first = order.fields().get(0);
+    Type.PrimitiveType type = order.schema().findType(first.sourceId()).asPrimitiveType();
+    List<Object> starts = new ArrayList<>();
+    List<Object> ends = new ArrayList<>();
+    for (DataFile file : files) {
+      ByteBuffer lower = bound(file.lowerBounds(), first);
+      ByteBuffer upper = bound(file.upperBounds(), first);
+      if (lower != null && upper != null) {
+        starts.add(Conversions.fromByteBuffer(type, lower));
+        ends.add(Conversions.fromByteBuffer(type, upper));
+      }
+    }
+    Comparator<Object> comparator = Comparators.forType(type);
+    starts.sort(comparator);
+    ends.sort(comparator);
+    int deepest = 0;
+    int ended = 0;
+    for (int started = 0; started < starts.size(); started++) {
+      while (ended < started && comparator.compare(ends.get(ended), starts.get(started)) < 0) {
+        ended++;
+      }
+      deepest = Math.max(deepest, started + 1 - ended);
+    }
+    return deepest;
+  }
+
+  private static @Nullable ByteBuffer bound(
+      @Nullable Map<Integer, ByteBuffer> bounds, SortField field) {
+    return bounds == null ? null : bounds.get(field.sourceId());
+  }
+}

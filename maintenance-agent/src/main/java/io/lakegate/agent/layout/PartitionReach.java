@@ -1,0 +1,58 @@
+package io.lakegate.agent.layout;
+
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.compactor.PartitionFiles;
+import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.scan.IcebergFilters;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.expressions.Evaluator;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Projections;
+
+/** Which partitions of a table each filter has to read. */
+public final class PartitionReach {
+  private final TableFiles table;
+  private final Map<ScanFilter, BitSet> reached = new HashMap<>();
+
+  public PartitionReach(TableFiles table) {
+    this.table = table;
+  }
+
+  /** The indexes of the partitions that reads with a condition on the column go to. */
+  public BitSet ofReadsOn(int fieldId, Workload workload) {
+    BitSet union = new BitSet();
+    workload.filters().stream()
+        .filter(filter -> Workload.columns(filter).contains(fieldId))
+        .forEach(filter -> union.or(of(filter)));
+    return union;
+  }
+
+  /** Indexes into the table's partitions. The caller must not change the set. */
+  BitSet of(ScanFilter filter) {
+    return reached.computeIfAbsent(filter, this::evaluate);
+  }
+
+  private BitSet evaluate(ScanFilter filter) {
+    Map<Integer, Evaluator> bySpec = new HashMap<>();
+    BitSet matches = new BitSet();
+    for (int i = 0; i < table.partitions().size(); i++) {
+      PartitionFiles partition = table.partitions().get(i);
+      PartitionSpec spec = partition.spec();
+      matches.set(
+          i,
+          spec.isUnpartitioned()
+              || bySpec
+                  .computeIfAbsent(spec.specId(), id -> evaluator(spec, filter))
+                  .eval(partition.partition()));
+    }
+    return matches;
+  }
+
+  private Evaluator evaluator(PartitionSpec spec, ScanFilter filter) {
+    Expression rows = IcebergFilters.toExpression(filter, table.table().schema());
+    return new Evaluator(spec.partitionType(), Projections.inclusive(spec).project(rows));
+  }
+}

@@ -1,0 +1,5 @@
+/** Chooses a sort key by replaying a table's recorded reads on a sample of its rows. */
+@NullMarked
+package io.lakegate.agent.layout;
+
+import org.jspecify.annotations.NullMarked;
