@@ -66,7 +66,7 @@ final class DuckDbResult implements ResultStream {
       return new DuckDbResult(session, statement, reader, columns, reusable);
     } catch (SQLException | IOException e) {
       closeQuietly(reader);
-      throw session.failure(e);
+      throw session.failureToStart(sql, e);
     }
   }
 

@@ -37,6 +37,7 @@ public final class DuckDb implements AutoCloseable {
   }
 
   public static DuckDb open(DuckDbConfig config) {
+    config.dataFolders().forEach(DuckDb::checkNotPattern);
     try {
       clearSpill(config.spillFolder());
       DuckDBConnection root =
@@ -54,6 +55,17 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
+  /** To match such a name DuckDB would list the folder above, which is closed to it. */
+  private static void checkNotPattern(Path folder) {
+    if (DuckDbSql.isPattern(folder.toAbsolutePath().toString())) {
+      throw new GatewayException(
+          ErrorCode.INVALID_PARAMETER_VALUE,
+          "DuckDB cannot read tables under "
+              + folder
+              + ": choose a folder whose path has no *, ? or [");
+    }
+  }
+
   private static void clearSpill(Path folder) throws IOException {
     Files.createDirectories(folder);
     try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, "duckdb_temp_*")) {
@@ -67,9 +79,7 @@ public final class DuckDb implements AutoCloseable {
     options.setProperty("memory_limit", config.memoryBytes() + "B");
     options.setProperty("threads", Integer.toString(config.threads()));
     options.setProperty("temp_directory", config.spillFolder().toAbsolutePath().toString());
-    if (config.spillBytes() > 0) {
-      options.setProperty("max_temp_directory_size", config.spillBytes() + "B");
-    }
+
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
     options.setProperty("allow_community_extensions", "false");
@@ -82,12 +92,17 @@ public final class DuckDb implements AutoCloseable {
         config.dataFolders().stream()
             .map(folder -> DuckDbSql.string(folder.toAbsolutePath().normalize() + "/"))
             .collect(joining(", ", "[", "]"));
+    // Given at start-up instead, the spill limit is accepted but not applied.
+    String spillLimit =
+        config.spillBytes() > 0 ? config.spillBytes() + "B" : "90% of available disk space";
     for (String setting :
         List.of(
+            "max_temp_directory_size = " + DuckDbSql.string(spillLimit),
             "TimeZone = 'UTC'",
             "Calendar = 'gregorian'",
             "parquet_metadata_cache = true",
             "allowed_directories = " + folders,
+            "allowed_configs = ['" + DuckDBDriver.JDBC_STREAM_RESULTS + "']",
             "enable_external_access = false",
             "lock_configuration = true")) {
       try (Statement statement = root.createStatement()) {

@@ -1,6 +1,7 @@
 package io.lakegate.lake.duckdb;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -9,6 +10,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +48,7 @@ public final class DuckDbSession implements AutoCloseable {
     return connection;
   }
 
+  /** Runs a statement that is not a query. */
   public void execute(String sql) {
     throwIfStopped();
     try (Statement statement = connection.createStatement()) {
@@ -58,7 +61,8 @@ public final class DuckDbSession implements AutoCloseable {
 
   /** Runs a query with a small result. */
   public <T> List<T> query(String sql, RowMapper<T> mapper) {
-    throwIfStopped();
+    // While it streams, the driver loses the text of errors.
+    execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = false");
     List<T> values = new ArrayList<>();
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
@@ -68,8 +72,27 @@ public final class DuckDbSession implements AutoCloseable {
     } catch (SQLException e) {
       throw failure(e);
     }
-    throwIfStopped();
+    execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = true");
     return values;
+  }
+
+  /**
+   * The error for a streamed query that failed to start. If it failed while computing its first
+   * rows, the driver says only "Invalid result set", so it is run again, keeping no rows, for the
+   * cause.
+   */
+  public GatewayException failureToStart(String sql, Exception cause) {
+    if (!String.valueOf(cause.getMessage()).endsWith("Invalid result set")) {
+      return failure(cause);
+    }
+    try {
+      query("EXPLAIN ANALYZE " + sql, row -> true);
+    } catch (GatewayException real) {
+      return real;
+    }
+    return new GatewayException(
+            ErrorCode.INTERNAL_ERROR, "the query failed for a reason that did not recur", cause)
+        .withHint("Run it again.");
   }
 
   public void throwIfStopped() {

@@ -70,7 +70,10 @@ public final class DuckDbSql {
 
   /** A path as a literal for {@code read_parquet}, which takes every path as a pattern. */
   public static String pathPattern(String path) {
-    boolean plain = path.indexOf('*') < 0 && path.indexOf('?') < 0 && path.indexOf('[') < 0;
-    return string(plain ? path : path.replaceAll("[*?\\[]", "[$0]"));
+    return string(isPattern(path) ? path.replaceAll("[*?\\[]", "[$0]") : path);
+  }
+
+  static boolean isPattern(String path) {
+    return path.indexOf('*') >= 0 || path.indexOf('?') >= 0 || path.indexOf('[') >= 0;
   }
 }

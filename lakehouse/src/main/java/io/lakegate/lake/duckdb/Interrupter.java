@@ -1,9 +1,12 @@
 package io.lakegate.lake.duckdb;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.duckdb.DuckDBConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +20,21 @@ final class Interrupter {
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   /** The driver's public {@code cancel} does nothing while an Arrow stream is being read. */
-  private static final Method INTERRUPT = interruptMethod();
+  private static final Method INTERRUPT;
+
+  /** The driver insists that it is held, so that the connection cannot close meanwhile. */
+  private static final Field CONNECTION_LOCK;
+
+  static {
+    try {
+      INTERRUPT = DuckDBConnection.class.getDeclaredMethod("interrupt");
+      CONNECTION_LOCK = DuckDBConnection.class.getDeclaredField("connRefLock");
+      INTERRUPT.setAccessible(true);
+      CONNECTION_LOCK.setAccessible(true);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This DuckDB driver offers no way to interrupt a query", e);
+    }
+  }
 
   private enum State {
     IDLE,
@@ -30,16 +47,6 @@ final class Interrupter {
 
   Interrupter(DuckDBConnection connection) {
     this.connection = connection;
-  }
-
-  private static Method interruptMethod() {
-    try {
-      Method method = DuckDBConnection.class.getDeclaredMethod("interrupt");
-      method.setAccessible(true);
-      return method;
-    } catch (NoSuchMethodException e) {
-      throw new IllegalStateException("This DuckDB driver offers no way to interrupt a query", e);
-    }
   }
 
   /** Never blocks. */
@@ -58,12 +65,20 @@ final class Interrupter {
 
   private void interruptUntilFinished() {
     try {
+      ReentrantLock lock = (ReentrantLock) CONNECTION_LOCK.get(connection);
       while (state.get() == State.INTERRUPTING) {
-        INTERRUPT.invoke(connection);
+        lock.lock();
+        try {
+          if (!connection.isClosed()) {
+            INTERRUPT.invoke(connection);
+          }
+        } finally {
+          lock.unlock();
+        }
         LockSupport.parkNanos(PAUSE.toNanos());
       }
-    } catch (ReflectiveOperationException e) {
-      LOG.debug("The connection closed while it was being interrupted", e);
+    } catch (ReflectiveOperationException | SQLException e) {
+      LOG.warn("Could not interrupt a DuckDB query", e);
     }
   }
 }
