@@ -352,6 +352,27 @@ class DuckDbEngineTest {
   }
 
   @Test
+  void anErrorOnOneOfSeveralScanningThreadsIsAnError() {
+    TableName name = new TableName("lake", "s", "long");
+    TableSchema schema = new TableSchema(List.of(new TableColumn(1, "n", DataType.BIGINT, true)));
+    engine.write(
+        numbers("SELECT i AS c1 FROM range(2000000) t(i)"),
+        lakehouse.newTable(new TableDefinition(name, schema, List.of(), Map.of())),
+        new Cancellation());
+
+    for (long bad : List.of(0L, 130_000L, 1_000_000L, 1_999_999L)) {
+      assertFails(
+          ErrorCode.DIVISION_BY_ZERO,
+          "division by zero",
+          () ->
+              drain(
+                  engine,
+                  numbers("SELECT 1 // (f1 - " + bad + ") AS c1 FROM @", plan(name, null)),
+                  new Cancellation()));
+    }
+  }
+
+  @Test
   void closingTheEngineStopsItsQueries() {
     Engine closing = new DuckDbEngine("other", config);
     try (ResultStream result =

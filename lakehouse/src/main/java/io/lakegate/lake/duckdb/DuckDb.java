@@ -28,12 +28,18 @@ public final class DuckDb implements AutoCloseable {
   private static final int IDLE_CONNECTIONS = 32;
 
   private final DuckDBConnection root;
+  private final DuckDbConfig config;
   private final BlockingQueue<DuckDBConnection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
   private final Set<DuckDbSession> sessions = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  private DuckDb(DuckDBConnection root) {
+  private DuckDb(DuckDBConnection root, DuckDbConfig config) {
     this.root = root;
+    this.config = config;
+  }
+
+  DuckDbConfig config() {
+    return config;
   }
 
   public static DuckDb open(DuckDbConfig config) {
@@ -49,7 +55,7 @@ public final class DuckDb implements AutoCloseable {
         root.close();
         throw e;
       }
-      return new DuckDb(root);
+      return new DuckDb(root, config);
     } catch (IOException | SQLException e) {
       throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
     }

@@ -48,6 +48,11 @@ public final class DuckDbSession implements AutoCloseable {
     return connection;
   }
 
+  /** The limits of the instance that the session belongs to. */
+  public DuckDbConfig config() {
+    return database.config();
+  }
+
   /** Runs a statement that is not a query. */
   public void execute(String sql) {
     throwIfStopped();

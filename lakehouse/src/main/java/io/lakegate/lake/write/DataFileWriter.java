@@ -26,6 +26,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.parquet.format.FileMetaData;
 
 /**
@@ -37,6 +38,8 @@ import org.apache.parquet.format.FileMetaData;
  */
 public final class DataFileWriter {
   private static final String REGROUPED = "lakegate_regrouped";
+  private static final long ROW_GROUPS_PER_THREAD = 8;
+  private static final long MIN_ROW_GROUP_BYTES = 8 << 20;
 
   /** The rows of one partition, as a range of row ids in the temporary table. */
   private record Run(StructLike partition, long first, long last) {}
@@ -159,8 +162,22 @@ public final class DataFileWriter {
             + compression.copyOptions()
             + ", ROW_GROUP_SIZE "
             + options.rowGroupRows()
+            + ", ROW_GROUP_SIZE_BYTES "
+            + rowGroupBytes()
             + ", WRITE_BLOOM_FILTER false, USE_TMP_FILE false)");
     return file;
+  }
+
+  /** Each thread holds several row groups uncompressed, so wide rows must close one early. */
+  private long rowGroupBytes() {
+    long share =
+        session.config().memoryBytes() / (ROW_GROUPS_PER_THREAD * session.config().threads());
+    return Math.min(
+        Math.max(share, MIN_ROW_GROUP_BYTES),
+        PropertyUtil.propertyAsLong(
+            table.properties(),
+            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT));
   }
 
   /** Partition values stay out of the path: the manifest has them, and any text may be one. */

@@ -11,7 +11,8 @@ import org.apache.iceberg.util.PropertyUtil;
  * The shape of the files to write.
  *
  * @param targetFileBytes files are cut at the row group nearest to an even share of at most this
- * @param rowGroupRows rows in the unit that readers skip; DuckDB rounds up to a multiple of 2,048
+ * @param rowGroupRows rows in the unit that readers skip; DuckDB rounds up to a multiple of 2,048,
+ *     and wide rows get fewer
  * @param sortOrder recorded on each file: the caller's promise about the order of the rows
  */
 public record WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sortOrder) {

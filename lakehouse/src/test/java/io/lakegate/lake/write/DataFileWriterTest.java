@@ -15,10 +15,13 @@ import io.lakegate.lake.LakeTest;
 import io.lakegate.lake.TestLake;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.ParquetFooter;
+import io.lakegate.lake.duckdb.DuckDb;
+import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +45,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -287,6 +291,24 @@ class DataFileWriterTest extends LakeTest {
         ErrorCode.DATETIME_OUT_OF_RANGE,
         "infinity",
         () -> lake.insert(name, "SELECT NULL, NULL, MAP {'k': DATE 'infinity'}, 1"));
+  }
+
+  @Test
+  void writesMoreWideRowsThanFitInMemory(@TempDir Path spill) {
+    Table table = lake.table(lake.create(optional(1, "text", Types.StringType.get())));
+
+    try (DuckDb small =
+            DuckDb.open(new DuckDbConfig(192 << 20, 2, spill, 0, lake.lakehouse.localFolders()));
+        DuckDbSession session = small.session(new Cancellation())) {
+      assertThat(
+              DataFileWriter.write(
+                  session,
+                  table,
+                  "SELECT repeat(md5(i::VARCHAR), 64) FROM range(150000) t(i)",
+                  WriteOptions.of(table)))
+          .map(DataFile::recordCount)
+          .containsExactly(150_000L);
+    }
   }
 
   @Test
