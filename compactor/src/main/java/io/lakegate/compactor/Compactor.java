@@ -29,7 +29,7 @@ public final class Compactor {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
 
   /** With less than this to a thread, DuckDB fails a sort instead of spilling it. */
-  private static final long MEMORY_PER_THREAD = 128_000_000;
+  private static final long MEMORY_PER_THREAD = 256_000_000;
 
   /** The contract of {@link DataFileWriter#write}. */
   interface Writer {
@@ -50,7 +50,8 @@ public final class Compactor {
   }
 
   Compactor(Lakehouse lake, CompactorLimits limits, Path spillFolder, Writer writer) {
-    int threads = (int) Math.min(limits.threads(), limits.memory() / MEMORY_PER_THREAD);
+    int threads =
+        (int) Math.min(limits.threads(), Math.max(1, limits.memory() / MEMORY_PER_THREAD));
     this.lake = lake;
     this.duckDb =
         new DuckDbConfig(
@@ -69,15 +70,19 @@ public final class Compactor {
   public synchronized RewriteResult rewrite(
       TableName name, Table table, RewritePlan plan, Cancellation cancellation) {
     plan.start().requireRewritable();
-    String orderBy = OrderBy.clause(plan.order());
     RewriteCommit commit = new RewriteCommit(table, plan);
     List<DataFile> written = new ArrayList<>();
     try {
-      try (DuckDb database = DuckDb.open(duckDb);
-          DuckDbSession session = database.session(cancellation)) {
-        for (FileGroup group : plan.groups()) {
-          rewriteGroup(session, plan.start().table(), group, orderBy, written);
+      try {
+        writeGroups(duckDb, plan, written, cancellation);
+      } catch (GatewayException e) {
+        if (e.code() != ErrorCode.OUT_OF_MEMORY || duckDb.threads() == 1) {
+          throw e;
         }
+        // What a thread needs grows with the width of the rows, so one may succeed alone.
+        written.forEach(file -> discard(table, file));
+        written.clear();
+        writeGroups(onOneThread(), plan, written, cancellation);
       }
       List<RewriteResult> result = new ArrayList<>();
       lake.commitInTurn(
@@ -88,11 +93,11 @@ public final class Compactor {
           });
       return result.get(0);
     } catch (GatewayException e) {
-      throw e.code() == ErrorCode.OUT_OF_MEMORY
+      throw e.code() == ErrorCode.OUT_OF_MEMORY || e.code() == ErrorCode.DISK_FULL
           ? new GatewayException(
               e.code(),
-              "the rewrite needs more than maintenance.compactor's memory and max-spill allow: "
-                  + e.getMessage(),
+              "the rewrite ran out of room: check the free disk space, and memory and max-spill"
+                  + " under maintenance.compactor",
               e)
           : e;
     } finally {
@@ -112,6 +117,22 @@ public final class Compactor {
     try (DuckDb database = DuckDb.open(duckDb);
         DuckDbSession session = database.session(cancellation)) {
       return RowSample.draw(session, table.table(), partition, fieldIds, rows);
+    }
+  }
+
+  private DuckDbConfig onOneThread() {
+    return new DuckDbConfig(
+        duckDb.memoryBytes(), 1, duckDb.spillFolder(), duckDb.spillBytes(), duckDb.dataFolders());
+  }
+
+  private void writeGroups(
+      DuckDbConfig config, RewritePlan plan, List<DataFile> written, Cancellation cancellation) {
+    String orderBy = OrderBy.clause(plan.order());
+    try (DuckDb database = DuckDb.open(config);
+        DuckDbSession session = database.session(cancellation)) {
+      for (FileGroup group : plan.groups()) {
+        rewriteGroup(session, plan.start().table(), group, orderBy, written);
+      }
     }
   }
 

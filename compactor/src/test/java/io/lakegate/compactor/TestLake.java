@@ -1,5 +1,10 @@
 package io.lakegate.compactor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
@@ -28,6 +33,7 @@ import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.GenericRecord;
@@ -131,6 +137,26 @@ final class TestLake implements AutoCloseable {
     TableFiles files = TableFiles.read(table());
     return new RewritePlan(
         files, order, files.partitions().stream().map(all -> new FileGroup(all, layout)).toList());
+  }
+
+  Compactor compactor() {
+    return new Compactor(lake, CompactorLimits.DEFAULT, folder.resolve("spill"));
+  }
+
+  RewriteResult rewrite(Compactor compactor, Table table, RewritePlan plan) {
+    return compactor.rewrite(NAME, table, plan, new Cancellation());
+  }
+
+  void assertFailsWithoutATrace(Runnable rewrite, String message) {
+    Set<Path> files = parquetFiles();
+    String version = TableUtil.metadataFileLocation(table());
+
+    assertThatThrownBy(rewrite::run)
+        .isInstanceOf(GatewayException.class)
+        .hasMessageContaining(message);
+
+    assertThat(parquetFiles()).isEqualTo(files);
+    assertThat(TableUtil.metadataFileLocation(table())).isEqualTo(version);
   }
 
   Set<Path> parquetFiles() {

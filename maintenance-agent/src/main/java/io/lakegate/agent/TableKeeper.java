@@ -225,6 +225,10 @@ final class TableKeeper {
   private void fail(Instant start, String version, @Nullable Proposal attempt, Throwable failure) {
     ErrorCode code = failure instanceof GatewayException coded ? coded.code() : null;
     String reason = code != null ? String.valueOf(failure.getMessage()) : failure.toString();
+    if (code == ErrorCode.IO_ERROR && failure.getCause() != null) {
+      // A client's message leaves out paths, which are just what an operator needs.
+      reason = "could not read or write a file: " + failure.getCause().getMessage();
+    }
     if (code == ErrorCode.COMMIT_STATE_UNKNOWN) {
       record(event(start, attempt, Status.UNKNOWN, reason, null));
     } else if (tools.shutdown().isCancelled()) {

@@ -1,33 +1,23 @@
 package io.lakegate.agent;
 
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
+import java.time.InstantSource;
 
-/**
- * The real time plus whatever a test has skipped, since Iceberg stamps snapshots with the first.
- */
-final class TestClock extends Clock {
-  private volatile Duration skipped = Duration.ZERO;
+/** Runs with the real time, which Iceberg stamps snapshots with, until a test says otherwise. */
+final class TestClock implements InstantSource {
+  private volatile InstantSource source = InstantSource.system();
 
   void skip(Duration time) {
-    skipped = skipped.plus(time);
+    source = InstantSource.offset(source, time);
+  }
+
+  void stopAt(Instant time) {
+    source = InstantSource.fixed(time);
   }
 
   @Override
   public Instant instant() {
-    return Instant.now().plus(skipped);
-  }
-
-  @Override
-  public ZoneId getZone() {
-    return ZoneOffset.UTC;
-  }
-
-  @Override
-  public Clock withZone(ZoneId zone) {
-    throw new UnsupportedOperationException();
+    return source.instant();
   }
 }

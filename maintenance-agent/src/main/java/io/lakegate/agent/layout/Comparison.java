@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  * @param votes newest first
  * @param allowance see {@link Workload#fairWeights}
  */
-record Comparison(Workload workload, List<Vote> votes, int allowance) {
+record Comparison(
+    Workload workload, List<Vote> votes, ToDoubleFunction<RecordedRead> weight, int allowance) {
   /** Costs closer than this differ by no more than where the block boundaries happen to fall. */
   private static final double CLEAR_RATIO = 0.6;
 
@@ -42,7 +43,10 @@ record Comparison(Workload workload, List<Vote> votes, int allowance) {
         votes.add(new Vote(read.recorded(), before[i], after[i]));
       }
     }
-    return new Comparison(workload, votes, allowance);
+    // Every candidate is weighed alike, so that their results can be ranked.
+    List<RecordedRead> selective =
+        replay.reads().stream().filter(Replay.Read::selective).map(Replay.Read::recorded).toList();
+    return new Comparison(workload, votes, workload.fairWeights(selective, allowance), allowance);
   }
 
   /** Each user's newest votes: as many as {@code atLeast}, or a quarter of those against. */
@@ -55,7 +59,8 @@ record Comparison(Workload workload, List<Vote> votes, int allowance) {
         newest.add(vote);
       }
     }
-    return new Comparison(workload, newest, allowance);
+    List<RecordedRead> reads = newest.stream().map(Vote::read).toList();
+    return new Comparison(workload, newest, workload.fairWeights(reads, allowance), allowance);
   }
 
   long helpedReadsAfter(Instant time) {
@@ -72,8 +77,7 @@ record Comparison(Workload workload, List<Vote> votes, int allowance) {
 
   /** Weighted bytes saved, less {@code margin} times the weighted bytes added. */
   double net(double margin) {
-    ToDoubleFunction<RecordedRead> weight =
-        workload.fairWeights(votes.stream().map(Vote::read).toList(), allowance);
+
     double net = 0;
     for (Vote vote : votes) {
       double saved = weight.applyAsDouble(vote.read()) * (vote.before() - vote.after());

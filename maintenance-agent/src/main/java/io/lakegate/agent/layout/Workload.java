@@ -50,6 +50,9 @@ public record Workload(List<RecordedRead> reads, Instant now) {
    *     not count as much as the whole workload of the first
    */
   ToDoubleFunction<RecordedRead> fairWeights(List<RecordedRead> among, double allowance) {
+    if (reads.stream().map(read -> read.caller().user()).distinct().count() < 2) {
+      return this::freshness;
+    }
     Map<String, Double> byUser = new HashMap<>();
     among.forEach(read -> byUser.merge(read.caller().user(), freshness(read), Double::sum));
     double second =
