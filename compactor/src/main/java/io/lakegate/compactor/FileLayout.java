@@ -12,8 +12,8 @@ public record FileLayout(long fileSize, int rowGroupRows) {
   private static final long LARGEST_FILE = 256L << 20;
   private static final long SMALLEST_SORTED_FILE = 2L << 20;
   private static final long SMALLEST_UNSORTED_FILE = 32L << 20;
-  private static final int FILES = 16;
-  private static final int ROW_GROUPS = 256;
+  private static final int FILES = 32;
+  private static final int ROW_GROUPS = 512;
 
   /** DuckDB writes rows in vectors of this many, so row groups are multiples of it. */
   private static final int VECTOR_ROWS = 2048;

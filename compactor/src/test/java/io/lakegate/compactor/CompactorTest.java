@@ -5,11 +5,14 @@ import static org.apache.iceberg.expressions.Expressions.alwaysTrue;
 import static org.apache.iceberg.expressions.Expressions.equal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.write.DataFileWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -215,6 +218,32 @@ class CompactorTest {
     lake.assertFailsWithoutATrace(
         () -> lake.rewrite(faulty, lake.table(), lake.plan(by("customer"), LAYOUT)),
         "verification failed");
+  }
+
+  @Test
+  void startsOverOnOneThreadAfterRunningOutOfMemory() {
+    lake.table().updateSpec().addField("region").commit();
+    lake.appendOrders(0, 10, "eu");
+    lake.appendOrders(10, 10, "us");
+    List<Integer> threads = new ArrayList<>();
+    Compactor.Writer failingOnce =
+        (session, table, query, options) -> {
+          threads.addAll(session.query("SELECT current_setting('threads')", row -> row.getInt(1)));
+          if (threads.size() == 2) {
+            throw new GatewayException(ErrorCode.OUT_OF_MEMORY, "out of memory");
+          }
+          return DataFileWriter.write(session, table, query, options);
+        };
+    CompactorLimits limits = new CompactorLimits(1L << 30, 3, 1L << 30);
+
+    lake.rewrite(
+        new Compactor(lake.lake, limits, lake.folder.resolve("spill"), failingOnce),
+        lake.table(),
+        lake.plan(by("customer"), LAYOUT));
+
+    assertThat(threads).containsExactly(3, 3, 1, 1);
+    assertThat(lake.read(alwaysTrue())).hasSize(20);
+    assertThat(lake.parquetFiles()).hasSize(4);
   }
 
   @Test

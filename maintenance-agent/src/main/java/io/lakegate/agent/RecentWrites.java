@@ -3,6 +3,7 @@ package io.lakegate.agent;
 import io.lakegate.compactor.PartitionFiles;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataOperations;
@@ -16,14 +17,15 @@ import org.apache.iceberg.util.SnapshotUtil;
 final class RecentWrites {
   private final PartitionMap<Instant> quietAt;
 
-  RecentWrites(Table table, Duration quietFor, Instant now) {
+  /** Reads snapshots from the newest back, until all of {@code wanted} are known to be busy. */
+  RecentWrites(Table table, List<PartitionFiles> wanted, Duration quietFor, Instant now) {
     quietAt = PartitionMap.create(table.specs());
     if (quietFor.isZero()) {
       return; // Even a writer whose clock runs ahead holds nothing up.
     }
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
       Instant quiet = Instant.ofEpochMilli(snapshot.timestampMillis()).plus(quietFor);
-      if (!quiet.isAfter(now)) {
+      if (!quiet.isAfter(now) || wanted.stream().allMatch(files -> busyUntil(files).isPresent())) {
         break;
       }
       if (!DataOperations.REPLACE.equals(snapshot.operation())) {

@@ -19,6 +19,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.Compactor;
 import io.lakegate.compactor.FileGroup;
+import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewriteResult;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.Lakehouse;
@@ -166,10 +167,10 @@ final class TableKeeper {
     if (mode == MaintenanceMode.MANUAL) {
       return wanted;
     }
-    RecentWrites writes = new RecentWrites(table.table(), tools.config().quietFor(), now);
+    List<PartitionFiles> inputs = wanted.plan().groups().stream().map(FileGroup::input).toList();
+    RecentWrites writes = new RecentWrites(table.table(), inputs, tools.config().quietFor(), now);
     lookAgainAt =
-        wanted.plan().groups().stream()
-            .map(FileGroup::input)
+        inputs.stream()
             .flatMap(partition -> writes.busyUntil(partition).stream())
             .min(Instant::compareTo)
             .orElse(Instant.MAX);

@@ -107,6 +107,24 @@ class MaintenanceAgentTest extends AgentFixture {
   }
 
   @Test
+  void largeAppendsAreSortedAloneUntilTooManyOverlap() {
+    policy = new Policy(90_000L, null, null, null);
+    restart(MaintenanceMode.SCHEDULED);
+    create(ORDERS);
+    table(ORDERS).replaceSortOrder().asc("customer").commit();
+
+    for (int append = 0; append < 5; append++) {
+      insert(ORDERS, 20_000, "eu");
+      pass();
+    }
+
+    assertThat(pass()).isEmpty();
+    assertThat(store.events)
+        .extracting(event -> event.before().rows())
+        .containsExactly(20_000L, 20_000L, 20_000L, 20_000L, 100_000L);
+  }
+
+  @Test
   void aBusyPartitionWaitsUntilItIsQuiet() {
     create(ORDERS, "region");
     insert(ORDERS, 30_000, "eu");
