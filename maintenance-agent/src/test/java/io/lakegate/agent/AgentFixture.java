@@ -125,6 +125,10 @@ abstract class AgentFixture {
         FROM range(%d, %d) AS t(i)"""
             .formatted(region, nextId, nextId + rows);
     nextId += rows;
+    insert(name, query);
+  }
+
+  void insert(TableName name, String query) {
     Table table = table(name);
     var append = table.newFastAppend();
     try (DuckDbSession session = duckDb.session(new Cancellation())) {

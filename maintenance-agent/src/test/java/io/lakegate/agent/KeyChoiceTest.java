@@ -5,11 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.type.DataType;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyChoiceTest extends AgentFixture {
   @Test
@@ -35,6 +49,41 @@ class KeyChoiceTest extends AgentFixture {
                         PLACED, Operator.LT, Instant.ofEpochSecond(i * 30_000L + 20_000)))));
 
     assertThat(pass()).containsExactly("sort succeeded [placed]");
+  }
+
+  static Stream<Arguments> keyTypes() {
+    LocalDate day = LocalDate.of(2020, 1, 1);
+    return Stream.of(
+        keyType(DataType.DATE, "DATE '2020-01-01' + n", day::plusDays),
+        keyType(DataType.TIME, "TIME '00:00:00' + to_seconds(n)", LocalTime::ofSecondOfDay),
+        keyType(
+            DataType.TIMESTAMP,
+            "DATE '2020-01-01' + to_seconds(n)",
+            day.atStartOfDay()::plusSeconds),
+        keyType(DataType.numeric(12, 2), "n * 0.01", n -> BigDecimal.valueOf(n, 2)),
+        keyType(DataType.REAL, "n / 4", n -> n / 4f),
+        keyType(
+            DataType.UUID,
+            "printf('%08x-0000-0000-0000-000000000000', n)",
+            n -> new UUID((long) n << 32, 0)));
+  }
+
+  private static Arguments keyType(DataType type, String sql, IntFunction<Object> value) {
+    return Arguments.of(type, sql, value);
+  }
+
+  @ParameterizedTest
+  @MethodSource("keyTypes")
+  void constantsAreMatchedWithSampledValuesOfEachType(
+      DataType type, String sql, IntFunction<Object> value) {
+    TableSchema columns = new TableSchema(List.of(new TableColumn(1, "key", type, false)));
+    lake.createTable(new TableDefinition(ORDERS, columns, List.of(), Map.of()), false);
+    insert(
+        ORDERS,
+        "SELECT " + sql + " FROM (SELECT (hash(i) % 1000)::INTEGER AS n FROM range(30000) t(i))");
+    read(24, i -> equal(1, value.apply(100 + 30 * i)));
+
+    assertThat(pass()).containsExactly("sort succeeded [key]");
   }
 
   @Test
