@@ -133,9 +133,19 @@
         <version>3.3.1</version>
       </dependency>
       <dependency>
+        <groupId>io.trino</groupId>
+        <artifactId>trino-jdbc</artifactId>
+        <version>484</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>net.snowflake</groupId>
+        <artifactId>snowflake-jdbc</artifactId>
+        <version>4.4.1</version>
       </dependency>
       <dependency>
         <groupId>org.apache.arrow</groupId>
@@ -277,6 +287,8 @@
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.noUnsafe=false -Xmx2g -XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
+              <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -4,7 +4,11 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.type.Column;
 import io.lakegate.lake.WriteTarget;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Runs rendered queries, any number at once. Failures are {@link GatewayException}s, from these
@@ -16,6 +20,14 @@ public interface Engine extends AutoCloseable {
 
   /** The dialect in which queries for this engine are rendered. */
   EngineDialect dialect();
+
+  /**
+   * Why this engine cannot read these scans or deliver these columns, in words for the client;
+   * empty if it can. Snowflake may have to be asked, which takes a round trip per changed table.
+   */
+  default Optional<String> refusal(List<? extends ScanPlan> plans, List<Column> columns) {
+    return Optional.empty();
+  }
 
   /** Starts a query. The cancellation stops it until the result is closed. */
   ResultStream query(EngineQuery query, Cancellation cancellation);

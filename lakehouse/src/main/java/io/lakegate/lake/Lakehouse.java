@@ -115,6 +115,11 @@ public final class Lakehouse implements AutoCloseable {
     catalog(name.catalog()).inTurn(name, commit);
   }
 
+  /** Makes later views look at the catalog again, after another process has changed a table. */
+  public void refresh(TableName name) {
+    catalog(name.catalog()).forget(name);
+  }
+
   /** False if it exists already and {@code ifNotExists} allows that. */
   public boolean createSchema(SchemaName name, boolean ifNotExists) {
     return StorageErrors.translating(() -> catalog(name.catalog()).createSchema(name, ifNotExists));

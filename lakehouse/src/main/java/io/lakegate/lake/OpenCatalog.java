@@ -62,6 +62,10 @@ final class OpenCatalog {
                     report -> {}));
   }
 
+  void forget(TableName name) {
+    cache.invalidate(name);
+  }
+
   void inTurn(TableName name, Runnable commit) {
     ReentrantLock lock = commitLocks.get(Math.floorMod(name.hashCode(), COMMIT_LOCKS));
     lock.lock();

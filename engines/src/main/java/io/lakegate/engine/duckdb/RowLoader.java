@@ -6,6 +6,7 @@ import io.lakegate.api.result.ArrowTypes;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
+import io.lakegate.engine.ArrowValues;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;

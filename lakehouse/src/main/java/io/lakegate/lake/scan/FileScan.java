@@ -18,7 +18,7 @@ import org.apache.iceberg.Snapshot;
 /** The data files that may hold a scan's rows. */
 public final class FileScan implements ScanPlan {
   private final TableScan scan;
-  private final String tableId;
+  private final TableState table;
   private final Schema schema;
   private final OptionalLong snapshotId;
   private final List<PlannedFile> files;
@@ -27,7 +27,7 @@ public final class FileScan implements ScanPlan {
   FileScan(TableScan scan, TableState table, List<PlannedFile> files, long bytes) {
     Snapshot snapshot = table.snapshot(scan.table().version());
     this.scan = scan;
-    this.tableId = table.id();
+    this.table = table;
     this.schema = table.schema(scan.table().version());
     this.snapshotId =
         snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId());
@@ -48,7 +48,12 @@ public final class FileScan implements ScanPlan {
 
   /** Iceberg's table UUID. */
   public String tableId() {
-    return tableId;
+    return table.id();
+  }
+
+  /** The state of the table that was planned. */
+  public TableState table() {
+    return table;
   }
 
   public Schema schema() {
@@ -75,7 +80,7 @@ public final class FileScan implements ScanPlan {
     return Optional.of(
         new QueryEvent.Read(
             scan.table().name(),
-            tableId,
+            tableId(),
             scan.filter(),
             projected,
             scan.filterColumns(),

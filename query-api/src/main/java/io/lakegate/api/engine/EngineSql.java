@@ -15,6 +15,9 @@ import java.util.function.IntFunction;
 public record EngineSql(List<String> fragments, List<Integer> scans) {
   public static final String RAISED = "LAKEGATE:";
 
+  /** In place of a scan's index: the gap is for the quoted name of the table that is changed. */
+  public static final int TARGET = -1;
+
   /**
    * Completes the text.
    *

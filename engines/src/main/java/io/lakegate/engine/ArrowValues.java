@@ -1,4 +1,4 @@
-package io.lakegate.engine.duckdb;
+package io.lakegate.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -35,11 +35,11 @@ import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Puts values in the Java classes of {@link TypeKind} into vectors of {@link ArrowTypes}. */
-final class ArrowValues {
+public final class ArrowValues {
   private ArrowValues() {}
 
   /** Rows must be set in ascending order. One that is left out is null. */
-  static void set(FieldVector vector, DataType type, int row, @Nullable Object value) {
+  public static void set(FieldVector vector, DataType type, int row, @Nullable Object value) {
     if (value == null) {
       return;
     }
