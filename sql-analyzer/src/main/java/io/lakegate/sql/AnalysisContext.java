@@ -1,5 +1,6 @@
 package io.lakegate.sql;
 
+import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableResolver;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -25,4 +26,12 @@ public record AnalysisContext(
     ZoneId timeZone,
     Instant now,
     Function<String, Optional<String>> settings,
-    String version) {}
+    String version) {
+
+  /** The schemas of the search path that exist, in order. */
+  public List<String> existingSchemas() {
+    return searchPath.stream()
+        .filter(name -> tables.hasSchema(new SchemaName(catalog, name)))
+        .toList();
+  }
+}

@@ -51,6 +51,9 @@ public sealed interface Statement {
       Map<String, @Nullable Object> named)
       implements Statement {}
 
+  /** A change that {@code IF EXISTS} or {@code IF NOT EXISTS} has made needless. */
+  record Skip(String command, String notice) implements Statement {}
+
   record ExplainRoute(Statement explained) implements Statement {}
 
   /** A statement that only concerns the session. Names of settings are in lower case. */

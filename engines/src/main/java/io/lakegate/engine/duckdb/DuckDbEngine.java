@@ -3,6 +3,7 @@ package io.lakegate.engine.duckdb;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
+import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.type.Column;
@@ -38,6 +39,12 @@ public final class DuckDbEngine implements Engine {
   public DuckDbEngine(String name, DuckDbConfig config) {
     this.name = name;
     this.database = DuckDb.open(config);
+  }
+
+  /** An engine whose SQL may call back the host function. */
+  public DuckDbEngine(String name, DuckDbConfig config, HostFunction host) {
+    this(name, config);
+    HostFunctions.register(database, host);
   }
 
   @Override

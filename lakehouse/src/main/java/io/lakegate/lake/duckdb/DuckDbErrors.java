@@ -22,7 +22,12 @@ final class DuckDbErrors {
       Pattern.compile(
           "(?s)(?:.*?pending query result\\s+Error: )?([A-Za-z ]+) Error: (.*?)(?:\\n\\nLINE \\d+:.*)?");
   private static final Pattern RAISED =
-      Pattern.compile("(?s)" + EngineSql.RAISED + "(\\w{5}):(.*)");
+      Pattern.compile(
+          "(?s)(?:.*?Exception: )?"
+              + EngineSql.RAISED
+              + "(\\w{5}):(.*?)(?:"
+              + EngineSql.RAISED
+              + ".*)?");
   private static final Pattern BAD_TEXT =
       Pattern.compile("(?s)Could not convert string ['\"](.*)['\"] to (\\w+).*");
   private static final Pattern NUMBER =

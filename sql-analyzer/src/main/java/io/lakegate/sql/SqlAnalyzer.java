@@ -1,0 +1,119 @@
+package io.lakegate.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.engine.HostFunction;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.Shape;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.bind.Binding;
+import io.lakegate.sql.bind.BoundStatement;
+import io.lakegate.sql.bind.Parameters;
+import io.lakegate.sql.bind.StatementBinder;
+import io.lakegate.sql.facts.Scans;
+import io.lakegate.sql.parse.ParsedSql;
+import io.lakegate.sql.parse.SqlParser;
+import io.lakegate.sql.render.HostCalls;
+import io.lakegate.sql.value.Conversions;
+import io.lakegate.sql.value.TimeZones;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Parses and analyzes statements in PostgreSQL's dialect. Thread-safe. */
+public final class SqlAnalyzer {
+  /** The value of a {@code TimeZone} setting, in any of PostgreSQL's spellings. */
+  public static ZoneId timeZone(String name) {
+    return TimeZones.ofSetting(name);
+  }
+
+  /** What the SQL rendered for DuckDB calls back. */
+  public static HostFunction hostFunction(Clock clock) {
+    return new HostCalls(clock);
+  }
+
+  /** Parses a script. A syntax error in any statement fails them all. */
+  public List<ParsedStatement> parse(String sql) {
+    return List.copyOf(withinStack(() -> SqlParser.script(sql)));
+  }
+
+  /**
+   * Finds the types of a statement's parameters and columns. The result cannot be rendered.
+   *
+   * @param declaredTypes the first parameters' types, with {@link DataType#UNKNOWN} for those to
+   *     infer
+   */
+  public Analysis describe(
+      ParsedStatement statement, AnalysisContext context, List<DataType> declaredTypes) {
+    ParsedSql parsed = (ParsedSql) statement;
+    Parameters parameters = Parameters.toInfer(declaredTypes, parsed.parameterCount());
+    return withinStack(() -> analyze(parsed, context, parameters));
+  }
+
+  /** Analyzes a statement with its parameters' values, which become constants in it. */
+  public Analysis analyze(
+      ParsedStatement statement,
+      AnalysisContext context,
+      List<DataType> parameterTypes,
+      List<@Nullable Object> values) {
+    return withinStack(
+        () -> analyze((ParsedSql) statement, context, Parameters.of(parameterTypes, values)));
+  }
+
+  private static Analysis analyze(
+      ParsedSql parsed, AnalysisContext context, Parameters parameters) {
+    Binding binding = new Binding(context, parameters);
+    BoundStatement bound = new StatementBinder(binding).bind(parsed.command());
+    Shape shape = Shape.LOOKUP;
+    List<TableScan> scans = List.of();
+    if (bound.reads() != null && !binding.tables().isEmpty()) {
+      Scans found = new Scans(bound.reads(), new Conversions(context.timeZone(), context.now()));
+      scans = binding.tables().stream().map(found::of).toList();
+      shape = found.shape(scans);
+    }
+    if (bound.kind().writes()) {
+      shape = bound.kind() == StatementKind.DDL ? Shape.DDL : Shape.WRITE;
+    }
+    return new Analysis(
+        bound.statement(),
+        new QueryFacts(
+            bound.kind(),
+            shape,
+            fingerprint(parsed, scans),
+            bound.columns(),
+            scans,
+            bound.written()),
+        parameters.types());
+  }
+
+  /** The same text means other tables under another search path, so their names count too. */
+  private static String fingerprint(ParsedSql parsed, List<TableScan> scans) {
+    String identity =
+        parsed.template().replaceFirst("^explain route ", "")
+            + scans.stream().map(scan -> " " + scan.table().name()).collect(joining());
+    return HexFormat.of()
+        .toHexDigits(
+            UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+                .getLeastSignificantBits());
+  }
+
+  /** The nesting limits suit a worker's stack; this covers a caller with a smaller one. */
+  private static <T> T withinStack(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (StackOverflowError e) {
+      throw new GatewayException(
+          ErrorCode.STATEMENT_TOO_COMPLEX, "the statement is nested too deeply");
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.value.Conversions;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+
+/** What the binders of one statement share. */
+public final class Binding {
+  private static final int MAX_DEPTH = 1000;
+  private static final int MAX_TABLES = 10_000;
+
+  final AnalysisContext context;
+  final Parameters parameters;
+  final Conversions conversions;
+  final Casts casts = new Casts(this);
+  final Calls calls = new Calls(this);
+  final Comparisons comparisons = new Comparisons(this);
+  final QueryBinder queries = new QueryBinder(this);
+
+  private final List<From.Table> tables = new ArrayList<>();
+  private int lastId;
+  private int depth;
+
+  public Binding(AnalysisContext context, Parameters parameters) {
+    this.context = context;
+    this.parameters = parameters;
+    this.conversions =
+        new Conversions(context.timeZone(), context.now().truncatedTo(ChronoUnit.MICROS));
+  }
+
+  /** Every mention of a table so far, in the order of their scans. */
+  public List<From.Table> tables() {
+    return tables;
+  }
+
+  int newId() {
+    return ++lastId;
+  }
+
+  From.Table newScan(TableRef ref, TableSchema schema) {
+    if (tables.size() == MAX_TABLES) {
+      throw new GatewayException(
+          ErrorCode.STATEMENT_TOO_COMPLEX,
+          "the statement names more than " + MAX_TABLES + " tables");
+    }
+    tables.add(new From.Table(newId(), tables.size(), ref, schema));
+    return tables.get(tables.size() - 1);
+  }
+
+  /** Binds one node: bounds the recursion, and points errors at the node. */
+  <T> T at(SqlNode node, Supplier<T> binder) {
+    if (++depth > MAX_DEPTH) {
+      throw new GatewayException(
+          ErrorCode.STATEMENT_TOO_COMPLEX,
+          "the statement is nested more than " + MAX_DEPTH + " levels deep");
+    }
+    try {
+      return binder.get();
+    } catch (GatewayException e) {
+      throw e.at(SyntaxNode.position(node));
+    } finally {
+      depth--;
+    }
+  }
+}

@@ -1,0 +1,265 @@
+package io.lakegate.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.function.FunctionTable;
+import io.lakegate.sql.function.Routine;
+import io.lakegate.sql.function.Slot;
+import io.lakegate.sql.function.Trait;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.parse.TypeName;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.tree.Window;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Json;
+import io.lakegate.sql.value.TypeNames;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds a function call as it is written: plain, aggregate, over a window, or giving rows. */
+final class CallBinder {
+  private static final Set<String> ROW_TO_JSON =
+      Set.of("row_to_json", "to_json", "to_jsonb", "json_agg", "jsonb_agg");
+
+  private final ExpressionBinder expressions;
+  private final Binding binding;
+  private final Clause clause;
+
+  CallBinder(ExpressionBinder expressions) {
+    this.expressions = expressions;
+    this.binding = expressions.binding();
+    this.clause = expressions.clause();
+  }
+
+  Expr bind(Syntax.Call call) {
+    String name = call.simpleName().equals("row_to_json") ? "to_json" : call.simpleName();
+    boolean qualified =
+        call.name().size() > 1 && !call.name().equals(List.of("pg_catalog", call.simpleName()));
+    List<Routine> overloads = FunctionTable.POSTGRES.named(name);
+    if (qualified
+        || overloads.isEmpty()
+        || (overloads.get(0).isInternal() && clause.rewrite() == null)) {
+      return castOrMissing(call, qualified);
+    }
+    if (overloads.get(0).kind() != Routine.Kind.SCALAR) {
+      return aggregate(call, overloads.get(0).kind());
+    }
+    if (call.star()
+        || call.distinct()
+        || !call.order().isEmpty()
+        || call.filter() != null
+        || call.over() != null) {
+      throw wrongKind(name + " is not an aggregate or a window function");
+    }
+    List<Expr> arguments =
+        overloads.get(0).optionalNames().isEmpty()
+            ? arguments(call, expressions)
+            : named(call, overloads.get(0));
+    Overloads.Choice choice = binding.calls.choose(name, arguments);
+    Expr result = binding.calls.apply(choice, arguments, Modifiers.NONE);
+    if (!choice.routine().has(Trait.SET_RETURNING)) {
+      return result;
+    }
+    if (!clause.allowed().contains(Clause.Allowed.SETS) || result.returnsSet()) {
+      throw Errors.unsupported(
+          "set-returning functions are not allowed in "
+              + (result.returnsSet() ? "each other's arguments" : clause.name()));
+    }
+    return new Expr.Unnest(result);
+  }
+
+  /** A type's name works as a function that casts to it. */
+  private Expr castOrMissing(Syntax.Call call, boolean qualified) {
+    List<Expr> arguments = expressions.bindAll(call.arguments());
+    if (!qualified && arguments.size() == 1 && TypeNames.plain(call.simpleName()).isPresent()) {
+      return binding.casts.written(
+          arguments.get(0), new TypeName(call.simpleName(), List.of(), 0, 0));
+    }
+    throw Overloads.missing(
+        String.join(".", call.name()), arguments.stream().map(Expr::type).toList());
+  }
+
+  private List<Expr> arguments(Syntax.Call call, ExpressionBinder binder) {
+    if (call.arguments().size() == 1) {
+      SqlNode only = call.arguments().get(0);
+      if (call.simpleName().equals("count")
+          && SyntaxNode.of(only) instanceof Syntax.Row row
+          && !row.fields().isEmpty()) {
+        return List.of(
+            binding.calls.call("_row", row.fields().stream().map(binder::typed).toList()));
+      }
+      SqlNode whole = SyntaxNode.of(only) instanceof Syntax.Star star ? star.of() : only;
+      if (ROW_TO_JSON.contains(call.simpleName())
+          && whole instanceof SqlIdentifier name
+          && name.isSimple()
+          && clause.scope().column(name.getSimple()).isEmpty()) {
+        return List.of(
+            clause
+                .scope()
+                .relation(name.names)
+                .map(this::asJson)
+                .orElseGet(() -> binder.bind(only)));
+      }
+    }
+    return binder.bindAll(call.arguments());
+  }
+
+  private Expr asJson(Scope.Relation relation) {
+    List<Expr> pieces = new ArrayList<>();
+    for (Scope.Named column : relation.columns()) {
+      pieces.add(
+          Expr.Literal.of((pieces.isEmpty() ? "{" : ",") + Json.quoted(column.name()) + ":"));
+      pieces.add(
+          binding.calls.sql(
+              "coalesce(_json($1)::text, 'null')",
+              List.of(NestedValues.servable(column.value(), column.name())),
+              null));
+    }
+    pieces.add(Expr.Literal.of(pieces.isEmpty() ? "{}" : "}"));
+    return new Expr.Cast(binding.calls.call("concat", pieces), DataType.JSON);
+  }
+
+  private List<Expr> named(Syntax.Call call, Routine routine) {
+    List<Expr> arguments =
+        new ArrayList<>(Collections.nCopies(routine.optionalNames().size(), Expr.Literal.of(0)));
+    for (int i = 0; i < call.arguments().size(); i++) {
+      SqlNode argument = call.arguments().get(i);
+      Syntax.Alias alias = SyntaxNode.of(argument) instanceof Syntax.Alias given ? given : null;
+      int index = alias == null ? i : routine.optionalNames().indexOf(alias.name());
+      if (index < 0 || index >= arguments.size()) {
+        throw new GatewayException(
+            ErrorCode.UNDEFINED_FUNCTION,
+            routine.name() + " takes the arguments " + String.join(", ", routine.optionalNames()));
+      }
+      arguments.set(index, expressions.bind(alias == null ? argument : alias.operand()));
+    }
+    return arguments;
+  }
+
+  private Expr aggregate(Syntax.Call call, Routine.Kind kind) {
+    String name = call.simpleName();
+    if (clause.rewrite() != null) {
+      List<Expr> arguments = expressions.bindAll(call.arguments());
+      return binding.calls.apply(
+          binding.calls.choose(name, arguments),
+          arguments,
+          requireNonNull(clause.rewrite().modifiers()));
+    }
+    check(call, kind);
+    Clause.Level level = requireNonNull(clause.level());
+    level.aggregates |= call.over() == null;
+    ExpressionBinder inner =
+        new ExpressionBinder(
+            binding,
+            call.over() == null
+                ? Clause.of("an aggregate's arguments", clause.scope())
+                : new Clause(
+                    "a window function's arguments",
+                    clause.scope(),
+                    Set.of(Clause.Allowed.AGGREGATES),
+                    level,
+                    null));
+    List<Expr> arguments = new ArrayList<>(arguments(call, inner));
+    List<SortKey> order = call.order().stream().map(inner::sortKey).toList();
+    if (kind == Routine.Kind.ORDERED_SET) {
+      order.forEach(key -> arguments.add(key.value()));
+    }
+    checkArguments(call, arguments, order, level);
+    Overloads.Choice choice = binding.calls.choose(name, arguments);
+    if (kind == Routine.Kind.ORDERED_SET
+        && choice.routine().parameter(arguments.size() - 1).role() == Slot.Role.EXACT) {
+      order =
+          List.of(
+              new SortKey(
+                  binding.casts.to(order.get(0).value(), DataType.DOUBLE),
+                  order.get(0).descending(),
+                  false));
+    }
+    Window window =
+        call.over() == null
+            ? null
+            : new WindowBinder(inner, level.windows)
+                .bind(call.over(), kind == Routine.Kind.AGGREGATE || name.endsWith("_value"));
+    Expr filter = call.filter() == null ? null : inner.condition(call.filter(), "FILTER");
+    return binding.calls.apply(
+        choice, arguments, new Modifiers(call.distinct(), order, filter, window));
+  }
+
+  private void check(Syntax.Call call, Routine.Kind kind) {
+    String name = call.simpleName();
+    if (call.over() == null
+        && !clause.allowed().contains(Clause.Allowed.AGGREGATES)
+        && kind != Routine.Kind.WINDOW) {
+      throw new GatewayException(
+          ErrorCode.GROUPING_ERROR, "aggregate functions are not allowed in " + clause.name());
+    }
+    if (call.over() != null && !clause.allowed().contains(Clause.Allowed.WINDOWS)) {
+      throw new GatewayException(
+          clause.name().startsWith("an aggregate")
+              ? ErrorCode.GROUPING_ERROR
+              : ErrorCode.WINDOWING_ERROR,
+          "window functions are not allowed in " + clause.name());
+    }
+    if (kind == Routine.Kind.WINDOW && call.over() == null) {
+      throw wrongKind("window function " + name + " requires an OVER clause");
+    }
+    if (call.withinGroup() != (kind == Routine.Kind.ORDERED_SET)) {
+      throw wrongKind(
+          call.withinGroup()
+              ? name + " is not an ordered-set aggregate, so it cannot have WITHIN GROUP"
+              : "WITHIN GROUP is required for ordered-set aggregate " + name);
+    }
+    if (name.equals("count") && call.arguments().isEmpty() && !call.star()) {
+      throw wrongKind("count(*) must be used to call a parameterless aggregate function");
+    }
+    if (call.over() != null
+        && (call.distinct()
+            || !call.order().isEmpty()
+            || (kind == Routine.Kind.WINDOW && call.filter() != null))) {
+      throw Errors.unsupported(
+          (call.distinct() ? "DISTINCT" : call.order().isEmpty() ? "FILTER" : "aggregate ORDER BY")
+              + " is not implemented for window functions");
+    }
+  }
+
+  private void checkArguments(
+      Syntax.Call call, List<Expr> arguments, List<SortKey> order, Clause.Level level) {
+    if (call.simpleName().equals("grouping") && !level.keys.containsAll(arguments)) {
+      throw new GatewayException(
+          ErrorCode.GROUPING_ERROR,
+          "arguments to GROUPING must be grouping expressions of the associated query level");
+    }
+    if (call.distinct() && !order.stream().allMatch(key -> arguments.contains(key.value()))) {
+      throw new GatewayException(
+          ErrorCode.INVALID_COLUMN_REFERENCE,
+          "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list");
+    }
+    if (call.over() == null
+        && arguments.stream()
+            .anyMatch(argument -> argument.anyMatch(Expr.ColumnRef.class::isInstance))
+        && arguments.stream()
+            .noneMatch(
+                argument ->
+                    argument.anyMatch(
+                        part ->
+                            part instanceof Expr.ColumnRef column
+                                && level.sources.contains(column.source())))) {
+      throw Errors.unsupported(
+          "an aggregate over nothing but an outer query's columns is not supported");
+    }
+  }
+
+  private static GatewayException wrongKind(String message) {
+    return new GatewayException(ErrorCode.WRONG_OBJECT_TYPE, message);
+  }
+}

@@ -1,0 +1,215 @@
+package io.lakegate.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.parse.TypeName;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.IntervalParser;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the expressions of one clause. */
+final class ExpressionBinder {
+  private final Binding binding;
+  private final Clause clause;
+
+  ExpressionBinder(Binding binding, Clause clause) {
+    this.binding = binding;
+    this.clause = clause;
+  }
+
+  Binding binding() {
+    return binding;
+  }
+
+  Clause clause() {
+    return clause;
+  }
+
+  Expr bind(SqlNode node) {
+    if (clause.rewrite() != null) {
+      return construct(node);
+    }
+    Expr bound = binding.at(node, () -> construct(node));
+    return clause.level() != null
+            && !(bound instanceof Expr.Literal)
+            && clause.level().keys.contains(bound)
+        ? new Expr.GroupKey(bound)
+        : bound;
+  }
+
+  List<Expr> bindAll(List<SqlNode> nodes) {
+    return nodes.stream().map(this::bind).toList();
+  }
+
+  /** Binds a value that stands alone, so that a quoted constant is text. */
+  Expr typed(SqlNode node) {
+    return binding.casts.typed(bind(node));
+  }
+
+  Expr condition(@Nullable SqlNode node, String construct) {
+    return node == null ? Expr.Literal.TRUE : as(node, DataType.BOOLEAN, construct);
+  }
+
+  Expr as(SqlNode node, DataType type, String construct) {
+    Expr value = bind(node);
+    return binding.at(node, () -> binding.casts.required(value, type, construct));
+  }
+
+  SortKey sortKey(SqlNode node) {
+    Syntax.SortKey key = (Syntax.SortKey) requireNonNull(SyntaxNode.of(node));
+    return new SortKey(typed(key.operand()), key.descending(), key.nullsFirst());
+  }
+
+  private Expr construct(SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
+    if (node instanceof SqlIdentifier name) {
+      return new NestedValues(this).column(name.names);
+    } else if (SyntaxNode.isQuery(node)) {
+      return new PredicateBinder(this).scalar(node);
+    } else if (syntax instanceof Syntax.Numeral number) {
+      return number(number.digits());
+    } else if (syntax instanceof Syntax.Text text) {
+      return new Expr.Literal(DataType.UNKNOWN, text.value());
+    } else if (syntax instanceof Syntax.Bool bool) {
+      return Conditions.constant(bool.value());
+    } else if (syntax instanceof Syntax.Null) {
+      return new Expr.Literal(DataType.UNKNOWN, null);
+    } else if (syntax instanceof Syntax.Parameter parameter) {
+      return clause.rewrite() != null
+          ? clause.rewrite().operands().get(parameter.number() - 1)
+          : binding.parameters.get(parameter.number(), binding.conversions);
+    } else if (syntax instanceof Syntax.QualifiedInterval interval) {
+      return new Expr.Literal(
+          DataType.INTERVAL, IntervalParser.parse(interval.text(), interval.from(), interval.to()));
+    } else if (syntax instanceof Syntax.Operator operator) {
+      return operator(operator);
+    } else if (syntax instanceof Syntax.Call call) {
+      return new CallBinder(this).bind(call);
+    } else if (syntax instanceof Syntax.Cast cast) {
+      return cast(cast);
+    } else if (syntax instanceof Syntax.Case choice) {
+      return choice(choice);
+    } else if (syntax instanceof Syntax.Collate collate) {
+      return collate(collate);
+    }
+    return new PredicateBinder(this)
+        .bind(syntax)
+        .or(() -> new NestedValues(this).bind(syntax))
+        .orElseThrow(() -> misplaced(syntax));
+  }
+
+  private static GatewayException misplaced(@Nullable Syntax syntax) {
+    if (syntax instanceof Syntax.Row) {
+      return Errors.unsupported("a row value can only be compared or counted");
+    }
+    String what =
+        syntax instanceof Syntax.Default
+            ? "DEFAULT"
+            : syntax instanceof Syntax.Star ? "*" : "a named argument";
+    return new GatewayException(ErrorCode.SYNTAX_ERROR, what + " is not allowed in this context");
+  }
+
+  private Expr number(String digits) {
+    boolean whole = digits.chars().allMatch(c -> c == '-' || (c >= '0' && c <= '9'));
+    if (whole && digits.length() <= 20 && new BigInteger(digits).bitLength() < Long.SIZE) {
+      return Expr.Literal.of(Long.parseLong(digits));
+    }
+    return Expr.Literal.of((BigDecimal) binding.conversions.parse(digits, DataType.NUMERIC));
+  }
+
+  private Expr operator(Syntax.Operator operator) {
+    Operator comparison = Comparisons.operator(operator.symbol());
+    List<SqlNode> operands = operator.operands();
+    return comparison == null
+        ? binding.calls.call(operator.symbol(), bindAll(operands))
+        : binding.comparisons.compare(comparison, fields(operands.get(0)), fields(operands.get(1)));
+  }
+
+  /** The fields of a row value, or else the one value. */
+  List<Expr> fields(SqlNode node) {
+    return SyntaxNode.of(node) instanceof Syntax.Row row
+        ? bindAll(row.fields())
+        : List.of(bind(node));
+  }
+
+  private Expr cast(Syntax.Cast cast) {
+    if (SyntaxNode.of(cast.operand()) instanceof Syntax.Array array
+        && cast.type().dimensions() == 1) {
+      DataType type = TypeRules.resolve(cast.type());
+      TypeName element =
+          new TypeName(cast.type().name(), cast.type().modifiers(), 0, cast.type().position());
+      return array.elements().isEmpty()
+          ? new Expr.Literal(type, List.of())
+          : binding.calls.call(
+              "_array",
+              array.elements().stream()
+                  .map(each -> binding.casts.written(bind(each), element))
+                  .toList());
+    }
+    return binding.casts.written(bind(cast.operand()), cast.type());
+  }
+
+  private Expr choice(Syntax.Case choice) {
+    Expr subject = choice.subject() == null ? null : typed(choice.subject());
+    List<Expr> tests =
+        choice.whens().stream()
+            .map(when -> subject == null ? condition(when, "CASE/WHEN") : bind(when))
+            .toList();
+    List<Expr> results = new ArrayList<>(bindAll(choice.thens()));
+    results.add(
+        choice.otherwise() == null
+            ? new Expr.Literal(DataType.UNKNOWN, null)
+            : bind(choice.otherwise()));
+    DataType type = binding.casts.commonType(results, "CASE");
+    results.replaceAll(result -> binding.casts.to(result, type));
+    int count = tests.size();
+    if (subject == null) {
+      return Conditions.choice(tests, results.subList(0, count), results.get(count));
+    }
+    if (!subject.isVolatile()) {
+      return Conditions.choice(
+          equalities(subject, tests), results.subList(0, count), results.get(count));
+    }
+    // A volatile subject must be computed once, at the price of computing every branch.
+    List<Expr> operands =
+        Stream.of(List.of(subject), tests, results).flatMap(List::stream).toList();
+    return binding.calls.sharing(
+        operands,
+        shared ->
+            Conditions.choice(
+                equalities(shared.get(0), shared.subList(1, count + 1)),
+                shared.subList(count + 1, 2 * count + 1),
+                shared.get(2 * count + 1)));
+  }
+
+  private List<Expr> equalities(Expr subject, List<Expr> values) {
+    return values.stream()
+        .map(value -> binding.comparisons.compare(Operator.EQ, subject, value))
+        .toList();
+  }
+
+  private Expr collate(Syntax.Collate collate) {
+    String name = collate.collation().names.get(collate.collation().names.size() - 1);
+    if (!Set.of("C", "POSIX", "default", "ucs_basic").contains(name)) {
+      throw Errors.unsupported("collation \"" + name + "\" is not supported")
+          .withHint("Strings always compare by their bytes, as in collation \"C\".");
+    }
+    return typed(collate.operand());
+  }
+}

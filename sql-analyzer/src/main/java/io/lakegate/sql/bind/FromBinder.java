@@ -1,0 +1,302 @@
+package io.lakegate.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableVersion;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Errors;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a {@code FROM} clause. */
+final class FromBinder {
+  private final Binding binding;
+  private final Scope outer;
+
+  FromBinder(Binding binding, Scope outer) {
+    this.binding = binding;
+    this.outer = outer;
+  }
+
+  /** A source or a join, and the names that it offers. */
+  record Bound(From from, List<Scope.Relation> relations, List<Scope.Named> columns) {
+    Scope in(Scope parent) {
+      return parent.with(relations, columns);
+    }
+
+    static Bound of(From from, String name, @Nullable TableName table, List<Scope.Named> columns) {
+      return new Bound(from, List.of(new Scope.Relation(name, table, columns)), columns);
+    }
+  }
+
+  /** The lateral scope also has the sources to the left of this one. */
+  Bound bind(SqlNode node, Scope lateral) {
+    return binding.at(
+        node,
+        () -> {
+          Syntax syntax = SyntaxNode.of(node);
+          if (node instanceof SqlJoin join) {
+            Bound left = bind(join.getLeft(), lateral);
+            return join(join, left, bind(join.getRight(), left.in(lateral)));
+          } else if (syntax instanceof Syntax.Alias alias) {
+            return aliased(alias, bind(alias.operand(), lateral));
+          } else if (syntax instanceof Syntax.Derived derived) {
+            return derived(
+                binding.queries.bind(derived.query(), derived.lateral() ? lateral : outer),
+                derived.lateral());
+          } else if (syntax instanceof Syntax.TableFunction function) {
+            return function(function, lateral);
+          }
+          return table(
+              syntax instanceof Syntax.Table table
+                  ? table
+                  : new Syntax.Table((SqlIdentifier) node, null, false));
+        });
+  }
+
+  Bound derived(Query query, boolean lateral) {
+    From.Derived source = new From.Derived(binding.newId(), query, lateral);
+    return Bound.of(source, "", null, positional(source.id(), query.columns()));
+  }
+
+  private static List<Scope.Named> positional(int source, List<Column> columns) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            i ->
+                new Scope.Named(
+                    columns.get(i).name(),
+                    new Expr.ColumnRef(source, i + 1, columns.get(i).type())))
+        .toList();
+  }
+
+  private Bound table(Syntax.Table table) {
+    List<String> name = table.name().names;
+    String last = name.get(name.size() - 1);
+    Optional<Scope.CommonTable> common =
+        name.size() == 1 && table.version() == null ? outer.commonTable(last) : Optional.empty();
+    if (common.isEmpty()) {
+      return scan(new TableNames(binding.context).existing(name, version(table)), last);
+    }
+    common.get().onUse().run();
+    From.CteRef source = new From.CteRef(binding.newId(), common.get().id());
+    return Bound.of(source, last, null, positional(source.id(), common.get().columns()));
+  }
+
+  Bound scan(TableNames.Found table, String name) {
+    From.Table source = binding.newScan(table.ref(), table.schema());
+    return Bound.of(
+        source,
+        name,
+        table.ref().name(),
+        table.schema().columns().stream()
+            .map(
+                column ->
+                    new Scope.Named(
+                        column.name(), new Expr.ColumnRef(source.id(), column.id(), column.type())))
+            .toList());
+  }
+
+  /** While a parameter's value is unknown, the current version describes the table. */
+  private TableVersion version(Syntax.Table table) {
+    if (table.version() == null) {
+      return TableVersion.CURRENT;
+    }
+    ExpressionBinder expressions = new ExpressionBinder(binding, Clause.of("AS OF", Scope.EMPTY));
+    Expr version =
+        table.byTime()
+            ? expressions.as(table.version(), DataType.TIMESTAMPTZ, "FOR TIMESTAMP AS OF")
+            : expressions.typed(table.version());
+    Object value = version instanceof Expr.Literal literal ? literal.value() : null;
+    if (value instanceof Instant time && table.byTime()) {
+      return new TableVersion.AsOf(time);
+    } else if (value instanceof Long id) {
+      return new TableVersion.Snapshot(id);
+    } else if (value instanceof String ref) {
+      return ref.matches("\\d{10,19}") && new BigInteger(ref).bitLength() < Long.SIZE
+          ? new TableVersion.Snapshot(Long.parseLong(ref))
+          : new TableVersion.Ref(ref);
+    } else if (version.anyMatch(Expr.Parameter.class::isInstance)) {
+      return TableVersion.CURRENT;
+    }
+    throw Errors.invalidArgument(
+        "AS OF needs a constant: a snapshot id, the name of a branch or tag, or a time");
+  }
+
+  private Bound function(Syntax.TableFunction function, Scope lateral) {
+    Syntax.Call call = (Syntax.Call) requireNonNull(SyntaxNode.of(function.call()));
+    ExpressionBinder expressions =
+        new ExpressionBinder(
+            binding,
+            new Clause("functions in FROM", lateral, Set.of(Clause.Allowed.SETS), null, null));
+    List<Expr> arrays;
+    if (call.simpleName().equals("unnest") && call.arguments().size() > 1) {
+      arrays =
+          call.arguments().stream()
+              .map(argument -> binding.calls.call("unnest", expressions.bind(argument)))
+              .toList();
+    } else {
+      Expr value = expressions.typed(function.call());
+      arrays =
+          List.of(
+              value instanceof Expr.Unnest rows
+                  ? rows.array()
+                  : binding.calls.call("_array", value));
+    }
+    if (arrays.stream().anyMatch(Expr::returnsSet)) {
+      throw Errors.unsupported("set-returning functions must appear at top level of FROM");
+    }
+    From.Unnest source = new From.Unnest(binding.newId(), arrays, function.ordinality());
+    List<Column> columns = new ArrayList<>();
+    arrays.forEach(
+        array ->
+            columns.add(
+                new Column(
+                    call.simpleName().contains("_array_elements") ? "value" : call.simpleName(),
+                    array.type().element())));
+    if (function.ordinality()) {
+      columns.add(new Column("ordinality", DataType.BIGINT));
+    }
+    return Bound.of(source, call.simpleName(), null, positional(source.id(), columns));
+  }
+
+  /** The alias of a function that gives one column names that column too. */
+  private static Bound aliased(Syntax.Alias alias, Bound bound) {
+    List<String> names = bound.columns().stream().map(Scope.Named::name).toList();
+    boolean single =
+        SyntaxNode.of(alias.operand()) instanceof Syntax.TableFunction
+            && bound.from() instanceof From.Unnest rows
+            && rows.arrays().size() == 1
+            && !names.get(0).equals("value");
+    List<String> renamed =
+        renamed(
+            alias.name(),
+            names,
+            single && alias.columns().isEmpty() ? List.of(alias.name()) : alias.columns());
+    return Bound.of(
+        bound.from(),
+        alias.name(),
+        null,
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Scope.Named(renamed.get(i), bound.columns().get(i).value()))
+            .toList());
+  }
+
+  static List<String> renamed(String table, List<String> names, List<String> aliases) {
+    if (aliases.size() > names.size()) {
+      throw new GatewayException(
+          ErrorCode.INVALID_COLUMN_REFERENCE,
+          "table \""
+              + table
+              + "\" has "
+              + names.size()
+              + " columns available but "
+              + aliases.size()
+              + " columns specified");
+    }
+    return Stream.concat(aliases.stream(), names.stream().skip(aliases.size())).toList();
+  }
+
+  /** Every row of one with every row of the other. */
+  static Bound crossed(Bound left, Bound right) {
+    for (Scope.Relation relation : right.relations()) {
+      if (!relation.name().isEmpty()
+          && left.relations().stream()
+              .anyMatch(
+                  other ->
+                      other.name().equals(relation.name())
+                          && (other.table() == null
+                              || relation.table() == null
+                              || other.table().equals(relation.table())))) {
+        throw new GatewayException(
+            ErrorCode.DUPLICATE_ALIAS,
+            "table name \"" + relation.name() + "\" specified more than once");
+      }
+    }
+    return new Bound(
+        new From.Join(From.Kind.INNER, left.from(), right.from(), Expr.Literal.TRUE),
+        Stream.concat(left.relations().stream(), right.relations().stream()).toList(),
+        Stream.concat(left.columns().stream(), right.columns().stream()).toList());
+  }
+
+  private Bound join(SqlJoin join, Bound left, Bound right) {
+    From.Kind kind =
+        switch (join.getJoinType()) {
+          case LEFT -> From.Kind.LEFT;
+          case RIGHT -> From.Kind.RIGHT;
+          case FULL -> From.Kind.FULL;
+          default -> From.Kind.INNER;
+        };
+    Bound both = crossed(left, right);
+    if (!join.isNatural() && join.getConditionType() != JoinConditionType.USING) {
+      Expr condition =
+          new ExpressionBinder(binding, Clause.of("JOIN conditions", both.in(outer)))
+              .condition(join.getCondition(), "JOIN/ON");
+      return new Bound(
+          new From.Join(kind, left.from(), right.from(), condition),
+          both.relations(),
+          both.columns());
+    }
+    List<String> shared =
+        join.getCondition() instanceof SqlNodeList names
+            ? SqlIdentifier.simpleNames(names)
+            : left.columns().stream()
+                .map(Scope.Named::name)
+                .filter(name -> Scope.find(right.columns(), name).isPresent())
+                .toList();
+    List<Expr> conditions = new ArrayList<>();
+    List<Scope.Named> columns = new ArrayList<>();
+    for (String name : shared) {
+      List<Expr> pair = List.of(usingColumn(left, name, "left"), usingColumn(right, name, "right"));
+      DataType type = binding.casts.commonType(pair, "JOIN/USING");
+      conditions.add(binding.comparisons.compare(ScanFilter.Operator.EQ, pair.get(0), pair.get(1)));
+      columns.add(
+          new Scope.Named(
+              name,
+              kind == From.Kind.FULL
+                  ? binding.calls.call("coalesce", pair)
+                  : binding.casts.to(pair.get(kind == From.Kind.RIGHT ? 1 : 0), type)));
+    }
+    both.columns().stream().filter(column -> !shared.contains(column.name())).forEach(columns::add);
+    return new Bound(
+        new From.Join(kind, left.from(), right.from(), Conditions.and(conditions)),
+        both.relations(),
+        columns);
+  }
+
+  private static Expr usingColumn(Bound side, String name, String which) {
+    return NestedValues.servable(
+        Scope.find(side.columns(), name)
+            .orElseThrow(
+                () ->
+                    new GatewayException(
+                        ErrorCode.UNDEFINED_COLUMN,
+                        "column \""
+                            + name
+                            + "\" specified in USING clause does not exist in "
+                            + which
+                            + " table")),
+        name);
+  }
+}

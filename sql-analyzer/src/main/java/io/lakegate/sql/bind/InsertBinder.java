@@ -1,0 +1,147 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.Statement;
+import io.lakegate.sql.parse.Command;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.render.QuerySql;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.tree.Query;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** Binds {@code INSERT} to a query that gives every column of the table, in its order and type. */
+final class InsertBinder {
+  private final Binding binding;
+  private final Command.Insert insert;
+  private final TableNames.Found table;
+
+  InsertBinder(Binding binding, Command.Insert insert) {
+    this.binding = binding;
+    this.insert = insert;
+    this.table = new TableNames(binding.context).target(insert.table());
+  }
+
+  BoundStatement bind(@Nullable SqlNodeList with) {
+    for (TableColumn column : table.schema().columns()) {
+      NestedValues.servable(new Expr.ColumnRef(0, column.id(), column.type()), column.name());
+    }
+    Query rows =
+        with == null ? rows(Scope.EMPTY) : binding.queries.with(with, Scope.EMPTY, this::rows);
+    TableName name = table.ref().name();
+    return new BoundStatement(
+        new Statement.Insert(name, new QuerySql(rows, binding.context.timeZone())),
+        StatementKind.INSERT,
+        rows,
+        List.of(),
+        List.of(name));
+  }
+
+  private Query rows(Scope scope) {
+    List<Column> columns =
+        table.schema().columns().stream()
+            .map(column -> new Column(column.name(), column.type()))
+            .toList();
+    if (insert.source() == null) {
+      return new Query.Values(columns, List.of(widened(positions(List.of()), List.of())));
+    }
+    if (SyntaxNode.of(insert.source()) instanceof Syntax.Values values) {
+      ExpressionBinder expressions = new ExpressionBinder(binding, Clause.of("VALUES", scope));
+      List<TableColumn> targets = targets(table, insert.columns(), QueryBinder.width(values));
+      int[] positions = positions(targets);
+      return new Query.Values(
+          columns,
+          values.rows().stream()
+              .map(
+                  row ->
+                      widened(
+                          positions,
+                          IntStream.range(0, row.size())
+                              .mapToObj(i -> value(expressions, row.get(i), targets.get(i)))
+                              .toList()))
+              .toList());
+    }
+    Query query = binding.queries.untyped(insert.source(), scope);
+    List<TableColumn> targets = targets(table, insert.columns(), query.columns().size());
+    Query converted =
+        Layers.converted(
+            binding, query, (index, item) -> binding.casts.assigned(item, targets.get(index)));
+    if (targets.equals(table.schema().columns())) {
+      return converted;
+    }
+    From.Derived source = new From.Derived(binding.newId(), converted, false);
+    return Query.Select.of(
+        columns, widened(positions(targets), source.columnRefs()), source, Expr.Literal.TRUE);
+  }
+
+  /** A value to store. Columns have no defaults, so {@code DEFAULT} is null. */
+  static Expr value(ExpressionBinder expressions, SqlNode node, TableColumn column) {
+    Expr value =
+        SyntaxNode.of(node) instanceof Syntax.Default
+            ? new Expr.Literal(DataType.UNKNOWN, null)
+            : expressions.bind(node);
+    return expressions
+        .binding()
+        .at(node, () -> expressions.binding().casts.assigned(value, column));
+  }
+
+  /** The columns that so many values go into. */
+  static List<TableColumn> targets(TableNames.Found table, @Nullable SqlNodeList names, int count) {
+    List<TableColumn> targets =
+        names == null
+            ? table.schema().columns()
+            : names.stream().map(name -> column(table, (SqlIdentifier) name)).toList();
+    if (count > targets.size() || (names != null && count < targets.size())) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR,
+          count > targets.size()
+              ? "INSERT has more expressions than target columns"
+              : "INSERT has more target columns than expressions");
+    }
+    DefinitionBinder.requireDistinct(targets.stream().map(TableColumn::name).toList());
+    return targets.subList(0, count);
+  }
+
+  static TableColumn column(TableNames.Found table, SqlIdentifier name) {
+    return table
+        .schema()
+        .column(name.getSimple())
+        .orElseThrow(
+            () ->
+                new GatewayException(
+                        ErrorCode.UNDEFINED_COLUMN,
+                        "column \""
+                            + name.getSimple()
+                            + "\" of relation \""
+                            + table.ref().name().name()
+                            + "\" does not exist")
+                    .at(SyntaxNode.position(name)));
+  }
+
+  /** For each column of the table, its place among the targets, or -1. */
+  private int[] positions(List<TableColumn> targets) {
+    return table.schema().columns().stream().mapToInt(targets::indexOf).toArray();
+  }
+
+  private List<Expr> widened(int[] positions, List<Expr> values) {
+    return IntStream.range(0, positions.length)
+        .mapToObj(
+            i ->
+                positions[i] < 0
+                    ? new Expr.Literal(table.schema().columns().get(i).type(), null)
+                    : values.get(positions[i]))
+        .toList();
+  }
+}

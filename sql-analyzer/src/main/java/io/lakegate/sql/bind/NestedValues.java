@@ -1,0 +1,183 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.TypeNames;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds column names, and the ways into and out of arrays, structs and maps. */
+final class NestedValues {
+  private final ExpressionBinder expressions;
+  private final Binding binding;
+  private final Scope scope;
+
+  NestedValues(ExpressionBinder expressions) {
+    this.expressions = expressions;
+    this.binding = expressions.binding();
+    this.scope = expressions.clause().scope();
+  }
+
+  /** Empty if the construct is none of these. */
+  Optional<Expr> bind(@Nullable Syntax syntax) {
+    Expr bound = null;
+    if (syntax instanceof Syntax.Array array) {
+      bound = array(expressions.bindAll(array.elements()));
+    } else if (syntax instanceof Syntax.ArrayQuery array) {
+      bound = collected(binding.queries.bind(array.query(), scope));
+    } else if (syntax instanceof Syntax.Subscript subscript) {
+      bound = subscript(expressions.bind(subscript.operand()), subscript.index());
+    } else if (syntax instanceof Syntax.Slice slice) {
+      Expr array = requireArray(expressions.bind(slice.operand()));
+      bound =
+          binding.calls.call(
+              "_slice",
+              array,
+              slice.from() == null ? Expr.Literal.of(1) : index(slice.from()),
+              slice.to() == null ? binding.calls.call("cardinality", array) : index(slice.to()));
+    } else if (syntax instanceof Syntax.Field field) {
+      bound = field(expressions.bind(field.operand()), field.name());
+    }
+    return Optional.ofNullable(bound);
+  }
+
+  /** A column, maybe after its table's name, and maybe followed by fields of a struct. */
+  Expr column(List<String> name) {
+    for (int start = Math.min(name.size() - 1, 3); start >= 0; start--) {
+      Optional<Expr> column =
+          start == 0
+              ? scope.column(name.get(0))
+              : inRelation(name.subList(0, start), name.get(start));
+      if (column.isPresent()
+          && (start == name.size() - 1 || column.get().type().is(TypeKind.STRUCT))) {
+        Expr value = column.get();
+        for (String field : name.subList(start + 1, name.size())) {
+          value = field(value, field);
+        }
+        return servable(value, name.get(start));
+      }
+    }
+    if (name.size() > 1) {
+      throw missingRelation(name.get(name.size() - 2));
+    }
+    if (scope.relation(name).isPresent()) {
+      throw Errors.unsupported(
+              "a whole row of \"" + name.get(0) + "\" cannot be used as a value here")
+          .withHint("Name its columns.");
+    }
+    throw undefined("\"" + name.get(0) + "\"", name.get(0), scope.columns());
+  }
+
+  static GatewayException missingRelation(String name) {
+    return new GatewayException(
+        ErrorCode.UNDEFINED_TABLE, "missing FROM-clause entry for table \"" + name + "\"");
+  }
+
+  static Expr servable(Expr column, String name) {
+    if (column instanceof Expr.ColumnRef && column.type().is(TypeKind.UNKNOWN)) {
+      throw Errors.unsupported("column \"" + name + "\" has an Iceberg type that cannot be served")
+          .withHint("Select the other columns by name.");
+    }
+    return column;
+  }
+
+  private Optional<Expr> inRelation(List<String> relation, String name) {
+    return scope
+        .relation(relation)
+        .map(
+            found ->
+                Scope.find(found.columns(), name)
+                    .orElseThrow(
+                        () -> undefined(found.name() + "." + name, name, found.columns())));
+  }
+
+  private static GatewayException undefined(
+      String shown, String name, List<Scope.Named> candidates) {
+    GatewayException error =
+        new GatewayException(ErrorCode.UNDEFINED_COLUMN, "column " + shown + " does not exist");
+    return candidates.stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .findFirst()
+        .map(
+            column ->
+                error.withHint("Perhaps you meant \"" + column.name() + "\", in double quotes."))
+        .orElse(error);
+  }
+
+  Expr field(Expr struct, String name) {
+    if (!struct.type().is(TypeKind.STRUCT)) {
+      throw new GatewayException(
+          ErrorCode.WRONG_OBJECT_TYPE,
+          "column notation ."
+              + name
+              + " applied to type "
+              + TypeNames.shown(struct.type())
+              + ", which is not a composite type");
+    }
+    int index = struct.type().fields().stream().map(Column::name).toList().indexOf(name);
+    if (index < 0) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_COLUMN, "field \"" + name + "\" not found in " + struct.type());
+    }
+    return binding.calls.call("_field", struct, Expr.Literal.of(index + 1));
+  }
+
+  private Expr array(List<Expr> elements) {
+    if (elements.isEmpty()) {
+      throw new GatewayException(
+              ErrorCode.INDETERMINATE_DATATYPE, "cannot determine type of empty array")
+          .withHint("Cast it, as in ARRAY[]::integer[].");
+    }
+    if (binding.casts.commonType(elements, "ARRAY").is(TypeKind.ARRAY)) {
+      throw Errors.unsupported("arrays of more than one dimension are not supported");
+    }
+    return binding.calls.call("_array", elements);
+  }
+
+  private Expr collected(Query query) {
+    if (query.columns().size() != 1) {
+      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "subquery must return only one column");
+    }
+    Layers.Exposed rows = Layers.expose(binding, query, List.of());
+    Modifiers inOrder = new Modifiers(false, rows.order(), null, null);
+    Expr array = binding.calls.sql("coalesce(array_agg($1), '{}')", rows.items(), inOrder);
+    return new Expr.Scalar(Layers.over(rows.source(), List.of(array)), array.type());
+  }
+
+  private Expr index(SqlNode node) {
+    return expressions.as(node, DataType.INTEGER, "an array subscript");
+  }
+
+  private Expr subscript(Expr container, SqlNode key) {
+    return switch (container.type().kind()) {
+      case MAP ->
+          binding.calls.call(
+              "_entry",
+              container,
+              expressions.as(key, container.type().fields().get(0).type(), "a map subscript"));
+      case JSONB -> binding.calls.call("->", container, expressions.bind(key));
+      default -> binding.calls.call("_element", requireArray(container), index(key));
+    };
+  }
+
+  private static Expr requireArray(Expr value) {
+    if (!value.type().is(TypeKind.ARRAY)) {
+      throw new GatewayException(
+          ErrorCode.DATATYPE_MISMATCH,
+          "cannot subscript type "
+              + TypeNames.shown(value.type())
+              + " because it does not support subscripting");
+    }
+    return value;
+  }
+}

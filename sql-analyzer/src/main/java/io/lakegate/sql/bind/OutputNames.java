@@ -1,0 +1,80 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.value.TypeNames;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlWith;
+import org.jspecify.annotations.Nullable;
+
+/** The name that PostgreSQL gives an output column that has no alias. */
+final class OutputNames {
+  static final String NONE = "?column?";
+
+  private OutputNames() {}
+
+  static String of(SqlNode node) {
+    return strong(node).orElseGet(() -> weak(node));
+  }
+
+  /** A name that a cast or {@code CASE} around it does not replace. */
+  private static Optional<String> strong(@Nullable SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
+    if (node instanceof SqlIdentifier name) {
+      return Optional.of(name.names.get(name.names.size() - 1));
+    } else if (node != null && SyntaxNode.isQuery(node)) {
+      return Optional.of(firstColumn(node));
+    } else if (syntax instanceof Syntax.Alias alias) {
+      return Optional.of(alias.name());
+    } else if (syntax instanceof Syntax.Call call) {
+      return Optional.of(call.simpleName());
+    } else if (syntax instanceof Syntax.Field field) {
+      return Optional.of(field.name());
+    } else if (syntax instanceof Syntax.Cast cast) {
+      return strong(cast.operand());
+    } else if (syntax instanceof Syntax.Collate collate) {
+      return strong(collate.operand());
+    } else if (syntax instanceof Syntax.Subscript subscript) {
+      return strong(subscript.operand());
+    } else if (syntax instanceof Syntax.Slice slice) {
+      return strong(slice.operand());
+    } else if (syntax instanceof Syntax.Case choice) {
+      return strong(choice.otherwise());
+    } else if (syntax instanceof Syntax.Array || syntax instanceof Syntax.ArrayQuery) {
+      return Optional.of("array");
+    }
+    return syntax instanceof Syntax.Exists
+        ? Optional.of("exists")
+        : syntax instanceof Syntax.Overlaps ? Optional.of("overlaps") : Optional.empty();
+  }
+
+  private static String weak(SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
+    if (syntax instanceof Syntax.Cast cast) {
+      return cast.type().name().equals("name") ? "name" : TypeNames.canonical(cast.type().name());
+    } else if (syntax instanceof Syntax.Subscript subscript) {
+      return weak(subscript.operand());
+    }
+    return syntax instanceof Syntax.Case
+        ? "case"
+        : syntax instanceof Syntax.QualifiedInterval ? "interval" : NONE;
+  }
+
+  private static String firstColumn(SqlNode query) {
+    Syntax syntax = SyntaxNode.of(query);
+    if (syntax instanceof Syntax.Select select) {
+      return select.items().isEmpty() ? NONE : of(select.items().get(0));
+    } else if (syntax instanceof Syntax.Ordered ordered) {
+      return firstColumn(ordered.query());
+    } else if (query instanceof SqlWith with) {
+      return firstColumn(with.body);
+    }
+    return syntax instanceof Syntax.Values
+        ? "column1"
+        : query.isA(SqlKind.SET_QUERY) ? firstColumn(((SqlCall) query).operand(0)) : NONE;
+  }
+}

@@ -1,0 +1,69 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.Conversions;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement's parameters: their values when it runs, or the types to infer when it is described.
+ */
+public final class Parameters {
+  private final List<DataType> types;
+  private final @Nullable List<@Nullable Object> values;
+
+  private Parameters(List<DataType> types, @Nullable List<@Nullable Object> values) {
+    this.types = new ArrayList<>(types);
+    this.values = values;
+  }
+
+  public static Parameters toInfer(List<DataType> declared, int count) {
+    Parameters parameters = new Parameters(declared, null);
+    parameters.types.addAll(
+        Collections.nCopies(Math.max(0, count - declared.size()), DataType.UNKNOWN));
+    return parameters;
+  }
+
+  public static Parameters of(List<DataType> types, List<@Nullable Object> values) {
+    return new Parameters(types, values);
+  }
+
+  /** Parameters that nothing gave a type are text. */
+  public List<DataType> types() {
+    return types.stream().map(type -> type.is(TypeKind.UNKNOWN) ? DataType.TEXT : type).toList();
+  }
+
+  Expr get(int number, Conversions conversions) {
+    if (number > types.size()) {
+      throw new GatewayException(ErrorCode.UNDEFINED_PARAMETER, "there is no parameter $" + number);
+    }
+    DataType type = types.get(number - 1);
+    if (values == null) {
+      return new Expr.Parameter(number, type);
+    }
+    Object value = values.get(number - 1);
+    if (value instanceof String text) {
+      value = conversions.parse(text, type);
+    }
+    if (value instanceof BigDecimal decimal) {
+      return Expr.Literal.of(decimal.scale() < 0 ? decimal.setScale(0) : decimal);
+    }
+    return new Expr.Literal(
+        type, value instanceof List<?> ? conversions.convert(value, type, type, true) : value);
+  }
+
+  /** The first use that calls for a type decides it. */
+  Expr infer(Expr.Parameter parameter, DataType wanted) {
+    if (types.get(parameter.number() - 1).is(TypeKind.UNKNOWN)) {
+      types.set(parameter.number() - 1, TypeRules.unbounded(wanted));
+    }
+    return new Expr.Parameter(parameter.number(), wanted);
+  }
+}

@@ -1,0 +1,267 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.tree.Operators;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Errors;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds logic, tests, and comparisons with lists, arrays and subqueries. */
+final class PredicateBinder {
+  private final ExpressionBinder expressions;
+  private final Binding binding;
+
+  PredicateBinder(ExpressionBinder expressions) {
+    this.expressions = expressions;
+    this.binding = expressions.binding();
+  }
+
+  /** Empty if the construct is none of these. */
+  Optional<Expr> bind(@Nullable Syntax syntax) {
+    Expr bound = null;
+    if (syntax instanceof Syntax.And and) {
+      bound =
+          Conditions.and(
+              and.terms().stream().map(term -> expressions.condition(term, "AND")).toList());
+    } else if (syntax instanceof Syntax.Or or) {
+      bound =
+          Conditions.or(
+              or.terms().stream().map(term -> expressions.condition(term, "OR")).toList());
+    } else if (syntax instanceof Syntax.Not not) {
+      bound = not(not.operand());
+    } else if (syntax instanceof Syntax.Is is) {
+      bound = is(is);
+    } else if (syntax instanceof Syntax.DistinctFrom distinct) {
+      bound = distinct(expressions.fields(distinct.left()), expressions.fields(distinct.right()));
+    } else if (syntax instanceof Syntax.Between between) {
+      bound = between(between);
+    } else if (syntax instanceof Syntax.InList in) {
+      bound = in(in);
+    } else if (syntax instanceof Syntax.Quantified quantified) {
+      bound =
+          SyntaxNode.isQuery(quantified.right()) ? overQuery(quantified) : overArray(quantified);
+    } else if (syntax instanceof Syntax.Exists exists) {
+      bound = new Expr.Exists(subquery(exists.query()));
+    } else if (syntax instanceof Syntax.Overlaps overlaps) {
+      bound = overlaps(period(overlaps.left()), period(overlaps.right()));
+    }
+    return Optional.ofNullable(bound);
+  }
+
+  private Query subquery(SqlNode node) {
+    return binding.queries.bind(node, expressions.clause().scope());
+  }
+
+  Expr scalar(SqlNode node) {
+    Query query = subquery(node);
+    if (query.columns().size() != 1) {
+      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "subquery must return only one column");
+    }
+    return new Expr.Scalar(query, query.columns().get(0).type());
+  }
+
+  /** A row {@code IS NOT NULL} only if none of its fields is null. */
+  private Expr not(SqlNode operand) {
+    if (SyntaxNode.of(operand) instanceof Syntax.Is is
+        && is.test().equals("null")
+        && SyntaxNode.of(is.operand()) instanceof Syntax.Row row) {
+      return Conditions.and(
+          expressions.bindAll(row.fields()).stream()
+              .map(field -> Conditions.not(Conditions.isNull(field)))
+              .toList());
+    }
+    return Conditions.not(expressions.condition(operand, "NOT"));
+  }
+
+  private Expr is(Syntax.Is is) {
+    if (is.test().equals("null")) {
+      return Conditions.and(
+          expressions.fields(is.operand()).stream().map(Conditions::isNull).toList());
+    }
+    Expr operand = expressions.condition(is.operand(), "IS " + is.test().toUpperCase(Locale.ROOT));
+    return is.test().equals("unknown")
+        ? Conditions.isNull(operand)
+        : binding.calls.call(
+            "coalesce",
+            is.test().equals("true") ? operand : Conditions.not(operand),
+            Expr.Literal.FALSE);
+  }
+
+  private Expr distinct(List<Expr> left, List<Expr> right) {
+    if (left.size() != right.size()) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "unequal number of entries in row expressions");
+    }
+    return Conditions.not(
+        Conditions.and(
+            IntStream.range(0, left.size())
+                .mapToObj(i -> binding.comparisons.same(left.get(i), right.get(i)))
+                .toList()));
+  }
+
+  private Expr between(Syntax.Between between) {
+    List<Expr> value = expressions.fields(between.operand());
+    List<Expr> low = expressions.fields(between.low());
+    List<Expr> high = expressions.fields(between.high());
+    Expr ascending = within(value, low, high);
+    return between.symmetric() ? Conditions.or(ascending, within(value, high, low)) : ascending;
+  }
+
+  private Expr within(List<Expr> value, List<Expr> low, List<Expr> high) {
+    return Conditions.and(
+        binding.comparisons.compare(Operator.GE, value, low),
+        binding.comparisons.compare(Operator.LE, value, high));
+  }
+
+  private Expr in(Syntax.InList in) {
+    List<Expr> operand = expressions.fields(in.operand());
+    if (operand.size() == 1) {
+      return binding.comparisons.in(operand.get(0), expressions.bindAll(in.values()));
+    }
+    return Conditions.or(
+        in.values().stream()
+            .map(row -> binding.comparisons.compare(Operator.EQ, operand, expressions.fields(row)))
+            .toList());
+  }
+
+  private Expr overQuery(Syntax.Quantified quantified) {
+    return overRows(
+        expressions.fields(quantified.left()), quantified, subquery(quantified.right()));
+  }
+
+  /** {@code ALL} is {@code NOT ANY} of the opposite comparison. */
+  private Expr overRows(List<Expr> left, Syntax.Quantified quantified, Query query) {
+    Operator written = Comparisons.operator(quantified.symbol());
+    if (written == null) {
+      throw Errors.unsupported(
+          "the operator "
+              + quantified.symbol()
+              + " with ANY or ALL needs an array that is written out");
+    }
+    Operator operator = quantified.all() ? Operators.negated(written) : written;
+    if (left.size() != query.columns().size()) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR,
+          "subquery has too "
+              + (left.size() < query.columns().size() ? "many" : "few")
+              + " columns");
+    }
+    if (left.size() > 1 && operator != Operator.EQ) {
+      throw Errors.unsupported("a row can only be compared with a subquery by IN and NOT IN");
+    }
+    From.Derived rows = new From.Derived(binding.newId(), query, false);
+    List<List<Expr>> pairs =
+        IntStream.range(0, left.size())
+            .mapToObj(
+                i ->
+                    binding.comparisons.aligned(
+                        List.of(left.get(i), rows.columnRefs().get(i)), operator))
+            .toList();
+    List<Expr> right = pairs.stream().map(pair -> pair.get(1)).toList();
+    Expr any =
+        new Expr.Any(
+            pairs.stream().map(pair -> pair.get(0)).toList(),
+            operator,
+            right.equals(rows.columnRefs()) ? query : Layers.over(rows, right));
+    return quantified.all() ? Conditions.not(any) : any;
+  }
+
+  private Expr overArray(Syntax.Quantified quantified) {
+    Expr left = expressions.bind(quantified.left());
+    Expr right = expressions.bind(quantified.right());
+    Expr array =
+        right.type().is(TypeKind.UNKNOWN)
+            ? binding.casts.to(
+                right, DataType.array(TypeRules.unbounded(binding.casts.typed(left).type())))
+            : right;
+    if (!array.type().is(TypeKind.ARRAY)) {
+      throw new GatewayException(
+          ErrorCode.WRONG_OBJECT_TYPE, "op ANY/ALL (array) requires array on right side");
+    }
+    Operator comparison = Comparisons.operator(quantified.symbol());
+    boolean membership = comparison == (quantified.all() ? Operator.NE : Operator.EQ);
+    List<Expr> elements = elements(array);
+    if (membership) {
+      Expr in =
+          elements != null
+              ? binding.comparisons.in(left, elements)
+              : binding.calls.call("_contains", array, left);
+      return quantified.all() ? Conditions.not(in) : in;
+    }
+    if (elements != null) {
+      List<Expr> tests =
+          elements.stream()
+              .map(
+                  element ->
+                      comparison == null
+                          ? binding.casts.required(
+                              binding.calls.call(quantified.symbol(), left, element),
+                              DataType.BOOLEAN,
+                              "ANY")
+                          : binding.comparisons.compare(comparison, left, element))
+              .toList();
+      return quantified.all() ? Conditions.and(tests) : Conditions.or(tests);
+    }
+    From.Unnest rows = new From.Unnest(binding.newId(), List.of(array), false);
+    Query query =
+        Layers.over(rows, List.of(new Expr.ColumnRef(rows.id(), 1, array.type().element())));
+    return Conditions.choice(
+        List.of(Conditions.isNull(array)),
+        List.of(new Expr.Literal(DataType.BOOLEAN, null)),
+        overRows(List.of(left), quantified, query));
+  }
+
+  /** The elements of an array that is written out, or else null. */
+  private static @Nullable List<Expr> elements(Expr array) {
+    if (array instanceof Expr.Literal literal && literal.value() instanceof List<?> values) {
+      return values.stream()
+          .<Expr>map(value -> new Expr.Literal(array.type().element(), value))
+          .toList();
+    }
+    if (array instanceof Expr.Parameter) {
+      return List.of(new Expr.Variable(0, array.type().element()));
+    }
+    return array instanceof Expr.Call call && call.is("_array") ? call.children() : null;
+  }
+
+  private List<Expr> period(SqlNode node) {
+    List<Expr> ends = expressions.fields(node);
+    if (ends.size() != 2) {
+      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "each side of OVERLAPS needs two values");
+    }
+    return ends.get(1).type().is(TypeKind.INTERVAL)
+        ? List.of(ends.get(0), binding.calls.call("+", ends))
+        : ends;
+  }
+
+  /** Periods include their start but not their end. A null end leaves the later end unknown. */
+  private Expr overlaps(List<Expr> first, List<Expr> second) {
+    List<Expr> ends =
+        Stream.of(first, second)
+            .flatMap(
+                period ->
+                    Stream.of(
+                        binding.calls.call("least", period),
+                        binding.calls.sql(
+                            "case when $1 > $2 then $1 when $1 <= $2 then $2 end", period, null)))
+            .toList();
+    return binding.calls.sql(
+        "case when $1 > $3 then $1 < $4 or null and $2 is null when $1 < $3 then $3 < $2 or null and $4 is null when $2 is not null and $4 is not null then true end",
+        ends,
+        null);
+  }
+}

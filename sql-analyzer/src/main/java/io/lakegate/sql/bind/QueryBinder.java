@@ -1,0 +1,266 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.TypeNames;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/** Binds whole queries: {@code WITH}, set operations and {@code VALUES}. */
+final class QueryBinder {
+  private final Binding binding;
+
+  QueryBinder(Binding binding) {
+    this.binding = binding;
+  }
+
+  Query bind(SqlNode node, Scope scope) {
+    return typed(untyped(node, scope));
+  }
+
+  private Query typed(Query query) {
+    boolean known =
+        query.columns().stream().noneMatch(column -> column.type().is(TypeKind.UNKNOWN));
+    return known
+        ? query
+        : Layers.converted(binding, query, (index, item) -> binding.casts.typed(item));
+  }
+
+  /** Leaves quoted constants in the select list without a type, for the caller to give them one. */
+  Query untyped(SqlNode node, Scope scope) {
+    return ordered(node, scope, null);
+  }
+
+  private Query ordered(SqlNode node, Scope scope, Syntax.@Nullable Ordered ordering) {
+    return binding.at(
+        node,
+        () -> {
+          Syntax syntax = SyntaxNode.of(node);
+          if (node instanceof SqlWith with) {
+            return with(with.withList, scope, inner -> ordered(with.body, inner, ordering));
+          } else if (syntax instanceof Syntax.Select select) {
+            return new SelectBinder(binding, scope, select.from()).bind(select, ordering);
+          } else if (node.getKind() == SqlKind.EXPLICIT_TABLE) {
+            return new SelectBinder(binding, scope, ((SqlCall) node).<SqlNode>operand(0))
+                .all(ordering);
+          } else if (ordering != null) {
+            return new SelectBinder(binding, scope, bind(node, scope)).all(ordering);
+          } else if (syntax instanceof Syntax.Ordered inner) {
+            return ordered(inner.query(), scope, inner);
+          } else if (syntax instanceof Syntax.Values values) {
+            return values(values, scope);
+          } else if (node.isA(SqlKind.SET_QUERY)) {
+            return combined(
+                operator(node),
+                operands((SqlCall) node).stream().map(operand -> untyped(operand, scope)).toList());
+          }
+          throw new GatewayException(
+              ErrorCode.SYNTAX_ERROR, "syntax error: a query is needed here");
+        });
+  }
+
+  Query with(SqlNodeList items, Scope outer, Function<Scope, Query> body) {
+    List<Query.Cte> ctes = new ArrayList<>();
+    Scope inner = define(items, outer, ctes);
+    return new Query.With(ctes, body.apply(inner));
+  }
+
+  private Scope define(SqlNodeList items, Scope outer, List<Query.Cte> ctes) {
+    Scope scope = outer;
+    Set<String> names = new HashSet<>();
+    for (SqlNode node : items) {
+      SqlWithItem item = (SqlWithItem) node;
+      if (!names.add(item.name.getSimple())) {
+        throw new GatewayException(
+                ErrorCode.DUPLICATE_ALIAS,
+                "WITH query name \"" + item.name.getSimple() + "\" specified more than once")
+            .at(SyntaxNode.position(item.name));
+      }
+      boolean mayRecur = item.recursive.booleanValue() && item.query.getKind() == SqlKind.UNION;
+      Query.Cte cte =
+          mayRecur
+              ? recursive(item, scope)
+              : new Query.Cte(binding.newId(), bind(item.query, scope), false);
+      ctes.add(cte);
+      scope =
+          scope.with(
+              item.name.getSimple(),
+              new Scope.CommonTable(cte.id(), renamed(item, cte.query().columns()), () -> {}));
+    }
+    return scope;
+  }
+
+  /**
+   * The first term fixes the types. Its numerics and strings are widened, since later rounds may
+   * grow.
+   */
+  private Query.Cte recursive(SqlWithItem item, Scope scope) {
+    SqlCall union = (SqlCall) item.query;
+    int id = binding.newId();
+    Query first = untyped(union.operand(0), scope);
+    Query seed =
+        Layers.converted(
+            binding,
+            typed(first),
+            (index, value) -> binding.casts.to(value, TypeRules.unbounded(value.type())));
+    boolean[] recurs = {false};
+    Query step =
+        untyped(
+            union.operand(1),
+            scope.with(
+                item.name.getSimple(),
+                new Scope.CommonTable(id, renamed(item, seed.columns()), () -> recurs[0] = true)));
+    if (!recurs[0]) {
+      return new Query.Cte(id, combined(operator(union), List.of(first, step)), false);
+    }
+    checkWidths(operator(union), List.of(seed, step));
+    Query converted =
+        Layers.converted(
+            binding,
+            step,
+            (index, value) -> {
+              DataType type = seed.columns().get(index).type();
+              if (!TypeRules.allows(value.type(), type, TypeRules.Coercion.IMPLICIT)) {
+                throw new GatewayException(
+                        ErrorCode.DATATYPE_MISMATCH,
+                        "recursive query \""
+                            + item.name.getSimple()
+                            + "\" column "
+                            + (index + 1)
+                            + " has type "
+                            + type
+                            + " in non-recursive term but type "
+                            + TypeNames.shown(value.type())
+                            + " overall")
+                    .withHint("Cast the output of the non-recursive term to the correct type.");
+              }
+              return binding.casts.to(value, type);
+            });
+    return new Query.Cte(
+        id,
+        new Query.SetOperation(seed.columns(), operator(union), List.of(seed, converted)),
+        true);
+  }
+
+  private static List<Column> renamed(SqlWithItem item, List<Column> columns) {
+    List<String> names =
+        FromBinder.renamed(
+            item.name.getSimple(),
+            columns.stream().map(Column::name).toList(),
+            item.columnList == null ? List.of() : SqlIdentifier.simpleNames(item.columnList));
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new Column(names.get(i), columns.get(i).type()))
+        .toList();
+  }
+
+  private static String operator(SqlNode setOperation) {
+    return ((SqlCall) setOperation).getOperator().getName();
+  }
+
+  /** The operands of a chain of one operator, gathered without recursion since it may be long. */
+  private static List<SqlNode> operands(SqlCall setOperation) {
+    Deque<SqlNode> operands = new ArrayDeque<>();
+    SqlNode left = setOperation;
+    while (left.isA(SqlKind.SET_QUERY) && operator(left).equals(operator(setOperation))) {
+      operands.addFirst(((SqlCall) left).operand(1));
+      left = ((SqlCall) left).operand(0);
+    }
+    operands.addFirst(left);
+    return List.copyOf(operands);
+  }
+
+  private Query combined(String operator, List<Query> operands) {
+    checkWidths(operator, operands);
+    List<Column> first = operands.get(0).columns();
+    List<Column> columns =
+        IntStream.range(0, first.size())
+            .mapToObj(
+                i ->
+                    new Column(
+                        first.get(i).name(),
+                        binding.casts.commonType(
+                            operands.stream().map(operand -> output(operand, i)).toList(),
+                            operator.replace(" ALL", ""))))
+            .toList();
+    return new Query.SetOperation(
+        columns,
+        operator,
+        operands.stream()
+            .map(
+                operand ->
+                    Layers.converted(
+                        binding,
+                        operand,
+                        (index, item) -> binding.casts.to(item, columns.get(index).type())))
+            .toList());
+  }
+
+  private static Expr output(Query query, int index) {
+    return query instanceof Query.Select select
+        ? select.items().get(index)
+        : new Expr.Variable(0, query.columns().get(index).type());
+  }
+
+  private static void checkWidths(String operator, List<Query> operands) {
+    if (operands.stream()
+        .anyMatch(operand -> operand.columns().size() != operands.get(0).columns().size())) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR,
+          "each " + operator.replace(" ALL", "") + " query must have the same number of columns");
+    }
+  }
+
+  private Query values(Syntax.Values values, Scope scope) {
+    ExpressionBinder expressions = new ExpressionBinder(binding, Clause.of("VALUES", scope));
+    int width = width(values);
+    List<List<Expr>> rows = values.rows().stream().map(expressions::bindAll).toList();
+    List<Column> columns =
+        IntStream.range(0, width)
+            .mapToObj(
+                i ->
+                    new Column(
+                        "column" + (i + 1),
+                        binding.casts.commonType(
+                            rows.stream().map(row -> row.get(i)).toList(), "VALUES")))
+            .toList();
+    return new Query.Values(
+        columns,
+        rows.stream()
+            .map(
+                row ->
+                    IntStream.range(0, width)
+                        .mapToObj(i -> binding.casts.to(row.get(i), columns.get(i).type()))
+                        .toList())
+            .toList());
+  }
+
+  static int width(Syntax.Values values) {
+    int width = values.rows().get(0).size();
+    if (values.rows().stream().anyMatch(row -> row.size() != width)) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "VALUES lists must all be the same length");
+    }
+    return width;
+  }
+}

@@ -1,0 +1,112 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.type.Column;
+import io.lakegate.sql.tree.Expr;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that one query level can see.
+ *
+ * @param relations what a qualified name can start with
+ * @param columns what a bare name can be, in the order of {@code *}
+ */
+record Scope(
+    @Nullable Scope parent,
+    List<Relation> relations,
+    List<Named> columns,
+    Map<String, CommonTable> commonTables) {
+  static final Scope EMPTY = new Scope(null, List.of(), List.of(), Map.of());
+
+  record Named(String name, Expr value) {}
+
+  /** The table is null unless the relation is one that goes by its own name. */
+  record Relation(String name, @Nullable TableName table, List<Named> columns) {}
+
+  /** A query of a {@code WITH} list. The callback hears of each use. */
+  record CommonTable(int id, List<Column> columns, Runnable onUse) {}
+
+  Scope with(List<Relation> newRelations, List<Named> newColumns) {
+    return new Scope(this, newRelations, newColumns, Map.of());
+  }
+
+  Scope with(String name, CommonTable table) {
+    return new Scope(this, List.of(), List.of(), Map.of(name, table));
+  }
+
+  private Stream<Scope> levels() {
+    return Stream.iterate(this, Objects::nonNull, Scope::parent);
+  }
+
+  Optional<CommonTable> commonTable(String name) {
+    return levels().map(level -> level.commonTables.get(name)).filter(Objects::nonNull).findFirst();
+  }
+
+  Optional<Expr> column(String name) {
+    for (Scope level = this; level != null; level = level.parent) {
+      Optional<Expr> found = find(level.columns, name);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Optional<Expr> find(List<Named> columns, String name) {
+    Expr found = null;
+    for (Named column : columns) {
+      if (column.name().equals(name)) {
+        if (found != null) {
+          throw new GatewayException(
+              ErrorCode.AMBIGUOUS_COLUMN, "column reference \"" + name + "\" is ambiguous");
+        }
+        found = column.value();
+      }
+    }
+    return Optional.ofNullable(found);
+  }
+
+  /** The relation that a name such as {@code orders} or {@code shop.orders} stands for. */
+  Optional<Relation> relation(List<String> name) {
+    for (Scope level = this; level != null; level = level.parent) {
+      List<Relation> found =
+          level.relations.stream().filter(relation -> isNamed(relation, name)).toList();
+      if (found.size() > 1) {
+        throw new GatewayException(
+            ErrorCode.AMBIGUOUS_COLUMN,
+            "table reference \"" + String.join(".", name) + "\" is ambiguous");
+      }
+      if (!found.isEmpty()) {
+        return Optional.of(found.get(0));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isNamed(Relation relation, List<String> name) {
+    int last = name.size() - 1;
+    return relation.name().equals(name.get(last))
+        && (last == 0
+            || (relation.table() != null
+                && ("." + relation.table().schema()).endsWith("." + name.get(last - 1))));
+  }
+
+  /** How the client would write a column of this level, if it is one. */
+  Optional<String> nameOf(Expr.ColumnRef column) {
+    for (Relation relation : relations) {
+      for (Named named : relation.columns()) {
+        if (named.value().equals(column)) {
+          return Optional.of(relation.name() + "." + named.name());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+}

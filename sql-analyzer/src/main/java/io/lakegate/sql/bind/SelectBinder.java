@@ -1,0 +1,350 @@
+package io.lakegate.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.tree.Trees;
+import io.lakegate.sql.value.Errors;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one {@code SELECT}, with the {@code ORDER BY} and {@code LIMIT} that belong to it. */
+final class SelectBinder {
+  private final Binding binding;
+  private final Scope outer;
+  private final @Nullable From from;
+  private final Scope scope;
+  private final List<Item> items = new ArrayList<>();
+
+  /** An output column. Its value is bound when it is first needed, by the grouping or the list. */
+  private static final class Item {
+    final String name;
+    final @Nullable SqlNode syntax;
+    @Nullable Expr value;
+
+    Item(String name, @Nullable SqlNode syntax, @Nullable Expr value) {
+      this.name = name;
+      this.syntax = syntax;
+      this.value = value;
+    }
+
+    Expr value(ExpressionBinder expressions) {
+      if (value == null) {
+        value = expressions.bind(requireNonNull(syntax));
+      }
+      return value;
+    }
+  }
+
+  SelectBinder(Binding binding, Scope outer, @Nullable SqlNode from) {
+    this(binding, outer, from == null ? null : new FromBinder(binding, outer).bind(from, outer));
+  }
+
+  /** Selects from the rows of a query that is already bound. */
+  SelectBinder(Binding binding, Scope outer, Query rows) {
+    this(binding, outer, new FromBinder(binding, outer).derived(rows, false));
+  }
+
+  private SelectBinder(Binding binding, Scope outer, FromBinder.@Nullable Bound bound) {
+    this.binding = binding;
+    this.outer = outer;
+    this.from = bound == null ? null : bound.from();
+    this.scope = bound == null ? outer.with(List.of(), List.of()) : bound.in(outer);
+  }
+
+  /** {@code SELECT *}. */
+  Query all(Syntax.@Nullable Ordered ordering) {
+    addColumns(scope.columns());
+    return bind(
+        new Syntax.Select(false, List.of(), List.of(), null, null, null, null, Map.of()), ordering);
+  }
+
+  Query bind(Syntax.Select select, Syntax.@Nullable Ordered ordering) {
+    select.items().forEach(node -> binding.at(node, () -> addItem(node)));
+    Expr where =
+        new ExpressionBinder(binding, Clause.of("WHERE", scope)).condition(select.where(), "WHERE");
+    ExpressionBinder keyBinder = new ExpressionBinder(binding, Clause.of("GROUP BY", scope));
+    List<List<Expr>> sets =
+        select.groupBy() == null
+            ? List.of(List.of())
+            : new GroupingSets(node -> groupKey(node, keyBinder)).of(select.groupBy());
+    Clause.Level level =
+        new Clause.Level(
+            select.windows(),
+            sets.stream().flatMap(List::stream).distinct().toList(),
+            sources(from).collect(Collectors.toSet()));
+    items.stream()
+        .filter(
+            item ->
+                item.value != null
+                    && !(item.value instanceof Expr.Literal)
+                    && level.keys.contains(item.value))
+        .forEach(item -> item.value = new Expr.GroupKey(requireNonNull(item.value)));
+
+    ExpressionBinder outputs =
+        new ExpressionBinder(
+            binding, new Clause("SELECT", scope, EnumSet.allOf(Clause.Allowed.class), level, null));
+    items.forEach(item -> item.value(outputs));
+    Expr having =
+        new ExpressionBinder(
+                binding,
+                new Clause("HAVING", scope, Set.of(Clause.Allowed.AGGREGATES), level, null))
+            .condition(select.having(), "HAVING");
+    List<SortKey> order =
+        ordering == null
+            ? List.of()
+            : ordering.order().stream().map(node -> sortKey(node, outputs)).toList();
+    List<Expr> distinctOn =
+        select.distinctOn().stream()
+            .map(node -> outputOrExpression(node, outputs, "DISTINCT ON"))
+            .toList();
+
+    List<Expr> values =
+        items.stream()
+            .map(item -> select.distinct() ? typed(item, outputs) : item.value(outputs))
+            .toList();
+    boolean grouped = level.aggregates || select.groupBy() != null || select.having() != null;
+    List<Column> columns =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> new Column(items.get(i).name, values.get(i).type()))
+            .toList();
+    Query.Select bound =
+        new Query.Select(
+            columns,
+            values,
+            select.distinct(),
+            from,
+            where,
+            grouped ? new Query.Grouping(sets, having) : null,
+            order,
+            -1,
+            0);
+    if (grouped) {
+      Stream.of(values, List.of(having), distinctOn, order.stream().map(SortKey::value).toList())
+          .flatMap(List::stream)
+          .forEach(value -> checkGrouped(value, level));
+    }
+    return limited(distinct(bound, distinctOn), ordering);
+  }
+
+  private static Stream<Integer> sources(@Nullable From from) {
+    return from instanceof From.Join join
+        ? Stream.concat(sources(join.left()), sources(join.right()))
+        : from instanceof From.Source source ? Stream.of(source.id()) : Stream.empty();
+  }
+
+  private boolean addItem(SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
+    if (!(syntax instanceof Syntax.Star star)) {
+      return items.add(
+          new Item(
+              OutputNames.of(node),
+              syntax instanceof Syntax.Alias alias ? alias.operand() : node,
+              null));
+    }
+    if (star.of() == null && from == null) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "SELECT * with no tables specified is not valid");
+    }
+    return addColumns(star.of() == null ? scope.columns() : columnsOf(star.of()));
+  }
+
+  private List<Scope.Named> columnsOf(SqlNode owner) {
+    if (owner instanceof SqlIdentifier name) {
+      Optional<Scope.Relation> relation = scope.relation(name.names);
+      if (relation.isPresent() || (name.isSimple() && scope.column(name.getSimple()).isEmpty())) {
+        return relation.orElseThrow(() -> NestedValues.missingRelation(name.getSimple())).columns();
+      }
+    }
+    ExpressionBinder expressions = new ExpressionBinder(binding, Clause.of("SELECT", scope));
+    Expr struct = expressions.bind(owner);
+    List<Column> fields =
+        struct.type().is(TypeKind.STRUCT)
+            ? struct.type().fields()
+            : List.of(new Column("*", struct.type()));
+    return fields.stream()
+        .map(
+            field ->
+                new Scope.Named(
+                    field.name(), new NestedValues(expressions).field(struct, field.name())))
+        .toList();
+  }
+
+  private boolean addColumns(List<Scope.Named> columns) {
+    return items.addAll(
+        columns.stream()
+            .map(
+                column ->
+                    new Item(
+                        column.name(), null, NestedValues.servable(column.value(), column.name())))
+            .toList());
+  }
+
+  private Expr typed(Item item, ExpressionBinder expressions) {
+    item.value = binding.casts.typed(item.value(expressions));
+    return item.value;
+  }
+
+  /** In {@code GROUP BY} an input column wins over an output column of the same name. */
+  private Expr groupKey(SqlNode node, ExpressionBinder expressions) {
+    boolean input =
+        node instanceof SqlIdentifier name
+            && name.isSimple()
+            && Scope.find(scope.columns(), name.getSimple()).isPresent();
+    return input ? expressions.bind(node) : outputOrExpression(node, expressions, "GROUP BY");
+  }
+
+  private SortKey sortKey(SqlNode node, ExpressionBinder expressions) {
+    Syntax.SortKey key = (Syntax.SortKey) requireNonNull(SyntaxNode.of(node));
+    return new SortKey(
+        outputOrExpression(key.operand(), expressions, "ORDER BY"),
+        key.descending(),
+        key.nullsFirst());
+  }
+
+  private Expr outputOrExpression(SqlNode node, ExpressionBinder expressions, String clause) {
+    Expr value =
+        binding.at(
+            node, () -> output(node, expressions, clause).orElseGet(() -> expressions.typed(node)));
+    if (value.type().is(TypeKind.JSON)
+        || (value.type().is(TypeKind.JSONB) && clause.equals("ORDER BY"))) {
+      throw new GatewayException(
+              ErrorCode.UNDEFINED_FUNCTION, clause + " cannot be applied to type " + value.type())
+          .at(SyntaxNode.position(node));
+    }
+    return value;
+  }
+
+  private Optional<Expr> output(SqlNode node, ExpressionBinder expressions, String clause) {
+    Syntax syntax = SyntaxNode.of(node);
+    if (syntax instanceof Syntax.Numeral number && number.digits().matches("-?\\d{1,9}")) {
+      int position = Integer.parseInt(number.digits());
+      if (position < 1 || position > items.size()) {
+        throw new GatewayException(
+            ErrorCode.INVALID_COLUMN_REFERENCE,
+            clause + " position " + position + " is not in select list");
+      }
+      return Optional.of(typed(items.get(position - 1), expressions));
+    }
+    if (syntax instanceof Syntax.Numeral
+        || syntax instanceof Syntax.Text
+        || syntax instanceof Syntax.Null) {
+      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "non-integer constant in " + clause);
+    }
+    if (!(node instanceof SqlIdentifier name) || !name.isSimple()) {
+      return Optional.empty();
+    }
+    List<Expr> named =
+        items.stream()
+            .filter(item -> item.name.equals(name.getSimple()))
+            .map(item -> typed(item, expressions))
+            .distinct()
+            .toList();
+    if (named.size() > 1) {
+      throw new GatewayException(
+          ErrorCode.AMBIGUOUS_COLUMN, clause + " \"" + name.getSimple() + "\" is ambiguous");
+    }
+    return named.stream().findFirst();
+  }
+
+  private void checkGrouped(Expr value, Clause.Level level) {
+    if (value instanceof Expr.GroupKey
+        || level.keys.contains(value)
+        || (value instanceof Expr.Aggregate aggregate && aggregate.modifiers().window() == null)) {
+      return;
+    }
+    if (value instanceof Expr.ColumnRef column && level.sources.contains(column.source())) {
+      throw new GatewayException(
+          ErrorCode.GROUPING_ERROR,
+          "column \""
+              + scope.nameOf(column).orElse(OutputNames.NONE)
+              + "\" must appear in the GROUP BY clause or be used in an aggregate function");
+    }
+    if (value instanceof Expr.Subquery subquery) {
+      Trees.outerReferences(subquery.query()).forEach(column -> checkGrouped(column, level));
+    }
+    value.children().forEach(child -> checkGrouped(child, level));
+  }
+
+  private Query.Select distinct(Query.Select select, List<Expr> on) {
+    List<Expr> keys = select.order().stream().map(SortKey::value).distinct().toList();
+    if (select.distinct() && !select.items().containsAll(keys)) {
+      throw new GatewayException(
+          ErrorCode.INVALID_COLUMN_REFERENCE,
+          "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
+    }
+    if (on.isEmpty()) {
+      return select;
+    }
+    if (!on.containsAll(
+        keys.subList(0, (int) Math.min(keys.size(), on.stream().distinct().count())))) {
+      throw new GatewayException(
+          ErrorCode.INVALID_COLUMN_REFERENCE,
+          "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
+    }
+    return Layers.firstRows(binding, withTypes(select), on, "row_number", 1);
+  }
+
+  private Query.Select withTypes(Query.Select select) {
+    return (Query.Select)
+        Layers.converted(binding, select, (index, item) -> binding.casts.typed(item));
+  }
+
+  private Query limited(Query.Select select, Syntax.@Nullable Ordered ordering) {
+    if (ordering == null) {
+      return select;
+    }
+    long limit = count(ordering.limit(), "LIMIT", ErrorCode.INVALID_LIMIT);
+    long offset = Math.max(0, count(ordering.offset(), "OFFSET", ErrorCode.INVALID_OFFSET));
+    if (!ordering.withTies() || limit <= 0) {
+      return select.ordered(select.order(), limit, offset);
+    }
+    if (select.order().isEmpty()) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause");
+    }
+    Query.Select tied =
+        Layers.firstRows(binding, withTypes(select), List.of(), "rank", limit + offset);
+    return tied.ordered(tied.order(), -1, offset);
+  }
+
+  /** -1 when there is no count, or it is null or not yet known. */
+  private long count(@Nullable SqlNode node, String clause, ErrorCode ifNegative) {
+    if (node == null) {
+      return -1;
+    }
+    Expr count =
+        new ExpressionBinder(binding, Clause.of(clause, outer)).as(node, DataType.BIGINT, clause);
+    if (count instanceof Expr.Literal literal && literal.value() instanceof Long value) {
+      if (value < 0) {
+        throw new GatewayException(ifNegative, clause + " must not be negative");
+      }
+      return Math.min(value, Long.MAX_VALUE / 4);
+    }
+    if (count instanceof Expr.Literal || count.anyMatch(Expr.Parameter.class::isInstance)) {
+      return -1;
+    }
+    throw Errors.unsupported(clause + " must be a constant or a parameter")
+        .at(SyntaxNode.position(node));
+  }
+}

@@ -1,0 +1,125 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.MetadataTable;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.TableVersion;
+import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.parse.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the names of tables and schemas against the endpoint's catalog and the search path. */
+record TableNames(AnalysisContext context) {
+  record Found(TableRef ref, TableSchema schema) {}
+
+  Found existing(List<String> name, TableVersion version) {
+    return find(name, version)
+        .orElseThrow(
+            () ->
+                new GatewayException(
+                    ErrorCode.UNDEFINED_TABLE,
+                    "relation \"" + String.join(".", name) + "\" does not exist"));
+  }
+
+  /** A table wins over a metadata table, which is written {@code t.files} or {@code "t$files"}. */
+  Optional<Found> find(List<String> name, TableVersion version) {
+    String last = name.get(name.size() - 1);
+    List<String> owner = new ArrayList<>(name.subList(0, name.size() - 1));
+    int dollar = last.lastIndexOf('$');
+    if (dollar > 0) {
+      owner.add(last.substring(0, dollar));
+    }
+    return first(name, null, version)
+        .or(
+            () ->
+                MetadataTable.named(last.substring(dollar + 1))
+                    .filter(table -> !owner.isEmpty())
+                    .flatMap(table -> first(owner, table, version)));
+  }
+
+  private Optional<Found> first(
+      List<String> name, @Nullable MetadataTable metadata, TableVersion version) {
+    for (SchemaName schema : schemas(name.subList(0, name.size() - 1))) {
+      TableRef ref =
+          new TableRef(
+              new TableName(schema.catalog(), schema.name(), name.get(name.size() - 1)),
+              metadata,
+              version);
+      Optional<TableSchema> found = context.tables().table(ref);
+      if (found.isPresent()) {
+        return Optional.of(new Found(ref, found.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * The schemas that a qualifier may stand for, likeliest first. Further parts are nested
+   * namespaces.
+   */
+  private List<SchemaName> schemas(List<String> qualifier) {
+    if (qualifier.isEmpty()) {
+      return context.searchPath().stream()
+          .map(schema -> new SchemaName(context.catalog(), schema))
+          .toList();
+    }
+    SchemaName local = new SchemaName(context.catalog(), String.join(".", qualifier));
+    Optional<String> catalog = qualifier.size() > 1 ? catalog(qualifier.get(0)) : Optional.empty();
+    return catalog
+        .map(
+            name ->
+                List.of(
+                    new SchemaName(name, String.join(".", qualifier.subList(1, qualifier.size()))),
+                    local))
+        .orElse(List.of(local));
+  }
+
+  Optional<String> catalog(String name) {
+    return name.equals(context.database())
+        ? Optional.of(context.catalog())
+        : Optional.of(name).filter(context.tables()::hasCatalog);
+  }
+
+  SchemaName schema(List<String> name) {
+    return schemas(name).get(0);
+  }
+
+  /** The full name of a table to be made. */
+  TableName created(List<String> name) {
+    List<String> qualifier = name.subList(0, name.size() - 1);
+    SchemaName schema =
+        schemas(qualifier).stream()
+            .filter(context.tables()::hasSchema)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new GatewayException(
+                            ErrorCode.UNDEFINED_SCHEMA,
+                            qualifier.isEmpty()
+                                ? "no schema has been selected to create in"
+                                : "schema \"" + String.join(".", qualifier) + "\" does not exist")
+                        .withHint(
+                            "Make one with CREATE SCHEMA, and name it or put it in search_path."));
+    return new TableName(schema.catalog(), schema.name(), name.get(name.size() - 1));
+  }
+
+  /** A table that a statement changes. */
+  Found target(SqlIdentifier name) {
+    Found table = existing(name.names, TableVersion.CURRENT);
+    if (table.ref().metadata() != null
+        || table.ref().name().schema().equals(TableName.SYSTEM_SCHEMA)) {
+      throw new GatewayException(
+              ErrorCode.WRONG_OBJECT_TYPE, "\"" + String.join(".", name.names) + "\" is read-only")
+          .at(SyntaxNode.position(name));
+    }
+    return table;
+  }
+}

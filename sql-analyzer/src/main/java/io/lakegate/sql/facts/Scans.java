@@ -1,0 +1,60 @@
+package io.lakegate.sql.facts;
+
+import io.lakegate.api.query.Shape;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trees;
+import io.lakegate.sql.value.Conversions;
+import java.util.List;
+import java.util.Set;
+
+/** Works out the scans and the shape of a query. */
+public final class Scans {
+  private final Usage usage;
+  private final Pushdown pushdown;
+
+  public Scans(Query query, Conversions conversions) {
+    Lineage lineage = new Lineage(query);
+    this.usage = new Usage(lineage);
+    Trees.walk(query, usage);
+    this.pushdown = new Pushdown(lineage, conversions);
+    pushdown.start(query);
+  }
+
+  public TableScan of(From.Table table) {
+    Set<Integer> projected = usage.columns(table, Usage.Role.PROJECTED);
+    return new TableScan(
+        table.ref(),
+        table.schema().columns().stream()
+            .filter(column -> projected.contains(column.id()))
+            .toList(),
+        pushdown.filter(table),
+        usage.columns(table, Usage.Role.FILTER),
+        usage.columns(table, Usage.Role.JOIN),
+        usage.columns(table, Usage.Role.GROUP));
+  }
+
+  public Shape shape(List<TableScan> scans) {
+    if (scans.size() > 1 || usage.joins()) {
+      return Shape.JOIN;
+    }
+    if (usage.groups() && !scans.isEmpty()) {
+      return Shape.AGGREGATE;
+    }
+    return scans.isEmpty() || picksByEquality(scans.get(0).filter()) ? Shape.LOOKUP : Shape.SCAN;
+  }
+
+  private static boolean picksByEquality(ScanFilter filter) {
+    if (filter instanceof ScanFilter.And and) {
+      return and.terms().stream().anyMatch(Scans::picksByEquality);
+    }
+    if (filter instanceof ScanFilter.Or or) {
+      return or.terms().stream().allMatch(Scans::picksByEquality);
+    }
+    return filter instanceof ScanFilter.In
+        || (filter instanceof ScanFilter.Compare compare
+            && compare.operator() == ScanFilter.Operator.EQ);
+  }
+}

@@ -1,0 +1,121 @@
+package io.lakegate.sql.function;
+
+import static io.lakegate.sql.function.Trait.NULL_AWARE;
+
+import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.TypeNames;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Conditionals, and the functions that read the session. */
+final class GeneralFunctions {
+  private GeneralFunctions() {}
+
+  static void addTo(FunctionTable table) {
+    conditionals(table);
+    session(table);
+    String raised = "'" + EngineSql.RAISED + "' || $1 || ':' || $2";
+    table
+        .scalar("_fail(text, text) unknown")
+        .duckdb("error(" + raised + ")")
+        .trino("fail(" + raised + ")");
+  }
+
+  private static void conditionals(FunctionTable table) {
+    table
+        .scalar("coalesce(T...) T")
+        .with(NULL_AWARE)
+        .means(GeneralFunctions::coalesce)
+        .all("COALESCE($*)");
+    table
+        .scalar("nullif(any, any) any")
+        .with(NULL_AWARE)
+        .typed(arguments -> arguments.get(0).type())
+        .means("case when $1 = $2 then null else $1 end");
+    table.scalar("greatest(T...) T").with(NULL_AWARE).means(call -> extreme(call, ">"));
+    table.scalar("least(T...) T").with(NULL_AWARE).means(call -> extreme(call, "<"));
+    table.scalar("_same(T, T) bool").with(NULL_AWARE).all("($1 IS NOT DISTINCT FROM $2)");
+    table
+        .scalar("num_nonnulls(any...) int4")
+        .with(NULL_AWARE)
+        .means(call -> count(call, "($1 is not null)::int"));
+    table
+        .scalar("num_nulls(any...) int4")
+        .with(NULL_AWARE)
+        .means(call -> count(call, "($1 is null)::int"));
+  }
+
+  private static Expr coalesce(Invocation call) {
+    List<Expr> kept =
+        call.arguments().stream()
+            .filter(value -> !(value instanceof Expr.Literal literal) || literal.value() != null)
+            .toList();
+    if (kept.isEmpty()) {
+      return call.argument(0);
+    }
+    return kept.size() == 1 || kept.get(0) instanceof Expr.Literal
+        ? kept.get(0)
+        : new Expr.Call(call.routine(), kept, kept.get(0).type());
+  }
+
+  /** Engines differ on nulls and NaN here, so it is spelt out with comparisons. */
+  private static Expr extreme(Invocation call, String beats) {
+    return call.arguments().stream()
+        .reduce(
+            (best, next) ->
+                call.sql(
+                    "case when $1 is null or $2 " + beats + " $1 then $2 else $1 end", best, next))
+        .orElseThrow();
+  }
+
+  private static Expr count(Invocation call, String one) {
+    return call.arguments().stream()
+        .map(value -> call.sql(one, value))
+        .reduce((sum, next) -> call.call("+", sum, next))
+        .orElseThrow();
+  }
+
+  private static void session(FunctionTable table) {
+    constant(table, "version", AnalysisContext::version);
+    constant(table, "current_user", AnalysisContext::user);
+    List.of("session_user", "user", "current_role")
+        .forEach(alias -> table.alias(alias, "current_user"));
+    constant(table, "current_database", AnalysisContext::database);
+    table.alias("current_catalog", "current_database");
+    table
+        .scalar("current_schema() text")
+        .means(
+            call ->
+                new Expr.Literal(
+                    DataType.TEXT,
+                    call.context().existingSchemas().stream().findFirst().orElse(null)));
+    table.scalar("current_setting(text) text").means("current_setting($1, false)");
+    table.scalar("current_setting(text, bool) text").means(GeneralFunctions::setting);
+    table
+        .scalar("pg_typeof(any) text")
+        .with(NULL_AWARE)
+        .means(call -> Expr.Literal.of(TypeNames.shown(call.argument(0).type())));
+  }
+
+  private static void constant(
+      FunctionTable table, String name, Function<AnalysisContext, String> value) {
+    table.scalar(name + "() text").means(call -> Expr.Literal.of(value.apply(call.context())));
+  }
+
+  private static Expr setting(Invocation call) {
+    Optional<String> value = call.context().settings().apply(call.text(0).toLowerCase(Locale.ROOT));
+    if (value.isEmpty() && !(Boolean) call.constant(1)) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_OBJECT,
+          "unrecognized configuration parameter \"" + call.text(0) + "\"");
+    }
+    return new Expr.Literal(DataType.TEXT, value.orElse(null));
+  }
+}

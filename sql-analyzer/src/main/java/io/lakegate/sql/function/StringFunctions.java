@@ -1,0 +1,233 @@
+package io.lakegate.sql.function;
+
+import static io.lakegate.sql.function.Trait.NULL_AWARE;
+
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.Errors;
+import java.util.List;
+import java.util.Locale;
+
+/** Functions on text and bytes. Positions and lengths count code points. */
+final class StringFunctions {
+  private StringFunctions() {}
+
+  static void addTo(FunctionTable table) {
+    combining(table);
+    measuring(table);
+    cutting(table);
+    changing(table);
+    encoding(table);
+  }
+
+  private static void combining(FunctionTable table) {
+    table.scalar("||(text, text) text").all("($1 || $2)").java(call -> call.text(0) + call.text(1));
+    table.scalar("||(bytea, bytea) bytea").all("($1 || $2)");
+    table.scalar("||(text, any) text").means("$1 || $2::text");
+    table.scalar("||(any, text) text").means("$1::text || $2");
+    table
+        .scalar("concat(any...) text")
+        .with(NULL_AWARE)
+        .means(
+            call ->
+                concat(
+                    call,
+                    outputs(call).stream()
+                        .map(text -> call.sql("coalesce($1, '')", text))
+                        .toList()));
+    table
+        .scalar("concat_ws(text, any...) text")
+        .with(NULL_AWARE)
+        .means(call -> call.call("_concat_ws", outputs(call)));
+    table.scalar("_concat_ws(text, text...) text").with(NULL_AWARE).both("concat_ws($*)");
+    table
+        .scalar("format(text, any...) text")
+        .with(NULL_AWARE)
+        .means(call -> call.call("_format", outputs(call)));
+    table.scalar("format(text) text").means("_format($1)");
+    table.scalar("_format(text...) text").with(NULL_AWARE).java(TextFormat::format);
+    table.scalar("quote_ident(text) text").java(call -> TextFormat.identifier(call.text(0)));
+    table.scalar("quote_literal(any) text").means("format('%L', $1)");
+    table.scalar("quote_nullable(any) text").with(NULL_AWARE).means("format('%L', $1)");
+    table
+        .scalar("repeat(text, int4) text")
+        .duckdb("repeat($1, $2)")
+        .trino("IF($2 > 0 AND $1 <> '', rpad('', length($1) * $2, $1), substr($1, 1, 0 * $2))");
+  }
+
+  /** Joins texts in a balanced tree, which stays shallow however many there are. */
+  static Expr concat(Invocation call, List<Expr> texts) {
+    int middle = texts.size() / 2;
+    return middle == 0
+        ? texts.get(0)
+        : call.call(
+            "||",
+            concat(call, texts.subList(0, middle)),
+            concat(call, texts.subList(middle, texts.size())));
+  }
+
+  /** The arguments as their types' output functions write them, which casts do not always match. */
+  private static List<Expr> outputs(Invocation call) {
+    return call.arguments().stream()
+        .map(
+            value ->
+                switch (value.type().kind()) {
+                  case BOOLEAN -> call.sql("case when $1 then 't' when not $1 then 'f' end", value);
+                  case CHAR -> new Expr.Cast(value, DataType.TEXT);
+                  default -> call.cast(value, DataType.TEXT);
+                })
+        .toList();
+  }
+
+  private static void measuring(FunctionTable table) {
+    table.scalar("length(text) int4").all("length($1)");
+    table.scalar("length(bytea) int4").means("octet_length($1)");
+    table.alias("char_length", "length");
+    table.alias("character_length", "length");
+    table
+        .scalar("octet_length(text) int4")
+        .duckdb("strlen($1)")
+        .trino("length(to_utf8($1))")
+        .snowflake("octet_length($1)");
+    table.scalar("octet_length(bytea) int4").all("octet_length($1)").trino("length($1)");
+    table.scalar("bit_length(text) int4").means("octet_length($1) * 8");
+    table.scalar("strpos(text, text) int4").both("strpos($1, $2)").snowflake("position($2, $1)");
+    table.alias("position", "strpos");
+    table
+        .scalar("starts_with(text, text) bool")
+        .both("starts_with($1, $2)")
+        .snowflake("startswith($1, $2)");
+    table.alias("^@", "starts_with");
+    table
+        .scalar("ascii(text) int4")
+        .duckdb("greatest(unicode($1), 0 * length($1))")
+        .trino("IF($1 = '', 0, codepoint(CAST($1 AS VARCHAR(1))))");
+  }
+
+  private static void cutting(FunctionTable table) {
+    table.scalar("_substr(text, int8) text").all("substr($1, $2)");
+    table.scalar("_substr(text, int8, int8) text").all("substr($1, $2, $3)");
+    for (String name : List.of("substr", "substring")) {
+      table
+          .scalar(name + "(text, int4) text")
+          .means("_substr($1, case when $2 < 1 then 1 else $2 end)");
+      table
+          .scalar(name + "(text, int4, int4) text")
+          .means(
+              """
+          case when $3 < 0 and $1 is not null and $2 is not null then _fail('22011', 'negative substring length not allowed')
+               when $2 >= 1 then _substr($1, $2, $3)
+               else _substr($1, 1, case when $2::int8 + $3 < 1 then 0 else $2::int8 + $3 - 1 end) end""");
+    }
+    table
+        .scalar("left(text, int4) text")
+        .means("_substr($1, 1, case when $2 < 0 then greatest(length($1) + $2, 0) else $2 end)");
+    table
+        .scalar("right(text, int4) text")
+        .means("substr($1, case when $2 < 0 then 1 - $2 else length($1) - $2 + 1 end)");
+    for (String name : List.of("btrim", "ltrim", "rtrim")) {
+      table.scalar(name + "(text) text").means(name + "($1, ' ')");
+      table.scalar(name + "(text, text) text").all(name.replace("btrim", "trim") + "($1, $2)");
+    }
+    table
+        .scalar("_split_part(text, text, int4) text")
+        .all("split_part($1, $2, $3)")
+        .trino("COALESCE(element_at(split($1, $2), $3), substr($1 || $2, 1, 0 * $3))");
+    table
+        .scalar("split_part(text, text, int4) text")
+        .means(
+            """
+        case when $1 is null or $2 is null or $3 is null then null
+             when $3 = 0 then _fail('22023', 'field position must not be zero')
+             when $2 = '' then case when abs($3) = 1 then $1 else '' end
+             else _split_part($1, $2, $3) end""");
+    table.scalar("overlay(text, text, int4) text").means("overlay($1, $2, $3, length($2))");
+    table
+        .scalar("overlay(text, text, int4, int4) text")
+        .means("substr($1, 1, $3 - 1) || $2 || substr($1, $3 + $4)");
+  }
+
+  private static void changing(FunctionTable table) {
+    table.scalar("lower(text) text").all("lower($1)");
+    // DuckDB alone has a capital sharp s.
+    table.scalar("upper(text) text").all("upper($1)").duckdb("replace(upper($1), 'ẞ', 'ß')");
+    table
+        .scalar("initcap(text) text")
+        .trino(
+            "regexp_replace(lower($1), '([\\p{L}\\p{Nd}])([\\p{L}\\p{Nd}]*)', w -> upper(w[1]) || w[2])")
+        .java(call -> TextFormat.initcap(call.text(0)));
+    for (String name : List.of("lpad", "rpad")) {
+      table.scalar("_" + name + "(text, int4, text) text").all(name + "($1, $2, $3)");
+      table.scalar(name + "(text, int4) text").means(name + "($1, $2, ' ')");
+      table
+          .scalar(name + "(text, int4, text) text")
+          .means(
+              "case when $3 is null then null when $3 = '' or $2 <= 0 then substr($1, 1, case when $2 < 0 then 0 else $2 end) else _"
+                  + name
+                  + "($1, $2, $3) end");
+    }
+    table.scalar("_replace(text, text, text) text").all("replace($1, $2, $3)");
+    table
+        .scalar("replace(text, text, text) text")
+        .means("case when $2 = '' and $3 is not null then $1 else _replace($1, $2, $3) end");
+    table.scalar("translate(text, text, text) text").all("translate($1, $2, $3)");
+    // DuckDB's own reverse keeps combining marks with their letters.
+    table
+        .scalar("reverse(text) text")
+        .all("reverse($1)")
+        .duckdb("array_to_string(list_reverse(string_split($1, '')), '')");
+    table.scalar("_chr(int4) text").all("chr($1)");
+    table
+        .scalar("chr(int4) text")
+        .means(
+            "case when $1 < 1 or $1 > 1114111 then _fail('54000', 'the number is not that of a character') else _chr($1) end");
+  }
+
+  private static void encoding(FunctionTable table) {
+    table.scalar("_utf8(text) bytea").duckdb("encode($1)").trino("to_utf8($1)");
+    table.scalar("convert_to(text, text) bytea").means(call -> inUtf8(call, "_utf8($1)"));
+    table.scalar("_from_utf8(bytea) text").duckdb("decode($1)");
+    table.scalar("convert_from(bytea, text) text").means(call -> inUtf8(call, "_from_utf8($1)"));
+    table.scalar("md5(text) text").all("md5($1)").trino("lower(to_hex(md5(to_utf8($1))))");
+    table.scalar("md5(bytea) text").duckdb("md5($1)").trino("lower(to_hex(md5($1)))");
+    table.scalar("sha256(bytea) bytea").duckdb("unhex(sha256($1))").trino("sha256($1)");
+    table.scalar("_hex(bytea) text").duckdb("lower(hex($1))").trino("lower(to_hex($1))");
+    table.scalar("_base64(bytea) text").both("to_base64($1)");
+    table.scalar("_unbase64(text) bytea").both("from_base64($1)");
+    table.scalar("_unhex(text) bytea").both("from_hex($1)");
+    table
+        .scalar("encode(bytea, text) text")
+        .means(
+            call ->
+                byFormat(
+                    call, "_hex($1)", "regexp_replace(_base64($1), '(.{76})', E'\\\\1\\n', 'g')"));
+    table
+        .scalar("decode(text, text) bytea")
+        .means(
+            call ->
+                byFormat(
+                    call,
+                    "case when $1 !~ '^([0-9a-fA-F]{2})*$' then _fail('22023', 'invalid hexadecimal data') else _unhex($1) end",
+                    "_unbase64(regexp_replace($1, '\\s', '', 'g'))"));
+    table.scalar("to_hex(int4) text").means("to_hex($1 & 4294967295)");
+    table.scalar("to_hex(int8) text").duckdb("lower(to_hex($1))").trino("format('%x', $1)");
+    table.scalar("gen_random_uuid() uuid").with(Trait.VOLATILE).both("uuid()");
+  }
+
+  private static Expr inUtf8(Invocation call, String expression) {
+    if (!call.text(1).replace("-", "").equalsIgnoreCase("utf8")) {
+      throw Errors.unsupported(call.routine().name() + " only takes the encoding UTF8");
+    }
+    return call.sql(expression, call.argument(0));
+  }
+
+  private static Expr byFormat(Invocation call, String hex, String base64) {
+    return switch (call.text(1).toLowerCase(Locale.ROOT)) {
+      case "hex" -> call.sql(hex, call.argument(0));
+      case "base64" -> call.sql(base64, call.argument(0));
+      default ->
+          throw Errors.unsupported(
+              call.routine().name() + " only takes the formats hex and base64");
+    };
+  }
+}

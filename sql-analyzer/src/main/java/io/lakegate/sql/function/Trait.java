@@ -1,0 +1,13 @@
+package io.lakegate.sql.function;
+
+/** What the binder must know about a routine beyond its signature. */
+public enum Trait {
+  /** Gives a new value at each call. */
+  VOLATILE,
+  /** A null argument does not simply give null; for an aggregate, is not simply skipped. */
+  NULL_AWARE,
+  /** Never falls as its first argument rises, so a bound on the result bounds the argument. */
+  MONOTONE,
+  /** Is declared to give an array, whose elements are the rows that the client sees. */
+  SET_RETURNING
+}

@@ -1,0 +1,93 @@
+package io.lakegate.sql.parse;
+
+import io.lakegate.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** A whole statement as it was written, its names not yet resolved. */
+public sealed interface Command {
+  record Query(SqlNode query) implements Command {}
+
+  /** A {@code WITH} list in front of a statement that changes rows. */
+  record With(SqlNodeList items, Command body) implements Command {}
+
+  /** The source is null for {@code DEFAULT VALUES}. */
+  record Insert(SqlIdentifier table, @Nullable SqlNodeList columns, @Nullable SqlNode source)
+      implements Command {}
+
+  record Target(SqlIdentifier table, @Nullable SqlIdentifier alias) {}
+
+  record Assignment(SqlIdentifier column, SqlNode value) {}
+
+  record Update(
+      Target target, List<Assignment> set, @Nullable SqlNode from, @Nullable SqlNode where)
+      implements Command {}
+
+  record Delete(String command, Target target, @Nullable SqlNode using, @Nullable SqlNode where)
+      implements Command {}
+
+  record Merge(Target target, SqlNode source, SqlNode on, List<MergeCase> cases)
+      implements Command {}
+
+  sealed interface MergeCase {
+    @Nullable SqlNode condition();
+  }
+
+  record MergeUpdate(@Nullable SqlNode condition, List<Assignment> set) implements MergeCase {}
+
+  record MergeDelete(@Nullable SqlNode condition) implements MergeCase {}
+
+  record MergeInsert(
+      @Nullable SqlNode condition, @Nullable SqlNodeList columns, List<SqlNode> values)
+      implements MergeCase {}
+
+  record MergeNothing(@Nullable SqlNode condition, boolean matched) implements MergeCase {}
+
+  /** The type is null in the column list of {@code CREATE TABLE AS}. */
+  record ColumnDefinition(SqlIdentifier name, @Nullable TypeName type, boolean notNull) {}
+
+  record CreateTable(
+      SqlIdentifier name,
+      boolean ifNotExists,
+      List<ColumnDefinition> columns,
+      List<SqlNode> partitioning,
+      Map<String, SqlNode> properties,
+      @Nullable SqlNode query,
+      boolean withData)
+      implements Command {}
+
+  record DropTables(List<SqlIdentifier> names, boolean ifExists) implements Command {}
+
+  record CreateSchema(SqlIdentifier name, boolean ifNotExists) implements Command {}
+
+  record DropSchema(SqlIdentifier name, boolean ifExists, boolean cascade) implements Command {}
+
+  record AlterTable(SqlIdentifier table, boolean ifExists, Alteration change) implements Command {}
+
+  sealed interface Alteration {}
+
+  record AddColumn(ColumnDefinition column, boolean ifNotExists) implements Alteration {}
+
+  record DropColumn(SqlIdentifier column, boolean ifExists) implements Alteration {}
+
+  record RenameColumn(SqlIdentifier column, SqlIdentifier to) implements Alteration {}
+
+  record RenameTable(SqlIdentifier to) implements Alteration {}
+
+  record SetColumnType(SqlIdentifier column, TypeName type) implements Alteration {}
+
+  record DropNotNull(SqlIdentifier column) implements Alteration {}
+
+  record Call(SqlIdentifier procedure, List<SqlNode> arguments) implements Command {}
+
+  record ExplainRoute(Command explained) implements Command {}
+
+  record Session(Statement.SessionCommand command) implements Command {}
+
+  /** A statement of PostgreSQL's that the gateway does not run, named by its first words. */
+  record Unsupported(String name) implements Command {}
+}

@@ -1,0 +1,80 @@
+package io.lakegate.sql.parse;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.sql.parse.generated.ParseException;
+import io.lakegate.sql.parse.generated.PostgresGrammar;
+import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
+import io.lakegate.sql.parse.generated.Token;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** Parses PostgreSQL's dialect. */
+public final class SqlParser {
+  /** In UTF-16 units. */
+  static final int MAX_LENGTH = 32 << 20;
+
+  private SqlParser() {}
+
+  /** Parses every statement of a script. Empty statements are left out. */
+  public static List<ParsedSql> script(String sql) {
+    if (sql.length() > MAX_LENGTH) {
+      throw new GatewayException(
+              ErrorCode.LIMIT_EXCEEDED, "the SQL text is longer than " + MAX_LENGTH + " characters")
+          .withHint("Send it as several smaller statements.");
+    }
+    List<ParsedSql> statements = new ArrayList<>();
+    Lexer lexer = new Lexer(sql);
+    while (!lexer.atEnd()) {
+      List<Lexeme> tokens = lexer.nextStatement();
+      if (tokens.size() > 1) {
+        Command command = run(tokens, PostgresGrammar::StatementEof);
+        String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
+        statements.add(new ParsedSql(text, command, parameterCount(tokens), Templates.of(tokens)));
+      }
+    }
+    return statements;
+  }
+
+  public static SqlNode expression(String sql) {
+    return run(new Lexer(sql).nextStatement(), PostgresGrammar::ExpressionEof);
+  }
+
+  /** Whether a word in lower case needs quotes to be a name. */
+  public static boolean isReserved(String word) {
+    return Lexer.isReserved(word);
+  }
+
+  private interface Production<T> {
+    T parse(PostgresGrammar grammar) throws ParseException;
+  }
+
+  private static <T> T run(List<Lexeme> tokens, Production<T> production) {
+    // The tokens are already linked, so the grammar only asks for the first and, at the end, the
+    // last.
+    Token[] next = {tokens.get(0)};
+    PostgresGrammar grammar =
+        new PostgresGrammar(
+            () -> {
+              Token token = next[0];
+              next[0] = tokens.get(tokens.size() - 1).copy();
+              return token;
+            });
+    try {
+      return production.parse(grammar);
+    } catch (ParseException e) {
+      throw grammar.syntaxError();
+    }
+  }
+
+  private static int parameterCount(List<Lexeme> tokens) {
+    int count = 0;
+    for (Lexeme token : tokens) {
+      if (token.kind == PostgresGrammarConstants.PARAMETER_MARKER) {
+        count = Math.max(count, Integer.parseInt(token.image));
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,134 @@
+package io.lakegate.sql.parse;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The constructs that the grammar adds to Calcite's tree, each held by a {@link SyntaxNode}. Names,
+ * joins, set operations, {@code WITH}, grouping sets and frame bounds are Calcite's own nodes.
+ */
+public sealed interface Syntax {
+  record Numeral(String digits) implements Syntax {}
+
+  record Text(String value) implements Syntax {}
+
+  record Bool(boolean value) implements Syntax {}
+
+  record Null() implements Syntax {}
+
+  record Default() implements Syntax {}
+
+  /** Counted from 1. */
+  record Parameter(int number) implements Syntax {}
+
+  /** {@code INTERVAL '3' DAY}, or with a range of fields such as {@code DAY TO HOUR}. */
+  record QualifiedInterval(String text, String from, String to) implements Syntax {}
+
+  record Operator(String symbol, List<SqlNode> operands) implements Syntax {}
+
+  record And(List<SqlNode> terms) implements Syntax {}
+
+  record Or(List<SqlNode> terms) implements Syntax {}
+
+  record Not(SqlNode operand) implements Syntax {}
+
+  /** The test is {@code null}, {@code true}, {@code false} or {@code unknown}. */
+  record Is(SqlNode operand, String test) implements Syntax {}
+
+  record DistinctFrom(SqlNode left, SqlNode right) implements Syntax {}
+
+  record Between(SqlNode operand, SqlNode low, SqlNode high, boolean symmetric) implements Syntax {}
+
+  record InList(SqlNode operand, List<SqlNode> values) implements Syntax {}
+
+  /** {@code ANY} or {@code ALL}, over a query or an array. */
+  record Quantified(SqlNode left, String symbol, boolean all, SqlNode right) implements Syntax {}
+
+  record Exists(SqlNode query) implements Syntax {}
+
+  record Overlaps(SqlNode left, SqlNode right) implements Syntax {}
+
+  record Cast(SqlNode operand, TypeName type) implements Syntax {}
+
+  record Collate(SqlNode operand, SqlIdentifier collation) implements Syntax {}
+
+  record Case(
+      @Nullable SqlNode subject,
+      List<SqlNode> whens,
+      List<SqlNode> thens,
+      @Nullable SqlNode otherwise)
+      implements Syntax {}
+
+  record Row(List<SqlNode> fields) implements Syntax {}
+
+  record Array(List<SqlNode> elements) implements Syntax {}
+
+  record ArrayQuery(SqlNode query) implements Syntax {}
+
+  record Subscript(SqlNode operand, SqlNode index) implements Syntax {}
+
+  record Slice(SqlNode operand, @Nullable SqlNode from, @Nullable SqlNode to) implements Syntax {}
+
+  record Field(SqlNode operand, String name) implements Syntax {}
+
+  /** All columns, or with {@code of} those of one table or struct. */
+  record Star(@Nullable SqlNode of) implements Syntax {}
+
+  /** A renamed output column or table, or a named argument. */
+  record Alias(SqlNode operand, String name, List<String> columns) implements Syntax {}
+
+  record Call(
+      List<String> name,
+      List<SqlNode> arguments,
+      boolean star,
+      boolean distinct,
+      List<SqlNode> order,
+      boolean withinGroup,
+      @Nullable SqlNode filter,
+      @Nullable Window over)
+      implements Syntax {
+    public String simpleName() {
+      return name.get(name.size() - 1);
+    }
+  }
+
+  /** The base is the named window that this one refines. */
+  record Window(
+      @Nullable String base, List<SqlNode> partition, List<SqlNode> order, @Nullable Frame frame) {}
+
+  record Frame(String unit, SqlNode start, SqlNode end, String exclusion) {}
+
+  record SortKey(SqlNode operand, boolean descending, boolean nullsFirst) implements Syntax {}
+
+  record Select(
+      boolean distinct,
+      List<SqlNode> distinctOn,
+      List<SqlNode> items,
+      @Nullable SqlNode from,
+      @Nullable SqlNode where,
+      @Nullable SqlNodeList groupBy,
+      @Nullable SqlNode having,
+      Map<String, Window> windows)
+      implements Syntax {}
+
+  record Values(List<List<SqlNode>> rows) implements Syntax {}
+
+  record Ordered(
+      SqlNode query,
+      List<SqlNode> order,
+      @Nullable SqlNode limit,
+      @Nullable SqlNode offset,
+      boolean withTies)
+      implements Syntax {}
+
+  /** The version is a snapshot id or a ref, or with {@code byTime} an instant. */
+  record Table(SqlIdentifier name, @Nullable SqlNode version, boolean byTime) implements Syntax {}
+
+  record Derived(SqlNode query, boolean lateral) implements Syntax {}
+
+  record TableFunction(SqlNode call, boolean ordinality) implements Syntax {}
+}

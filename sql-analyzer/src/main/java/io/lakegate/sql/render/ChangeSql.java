@@ -1,0 +1,119 @@
+package io.lakegate.sql.render;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.tree.Change;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.From;
+import io.lakegate.sql.value.Errors;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A change to a table, which only Trino's dialect can make. */
+public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
+  private static final String TARGET = QueryWriter.gap(EngineSql.TARGET);
+
+  @Override
+  public List<Column> columns() {
+    return List.of();
+  }
+
+  @Override
+  public EngineSql render(EngineDialect engine) {
+    if (engine != EngineDialect.TRINO) {
+      throw Errors.unsupported("only a Trino engine runs UPDATE, DELETE, MERGE and ALTER TABLE");
+    }
+    Dialect dialect = Dialect.of(engine);
+    return QueryWriter.withGaps(
+        change instanceof Change.Rows rows
+            ? rows(rows, dialect)
+            : alter((Change.Alter) change, dialect));
+  }
+
+  private static String alter(Change.Alter alter, Dialect dialect) {
+    DataType type = alter.type();
+    if (alter.names().stream().anyMatch(name -> !name.equals(name.toLowerCase(Locale.ROOT)))
+        || (type != null && type.is(TypeKind.INTERVAL))) {
+      throw dialect.lacks("names with capitals, or a column of intervals");
+    }
+    Stream<String> typeName =
+        Stream.ofNullable(type).map(each -> dialect.typeName(each).replace("SMALLINT", "INTEGER"));
+    return "ALTER TABLE "
+        + TARGET
+        + " "
+        + alter
+            .action()
+            .formatted(
+                Stream.concat(alter.names().stream().map(Dialect::identifier), typeName).toArray());
+  }
+
+  /** The target has no relation of generated names, so its columns go by their own. */
+  private String rows(Change.Rows rows, Dialect dialect) {
+    QueryWriter queries = new QueryWriter(dialect, zone);
+    ExpressionWriter expressions = queries.expressions();
+    String alias = Dialect.identifier(rows.target().ref().name().name());
+    for (TableColumn column : rows.target().schema().columns()) {
+      String sql = alias + "." + Dialect.identifier(column.name());
+      expressions.substitute(
+          new Expr.ColumnRef(rows.target().id(), column.id(), column.type()),
+          column.type().is(TypeKind.SMALLINT) ? dialect.cast(sql, column.type()) : sql);
+    }
+    String condition = expressions.write(rows.condition());
+    if (rows.source() == null) {
+      Change.Action action = rows.actions().get(0);
+      return (action.verb() == Change.Verb.DELETE
+              ? "DELETE FROM " + TARGET
+              : "UPDATE " + TARGET + set(action, expressions))
+          + " WHERE "
+          + condition;
+    }
+    String source =
+        rows.source() instanceof From.Join
+            ? "(" + queries.from(rows.source()) + ")"
+            : queries.from(rows.source());
+    return "MERGE INTO "
+        + TARGET
+        + " "
+        + alias
+        + " USING "
+        + source
+        + " ON "
+        + condition
+        + rows.actions().stream().map(action -> when(action, expressions)).collect(joining());
+  }
+
+  private static String when(Change.Action action, ExpressionWriter expressions) {
+    String test =
+        " MATCHED AND " + expressions.write(action.condition()) + " THEN " + action.verb();
+    return switch (action.verb()) {
+      case UPDATE -> " WHEN" + test + set(action, expressions);
+      case DELETE -> " WHEN" + test;
+      case INSERT ->
+          " WHEN NOT"
+              + test
+              + action.values().keySet().stream()
+                  .map(Dialect::identifier)
+                  .collect(joining(", ", " (", ")"))
+              + " VALUES ("
+              + expressions.list(List.copyOf(action.values().values()))
+              + ")";
+    };
+  }
+
+  private static String set(Change.Action action, ExpressionWriter expressions) {
+    return action.values().entrySet().stream()
+        .map(
+            value ->
+                Dialect.identifier(value.getKey()) + " = " + expressions.write(value.getValue()))
+        .collect(joining(", ", " SET ", ""));
+  }
+}

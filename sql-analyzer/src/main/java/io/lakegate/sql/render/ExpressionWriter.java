@@ -1,0 +1,418 @@
+package io.lakegate.sql.render;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.function.FunctionTable;
+import io.lakegate.sql.function.Routine;
+import io.lakegate.sql.function.Template;
+import io.lakegate.sql.function.Trait;
+import io.lakegate.sql.render.Dialect.Feature;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Operators;
+import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.tree.Window;
+import io.lakegate.sql.value.TypeNames;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes expressions. Each result can stand as an operand, and has exactly its type's carrier. */
+final class ExpressionWriter {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d+|[*TDO@])");
+
+  /** An operand with longer SQL is computed once, rather than repeated. */
+  private static final int MAX_REPEATED_LENGTH = 2000;
+
+  private static final int MAX_LENGTH = 128 << 20;
+
+  private final Dialect dialect;
+  private final ZoneId zone;
+  private final Function<Query, String> queries;
+
+  /** SQL that stands for certain expressions, in place of their usual form. */
+  private final Map<Expr, String> substitutes = new HashMap<>();
+
+  private List<String> variables = List.of();
+
+  ExpressionWriter(Dialect dialect, ZoneId zone, Function<Query, String> queries) {
+    this.dialect = dialect;
+    this.zone = zone;
+    this.queries = queries;
+  }
+
+  static String alias(int source) {
+    return "_t" + source;
+  }
+
+  void substitute(Expr expression, String sql) {
+    substitutes.put(expression, sql);
+  }
+
+  String write(Expr expression) {
+    if (expression instanceof Expr.Literal literal) {
+      return dialect.literal(literal.value(), literal.type());
+    } else if (expression instanceof Expr.ColumnRef column) {
+      return substitutes.getOrDefault(
+          column, alias(column.source()) + "." + TableScan.columnAlias(column.slot()));
+    } else if (expression instanceof Expr.Call call) {
+      return typed(fill(template(call), call.type(), null), call.type());
+    } else if (expression instanceof Expr.Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (expression instanceof Expr.Cast cast) {
+      boolean same =
+          !cast.operand().type().is(TypeKind.UNKNOWN)
+              && dialect.typeName(cast.operand().type()).equals(dialect.typeName(cast.type()));
+      return same ? write(cast.operand()) : dialect.cast(write(cast.operand()), cast.type());
+    } else if (expression instanceof Expr.Compare compare) {
+      return fill(
+          new Template(dialect.comparison(compare), compare.children()), DataType.BOOLEAN, null);
+    } else if (expression instanceof Expr.Case choice) {
+      return IntStream.range(0, choice.conditions().size())
+          .mapToObj(
+              i ->
+                  " WHEN "
+                      + write(choice.conditions().get(i))
+                      + " THEN "
+                      + write(choice.results().get(i)))
+          .collect(joining("", "CASE", " ELSE " + write(choice.otherwise()) + " END"));
+    } else if (expression instanceof Expr.Subquery subquery) {
+      return subquery(subquery);
+    } else if (expression instanceof Expr.Condition condition) {
+      return logic(condition);
+    } else if (expression instanceof Expr.GroupKey key) {
+      return write(key.key());
+    } else if (expression instanceof Expr.Unnest rows) {
+      return Objects.requireNonNullElseGet(
+          substitutes.get(rows), () -> "unnest(" + write(rows.array()) + ")");
+    } else if (expression instanceof Expr.Let let) {
+      return let(
+          "_v",
+          let.values(),
+          let.values().stream().map(this::write).toList(),
+          names -> within(names, let.body()));
+    }
+    return variables.get(((Expr.Variable) expression).index());
+  }
+
+  String list(List<Expr> expressions) {
+    return expressions.stream().map(this::write).collect(joining(", "));
+  }
+
+  String sortKey(SortKey key) {
+    return dialect.sortable(write(key.value()), key.value().type()) + direction(key);
+  }
+
+  static String direction(SortKey key) {
+    return (key.descending() ? " DESC" : " ASC")
+        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  private String within(List<String> names, Expr body) {
+    List<String> outer = variables;
+    variables = names;
+    String sql = write(body);
+    variables = outer;
+    return sql;
+  }
+
+  private String let(
+      String prefix, List<Expr> values, List<String> sql, Function<List<String>, String> body) {
+    return dialect
+        .let(prefix, sql, body)
+        .orElseGet(
+            () -> {
+              if (values.stream().anyMatch(Expr::isVolatile)) {
+                throw dialect.lacks("a volatile value that is needed twice");
+              }
+              return checked(body.apply(sql));
+            });
+  }
+
+  static String checked(String sql) {
+    if (sql.length() > MAX_LENGTH) {
+      throw new GatewayException(
+              ErrorCode.STATEMENT_TOO_COMPLEX, "the statement is too large to send to an engine")
+          .withHint("Split it into smaller statements.");
+    }
+    return sql;
+  }
+
+  private String logic(Expr.Condition condition) {
+    if (condition instanceof Expr.Not not) {
+      return "(NOT " + write(not.operand()) + ")";
+    } else if (condition instanceof Expr.IsNull test) {
+      return "(" + write(test.operand()) + " IS NULL)";
+    } else if (condition instanceof Expr.In in) {
+      if (!dialect.matchesAlike(in.operand().type())
+          && in.values().stream()
+              .anyMatch(value -> !value.type().kind().isFloat() || Dialect.mayBeNan(value))) {
+        return write(
+            new Expr.Or(
+                in.values().stream()
+                    .<Expr>map(
+                        value -> new Expr.Compare(ScanFilter.Operator.EQ, in.operand(), value))
+                    .toList()));
+      }
+      return "(" + write(in.operand()) + " IN (" + list(in.values()) + "))";
+    }
+    return balanced(condition.children(), condition instanceof Expr.And ? " AND " : " OR ");
+  }
+
+  /** Engines parse a long chain into a tree as deep as it is long, unless it has parentheses. */
+  private String balanced(List<Expr> terms, String operator) {
+    if (terms.size() <= 16) {
+      return terms.stream().map(this::write).collect(joining(operator, "(", ")"));
+    }
+    int middle = terms.size() / 2;
+    return "("
+        + balanced(terms.subList(0, middle), operator)
+        + operator
+        + balanced(terms.subList(middle, terms.size()), operator)
+        + ")";
+  }
+
+  private String subquery(Expr.Subquery subquery) {
+    String query = "(" + queries.apply(subquery.query()) + ")";
+    if (subquery instanceof Expr.Any any) {
+      if (!any.children().stream().allMatch(left -> dialect.matchesAlike(left.type()))) {
+        throw dialect.lacks("comparing floats or nested values with a subquery's rows");
+      }
+      String operator =
+          any.operator() == ScanFilter.Operator.EQ
+              ? "IN"
+              : Operators.symbol(any.operator()) + " ANY";
+      return "((" + list(any.children()) + ") " + operator + " " + query + ")";
+    }
+    return subquery instanceof Expr.Exists ? "(EXISTS " + query + ")" : query;
+  }
+
+  private Template template(Expr.Call call) {
+    Optional<Routine.Rendering> rendering = call.routine().rendering(dialect.id());
+    if (rendering.isEmpty()
+        && dialect.id() == EngineDialect.DUCKDB
+        && call.routine().runsInJava()) {
+      return HostCalls.template(call, zone);
+    }
+    return rendering
+        .orElseThrow(() -> dialect.lacks(described(call.routine(), call.children(), call.type())))
+        .of(call.children(), call.type());
+  }
+
+  private static String described(Routine routine, List<Expr> operands, DataType type) {
+    String types =
+        operands.stream().map(operand -> TypeNames.shown(operand.type())).collect(joining(", "));
+    return routine.name().equals("_convert")
+        ? "a cast from " + types + " to " + TypeNames.shown(type)
+        : routine.name().replaceFirst("^_", "") + "(" + types + ")";
+  }
+
+  /** Engines choose their own widths for the results of arithmetic. */
+  private String typed(String sql, DataType type) {
+    return type.kind().isNumber() ? dialect.cast(sql, type) : sql;
+  }
+
+  private String aggregate(Expr.Aggregate call) {
+    Modifiers modifiers = call.modifiers();
+    if (modifiers.filter() != null
+        && !dialect.has(
+            modifiers.window() == null ? Feature.AGGREGATE_FILTER : Feature.WINDOW_FILTER)) {
+      if (call.routine().has(Trait.NULL_AWARE) || !modifiers.order().isEmpty()) {
+        dialect.require(
+            modifiers.window() == null ? Feature.AGGREGATE_FILTER : Feature.WINDOW_FILTER);
+      }
+      return aggregate(filteredByNull(call, modifiers.filter()));
+    }
+    if (modifiers.distinct()) {
+      requireKeys(call.arguments());
+    }
+    if (call.routine().kind() == Routine.Kind.WINDOW
+        && requireNonNull(modifiers.window()).order().isEmpty()
+        && !(dialect.id() == EngineDialect.TRINO && call.routine().name().equals("row_number"))) {
+      dialect.require(Feature.UNORDERED_RANKING);
+    }
+    Routine.Rendering rendering =
+        call.routine()
+            .rendering(dialect.id())
+            .orElseThrow(
+                () -> dialect.lacks(described(call.routine(), call.arguments(), call.type())));
+    return typed(
+        fill(rendering.of(call.arguments(), call.type()), call.type(), modifiers), call.type());
+  }
+
+  /** An aggregate skips nulls, so a filter can make the unwanted values null instead. */
+  private static Expr.Aggregate filteredByNull(Expr.Aggregate call, Expr filter) {
+    List<Expr> arguments =
+        new ArrayList<>(call.arguments().isEmpty() ? List.of(Expr.Literal.TRUE) : call.arguments());
+    arguments.set(
+        0,
+        new Expr.Case(
+            List.of(filter),
+            List.of(arguments.get(0)),
+            new Expr.Literal(arguments.get(0).type(), null)));
+    Routine routine =
+        call.arguments().isEmpty()
+            ? FunctionTable.POSTGRES.withSignature("count(any) int8")
+            : call.routine();
+    return new Expr.Aggregate(
+        routine,
+        arguments,
+        new Modifiers(call.modifiers().distinct(), List.of(), null, call.modifiers().window()),
+        call.type());
+  }
+
+  /** Refuses values that the engine would not match as PostgreSQL does. */
+  void requireKeys(List<Expr> keys) {
+    if (keys.stream().anyMatch(key -> key.type().is(TypeKind.INTERVAL))) {
+      dialect.require(Feature.INTERVAL_KEYS);
+    }
+  }
+
+  private String orderBy(List<SortKey> keys) {
+    return keys.isEmpty()
+        ? ""
+        : keys.stream().map(this::sortKey).collect(joining(", ", " ORDER BY ", ""));
+  }
+
+  private String filterAndWindow(Modifiers modifiers) {
+    String filter =
+        modifiers.filter() == null ? "" : " FILTER (WHERE " + write(modifiers.filter()) + ")";
+    Window window = modifiers.window();
+    if (window == null) {
+      return filter;
+    }
+    requireKeys(window.partition());
+    return filter
+        + " OVER ("
+        + (window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()))
+        + orderBy(window.order())
+        + frame(window)
+        + ")";
+  }
+
+  private String frame(Window window) {
+    Window.Frame frame = window.frame();
+    if (frame == null) {
+      return "";
+    }
+    if (!frame.exclusion().isEmpty()) {
+      dialect.require(Feature.FRAME_EXCLUSION);
+    }
+    if (frame.unit().equals("GROUPS")) {
+      dialect.require(Feature.GROUPS_FRAME);
+    }
+    return " "
+        + frame.unit()
+        + " BETWEEN "
+        + bound(frame.start())
+        + " AND "
+        + bound(frame.end())
+        + " "
+        + frame.exclusion();
+  }
+
+  private String bound(Window.Bound bound) {
+    Expr offset = bound.offset();
+    if (offset == null) {
+      return bound.keywords();
+    }
+    if (offset.type().is(TypeKind.INTERVAL)) {
+      dialect.require(Feature.INTERVAL_FRAME);
+    }
+    return (offset instanceof Expr.Literal literal && literal.value() instanceof Long count
+            ? count.toString()
+            : write(offset))
+        + " "
+        + bound.keywords();
+  }
+
+  private String fill(Template template, DataType type, @Nullable Modifiers modifiers) {
+    List<Expr> operands = template.operands();
+    List<String> sql = operands.stream().map(this::write).toList();
+    if (modifiers != null || !mustShare(template, sql)) {
+      return checked(substituted(template.text(), sql, type, modifiers));
+    }
+    List<Integer> shared =
+        IntStream.range(0, operands.size())
+            .filter(i -> !(operands.get(i) instanceof Expr.Literal))
+            .boxed()
+            .toList();
+    return let(
+        "_p",
+        operands,
+        shared.stream().map(sql::get).toList(),
+        names ->
+            substituted(
+                template.text(),
+                IntStream.range(0, sql.size())
+                    .mapToObj(i -> shared.contains(i) ? names.get(shared.indexOf(i)) : sql.get(i))
+                    .toList(),
+                type,
+                null));
+  }
+
+  /**
+   * An operand is computed apart if it would be repeated and is costly, or cannot stand in a
+   * lambda.
+   */
+  private static boolean mustShare(Template template, List<String> sql) {
+    String text = template.text();
+    boolean lambda = text.contains("lambda ") || text.contains(" -> ");
+    for (int i = 0; i < sql.size(); i++) {
+      Expr operand = template.operands().get(i);
+      boolean repeated = text.indexOf("$" + (i + 1)) != text.lastIndexOf("$" + (i + 1));
+      if (!(operand instanceof Expr.Literal)
+          && (repeated || lambda)
+          && (sql.get(i).length() > MAX_REPEATED_LENGTH
+              || operand.isVolatile()
+              || (lambda
+                  && operand.anyMatch(
+                      part ->
+                          part instanceof Expr.Subquery
+                              || part instanceof Expr.Aggregate
+                              || part instanceof Expr.Unnest)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String substituted(
+      String text, List<String> operands, DataType type, @Nullable Modifiers modifiers) {
+    StringBuilder sql = new StringBuilder();
+    Matcher placeholder = PLACEHOLDER.matcher(text);
+    int done = 0;
+    while (placeholder.find()) {
+      sql.append(text, done, placeholder.start())
+          .append(
+              switch (placeholder.group(1)) {
+                case "*" -> String.join(", ", operands);
+                case "T" -> dialect.typeName(type);
+                case "D" -> requireNonNull(modifiers).distinct() ? "DISTINCT " : "";
+                case "O" -> orderBy(requireNonNull(modifiers).order());
+                case "@" -> filterAndWindow(requireNonNull(modifiers));
+                default -> operands.get(Integer.parseInt(placeholder.group(1)) - 1);
+              });
+      done = placeholder.end();
+    }
+    return sql.append(text, done, text.length()).toString();
+  }
+}

@@ -1,0 +1,25 @@
+package io.lakegate.sql.render;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.type.Column;
+import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.tree.Query;
+import java.time.ZoneId;
+import java.util.List;
+
+/** A query, to be rendered in the time zone that it was bound in. */
+public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
+  @Override
+  public List<Column> columns() {
+    return query.columns();
+  }
+
+  @Override
+  public EngineSql render(EngineDialect engine) {
+    Dialect dialect = Dialect.of(engine);
+    // Refuses a result that the engine has no type for.
+    columns().forEach(column -> dialect.typeName(column.type()));
+    return QueryWriter.withGaps(new QueryWriter(dialect, zone).write(query));
+  }
+}
