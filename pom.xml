@@ -132,6 +132,12 @@
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
       </dependency>
+      <!-- The TPC-H generator asks for a release that is too old for Calcite. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.2-jre</version>
+      </dependency>
       <dependency>
         <groupId>io.trino</groupId>
         <artifactId>trino-jdbc</artifactId>

@@ -18,9 +18,16 @@
       <groupId>io.lakegate</groupId>
       <artifactId>gateway-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
   </dependencies>
 
   <build>
+    <!-- The launcher looks for this name. -->
+    <finalName>${project.artifactId}</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>

@@ -1,0 +1,42 @@
+# An example to copy and edit. Every section is optional; docs/configuration.md lists every key.
+#
+#   export ANA_PASSWORD=... BOT_PASSWORD=...
+#   ./lakegate check --config conf/lakegate.yaml
+#   ./lakegate serve --config conf/lakegate.yaml
+version: 1
+
+# Holds the embedded catalogs, their tables and the query history. Relative to this file.
+data-dir: ../data
+
+listen:
+  host: 127.0.0.1   # any other address needs a users section
+  postgres: 5433
+  admin: 8090       # /healthz and /readyz
+
+catalogs:
+  lake: {type: embedded}   # Iceberg's JDBC catalog on SQLite, with a warehouse under data-dir
+
+engines:
+  local: {type: duckdb, memory: 4 GB}
+
+users:
+  # A password is plain text, or the output of `lakegate hash-password`.
+  ana: {password: "${ANA_PASSWORD}", admin: true}   # may use every endpoint, and sees all history
+  bot: {password: "${BOT_PASSWORD}", endpoints: [agents]}
+
+# A client picks an endpoint by its database name: jdbc:postgresql://127.0.0.1:5433/analytics
+endpoints:
+  analytics: {catalog: lake, engines: [local]}
+  agents:
+    catalog: lake
+    guards: {read-only: true}
+
+state:
+  keep-queries-for: 30d
+
+maintenance:
+  mode: adaptive   # re-sorts the tables that are read; manual, the default, only recommends
+  interval: 1m     # how often tables are looked at
+  quiet-for: 5m    # a partition written more recently is left alone
+  policies:        # "*", a catalog, catalog.schema or a table; the most specific wins, key by key
+    "*": {target-file-size: 256 MB}

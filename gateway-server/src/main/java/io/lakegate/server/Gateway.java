@@ -1,0 +1,239 @@
+package io.lakegate.server;
+
+import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.agent.MaintenanceListener;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.engine.Engine;
+import io.lakegate.engine.duckdb.DuckDbEngine;
+import io.lakegate.guard.Guards;
+import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.duckdb.DuckDbConfig;
+import io.lakegate.routing.EngineProfile;
+import io.lakegate.routing.Speed;
+import io.lakegate.server.config.GatewayConfig;
+import io.lakegate.server.http.AdminServer;
+import io.lakegate.server.pipeline.Endpoint;
+import io.lakegate.server.pipeline.PooledEngine;
+import io.lakegate.server.pipeline.QueryPipeline;
+import io.lakegate.server.session.Account;
+import io.lakegate.server.session.SessionService;
+import io.lakegate.server.state.StateStore;
+import io.lakegate.server.system.SystemTables;
+import io.lakegate.sql.SqlAnalyzer;
+import io.lakegate.wire.postgres.PostgresServer;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running gateway. Its parts start in order of dependence, and stop in the reverse. */
+public final class Gateway implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+
+  private final GatewayConfig config;
+  private final Deque<AutoCloseable> parts;
+  private final Clock clock = Clock.systemUTC();
+  private final AtomicBoolean ready = new AtomicBoolean();
+  private final DataDirectory directory;
+  private final Lakehouse lakehouse;
+  private final AdminServer admin;
+  private final PostgresServer postgres;
+  private final @Nullable AdminPassword adminPassword;
+
+  private Gateway(GatewayConfig config, Deque<AutoCloseable> parts) {
+    this.config = config;
+    this.parts = parts;
+    GatewayConfig.Listen listen = config.listen();
+    directory = own(DataDirectory.lock(config.dataDir()));
+    admin = own(Ports.bind(listen.host(), listen.admin(), "admin", this::startAdmin));
+    StateStore state = own(openState());
+    lakehouse = own(openLakehouse());
+    adminPassword = config.users().isEmpty() ? AdminPassword.loadOrGenerate(directory) : null;
+    SessionService sessions = new SessionService(accounts(), endpoints(), shared(state));
+    postgres =
+        own(
+            Ports.bind(
+                listen.host(),
+                listen.postgres(),
+                "postgres",
+                address -> PostgresServer.start(address, sessions)));
+    own(agent(state)).start();
+    if (adminPassword != null) {
+      adminPassword.store();
+    }
+    ready.set(true);
+  }
+
+  /**
+   * Returns once queries are being served.
+   *
+   * @throws StartupException after stopping whatever had started
+   */
+  public static Gateway start(GatewayConfig config) {
+    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    try {
+      return new Gateway(config, parts);
+    } catch (RuntimeException | Error e) {
+      stop(parts);
+      if (e instanceof GatewayException) {
+        throw new StartupException(String.valueOf(e.getMessage()), e);
+      }
+      throw e;
+    }
+  }
+
+  public int postgresPort() {
+    return postgres.port();
+  }
+
+  public String jdbcUrl(String endpoint) {
+    return "jdbc:postgresql://%s/%s"
+        .formatted(
+            Ports.authority(config.listen().host(), postgres.port()),
+            URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
+  }
+
+  public String adminUrl() {
+    return "http://" + Ports.authority(config.listen().host(), admin.port());
+  }
+
+  /** The admin's password, in the run that generated it. */
+  public Optional<String> generatedPassword() {
+    return adminPassword == null ? Optional.empty() : adminPassword.generated();
+  }
+
+  /** For writers in this process, whose commits then show in queries at once. */
+  public Lakehouse lakehouse() {
+    return lakehouse;
+  }
+
+  /** Cancels running statements and rewrites, stores the last events, and frees the directory. */
+  @Override
+  public synchronized void close() {
+    ready.set(false);
+    stop(parts);
+  }
+
+  private static void stop(Deque<AutoCloseable> parts) {
+    while (!parts.isEmpty()) {
+      AutoCloseable part = parts.pop();
+      try {
+        part.close();
+      } catch (Exception e) {
+        LOG.warn("{} did not stop cleanly", part.getClass().getSimpleName(), e);
+      }
+    }
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private AdminServer startAdmin(InetSocketAddress address) {
+    return AdminServer.start(address, ready::get);
+  }
+
+  private StateStore openState() {
+    Path file = directory.privateFile("state.db");
+    try {
+      return new StateStore(file, config.retention(), clock);
+    } catch (RuntimeException e) {
+      throw new StartupException(
+          "cannot open the state database " + file + ": " + StartupException.rootMessage(e), e);
+    }
+  }
+
+  private Lakehouse openLakehouse() {
+    Path folder = directory.root().resolve("catalogs");
+    Lakehouse opened =
+        Lakehouse.open(
+            config.catalogs().stream()
+                .map(name -> CatalogConfig.embedded(name, folder.resolve(name)))
+                .toList(),
+            clock);
+    // As in a new PostgreSQL database, CREATE TABLE works with no schema made first.
+    for (String catalog : opened.catalogs()) {
+      if (opened.schemas(catalog).isEmpty()) {
+        opened.createSchema(new SchemaName(catalog, "public"), true);
+      }
+    }
+    return opened;
+  }
+
+  private MaintenanceAgent agent(StateStore state) {
+    return new MaintenanceAgent(
+        config.maintenance(),
+        lakehouse,
+        state.workload(),
+        state.maintenance(),
+        directory.root().resolve("spill/compactor"),
+        clock,
+        MaintenanceListener.NONE);
+  }
+
+  private List<Account> accounts() {
+    if (adminPassword == null) {
+      return config.users();
+    }
+    List<String> endpoints = config.endpoints().stream().map(GatewayConfig.Endpoint::name).toList();
+    return List.of(new Account(AdminPassword.USER, adminPassword.verifier(), true, endpoints));
+  }
+
+  private List<Endpoint> endpoints() {
+    Map<String, PooledEngine> engines =
+        config.engines().stream()
+            .collect(Collectors.toMap(GatewayConfig.Engine::name, this::startEngine));
+    return config.endpoints().stream()
+        .map(
+            endpoint ->
+                new Endpoint(
+                    endpoint.name(),
+                    endpoint.catalog(),
+                    endpoint.engines().stream().map(engines::get).toList(),
+                    new Guards(endpoint.guards())))
+        .toList();
+  }
+
+  private PooledEngine startEngine(GatewayConfig.Engine settings) {
+    DuckDbConfig limits =
+        new DuckDbConfig(
+            settings.memory(),
+            settings.threads(),
+            directory.root().resolve("spill/engines").resolve(settings.name()),
+            settings.maxSpill(),
+            lakehouse.localFolders());
+    Engine engine = own(new DuckDbEngine(settings.name(), limits, SqlAnalyzer.hostFunction(clock)));
+    return new PooledEngine(
+        engine,
+        new EngineProfile(settings.name(), Speed.embedded(settings.threads()), settings.price()));
+  }
+
+  private SessionService.Shared shared(StateStore state) {
+    BufferAllocator allocator = own(new RootAllocator());
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "statement-timeout"));
+    timer.setRemoveOnCancelPolicy(true);
+    parts.push(timer::shutdownNow);
+    QueryPipeline pipeline =
+        new QueryPipeline(
+            lakehouse, new SystemTables(state, lakehouse), state.events()::offer, allocator, clock);
+    return new SessionService.Shared(pipeline, allocator, timer, clock, Release.VERSION);
+  }
+}

@@ -1,0 +1,210 @@
+package io.lakegate.server.config;
+
+import io.lakegate.guard.GuardConfig;
+import io.lakegate.routing.Price;
+import io.lakegate.server.config.GatewayConfig.Endpoint;
+import io.lakegate.server.config.GatewayConfig.Engine;
+import io.lakegate.server.config.GatewayConfig.Listen;
+import io.lakegate.server.session.Account;
+import io.lakegate.server.state.Retention;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+
+/** The keys of the file, section by section. */
+final class ConfigReader {
+  /** Names become folders and parts of SQL names and URLs. */
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,62}");
+
+  private static final int MAX_PORT = 65_535;
+  private static final int MAX_THREADS = 1024;
+  private static final long MIN_ENGINE_MEMORY = 64L << 20;
+
+  private ConfigReader() {}
+
+  static GatewayConfig read(Section root) {
+    root.notBuilt("routing rules", "routing-rules")
+        .only(
+            "version",
+            "data-dir",
+            "listen",
+            "state",
+            "catalogs",
+            "engines",
+            "users",
+            "endpoints",
+            "maintenance");
+    root.value("version", 1, ConfigReader::version, version -> version);
+    Path dataDir = root.path("data-dir", "data");
+    Section listenSection = root.section("listen");
+    Listen listen = listen(listenSection);
+    Retention retention = retention(root.section("state"));
+    List<String> catalogs = named(root, "catalogs", "lake", ConfigReader::catalog);
+    List<Engine> engines = named(root, "engines", "local", ConfigReader::engine);
+    List<String> engineNames = engines.stream().map(Engine::name).toList();
+    List<Endpoint> endpoints =
+        named(
+            root,
+            "endpoints",
+            "lakegate",
+            (name, section) -> endpoint(name, section, catalogs, engineNames));
+    List<Account> users =
+        UsersReader.read(root.section("users"), endpoints.stream().map(Endpoint::name).toList());
+    if (users.isEmpty()) {
+      requireLoopback(listenSection, listen.host());
+    }
+    return new GatewayConfig(
+        dataDir,
+        listen,
+        retention,
+        catalogs,
+        engines,
+        endpoints,
+        users,
+        MaintenanceReader.read(root.section("maintenance"), catalogs));
+  }
+
+  private static int version(String text) {
+    if (!text.strip().equals("1")) {
+      throw new IllegalArgumentException("this Lakegate reads version 1, not " + text);
+    }
+    return 1;
+  }
+
+  /** Reads a section of things with names. An empty one has a single thing, with defaults. */
+  private static <T> List<T> named(
+      Section root, String key, String defaultName, BiFunction<String, Section, T> reader) {
+    Section parent = root.section(key);
+    List<T> things = new ArrayList<>();
+    for (String name : parent.keys().isEmpty() ? List.of(defaultName) : parent.keys()) {
+      if (!NAME.matcher(name).matches()) {
+        throw parent.error(name, "a name may have up to 63 letters, digits, _ and -");
+      }
+      things.add(reader.apply(name, parent.section(name)));
+    }
+    return List.copyOf(things);
+  }
+
+  private static Listen listen(Section section) {
+    section
+        .notBuilt("MySQL listener", "mysql")
+        .notBuilt("Flight SQL listener", "flight")
+        .only("host", "postgres", "admin");
+    Listen listen =
+        new Listen(
+            section.text("host", Listen.DEFAULT.host()),
+            section.integer("postgres", Listen.DEFAULT.postgres(), 0, MAX_PORT),
+            section.integer("admin", Listen.DEFAULT.admin(), 0, MAX_PORT));
+    if (listen.admin() != 0 && listen.admin() == listen.postgres()) {
+      throw section.error("admin", "port " + listen.admin() + " is also that of listen.postgres");
+    }
+    return listen;
+  }
+
+  private static void requireLoopback(Section listen, String host) {
+    try {
+      if (!InetAddress.getByName(host).isLoopbackAddress()) {
+        throw listen.error(
+            "host", "to listen on " + host + ", beyond loopback, first add a users section");
+      }
+    } catch (UnknownHostException e) {
+      throw listen.error("host", "\"" + host + "\" is not an address or a known host name");
+    }
+  }
+
+  private static Retention retention(Section state) {
+    state
+        .notBuilt("external state database, only SQLite under data-dir", "url")
+        .only("keep-queries-for", "keep-queries");
+    return state.validated(
+        () ->
+            new Retention(
+                state.time("keep-queries-for", Retention.DEFAULT.age()),
+                state.integer("keep-queries", Retention.DEFAULT.queries(), 1, Integer.MAX_VALUE)));
+  }
+
+  private static String catalog(String name, Section section) {
+    type(section, "embedded", "rest", "jdbc", "glue", "nessie", "dynamodb", "s3tables");
+    section.notBuilt("properties for an embedded catalog", "properties").only("type");
+    return name;
+  }
+
+  private static Engine engine(String name, Section section) {
+    type(section, "duckdb", "trino", "snowflake", "jdbc");
+    section
+        .notBuilt("remote engines, which this key is for", "url", "properties", "catalogs")
+        .only("type", "memory", "threads", "max-spill", "price");
+    long memory = section.size("memory", 2L << 30);
+    if (memory < MIN_ENGINE_MEMORY) {
+      throw section.error("memory", "must be at least " + Units.formatSize(MIN_ENGINE_MEMORY));
+    }
+    long maxSpill = section.size("max-spill", 100L << 30);
+    if (maxSpill == 0) {
+      throw section.error("max-spill", "must be more than 0 B");
+    }
+    return new Engine(
+        name,
+        memory,
+        section.integer("threads", Runtime.getRuntime().availableProcessors(), 1, MAX_THREADS),
+        maxSpill,
+        price(section.section("price")));
+  }
+
+  private static Price price(Section section) {
+    section
+        .notBuilt("engines that bill for idle time", "minimum-billed", "auto-suspend")
+        .only("per-hour", "per-tb");
+    return section.validated(
+        () -> new Price(amount(section, "per-hour"), amount(section, "per-tb")));
+  }
+
+  private static double amount(Section section, String key) {
+    return section.value(
+        key,
+        0.0,
+        text -> {
+          if (!text.matches("\\d{1,12}(\\.\\d+)?")) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a number such as 12.5");
+          }
+          return Double.valueOf(text);
+        },
+        amount -> amount);
+  }
+
+  private static void type(Section section, String built, String... planned) {
+    String type = section.text("type", built).toLowerCase(Locale.ROOT);
+    if (!type.equals(built)) {
+      String problem =
+          List.of(planned).contains(type)
+              ? "this version of Lakegate has no type \"" + type + "\""
+              : "unknown type \"" + type + "\"";
+      throw section.error("type", problem + "; use " + built);
+    }
+  }
+
+  private static Endpoint endpoint(
+      String name, Section section, List<String> catalogs, List<String> engines) {
+    section
+        .notBuilt("routing goals other than the lowest cost", "optimize", "latency-target")
+        .only("catalog", "engines", "guards");
+    return new Endpoint(
+        name,
+        section.reference("catalog", "catalog", catalogs),
+        section.references("engines", "engine", engines),
+        guards(section.section("guards")));
+  }
+
+  private static GuardConfig guards(Section section) {
+    section
+        .notBuilt("cost guard", "max-scan")
+        .notBuilt("masks", "masks")
+        .notBuilt("approvals", "approval")
+        .only("read-only");
+    return new GuardConfig(section.flag("read-only", false));
+  }
+}

@@ -1,0 +1,36 @@
+package io.lakegate.server.config;
+
+import io.lakegate.agent.config.MaintenanceConfig;
+import io.lakegate.guard.GuardConfig;
+import io.lakegate.routing.Price;
+import io.lakegate.server.session.Account;
+import io.lakegate.server.state.Retention;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A whole configuration, with its defaults filled in and every name known to resolve.
+ *
+ * @param catalogs the names of the embedded catalogs
+ * @param users empty when there is only the generated admin
+ */
+public record GatewayConfig(
+    Path dataDir,
+    Listen listen,
+    Retention retention,
+    List<String> catalogs,
+    List<Engine> engines,
+    List<Endpoint> endpoints,
+    List<Account> users,
+    MaintenanceConfig maintenance) {
+
+  /** Port 0 takes any free one. */
+  public record Listen(String host, int postgres, int admin) {
+    public static final Listen DEFAULT = new Listen("127.0.0.1", 5433, 8090);
+  }
+
+  /** An embedded DuckDB. Sizes are in bytes. */
+  public record Engine(String name, long memory, int threads, long maxSpill, Price price) {}
+
+  public record Endpoint(String name, String catalog, List<String> engines, GuardConfig guards) {}
+}

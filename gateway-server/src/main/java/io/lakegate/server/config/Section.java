@@ -1,0 +1,266 @@
+package io.lakegate.server.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/**
+ * One mapping of the file. It reads typed values, gives each error its line, and notes every value
+ * that it hands out, defaults included, so that {@code lakegate check} shows what the server uses.
+ */
+final class Section {
+  private final ConfigSource source;
+  private final String path;
+  private final int line;
+  private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
+  private final Map<String, Object> effective = new LinkedHashMap<>();
+
+  private Section(ConfigSource source, String path, int line, @Nullable Node node) {
+    this.source = source;
+    this.path = path;
+    this.line = line;
+    if (node instanceof MappingNode mapping) {
+      mapping.getValue().forEach(this::add);
+    } else if (node != null && !isEmpty(node)) {
+      throw source.error(node, title() + " must hold keys, each written as \"key: value\"");
+    }
+  }
+
+  static Section root(ConfigSource source) {
+    return new Section(source, "", 1, source.parse().orElse(null));
+  }
+
+  private void add(NodeTuple entry) {
+    if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+      throw source.error(entry.getKeyNode(), "a key in " + title() + " must be plain text");
+    }
+    NodeTuple earlier = entries.putIfAbsent(key.getValue(), entry);
+    if (earlier != null) {
+      throw source.error(
+          key, pathOf(key.getValue()) + " is given twice; it is also on line " + lineOf(earlier));
+    }
+  }
+
+  /** Refuses keys of the public contract whose feature this version lacks. */
+  Section notBuilt(String feature, String... keys) {
+    for (String key : keys) {
+      if (entries.containsKey(key) && !holdsNothing(valueOf(key))) {
+        throw error(key, "this version of Lakegate has no " + feature + "; remove the key");
+      }
+      entries.remove(key);
+    }
+    return this;
+  }
+
+  /** Refuses every other key. */
+  Section only(String... keys) {
+    List<String> valid = List.of(keys);
+    entries.forEach(
+        (key, entry) -> {
+          if (!valid.contains(key)) {
+            throw source.error(entry.getKeyNode(), unknownKey(key, valid));
+          }
+        });
+    return this;
+  }
+
+  private String unknownKey(String key, List<String> valid) {
+    // In {password:secret} the whole entry is one key, which must not be echoed.
+    int colon = key.indexOf(':');
+    return colon >= 0
+        ? "put a space after the colon of \"" + key.substring(0, colon) + "\" in " + title()
+        : "unknown key \"%s\" in %s; did you mean \"%s\"? The keys here are: %s"
+            .formatted(
+                key, title(), Spelling.nearest(key, valid).orElse(""), String.join(", ", valid));
+  }
+
+  List<String> keys() {
+    return List.copyOf(entries.keySet());
+  }
+
+  /** Whether the key is there, with nothing in it. */
+  boolean isEmptyList(String key) {
+    return entries.containsKey(key) && holdsNothing(valueOf(key));
+  }
+
+  /** An absent or empty section has no keys. */
+  Section section(String key) {
+    Section child = new Section(source, pathOf(key), lineOf(entries.get(key)), valueOf(key));
+    effective.put(key, child.effective);
+    return child;
+  }
+
+  /**
+   * Reads a single value.
+   *
+   * @param parser throws {@link IllegalArgumentException} with the problem
+   * @param shown the form in which {@code lakegate check} prints it
+   */
+  <T> Optional<T> optional(String key, Function<String, T> parser, Function<T, Object> shown) {
+    Optional<T> value = Optional.ofNullable(valueOf(key)).map(node -> parse(key, node, parser));
+    value.ifPresent(given -> effective.put(key, shown.apply(given)));
+    return value;
+  }
+
+  <T> T value(String key, T fallback, Function<String, T> parser, Function<T, Object> shown) {
+    effective.put(key, shown.apply(fallback));
+    return optional(key, parser, shown).orElse(fallback);
+  }
+
+  String text(String key, String fallback) {
+    return value(key, fallback, Section::notBlank, text -> text);
+  }
+
+  boolean flag(String key, boolean fallback) {
+    return value(key, fallback, Section::parseFlag, flag -> flag);
+  }
+
+  int integer(String key, int fallback, int min, int max) {
+    return value(key, fallback, text -> parseInteger(text, min, max), number -> number);
+  }
+
+  long size(String key, long fallback) {
+    return value(key, fallback, Units::parseSize, Units::formatSize);
+  }
+
+  Duration time(String key, Duration fallback) {
+    return value(key, fallback, Units::parseTime, Units::formatTime);
+  }
+
+  Path path(String key, String fallback) {
+    return value(key, resolve(fallback), this::resolve, Path::toString);
+  }
+
+  /** Reads the name of something that another section defines; the first of them by default. */
+  String reference(String key, String kind, List<String> defined) {
+    return value(key, defined.get(0), name -> definedName(name, kind, defined), name -> name);
+  }
+
+  /** Reads a list of such names, or one alone; all of them by default. */
+  List<String> references(String key, String kind, List<String> defined) {
+    Node node = valueOf(key);
+    List<Node> items =
+        node instanceof SequenceNode list
+            ? list.getValue()
+            : node == null ? List.of() : List.of(node);
+    List<String> names =
+        items.stream()
+            .map(item -> parse(key, item, name -> definedName(name, kind, defined)))
+            .distinct()
+            .toList();
+    List<String> result = names.isEmpty() ? defined : names;
+    effective.put(key, new ArrayList<>(result));
+    return result;
+  }
+
+  /** Builds a module's record, and gives this section's line to whatever the record refuses. */
+  <T> T validated(Supplier<T> constructor) {
+    try {
+      return constructor.get();
+    } catch (IllegalArgumentException e) {
+      throw source.error(line, title() + ": " + e.getMessage());
+    }
+  }
+
+  ConfigException error(String key, String problem) {
+    return source.error(lineOf(entries.get(key)), pathOf(key) + ": " + problem);
+  }
+
+  /** The values handed out so far, as nested maps. */
+  Map<String, Object> effective() {
+    return effective;
+  }
+
+  private <T> T parse(String key, Node node, Function<String, T> parser) {
+    if (!(node instanceof ScalarNode scalar)) {
+      throw error(key, "expected a single value here");
+    }
+    try {
+      return parser.apply(source.expand(scalar.getValue()));
+    } catch (IllegalArgumentException e) {
+      throw source.error(node, pathOf(key) + ": " + e.getMessage());
+    }
+  }
+
+  private @Nullable Node valueOf(String key) {
+    NodeTuple entry = entries.get(key);
+    return entry == null || isEmpty(entry.getValueNode()) ? null : entry.getValueNode();
+  }
+
+  private static boolean isEmpty(Node node) {
+    return node.getTag().equals(Tag.NULL);
+  }
+
+  private static boolean holdsNothing(@Nullable Node node) {
+    return node == null
+        || (node instanceof SequenceNode list && list.getValue().isEmpty())
+        || (node instanceof MappingNode mapping && mapping.getValue().isEmpty());
+  }
+
+  private int lineOf(@Nullable NodeTuple entry) {
+    return entry == null ? line : ConfigSource.lineOf(entry.getKeyNode().getStartMark());
+  }
+
+  private String pathOf(String key) {
+    return path.isEmpty() ? key : path + "." + key;
+  }
+
+  private String title() {
+    return path.isEmpty() ? "the file" : path;
+  }
+
+  private Path resolve(String text) {
+    boolean inHome = text.equals("~") || text.startsWith("~/");
+    String plain = inHome ? System.getProperty("user.home") + text.substring(1) : notBlank(text);
+    return source.folder().resolve(plain).normalize();
+  }
+
+  private static String definedName(String name, String kind, List<String> defined) {
+    if (!defined.contains(name)) {
+      throw new IllegalArgumentException(
+          "there is no %s \"%s\"; choose from: %s"
+              .formatted(kind, name, String.join(", ", defined)));
+    }
+    return name;
+  }
+
+  private static String notBlank(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("the value is empty");
+    }
+    return text.strip();
+  }
+
+  private static boolean parseFlag(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw new IllegalArgumentException("\"" + text + "\" is neither true nor false");
+    };
+  }
+
+  static int parseInteger(String text, int min, int max) {
+    String digits = text.strip();
+    if (!digits.matches("\\d{1,18}")
+        || Long.parseLong(digits) < min
+        || Long.parseLong(digits) > max) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a whole number from " + min + " to " + max);
+    }
+    return Integer.parseInt(digits);
+  }
+}

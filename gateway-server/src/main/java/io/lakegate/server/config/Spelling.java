@@ -1,0 +1,35 @@
+package io.lakegate.server.config;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Finds what a mistyped word was meant to be. */
+final class Spelling {
+  private Spelling() {}
+
+  static Optional<String> nearest(String word, Collection<String> choices) {
+    String typed = word.toLowerCase(Locale.ROOT);
+    return choices.stream().min(Comparator.comparingInt(choice -> distance(typed, choice)));
+  }
+
+  /** Levenshtein's distance, except that a word inside another is close to it. */
+  private static int distance(String typed, String choice) {
+    if (typed.contains(choice) || choice.contains(typed)) {
+      return Math.min(2, Math.abs(typed.length() - choice.length()));
+    }
+    int[] previous = IntStream.rangeClosed(0, choice.length()).toArray();
+    for (int i = 0; i < typed.length(); i++) {
+      int[] row = new int[previous.length];
+      row[0] = i + 1;
+      for (int j = 0; j < choice.length(); j++) {
+        int replace = previous[j] + (typed.charAt(i) == choice.charAt(j) ? 0 : 1);
+        row[j + 1] = Math.min(replace, Math.min(previous[j + 1], row[j]) + 1);
+      }
+      previous = row;
+    }
+    return previous[choice.length()];
+  }
+}

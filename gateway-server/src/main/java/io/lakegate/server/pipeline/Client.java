@@ -1,0 +1,30 @@
+package io.lakegate.server.pipeline;
+
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.api.table.TableResolver;
+import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.Statement;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The session that sent a statement, as the pipeline sees it. */
+public interface Client {
+  Caller caller();
+
+  boolean isAdmin();
+
+  Endpoint endpoint();
+
+  AnalysisContext analysisContext(TableResolver tables, Instant statementStart);
+
+  @Nullable String pinnedEngine();
+
+  /** Whether the client itself has asked that its writes be refused. */
+  boolean isReadOnly();
+
+  Outcome run(Statement.SessionCommand command);
+
+  /** Called for each write that has, or may have, committed. */
+  void wrote();
+}

@@ -1,0 +1,216 @@
+package io.lakegate.server.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.engine.EngineQuery;
+import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.QueryEvent;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.engine.Engine;
+import io.lakegate.guard.Verdict;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.routing.RoutePlan;
+import io.lakegate.routing.Router;
+import io.lakegate.server.system.SystemTables;
+import io.lakegate.sql.Analysis;
+import io.lakegate.sql.SqlAnalyzer;
+import io.lakegate.sql.Statement;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The path of every statement: analyze, authorize, plan scans, route, render, execute, stream,
+ * event. This class makes each of those calls, and no stage calls another. Thread-safe.
+ */
+public final class QueryPipeline {
+  private final SqlAnalyzer analyzer = new SqlAnalyzer();
+  private final Lakehouse lakehouse;
+  private final SystemTables systemTables;
+  private final Consumer<QueryEvent> events;
+  private final BufferAllocator allocator;
+  private final Clock clock;
+
+  /**
+   * A statement to run.
+   *
+   * @param described the columns that the client has been told to expect, if it has asked
+   */
+  public record Request(
+      ParsedStatement statement,
+      List<DataType> parameterTypes,
+      List<@Nullable Object> parameters,
+      @Nullable List<Column> described) {}
+
+  public QueryPipeline(
+      Lakehouse lakehouse,
+      SystemTables systemTables,
+      Consumer<QueryEvent> events,
+      BufferAllocator allocator,
+      Clock clock) {
+    this.lakehouse = lakehouse;
+    this.systemTables = systemTables;
+    this.events = events;
+    this.allocator = allocator;
+    this.clock = clock;
+  }
+
+  public List<ParsedStatement> parse(Client client, String sql) {
+    try {
+      return analyzer.parse(sql);
+    } catch (RuntimeException e) {
+      throw record(client, sql).fail(e);
+    }
+  }
+
+  /** Resolves names and types, and runs nothing. */
+  public Analysis describe(Client client, ParsedStatement statement, List<DataType> declaredTypes) {
+    try {
+      return analyzer.describe(
+          statement, client.analysisContext(tables(), clock.instant()), declaredTypes);
+    } catch (RuntimeException e) {
+      throw record(client, statement.sql()).fail(e);
+    }
+  }
+
+  /** The columns of any statement's result but that of {@code SHOW}, which the session names. */
+  public static List<Column> resultColumns(Analysis analysis) {
+    return analysis.statement() instanceof Statement.ExplainRoute
+        ? RouteExplanation.COLUMNS
+        : analysis.facts().columns();
+  }
+
+  public Outcome execute(Client client, Request request, Cancellation cancellation) {
+    QueryRecord record = record(client, request.statement().sql());
+    try {
+      return run(client, request, cancellation, record);
+    } catch (RuntimeException e) {
+      throw record.fail(e);
+    }
+  }
+
+  private Outcome run(
+      Client client, Request request, Cancellation cancellation, QueryRecord record) {
+    StatementTables tables = tables();
+    Analysis analysis =
+        analyzer.analyze(
+            request.statement(),
+            client.analysisContext(tables, record.startedAt()),
+            request.parameterTypes(),
+            request.parameters());
+    Statement statement = analysis.statement();
+    QueryFacts facts = analysis.facts();
+    record.analyzed(facts);
+
+    authorize(client, analysis, record);
+    if (statement instanceof Statement.SessionCommand command) {
+      return client.run(command);
+    }
+    requireDescribedColumns(request.described(), resultColumns(analysis));
+
+    List<ScanPlan> plans = tables.plan(facts.scans(), client);
+    ScanPlan.Size size = ScanPlan.total(plans);
+    cancellation.throwIfCancelled();
+
+    if (statement instanceof Statement.ExplainRoute explain) {
+      RoutePlan route = route(client, facts, size, new Renderings(explain.explained()));
+      record.succeed();
+      return new Outcome.Rows(
+          "EXPLAIN", RouteExplanation.of(route, facts.shape(), size, allocator));
+    }
+    Renderings renderings = new Renderings(statement);
+    if (!renderings.needsEngine()) {
+      return finish(new LakeWrites(lakehouse, client).define(statement), record);
+    }
+
+    RoutePlan.Option choice = route(client, facts, size, renderings).choice();
+    record.routed(choice.engine(), requireNonNull(choice.estimate()).cost(), plans);
+    Engine engine = client.endpoint().engine(choice.engine());
+    EngineSql sql = renderings.sql(engine.dialect());
+    EngineQuery query =
+        new EngineQuery(record.id(), record.caller(), sql, plans, renderings.columns());
+
+    if (statement instanceof Statement.Query) {
+      ResultStream rows = engine.query(query, cancellation);
+      return new Outcome.Rows("SELECT", new RecordedStream(rows, record, cancellation));
+    }
+    return finish(
+        new LakeWrites(lakehouse, client)
+            .store(statement, tables.lake(), target -> engine.write(query, target, cancellation)),
+        record);
+  }
+
+  private static void authorize(Client client, Analysis analysis, QueryRecord record) {
+    QueryFacts facts = analysis.facts();
+    if (client.endpoint().guards().authorize(record.caller(), facts)
+        instanceof Verdict.Deny denial) {
+      throw record.deny(denial.toException());
+    }
+    boolean writes =
+        facts.kind().writes() && !(analysis.statement() instanceof Statement.ExplainRoute);
+    if (writes && client.isReadOnly()) {
+      throw new GatewayException(
+          ErrorCode.READ_ONLY, "cannot execute " + facts.kind() + " in a read-only transaction");
+    }
+  }
+
+  /** A table may have been replaced since, and the client would misread the new types. */
+  private static void requireDescribedColumns(
+      @Nullable List<Column> described, List<Column> actual) {
+    if (described != null && !sameKinds(described, actual)) {
+      throw new GatewayException(
+              ErrorCode.FEATURE_NOT_SUPPORTED, "cached plan must not change result type")
+          .withHint("Prepare the statement again.");
+    }
+  }
+
+  private static boolean sameKinds(List<Column> left, List<Column> right) {
+    if (left.size() != right.size()) {
+      return false;
+    }
+    for (int i = 0; i < left.size(); i++) {
+      DataType type = left.get(i).type();
+      DataType other = right.get(i).type();
+      if (!left.get(i).name().equals(right.get(i).name())
+          || type.kind() != other.kind()
+          || !sameKinds(type.fields(), other.fields())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static RoutePlan route(
+      Client client, QueryFacts facts, ScanPlan.Size size, Renderings renderings) {
+    return Router.route(
+        facts.shape(),
+        size,
+        renderings.candidates(client.endpoint().pool()),
+        client.pinnedEngine());
+  }
+
+  private static Outcome finish(Outcome.Done done, QueryRecord record) {
+    record.addRows(done.rows().orElse(0));
+    record.succeed();
+    return done;
+  }
+
+  private StatementTables tables() {
+    return new StatementTables(lakehouse.view(), systemTables);
+  }
+
+  private QueryRecord record(Client client, String sql) {
+    return new QueryRecord(clock.instant(), client.caller(), sql, events);
+  }
+}

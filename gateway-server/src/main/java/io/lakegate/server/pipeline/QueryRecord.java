@@ -1,0 +1,170 @@
+package io.lakegate.server.pipeline;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.query.QueryEvent;
+import io.lakegate.api.query.QueryEvent.Status;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.lake.LakeView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Collects what the stages learn about one statement, and gives out its event exactly once. */
+final class QueryRecord {
+  private static final Logger LOG = LoggerFactory.getLogger(QueryRecord.class);
+
+  // Events wait in memory and are kept for weeks, so each has a bounded size.
+  private static final int MAX_SQL_LENGTH = 10_000;
+  private static final int MAX_FILTER_VALUES = 1000;
+
+  private final String id = UUID.randomUUID().toString();
+  private final long startNanos = System.nanoTime();
+  private final Instant startedAt;
+  private final Caller caller;
+  private final String sql;
+  private final Consumer<QueryEvent> events;
+
+  private @Nullable QueryFacts facts;
+  private List<ScanPlan> plans = List.of();
+  private @Nullable String engine;
+  private double cost;
+  private long rows;
+  private boolean ended;
+
+  QueryRecord(Instant startedAt, Caller caller, String sql, Consumer<QueryEvent> events) {
+    this.startedAt = startedAt;
+    this.caller = caller;
+    this.sql = sql;
+    this.events = events;
+  }
+
+  String id() {
+    return id;
+  }
+
+  Instant startedAt() {
+    return startedAt;
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  void analyzed(QueryFacts found) {
+    facts = found;
+  }
+
+  void routed(String chosen, double estimatedCost, List<ScanPlan> planned) {
+    engine = chosen;
+    cost = estimatedCost;
+    plans = planned;
+  }
+
+  void addRows(long count) {
+    rows += count;
+  }
+
+  void succeed() {
+    end(Status.OK, null);
+  }
+
+  void cancel() {
+    end(Status.CANCELLED, ErrorCode.QUERY_CANCELED);
+  }
+
+  GatewayException deny(GatewayException refusal) {
+    end(Status.DENIED, refusal.code());
+    return refusal;
+  }
+
+  /** Returns the failure, for the caller to throw. */
+  RuntimeException fail(RuntimeException failure) {
+    ErrorCode code =
+        failure instanceof GatewayException known ? known.code() : ErrorCode.INTERNAL_ERROR;
+    // Protocols log only what has no code, and send clients none of the causes.
+    if (!ended
+        && failure instanceof GatewayException
+        && code.category() != ErrorCode.Category.USER) {
+      if (code.category() == ErrorCode.Category.INTERNAL) {
+        LOG.error("Query {} failed", id, failure);
+      } else {
+        LOG.warn(
+            "Query {} failed: {} (cause: {})",
+            id,
+            failure.getMessage(),
+            String.valueOf(failure.getCause()));
+      }
+    }
+    end(code == ErrorCode.QUERY_CANCELED ? Status.CANCELLED : Status.FAILED, code);
+    return failure;
+  }
+
+  private void end(Status status, @Nullable ErrorCode error) {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    events.accept(
+        new QueryEvent(
+            id,
+            startedAt,
+            caller,
+            shortened(sql),
+            facts == null ? "" : facts.fingerprint(),
+            facts == null ? null : facts.shape(),
+            engine,
+            status,
+            error,
+            rows,
+            Duration.ofNanos(System.nanoTime() - startNanos),
+            cost,
+            LakeView.reads(plans).stream().map(QueryRecord::bounded).toList()));
+  }
+
+  private static String shortened(String sql) {
+    if (sql.length() <= MAX_SQL_LENGTH) {
+      return sql;
+    }
+    boolean splitsPair = Character.isLowSurrogate(sql.charAt(MAX_SQL_LENGTH));
+    return sql.substring(0, splitsPair ? MAX_SQL_LENGTH - 1 : MAX_SQL_LENGTH) + "…";
+  }
+
+  /** Leaving out a conjunct only admits more rows, which a filter may always do. */
+  private static QueryEvent.Read bounded(QueryEvent.Read read) {
+    if (values(read.filter()) <= MAX_FILTER_VALUES) {
+      return read;
+    }
+    List<ScanFilter> terms = read.filter() instanceof ScanFilter.And and ? and.terms() : List.of();
+    List<ScanFilter> kept =
+        terms.stream().filter(term -> values(term) <= MAX_FILTER_VALUES / terms.size()).toList();
+    return new QueryEvent.Read(
+        read.table(),
+        read.tableId(),
+        ScanFilter.and(kept),
+        read.projectedColumns(),
+        read.filterColumns(),
+        read.joinColumns(),
+        read.groupColumns(),
+        read.files(),
+        read.bytes());
+  }
+
+  private static int values(ScanFilter filter) {
+    if (filter instanceof ScanFilter.And and) {
+      return and.terms().stream().mapToInt(QueryRecord::values).sum();
+    }
+    if (filter instanceof ScanFilter.Or or) {
+      return or.terms().stream().mapToInt(QueryRecord::values).sum();
+    }
+    return filter instanceof ScanFilter.In in ? in.values().size() : 1;
+  }
+}

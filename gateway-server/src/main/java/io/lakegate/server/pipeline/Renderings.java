@@ -1,0 +1,82 @@
+package io.lakegate.server.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.Column;
+import io.lakegate.routing.Candidate;
+import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement's SQL for the engines of a pool. An engine is eligible exactly when the statement
+ * can be written in its dialect, so each dialect is rendered once and kept for the run.
+ */
+final class Renderings {
+  private final Statement statement;
+  private final Map<EngineDialect, EngineSql> rendered = new EnumMap<>(EngineDialect.class);
+
+  Renderings(Statement statement) {
+    this.statement = statement;
+  }
+
+  /** False for what the gateway does itself. */
+  boolean needsEngine() {
+    return source() != null;
+  }
+
+  List<Candidate> candidates(List<PooledEngine> pool) {
+    List<Candidate> candidates = new ArrayList<>(pool.size());
+    for (PooledEngine member : pool) {
+      candidates.add(new Candidate(member.profile(), objection(member.engine().dialect())));
+    }
+    return candidates;
+  }
+
+  EngineSql sql(EngineDialect dialect) {
+    return rendered.computeIfAbsent(dialect, requireNonNull(source())::render);
+  }
+
+  List<Column> columns() {
+    return requireNonNull(source()).columns();
+  }
+
+  private @Nullable String objection(EngineDialect dialect) {
+    if (statement instanceof Statement.Modify modify) {
+      return modify.command() + " needs a Trino engine, and this version of Lakegate has none";
+    }
+    if (!needsEngine()) {
+      return "the gateway runs this statement itself";
+    }
+    try {
+      sql(dialect);
+      return null;
+    } catch (GatewayException e) {
+      if (e.code() != ErrorCode.FEATURE_NOT_SUPPORTED) {
+        throw e;
+      }
+      return e.getMessage();
+    }
+  }
+
+  private @Nullable RenderableSql source() {
+    if (statement instanceof Statement.Query query) {
+      return query.query();
+    }
+    if (statement instanceof Statement.Insert insert) {
+      return insert.rows();
+    }
+    if (statement instanceof Statement.Modify modify) {
+      return modify.sql();
+    }
+    return statement instanceof Statement.CreateTable create ? create.rows() : null;
+  }
+}

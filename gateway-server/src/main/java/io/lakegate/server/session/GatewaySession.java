@@ -1,0 +1,247 @@
+package io.lakegate.server.session;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.session.PreparedQuery;
+import io.lakegate.api.session.QuerySession;
+import io.lakegate.api.session.TransactionState;
+import io.lakegate.api.table.TableResolver;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.server.pipeline.Client;
+import io.lakegate.server.pipeline.Endpoint;
+import io.lakegate.server.pipeline.QueryPipeline;
+import io.lakegate.sql.Analysis;
+import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.Statement;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a client's state between statements, and sends each statement down the pipeline. */
+final class GatewaySession implements QuerySession, Client {
+  private static final String WRITE_IS_FINAL =
+      "this write has committed; ending the transaction with ROLLBACK will not undo it";
+
+  private final Account account;
+  private final Endpoint endpoint;
+  private final String protocol;
+  private final Settings settings;
+  private final SessionService.Shared shared;
+  private final QueryPipeline pipeline;
+  private final Transaction transaction;
+  private final SessionCommands commands;
+  private final String version;
+  private volatile @Nullable RunningStatement running;
+
+  GatewaySession(
+      Account account,
+      Endpoint endpoint,
+      String protocol,
+      Settings settings,
+      SessionService.Shared shared) {
+    this.account = account;
+    this.endpoint = endpoint;
+    this.protocol = protocol;
+    this.settings = settings;
+    this.shared = shared;
+    this.pipeline = shared.pipeline();
+    this.transaction = new Transaction(settings);
+    this.commands = new SessionCommands(settings, transaction, shared.allocator(), shared.clock());
+    this.version =
+        "PostgreSQL " + SettingCatalog.POSTGRES_VERSION + " (Lakegate " + shared.release() + ")";
+  }
+
+  @Override
+  public List<ParsedStatement> parse(String sql) {
+    return pipeline.parse(this, sql);
+  }
+
+  @Override
+  public PreparedQuery prepare(ParsedStatement statement, List<DataType> declaredTypes) {
+    refuseIfFailed(statement);
+    Analysis analysis = pipeline.describe(this, statement, declaredTypes);
+    List<Column> columns =
+        analysis.statement() instanceof Statement.Show show
+            ? commands.columns(show)
+            : QueryPipeline.resultColumns(analysis);
+    return new PreparedQuery(statement, analysis.parameterTypes(), columns);
+  }
+
+  @Override
+  public Outcome execute(PreparedQuery query, List<@Nullable Object> parameters) {
+    return execute(
+        new QueryPipeline.Request(
+            query.statement(), query.parameterTypes(), parameters, query.columns()));
+  }
+
+  @Override
+  public Outcome execute(ParsedStatement statement) {
+    return execute(new QueryPipeline.Request(statement, List.of(), List.of(), null));
+  }
+
+  private Outcome execute(QueryPipeline.Request request) {
+    refuseIfFailed(request.statement());
+    boolean hadWritten = transaction.hasWritten();
+    RunningStatement statement = new RunningStatement(shared.timer(), settings.timeoutMillis());
+    running = statement;
+    Outcome outcome =
+        statement.work(() -> pipeline.execute(this, request, statement.cancellation()));
+    if (outcome instanceof Outcome.Rows rows) {
+      return new Outcome.Rows(rows.command(), new StoppableRows(rows.stream(), statement));
+    }
+    return outcome instanceof Outcome.Done done
+        ? withNotices(done, !hadWritten && transaction.hasWritten())
+        : outcome;
+  }
+
+  private Outcome withNotices(Outcome.Done done, boolean firstWriteInBlock) {
+    List<String> notices = new ArrayList<>(done.notices());
+    if (firstWriteInBlock) {
+      notices.add(WRITE_IS_FINAL);
+    }
+    return new Outcome.Done(
+        done.command(), done.rows(), settings.sendsNotices() ? notices : List.of());
+  }
+
+  private void refuseIfFailed(ParsedStatement statement) {
+    if (transaction.state() == TransactionState.FAILED && !endsFailure(statement)) {
+      throw new GatewayException(
+          ErrorCode.IN_FAILED_TRANSACTION,
+          "current transaction is aborted, commands ignored until end of transaction block");
+    }
+  }
+
+  private boolean endsFailure(ParsedStatement statement) {
+    try {
+      return SessionCommands.endsFailure(pipeline.describe(this, statement, List.of()).statement());
+    } catch (GatewayException invalid) {
+      return false;
+    }
+  }
+
+  @Override
+  public void cancel() {
+    RunningStatement statement = running;
+    if (statement != null) {
+      statement.cancellation().cancel("canceling statement due to user request");
+    }
+  }
+
+  @Override
+  public void statementFailed() {
+    transaction.fail();
+  }
+
+  @Override
+  public TransactionState transactionState() {
+    return transaction.state();
+  }
+
+  @Override
+  public ZoneId timeZone() {
+    return settings.timeZone();
+  }
+
+  @Override
+  public Map<String, String> reportedSettings() {
+    return settings.reported();
+  }
+
+  @Override
+  public void close() {
+    cancel();
+  }
+
+  @Override
+  public Caller caller() {
+    return new Caller(
+        account.name(), endpoint.name(), protocol, settings.get(SettingCatalog.APPLICATION_NAME));
+  }
+
+  @Override
+  public boolean isAdmin() {
+    return account.admin();
+  }
+
+  @Override
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  @Override
+  public AnalysisContext analysisContext(TableResolver tables, Instant statementStart) {
+    return new AnalysisContext(
+        tables,
+        account.name(),
+        endpoint.name(),
+        endpoint.catalog(),
+        settings.searchPath(),
+        settings.timeZone(),
+        transaction.now(statementStart).truncatedTo(ChronoUnit.MICROS),
+        settings::find,
+        version);
+  }
+
+  @Override
+  public @Nullable String pinnedEngine() {
+    String engine = settings.get(SettingCatalog.ENGINE);
+    return engine.isEmpty() ? null : engine;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return settings.readOnly();
+  }
+
+  @Override
+  public Outcome run(Statement.SessionCommand command) {
+    return commands.run(command);
+  }
+
+  @Override
+  public void wrote() {
+    transaction.wrote();
+  }
+
+  /** Of several open results, a cancel reaches the one that was last asked for rows. */
+  private final class StoppableRows implements ResultStream {
+    private final ResultStream rows;
+    private final RunningStatement statement;
+
+    StoppableRows(ResultStream rows, RunningStatement statement) {
+      this.rows = rows;
+      this.statement = statement;
+    }
+
+    @Override
+    public List<Column> columns() {
+      return rows.columns();
+    }
+
+    @Override
+    public boolean next() {
+      running = statement;
+      return statement.work(rows::next);
+    }
+
+    @Override
+    public VectorSchemaRoot batch() {
+      return rows.batch();
+    }
+
+    @Override
+    public void close() {
+      rows.close();
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package io.lakegate.server.state;
+
+import static io.lakegate.server.state.StoredForms.fieldIds;
+import static io.lakegate.server.state.StoredForms.micros;
+
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.query.QueryEvent;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
+/** The finished statements, within the limits of retention. */
+public final class QueryHistory {
+  private final StateDatabase database;
+  private final Retention retention;
+  private final Clock clock;
+
+  /** One statement, with the files and bytes of all its scans. */
+  public record Entry(
+      String id,
+      Instant startedAt,
+      Caller caller,
+      String sql,
+      String fingerprint,
+      @Nullable String shape,
+      @Nullable String engine,
+      String status,
+      @Nullable String sqlState,
+      long rows,
+      long files,
+      long bytes,
+      Duration duration,
+      double cost) {}
+
+  QueryHistory(StateDatabase database, Retention retention, Clock clock) {
+    this.database = database;
+    this.retention = retention;
+    this.clock = clock;
+  }
+
+  /** Stores a batch in one transaction, and drops what retention no longer allows. */
+  void append(List<QueryEvent> events) {
+    database
+        .jdbi()
+        .useTransaction(
+            transaction -> {
+              long first = StateDatabase.reserve(transaction, "queries", events.size());
+              insertQueries(transaction, first, events);
+              insertReads(transaction, first, events);
+              trim(transaction);
+            });
+  }
+
+  void trim() {
+    database.jdbi().useTransaction(this::trim);
+  }
+
+  public Stream<Entry> newestFirst() {
+    return database.newestFirst(
+        "queries",
+        (row, context) ->
+            new Entry(
+                row.getString("id"),
+                StoredForms.instant(row, "started_at"),
+                StoredForms.caller(row),
+                row.getString("sql_text"),
+                row.getString("fingerprint"),
+                row.getString("shape"),
+                row.getString("engine"),
+                row.getString("status"),
+                row.getString("sql_state"),
+                row.getLong("row_count"),
+                row.getLong("file_count"),
+                row.getLong("byte_count"),
+                StoredForms.duration(row),
+                row.getDouble("estimated_cost")));
+  }
+
+  private static void insertQueries(Handle transaction, long first, List<QueryEvent> events) {
+    try (PreparedBatch batch =
+        transaction.prepareBatch(
+            "INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+      long seq = first;
+      for (QueryEvent event : events) {
+        batch.add(
+            seq++,
+            event.id(),
+            micros(event.startedAt()),
+            event.caller().user(),
+            event.caller().endpoint(),
+            event.caller().protocol(),
+            event.caller().application(),
+            event.sql(),
+            event.fingerprint(),
+            event.shape() == null ? null : event.shape().label(),
+            event.engine(),
+            StoredForms.label(event.status()),
+            event.error() == null ? null : event.error().sqlState(),
+            event.rows(),
+            event.reads().stream().mapToLong(QueryEvent.Read::files).sum(),
+            event.reads().stream().mapToLong(QueryEvent.Read::bytes).sum(),
+            micros(event.duration()),
+            event.cost());
+      }
+      batch.execute();
+    }
+  }
+
+  private static void insertReads(Handle transaction, long firstQuery, List<QueryEvent> events) {
+    int count = events.stream().mapToInt(event -> evidence(event).size()).sum();
+    long seq = StateDatabase.reserve(transaction, "table_reads", count);
+    try (PreparedBatch batch =
+        transaction.prepareBatch(
+            "INSERT INTO table_reads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+      for (int index = 0; index < events.size(); index++) {
+        QueryEvent event = events.get(index);
+        for (QueryEvent.Read read : evidence(event)) {
+          batch.add(
+              seq++,
+              firstQuery + index,
+              read.table().catalog(),
+              read.table().schema(),
+              read.table().name(),
+              read.tableId(),
+              event.caller().user(),
+              StoredJson.write(read.filter()),
+              fieldIds(read.projectedColumns()),
+              fieldIds(read.filterColumns()),
+              fieldIds(read.joinColumns()),
+              fieldIds(read.groupColumns()),
+              read.files(),
+              read.bytes());
+        }
+      }
+      batch.execute();
+    }
+  }
+
+  /** Only a statement that succeeded says anything about how a table is used. */
+  private static List<QueryEvent.Read> evidence(QueryEvent event) {
+    return event.status() == QueryEvent.Status.OK ? event.reads() : List.of();
+  }
+
+  private void trim(Handle transaction) {
+    long lastSurplus = StateDatabase.lastSeq(transaction, "queries") - retention.queries();
+    transaction.execute("DELETE FROM table_reads WHERE query_seq <= ?", lastSurplus);
+    transaction.execute("DELETE FROM queries WHERE seq <= ?", lastSurplus);
+
+    long oldest = micros(clock.instant().minus(retention.age()));
+    transaction.execute(
+        "DELETE FROM table_reads WHERE query_seq IN (SELECT seq FROM queries WHERE started_at < ?)",
+        oldest);
+    transaction.execute("DELETE FROM queries WHERE started_at < ?", oldest);
+  }
+}

@@ -1,0 +1,19 @@
+<configuration>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSXXX"} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+
+  <logger name="io.lakegate" level="${lakegate.log:-INFO}"/>
+  <!-- These log a failure to start and then throw it, and the command line reports it once. -->
+  <logger name="io.javalin" level="OFF"/>
+  <logger name="org.flywaydb" level="OFF"/>
+  <!-- Warns that it has no native library, which nothing here uses. -->
+  <logger name="org.apache.hadoop" level="ERROR"/>
+
+  <root level="WARN">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

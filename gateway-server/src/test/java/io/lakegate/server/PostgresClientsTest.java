@@ -1,0 +1,97 @@
+package io.lakegate.server;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Needs {@code psql} and {@code pgbench} on the path. */
+@Tag("services")
+class PostgresClientsTest {
+  @TempDir static Path folder;
+  private static TestGateway gateway;
+
+  @BeforeAll
+  static void start() throws Exception {
+    gateway = TestGateway.start(folder);
+    psql(
+        "CREATE TABLE accounts AS SELECT x AS id, x * 2 AS total FROM generate_series(1, 100) s(x)");
+  }
+
+  @AfterAll
+  static void stop() {
+    gateway.close();
+  }
+
+  @Test
+  void psqlGoesOnAfterAnError() throws Exception {
+    assertThat(psql("SELECT nope FROM accounts", "SELECT total, 'é' FROM accounts WHERE id = 21"))
+        .contains("ERROR:  column \"nope\" does not exist", "LINE 1: SELECT nope")
+        .endsWith("42|é\n");
+  }
+
+  @Test
+  void psqlRunsAScriptInOneMessage() throws Exception {
+    assertThat(psql("BEGIN; SHOW client_encoding; SELECT count(*) FROM accounts; COMMIT"))
+        .isEqualTo("BEGIN\nSQL_ASCII\n100\nCOMMIT\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"simple", "extended", "prepared"})
+  void pgbenchGetsTheRightAnswers(String protocol) throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve(protocol + ".sql"),
+            """
+            \\set id random(1, 100)
+            SELECT total FROM accounts WHERE id = :id \\gset
+            \\if :total != 2 * :id
+            SELECT wrong_answer;
+            \\endif
+            """);
+
+    assertThat(
+            run(List.of("pgbench", "-n", "-c4", "-t25", "-M", protocol, "-f", script.toString())))
+        .contains("actually processed: 100/100");
+  }
+
+  private static String psql(String... statements) throws Exception {
+    // An escaped semicolon keeps psql from splitting a script into several messages.
+    Path script = Files.createTempFile(folder, "script", ".sql");
+    Files.writeString(
+        script,
+        Stream.of(statements).map(sql -> sql.replace(";", "\\;") + ";\n").collect(joining()));
+    return run(List.of("psql", "-XAtw", "-f", script.toString()));
+  }
+
+  private static String run(List<String> command) throws Exception {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "LC_ALL", "C",
+                "PGCLIENTENCODING", "auto",
+                "PGHOST", "127.0.0.1",
+                "PGPORT", String.valueOf(gateway.gateway().postgresPort()),
+                "PGUSER", "ana",
+                "PGPASSWORD", TestGateway.PASSWORD));
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
+  }
+}

@@ -1,0 +1,177 @@
+package io.lakegate.server.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegate.agent.config.MaintenanceMode;
+import io.lakegate.api.session.ScramVerifier;
+import io.lakegate.server.session.Account;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigFileTest {
+  private static final Map<String, String> ENVIRONMENT =
+      Map.of("ANA_PASSWORD", "s3cret: #1", "BOT_PASSWORD", "${OTHER}");
+
+  @TempDir Path folder;
+
+  @Test
+  void theExampleIsValid() {
+    Path example = Path.of("../conf/lakegate.yaml");
+    ConfigFile file = ConfigFile.read(example, ENVIRONMENT);
+    GatewayConfig config = file.config();
+
+    assertThat(config.dataDir()).isEqualTo(Path.of("../data").toAbsolutePath().normalize());
+    assertThat(config.engines().get(0).memory()).isEqualTo(4L << 30);
+    assertThat(config.maintenance().mode()).isEqualTo(MaintenanceMode.ADAPTIVE);
+    assertThat(config.endpoints().get(1).guards().readOnly()).isTrue();
+    assertThat(config.users())
+        .extracting(Account::endpoints)
+        .containsExactly(List.of("analytics", "agents"), List.of("agents"));
+    assertThat(config.users().get(0).verifier().matches("s3cret: #1")).isTrue();
+    assertThat(config.users().get(1).verifier().matches("${OTHER}")).isTrue();
+    assertThat(file.effectiveYaml()).contains("memory: 4 GB").doesNotContain("s3cret", "SCRAM");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "# nothing\n", "---\n", "engines:\nusers: {}\nrouting-rules: []\nlisten: ~"})
+  void emptySectionsMeanTheDefaults(String yaml) {
+    GatewayConfig config = ConfigFile.parse(yaml, folder).config();
+
+    assertThat(config.dataDir()).isEqualTo(folder.resolve("data"));
+    assertThat(config.listen()).isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 8090));
+    assertThat(config.endpoints())
+        .singleElement()
+        .extracting("name", "catalog", "engines")
+        .containsExactly("lakegate", "lake", List.of("local"));
+    assertThat(config.maintenance().mode()).isEqualTo(MaintenanceMode.MANUAL);
+  }
+
+  @Test
+  void theEffectiveSettingsReadBackTheSame() {
+    ConfigFile file = ConfigFile.parse("maintenance: {interval: 1h 30m}", folder);
+
+    assertThat(ConfigFile.parse(file.effectiveYaml(), folder)).isEqualTo(file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void readsWhatWindowsSaves(String charset) throws IOException {
+    Path file = folder.resolve("lakegate.yaml");
+    Files.writeString(
+        file,
+        "\uFEFFlisten:\r\n  postgres: 1\r\nendpoints:\r\n  café:\r\n",
+        Charset.forName(charset));
+
+    GatewayConfig config = ConfigFile.read(file, Map.of()).config();
+
+    assertThat(config.listen().postgres()).isEqualTo(1);
+    assertThat(config.endpoints().get(0).name()).isEqualTo("café");
+  }
+
+  @Test
+  void refusesToGuessAnEncoding() throws IOException {
+    Path file = folder.resolve("lakegate.yaml");
+    Files.writeString(file, "users:\n  ana: {password: café}\n", StandardCharsets.ISO_8859_1);
+
+    assertThatThrownBy(() -> ConfigFile.read(file, Map.of()))
+        .hasMessageContaining(":2: this is not UTF-8");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"10gb", "10 GB", "10GiB", "10g", "10240 mb", "10.0 Gi"})
+  void readsSizes(String size) {
+    assertThat(Units.parseSize(size)).isEqualTo(10L << 30);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"90m", "1.5h", "1h30m", "90 Minutes", "5400 s"})
+  void readsTimes(String time) {
+    assertThat(Units.parseTime(time)).isEqualTo(Duration.ofMinutes(90));
+  }
+
+  @Test
+  void keepsAPasswordAsItWasWritten() {
+    String stored = ScramVerifier.ofPassword("hunter2").encoded();
+    String yaml = "users: {a: {password: 007}, b: {password: '$${x}'}, c: {password: '%s'}}";
+
+    List<Account> users = ConfigFile.parse(yaml.formatted(stored), folder).config().users();
+
+    assertThat(users.get(0).verifier().matches("007")).isTrue();
+    assertThat(users.get(1).verifier().matches("${x}")).isTrue();
+    assertThat(users.get(2).verifier().matches("hunter2")).isTrue();
+  }
+
+  @Test
+  void followsAnchorsAndMerges() {
+    String yaml = "engines:\n  a: &base {memory: 1gb, threads: 1}\n  b: {<<: *base, threads: 3}";
+
+    assertThat(ConfigFile.parse(yaml, folder).config().engines().get(1))
+        .extracting("memory", "threads")
+        .containsExactly(1L << 30, 3);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          listen:¶  host: localhost¶  postgress: 1 | :3: unknown key "postgress" in listen; did you mean "postgres"?
+          data_dir: x | :1: unknown key "data_dir" in the file; did you mean "data-dir"?
+          endpoints: {a: {guards: {readonly: true}}} | did you mean "read-only"?
+          version: 1¶listen: {}¶version: 1 | :3: version is given twice; it is also on line 1
+          version: 2 | reads version 1
+          listen: 5433 | listen must hold keys
+          listen:¶→postgres: 1 | Indent with spaces
+          version: 1¶listen:\u00A0{}¶users: {} | Line 2 has a no-break space
+          listen: {postgres: 70000} | listen.postgres: "70000" is not a whole number from 0 to 65535
+          listen: {postgres: 8090} | also that of listen.postgres
+          listen: {host: 0.0.0.0} | first add a users section
+          engines: {a: {memory: 4}} | "4" is not a size
+          engines: {a: {memory: 1 MB}} | at least 64 MB
+          engines: {a: {price: {per-hour: -1}}} | not a number
+          engines: {../a: {}} | a name may have
+          endpoints: {a: {engines: [big]}} | there is no engine "big"; choose from: local
+          endpoints: {a: {guards: {read-only: maybe}}} | neither true nor false
+          users: {ana: {admin: true}} | users.ana: a user needs a password
+          users: {ana: {password: "${NOPE}"}} | the environment variable NOPE is not set
+          users: {ana: {password: ${NOPE}}} | Put quotes around
+          users: {ana: {password:hunter2}} | put a space after the colon of "password"
+          users: {ana: {password: "hunter2} | not valid YAML
+          users: {ana: {password: SCRAM-SHA-256$hunter2}} | the verifier is damaged
+          users: {ana: {password: x, endpoints: []}} | list at least one
+          maintenance: {interval: 5} | "5" is not a time
+          maintenance: {interval: 1ms} | maintenance: interval must be
+          maintenance: {policies: {prod.shop: {}}} | there is no catalog "prod"
+          listen: {mysql: 3307} | listen.mysql: this version of Lakegate has no MySQL listener
+          listen: {flight: 32010} | listen.flight: this version
+          state: {url: "jdbc:postgresql://db/lakegate"} | state.url: this version
+          catalogs: {prod: {type: rest, properties: {uri: x}}} | has no type "rest"
+          engines: {a: {type: trino, url: x}} | has no type "trino"
+          users: {bot: {password: x, token: hunter2}} | users.bot.token: this version
+          endpoints: {a: {optimize: cost}} | endpoints.a.optimize: this version
+          endpoints: {a: {guards: {max-scan: 1 GB}}} | guards.max-scan: this version
+          endpoints: {a: {guards: {masks: [{column: x}]}}} | guards.masks: this version
+          routing-rules: [{name: a}] | routing-rules: this version
+          maintenance: {policies: {"*": {orphan-age: 7d}}} | orphan-age: this version
+          """)
+  void namesTheFaultAndNoSecret(String yaml, String message) {
+    assertThatThrownBy(() -> ConfigFile.parse(yaml.replace('¶', '\n').replace('→', '\t'), folder))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("hunter2");
+  }
+}

@@ -1,0 +1,19 @@
+package io.lakegate.loadtest;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** Started by {@code loadtest/run}. Exits with 1 when a benchmark misses its target. */
+@Command(
+    name = "loadtest/run",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    subcommands = ResortBenchmark.class)
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Benchmarks()).execute(args));
+  }
+}
