@@ -138,7 +138,7 @@ public final class Compactor {
 
   private void rewriteGroup(
       DuckDbSession session, Table table, FileGroup group, String orderBy, List<DataFile> written) {
-    String input = ReaderSql.relation(table, group.input().files());
+    String input = ReaderSql.relation(session, table, group.input().files());
     RowDigest before = RowDigest.of(session, table.schema(), input);
     before.requireRows(group.input().files(), "old");
 
@@ -150,7 +150,7 @@ public final class Compactor {
         writer.write(session, table, "SELECT * FROM " + input + orderBy, options);
     written.addAll(output);
 
-    RowDigest after = RowDigest.of(session, table.schema(), ReaderSql.relation(table, output));
+    RowDigest after = RowDigest.of(session, table.schema(), ReaderSql.relation(session, table, output));
     after.requireRows(output, "new");
     after.requireSameAs(before);
   }

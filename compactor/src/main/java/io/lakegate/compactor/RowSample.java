@@ -49,7 +49,7 @@ public record RowSample(
             "SELECT * FROM (SELECT row_number() OVER () AS place, "
                 + list
                 + " FROM "
-                + ReaderSql.relation(table, files)
+                + ReaderSql.relation(session, table, files)
                 + ") WHERE hash(place) % "
                 + Math.max(1, scanned)
                 + " < "

@@ -1,5 +1,8 @@
 package io.lakegate.lake;
 
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.cache.FileCacheConfig;
+import java.util.stream.Stream;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
@@ -26,20 +29,29 @@ import org.apache.iceberg.Table;
 /** The configured catalogs. Safe for any number of threads; fails with {@link GatewayException}. */
 public final class Lakehouse implements AutoCloseable {
   private final Map<String, OpenCatalog> catalogs;
-  private final ScanPlanner planner = new ScanPlanner();
+  private final FileCache files;
+private final ScanPlanner planner = new ScanPlanner();
 
-  Lakehouse(Map<String, OpenCatalog> catalogs) {
+  Lakehouse(Map<String, OpenCatalog> catalogs, FileCache files) {
+this.files = files;
     this.catalogs = catalogs;
   }
 
-  public static Lakehouse open(List<? extends CatalogConfig> configs, InstantSource clock) {
+  /** Keeps a file cache of the default size beside the first embedded catalog, which must exist. */
+public static Lakehouse open(List<? extends CatalogConfig> configs, InstantSource clock) {
+  Path database = configs.stream().flatMap(config -> config instanceof CatalogConfig.Embedded embedded ? Stream.of(embedded.database()) : Stream.empty()).findFirst().orElseThrow();
+  return open(configs, new FileCacheConfig(database.resolveSibling("file-cache"), FileCacheConfig.DEFAULT_BYTES), clock);
+}
+
+public static Lakehouse open(List<? extends CatalogConfig> configs, FileCacheConfig fileCache, InstantSource clock) {
+FileCache files = StorageErrors.translating(() -> new FileCache(fileCache));
     Map<String, OpenCatalog> catalogs = new LinkedHashMap<>();
     for (CatalogConfig config : configs) {
       CatalogConfig.Embedded embedded = (CatalogConfig.Embedded) config;
       try {
         LakeCatalog catalog =
             new EmbeddedCatalog(config.name(), embedded.database(), embedded.warehouse());
-        catalogs.put(config.name(), new OpenCatalog(catalog, config.refresh(), clock));
+        catalogs.put(config.name(), new OpenCatalog(catalog, files, config.refresh(), clock));
       } catch (IOException | RuntimeException e) {
         catalogs.values().forEach(OpenCatalog::close);
         throw new GatewayException(
@@ -53,7 +65,7 @@ public final class Lakehouse implements AutoCloseable {
             e);
       }
     }
-    return new Lakehouse(catalogs);
+    return new Lakehouse(catalogs, files);
   }
 
   /** The catalogs' names, in the order of the configuration. */
@@ -63,9 +75,7 @@ public final class Lakehouse implements AutoCloseable {
 
   /** The folders that a DuckDB instance must be allowed, to read and write the tables. */
   public List<Path> localFolders() {
-    return catalogs.values().stream()
-        .flatMap(catalog -> catalog.source().localFolders().stream())
-        .toList();
+    return Stream.concat(catalogs.values().stream().flatMap(catalog -> catalog.source().localFolders().stream()), Stream.of(files.folder())).toList();
   }
 
   /** A view for one statement. It is cheap, and holds nothing that needs closing. */

@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
@@ -32,13 +34,15 @@ final class OpenCatalog {
   private static final int COMMIT_LOCKS = 64;
 
   private final LakeCatalog source;
-  private final TableCache cache;
+  private final FileCache files;
+private final TableCache cache;
   private final List<ReentrantLock> commitLocks =
       Stream.generate(() -> new ReentrantLock(true)).limit(COMMIT_LOCKS).toList();
 
-  OpenCatalog(LakeCatalog source, Duration refresh, InstantSource clock) {
+  OpenCatalog(LakeCatalog source, FileCache files, Duration refresh, InstantSource clock) {
+this.files = files;
     this.source = source;
-    this.cache = new TableCache(source, refresh, clock);
+    this.cache = new TableCache(source, files, refresh, clock);
   }
 
   LakeCatalog source() {
@@ -57,7 +61,7 @@ final class OpenCatalog {
             table ->
                 new BaseTable(
                     new WatchedOperations(
-                        table.operations(), checkBase, () -> cache.invalidate(name)),
+                        table.operations(), new TableStorage(name.catalog(), table::io, files), checkBase, () -> cache.invalidate(name)),
                     table.name(),
                     report -> {}));
   }

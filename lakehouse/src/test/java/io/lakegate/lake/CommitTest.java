@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.cache.FileCacheConfig;
 import static io.lakegate.lake.TestLake.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -207,7 +209,7 @@ class CommitTest extends LakeTest {
                                             table.operations(), base -> before.run(), after),
                                         table.name()))
                         : method.invoke(real, arguments));
-    OpenCatalog catalog = new OpenCatalog(faulty, Duration.ZERO, Clock.systemUTC());
+    OpenCatalog catalog = new OpenCatalog(faulty, new FileCache(new FileCacheConfig(lake.folder.resolve("unused"), 0)), Duration.ZERO, Clock.systemUTC());
     return new Append(catalog, catalog.cached(name).orElseThrow());
   }
 }

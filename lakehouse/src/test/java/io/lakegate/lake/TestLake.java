@@ -62,7 +62,11 @@ public final class TestLake implements AutoCloseable {
   public final Path folder;
   public final Lakehouse lakehouse;
   public final DuckDb duckDb;
-  public volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
+  
+/** Holds the files of every relation that a test makes. */
+public final DuckDbSession reader;
+
+public volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
   private final AtomicLong names = new AtomicLong();
 
   public TestLake(Path folder) {
@@ -72,6 +76,7 @@ public final class TestLake implements AutoCloseable {
     duckDb =
         DuckDb.open(
             new DuckDbConfig(512L << 20, 2, folder.resolve("spill"), 0, lakehouse.localFolders()));
+reader = duckDb.session(new Cancellation());
   }
 
   public TableName newName() {
@@ -194,8 +199,8 @@ public final class TestLake implements AutoCloseable {
     return relation(TableRef.of(name), ScanFilter.ALL);
   }
 
-  public String relation(TableRef ref, ScanFilter filter) {
-    return ReaderSql.relation((FileScan) plan(ref, filter));
+  public synchronized String relation(TableRef ref, ScanFilter filter) {
+    return ReaderSql.relation(reader, (FileScan) plan(ref, filter));
   }
 
   /** Each row as DuckDB's text for its columns, joined by bars. */
@@ -232,7 +237,8 @@ public final class TestLake implements AutoCloseable {
 
   @Override
   public void close() {
-    duckDb.close();
+    reader.close();
+duckDb.close();
     lakehouse.close();
   }
 }

@@ -96,7 +96,7 @@ public final class DuckDbEngine implements Engine {
                     key ->
                         query.plans().get(key) instanceof RowScan rows
                             ? RowLoader.load(session, "lakegate_rows_" + key, rows, allocator)
-                            : ReaderSql.relation((FileScan) query.plans().get(key))));
+                            : ReaderSql.relation(session, (FileScan) query.plans().get(key))));
   }
 
   private static boolean leavesNoTables(EngineQuery query) {

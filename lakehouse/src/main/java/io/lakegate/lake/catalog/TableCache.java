@@ -1,5 +1,6 @@
 package io.lakegate.lake.catalog;
 
+import io.lakegate.lake.cache.FileCache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.table.TableName;
@@ -18,7 +19,8 @@ public final class TableCache {
   private record Entry(TableOperations operations, TableState state, Instant checkedAt) {}
 
   private final LakeCatalog catalog;
-  private final Duration refresh;
+  private final FileCache files;
+private final Duration refresh;
   private final InstantSource clock;
   private final Cache<TableName, Entry> entries =
       Caffeine.newBuilder()
@@ -26,7 +28,8 @@ public final class TableCache {
           .weigher((TableName name, Entry entry) -> estimatedBytes(entry.state().metadata()))
           .build();
 
-  public TableCache(LakeCatalog catalog, Duration refresh, InstantSource clock) {
+  public TableCache(LakeCatalog catalog, FileCache files, Duration refresh, InstantSource clock) {
+this.files = files;
     this.catalog = catalog;
     this.refresh = refresh;
     this.clock = clock;
@@ -79,7 +82,7 @@ public final class TableCache {
             table ->
                 new Entry(
                     table.operations(),
-                    new TableState(name, table.operations().current(), table.io()),
+                    new TableState(name, table.operations().current(), new TableStorage(name.catalog(), table::io, files)),
                     now))
         .orElse(null);
   }

@@ -9,14 +9,21 @@ import org.apache.iceberg.io.LocationProvider;
 /** A table's operations, with a check before each attempt to commit and a notice after it. */
 public final class WatchedOperations implements TableOperations {
   private final TableOperations operations;
-  private final Consumer<TableMetadata> checkBase;
+  private final FileIO io;
+private final Consumer<TableMetadata> checkBase;
   private final Runnable afterAttempt;
 
   /**
    * Wraps operations. {@code checkBase} sees the state that the commit builds on, and may throw.
    */
-  public WatchedOperations(
-      TableOperations operations, Consumer<TableMetadata> checkBase, Runnable afterAttempt) {
+  public WatchedOperations(TableOperations operations, Consumer<TableMetadata> checkBase, Runnable afterAttempt) {
+ this(operations, operations.io(), checkBase, afterAttempt);
+}
+
+/** Also replaces their {@code FileIO}. */
+public WatchedOperations(
+      TableOperations operations, FileIO io, Consumer<TableMetadata> checkBase, Runnable afterAttempt) {
+this.io = io;
     this.operations = operations;
     this.checkBase = checkBase;
     this.afterAttempt = afterAttempt;
@@ -44,7 +51,7 @@ public final class WatchedOperations implements TableOperations {
 
   @Override
   public FileIO io() {
-    return operations.io();
+    return io;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.lakegate.lake.duckdb;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.Cancellation;
@@ -31,7 +32,8 @@ public final class DuckDb implements AutoCloseable {
   private final DuckDbConfig config;
   private final BlockingQueue<DuckDBConnection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
   private final Set<DuckDbSession> sessions = ConcurrentHashMap.newKeySet();
-  private boolean closed;
+  private final PositionDeletes positionDeletes = new PositionDeletes();
+private boolean closed;
 
   private DuckDb(DuckDBConnection root, DuckDbConfig config) {
     this.root = root;
@@ -42,20 +44,22 @@ public final class DuckDb implements AutoCloseable {
     return config;
   }
 
-  public static DuckDb open(DuckDbConfig config) {
+  PositionDeletes positionDeletes() { return positionDeletes; }
+
+public static DuckDb open(DuckDbConfig config) {
     config.dataFolders().forEach(DuckDb::checkNotPattern);
     try {
       clearSpill(config.spillFolder());
       DuckDBConnection root =
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", startupOptions(config));
-      try {
-        BucketHashes.register(root);
+      DuckDb database = new DuckDb(root, config);
+try { BucketHashes.register(root); database.positionDeletes.register(root);
         lock(root, config);
       } catch (SQLException e) {
         root.close();
         throw e;
       }
-      return new DuckDb(root, config);
+      return database;
     } catch (IOException | SQLException e) {
       throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
     }
@@ -74,7 +78,7 @@ public final class DuckDb implements AutoCloseable {
 
   private static void clearSpill(Path folder) throws IOException {
     Files.createDirectories(folder);
-    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, "duckdb_temp_*")) {
+    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, "{duckdb_temp_*," + DuckDbSession.STAGED + "*}")) {
       leftovers.forEach(LocalFiles::deleteQuietly);
     }
   }
@@ -95,8 +99,7 @@ public final class DuckDb implements AutoCloseable {
 
   private static void lock(Connection root, DuckDbConfig config) throws SQLException {
     String folders =
-        config.dataFolders().stream()
-            .map(folder -> DuckDbSql.string(folder.toAbsolutePath().normalize() + "/"))
+        Stream.concat(config.dataFolders().stream(), Stream.of(config.spillFolder())).map(folder -> DuckDbSql.string(folder.toAbsolutePath().normalize() + "/"))
             .collect(joining(", ", "[", "]"));
     // Given at start-up instead, the spill limit is accepted but not applied.
     String spillLimit =

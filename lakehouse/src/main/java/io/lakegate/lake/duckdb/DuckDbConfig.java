@@ -13,6 +13,6 @@ import java.util.List;
 public record DuckDbConfig(
     long memoryBytes, int threads, Path spillFolder, long spillBytes, List<Path> dataFolders) {
   public DuckDbConfig {
-    dataFolders = List.copyOf(dataFolders);
+    dataFolders = dataFolders.stream().map(folder -> folder.toAbsolutePath().normalize()).toList();
   }
 }

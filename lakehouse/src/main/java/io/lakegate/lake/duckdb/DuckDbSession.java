@@ -1,5 +1,12 @@
 package io.lakegate.lake.duckdb;
 
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.catalog.LocalFiles;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -21,7 +28,9 @@ import org.slf4j.LoggerFactory;
 public final class DuckDbSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DuckDbSession.class);
 
-  /** Makes a value of the current row. */
+  static final String STAGED = "staged_";
+
+/** Makes a value of the current row. */
   public interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
   }
@@ -31,7 +40,9 @@ public final class DuckDbSession implements AutoCloseable {
   private final Cancellation cancellation;
   private final Interrupter interrupter;
   private final Cancellation.Registration registration;
-  private volatile boolean shutDown;
+  private final Map<FileCache, FileCache.Lease> leases = new HashMap<>();
+private final List<Runnable> releases = new ArrayList<>();
+private volatile boolean shutDown;
   private boolean reusable;
   private boolean closed;
 
@@ -122,7 +133,39 @@ public final class DuckDbSession implements AutoCloseable {
     reusable = true;
   }
 
-  void shutDown() {
+  /** The file's path, if this DuckDB may open it where it lies. */
+public Optional<Path> reachable(String location) {
+  return LocalFiles.localPath(location).filter(path -> config().dataFolders().stream().anyMatch(path::startsWith));
+}
+
+/** A new path for a file on its way to other storage. The caller deletes the file. */
+public Path stagingFile() {
+  return config().spillFolder().toAbsolutePath().normalize().resolve(STAGED + UUID.randomUUID());
+}
+
+FileCache.Lease lease(FileCache cache) {
+  return leases.computeIfAbsent(cache, FileCache::lease);
+}
+
+PositionDeletes positionDeletes() {
+  return database.positionDeletes();
+}
+
+void onRelease(Runnable action) {
+  releases.add(action);
+}
+
+/**
+ * Lets go of the cached files and deletes behind the {@link ReaderSql} made so far, which must
+ * not be run again. Closing does it too.
+ */
+public void releaseFiles() {
+  leases.values().forEach(FileCache.Lease::close);
+  releases.forEach(Runnable::run);
+  releases.clear();
+}
+
+void shutDown() {
     shutDown = true;
     interrupter.start();
   }
@@ -134,10 +177,8 @@ public final class DuckDbSession implements AutoCloseable {
       registration.close();
       boolean untouched = interrupter.finish();
       if (!database.release(this, reusable && untouched ? connection : null)) {
-        closeQuietly(connection);
-      }
-    }
-  }
+        closeQuietly(connection); }
+releaseFiles(); } }
 
   static void closeQuietly(Connection connection) {
     try {

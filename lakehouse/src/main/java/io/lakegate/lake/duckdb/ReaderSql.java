@@ -1,132 +1,159 @@
 package io.lakegate.lake.duckdb;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.scan.TableScan;
+import org.apache.iceberg.DeleteFile;
 import io.lakegate.api.table.TableColumn;
-import io.lakegate.api.type.Column;
-import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.scan.DeleteIndex;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.PlannedFile;
-import io.lakegate.lake.type.IcebergValues;
 import io.lakegate.lake.type.SqlTypes;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.DeleteFileSet;
+import io.lakegate.api.scan.TableScan;
 
 /**
- * The SQL with which DuckDB reads Iceberg data files by field id. Each method gives a parenthesized
- * query that offers columns under their {@link TableScan#columnAlias}.
+ * The SQL with which DuckDB reads an Iceberg table's files. Each method gives a parenthesized query
+ * that offers columns under their {@link TableScan#columnAlias}, after fetching or converting the
+ * files that need it. The query is good in the given session, until {@link
+ * DuckDbSession#releaseFiles}.
  */
 public final class ReaderSql {
-  private ReaderSql() {}
+  /** {@code _row_id} and {@code _last_updated_sequence_number}. */
+  public static final List<NestedField> LINEAGE =
+      List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
 
-  /** The projected columns of exactly the planned files. */
-  public static String relation(FileScan plan) {
-    return relation(plan.schema(), plan.scan().projected(), plan.files());
+  private final DuckDbSession session;
+  private final ReadSource source;
+  private final Map<Integer, PartitionSpec> specs;
+  private final Collection<Schema> history;
+
+  private ReaderSql(DuckDbSession session, ReadSource source, Map<Integer, PartitionSpec> specs, Collection<Schema> history) {
+    this.session = session;
+    this.source = source;
+    this.specs = specs;
+    this.history = history;
+  }
+
+  /** The projected columns of the planned files' rows, without those that are deleted. */
+  public static String relation(DuckDbSession session, FileScan plan) {
+    if (plan.isCountedByMetadata()) {
+      return "(SELECT 1 AS one FROM range(" + plan.size().rows() + "))";
+    }
+    TableMetadata table = plan.table().metadata();
+    ReadSource source = ReadSource.of(plan.table().io(), plan.schema(), table.properties());
+    return new ReaderSql(session, source, table.specsById(), table.schemas())
+        .relation(plan.scan().projected(), plan.files(), plan.deletes());
   }
 
   /**
    * Every column of the table's schema, in order and as stored, from files that need not be
-   * committed. Deletes are not applied: the caller must know that none concerns these files.
+   * committed. Deletes are not applied.
    */
-  public static String relation(Table table, Collection<? extends DataFile> files) {
-    Map<Integer, PartitionSpec> specs = table.specs();
-    Schema schema = table.schema();
-    return relation(
-        schema,
-        SqlTypes.columns(schema, Map.of()).columns(),
-        files.stream()
-            .map(file -> new PlannedFile(file, requireNonNull(specs.get(file.specId()))))
-            .toList());
+  public static String relation(DuckDbSession session, Table table, Collection<? extends DataFile> files) {
+    return relation(session, table, table.schema(), files, List.of());
   }
 
-  private static String relation(
-      Schema schema, List<TableColumn> columns, List<PlannedFile> files) {
-    StringJoiner select = new StringJoiner(", ", "(SELECT ", "").setEmptyValue("(SELECT 1 AS one");
-    // With no column wanted, DuckDB still needs a schema: one field that no file has.
-    StringJoiner fields =
-        new StringJoiner(", ", "MAP {", "}")
-            .setEmptyValue(
-                "MAP {2147483000: {name: 'absent', type: 'INTEGER', default_value: NULL}}");
+  /**
+   * The rows of whole files, without those that the given delete files remove. Unless there are
+   * equality deletes or imported files, they come in the order of the files.
+   *
+   * @param columns the table's schema or some of its top-level columns, and perhaps the {@link
+   *     #LINEAGE} columns, as from {@link MetadataColumns#schemaWithRowLineage}. Those are NULL for
+   *     a row that has no id yet.
+   * @param deletes as from {@link FileScanTask#deletes}, in any order and with repeats; each
+   *     applies only to the files that it should
+   */
+  public static String relation(
+      DuckDbSession session,
+      Table table,
+      Schema columns,
+      Collection<? extends DataFile> files,
+      Collection<DeleteFile> deletes) {
+    Map<Integer, PartitionSpec> specs = table.specs();
+    return new ReaderSql(session, ReadSource.of(table.io(), table.schema(), table.properties()), specs, table.schemas().values())
+        .relation(
+            SqlTypes.columns(columns, Map.of()).columns(),
+            files.stream().map(file -> new PlannedFile(file, requireNonNull(specs.get(file.specId())))).toList(),
+            new DeleteIndex(specs, DeleteFileSet.of(deletes)));
+  }
+
+  private String relation(List<TableColumn> columns, List<PlannedFile> files, DeleteIndex deletes) {
+    Map<Integer, NestedField> wanted = new LinkedHashMap<>();
     for (TableColumn column : columns) {
-      NestedField field = schema.findField(column.id());
+      NestedField field = field(column.id());
       if (column.type().is(TypeKind.UNKNOWN)) {
         throw SqlTypes.unsupported(field);
       }
-      String alias = TableScan.columnAlias(column.id());
-      select.add(
-          files.isEmpty()
-              ? "CAST(NULL AS " + DuckDbSql.type(column.type()) + ") AS " + alias
-              : alias);
-      fields.add(entry(field, alias, column.type()));
+      wanted.put(column.id(), field);
     }
     if (files.isEmpty()) {
-      return select + " WHERE false)";
+      return select(columns, column -> "CAST(NULL AS " + DuckDbSql.type(column.type()) + ")") + " WHERE false)";
     }
-    String paths =
-        files.stream()
-            .map(file -> DuckDbSql.pathPattern(file.readablePath()))
-            .collect(joining(", "));
-    // Parquet's bounds leave NaN out, so unless told DuckDB skips row groups in which it matches.
-    return select
-        + " FROM read_parquet(["
-        + paths
-        + "], hive_partitioning = false, can_have_nan = true, schema = "
-        + fields
-        + "))";
+    try {
+      EqualityDeletes equalities = new EqualityDeletes(specs, deletes, files);
+      List<NestedField> known = new ArrayList<>(source.schema().columns());
+      for (NestedField key : equalities.columns(source.schema(), history)) {
+        if (wanted.putIfAbsent(key.fieldId(), key) == null && source.schema().findField(key.fieldId()) == null) {
+          known.add(key);
+        }
+      }
+      ReadSource widened = known.size() == source.schema().columns().size() ? source : source.with(new Schema(known));
+      ParquetRelation data = ParquetRelation.of(session, widened, List.copyOf(wanted.values()), files);
+      String joins = equalities.joins(session, widened, data);
+      Optional<String> live = session.positionDeletes().condition(session, source.io(), data.files(), deletes);
+      return select(columns, column -> value(column, data)) + " FROM " + liveRows(data, joins, live) + ")";
+    } catch (RuntimeException e) {
+      session.throwIfStopped();
+      throw StorageErrors.translate(e);
+    }
   }
 
-  private static String entry(NestedField field, String name, DataType type) {
-    StringJoiner children = new StringJoiner(", ", ", children: MAP {", "}").setEmptyValue("");
-    for (int i = 0; i < type.fields().size(); i++) {
-      Column child = type.fields().get(i);
-      children.add(entry(field.type().asNestedType().fields().get(i), child.name(), child.type()));
+  /**
+   * DuckDB moves no expression that can fail below a volatile one, so the value of a deleted row
+   * never raises an error. Plain comparisons still reach the files.
+   */
+  private static String liveRows(ParquetRelation data, String joins, Optional<String> live) {
+    if (joins.isEmpty() && live.isEmpty()) {
+      return data.sql();
     }
-    return field.fieldId()
-        + ": {name: "
-        + DuckDbSql.string(name)
-        + ", type: "
-        + DuckDbSql.string(DuckDbSql.type(type))
-        + ", default_value: "
-        + defaultValue(field)
-        + children
-        + "}";
+    return "(SELECT *, " + live.orElse("random() < 2") + " AS live FROM " + data.sql() + " AS d" + joins + ") WHERE live";
   }
 
-  /** The value of a field in files written before it was added, as text that DuckDB casts. */
-  private static String defaultValue(NestedField field) {
-    if (field.initialDefault() == null) {
-      return "NULL";
-    } else if (!field.type().isPrimitiveType()) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED,
-          "the default of the nested column \"" + field.name() + "\" cannot be read yet");
+  private NestedField field(int id) {
+    return LINEAGE.stream().filter(field -> field.fieldId() == id).findFirst().orElseGet(() -> source.schema().findField(id));
+  }
+
+  private static String value(TableColumn column, ParquetRelation data) {
+    String alias = TableScan.columnAlias(column.id());
+    if (column.id() == MetadataColumns.ROW_ID.fieldId()) {
+      return "coalesce(" + alias + ", " + Constants.byFile(data.files(), PlannedFile::firstRowId) + " + " + ParquetRelation.POSITION + ")";
+    } else if (column.id() == MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId()) {
+      return "coalesce(" + alias + ", " + Constants.byFile(data.files(), file -> file.firstRowId() == null ? null : (Long) file.sequence()) + ")";
     }
-    Object value = IcebergValues.toSql(field.type(), field.initialDefault());
-    if (value instanceof ByteBuffer bytes) {
-      return DuckDbSql.string(
-          HexFormat.of().withPrefix("\\x").formatHex(ByteBuffers.toByteArray(bytes)));
-    } else if (value instanceof LocalDateTime time) {
-      return DuckDbSql.string(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
-    }
-    return DuckDbSql.string(
-        value instanceof BigDecimal number ? number.toPlainString() : String.valueOf(value));
+    // Files are read in the stored type, of which a declared smallint is a narrower one.
+    return DuckDbSql.type(column.type()).contains("SMALLINT") ? "CAST(" + alias + " AS " + DuckDbSql.type(column.type()) + ")" : alias;
+  }
+
+  private static String select(List<TableColumn> columns, Function<TableColumn, String> value) {
+    StringJoiner select = new StringJoiner(", ", "(SELECT ", "").setEmptyValue("(SELECT 1 AS one");
+    columns.forEach(column -> select.add(value.apply(column) + " AS " + TableScan.columnAlias(column.id())));
+    return select.toString();
   }
 }

@@ -1,45 +1,53 @@
 package io.lakegate.lake.scan;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.catalog.LocalFiles;
-import io.lakegate.lake.catalog.ParquetFooter;
-import io.lakegate.lake.catalog.StorageErrors;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import org.apache.iceberg.DataFile;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.SchemaElement;
-import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.StructLike;
 
-/** A data file to read, without its statistics. */
+/** A file of rows to read, without its statistics. */
 public final class PlannedFile {
   private final String location;
   private final FileFormat format;
   private final boolean encrypted;
   private final long rows;
   private final long bytes;
-  private final List<Integer> identitySources;
-  private volatile @Nullable String checkedPath;
+  private final PartitionSpec spec;
+  private final StructLike partition;
+  private final long sequence;
+  private final @Nullable Long firstRowId;
+  private volatile @Nullable ParquetColumns columns;
 
   /** Describes a file of the given partition spec. */
-  public PlannedFile(DataFile file, PartitionSpec spec) {
-    location = file.location();
-    format = file.format();
-    encrypted = file.keyMetadata() != null;
-    rows = file.recordCount();
-    bytes = file.fileSizeInBytes();
-    identitySources = List.copyOf(spec.identitySourceIds());
+  public PlannedFile(ContentFile<?> file, PartitionSpec spec) {
+    this(file, spec, file.partition());
+  }
+
+  PlannedFile(ContentFile<?> file, PartitionSpec spec, StructLike partition) {
+    this.location = file.location();
+    this.format = file.format();
+    this.encrypted = file.keyMetadata() != null;
+    this.rows = file.recordCount();
+    this.bytes = file.fileSizeInBytes();
+    this.spec = spec;
+    this.partition = partition;
+    this.sequence = Objects.requireNonNullElse(file.dataSequenceNumber(), Long.MAX_VALUE);
+    this.firstRowId = file.firstRowId();
   }
 
   public String location() {
     return location;
+  }
+
+  public FileFormat format() {
+    return format;
+  }
+
+  public boolean isEncrypted() {
+    return encrypted;
   }
 
   public long rows() {
@@ -50,57 +58,31 @@ public final class PlannedFile {
     return bytes;
   }
 
-  /**
-   * Where DuckDB finds the file. The first call looks at the file's schema, and refuses whatever
-   * reading by field id would get wrong.
-   */
-  public String readablePath() {
-    String path = checkedPath;
-    if (path == null) {
-      path = check().toString();
-      checkedPath = path;
-    }
-    return path;
+  public PartitionSpec spec() {
+    return spec;
   }
 
-  private Path check() {
-    if (format != FileFormat.PARQUET) {
-      throw refusal("data files in " + format + " format");
-    } else if (encrypted) {
-      throw refusal("encrypted data files");
-    }
-    Path path = LocalFiles.path(location);
-    Set<Integer> ids = new HashSet<>();
-    List<SchemaElement> elements = schema(path);
-    for (SchemaElement element : elements.subList(1, elements.size())) {
-      if (element.isSetField_id()) {
-        ids.add(element.getField_id());
-      } else if (!isWrapper(element)) {
-        throw refusal("Parquet files without field ids");
-      }
-    }
-    if (!ids.containsAll(identitySources)) {
-      throw refusal("data files that leave out a partition column");
-    }
-    return path;
+  public StructLike partition() {
+    return partition;
   }
 
-  /** The inner groups of lists and maps have no ids, nor do the parts of a variant. */
-  private static boolean isWrapper(SchemaElement element) {
-    return element.getRepetition_type() == FieldRepetitionType.REPEATED
-        && element.getNum_children() > 0;
+  /** The data sequence number. A file that is not committed is newer than all. */
+  public long sequence() {
+    return sequence;
   }
 
-  private static List<SchemaElement> schema(Path path) {
-    try {
-      return ParquetFooter.readSchema(path);
-    } catch (IOException e) {
-      throw StorageErrors.translate(new UncheckedIOException(e));
+  /** Null unless the file's rows have ids, as in format 3. */
+  public @Nullable Long firstRowId() {
+    return firstRowId;
+  }
+
+  /** What the footer says, read on first use from the given copy of this Parquet file. */
+  public ParquetColumns columns(String copy) {
+    ParquetColumns known = columns;
+    if (known == null) {
+      known = ParquetColumns.read(Path.of(copy));
+      columns = known;
     }
-  }
-
-  private static GatewayException refusal(String what) {
-    return new GatewayException(
-        ErrorCode.FEATURE_NOT_SUPPORTED, "the table has " + what + ", which cannot be read yet");
+    return known;
   }
 }

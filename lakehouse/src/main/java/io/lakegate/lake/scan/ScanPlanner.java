@@ -1,36 +1,38 @@
 package io.lakegate.lake.scan;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.types.Types;
+import io.lakegate.api.scan.TableScan;
 
 /** Picks the files for a scan. Manifests never change, so each is read once and then kept. */
 public final class ScanPlanner {
-  /** Partition values are read in the types of the day, so widening a column reads them again. */
-  private record Key(String path, Types.StructType partitionType) {}
+  /** Bounds what a scan holds beyond the cache. */
+  private static final int MANIFESTS_AT_ONCE = 32;
 
-  private final Cache<Key, ManifestIndex> manifests =
+  private final Cache<ManifestKey, ManifestIndex> manifests =
       Caffeine.newBuilder()
           .maximumWeight(Runtime.getRuntime().maxMemory() / 4)
-          .weigher((Key key, ManifestIndex manifest) -> manifest.estimatedBytes())
+          .weigher((ManifestKey key, ManifestIndex manifest) -> manifest.estimatedBytes())
           .build();
+  private final DeleteIndexes deletes = new DeleteIndexes();
 
   public FileScan plan(TableState table, TableScan scan) {
     Schema schema = table.schema(scan.table().version());
@@ -39,52 +41,47 @@ public final class ScanPlanner {
         throw SqlTypes.unsupported(schema.findField(column.id()));
       }
     }
-    BoundsFilter bounds = BoundsFilter.of(scan.filter(), schema);
-    Map<Integer, PartitionFilter> partitionFilters = new HashMap<>();
-    List<PlannedFile> files = new ArrayList<>();
-    long bytes = 0;
-    List<ManifestFile> newestFirst = dataManifests(table, scan.table().version());
-    for (int i = newestFirst.size() - 1; i >= 0; i--) {
-      ManifestFile manifest = newestFirst.get(i);
-      PartitionSpec spec = table.metadata().spec(manifest.partitionSpecId());
-      PartitionFilter partitions =
-          partitionFilters.computeIfAbsent(
-              spec.specId(), id -> new PartitionFilter(scan.filter(), spec));
-      if (hasLiveFiles(manifest) && partitions.mayMatch(manifest)) {
-        ManifestIndex index =
-            manifests.get(
-                new Key(manifest.path(), spec.partitionType()),
-                key -> ManifestIndex.read(manifest, table));
-        bytes += index.select(partitions::mayMatch, bounds, scan.projected(), files);
+    Map<Integer, PartitionFilter> filters = new HashMap<>();
+    Function<ManifestFile, PartitionFilter> partitions =
+        manifest -> filters.computeIfAbsent(manifest.partitionSpecId(), id -> new PartitionFilter(scan.filter(), table.metadata().spec(id)));
+    List<ManifestFile> data = new ArrayList<>();
+    List<ManifestFile> deleteManifests = new ArrayList<>();
+    for (ManifestFile manifest : liveManifests(table, scan.table().version())) {
+      if (manifest.content() == ManifestContent.DELETES) {
+        deleteManifests.add(manifest);
+      } else if (partitions.apply(manifest).mayMatch(manifest)) {
+        data.add(manifest);
       }
     }
-    return new FileScan(scan, table, files, bytes);
+    Collections.reverse(data);
+
+    BoundsFilter bounds = BoundsFilter.of(scan.filter(), schema);
+    List<PlannedFile> files = new ArrayList<>();
+    long bytes = 0;
+    for (int start = 0; start < data.size(); start += MANIFESTS_AT_ONCE) {
+      List<ManifestFile> some = data.subList(start, Math.min(data.size(), start + MANIFESTS_AT_ONCE));
+      List<ManifestIndex> indexes = ManifestKey.loadAll(manifests, table, some, manifest -> ManifestIndex.read(manifest, table));
+      for (int i = 0; i < some.size(); i++) {
+        bytes += indexes.get(i).select(partitions.apply(some.get(i))::mayMatch, bounds, scan.projected(), files);
+      }
+    }
+    return new FileScan(scan, table, files, deletes.of(table, deleteManifests), bytes);
   }
 
-  private static List<ManifestFile> dataManifests(TableState table, TableVersion version) {
+  /** Newest first. */
+  private static List<ManifestFile> liveManifests(TableState table, TableVersion version) {
     Snapshot snapshot = table.snapshot(version);
     if (snapshot == null) {
       return List.of();
     } else if (table.metadata().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
-      throw refusal(table, "is encrypted");
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED, "table \"" + table.name() + "\" is encrypted, which is not supported");
     }
+    List<ManifestFile> all;
     // A snapshot reads and keeps its manifest list on first use, without any locking of its own.
     synchronized (table) {
-      if (snapshot.deleteManifests(table.io()).stream().anyMatch(ScanPlanner::hasLiveFiles)) {
-        throw refusal(table, "has delete files")
-            .withHint("Rewrite it with the engine that deleted the rows.");
-      }
-      return snapshot.dataManifests(table.io());
+      all = snapshot.allManifests(table.io());
     }
-  }
-
-  private static boolean hasLiveFiles(ManifestFile manifest) {
-    return manifest.hasAddedFiles() || manifest.hasExistingFiles();
-  }
-
-  private static GatewayException refusal(TableState table, String reason) {
-    return new GatewayException(
-        ErrorCode.FEATURE_NOT_SUPPORTED,
-        "table \"" + table.name() + "\" " + reason + ", and cannot be read yet");
+    return all.stream().filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles()).toList();
   }
 }

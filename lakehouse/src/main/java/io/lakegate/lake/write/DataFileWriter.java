@@ -1,5 +1,13 @@
 package io.lakegate.lake.write;
 
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import java.io.OutputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.lakegate.lake.duckdb.ReaderSql;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
@@ -37,7 +45,9 @@ import org.apache.parquet.format.FileMetaData;
  * up.
  */
 public final class DataFileWriter {
-  private static final String REGROUPED = "lakegate_regrouped";
+  private static final Logger LOG = LoggerFactory.getLogger(DataFileWriter.class);
+private static final int UPLOAD_BUFFER_BYTES = 1 << 18;
+private static final String REGROUPED = "lakegate_regrouped";
   private static final long ROW_GROUPS_PER_THREAD = 8;
   private static final long MIN_ROW_GROUP_BYTES = 8 << 20;
 
@@ -52,42 +62,64 @@ public final class DataFileWriter {
   private final PartitionKeys keys;
   private final Compression compression;
   private final Map<Path, String> locations = new HashMap<>();
-  private final List<DataFile> written = new ArrayList<>();
+  private final Set<Path> staged = new HashSet<>();
+private final List<String> uploaded = new ArrayList<>();
+private final List<DataFile> written = new ArrayList<>();
 
-  private DataFileWriter(DuckDbSession session, Table table, WriteOptions options) {
+  private DataFileWriter(DuckDbSession session, Table table, Schema schema, WriteOptions options) {
     this.session = session;
     this.table = table;
     this.options = options;
     this.spec = table.spec();
-    this.columns = new FileColumns(table.schema());
+    this.columns = new FileColumns(schema);
     this.keys = new PartitionKeys(spec, columns);
     this.compression = Compression.of(table.properties());
   }
 
   /**
-   * Returns files that are safely on disk, but not committed. After a failure none is left. Within
+   * Returns files that are safely stored, but not committed. After a failure none is left. Within
    * a partition, the files and their rows keep the query's order.
    *
    * @param query gives every column of the table by position, in a type that casts to the column's
    */
   public static List<DataFile> write(
       DuckDbSession session, Table table, String query, WriteOptions options) {
+return write(session, table, table.schema(), query, options);
+}
+
+/**
+ * Writes more columns than the table has, as a rewrite must to keep the ids of rows.
+ *
+ * @param schema the table's, or that and the {@link ReaderSql#LINEAGE} columns
+ */
+public static List<DataFile> write(DuckDbSession session, Table table, Schema schema, String query, WriteOptions options) {
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "encrypted tables cannot be written yet");
     }
-    DataFileWriter writer = new DataFileWriter(session, table, options);
+    DataFileWriter writer = new DataFileWriter(session, table, schema, options);
     try {
       writer.writeAll(query);
       return List.copyOf(writer.written);
     } catch (IOException | RuntimeException e) {
-      writer.locations.keySet().forEach(LocalFiles::deleteQuietly);
+      writer.discard();
       throw StorageErrors.translate(
           e instanceof IOException io ? new UncheckedIOException(io) : (RuntimeException) e);
     }
   }
 
-  private void writeAll(String query) throws IOException {
+  private void discard() {
+  locations.keySet().forEach(LocalFiles::deleteQuietly);
+  for (String location : uploaded) {
+    try {
+      table.io().deleteFile(location);
+    } catch (RuntimeException e) {
+      LOG.warn("Could not delete the uncommitted file {}", location, e);
+    }
+  }
+}
+
+private void writeAll(String query) throws IOException {
     Path all = copy(columns.checkedRows(query));
     List<StructLike> partitions =
         spec.isPartitioned()
@@ -183,8 +215,12 @@ public final class DataFileWriter {
   /** Partition values stay out of the path: the manifest has them, and any text may be one. */
   private Path newFile() {
     String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
-    Path file = LocalFiles.path(location);
-    try {
+    Path file = session.reachable(location).orElse(null);
+if (file == null) {
+  file = session.stagingFile();
+  staged.add(file);
+}
+try {
       LocalFiles.createFolders(LocalFiles.parent(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -201,7 +237,7 @@ public final class DataFileWriter {
         Files.delete(file);
         continue;
       }
-      LocalFiles.sync(file);
+      
       DataFiles.Builder builder =
           DataFiles.builder(spec)
               .withPath(requireNonNull(locations.get(file)))
@@ -212,8 +248,24 @@ public final class DataFileWriter {
                   footer.getRow_groups().stream().map(ParquetSplitter::start).toList())
               .withSortOrder(options.sortOrder());
       written.add((spec.isPartitioned() ? builder.withPartition(partition) : builder).build());
+if (staged.contains(file)) {
+  upload(file, requireNonNull(locations.get(file)));
+} else {
+  LocalFiles.sync(file);
+}
+} }
+
+private void upload(Path file, String location) throws IOException {
+  uploaded.add(location);
+  try (InputStream in = Files.newInputStream(file); OutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
+    byte[] buffer = new byte[UPLOAD_BUFFER_BYTES];
+    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+      session.throwIfStopped();
+      out.write(buffer, 0, count);
     }
   }
+  Files.delete(file);
+}
 
   private static String source(Path file) {
     return "read_parquet("

@@ -48,7 +48,9 @@ final class FileColumns {
     }
   }
 
-  String list() {
+  Schema schema() { return schema; }
+
+String list() {
     return String.join(", ", names.values());
   }
 

@@ -42,7 +42,7 @@ final class FileMetrics {
         footer.getSchema().stream().filter(SchemaElement::isSetType).toList();
     for (int i = 0; i < leaves.size(); i++) {
       int position = i;
-      NestedField field = table.schema().findField(leaves.get(i).getField_id());
+      NestedField field = columns.schema().findField(leaves.get(i).getField_id());
       List<ColumnMetaData> chunks =
           footer.getRow_groups().stream()
               .map(group -> group.getColumns().get(position).getMeta_data())
@@ -51,7 +51,7 @@ final class FileMetrics {
           field.fieldId(),
           chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum());
       MetricsModes.MetricsMode mode =
-          MetricsUtil.metricsMode(table.schema(), config, field.fieldId());
+          MetricsUtil.metricsMode(columns.schema(), config, field.fieldId());
       Optional<String> column = columns.reference(field.fieldId());
       if (column.isPresent() && !(mode instanceof MetricsModes.None)) {
         metrics.addCounts(field.fieldId(), chunks);

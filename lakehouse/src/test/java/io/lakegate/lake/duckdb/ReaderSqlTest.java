@@ -201,7 +201,7 @@ class ReaderSqlTest extends LakeTest {
         () ->
             lake.query(
                 "SELECT count(*) FROM "
-                    + ReaderSql.relation((FileScan) lake.lakehouse.view().plan(count)));
+                    + ReaderSql.relation(lake.reader, (FileScan) lake.lakehouse.view().plan(count)));
     assertThat(rows.get()).containsExactly("0");
 
     lake.insert(name, "FROM range(5)");
@@ -230,20 +230,6 @@ class ReaderSqlTest extends LakeTest {
   @Test
   void refusesWhatItWouldMisread() {
     assertRefused(
-        "AVRO",
-        table ->
-            table
-                .newAppend()
-                .appendFile(file(table, table.location() + "/a.avro", FileFormat.AVRO, 1))
-                .commit());
-    assertRefused(
-        "s3://",
-        table ->
-            table
-                .newAppend()
-                .appendFile(described(table, "s3://bucket/a.parquet").build())
-                .commit());
-    assertRefused(
         "encrypted",
         table ->
             table
@@ -251,19 +237,6 @@ class ReaderSqlTest extends LakeTest {
                 .appendFile(
                     described(table, "/a.parquet")
                         .withEncryptionKeyMetadata(ByteBuffer.allocate(1))
-                        .build())
-                .commit());
-    assertRefused(
-        "delete files",
-        table ->
-            table
-                .newRowDelta()
-                .addDeletes(
-                    FileMetadata.deleteFileBuilder(table.spec())
-                        .ofEqualityDeletes(1)
-                        .withPath(table.location() + "/d.parquet")
-                        .withFileSizeInBytes(1)
-                        .withRecordCount(1)
                         .build())
                 .commit());
     assertRefused(
@@ -277,19 +250,6 @@ class ReaderSqlTest extends LakeTest {
                 .newAppend()
                 .appendFile(described(table, foreignFile(table, "")).build())
                 .commit());
-    assertRefused(
-        "partition column",
-        table -> {
-          table.updateSchema().addColumn("p", INT).commit();
-          table.updateSpec().addField("p").commit();
-          table
-              .newAppend()
-              .appendFile(
-                  described(table, foreignFile(table, "(FIELD_IDS {id: 1})"))
-                      .withPartitionPath("p=1")
-                      .build())
-              .commit();
-        });
   }
 
   private static String foreignFile(Table table, String options) {

@@ -1,0 +1,5 @@
+/** Local copies of the files that DuckDB cannot read where they are. */
+@NullMarked
+package io.lakegate.lake.cache;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package io.lakegate.lake.catalog;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.cache.FileCache;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.iceberg.io.BulkDeletionFailureException;
+import org.apache.iceberg.io.DelegateFileIO;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.SupportsBulkOperations;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+
+/** The {@code FileIO} of every table that the lake hands out: its own, joined to the file cache. */
+public final class TableStorage implements DelegateFileIO {
+  private final String catalog;
+  private final Supplier<FileIO> files;
+  private final FileCache cache;
+
+  /**
+   * Wraps a table's files.
+   *
+   * @param files keeps the table's operations alive, since Iceberg closes their IO when they go
+   */
+  public TableStorage(String catalog, Supplier<FileIO> files, FileCache cache) {
+    this.catalog = catalog;
+    this.files = files;
+    this.cache = cache;
+  }
+
+  public static TableStorage of(FileIO io) {
+    if (io instanceof TableStorage storage) {
+      return storage;
+    }
+    throw new IllegalArgumentException("Only a table loaded through the lakehouse has a file cache");
+  }
+
+  public FileCache cache() {
+    return cache;
+  }
+
+  /** A file's name in the cache. Two catalogs may use one location for different stores. */
+  public String cacheKey(String location, long bytes) {
+    return catalog + "\n" + bytes + "\n" + location;
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return files.get().newInputFile(location);
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    return files.get().newInputFile(location, length);
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    return files.get().newOutputFile(location);
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    files.get().deleteFile(location);
+  }
+
+  @Override
+  public void deleteFiles(Iterable<String> locations) throws BulkDeletionFailureException {
+    if (files.get() instanceof SupportsBulkOperations bulk) {
+      bulk.deleteFiles(locations);
+    } else {
+      locations.forEach(this::deleteFile);
+    }
+  }
+
+  @Override
+  public Iterable<FileInfo> listPrefix(String prefix) {
+    return prefixes(files.get()).listPrefix(prefix);
+  }
+
+  @Override
+  public void deletePrefix(String prefix) {
+    prefixes(files.get()).deletePrefix(prefix);
+  }
+
+  static SupportsPrefixOperations prefixes(FileIO io) {
+    if (io instanceof SupportsPrefixOperations prefixes) {
+      return prefixes;
+    }
+    throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, io.getClass().getSimpleName() + " cannot list files");
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return files.get().properties();
+  }
+}

@@ -1,0 +1,102 @@
+package io.lakegate.lake.duckdb;
+
+import org.apache.iceberg.types.Types;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.lake.scan.PlannedFile;
+import io.lakegate.lake.type.SqlTypes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import static java.util.stream.Collectors.joining;
+import org.apache.iceberg.types.Types.NestedField;
+import io.lakegate.api.scan.TableScan;
+
+/**
+ * The stored rows of some files, before any delete.
+ *
+ * @param sql a parenthesized query of the wanted columns, {@link #FILE} and {@link #POSITION}
+ * @param files in the order in which {@link #FILE} numbers them
+ */
+record ParquetRelation(String sql, List<PlannedFile> files) {
+  /** The number of a row's file, from 0. */
+  static final String FILE = "file_number";
+
+  /** The row's place in its file, from 0. */
+  static final String POSITION = "row_position";
+
+  /** With no column wanted, DuckDB still needs a schema: one field that no file has. */
+  private static final NestedField ABSENT =
+      NestedField.optional(2147483000, "absent", Types.IntegerType.get());
+
+  /** Reads at least one file. */
+  static ParquetRelation of(DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
+    Map<ColumnAccess, List<ReadableFiles.Readable>> groups = new LinkedHashMap<>();
+    for (ReadableFiles.Readable file : ReadableFiles.open(session, source, wanted, files)) {
+      groups.computeIfAbsent(file.access(), access -> new ArrayList<>()).add(file);
+    }
+    StringJoiner sql = new StringJoiner(" UNION ALL ", "(", ")");
+    List<PlannedFile> numbered = new ArrayList<>();
+    groups.forEach(
+        (access, group) -> {
+          sql.add(select(wanted, access, group, numbered.size()));
+          group.forEach(file -> numbered.add(file.file()));
+        });
+    return new ParquetRelation(sql.toString(), numbered);
+  }
+
+  private static String select(List<NestedField> wanted, ColumnAccess access, List<ReadableFiles.Readable> files, int firstNumber) {
+    StringJoiner select = new StringJoiner(", ", "SELECT ", "");
+    List<String> entries = new ArrayList<>();
+    for (NestedField field : wanted) {
+      String alias = TableScan.columnAlias(field.fieldId());
+      if (access.fromPartition().contains(field.fieldId())) {
+        select.add(partitionValues(field, files) + " AS " + alias);
+      } else {
+        select.add(alias);
+        entries.add(entry(access, field, alias, SqlTypes.stored(field)));
+      }
+    }
+    if (entries.isEmpty()) {
+      entries.add(entry(access, ABSENT, ABSENT.name(), DataType.INTEGER));
+    }
+    select.add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE).add("file_row_number AS " + POSITION);
+    // Parquet's bounds leave NaN out, so unless told DuckDB skips row groups in which it matches.
+    return select
+        + " FROM read_parquet("
+        + files.stream().map(file -> DuckDbSql.pathPattern(file.path())).collect(joining(", ", "[", "]"))
+        + ", hive_partitioning = false, can_have_nan = true, schema = MAP {"
+        + String.join(", ", entries)
+        + "})";
+  }
+
+  private static String partitionValues(NestedField field, List<ReadableFiles.Readable> files) {
+    String values =
+        files.stream()
+            .map(file -> Constants.text(field.type(), Constants.partitionValue(file.file(), field.fieldId())))
+            .collect(joining(", ", "[", "]"));
+    return "CAST(" + values + " AS " + DuckDbSql.type(SqlTypes.stored(field)) + "[])[CAST(file_index AS BIGINT) + 1]";
+  }
+
+  private static String entry(ColumnAccess access, NestedField field, String name, DataType type) {
+    StringJoiner children = new StringJoiner(", ", ", children: MAP {", "}").setEmptyValue("");
+    for (int i = 0; i < type.fields().size(); i++) {
+      Column child = type.fields().get(i);
+      children.add(entry(access, field.type().asNestedType().fields().get(i), child.name(), child.type()));
+    }
+    Map<Integer, String> names = access.names();
+    return (names == null
+            ? Integer.toString(field.fieldId())
+            : DuckDbSql.string(names.getOrDefault(field.fieldId(), "lakegate: no column " + field.fieldId())))
+        + ": {name: "
+        + DuckDbSql.string(name)
+        + ", type: "
+        + DuckDbSql.string(DuckDbSql.type(type))
+        + ", default_value: "
+        + Constants.initialDefault(field)
+        + children
+        + "}";
+  }
+}

@@ -1,0 +1,76 @@
+package io.lakegate.lake.scan;
+
+import io.lakegate.lake.catalog.ParquetFooter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import com.github.benmanes.caffeine.cache.Interner;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+
+/**
+ * What decides how a Parquet file's columns can be found.
+ *
+ * @param ids the field ids at every depth
+ * @param rawBinaries the ids of byte arrays that are not marked as text
+ * @param partlyNumbered the top-level ids of columns in which some field has no id
+ * @param unnumbered the top-level columns that have no id
+ */
+public record ParquetColumns(
+    Set<Integer> ids, Set<Integer> rawBinaries, Set<Integer> partlyNumbered, List<Named> unnumbered) {
+  /** The files of a table mostly agree, and each keeps its answer. */
+  private static final Interner<ParquetColumns> SHARED = Interner.newWeakInterner();
+
+  /** A top-level column that is known only by name. */
+  public record Named(String name, boolean nested, boolean rawBinary) {}
+
+  static ParquetColumns read(Path file) {
+    ParquetColumns columns = new ParquetColumns(new HashSet<>(), new HashSet<>(), new HashSet<>(), new ArrayList<>());
+    Iterator<SchemaElement> elements;
+    try {
+      elements = ParquetFooter.readSchema(file).iterator();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    for (int left = elements.next().getNum_children(); left > 0; left--) {
+      SchemaElement column = elements.next();
+      boolean numbered = columns.add(column, elements);
+      if (!column.isSetField_id()) {
+        columns.unnumbered.add(new Named(column.getName(), column.getNum_children() > 0 || isRepeated(column), isRawBinary(column)));
+      } else if (!numbered) {
+        columns.partlyNumbered.add(column.getField_id());
+      }
+    }
+    return SHARED.intern(columns);
+  }
+
+  /** Takes in an element and those below it. True if every field among them has an id. */
+  private boolean add(SchemaElement element, Iterator<SchemaElement> rest) {
+    // The inner groups of lists and maps are not fields.
+    boolean numbered = element.isSetField_id() || (isRepeated(element) && element.getNum_children() > 0);
+    if (element.isSetField_id()) {
+      ids.add(element.getField_id());
+      if (isRawBinary(element)) {
+        rawBinaries.add(element.getField_id());
+      }
+    }
+    for (int i = 0; i < element.getNum_children(); i++) {
+      numbered &= add(rest.next(), rest);
+    }
+    return numbered;
+  }
+
+  private static boolean isRepeated(SchemaElement element) {
+    return element.getRepetition_type() == FieldRepetitionType.REPEATED;
+  }
+
+  private static boolean isRawBinary(SchemaElement element) {
+    return element.getType() == Type.BYTE_ARRAY && !element.isSetConverted_type() && !element.isSetLogicalType();
+  }
+}
