@@ -1,13 +1,12 @@
 package io.lakegate.lake;
 
-import io.lakegate.lake.cache.FileCache;
-import io.lakegate.lake.cache.FileCacheConfig;
-import java.util.stream.Stream;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.EmbeddedCatalog;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
@@ -24,27 +23,40 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
 /** The configured catalogs. Safe for any number of threads; fails with {@link GatewayException}. */
 public final class Lakehouse implements AutoCloseable {
   private final Map<String, OpenCatalog> catalogs;
   private final FileCache files;
-private final ScanPlanner planner = new ScanPlanner();
+  private final ScanPlanner planner = new ScanPlanner();
 
   Lakehouse(Map<String, OpenCatalog> catalogs, FileCache files) {
-this.files = files;
+    this.files = files;
     this.catalogs = catalogs;
   }
 
   /** Keeps a file cache of the default size beside the first embedded catalog, which must exist. */
-public static Lakehouse open(List<? extends CatalogConfig> configs, InstantSource clock) {
-  Path database = configs.stream().flatMap(config -> config instanceof CatalogConfig.Embedded embedded ? Stream.of(embedded.database()) : Stream.empty()).findFirst().orElseThrow();
-  return open(configs, new FileCacheConfig(database.resolveSibling("file-cache"), FileCacheConfig.DEFAULT_BYTES), clock);
-}
+  public static Lakehouse open(List<? extends CatalogConfig> configs, InstantSource clock) {
+    Path database =
+        configs.stream()
+            .flatMap(
+                config ->
+                    config instanceof CatalogConfig.Embedded embedded
+                        ? Stream.of(embedded.database())
+                        : Stream.empty())
+            .findFirst()
+            .orElseThrow();
+    return open(
+        configs,
+        new FileCacheConfig(database.resolveSibling("file-cache"), FileCacheConfig.DEFAULT_BYTES),
+        clock);
+  }
 
-public static Lakehouse open(List<? extends CatalogConfig> configs, FileCacheConfig fileCache, InstantSource clock) {
-FileCache files = StorageErrors.translating(() -> new FileCache(fileCache));
+  public static Lakehouse open(
+      List<? extends CatalogConfig> configs, FileCacheConfig fileCache, InstantSource clock) {
+    FileCache files = StorageErrors.translating(() -> new FileCache(fileCache));
     Map<String, OpenCatalog> catalogs = new LinkedHashMap<>();
     for (CatalogConfig config : configs) {
       CatalogConfig.Embedded embedded = (CatalogConfig.Embedded) config;
@@ -75,7 +87,10 @@ FileCache files = StorageErrors.translating(() -> new FileCache(fileCache));
 
   /** The folders that a DuckDB instance must be allowed, to read and write the tables. */
   public List<Path> localFolders() {
-    return Stream.concat(catalogs.values().stream().flatMap(catalog -> catalog.source().localFolders().stream()), Stream.of(files.folder())).toList();
+    return Stream.concat(
+            catalogs.values().stream().flatMap(catalog -> catalog.source().localFolders().stream()),
+            Stream.of(files.folder()))
+        .toList();
   }
 
   /** A view for one statement. It is cheap, and holds nothing that needs closing. */

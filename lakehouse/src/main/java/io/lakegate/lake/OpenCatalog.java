@@ -1,14 +1,14 @@
 package io.lakegate.lake;
 
-import io.lakegate.lake.cache.FileCache;
-import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
+import io.lakegate.lake.cache.FileCache;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.TableCache;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.WatchedOperations;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -35,12 +35,12 @@ final class OpenCatalog {
 
   private final LakeCatalog source;
   private final FileCache files;
-private final TableCache cache;
+  private final TableCache cache;
   private final List<ReentrantLock> commitLocks =
       Stream.generate(() -> new ReentrantLock(true)).limit(COMMIT_LOCKS).toList();
 
   OpenCatalog(LakeCatalog source, FileCache files, Duration refresh, InstantSource clock) {
-this.files = files;
+    this.files = files;
     this.source = source;
     this.cache = new TableCache(source, files, refresh, clock);
   }
@@ -61,7 +61,10 @@ this.files = files;
             table ->
                 new BaseTable(
                     new WatchedOperations(
-                        table.operations(), new TableStorage(name.catalog(), table::io, files), checkBase, () -> cache.invalidate(name)),
+                        table.operations(),
+                        new TableStorage(name.catalog(), table::io, files),
+                        checkBase,
+                        () -> cache.invalidate(name)),
                     table.name(),
                     report -> {}));
   }

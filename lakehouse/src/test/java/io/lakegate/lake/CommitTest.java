@@ -1,7 +1,5 @@
 package io.lakegate.lake;
 
-import io.lakegate.lake.cache.FileCache;
-import io.lakegate.lake.cache.FileCacheConfig;
 import static io.lakegate.lake.TestLake.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,8 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.DataType;
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.WatchedOperations;
@@ -209,7 +209,12 @@ class CommitTest extends LakeTest {
                                             table.operations(), base -> before.run(), after),
                                         table.name()))
                         : method.invoke(real, arguments));
-    OpenCatalog catalog = new OpenCatalog(faulty, new FileCache(new FileCacheConfig(lake.folder.resolve("unused"), 0)), Duration.ZERO, Clock.systemUTC());
+    OpenCatalog catalog =
+        new OpenCatalog(
+            faulty,
+            new FileCache(new FileCacheConfig(lake.folder.resolve("unused"), 0)),
+            Duration.ZERO,
+            Clock.systemUTC());
     return new Append(catalog, catalog.cached(name).orElseThrow());
   }
 }

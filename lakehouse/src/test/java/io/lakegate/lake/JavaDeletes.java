@@ -24,13 +24,17 @@ public final class JavaDeletes {
   private JavaDeletes() {}
 
   /** Deletes the same positions from each of some files of one partition. */
-  public static DeleteFile positions(Table table, FileFormat format, List<DataFile> files, long... positions) {
+  public static DeleteFile positions(
+      Table table, FileFormat format, List<DataFile> files, long... positions) {
     DataFile first = files.get(0);
     var writer =
         new GenericFileWriterFactory.Builder(table)
             .deleteFileFormat(format)
             .build()
-            .newPositionDeleteWriter(outputs(table, format).newOutputFile(), table.specs().get(first.specId()), first.partition());
+            .newPositionDeleteWriter(
+                outputs(table, format).newOutputFile(),
+                table.specs().get(first.specId()),
+                first.partition());
     try (writer) {
       for (String location : files.stream().map(DataFile::location).sorted().toList()) {
         for (long position : positions) {
@@ -49,7 +53,8 @@ public final class JavaDeletes {
     try (writer) {
       for (DataFile file : files) {
         for (long position : positions) {
-          writer.delete(file.location(), position, table.specs().get(file.specId()), file.partition());
+          writer.delete(
+              file.location(), position, table.specs().get(file.specId()), file.partition());
         }
       }
     } catch (IOException e) {
@@ -59,8 +64,17 @@ public final class JavaDeletes {
   }
 
   /** Deletes the rows that have the given values in the named columns, in the table's order. */
-  public static DeleteFile equality(Table table, FileFormat format, PartitionSpec spec, StructLike partition, List<String> key, Object... values) {
-    Set<Integer> ids = key.stream().map(name -> table.schema().findField(name).fieldId()).collect(Collectors.toSet());
+  public static DeleteFile equality(
+      Table table,
+      FileFormat format,
+      PartitionSpec spec,
+      StructLike partition,
+      List<String> key,
+      Object... values) {
+    Set<Integer> ids =
+        key.stream()
+            .map(name -> table.schema().findField(name).fieldId())
+            .collect(Collectors.toSet());
     Schema schema = TypeUtil.select(table.schema(), ids);
     var writer =
         new GenericFileWriterFactory.Builder(table)

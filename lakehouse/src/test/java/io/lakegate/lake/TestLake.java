@@ -62,11 +62,11 @@ public final class TestLake implements AutoCloseable {
   public final Path folder;
   public final Lakehouse lakehouse;
   public final DuckDb duckDb;
-  
-/** Holds the files of every relation that a test makes. */
-public final DuckDbSession reader;
 
-public volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
+  /** Holds the files of every relation that a test makes. */
+  public final DuckDbSession reader;
+
+  public volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
   private final AtomicLong names = new AtomicLong();
 
   public TestLake(Path folder) {
@@ -76,7 +76,7 @@ public volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
     duckDb =
         DuckDb.open(
             new DuckDbConfig(512L << 20, 2, folder.resolve("spill"), 0, lakehouse.localFolders()));
-reader = duckDb.session(new Cancellation());
+    reader = duckDb.session(new Cancellation());
   }
 
   public TableName newName() {
@@ -238,7 +238,7 @@ reader = duckDb.session(new Cancellation());
   @Override
   public void close() {
     reader.close();
-duckDb.close();
+    duckDb.close();
     lakehouse.close();
   }
 }

@@ -1,13 +1,19 @@
 package io.lakegate.lake.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -19,15 +25,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
-import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Pattern;
 
 /**
  * A folder of bounded size that holds copies of files which never change. The least recently used
@@ -85,7 +86,8 @@ public final class FileCache {
 
   private synchronized void adopt() {
     try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(folder, file -> OURS.matcher(file.getFileName().toString()).matches())) {
+        Files.newDirectoryStream(
+            folder, file -> OURS.matcher(file.getFileName().toString()).matches())) {
       for (Path file : files) {
         Entry entry = new Entry(file.getFileName().toString(), Files.size(file));
         if (entry.name.endsWith(PARTIAL)) {
@@ -156,12 +158,15 @@ public final class FileCache {
   }
 
   /** Takes all of the files or none, waiting while other work holds the room. */
-  private synchronized List<Entry> reserve(Set<Entry> mine, Map<String, Request> wanted, Runnable stop) {
+  private synchronized List<Entry> reserve(
+      Set<Entry> mine, Map<String, Request> wanted, Runnable stop) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!fits(mine, wanted)) {
       stop.run();
       if (System.nanoTime() - deadline > 0) {
-        throw new GatewayException(ErrorCode.DISK_FULL, "the file cache is full of files that other statements are reading")
+        throw new GatewayException(
+                ErrorCode.DISK_FULL,
+                "the file cache is full of files that other statements are reading")
             .withHint("Run the statement again, or raise file-cache.size.");
       }
       try {
@@ -205,7 +210,8 @@ public final class FileCache {
                   "the statement needs %,d bytes of files in the file cache, which holds %,d",
                   needed,
                   capacity))
-          .withHint("Filter on a partition or sort column, raise file-cache.size, or use a remote engine.");
+          .withHint(
+              "Filter on a partition or sort column, raise file-cache.size, or use a remote engine.");
     }
     return more == 0 || held + more <= capacity;
   }
@@ -298,7 +304,8 @@ public final class FileCache {
 
   private static String digest(String text) {
     try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+      byte[] hash =
+          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
       return HexFormat.of().formatHex(hash, 0, 16);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);

@@ -3,16 +3,18 @@ package io.lakegate.lake.cache;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
-/** Overlaps the waits for many files. Each call has its own workers, so none queues behind another. */
+/**
+ * Overlaps the waits for many files. Each call has its own workers, so none queues behind another.
+ */
 public final class Parallel {
   private static final int WORKERS = 8;
   private static final long POLL_MILLIS = 50;
@@ -39,7 +41,9 @@ public final class Parallel {
       THREADS.execute(
           () -> {
             try {
-              for (int i = next.getAndIncrement(); i < items.size() && !done.isDone(); i = next.getAndIncrement()) {
+              for (int i = next.getAndIncrement();
+                  i < items.size() && !done.isDone();
+                  i = next.getAndIncrement()) {
                 action.accept(items.get(i));
                 if (left.decrementAndGet() == 0) {
                   done.complete(true);
@@ -65,7 +69,9 @@ public final class Parallel {
     } catch (TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+      throw e.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(e);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }

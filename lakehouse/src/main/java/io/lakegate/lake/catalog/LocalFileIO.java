@@ -1,28 +1,27 @@
 package io.lakegate.lake.catalog;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.iceberg.io.FileInfo;
-import org.apache.iceberg.io.SupportsPrefixOperations;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Files on this machine's disk. A file is durable once its stream is closed. */
 final class LocalFileIO implements SupportsPrefixOperations {
@@ -47,57 +46,65 @@ final class LocalFileIO implements SupportsPrefixOperations {
   }
 
   /**
- * Lists the regular files under a folder, with their modification times. Links below it are not
- * followed. Each location starts with the prefix as it was spelt.
- */
-@Override
-public Iterable<FileInfo> listPrefix(String prefix) {
-  Path root = LocalFiles.path(prefix);
-  List<FileInfo> files = new ArrayList<>();
-  list(root, prefix.endsWith("/") ? prefix : prefix + "/", files);
-  return files;
-}
-
-private static void list(Path folder, String location, List<FileInfo> files) {
-  for (Path entry : unlessGone(() -> entries(folder)).orElse(List.of())) {
-    unlessGone(() -> Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS))
-      .ifPresent(found -> {
-        if (found.isDirectory()) {
-          list(entry, location + entry.getFileName() + "/", files);
-        } else if (found.isRegularFile()) {
-          files.add(new FileInfo(location + entry.getFileName(), found.size(), found.lastModifiedTime().toMillis()));
-        }
-      });
+   * Lists the regular files under a folder, with their modification times. Links below it are not
+   * followed. Each location starts with the prefix as it was spelt.
+   */
+  @Override
+  public Iterable<FileInfo> listPrefix(String prefix) {
+    Path root = LocalFiles.path(prefix);
+    List<FileInfo> files = new ArrayList<>();
+    list(root, prefix.endsWith("/") ? prefix : prefix + "/", files);
+    return files;
   }
-}
 
-private static List<Path> entries(Path folder) throws IOException {
-  try (Stream<Path> entries = Files.list(folder)) {
-    return entries.sorted().toList();
+  private static void list(Path folder, String location, List<FileInfo> files) {
+    for (Path entry : unlessGone(() -> entries(folder)).orElse(List.of())) {
+      unlessGone(
+              () ->
+                  Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS))
+          .ifPresent(
+              found -> {
+                if (found.isDirectory()) {
+                  list(entry, location + entry.getFileName() + "/", files);
+                } else if (found.isRegularFile()) {
+                  files.add(
+                      new FileInfo(
+                          location + entry.getFileName(),
+                          found.size(),
+                          found.lastModifiedTime().toMillis()));
+                }
+              });
+    }
   }
-}
 
-private interface Lookup<T> {
-  T get() throws IOException;
-}
-
-/** Writers delete files while a listing runs. */
-private static <T> Optional<T> unlessGone(Lookup<T> lookup) {
-  try {
-    return Optional.of(lookup.get());
-  } catch (NoSuchFileException e) {
-    return Optional.empty();
-  } catch (IOException e) {
-    throw new UncheckedIOException(e);
+  private static List<Path> entries(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.sorted().toList();
+    }
   }
-}
 
-@Override
-public void deletePrefix(String prefix) {
-  listPrefix(prefix).forEach(file -> deleteFile(file.location()));
-}
+  private interface Lookup<T> {
+    T get() throws IOException;
+  }
 
-@Override public Map<String, String> properties() {
+  /** Writers delete files while a listing runs. */
+  private static <T> Optional<T> unlessGone(Lookup<T> lookup) {
+    try {
+      return Optional.of(lookup.get());
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void deletePrefix(String prefix) {
+    listPrefix(prefix).forEach(file -> deleteFile(file.location()));
+  }
+
+  @Override
+  public Map<String, String> properties() {
     return Map.of();
   }
 

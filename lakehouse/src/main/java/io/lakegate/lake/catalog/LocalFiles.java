@@ -42,11 +42,11 @@ public final class LocalFiles {
   }
 
   public static boolean isRemote(String location) {
- return !location.startsWith("/") && !location.startsWith("file:");
-}
+    return !location.startsWith("/") && !location.startsWith("file:");
+  }
 
-/** Empty for a location that is not on this machine's disk. */
-public static Optional<Path> localPath(String location) {
+  /** Empty for a location that is not on this machine's disk. */
+  public static Optional<Path> localPath(String location) {
     String path = location;
     if (location.startsWith("file://localhost/")) {
       path = location.substring("file://localhost".length());

@@ -1,9 +1,9 @@
 package io.lakegate.lake.catalog;
 
-import io.lakegate.lake.cache.FileCache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.table.TableName;
+import io.lakegate.lake.cache.FileCache;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -20,7 +20,7 @@ public final class TableCache {
 
   private final LakeCatalog catalog;
   private final FileCache files;
-private final Duration refresh;
+  private final Duration refresh;
   private final InstantSource clock;
   private final Cache<TableName, Entry> entries =
       Caffeine.newBuilder()
@@ -29,7 +29,7 @@ private final Duration refresh;
           .build();
 
   public TableCache(LakeCatalog catalog, FileCache files, Duration refresh, InstantSource clock) {
-this.files = files;
+    this.files = files;
     this.catalog = catalog;
     this.refresh = refresh;
     this.clock = clock;
@@ -82,7 +82,10 @@ this.files = files;
             table ->
                 new Entry(
                     table.operations(),
-                    new TableState(name, table.operations().current(), new TableStorage(name.catalog(), table::io, files)),
+                    new TableState(
+                        name,
+                        table.operations().current(),
+                        new TableStorage(name.catalog(), table::io, files)),
                     now))
         .orElse(null);
   }

@@ -35,7 +35,8 @@ public final class TableStorage implements DelegateFileIO {
     if (io instanceof TableStorage storage) {
       return storage;
     }
-    throw new IllegalArgumentException("Only a table loaded through the lakehouse has a file cache");
+    throw new IllegalArgumentException(
+        "Only a table loaded through the lakehouse has a file cache");
   }
 
   public FileCache cache() {
@@ -90,7 +91,8 @@ public final class TableStorage implements DelegateFileIO {
     if (io instanceof SupportsPrefixOperations prefixes) {
       return prefixes;
     }
-    throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, io.getClass().getSimpleName() + " cannot list files");
+    throw new GatewayException(
+        ErrorCode.FEATURE_NOT_SUPPORTED, io.getClass().getSimpleName() + " cannot list files");
   }
 
   @Override

@@ -10,20 +10,24 @@ import org.apache.iceberg.io.LocationProvider;
 public final class WatchedOperations implements TableOperations {
   private final TableOperations operations;
   private final FileIO io;
-private final Consumer<TableMetadata> checkBase;
+  private final Consumer<TableMetadata> checkBase;
   private final Runnable afterAttempt;
 
   /**
    * Wraps operations. {@code checkBase} sees the state that the commit builds on, and may throw.
    */
-  public WatchedOperations(TableOperations operations, Consumer<TableMetadata> checkBase, Runnable afterAttempt) {
- this(operations, operations.io(), checkBase, afterAttempt);
-}
+  public WatchedOperations(
+      TableOperations operations, Consumer<TableMetadata> checkBase, Runnable afterAttempt) {
+    this(operations, operations.io(), checkBase, afterAttempt);
+  }
 
-/** Also replaces their {@code FileIO}. */
-public WatchedOperations(
-      TableOperations operations, FileIO io, Consumer<TableMetadata> checkBase, Runnable afterAttempt) {
-this.io = io;
+  /** Also replaces their {@code FileIO}. */
+  public WatchedOperations(
+      TableOperations operations,
+      FileIO io,
+      Consumer<TableMetadata> checkBase,
+      Runnable afterAttempt) {
+    this.io = io;
     this.operations = operations;
     this.checkBase = checkBase;
     this.afterAttempt = afterAttempt;

@@ -14,11 +14,11 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
 
 /** The values that a table's metadata gives to columns which a file leaves out. */
 final class Constants {
@@ -28,7 +28,8 @@ final class Constants {
   static String initialDefault(NestedField field) {
     if (field.initialDefault() != null && !field.type().isPrimitiveType()) {
       throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED, "the default of the nested column \"" + field.name() + "\" is not supported");
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "the default of the nested column \"" + field.name() + "\" is not supported");
     }
     return text(field.type(), field.initialDefault());
   }
@@ -38,13 +39,16 @@ final class Constants {
     List<PartitionField> fields = file.spec().fields();
     int position =
         IntStream.range(0, fields.size())
-            .filter(i -> fields.get(i).sourceId() == sourceId && fields.get(i).transform().isIdentity())
+            .filter(
+                i -> fields.get(i).sourceId() == sourceId && fields.get(i).transform().isIdentity())
             .findFirst()
             .orElseThrow();
     if (file.spec().partitionType().fields().get(position).type().typeId() == Type.TypeID.UNKNOWN) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED,
-          "the dropped partition column \"" + fields.get(position).name() + "\" cannot be read from imported files");
+          "the dropped partition column \""
+              + fields.get(position).name()
+              + "\" cannot be read from imported files");
     }
     return file.partition().get(position, Object.class);
   }
@@ -55,19 +59,22 @@ final class Constants {
     if (value == null) {
       return "NULL";
     } else if (value instanceof ByteBuffer bytes) {
-      return DuckDbSql.string(HexFormat.of().withPrefix("\\x").formatHex(ByteBuffers.toByteArray(bytes)));
+      return DuckDbSql.string(
+          HexFormat.of().withPrefix("\\x").formatHex(ByteBuffers.toByteArray(bytes)));
     }
     String text = value instanceof BigDecimal number ? number.toPlainString() : value.toString();
     if (value instanceof LocalDateTime time) {
       text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
     }
     // Java marks a year of five digits with a plus sign.
-    return DuckDbSql.string(value instanceof java.time.temporal.Temporal ? text.replaceFirst("^\\+", "") : text);
+    return DuckDbSql.string(
+        value instanceof java.time.temporal.Temporal ? text.replaceFirst("^\\+", "") : text);
   }
 
   /** An expression that picks, for each row, the number that belongs to its file. */
   static <T> String byFile(List<T> files, Function<T, @Nullable Long> number) {
-    StringJoiner list = new StringJoiner(",", "('[", "]'::BIGINT[])[" + ParquetRelation.FILE + " + 1]");
+    StringJoiner list =
+        new StringJoiner(",", "('[", "]'::BIGINT[])[" + ParquetRelation.FILE + " + 1]");
     files.forEach(file -> list.add(Objects.toString(number.apply(file), "NULL")));
     return list.toString();
   }

@@ -1,11 +1,5 @@
 package io.lakegate.lake.duckdb;
 
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.SchemaParser;
-import org.apache.iceberg.encryption.EncryptedFiles;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.TypeKind;
@@ -20,20 +14,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.IdentityPartitionConverters;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.FileAppender;
-import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has Iceberg's Java reader turn a file that DuckDB cannot read into plain Parquet with field ids.
@@ -64,7 +61,10 @@ final class Conversion {
     for (PartitionField field : file.spec().fields()) {
       Type type = schema.findType(field.sourceId());
       if (field.transform().isIdentity() && type != null) {
-        constants.put(field.sourceId(), IdentityPartitionConverters.convertConstant(type, Constants.partitionValue(file, field.sourceId())));
+        constants.put(
+            field.sourceId(),
+            IdentityPartitionConverters.convertConstant(
+                type, Constants.partitionValue(file, field.sourceId())));
       }
     }
   }
@@ -84,11 +84,19 @@ final class Conversion {
 
   private void write(Path target) throws IOException {
     ReadBuilder<Record, ?> reader =
-        FormatModelRegistry.readBuilder(file.format(), Record.class, source.io().newInputFile(file.location(), file.bytes()));
+        FormatModelRegistry.readBuilder(
+            file.format(), Record.class, source.io().newInputFile(file.location(), file.bytes()));
     Optional.ofNullable(source.mapping()).ifPresent(reader::withNameMapping);
     long count = 0;
     try (CloseableIterable<Record> rows = reader.project(schema).idToConstant(constants).build();
-        DataWriter<Record> out = FormatModelRegistry.<Record, Object>dataWriteBuilder(FileFormat.PARQUET, Record.class, EncryptedFiles.plainAsEncryptedOutput(org.apache.iceberg.Files.localOutput(target.toFile()))).schema(schema).spec(PartitionSpec.unpartitioned())
+        DataWriter<Record> out =
+            FormatModelRegistry.<Record, Object>dataWriteBuilder(
+                    FileFormat.PARQUET,
+                    Record.class,
+                    EncryptedFiles.plainAsEncryptedOutput(
+                        org.apache.iceberg.Files.localOutput(target.toFile())))
+                .schema(schema)
+                .spec(PartitionSpec.unpartitioned())
                 .set(TableProperties.PARQUET_COMPRESSION, "zstd")
                 .set(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, ROW_GROUP_BYTES)
                 .overwrite()
@@ -100,10 +108,13 @@ final class Conversion {
       }
     } catch (UnsupportedOperationException e) {
       throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED, "one of the table's " + file.format() + " files cannot be read: " + e.getMessage(), e);
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "one of the table's " + file.format() + " files cannot be read: " + e.getMessage(),
+          e);
     }
     if (count != file.rows()) {
-      throw new IOException(file.location() + " has " + count + " rows, but its manifest says " + file.rows());
+      throw new IOException(
+          file.location() + " has " + count + " rows, but its manifest says " + file.rows());
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.lakegate.lake.duckdb;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.Cancellation;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class DuckDb implements AutoCloseable {
   private final BlockingQueue<DuckDBConnection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
   private final Set<DuckDbSession> sessions = ConcurrentHashMap.newKeySet();
   private final PositionDeletes positionDeletes = new PositionDeletes();
-private boolean closed;
+  private boolean closed;
 
   private DuckDb(DuckDBConnection root, DuckDbConfig config) {
     this.root = root;
@@ -44,16 +44,20 @@ private boolean closed;
     return config;
   }
 
-  PositionDeletes positionDeletes() { return positionDeletes; }
+  PositionDeletes positionDeletes() {
+    return positionDeletes;
+  }
 
-public static DuckDb open(DuckDbConfig config) {
+  public static DuckDb open(DuckDbConfig config) {
     config.dataFolders().forEach(DuckDb::checkNotPattern);
     try {
       clearSpill(config.spillFolder());
       DuckDBConnection root =
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", startupOptions(config));
       DuckDb database = new DuckDb(root, config);
-try { BucketHashes.register(root); database.positionDeletes.register(root);
+      try {
+        BucketHashes.register(root);
+        database.positionDeletes.register(root);
         lock(root, config);
       } catch (SQLException e) {
         root.close();
@@ -78,7 +82,8 @@ try { BucketHashes.register(root); database.positionDeletes.register(root);
 
   private static void clearSpill(Path folder) throws IOException {
     Files.createDirectories(folder);
-    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, "{duckdb_temp_*," + DuckDbSession.STAGED + "*}")) {
+    try (DirectoryStream<Path> leftovers =
+        Files.newDirectoryStream(folder, "{duckdb_temp_*," + DuckDbSession.STAGED + "*}")) {
       leftovers.forEach(LocalFiles::deleteQuietly);
     }
   }
@@ -99,7 +104,8 @@ try { BucketHashes.register(root); database.positionDeletes.register(root);
 
   private static void lock(Connection root, DuckDbConfig config) throws SQLException {
     String folders =
-        Stream.concat(config.dataFolders().stream(), Stream.of(config.spillFolder())).map(folder -> DuckDbSql.string(folder.toAbsolutePath().normalize() + "/"))
+        Stream.concat(config.dataFolders().stream(), Stream.of(config.spillFolder()))
+            .map(folder -> DuckDbSql.string(folder.toAbsolutePath().normalize() + "/"))
             .collect(joining(", ", "[", "]"));
     // Given at start-up instead, the spill limit is accepted but not applied.
     String spillLimit =

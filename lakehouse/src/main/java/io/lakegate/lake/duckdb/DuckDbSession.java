@@ -1,21 +1,21 @@
 package io.lakegate.lake.duckdb;
 
-import io.lakegate.lake.cache.FileCache;
-import io.lakegate.lake.catalog.LocalFiles;
-import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.catalog.LocalFiles;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.slf4j.Logger;
@@ -30,7 +30,7 @@ public final class DuckDbSession implements AutoCloseable {
 
   static final String STAGED = "staged_";
 
-/** Makes a value of the current row. */
+  /** Makes a value of the current row. */
   public interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
   }
@@ -41,8 +41,8 @@ public final class DuckDbSession implements AutoCloseable {
   private final Interrupter interrupter;
   private final Cancellation.Registration registration;
   private final Map<FileCache, FileCache.Lease> leases = new HashMap<>();
-private final List<Runnable> releases = new ArrayList<>();
-private volatile boolean shutDown;
+  private final List<Runnable> releases = new ArrayList<>();
+  private volatile boolean shutDown;
   private boolean reusable;
   private boolean closed;
 
@@ -134,38 +134,39 @@ private volatile boolean shutDown;
   }
 
   /** The file's path, if this DuckDB may open it where it lies. */
-public Optional<Path> reachable(String location) {
-  return LocalFiles.localPath(location).filter(path -> config().dataFolders().stream().anyMatch(path::startsWith));
-}
+  public Optional<Path> reachable(String location) {
+    return LocalFiles.localPath(location)
+        .filter(path -> config().dataFolders().stream().anyMatch(path::startsWith));
+  }
 
-/** A new path for a file on its way to other storage. The caller deletes the file. */
-public Path stagingFile() {
-  return config().spillFolder().toAbsolutePath().normalize().resolve(STAGED + UUID.randomUUID());
-}
+  /** A new path for a file on its way to other storage. The caller deletes the file. */
+  public Path stagingFile() {
+    return config().spillFolder().toAbsolutePath().normalize().resolve(STAGED + UUID.randomUUID());
+  }
 
-FileCache.Lease lease(FileCache cache) {
-  return leases.computeIfAbsent(cache, FileCache::lease);
-}
+  FileCache.Lease lease(FileCache cache) {
+    return leases.computeIfAbsent(cache, FileCache::lease);
+  }
 
-PositionDeletes positionDeletes() {
-  return database.positionDeletes();
-}
+  PositionDeletes positionDeletes() {
+    return database.positionDeletes();
+  }
 
-void onRelease(Runnable action) {
-  releases.add(action);
-}
+  void onRelease(Runnable action) {
+    releases.add(action);
+  }
 
-/**
- * Lets go of the cached files and deletes behind the {@link ReaderSql} made so far, which must
- * not be run again. Closing does it too.
- */
-public void releaseFiles() {
-  leases.values().forEach(FileCache.Lease::close);
-  releases.forEach(Runnable::run);
-  releases.clear();
-}
+  /**
+   * Lets go of the cached files and deletes behind the {@link ReaderSql} made so far, which must
+   * not be run again. Closing does it too.
+   */
+  public void releaseFiles() {
+    leases.values().forEach(FileCache.Lease::close);
+    releases.forEach(Runnable::run);
+    releases.clear();
+  }
 
-void shutDown() {
+  void shutDown() {
     shutDown = true;
     interrupter.start();
   }
@@ -177,8 +178,11 @@ void shutDown() {
       registration.close();
       boolean untouched = interrupter.finish();
       if (!database.release(this, reusable && untouched ? connection : null)) {
-        closeQuietly(connection); }
-releaseFiles(); } }
+        closeQuietly(connection);
+      }
+      releaseFiles();
+    }
+  }
 
   static void closeQuietly(Connection connection) {
     try {

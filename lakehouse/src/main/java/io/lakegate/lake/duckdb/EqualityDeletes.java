@@ -1,7 +1,10 @@
 package io.lakegate.lake.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.scan.DeleteIndex;
 import io.lakegate.lake.scan.PlannedFile;
@@ -18,8 +21,6 @@ import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -27,7 +28,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PartitionMap;
-import io.lakegate.api.scan.TableScan;
+import org.jspecify.annotations.Nullable;
 
 /** Applies equality deletes as joins, which DuckDB can spill: one for each key and reach. */
 final class EqualityDeletes {
@@ -40,15 +41,22 @@ final class EqualityDeletes {
     this.specs = specs;
     for (DeleteFile file : deletes.equalityDeletes(files)) {
       groups
-          .computeIfAbsent(new Group(new TreeSet<>(file.equalityFieldIds()), deletes.isGlobal(file)), group -> new ArrayList<>())
+          .computeIfAbsent(
+              new Group(new TreeSet<>(file.equalityFieldIds()), deletes.isGlobal(file)),
+              group -> new ArrayList<>())
           .add(new PlannedFile(file, requireNonNull(specs.get(file.specId()))));
     }
   }
 
-  /** The top-level columns that hold the keys. A dropped column goes on deciding what is deleted. */
+  /**
+   * The top-level columns that hold the keys. A dropped column goes on deciding what is deleted.
+   */
   List<NestedField> columns(Schema schema, Collection<Schema> history) {
     List<Schema> newestFirst =
-        Stream.concat(Stream.of(schema), history.stream().sorted(Comparator.comparing(Schema::schemaId).reversed())).toList();
+        Stream.concat(
+                Stream.of(schema),
+                history.stream().sorted(Comparator.comparing(Schema::schemaId).reversed()))
+            .toList();
     return groups.keySet().stream()
         .flatMap(group -> group.key().stream())
         .map(id -> columnOf(id, schema, newestFirst))
@@ -62,32 +70,41 @@ final class EqualityDeletes {
             .flatMap(version -> version.columns().stream())
             .filter(field -> path(field, id, "").isPresent())
             .findFirst()
-            .filter(field -> schema.findField(field.fieldId()) == null || schema.findField(id) != null)
+            .filter(
+                field -> schema.findField(field.fieldId()) == null || schema.findField(id) != null)
             .orElseThrow(
                 () ->
                     new GatewayException(
                         ErrorCode.FEATURE_NOT_SUPPORTED,
-                        "the table has equality deletes on field " + id + ", which was dropped from its struct or from every schema"));
+                        "the table has equality deletes on field "
+                            + id
+                            + ", which was dropped from its struct or from every schema"));
     if (SqlTypes.stored(column).is(TypeKind.UNKNOWN)) {
       throw SqlTypes.unsupported(column).withHint("The table's equality deletes depend on it.");
     }
     // Files written after a column was dropped lack it, and another may have taken its name.
     return schema.findField(id) != null
         ? column
-        : NestedField.from(column).asOptional().withName("lakegate_dropped_" + column.fieldId()).build();
+        : NestedField.from(column)
+            .asOptional()
+            .withName("lakegate_dropped_" + column.fieldId())
+            .build();
   }
 
   /** The clauses that take the deleted rows out of {@code data}, whose alias is {@code d}. */
   String joins(DuckDbSession session, ReadSource source, ParquetRelation data) {
     PartitionMap<Long> partitions = PartitionMap.create(specs);
     Function<PlannedFile, @Nullable Long> partition =
-        file -> partitions.computeIfAbsent(file.spec().specId(), file.partition(), () -> (long) partitions.size());
+        file ->
+            partitions.computeIfAbsent(
+                file.spec().specId(), file.partition(), () -> (long) partitions.size());
     StringBuilder sql = new StringBuilder();
     int joins = 0;
     for (Map.Entry<Group, List<PlannedFile>> entry : groups.entrySet()) {
       Group group = entry.getKey();
       Schema keys = new Schema(TypeUtil.select(source.schema().asStruct(), group.key()).fields());
-      ParquetRelation deletes = ParquetRelation.of(session, source.with(keys), keys.columns(), entry.getValue());
+      ParquetRelation deletes =
+          ParquetRelation.of(session, source.with(keys), keys.columns(), entry.getValue());
       String alias = "deletes" + joins++;
       StringJoiner select = new StringJoiner(", ");
       StringJoiner on = new StringJoiner(" AND ");
@@ -102,7 +119,15 @@ final class EqualityDeletes {
       }
       select.add("max(" + Constants.byFile(deletes.files(), PlannedFile::sequence) + ") AS newest");
       on.add(Constants.byFile(data.files(), PlannedFile::sequence) + " < " + alias + ".newest");
-      sql.append(" ANTI JOIN (SELECT " + select + " FROM " + deletes.sql() + " GROUP BY ALL) AS " + alias + " ON " + on);
+      sql.append(
+          " ANTI JOIN (SELECT "
+              + select
+              + " FROM "
+              + deletes.sql()
+              + " GROUP BY ALL) AS "
+              + alias
+              + " ON "
+              + on);
     }
     return sql.toString();
   }
@@ -122,7 +147,13 @@ final class EqualityDeletes {
       return Optional.empty();
     }
     return field.type().asStructType().fields().stream()
-        .flatMap(child -> path(child, id, "struct_extract(" + sql + ", " + DuckDbSql.string(child.name()) + ")").stream())
+        .flatMap(
+            child ->
+                path(
+                    child,
+                    id,
+                    "struct_extract(" + sql + ", " + DuckDbSql.string(child.name()) + ")")
+                    .stream())
         .findFirst();
   }
 }

@@ -1,6 +1,8 @@
 package io.lakegate.lake.duckdb;
 
-import org.apache.iceberg.types.Types;
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.lake.scan.PlannedFile;
@@ -10,9 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import io.lakegate.api.scan.TableScan;
 
 /**
  * The stored rows of some files, before any delete.
@@ -32,9 +33,10 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       NestedField.optional(2147483000, "absent", Types.IntegerType.get());
 
   /** Reads at least one file. */
-  static ParquetRelation of(DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
-    Map<ColumnAccess, List<ReadableFiles.Readable>> groups = new LinkedHashMap<>();
-    for (ReadableFiles.Readable file : ReadableFiles.open(session, source, wanted, files)) {
+  static ParquetRelation of(
+      DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
+    Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups = new LinkedHashMap<>();
+    for (ReadableFiles.LocalFile file : ReadableFiles.open(session, source, wanted, files)) {
       groups.computeIfAbsent(file.access(), access -> new ArrayList<>()).add(file);
     }
     StringJoiner sql = new StringJoiner(" UNION ALL ", "(", ")");
@@ -47,7 +49,11 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     return new ParquetRelation(sql.toString(), numbered);
   }
 
-  private static String select(List<NestedField> wanted, ColumnAccess access, List<ReadableFiles.Readable> files, int firstNumber) {
+  private static String select(
+      List<NestedField> wanted,
+      ColumnAccess access,
+      List<ReadableFiles.LocalFile> files,
+      int firstNumber) {
     StringJoiner select = new StringJoiner(", ", "SELECT ", "");
     List<String> entries = new ArrayList<>();
     for (NestedField field : wanted) {
@@ -62,34 +68,47 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     if (entries.isEmpty()) {
       entries.add(entry(access, ABSENT, ABSENT.name(), DataType.INTEGER));
     }
-    select.add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE).add("file_row_number AS " + POSITION);
+    select
+        .add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE)
+        .add("file_row_number AS " + POSITION);
     // Parquet's bounds leave NaN out, so unless told DuckDB skips row groups in which it matches.
     return select
         + " FROM read_parquet("
-        + files.stream().map(file -> DuckDbSql.pathPattern(file.path())).collect(joining(", ", "[", "]"))
+        + files.stream()
+            .map(file -> DuckDbSql.pathPattern(file.path()))
+            .collect(joining(", ", "[", "]"))
         + ", hive_partitioning = false, can_have_nan = true, schema = MAP {"
         + String.join(", ", entries)
         + "})";
   }
 
-  private static String partitionValues(NestedField field, List<ReadableFiles.Readable> files) {
+  private static String partitionValues(NestedField field, List<ReadableFiles.LocalFile> files) {
     String values =
         files.stream()
-            .map(file -> Constants.text(field.type(), Constants.partitionValue(file.file(), field.fieldId())))
+            .map(
+                file ->
+                    Constants.text(
+                        field.type(), Constants.partitionValue(file.file(), field.fieldId())))
             .collect(joining(", ", "[", "]"));
-    return "CAST(" + values + " AS " + DuckDbSql.type(SqlTypes.stored(field)) + "[])[CAST(file_index AS BIGINT) + 1]";
+    return "CAST("
+        + values
+        + " AS "
+        + DuckDbSql.type(SqlTypes.stored(field))
+        + "[])[CAST(file_index AS BIGINT) + 1]";
   }
 
   private static String entry(ColumnAccess access, NestedField field, String name, DataType type) {
     StringJoiner children = new StringJoiner(", ", ", children: MAP {", "}").setEmptyValue("");
     for (int i = 0; i < type.fields().size(); i++) {
       Column child = type.fields().get(i);
-      children.add(entry(access, field.type().asNestedType().fields().get(i), child.name(), child.type()));
+      children.add(
+          entry(access, field.type().asNestedType().fields().get(i), child.name(), child.type()));
     }
     Map<Integer, String> names = access.names();
     return (names == null
             ? Integer.toString(field.fieldId())
-            : DuckDbSql.string(names.getOrDefault(field.fieldId(), "lakegate: no column " + field.fieldId())))
+            : DuckDbSql.string(
+                names.getOrDefault(field.fieldId(), "lakegate: no column " + field.fieldId())))
         + ": {name: "
         + DuckDbSql.string(name)
         + ", type: "

@@ -1,5 +1,9 @@
 package io.lakegate.lake.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.cache.Parallel;
@@ -12,14 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
@@ -29,6 +29,7 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies position deletes and deletion vectors. They stay bitmaps in the heap, which a function
@@ -44,7 +45,9 @@ final class PositionDeletes {
   private final Cache<String, Loaded> loaded =
       Caffeine.newBuilder()
           .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)
-          .weigher((String key, Loaded file) -> (int) Math.min(Integer.MAX_VALUE, file.bytes() + OVERHEAD_BYTES))
+          .weigher(
+              (String key, Loaded file) ->
+                  (int) Math.min(Integer.MAX_VALUE, file.bytes() + OVERHEAD_BYTES))
           .build();
   private final Map<Long, @Nullable PositionDeleteIndex[]> scans = new ConcurrentHashMap<>();
   private final AtomicLong lastScan = new AtomicLong();
@@ -66,7 +69,8 @@ final class PositionDeletes {
     if (rows == 0) {
       return;
     }
-    @Nullable PositionDeleteIndex[] indexes = requireNonNull(scans.get(input.vector(0).getLong(0)), "The scan has ended");
+    @Nullable PositionDeleteIndex[] indexes =
+        requireNonNull(scans.get(input.vector(0).getLong(0)), "The scan has ended");
     DuckDBReadableVector files = input.vector(1);
     DuckDBReadableVector positions = input.vector(2);
     for (long row = 0; row < rows; row++) {
@@ -76,19 +80,25 @@ final class PositionDeletes {
   }
 
   /** The condition that a row is not deleted by position; empty if none of these files' rows is. */
-  Optional<String> condition(DuckDbSession session, FileIO io, List<PlannedFile> files, DeleteIndex deletes) {
+  Optional<String> condition(
+      DuckDbSession session, FileIO io, List<PlannedFile> files, DeleteIndex deletes) {
     List<List<DeleteFile>> applying = files.stream().map(deletes::positionDeletes).toList();
-    List<Integer> affected = IntStream.range(0, files.size()).filter(i -> !applying.get(i).isEmpty()).boxed().toList();
+    List<Integer> affected =
+        IntStream.range(0, files.size()).filter(i -> !applying.get(i).isEmpty()).boxed().toList();
     if (affected.isEmpty()) {
       return Optional.empty();
     }
     @Nullable PositionDeleteIndex[] indexes = new PositionDeleteIndex[files.size()];
     Loader loader = new Loader(io);
-    Parallel.forEach(affected, session::throwIfStopped, i -> indexes[i] = loader.load(applying.get(i), files.get(i).location()));
+    Parallel.forEach(
+        affected,
+        session::throwIfStopped,
+        i -> indexes[i] = loader.load(applying.get(i), files.get(i).location()));
     long scan = lastScan.incrementAndGet();
     scans.put(scan, indexes);
     session.onRelease(() -> scans.remove(scan));
-    return Optional.of(IS_LIVE + "(" + scan + ", " + ParquetRelation.FILE + ", " + ParquetRelation.POSITION + ")");
+    return Optional.of(
+        IS_LIVE + "(" + scan + ", " + ParquetRelation.FILE + ", " + ParquetRelation.POSITION + ")");
   }
 
   /** Reads each delete file once, however many data files and statements it concerns. */
@@ -103,10 +113,15 @@ final class PositionDeletes {
     PositionDeleteIndex load(List<DeleteFile> files, String dataFile) {
       DeleteFile first = files.get(0);
       if (files.stream().anyMatch(file -> file.keyMetadata() != null)) {
-        throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "the table has encrypted delete files, which is not supported");
+        throw new GatewayException(
+            ErrorCode.FEATURE_NOT_SUPPORTED,
+            "the table has encrypted delete files, which is not supported");
       }
       return ContentFileUtil.isDV(first)
-          ? getOrLoad(first.location() + "\n" + first.contentOffset(), () -> loadPositionDeletes(files, dataFile), first.contentSizeInBytes())
+          ? getOrLoad(
+              first.location() + "\n" + first.contentOffset(),
+              () -> loadPositionDeletes(files, dataFile),
+              first.contentSizeInBytes())
           : loadPositionDeletes(files, dataFile);
     }
 

@@ -1,12 +1,12 @@
 package io.lakegate.lake.duckdb;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is needed of a table to read its files.

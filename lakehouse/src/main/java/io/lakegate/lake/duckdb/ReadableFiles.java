@@ -1,5 +1,7 @@
 package io.lakegate.lake.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.cache.FileCache;
@@ -8,6 +10,7 @@ import io.lakegate.lake.scan.ParquetColumns;
 import io.lakegate.lake.scan.PlannedFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,19 +20,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import java.io.OutputStream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /** Finds, fetches or makes a local Parquet file for each planned file. */
 final class ReadableFiles {
   private static final int BUFFER_BYTES = 1 << 18;
 
   /** A planned file, and where and how DuckDB reads it. */
-  record Readable(PlannedFile file, String path, ColumnAccess access) {}
+  record LocalFile(PlannedFile file, String path, ColumnAccess access) {}
 
   private record Layout(ParquetColumns columns, PartitionSpec spec) {}
 
@@ -46,16 +47,19 @@ final class ReadableFiles {
   }
 
   /** In the given order. Files in the cache stay there for as long as the session holds them. */
-  static List<Readable> open(DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
+  static List<LocalFile> open(
+      DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
     return new ReadableFiles(session, source, files).open(wanted);
   }
 
-  private List<Readable> open(List<NestedField> wanted) {
+  private List<LocalFile> open(List<NestedField> wanted) {
     List<Integer> toCopy = new ArrayList<>();
     for (int i = 0; i < paths.length; i++) {
       PlannedFile file = files.get(i);
       if (file.isEncrypted()) {
-        throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "the table has encrypted files, which is not supported");
+        throw new GatewayException(
+            ErrorCode.FEATURE_NOT_SUPPORTED,
+            "the table has encrypted files, which is not supported");
       } else if (file.format() == FileFormat.PARQUET) {
         paths[i] = session.reachable(file.location()).map(Path::toString).orElse(null);
         if (paths[i] == null) {
@@ -82,18 +86,22 @@ final class ReadableFiles {
         toConvert.add(i);
       }
     }
-    throughCache(toConvert, file -> new Conversion(source, file, session::throwIfStopped).request());
+    throughCache(
+        toConvert, file -> new Conversion(source, file, session::throwIfStopped).request());
     return IntStream.range(0, paths.length)
-        .mapToObj(i -> new Readable(files.get(i), requireNonNull(paths[i]), accesses.get(i)))
+        .mapToObj(i -> new LocalFile(files.get(i), requireNonNull(paths[i]), accesses.get(i)))
         .toList();
   }
 
-  private void throughCache(List<Integer> positions, Function<PlannedFile, FileCache.Request> request) {
+  private void throughCache(
+      List<Integer> positions, Function<PlannedFile, FileCache.Request> request) {
     if (!positions.isEmpty()) {
       List<Path> copies =
           session
               .lease(TableStorage.of(source.io()).cache())
-              .get(positions.stream().map(files::get).map(request).toList(), session::throwIfStopped);
+              .get(
+                  positions.stream().map(files::get).map(request).toList(),
+                  session::throwIfStopped);
       for (int i = 0; i < copies.size(); i++) {
         paths[positions.get(i)] = copies.get(i).toString();
       }
@@ -102,7 +110,10 @@ final class ReadableFiles {
 
   private FileCache.Request copy(PlannedFile file) {
     return new FileCache.Request(
-        TableStorage.of(source.io()).cacheKey(file.location(), file.bytes()), "", file.bytes(), target -> download(file, target));
+        TableStorage.of(source.io()).cacheKey(file.location(), file.bytes()),
+        "",
+        file.bytes(),
+        target -> download(file, target));
   }
 
   private void download(PlannedFile file, Path target) throws IOException {
@@ -115,7 +126,12 @@ final class ReadableFiles {
       }
     }
     if (Files.size(target) != file.bytes()) {
-      throw new IOException(file.location() + " has " + Files.size(target) + " bytes, but its manifest says " + file.bytes());
+      throw new IOException(
+          file.location()
+              + " has "
+              + Files.size(target)
+              + " bytes, but its manifest says "
+              + file.bytes());
     }
   }
 }

@@ -1,6 +1,8 @@
 package io.lakegate.lake.duckdb;
 
-import org.apache.iceberg.DeleteFile;
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.StorageErrors;
@@ -16,8 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
@@ -26,7 +28,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DeleteFileSet;
-import io.lakegate.api.scan.TableScan;
 
 /**
  * The SQL with which DuckDB reads an Iceberg table's files. Each method gives a parenthesized query
@@ -44,7 +45,11 @@ public final class ReaderSql {
   private final Map<Integer, PartitionSpec> specs;
   private final Collection<Schema> history;
 
-  private ReaderSql(DuckDbSession session, ReadSource source, Map<Integer, PartitionSpec> specs, Collection<Schema> history) {
+  private ReaderSql(
+      DuckDbSession session,
+      ReadSource source,
+      Map<Integer, PartitionSpec> specs,
+      Collection<Schema> history) {
     this.session = session;
     this.source = source;
     this.specs = specs;
@@ -66,7 +71,8 @@ public final class ReaderSql {
    * Every column of the table's schema, in order and as stored, from files that need not be
    * committed. Deletes are not applied.
    */
-  public static String relation(DuckDbSession session, Table table, Collection<? extends DataFile> files) {
+  public static String relation(
+      DuckDbSession session, Table table, Collection<? extends DataFile> files) {
     return relation(session, table, table.schema(), files, List.of());
   }
 
@@ -87,10 +93,16 @@ public final class ReaderSql {
       Collection<? extends DataFile> files,
       Collection<DeleteFile> deletes) {
     Map<Integer, PartitionSpec> specs = table.specs();
-    return new ReaderSql(session, ReadSource.of(table.io(), table.schema(), table.properties()), specs, table.schemas().values())
+    return new ReaderSql(
+            session,
+            ReadSource.of(table.io(), table.schema(), table.properties()),
+            specs,
+            table.schemas().values())
         .relation(
             SqlTypes.columns(columns, Map.of()).columns(),
-            files.stream().map(file -> new PlannedFile(file, requireNonNull(specs.get(file.specId())))).toList(),
+            files.stream()
+                .map(file -> new PlannedFile(file, requireNonNull(specs.get(file.specId()))))
+                .toList(),
             new DeleteIndex(specs, DeleteFileSet.of(deletes)));
   }
 
@@ -104,21 +116,31 @@ public final class ReaderSql {
       wanted.put(column.id(), field);
     }
     if (files.isEmpty()) {
-      return select(columns, column -> "CAST(NULL AS " + DuckDbSql.type(column.type()) + ")") + " WHERE false)";
+      return select(columns, column -> "CAST(NULL AS " + DuckDbSql.type(column.type()) + ")")
+          + " WHERE false)";
     }
     try {
       EqualityDeletes equalities = new EqualityDeletes(specs, deletes, files);
       List<NestedField> known = new ArrayList<>(source.schema().columns());
       for (NestedField key : equalities.columns(source.schema(), history)) {
-        if (wanted.putIfAbsent(key.fieldId(), key) == null && source.schema().findField(key.fieldId()) == null) {
+        if (wanted.putIfAbsent(key.fieldId(), key) == null
+            && source.schema().findField(key.fieldId()) == null) {
           known.add(key);
         }
       }
-      ReadSource widened = known.size() == source.schema().columns().size() ? source : source.with(new Schema(known));
-      ParquetRelation data = ParquetRelation.of(session, widened, List.copyOf(wanted.values()), files);
+      ReadSource widened =
+          known.size() == source.schema().columns().size()
+              ? source
+              : source.with(new Schema(known));
+      ParquetRelation data =
+          ParquetRelation.of(session, widened, List.copyOf(wanted.values()), files);
       String joins = equalities.joins(session, widened, data);
-      Optional<String> live = session.positionDeletes().condition(session, source.io(), data.files(), deletes);
-      return select(columns, column -> value(column, data)) + " FROM " + liveRows(data, joins, live) + ")";
+      Optional<String> live =
+          session.positionDeletes().condition(session, source.io(), data.files(), deletes);
+      return select(columns, column -> value(column, data))
+          + " FROM "
+          + liveRows(data, joins, live)
+          + ")";
     } catch (RuntimeException e) {
       session.throwIfStopped();
       throw StorageErrors.translate(e);
@@ -133,27 +155,50 @@ public final class ReaderSql {
     if (joins.isEmpty() && live.isEmpty()) {
       return data.sql();
     }
-    return "(SELECT *, " + live.orElse("random() < 2") + " AS live FROM " + data.sql() + " AS d" + joins + ") WHERE live";
+    return "(SELECT *, "
+        + live.orElse("random() < 2")
+        + " AS live FROM "
+        + data.sql()
+        + " AS d"
+        + joins
+        + ") WHERE live";
   }
 
   private NestedField field(int id) {
-    return LINEAGE.stream().filter(field -> field.fieldId() == id).findFirst().orElseGet(() -> source.schema().findField(id));
+    return LINEAGE.stream()
+        .filter(field -> field.fieldId() == id)
+        .findFirst()
+        .orElseGet(() -> source.schema().findField(id));
   }
 
   private static String value(TableColumn column, ParquetRelation data) {
     String alias = TableScan.columnAlias(column.id());
     if (column.id() == MetadataColumns.ROW_ID.fieldId()) {
-      return "coalesce(" + alias + ", " + Constants.byFile(data.files(), PlannedFile::firstRowId) + " + " + ParquetRelation.POSITION + ")";
+      return "coalesce("
+          + alias
+          + ", "
+          + Constants.byFile(data.files(), PlannedFile::firstRowId)
+          + " + "
+          + ParquetRelation.POSITION
+          + ")";
     } else if (column.id() == MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId()) {
-      return "coalesce(" + alias + ", " + Constants.byFile(data.files(), file -> file.firstRowId() == null ? null : (Long) file.sequence()) + ")";
+      return "coalesce("
+          + alias
+          + ", "
+          + Constants.byFile(
+              data.files(), file -> file.firstRowId() == null ? null : (Long) file.sequence())
+          + ")";
     }
     // Files are read in the stored type, of which a declared smallint is a narrower one.
-    return DuckDbSql.type(column.type()).contains("SMALLINT") ? "CAST(" + alias + " AS " + DuckDbSql.type(column.type()) + ")" : alias;
+    return DuckDbSql.type(column.type()).contains("SMALLINT")
+        ? "CAST(" + alias + " AS " + DuckDbSql.type(column.type()) + ")"
+        : alias;
   }
 
   private static String select(List<TableColumn> columns, Function<TableColumn, String> value) {
     StringJoiner select = new StringJoiner(", ", "(SELECT ", "").setEmptyValue("(SELECT 1 AS one");
-    columns.forEach(column -> select.add(value.apply(column) + " AS " + TableScan.columnAlias(column.id())));
+    columns.forEach(
+        column -> select.add(value.apply(column) + " AS " + TableScan.columnAlias(column.id())));
     return select.toString();
   }
 }

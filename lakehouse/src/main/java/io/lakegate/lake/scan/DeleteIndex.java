@@ -1,5 +1,7 @@
 package io.lakegate.lake.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.ArrayList;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
@@ -43,7 +44,9 @@ public final class DeleteIndex {
 
   private List<DeleteFile> listFor(DeleteFile file) {
     if (file.content() == FileContent.EQUALITY_DELETES) {
-      return isGlobal(file) ? global : equalitiesByPartition.computeIfAbsent(file.specId(), file.partition(), ArrayList::new);
+      return isGlobal(file)
+          ? global
+          : equalitiesByPartition.computeIfAbsent(file.specId(), file.partition(), ArrayList::new);
     }
     String path = ContentFileUtil.referencedDataFileLocation(file);
     return path == null
@@ -67,9 +70,11 @@ public final class DeleteIndex {
     }
     List<DeleteFile> own = byPath.getOrDefault(file.location(), List.of());
     List<DeleteFile> vectors = own.stream().filter(ContentFileUtil::isDV).toList();
-    if (vectors.size() > 1 || vectors.stream().anyMatch(vector -> vector.dataSequenceNumber() < file.sequence())) {
+    if (vectors.size() > 1
+        || vectors.stream().anyMatch(vector -> vector.dataSequenceNumber() < file.sequence())) {
       throw new GatewayException(
-          ErrorCode.IO_ERROR, "the table is damaged: a data file has several deletion vectors, or one older than itself");
+          ErrorCode.IO_ERROR,
+          "the table is damaged: a data file has several deletion vectors, or one older than itself");
     } else if (!vectors.isEmpty()) {
       return vectors;
     }
@@ -89,7 +94,10 @@ public final class DeleteIndex {
       oldest.merge(in(equalitiesByPartition, file), file.sequence(), Math::min);
     }
     return oldest.entrySet().stream()
-        .flatMap(scope -> scope.getKey().stream().filter(deletes -> deletes.dataSequenceNumber() > scope.getValue()))
+        .flatMap(
+            scope ->
+                scope.getKey().stream()
+                    .filter(deletes -> deletes.dataSequenceNumber() > scope.getValue()))
         .sorted(Comparator.comparing(DeleteFile::location))
         .toList();
   }
@@ -105,6 +113,7 @@ public final class DeleteIndex {
 
   private static List<DeleteFile> in(PartitionMap<List<DeleteFile>> partitions, PlannedFile file) {
     return Objects.requireNonNullElse(
-        partitions.isEmpty() ? null : partitions.get(file.spec().specId(), file.partition()), List.of());
+        partitions.isEmpty() ? null : partitions.get(file.spec().specId(), file.partition()),
+        List.of());
   }
 }

@@ -1,20 +1,22 @@
 package io.lakegate.lake.scan;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.lake.catalog.TableState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.MetadataColumns;
 
-/** Keeps delete manifests, and the index of each set of them, so that a commit costs only its own. */
+/**
+ * Keeps delete manifests, and the index of each set of them, so that a commit costs only its own.
+ */
 final class DeleteIndexes {
   private static final int BYTES_PER_FILE = 1200;
   private static final int SHARE_OF_HEAP = 20;
@@ -42,14 +44,17 @@ final class DeleteIndexes {
         keys ->
             new DeleteIndex(
                 table.metadata().specsById(),
-                ManifestKey.loadAll(manifests, table, deleteManifests, manifest -> read(manifest, table)).stream()
+                ManifestKey.loadAll(
+                        manifests, table, deleteManifests, manifest -> read(manifest, table))
+                    .stream()
                     .flatMap(List::stream)
                     .toList()));
   }
 
   private static List<DeleteFile> read(ManifestFile manifest, TableState table) {
     List<DeleteFile> files = new ArrayList<>();
-    try (ManifestReader<DeleteFile> reader = ManifestFiles.readDeleteManifest(manifest, table.io(), table.metadata().specsById())) {
+    try (ManifestReader<DeleteFile> reader =
+        ManifestFiles.readDeleteManifest(manifest, table.io(), table.metadata().specsById())) {
       reader.forEach(file -> files.add(file.copyWithStats(PATH)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,22 +1,22 @@
 package io.lakegate.lake.scan;
 
-import io.lakegate.lake.catalog.LocalFiles;
-import io.lakegate.lake.catalog.TableStorage;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
-import org.apache.iceberg.FileFormat;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
+import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.TableStorage;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 
@@ -28,11 +28,12 @@ public final class FileScan implements ScanPlan {
   private final OptionalLong snapshotId;
   private final List<PlannedFile> files;
   private final DeleteIndex deletes;
-private final List<DeleteFile> deleteFiles;
-private final boolean countedByMetadata;
-private final Size size;
+  private final List<DeleteFile> deleteFiles;
+  private final boolean countedByMetadata;
+  private final Size size;
 
-  FileScan(TableScan scan, TableState table, List<PlannedFile> files, DeleteIndex deletes, long bytes) {
+  FileScan(
+      TableScan scan, TableState table, List<PlannedFile> files, DeleteIndex deletes, long bytes) {
     Snapshot snapshot = table.snapshot(scan.table().version());
     this.scan = scan;
     this.table = table;
@@ -41,32 +42,54 @@ private final Size size;
         snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId());
     this.files = Collections.unmodifiableList(files);
     this.deletes = deletes;
-this.deleteFiles = deletes.all(files);
-this.countedByMetadata = scan.projected().isEmpty() && deleteFiles.isEmpty()
-  && files.stream().anyMatch(file -> file.format() != FileFormat.PARQUET || LocalFiles.isRemote(file.location()));
-this.size = new Size(files.size(), deleteFiles.size(), files.stream().mapToLong(PlannedFile::rows).sum(), bytes, countedByMetadata ? 0 : uncachedBytes());
-}
+    this.deleteFiles = deletes.all(files);
+    this.countedByMetadata =
+        scan.projected().isEmpty()
+            && deleteFiles.isEmpty()
+            && files.stream()
+                .anyMatch(
+                    file ->
+                        file.format() != FileFormat.PARQUET
+                            || LocalFiles.isRemote(file.location()));
+    this.size =
+        new Size(
+            files.size(),
+            deleteFiles.size(),
+            files.stream().mapToLong(PlannedFile::rows).sum(),
+            bytes,
+            countedByMetadata ? 0 : uncachedBytes());
+  }
 
-/** Files are fetched whole, whichever columns are wanted. */
-private long uncachedBytes() {
-  return files.stream().mapToLong(file -> uncached(file.location(), file.bytes())).sum()
-    + deleteFiles.stream().filter(file -> file.content() == FileContent.EQUALITY_DELETES).mapToLong(file -> uncached(file.location(), file.fileSizeInBytes())).sum();
-}
+  /** Files are fetched whole, whichever columns are wanted. */
+  private long uncachedBytes() {
+    return files.stream().mapToLong(file -> uncached(file.location(), file.bytes())).sum()
+        + deleteFiles.stream()
+            .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
+            .mapToLong(file -> uncached(file.location(), file.fileSizeInBytes()))
+            .sum();
+  }
 
-private long uncached(String location, long bytes) {
-  return LocalFiles.isRemote(location) && table.io() instanceof TableStorage storage && !storage.cache().holds(storage.cacheKey(location, bytes)) ? bytes : 0;
-}
+  private long uncached(String location, long bytes) {
+    return LocalFiles.isRemote(location)
+            && table.io() instanceof TableStorage storage
+            && !storage.cache().holds(storage.cacheKey(location, bytes))
+        ? bytes
+        : 0;
+  }
 
+  public DeleteIndex deletes() {
+    return deletes;
+  }
 
+  /** The delete files and deletion vectors that apply to the planned files. */
+  public List<DeleteFile> deleteFiles() {
+    return deleteFiles;
+  }
 
-public DeleteIndex deletes() { return deletes; }
-
-/** The delete files and deletion vectors that apply to the planned files. */
-public List<DeleteFile> deleteFiles() { return deleteFiles; }
-
-/** Whether only the number of rows is wanted, of files that are not worth fetching for that. */
-public boolean isCountedByMetadata() { return countedByMetadata; }
-
+  /** Whether only the number of rows is wanted, of files that are not worth fetching for that. */
+  public boolean isCountedByMetadata() {
+    return countedByMetadata;
+  }
 
   @Override
   public TableScan scan() {

@@ -43,17 +43,19 @@ final class ManifestIndex {
   }
 
   private ManifestIndex(List<DataFile> dataFiles, PartitionSpec spec, TableMetadata table) {
-    files = new ArrayList<>(dataFiles.size()); partitionOfFile = new int[dataFiles.size()];
+    files = new ArrayList<>(dataFiles.size());
+    partitionOfFile = new int[dataFiles.size()];
     Map<StructLike, Integer> positions =
         org.apache.iceberg.util.StructLikeMap.create(spec.partitionType());
-    for (int i = 0; i < dataFiles.size(); i++) { DataFile file = dataFiles.get(i);
+    for (int i = 0; i < dataFiles.size(); i++) {
+      DataFile file = dataFiles.get(i);
       Integer known = positions.putIfAbsent(file.partition(), partitions.size());
       partitionOfFile[i] = known == null ? partitions.size() : known;
       if (known == null) {
         partitions.add(file.partition());
       }
       files.add(new PlannedFile(file, spec, partitions.get(partitionOfFile[i])));
-withoutColumnSizes.set(i, file.columnSizes() == null || file.columnSizes().isEmpty());
+      withoutColumnSizes.set(i, file.columnSizes() == null || file.columnSizes().isEmpty());
     }
     // Earlier schemas count too, since time travel can filter on a column that was dropped.
     Map<Integer, NestedField> fields = new HashMap<>();

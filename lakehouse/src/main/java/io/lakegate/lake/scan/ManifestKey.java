@@ -1,22 +1,27 @@
 package io.lakegate.lake.scan;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import io.lakegate.lake.cache.Parallel;
 import io.lakegate.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import com.github.benmanes.caffeine.cache.Cache;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names what reading a manifest gives. Its files inherit sequence numbers and row ids from the
  * manifest list, and their partition values are read in the types of the day.
  */
-record ManifestKey(String catalog, String path, long sequence, @Nullable Long firstRowId, Types.StructType partitionType) {
+record ManifestKey(
+    String catalog,
+    String path,
+    long sequence,
+    @Nullable Long firstRowId,
+    Types.StructType partitionType) {
   static ManifestKey of(ManifestFile manifest, TableState table) {
     return new ManifestKey(
         table.name().catalog(),
@@ -28,7 +33,10 @@ record ManifestKey(String catalog, String path, long sequence, @Nullable Long fi
 
   /** The manifests' contents in order. Those that the cache lacks are read side by side. */
   static <T> List<T> loadAll(
-      Cache<ManifestKey, T> cache, TableState table, List<ManifestFile> manifests, Function<ManifestFile, T> reader) {
+      Cache<ManifestKey, T> cache,
+      TableState table,
+      List<ManifestFile> manifests,
+      Function<ManifestFile, T> reader) {
     AtomicReferenceArray<T> contents = new AtomicReferenceArray<>(manifests.size());
     List<Integer> missing = new ArrayList<>();
     for (int i = 0; i < manifests.size(); i++) {
@@ -42,7 +50,9 @@ record ManifestKey(String catalog, String path, long sequence, @Nullable Long fi
     Parallel.forEach(
         missing,
         () -> {},
-        i -> contents.set(i, cache.get(of(manifests.get(i), table), key -> reader.apply(manifests.get(i)))));
+        i ->
+            contents.set(
+                i, cache.get(of(manifests.get(i), table), key -> reader.apply(manifests.get(i)))));
     return IntStream.range(0, manifests.size()).mapToObj(contents::get).toList();
   }
 }

@@ -1,5 +1,6 @@
 package io.lakegate.lake.scan;
 
+import com.github.benmanes.caffeine.cache.Interner;
 import io.lakegate.lake.catalog.ParquetFooter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,7 +10,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import com.github.benmanes.caffeine.cache.Interner;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
@@ -23,7 +23,10 @@ import org.apache.parquet.format.Type;
  * @param unnumbered the top-level columns that have no id
  */
 public record ParquetColumns(
-    Set<Integer> ids, Set<Integer> rawBinaries, Set<Integer> partlyNumbered, List<Named> unnumbered) {
+    Set<Integer> ids,
+    Set<Integer> rawBinaries,
+    Set<Integer> partlyNumbered,
+    List<Named> unnumbered) {
   /** The files of a table mostly agree, and each keeps its answer. */
   private static final Interner<ParquetColumns> SHARED = Interner.newWeakInterner();
 
@@ -31,7 +34,8 @@ public record ParquetColumns(
   public record Named(String name, boolean nested, boolean rawBinary) {}
 
   static ParquetColumns read(Path file) {
-    ParquetColumns columns = new ParquetColumns(new HashSet<>(), new HashSet<>(), new HashSet<>(), new ArrayList<>());
+    ParquetColumns columns =
+        new ParquetColumns(new HashSet<>(), new HashSet<>(), new HashSet<>(), new ArrayList<>());
     Iterator<SchemaElement> elements;
     try {
       elements = ParquetFooter.readSchema(file).iterator();
@@ -42,7 +46,11 @@ public record ParquetColumns(
       SchemaElement column = elements.next();
       boolean numbered = columns.add(column, elements);
       if (!column.isSetField_id()) {
-        columns.unnumbered.add(new Named(column.getName(), column.getNum_children() > 0 || isRepeated(column), isRawBinary(column)));
+        columns.unnumbered.add(
+            new Named(
+                column.getName(),
+                column.getNum_children() > 0 || isRepeated(column),
+                isRawBinary(column)));
       } else if (!numbered) {
         columns.partlyNumbered.add(column.getField_id());
       }
@@ -53,7 +61,8 @@ public record ParquetColumns(
   /** Takes in an element and those below it. True if every field among them has an id. */
   private boolean add(SchemaElement element, Iterator<SchemaElement> rest) {
     // The inner groups of lists and maps are not fields.
-    boolean numbered = element.isSetField_id() || (isRepeated(element) && element.getNum_children() > 0);
+    boolean numbered =
+        element.isSetField_id() || (isRepeated(element) && element.getNum_children() > 0);
     if (element.isSetField_id()) {
       ids.add(element.getField_id());
       if (isRawBinary(element)) {
@@ -71,6 +80,8 @@ public record ParquetColumns(
   }
 
   private static boolean isRawBinary(SchemaElement element) {
-    return element.getType() == Type.BYTE_ARRAY && !element.isSetConverted_type() && !element.isSetLogicalType();
+    return element.getType() == Type.BYTE_ARRAY
+        && !element.isSetConverted_type()
+        && !element.isSetLogicalType();
   }
 }

@@ -2,11 +2,11 @@ package io.lakegate.lake.scan;
 
 import java.nio.file.Path;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
+import org.jspecify.annotations.Nullable;
 
 /** A file of rows to read, without its statistics. */
 public final class PlannedFile {

@@ -1,7 +1,10 @@
 package io.lakegate.lake.scan;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.TypeKind;
@@ -13,14 +16,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableProperties;
-import io.lakegate.api.scan.TableScan;
 
 /** Picks the files for a scan. Manifests never change, so each is read once and then kept. */
 public final class ScanPlanner {
@@ -43,7 +43,10 @@ public final class ScanPlanner {
     }
     Map<Integer, PartitionFilter> filters = new HashMap<>();
     Function<ManifestFile, PartitionFilter> partitions =
-        manifest -> filters.computeIfAbsent(manifest.partitionSpecId(), id -> new PartitionFilter(scan.filter(), table.metadata().spec(id)));
+        manifest ->
+            filters.computeIfAbsent(
+                manifest.partitionSpecId(),
+                id -> new PartitionFilter(scan.filter(), table.metadata().spec(id)));
     List<ManifestFile> data = new ArrayList<>();
     List<ManifestFile> deleteManifests = new ArrayList<>();
     for (ManifestFile manifest : liveManifests(table, scan.table().version())) {
@@ -59,10 +62,16 @@ public final class ScanPlanner {
     List<PlannedFile> files = new ArrayList<>();
     long bytes = 0;
     for (int start = 0; start < data.size(); start += MANIFESTS_AT_ONCE) {
-      List<ManifestFile> some = data.subList(start, Math.min(data.size(), start + MANIFESTS_AT_ONCE));
-      List<ManifestIndex> indexes = ManifestKey.loadAll(manifests, table, some, manifest -> ManifestIndex.read(manifest, table));
+      List<ManifestFile> some =
+          data.subList(start, Math.min(data.size(), start + MANIFESTS_AT_ONCE));
+      List<ManifestIndex> indexes =
+          ManifestKey.loadAll(
+              manifests, table, some, manifest -> ManifestIndex.read(manifest, table));
       for (int i = 0; i < some.size(); i++) {
-        bytes += indexes.get(i).select(partitions.apply(some.get(i))::mayMatch, bounds, scan.projected(), files);
+        bytes +=
+            indexes
+                .get(i)
+                .select(partitions.apply(some.get(i))::mayMatch, bounds, scan.projected(), files);
       }
     }
     return new FileScan(scan, table, files, deletes.of(table, deleteManifests), bytes);
@@ -75,13 +84,16 @@ public final class ScanPlanner {
       return List.of();
     } else if (table.metadata().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED, "table \"" + table.name() + "\" is encrypted, which is not supported");
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "table \"" + table.name() + "\" is encrypted, which is not supported");
     }
     List<ManifestFile> all;
     // A snapshot reads and keeps its manifest list on first use, without any locking of its own.
     synchronized (table) {
       all = snapshot.allManifests(table.io());
     }
-    return all.stream().filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles()).toList();
+    return all.stream()
+        .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+        .toList();
   }
 }

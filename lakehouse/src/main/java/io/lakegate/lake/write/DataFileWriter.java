@@ -1,13 +1,5 @@
 package io.lakegate.lake.write;
 
-import java.io.InputStream;
-import java.util.HashSet;
-import java.util.Set;
-import org.apache.iceberg.Schema;
-import java.io.OutputStream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.lakegate.lake.duckdb.ReaderSql;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
@@ -17,25 +9,33 @@ import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
+import io.lakegate.lake.duckdb.ReaderSql;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.parquet.format.FileMetaData;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Writes the rows of a DuckDB query as data files of a table's current schema and partition spec.
@@ -46,8 +46,8 @@ import org.apache.parquet.format.FileMetaData;
  */
 public final class DataFileWriter {
   private static final Logger LOG = LoggerFactory.getLogger(DataFileWriter.class);
-private static final int UPLOAD_BUFFER_BYTES = 1 << 18;
-private static final String REGROUPED = "lakegate_regrouped";
+  private static final int UPLOAD_BUFFER_BYTES = 1 << 18;
+  private static final String REGROUPED = "lakegate_regrouped";
   private static final long ROW_GROUPS_PER_THREAD = 8;
   private static final long MIN_ROW_GROUP_BYTES = 8 << 20;
 
@@ -63,8 +63,8 @@ private static final String REGROUPED = "lakegate_regrouped";
   private final Compression compression;
   private final Map<Path, String> locations = new HashMap<>();
   private final Set<Path> staged = new HashSet<>();
-private final List<String> uploaded = new ArrayList<>();
-private final List<DataFile> written = new ArrayList<>();
+  private final List<String> uploaded = new ArrayList<>();
+  private final List<DataFile> written = new ArrayList<>();
 
   private DataFileWriter(DuckDbSession session, Table table, Schema schema, WriteOptions options) {
     this.session = session;
@@ -77,22 +77,23 @@ private final List<DataFile> written = new ArrayList<>();
   }
 
   /**
-   * Returns files that are safely stored, but not committed. After a failure none is left. Within
-   * a partition, the files and their rows keep the query's order.
+   * Returns files that are safely stored, but not committed. After a failure none is left. Within a
+   * partition, the files and their rows keep the query's order.
    *
    * @param query gives every column of the table by position, in a type that casts to the column's
    */
   public static List<DataFile> write(
       DuckDbSession session, Table table, String query, WriteOptions options) {
-return write(session, table, table.schema(), query, options);
-}
+    return write(session, table, table.schema(), query, options);
+  }
 
-/**
- * Writes more columns than the table has, as a rewrite must to keep the ids of rows.
- *
- * @param schema the table's, or that and the {@link ReaderSql#LINEAGE} columns
- */
-public static List<DataFile> write(DuckDbSession session, Table table, Schema schema, String query, WriteOptions options) {
+  /**
+   * Writes more columns than the table has, as a rewrite must to keep the ids of rows.
+   *
+   * @param schema the table's, or that and the {@link ReaderSql#LINEAGE} columns
+   */
+  public static List<DataFile> write(
+      DuckDbSession session, Table table, Schema schema, String query, WriteOptions options) {
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "encrypted tables cannot be written yet");
@@ -109,17 +110,17 @@ public static List<DataFile> write(DuckDbSession session, Table table, Schema sc
   }
 
   private void discard() {
-  locations.keySet().forEach(LocalFiles::deleteQuietly);
-  for (String location : uploaded) {
-    try {
-      table.io().deleteFile(location);
-    } catch (RuntimeException e) {
-      LOG.warn("Could not delete the uncommitted file {}", location, e);
+    locations.keySet().forEach(LocalFiles::deleteQuietly);
+    for (String location : uploaded) {
+      try {
+        table.io().deleteFile(location);
+      } catch (RuntimeException e) {
+        LOG.warn("Could not delete the uncommitted file {}", location, e);
+      }
     }
   }
-}
 
-private void writeAll(String query) throws IOException {
+  private void writeAll(String query) throws IOException {
     Path all = copy(columns.checkedRows(query));
     List<StructLike> partitions =
         spec.isPartitioned()
@@ -216,11 +217,11 @@ private void writeAll(String query) throws IOException {
   private Path newFile() {
     String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
     Path file = session.reachable(location).orElse(null);
-if (file == null) {
-  file = session.stagingFile();
-  staged.add(file);
-}
-try {
+    if (file == null) {
+      file = session.stagingFile();
+      staged.add(file);
+    }
+    try {
       LocalFiles.createFolders(LocalFiles.parent(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -237,7 +238,7 @@ try {
         Files.delete(file);
         continue;
       }
-      
+
       DataFiles.Builder builder =
           DataFiles.builder(spec)
               .withPath(requireNonNull(locations.get(file)))
@@ -248,24 +249,26 @@ try {
                   footer.getRow_groups().stream().map(ParquetSplitter::start).toList())
               .withSortOrder(options.sortOrder());
       written.add((spec.isPartitioned() ? builder.withPartition(partition) : builder).build());
-if (staged.contains(file)) {
-  upload(file, requireNonNull(locations.get(file)));
-} else {
-  LocalFiles.sync(file);
-}
-} }
-
-private void upload(Path file, String location) throws IOException {
-  uploaded.add(location);
-  try (InputStream in = Files.newInputStream(file); OutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
-    byte[] buffer = new byte[UPLOAD_BUFFER_BYTES];
-    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-      session.throwIfStopped();
-      out.write(buffer, 0, count);
+      if (staged.contains(file)) {
+        upload(file, requireNonNull(locations.get(file)));
+      } else {
+        LocalFiles.sync(file);
+      }
     }
   }
-  Files.delete(file);
-}
+
+  private void upload(Path file, String location) throws IOException {
+    uploaded.add(location);
+    try (InputStream in = Files.newInputStream(file);
+        OutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
+      byte[] buffer = new byte[UPLOAD_BUFFER_BYTES];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        session.throwIfStopped();
+        out.write(buffer, 0, count);
+      }
+    }
+    Files.delete(file);
+  }
 
   private static String source(Path file) {
     return "read_parquet("

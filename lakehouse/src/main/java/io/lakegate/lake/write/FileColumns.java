@@ -48,9 +48,11 @@ final class FileColumns {
     }
   }
 
-  Schema schema() { return schema; }
+  Schema schema() {
+    return schema;
+  }
 
-String list() {
+  String list() {
     return String.join(", ", names.values());
   }
 

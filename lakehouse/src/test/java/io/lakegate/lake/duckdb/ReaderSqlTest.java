@@ -28,7 +28,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -201,7 +200,8 @@ class ReaderSqlTest extends LakeTest {
         () ->
             lake.query(
                 "SELECT count(*) FROM "
-                    + ReaderSql.relation(lake.reader, (FileScan) lake.lakehouse.view().plan(count)));
+                    + ReaderSql.relation(
+                        lake.reader, (FileScan) lake.lakehouse.view().plan(count)));
     assertThat(rows.get()).containsExactly("0");
 
     lake.insert(name, "FROM range(5)");

@@ -224,7 +224,9 @@ class PruningTest extends LakeTest {
       ROWS_OF_FILE.put(
           file.location(),
           lake
-              .query("SELECT f1 FROM " + ReaderSql.relation(lake.reader, lake.table(name), List.of(file)))
+              .query(
+                  "SELECT f1 FROM "
+                      + ReaderSql.relation(lake.reader, lake.table(name), List.of(file)))
               .stream()
               .map(Integer::valueOf)
               .toList());
