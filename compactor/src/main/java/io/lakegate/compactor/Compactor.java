@@ -150,7 +150,8 @@ public final class Compactor {
         writer.write(session, table, "SELECT * FROM " + input + orderBy, options);
     written.addAll(output);
 
-    RowDigest after = RowDigest.of(session, table.schema(), ReaderSql.relation(session, table, output));
+    RowDigest after =
+        RowDigest.of(session, table.schema(), ReaderSql.relation(session, table, output));
     after.requireRows(output, "new");
     after.requireSameAs(before);
   }
