@@ -108,6 +108,12 @@
       </dependency>
       <dependency>
         <groupId>io.lakegate</groupId>
+        <artifactId>engines</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.lakegate</groupId>
         <artifactId>compactor</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -60,7 +60,7 @@ final class Link implements Connector.Lookup, AutoCloseable {
     this.workers =
         new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), threads);
-    monitor.start(() -> run(connector::probe));
+    monitor.start(() -> briefly(connector::probe));
   }
 
   HealthMonitor monitor() {
@@ -97,8 +97,17 @@ final class Link implements Connector.Lookup, AutoCloseable {
     return call;
   }
 
+  /** Routing waits for this, so an engine that is known to be down is not asked. */
   @Override
   public <T> T run(Connector.Work<T> work) {
+    EngineHealth health = monitor.health();
+    if (!health.up()) {
+      throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, health.problem());
+    }
+    return briefly(work);
+  }
+
+  private <T> T briefly(Connector.Work<T> work) {
     try (RemoteCall call = new RemoteCall(lookups, workers, this::translate)) {
       CompletableFuture.delayedExecutor(LOOKUP_TIMEOUT.toSeconds(), TimeUnit.SECONDS, workers)
           .execute(

@@ -183,27 +183,7 @@ public final class SnowflakeConnector implements Connector {
 
   @Override
   public @Nullable Object value(ResultSet row, int column, DataType type) throws SQLException {
-    if (type.is(TypeKind.DATE)) {
-      int days = row.getInt(column);
-      return row.wasNull() ? null : LocalDate.ofEpochDay(days);
-    }
-    Object value = Scalars.read(row, column, type);
-    if (value instanceof Instant || value instanceof LocalDateTime) {
-      checkEra(
-          value instanceof LocalDateTime time ? time.toInstant(ZoneOffset.UTC) : (Instant) value,
-          row,
-          column);
-    }
-    return value;
-  }
-
-  /** The driver's text shows no era. Its timestamp does, but is days off in early centuries. */
-  private static void checkEra(Instant parsed, ResultSet row, int column) throws SQLException {
-    if (Duration.between(row.getTimestamp(column).toInstant(), parsed).toDays() > 100) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED,
-          "Snowflake cannot deliver a timestamp before the year 1");
-    }
+    return SnowflakeValues.read(row, column, type);
   }
 
   @Override

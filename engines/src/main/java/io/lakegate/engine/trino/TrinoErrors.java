@@ -1,5 +1,6 @@
 package io.lakegate.engine.trino;
 
+import java.util.Optional;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.engine.remote.Failure;
 import java.io.IOException;
@@ -22,11 +23,17 @@ final class TrinoErrors {
   private static final Pattern NAMED =
       Pattern.compile("(?s)\\b([A-Z]+(?:_[A-Z]+)+): (?:line \\d+:\\d+: )?(.*)");
 
+  private static final String CONFLICT = "could not serialize access due to concurrent update";
+
   private record Rule(Pattern pattern, ErrorCode code, String message) {}
 
-  /** For errors about values, which Trino tells apart only in words. The first to match applies. */
+  /** For errors that Trino tells apart only in words. The first to match applies. */
   private static final List<Rule> RULES =
       List.of(
+rule("NULL value not allowed for NOT NULL column: (.*)", ErrorCode.NOT_NULL_VIOLATION, "null value in column \"$1\" violates not-null constraint"),
+rule("Iceberg snapshot ID does not exist.*", ErrorCode.COMMIT_CONFLICT, "a table was replaced, or its snapshot expired, while the statement ran"),
+rule("Failed to commit.*(?:Found (?:new )?conflicting|Cannot commit, |Missing required files).*", ErrorCode.COMMIT_CONFLICT, CONFLICT),
+rule("(?:long|integer|Decimal) overflow", ErrorCode.NUMERIC_OUT_OF_RANGE, "value out of range"),
           rule(
               "Cannot cast '(\\s*[-+]?\\d+\\s*)' to (?:SMALL|BIG)?INT.*",
               ErrorCode.NUMERIC_OUT_OF_RANGE,
@@ -44,7 +51,7 @@ final class TrinoErrors {
               ErrorCode.INVALID_TEXT_REPRESENTATION,
               "invalid input syntax for type uuid: \"$1\""),
           rule(
-              "(?i)(?:Cannot cast (?:DECIMAL|DOUBLE|REAL|BIGINT|INTEGER|SMALLINT) |Unable to cast |Out of range for ).*",
+              "(?i)(?:Cannot cast (?:DECIMAL|DOUBLE|REAL|BIGINT|INTEGER|SMALLINT)[ (]|Unable to cast |Out of range for ).*",
               ErrorCode.NUMERIC_OUT_OF_RANGE,
               "value out of range"),
           rule(
@@ -121,7 +128,7 @@ final class TrinoErrors {
       case GENERIC_USER_ERROR -> Failure.raised(text).orElseGet(() -> aboutValue(text));
       case DIVISION_BY_ZERO -> Failure.of(ErrorCode.DIVISION_BY_ZERO, "division by zero");
       case NUMERIC_VALUE_OUT_OF_RANGE -> Failure.of(ErrorCode.NUMERIC_OUT_OF_RANGE, overflow(text));
-      case INVALID_CAST_ARGUMENT, INVALID_FUNCTION_ARGUMENT, INVALID_WINDOW_FRAME ->
+      case CONSTRAINT_VIOLATION, INVALID_CAST_ARGUMENT, INVALID_FUNCTION_ARGUMENT, INVALID_WINDOW_FRAME ->
           aboutValue(text);
       case SUBQUERY_MULTIPLE_ROWS ->
           Failure.of(
@@ -130,16 +137,10 @@ final class TrinoErrors {
       case MERGE_TARGET_ROW_MULTIPLE_MATCHES ->
           Failure.of(
               ErrorCode.CARDINALITY_VIOLATION, "MERGE command cannot affect row a second time");
-      case CONSTRAINT_VIOLATION ->
-          Failure.of(
-              ErrorCode.NOT_NULL_VIOLATION,
-              text.replaceFirst(
-                  "(?s).*column: (.*)",
-                  "null value in column \"$1\" violates not-null constraint"));
       case COLUMN_ALREADY_EXISTS -> Failure.of(ErrorCode.DUPLICATE_COLUMN, text);
       case TABLE_ALREADY_EXISTS, ALREADY_EXISTS ->
           Failure.of(ErrorCode.DUPLICATE_TABLE, "a relation of that name already exists");
-      case TRANSACTION_CONFLICT -> conflict();
+      case TRANSACTION_CONFLICT -> Failure.of(ErrorCode.COMMIT_CONFLICT, CONFLICT);
       case PERMISSION_DENIED ->
           Failure.of(
               ErrorCode.INSUFFICIENT_PRIVILEGE,
@@ -164,43 +165,26 @@ final class TrinoErrors {
               "the engine's queue did not take the statement" + reference);
       case NO_NODES_AVAILABLE, SERVER_SHUTTING_DOWN, SERVER_STARTING_UP ->
           Failure.down("it is starting, stopping or without workers");
-      case SYNTAX_ERROR ->
-          text.startsWith("Iceberg snapshot ID does not exist")
-              ? Failure.of(
-                  ErrorCode.COMMIT_CONFLICT,
-                  "a table was replaced, or its snapshot expired, while the statement ran")
-              : Failure.of(
-                  ErrorCode.FEATURE_NOT_SUPPORTED,
-                  "the engine cannot run this statement" + reference);
-      case GENERIC_INSUFFICIENT_RESOURCES ->
-          Failure.of(
-              ErrorCode.OUT_OF_MEMORY,
-              "the statement exceeds the engine's memory or another of its limits" + reference);
-      case GENERIC_INTERNAL_ERROR ->
-          text.matches(
-                  "(?s)Failed to commit.*(Found (new )?conflicting|Cannot commit, |Missing required files).*")
-              ? conflict()
-              : Failure.of(
-                  ErrorCode.ENGINE_UNAVAILABLE,
-                  "the statement failed inside the engine" + reference);
+      case SYNTAX_ERROR -> byText(text).orElse(Failure.of(ErrorCode.FEATURE_NOT_SUPPORTED, "the engine cannot run this statement" + reference));
+      case GENERIC_INSUFFICIENT_RESOURCES -> Failure.of(ErrorCode.OUT_OF_MEMORY, "the statement exceeds the engine's memory or another of its limits" + reference);
+      case GENERIC_INTERNAL_ERROR -> byText(text).orElse(Failure.of(ErrorCode.ENGINE_UNAVAILABLE, "the statement failed inside the engine" + reference));
     };
   }
 
-  private static Failure conflict() {
-    return Failure.of(
-        ErrorCode.COMMIT_CONFLICT, "could not serialize access due to concurrent update");
+  private static Failure aboutValue(String text) {
+    return byText(text).orElse(Failure.of(ErrorCode.INVALID_PARAMETER_VALUE, text));
   }
 
-  private static Failure aboutValue(String text) {
+  private static Optional<Failure> byText(String text) {
     for (Rule rule : RULES) {
       Matcher matcher = rule.pattern().matcher(text);
       if (matcher.matches()) {
         StringBuilder message = new StringBuilder();
         matcher.appendReplacement(message, rule.message());
-        return Failure.of(rule.code(), withTypeName(message.toString()));
-      }
-    }
-    return Failure.of(ErrorCode.INVALID_PARAMETER_VALUE, text);
+        return Optional.of(Failure.of(rule.code(), withTypeName(message.toString())));
+}
+}
+return Optional.empty();
   }
 
   private static String withTypeName(String message) {
