@@ -1,5 +1,16 @@
 package io.lakegate.engine;
 
+import static io.lakegate.engine.EngineLake.all;
+import static io.lakegate.engine.EngineLake.assertFails;
+import static io.lakegate.engine.EngineLake.definition;
+import static io.lakegate.engine.EngineLake.name;
+import static io.lakegate.engine.EngineLake.number;
+import static io.lakegate.engine.EngineLake.query;
+import static io.lakegate.engine.EngineLake.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.EngineSql;
@@ -27,28 +38,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.lakegate.engine.EngineLake.all;
-import static io.lakegate.engine.EngineLake.assertFails;
-import static io.lakegate.engine.EngineLake.definition;
-import static io.lakegate.engine.EngineLake.name;
-import static io.lakegate.engine.EngineLake.number;
-import static io.lakegate.engine.EngineLake.query;
-import static io.lakegate.engine.EngineLake.rows;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.util.TimeZone;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every {@link Engine} does alike. Each engine's test extends this. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -117,23 +117,78 @@ public abstract class EngineContract {
         sample(DataType.numeric(38, 0), new BigDecimal("9".repeat(38)), "9".repeat(38)),
         sample(DataType.NUMERIC, BigDecimal.ONE, "1.000000000000000000"),
         sample(DataType.REAL, 0.1f, "0.1", Float.NaN, "NaN", Float.POSITIVE_INFINITY, "Infinity"),
-        sample(DataType.DOUBLE, 0.1 + 0.2, "0.30000000000000004", Double.NaN, "NaN", Double.NEGATIVE_INFINITY, "-Infinity", -0.0, "-0.0", Double.MIN_VALUE, "4.9E-324"),
+        sample(
+            DataType.DOUBLE,
+            0.1 + 0.2,
+            "0.30000000000000004",
+            Double.NaN,
+            "NaN",
+            Double.NEGATIVE_INFINITY,
+            "-Infinity",
+            -0.0,
+            "-0.0",
+            Double.MIN_VALUE,
+            "4.9E-324"),
         sample(DataType.TEXT, "'\"\\\0😀", "'\"\\\0😀", "", ""),
         sample(DataType.character(3), "a  ", "a  "),
         sample(DataType.JSON, "{ }", "{ }"),
-        sample(DataType.BYTEA, ByteBuffer.wrap(new byte[] {0, -1}), "00ff", ByteBuffer.allocate(0), ""),
-        sample(DataType.DATE, LocalDate.of(1969, 12, 31), "-1", LocalDate.of(1582, 10, 10), "-141432", LocalDate.of(-44, 3, 15), "-735525", IN_GAP.toLocalDate(), "17839", LocalDate.of(10000, 1, 1), "2932897"),
-        sample(DataType.TIME, LocalTime.ofNanoOfDay(1000), "1", LocalTime.parse("23:59:59.999999"), "86399999999"),
-        sample(DataType.TIMESTAMP, IN_GAP, IN_GAP.toString(), JULIAN, JULIAN.toString(), LocalDateTime.of(1, 1, 1, 0, 0), "0001-01-01T00:00", LocalDateTime.of(9999, 12, 31, 0, 0), "9999-12-31T00:00"),
-        sample(DataType.TIMESTAMPTZ, Instant.ofEpochSecond(0, -1000), "-1", IN_GAP.toInstant(ZoneOffset.UTC), "1541291400000001", JULIAN.toInstant(ZoneOffset.UTC), "-28502668800000001"));
+        sample(
+            DataType.BYTEA,
+            ByteBuffer.wrap(new byte[] {0, -1}),
+            "00ff",
+            ByteBuffer.allocate(0),
+            ""),
+        sample(
+            DataType.DATE,
+            LocalDate.of(1969, 12, 31),
+            "-1",
+            LocalDate.of(1582, 10, 10),
+            "-141432",
+            LocalDate.of(-44, 3, 15),
+            "-735525",
+            IN_GAP.toLocalDate(),
+            "17839",
+            LocalDate.of(10000, 1, 1),
+            "2932897"),
+        sample(
+            DataType.TIME,
+            LocalTime.ofNanoOfDay(1000),
+            "1",
+            LocalTime.parse("23:59:59.999999"),
+            "86399999999"),
+        sample(
+            DataType.TIMESTAMP,
+            IN_GAP,
+            IN_GAP.toString(),
+            JULIAN,
+            JULIAN.toString(),
+            LocalDateTime.of(1, 1, 1, 0, 0),
+            "0001-01-01T00:00",
+            LocalDateTime.of(9999, 12, 31, 0, 0),
+            "9999-12-31T00:00"),
+        sample(
+            DataType.TIMESTAMPTZ,
+            Instant.ofEpochSecond(0, -1000),
+            "-1",
+            IN_GAP.toInstant(ZoneOffset.UTC),
+            "1541291400000001",
+            JULIAN.toInstant(ZoneOffset.UTC),
+            "-28502668800000001"));
   }
 
   @Test
   void deliversNestedValuesOrRefusesThem() {
-    DataType struct = DataType.struct(List.of(new Column("At \"x\"", DataType.TIMESTAMP), new Column("b", DataType.array(DataType.BYTEA))));
+    DataType struct =
+        DataType.struct(
+            List.of(
+                new Column("At \"x\"", DataType.TIMESTAMP),
+                new Column("b", DataType.array(DataType.BYTEA))));
     if (!hasNestedTypes()) {
       EngineQuery query = query("SELECT NULL AS c1", List.of(new Column("v", struct)));
-      assertThat(engine.refusal(List.of(), query.columns())).get().asString().contains("cannot deliver");
+      assertThat(engine.refusal(List.of(), query.columns()))
+          .get()
+          .asString()
+          .contains("cannot deliver");
       assertFails(ErrorCode.FEATURE_NOT_SUPPORTED, () -> rows(engine, query));
       return;
     }
@@ -141,19 +196,38 @@ public abstract class EngineContract {
     assertDelivered(
         "nested",
         sample(DataType.UUID, id, id.toString()),
-        sample(DataType.array(DataType.UUID), Arrays.asList(null, id), "[null, " + id + "]", List.of(), "[]"),
+        sample(
+            DataType.array(DataType.UUID),
+            Arrays.asList(null, id),
+            "[null, " + id + "]",
+            List.of(),
+            "[]"),
         sample(DataType.array(DataType.DATE), List.of(LocalDate.of(1582, 10, 10)), "[-141432]"),
         sample(DataType.array(DataType.TIME), List.of(LocalTime.ofNanoOfDay(1000)), "[1]"),
-        sample(DataType.array(DataType.TIMESTAMPTZ), List.of(Instant.ofEpochSecond(0, -1000)), "[-1]"),
-        sample(DataType.array(DataType.array(DataType.REAL)), List.of(List.of(Float.NaN), List.of()), "[[NaN], []]"),
-        sample(struct, List.of(IN_GAP, List.of(ByteBuffer.wrap(new byte[] {1}))), "{At \"x\"=" + IN_GAP + " b=[01]}", Arrays.asList(null, null), "{}"),
-        sample(DataType.map(DataType.numeric(3, 1), DataType.SMALLINT), Map.of(new BigDecimal("1.5"), 2L), "[{key=1.5 value=2}]"));
+        sample(
+            DataType.array(DataType.TIMESTAMPTZ), List.of(Instant.ofEpochSecond(0, -1000)), "[-1]"),
+        sample(
+            DataType.array(DataType.array(DataType.REAL)),
+            List.of(List.of(Float.NaN), List.of()),
+            "[[NaN], []]"),
+        sample(
+            struct,
+            List.of(IN_GAP, List.of(ByteBuffer.wrap(new byte[] {1}))),
+            "{At \"x\"=" + IN_GAP + " b=[01]}",
+            Arrays.asList(null, null),
+            "{}"),
+        sample(
+            DataType.map(DataType.numeric(3, 1), DataType.SMALLINT),
+            Map.of(new BigDecimal("1.5"), 2L),
+            "[{key=1.5 value=2}]"));
   }
 
   private void assertDelivered(String table, Sample... samples) {
-    List<TableColumn> columns = new ArrayList<>(List.of(new TableColumn(1, "id", DataType.BIGINT, true)));
+    List<TableColumn> columns =
+        new ArrayList<>(List.of(new TableColumn(1, "id", DataType.BIGINT, true)));
     for (Sample sample : samples) {
-      columns.add(new TableColumn(columns.size() + 1, "Col \"" + columns.size(), sample.type(), false));
+      columns.add(
+          new TableColumn(columns.size() + 1, "Col \"" + columns.size(), sample.type(), false));
     }
     List<List<Object>> values = new ArrayList<>();
     List<String> expected = new ArrayList<>();
@@ -188,7 +262,8 @@ public abstract class EngineContract {
   @Test
   void countsRowsWithNoColumnProjected() {
     ScanPlan plan = lake.plan(TableRef.of(lake.numbers("counted", 1, 2, 3)), List.of());
-    assertThat(rows(engine, number("SELECT count(*) AS c1 FROM @ a, @ b", plan))).containsExactly("9");
+    assertThat(rows(engine, number("SELECT count(*) AS c1 FROM @ a, @ b", plan)))
+        .containsExactly("9");
   }
 
   @Test
@@ -206,34 +281,66 @@ public abstract class EngineContract {
   @Test
   void followsColumnsByIdThroughChangesSinceTheLastSnapshot() {
     TableName table = name("evolved");
-    lake.lakehouse().createTable(
-        definition("evolved", new TableColumn(1, "a", DataType.INTEGER, false), new TableColumn(2, "b", DataType.REAL, false), new TableColumn(3, "c", DataType.TEXT, false)), false);
+    lake.lakehouse()
+        .createTable(
+            definition(
+                "evolved",
+                new TableColumn(1, "a", DataType.INTEGER, false),
+                new TableColumn(2, "b", DataType.REAL, false),
+                new TableColumn(3, "c", DataType.TEXT, false)),
+            false);
     lake.insert(table, List.of(List.of(1L, 0.5f, "dropped")));
     lake.table(table).updateSchema().deleteColumn("c").renameColumn("a", "x").commit();
-    lake.table(table).updateSchema().renameColumn("b", "a").addColumn("c", Types.StringType.get()).commit();
-    lake.table(table).updateSchema().updateColumn("x", Types.LongType.get()).updateColumn("a", Types.DoubleType.get()).commit();
+    lake.table(table)
+        .updateSchema()
+        .renameColumn("b", "a")
+        .addColumn("c", Types.StringType.get())
+        .commit();
+    lake.table(table)
+        .updateSchema()
+        .updateColumn("x", Types.LongType.get())
+        .updateColumn("a", Types.DoubleType.get())
+        .commit();
     assertThat(rows(engine, all(lake.plan(table)))).containsExactly("1|0.5|null");
   }
 
   @Test
   void followsNestedFieldsById() {
     assumeTrue(hasNestedTypes());
-    DataType point = DataType.struct(List.of(new Column("a", DataType.INTEGER), new Column("b", DataType.TEXT)));
+    DataType point =
+        DataType.struct(List.of(new Column("a", DataType.INTEGER), new Column("b", DataType.TEXT)));
     TableName table = name("evolved_nested");
-    lake.lakehouse().createTable(
-        definition(table.name(), new TableColumn(1, "id", DataType.INTEGER, true), new TableColumn(2, "l", DataType.array(point), false), new TableColumn(3, "m", DataType.map(DataType.TEXT, point), false)), false);
+    lake.lakehouse()
+        .createTable(
+            definition(
+                table.name(),
+                new TableColumn(1, "id", DataType.INTEGER, true),
+                new TableColumn(2, "l", DataType.array(point), false),
+                new TableColumn(3, "m", DataType.map(DataType.TEXT, point), false)),
+            false);
     List<Object> value = List.of(7L, "old");
     lake.insert(table, List.of(List.of(1L, Arrays.asList(value, null), Map.of("k", value))));
-    lake.table(table).updateSchema().deleteColumn("l.element.b").renameColumn("m.value.b", "z").commit();
-    lake.table(table).updateSchema().addColumn("l", "b", Types.StringType.get()).moveFirst("m.value.z").updateColumn("l.element.a", Types.LongType.get()).commit();
-    assertThat(rows(engine, all(lake.plan(table)))).containsExactly("1|[{a=7}, null]|[{key=k value={z=old a=7}}]");
+    lake.table(table)
+        .updateSchema()
+        .deleteColumn("l.element.b")
+        .renameColumn("m.value.b", "z")
+        .commit();
+    lake.table(table)
+        .updateSchema()
+        .addColumn("l", "b", Types.StringType.get())
+        .moveFirst("m.value.z")
+        .updateColumn("l.element.a", Types.LongType.get())
+        .commit();
+    assertThat(rows(engine, all(lake.plan(table))))
+        .containsExactly("1|[{a=7}, null]|[{key=k value={z=old a=7}}]");
   }
 
   @Test
   void streamsALongResultInOrder() {
     ScanPlan plan = lake.plan(lake.numbers("long", LongStream.range(0, 20_000).toArray()));
     EngineQuery query = number("SELECT f1 AS c1 FROM @ t ORDER BY 1 DESC", plan);
-    assertThat(rows(engine, query)).isEqualTo(LongStream.range(0, 20_000).mapToObj(i -> Long.toString(19_999 - i)).toList());
+    assertThat(rows(engine, query))
+        .isEqualTo(LongStream.range(0, 20_000).mapToObj(i -> Long.toString(19_999 - i)).toList());
     try (ResultStream result = engine.query(query, new Cancellation())) {
       assertThat(result.next()).isTrue();
       assertThat(result.batch().getRowCount()).isLessThan(20_000);
@@ -243,10 +350,17 @@ public abstract class EngineContract {
   @Test
   void givesPostgresErrorCodes() {
     ScanPlan plan = lake.plan(lake.numbers("faulty", 0, 1));
-    assertFails(ErrorCode.DIVISION_BY_ZERO, () -> rows(engine, number("SELECT 1 % f1 AS c1 FROM @ t", plan)));
-    assertFails(ErrorCode.CARDINALITY_VIOLATION, () -> rows(engine, number("SELECT (SELECT f1 FROM @ t) AS c1", plan)));
-    String raised = "SELECT CAST(" + raise(EngineSql.RAISED + "2201E:no: log of 0") + " AS BIGINT) AS c1";
-    assertThat(assertFails(ErrorCode.INVALID_LOGARITHM_ARGUMENT, () -> rows(engine, number(raised)))).hasMessage("no: log of 0");
+    assertFails(
+        ErrorCode.DIVISION_BY_ZERO,
+        () -> rows(engine, number("SELECT 1 % f1 AS c1 FROM @ t", plan)));
+    assertFails(
+        ErrorCode.CARDINALITY_VIOLATION,
+        () -> rows(engine, number("SELECT (SELECT f1 FROM @ t) AS c1", plan)));
+    String raised =
+        "SELECT CAST(" + raise(EngineSql.RAISED + "2201E:no: log of 0") + " AS BIGINT) AS c1";
+    assertThat(
+            assertFails(ErrorCode.INVALID_LOGARITHM_ARGUMENT, () -> rows(engine, number(raised))))
+        .hasMessage("no: log of 0");
     assertThat(rows(engine, all(plan))).containsExactly("0", "1");
   }
 
@@ -254,16 +368,22 @@ public abstract class EngineContract {
   void writesOneSnapshotOrNothing() {
     ScanPlan source = lake.plan(lake.numbers("source", 1, 2));
     TableName target = lake.numbers("target");
-    assertThat(engine.write(all(source), lake.lakehouse().view().appendTo(target), new Cancellation())).isEqualTo(2);
+    assertThat(
+            engine.write(all(source), lake.lakehouse().view().appendTo(target), new Cancellation()))
+        .isEqualTo(2);
 
     EngineQuery withNull = number("SELECT nullif(f1, 2) AS c1 FROM @ t", source);
-    assertFails(ErrorCode.NOT_NULL_VIOLATION, () -> engine.write(withNull, lake.lakehouse().view().appendTo(target), new Cancellation()));
+    assertFails(
+        ErrorCode.NOT_NULL_VIOLATION,
+        () -> engine.write(withNull, lake.lakehouse().view().appendTo(target), new Cancellation()));
     assertThat(lake.table(target).snapshots()).hasSize(1);
     assertThat(rows(engine, all(lake.plan(target)))).containsExactly("1", "2");
 
     TableDefinition never = definition("never", new TableColumn(1, "n", DataType.BIGINT, false));
     EngineQuery failing = number("SELECT 1 % (f1 - 2) AS c1 FROM @ t", source);
-    assertFails(ErrorCode.DIVISION_BY_ZERO, () -> engine.write(failing, lake.lakehouse().newTable(never), new Cancellation()));
+    assertFails(
+        ErrorCode.DIVISION_BY_ZERO,
+        () -> engine.write(failing, lake.lakehouse().newTable(never), new Cancellation()));
     assertThat(lake.lakehouse().load(never.name())).isEmpty();
   }
 
@@ -272,12 +392,14 @@ public abstract class EngineContract {
     EngineQuery query = number(endless());
     Cancellation cancellation = new Cancellation();
     CompletableFuture<GatewayException> outcome =
-        CompletableFuture.supplyAsync(() -> assertFails(ErrorCode.QUERY_CANCELED, () -> rows(engine, query, cancellation)));
+        CompletableFuture.supplyAsync(
+            () -> assertFails(ErrorCode.QUERY_CANCELED, () -> rows(engine, query, cancellation)));
     awaitRunning(query);
     cancellation.cancel("enough");
     assertThat(outcome.join()).hasMessage("enough");
     awaitStopped(query);
-    assertFails(ErrorCode.QUERY_CANCELED, () -> rows(engine, number("SELECT 1 AS c1"), cancellation));
+    assertFails(
+        ErrorCode.QUERY_CANCELED, () -> rows(engine, number("SELECT 1 AS c1"), cancellation));
     if (engine instanceof RemoteEngine remote) {
       await().until(() -> remote.running() == 0);
       assertThat(remote.health().up()).isTrue();

@@ -1,5 +1,9 @@
 package io.lakegate.engine;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.EngineSql;
@@ -23,24 +27,20 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.engine.duckdb.DuckDbEngine;
 import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteEngine;
+import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.duckdb.DuckDbConfig;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.time.InstantSource;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.lakegate.lake.CatalogConfig;
-import io.lakegate.lake.LakeView;
-import io.lakegate.lake.Lakehouse;
-import io.lakegate.lake.duckdb.DuckDbConfig;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.iceberg.Table;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -55,9 +55,13 @@ public final class EngineLake implements AutoCloseable {
 
   public EngineLake(Path folder) {
     // The clock stands still, so only a commit or an explicit refresh renews a cached table.
-    lakehouse = Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), () -> Instant.EPOCH);
+    lakehouse =
+        Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), () -> Instant.EPOCH);
     lakehouse.createSchema(new SchemaName("lake", "s"), false);
-    local = new DuckDbEngine("local", new DuckDbConfig(512L << 20, 2, folder.resolve("spill"), 0, lakehouse.localFolders()));
+    local =
+        new DuckDbEngine(
+            "local",
+            new DuckDbConfig(512L << 20, 2, folder.resolve("spill"), 0, lakehouse.localFolders()));
   }
 
   public Lakehouse lakehouse() {
@@ -105,13 +109,24 @@ public final class EngineLake implements AutoCloseable {
   }
 
   public ScanPlan plan(TableRef table, List<TableColumn> columns) {
-    return lakehouse.view().plan(new TableScan(table, columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of()));
+    return lakehouse
+        .view()
+        .plan(new TableScan(table, columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of()));
   }
 
   /** In the SQL, each {@code @} stands for the first plan, and {@code #} for the target. */
   public static EngineQuery query(String sql, List<Column> columns, ScanPlan... plans) {
-    List<Integer> gaps = sql.chars().filter(c -> c == '@' || c == '#').mapToObj(c -> c == '@' ? 0 : EngineSql.TARGET).toList();
-    return new EngineQuery(UUID.randomUUID().toString(), CALLER, new EngineSql(List.of(sql.split("[@#]", -1)), gaps), List.of(plans), columns);
+    List<Integer> gaps =
+        sql.chars()
+            .filter(c -> c == '@' || c == '#')
+            .mapToObj(c -> c == '@' ? 0 : EngineSql.TARGET)
+            .toList();
+    return new EngineQuery(
+        UUID.randomUUID().toString(),
+        CALLER,
+        new EngineSql(List.of(sql.split("[@#]", -1)), gaps),
+        List.of(plans),
+        columns);
   }
 
   public static EngineQuery number(String sql, ScanPlan... plans) {
@@ -142,9 +157,17 @@ public final class EngineLake implements AutoCloseable {
       while (result.next()) {
         List<FieldVector> vectors = result.batch().getFieldVectors();
         assertThat(vectors.stream().map(vector -> vector.getField().getType()))
-            .isEqualTo(ArrowTypes.schema(query.columns()).getFields().stream().map(field -> field.getType()).toList());
+            .isEqualTo(
+                ArrowTypes.schema(query.columns()).getFields().stream()
+                    .map(field -> field.getType())
+                    .toList());
         IntStream.range(0, result.batch().getRowCount())
-            .forEach(row -> rows.add(vectors.stream().map(vector -> shown(vector.getObject(row))).collect(joining("|"))));
+            .forEach(
+                row ->
+                    rows.add(
+                        vectors.stream()
+                            .map(vector -> shown(vector.getObject(row)))
+                            .collect(joining("|"))));
       }
     }
     return rows;
@@ -166,7 +189,9 @@ public final class EngineLake implements AutoCloseable {
 
   public static GatewayException assertFails(ErrorCode code, ThrowingCallable work) {
     Throwable thrown = catchThrowable(work);
-    assertThat(thrown).isInstanceOfSatisfying(GatewayException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+    assertThat(thrown)
+        .isInstanceOfSatisfying(
+            GatewayException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
     return (GatewayException) thrown;
   }
 

@@ -19,7 +19,8 @@ final class SnowflakeValues {
    * The driver takes old timestamps through the Julian calendar and back. Around the days that only
    * one calendar has, it gives two moments the same text.
    */
-  private static final Pattern AMBIGUOUS = Pattern.compile("(?:(?:0\\d|1[0-5])00-0[23]|1582-(?:09|10))-.*");
+  private static final Pattern AMBIGUOUS =
+      Pattern.compile("(?:(?:0\\d|1[0-5])00-0[23]|1582-(?:09|10))-.*");
 
   /** More than the calendars ever differ by, and less than a year. */
   private static final long ERA_MARGIN_DAYS = 100;
@@ -48,6 +49,7 @@ final class SnowflakeValues {
   }
 
   private static GatewayException refusal(String when) {
-    return new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "Snowflake's driver cannot deliver a timestamp " + when);
+    return new GatewayException(
+        ErrorCode.FEATURE_NOT_SUPPORTED, "Snowflake's driver cannot deliver a timestamp " + when);
   }
 }

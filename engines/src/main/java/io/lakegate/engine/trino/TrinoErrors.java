@@ -1,6 +1,5 @@
 package io.lakegate.engine.trino;
 
-import java.util.Optional;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.engine.remote.Failure;
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,10 +30,22 @@ final class TrinoErrors {
   /** For errors that Trino tells apart only in words. The first to match applies. */
   private static final List<Rule> RULES =
       List.of(
-rule("NULL value not allowed for NOT NULL column: (.*)", ErrorCode.NOT_NULL_VIOLATION, "null value in column \"$1\" violates not-null constraint"),
-rule("Iceberg snapshot ID does not exist.*", ErrorCode.COMMIT_CONFLICT, "a table was replaced, or its snapshot expired, while the statement ran"),
-rule("Failed to commit.*(?:Found (?:new )?conflicting|Cannot commit, |Missing required files).*", ErrorCode.COMMIT_CONFLICT, CONFLICT),
-rule("(?:long|integer|Decimal) overflow", ErrorCode.NUMERIC_OUT_OF_RANGE, "value out of range"),
+          rule(
+              "NULL value not allowed for NOT NULL column: (.*)",
+              ErrorCode.NOT_NULL_VIOLATION,
+              "null value in column \"$1\" violates not-null constraint"),
+          rule(
+              "Iceberg snapshot ID does not exist.*",
+              ErrorCode.COMMIT_CONFLICT,
+              "a table was replaced, or its snapshot expired, while the statement ran"),
+          rule(
+              "Failed to commit.*(?:Found (?:new )?conflicting|Cannot commit, |Missing required files).*",
+              ErrorCode.COMMIT_CONFLICT,
+              CONFLICT),
+          rule(
+              "(?:long|integer|Decimal) overflow",
+              ErrorCode.NUMERIC_OUT_OF_RANGE,
+              "value out of range"),
           rule(
               "Cannot cast '(\\s*[-+]?\\d+\\s*)' to (?:SMALL|BIG)?INT.*",
               ErrorCode.NUMERIC_OUT_OF_RANGE,
@@ -128,7 +140,10 @@ rule("(?:long|integer|Decimal) overflow", ErrorCode.NUMERIC_OUT_OF_RANGE, "value
       case GENERIC_USER_ERROR -> Failure.raised(text).orElseGet(() -> aboutValue(text));
       case DIVISION_BY_ZERO -> Failure.of(ErrorCode.DIVISION_BY_ZERO, "division by zero");
       case NUMERIC_VALUE_OUT_OF_RANGE -> Failure.of(ErrorCode.NUMERIC_OUT_OF_RANGE, overflow(text));
-      case CONSTRAINT_VIOLATION, INVALID_CAST_ARGUMENT, INVALID_FUNCTION_ARGUMENT, INVALID_WINDOW_FRAME ->
+      case CONSTRAINT_VIOLATION,
+          INVALID_CAST_ARGUMENT,
+          INVALID_FUNCTION_ARGUMENT,
+          INVALID_WINDOW_FRAME ->
           aboutValue(text);
       case SUBQUERY_MULTIPLE_ROWS ->
           Failure.of(
@@ -165,9 +180,22 @@ rule("(?:long|integer|Decimal) overflow", ErrorCode.NUMERIC_OUT_OF_RANGE, "value
               "the engine's queue did not take the statement" + reference);
       case NO_NODES_AVAILABLE, SERVER_SHUTTING_DOWN, SERVER_STARTING_UP ->
           Failure.down("it is starting, stopping or without workers");
-      case SYNTAX_ERROR -> byText(text).orElse(Failure.of(ErrorCode.FEATURE_NOT_SUPPORTED, "the engine cannot run this statement" + reference));
-      case GENERIC_INSUFFICIENT_RESOURCES -> Failure.of(ErrorCode.OUT_OF_MEMORY, "the statement exceeds the engine's memory or another of its limits" + reference);
-      case GENERIC_INTERNAL_ERROR -> byText(text).orElse(Failure.of(ErrorCode.ENGINE_UNAVAILABLE, "the statement failed inside the engine" + reference));
+      case SYNTAX_ERROR ->
+          byText(text)
+              .orElse(
+                  Failure.of(
+                      ErrorCode.FEATURE_NOT_SUPPORTED,
+                      "the engine cannot run this statement" + reference));
+      case GENERIC_INSUFFICIENT_RESOURCES ->
+          Failure.of(
+              ErrorCode.OUT_OF_MEMORY,
+              "the statement exceeds the engine's memory or another of its limits" + reference);
+      case GENERIC_INTERNAL_ERROR ->
+          byText(text)
+              .orElse(
+                  Failure.of(
+                      ErrorCode.ENGINE_UNAVAILABLE,
+                      "the statement failed inside the engine" + reference));
     };
   }
 
@@ -182,9 +210,9 @@ rule("(?:long|integer|Decimal) overflow", ErrorCode.NUMERIC_OUT_OF_RANGE, "value
         StringBuilder message = new StringBuilder();
         matcher.appendReplacement(message, rule.message());
         return Optional.of(Failure.of(rule.code(), withTypeName(message.toString())));
-}
-}
-return Optional.empty();
+      }
+    }
+    return Optional.empty();
   }
 
   private static String withTypeName(String message) {

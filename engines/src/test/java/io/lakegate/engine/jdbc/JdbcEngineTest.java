@@ -1,5 +1,7 @@
 package io.lakegate.engine.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -7,13 +9,12 @@ import io.lakegate.engine.EngineLake;
 import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteSettings;
 import io.lakegate.engine.trino.TrinoContract;
+import io.trino.jdbc.TrinoDriver;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.trino.jdbc.TrinoDriver;
-import java.net.URISyntaxException;
 
 /** Trino's own driver, loaded as any other would be. */
 class JdbcEngineTest extends TrinoContract {
@@ -25,7 +26,8 @@ class JdbcEngineTest extends TrinoContract {
   @Override
   protected RemoteConfig config(RemoteSettings settings) throws URISyntaxException {
     return new JdbcConfig(
-        new RemoteSettings("other", settings.url(), Map.of("timezone", "Asia/Tokyo"), settings.catalogs(), 4),
+        new RemoteSettings(
+            "other", settings.url(), Map.of("timezone", "Asia/Tokyo"), settings.catalogs(), 4),
         trinoJar(),
         EngineDialect.TRINO);
   }
@@ -37,6 +39,11 @@ class JdbcEngineTest extends TrinoContract {
 
   @Test
   void pinsTheZone() {
-    assertThat(EngineLake.rows(engine, EngineLake.query("SELECT current_timezone() AS c1", List.of(new Column("z", DataType.TEXT))))).containsExactly("UTC");
+    assertThat(
+            EngineLake.rows(
+                engine,
+                EngineLake.query(
+                    "SELECT current_timezone() AS c1", List.of(new Column("z", DataType.TEXT)))))
+        .containsExactly("UTC");
   }
 }

@@ -1,5 +1,8 @@
 package io.lakegate.engine.remote;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.engine.jdbc.JdbcConfig;
 import io.lakegate.engine.snowflake.SnowflakeConfig;
@@ -10,11 +13,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 class RemoteConfigTest {
   private static final String TRINO = "jdbc:trino://127.0.0.1:1";
@@ -30,7 +31,10 @@ class RemoteConfigTest {
   }
 
   private static void assertRefused(String message, ThrowingCallable work) {
-    assertThatThrownBy(work).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(message).hasMessageNotContaining("hunter2");
+    assertThatThrownBy(work)
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test
@@ -42,8 +46,10 @@ class RemoteConfigTest {
 
   @Test
   void keepsSecretsOutOfText() {
-    RemoteSettings settings = settings(TRINO + "?accessToken=abc123", "password", "hunter2", "user", "ana");
-    assertThat(settings.scrubbed("ana hunter2 abc123 " + settings.url())).isEqualTo("ana *** *** <url>");
+    RemoteSettings settings =
+        settings(TRINO + "?accessToken=abc123", "password", "hunter2", "user", "ana");
+    assertThat(settings.scrubbed("ana hunter2 abc123 " + settings.url()))
+        .isEqualTo("ana *** *** <url>");
     assertThat(settings.toString()).doesNotContain("hunter2", "abc123");
   }
 
@@ -57,11 +63,22 @@ class RemoteConfigTest {
 
   @Test
   void checksSnowflakeSettings() {
-    assertRefused("warehouse", () -> new SnowflakeConfig(settings(SNOWFLAKE, "user", "u", "password", "hunter2")));
-    assertRefused("private_key_file", () -> new SnowflakeConfig(settings(SNOWFLAKE, "warehouse", "w", "user", "u")));
-    assertRefused("token", () -> new SnowflakeConfig(settings(SNOWFLAKE, "warehouse", "w", "authenticator", "OAUTH")));
-    assertRefused("must be one of", () -> new SnowflakeConfig(settings(SNOWFLAKE, "warehouse", "w", "authenticator", "externalbrowser")));
-    assertRefused("\"WEEK_START\"", () -> new SnowflakeConfig(settings(SNOWFLAKE, "week_start", "7")));
+    assertRefused(
+        "warehouse",
+        () -> new SnowflakeConfig(settings(SNOWFLAKE, "user", "u", "password", "hunter2")));
+    assertRefused(
+        "private_key_file",
+        () -> new SnowflakeConfig(settings(SNOWFLAKE, "warehouse", "w", "user", "u")));
+    assertRefused(
+        "token",
+        () -> new SnowflakeConfig(settings(SNOWFLAKE, "warehouse", "w", "authenticator", "OAUTH")));
+    assertRefused(
+        "must be one of",
+        () ->
+            new SnowflakeConfig(
+                settings(SNOWFLAKE, "warehouse", "w", "authenticator", "externalbrowser")));
+    assertRefused(
+        "\"WEEK_START\"", () -> new SnowflakeConfig(settings(SNOWFLAKE, "week_start", "7")));
   }
 
   @Test
@@ -69,7 +86,11 @@ class RemoteConfigTest {
     Path jar = folder.resolve("driver.jar");
     assertRefused("there is none", () -> new JdbcConfig(settings(TRINO), jar, EngineDialect.TRINO));
     Files.writeString(jar, "no jar");
-    assertRefused("trino or snowflake", () -> new JdbcConfig(settings(TRINO), jar, EngineDialect.DUCKDB));
-    assertRefused("no JDBC driver", () -> new JdbcConfig(settings(TRINO), jar, EngineDialect.TRINO).connector(Clock.systemUTC()));
+    assertRefused(
+        "trino or snowflake", () -> new JdbcConfig(settings(TRINO), jar, EngineDialect.DUCKDB));
+    assertRefused(
+        "no JDBC driver",
+        () ->
+            new JdbcConfig(settings(TRINO), jar, EngineDialect.TRINO).connector(Clock.systemUTC()));
   }
 }

@@ -1,8 +1,12 @@
 package io.lakegate.engine.snowflake;
 
+import static java.util.stream.Collectors.joining;
+
 import io.lakegate.api.table.TableName;
 import io.lakegate.engine.EngineLake;
 import io.lakegate.engine.remote.Names;
+import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.scan.FileScan;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -11,13 +15,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import io.lakegate.lake.duckdb.ReaderSql;
-import io.lakegate.lake.scan.FileScan;
 
 /**
- * Stands in for an account with a database {@code LINKED} over the lake, whose names it has folded to
- * upper case. DuckDB computes the answers, so this shows nothing about Snowflake's SQL.
+ * Stands in for an account with a database {@code LINKED} over the lake, whose names it has folded
+ * to upper case. DuckDB computes the answers, so this shows nothing about Snowflake's SQL.
  */
 final class MockAccount {
   /** Tables that Snowflake has stopped refreshing, as it last saw them. */
@@ -35,11 +36,22 @@ final class MockAccount {
 
   Map<String, Object> run(String sql) throws SQLException {
     if (sql.startsWith("SHOW WAREHOUSES")) {
-      return text(List.of("name", "state", "auto_resume"), Stream.of(List.of("SMALLXWH", "STARTED", "true"), List.of("SMALL_WH", warehouseState, "" + autoResume)));
+      return text(
+          List.of("name", "state", "auto_resume"),
+          Stream.of(
+              List.of("SMALLXWH", "STARTED", "true"),
+              List.of("SMALL_WH", warehouseState, "" + autoResume)));
     } else if (sql.startsWith("SHOW ICEBERG TABLES") && sql.endsWith(" IN DATABASE \"LINKED\"")) {
-      return text(List.of("name", "schema_name", "auto_refresh_status"), views().map(view -> List.of(upper(view.table().name().name()), "S", status(view))));
+      return text(
+          List.of("name", "schema_name", "auto_refresh_status"),
+          views().map(view -> List.of(upper(view.table().name().name()), "S", status(view))));
     } else if (sql.startsWith("DESCRIBE TABLE ")) {
-      return text(List.of("name"), views().filter(view -> sql.endsWith(name(view))).flatMap(view -> view.schema().columns().stream()).map(column -> List.of(upper(column.name()))));
+      return text(
+          List.of("name"),
+          views()
+              .filter(view -> sql.endsWith(name(view)))
+              .flatMap(view -> view.schema().columns().stream())
+              .map(column -> List.of(upper(column.name()))));
     } else if (sql.startsWith("ALTER SESSION")) {
       return text(List.of("status"), Stream.of(List.of("done")));
     }
@@ -47,7 +59,10 @@ final class MockAccount {
     warehouseState = "STARTED";
     String translated = sql.replace("NUMBER(", "DECIMAL(");
     for (FileScan view : views().filter(view -> sql.contains(name(view))).toList()) {
-      String columns = view.schema().columns().stream().map(column -> Names.quoted(upper(column.name()))).collect(joining(", "));
+      String columns =
+          view.schema().columns().stream()
+              .map(column -> Names.quoted(upper(column.name())))
+              .collect(joining(", "));
       translated = translated.replace(name(view), ReaderSql.relation(view) + " t(" + columns + ")");
     }
     try {
@@ -60,7 +75,8 @@ final class MockAccount {
   private static SQLException asSnowflake(String message) {
     Matcher text = Pattern.compile("Could not convert string ('.*?') to").matcher(message);
     if (text.find()) {
-      return new SQLException("Numeric value " + text.group(1) + " is not recognized", "22018", 100038);
+      return new SQLException(
+          "Numeric value " + text.group(1) + " is not recognized", "22018", 100038);
     } else if (message.contains("by zero")) {
       return new SQLException("Division by zero", "22012", 100051);
     } else if (message.contains("More than one row")) {
@@ -70,11 +86,16 @@ final class MockAccount {
   }
 
   private Stream<FileScan> views() {
-    return lake.lakehouse().tables().stream().map(table -> frozen.getOrDefault(table, (FileScan) lake.plan(table)));
+    return lake.lakehouse().tables().stream()
+        .map(table -> frozen.getOrDefault(table, (FileScan) lake.plan(table)));
   }
 
   private static String status(FileScan view) {
-    return "{\"executionState\":\"RUNNING\",\"currentSnapshotId\":" + view.snapshotId().orElse(-1) + ",\"currentSchemaId\":" + view.schema().schemaId() + "}";
+    return "{\"executionState\":\"RUNNING\",\"currentSnapshotId\":"
+        + view.snapshotId().orElse(-1)
+        + ",\"currentSchemaId\":"
+        + view.schema().schemaId()
+        + "}";
   }
 
   private static String name(FileScan view) {
@@ -86,6 +107,12 @@ final class MockAccount {
   }
 
   private static Map<String, Object> text(List<String> columns, Stream<List<String>> rows) {
-    return Map.of("queryResultFormat", "json", "rowtype", columns.stream().map(name -> MockResults.column(name, "text", 0)).toList(), "rowset", rows.toList());
+    return Map.of(
+        "queryResultFormat",
+        "json",
+        "rowtype",
+        columns.stream().map(name -> MockResults.column(name, "text", 0)).toList(),
+        "rowset",
+        rows.toList());
   }
 }

@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.sql.Statement;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -47,17 +47,34 @@ final class MockResults {
       case "DATE" -> new Encoding("DATE", 0, DataType.DATE, "? - DATE '1970-01-01'");
       case "TIME" -> new Encoding("TIME", 6, DataType.BIGINT, "epoch_us(?)");
       case "TIMESTAMP" -> new Encoding("TIMESTAMP_NTZ", 6, DataType.BIGINT, "epoch_us(?)");
-      case "TIMESTAMP WITH TIME ZONE" -> new Encoding("TIMESTAMP_LTZ", 6, DataType.BIGINT, "epoch_us(?)");
+      case "TIMESTAMP WITH TIME ZONE" ->
+          new Encoding("TIMESTAMP_LTZ", 6, DataType.BIGINT, "epoch_us(?)");
       default -> new Encoding("TEXT", 0, DataType.TEXT, "?");
     };
   }
 
   static Map<String, Object> column(String name, String type, int scale) {
-    return Map.of("name", name, "type", type, "scale", scale, "precision", 38, "nullable", true, "length", 1000, "byteLength", 1000);
+    return Map.of(
+        "name",
+        name,
+        "type",
+        type,
+        "scale",
+        scale,
+        "precision",
+        38,
+        "nullable",
+        true,
+        "length",
+        1000,
+        "byteLength",
+        1000);
   }
 
   static Map<String, Object> arrow(String sql) throws SQLException {
-    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false;autoload_known_extensions=false");
+    try (Connection duckDb =
+            DriverManager.getConnection(
+                "jdbc:duckdb:;autoinstall_known_extensions=false;autoload_known_extensions=false");
         Statement statement = duckDb.createStatement()) {
       statement.execute("CREATE TABLE result AS " + sql);
       ResultSetMetaData types = statement.executeQuery("FROM result LIMIT 0").getMetaData();
@@ -69,17 +86,32 @@ final class MockResults {
       }
       return Map.of(
           "queryResultFormat", "arrow",
-          "rowtype", encodings.stream().map(encoding -> column("C", encoding.logical().toLowerCase(Locale.ROOT), encoding.scale())).toList(),
-          "rowsetBase64", Base64.getEncoder().encodeToString(stream(statement.executeQuery(select.toString()), encodings)));
+          "rowtype",
+              encodings.stream()
+                  .map(
+                      encoding ->
+                          column(
+                              "C", encoding.logical().toLowerCase(Locale.ROOT), encoding.scale()))
+                  .toList(),
+          "rowsetBase64",
+              Base64.getEncoder()
+                  .encodeToString(stream(statement.executeQuery(select.toString()), encodings)));
     }
   }
 
   private static byte[] stream(ResultSet rows, List<Encoding> encodings) throws SQLException {
     List<Field> fields = new ArrayList<>();
     for (Encoding encoding : encodings) {
-      Field plain = ArrowTypes.schema(List.of(new Column("C", encoding.vector()))).getFields().get(0);
-      Map<String, String> metadata = Map.of("logicalType", encoding.logical(), "precision", "38", "scale", "" + encoding.scale());
-      fields.add(new Field("C" + fields.size(), new FieldType(true, plain.getType(), null, metadata), List.of()));
+      Field plain =
+          ArrowTypes.schema(List.of(new Column("C", encoding.vector()))).getFields().get(0);
+      Map<String, String> metadata =
+          Map.of(
+              "logicalType", encoding.logical(), "precision", "38", "scale", "" + encoding.scale());
+      fields.add(
+          new Field(
+              "C" + fields.size(),
+              new FieldType(true, plain.getType(), null, metadata),
+              List.of()));
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (BufferAllocator allocator = new RootAllocator();
@@ -99,8 +131,8 @@ final class MockResults {
         }
       }
       if (row == 0) {
- return new byte[0];
- }
+        return new byte[0];
+      }
       root.setRowCount(row);
       writer.writeBatch();
     } catch (IOException e) {

@@ -1,14 +1,16 @@
 package io.lakegate.engine.trino;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Passes loopback connections on to a port, until it is closed: to its clients, the server dies. */
+/**
+ * Passes loopback connections on to a port, until it is closed: to its clients, the server dies.
+ */
 final class Relay implements AutoCloseable {
   private final ServerSocket listener;
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
@@ -39,7 +41,8 @@ final class Relay implements AutoCloseable {
   }
 
   private static void copy(Socket from, Socket to, StringBuffer record) throws IOException {
-    try (from; to) {
+    try (from;
+        to) {
       byte[] buffer = new byte[8192];
       for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
         record.append(new String(buffer, 0, length, StandardCharsets.ISO_8859_1));

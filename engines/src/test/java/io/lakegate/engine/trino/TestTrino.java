@@ -1,22 +1,23 @@
 package io.lakegate.engine.trino;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.lakegate.engine.remote.RemoteSettings;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import java.sql.Statement;
 
 /**
- * Shows an embedded catalog to the Trino that {@code .ci/trino start} runs, under a name of its own,
- * so that many tests can share that server.
+ * Shows an embedded catalog to the Trino that {@code .ci/trino start} runs, under a name of its
+ * own, so that many tests can share that server.
  */
 public final class TestTrino implements AutoCloseable {
   private static final String URL_VARIABLE = "LAKEGATE_TRINO_URL";
@@ -29,7 +30,8 @@ public final class TestTrino implements AutoCloseable {
   }
 
   public static String url() {
-    return requireNonNull(System.getenv(URL_VARIABLE), "first run: export " + URL_VARIABLE + "=$(.ci/trino start)");
+    return requireNonNull(
+        System.getenv(URL_VARIABLE), "first run: export " + URL_VARIABLE + "=$(.ci/trino start)");
   }
 
   /**
@@ -44,14 +46,18 @@ public final class TestTrino implements AutoCloseable {
             "iceberg.catalog.type", "jdbc",
             "iceberg.jdbc-catalog.catalog-name", name,
             "iceberg.jdbc-catalog.driver-class", "org.sqlite.JDBC",
-            "iceberg.jdbc-catalog.connection-url", "jdbc:sqlite:" + database.toAbsolutePath() + "?busy_timeout=30000",
+            "iceberg.jdbc-catalog.connection-url",
+                "jdbc:sqlite:" + database.toAbsolutePath() + "?busy_timeout=30000",
             "iceberg.jdbc-catalog.default-warehouse-dir", "file://" + warehouse.toAbsolutePath(),
             "fs.native-local.enabled", "true",
             "local.location", "/");
     trino.run(
         properties.entrySet().stream()
-            .map(entry -> "\"" + entry.getKey() + "\" = '" + entry.getValue().replace("'", "''") + "'")
-            .collect(joining(", ", "CREATE CATALOG " + trino.catalog + " USING iceberg WITH (", ")")));
+            .map(
+                entry ->
+                    "\"" + entry.getKey() + "\" = '" + entry.getValue().replace("'", "''") + "'")
+            .collect(
+                joining(", ", "CREATE CATALOG " + trino.catalog + " USING iceberg WITH (", ")")));
     return trino;
   }
 
@@ -67,7 +73,12 @@ public final class TestTrino implements AutoCloseable {
 
   /** Settings for an engine of this name that reads the catalog. */
   public RemoteSettings settings(String engine) {
-    return new RemoteSettings(engine, url(), Map.of("user", "lakegate"), Map.of(ours, catalog), RemoteSettings.DEFAULT_POOL_SIZE);
+    return new RemoteSettings(
+        engine,
+        url(),
+        Map.of("user", "lakegate"),
+        Map.of(ours, catalog),
+        RemoteSettings.DEFAULT_POOL_SIZE);
   }
 
   /** Runs Trino's own SQL past the gateway, in this catalog, and returns its rows as text. */

@@ -1,5 +1,7 @@
 package io.lakegate.engine.trino;
 
+import static org.awaitility.Awaitility.await;
+
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.EngineContract;
@@ -10,12 +12,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
-import static org.awaitility.Awaitility.await;
 
 /** The contract for engines that lead to a real Trino. */
 @Tag("services")
 public abstract class TrinoContract extends EngineContract {
-  protected static final String HUGE = "UNNEST(sequence(1, 10000)) a(x), UNNEST(sequence(1, 10000)) b(y), UNNEST(sequence(1, 10000)) c(z)";
+  protected static final String HUGE =
+      "UNNEST(sequence(1, 10000)) a(x), UNNEST(sequence(1, 10000)) b(y), UNNEST(sequence(1, 10000)) c(z)";
 
   protected TestTrino trino;
 
@@ -49,13 +51,22 @@ public abstract class TrinoContract extends EngineContract {
 
   @Override
   protected void awaitStopped(EngineQuery query) {
-    await().atMost(Duration.ofSeconds(30)).until(() -> states(query).stream().allMatch("FAILED"::equals));
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(() -> states(query).stream().allMatch("FAILED"::equals));
   }
 
   /** The states of the cluster's queries that end as this one does. */
   private List<String> states(EngineQuery query) {
     List<String> fragments = query.sql().fragments();
     String end = fragments.get(fragments.size() - 1).replace("'", "''");
-    return trino.run("SELECT state FROM system.runtime.queries WHERE \"user\" = 'lakegate' AND strpos(query, '" + end + "') > 0").stream().map(row -> row.get(0)).toList();
+    return trino
+        .run(
+            "SELECT state FROM system.runtime.queries WHERE \"user\" = 'lakegate' AND strpos(query, '"
+                + end
+                + "') > 0")
+        .stream()
+        .map(row -> row.get(0))
+        .toList();
   }
 }

@@ -1,5 +1,14 @@
 package io.lakegate.engine.trino;
 
+import static io.lakegate.engine.EngineLake.all;
+import static io.lakegate.engine.EngineLake.assertFails;
+import static io.lakegate.engine.EngineLake.name;
+import static io.lakegate.engine.EngineLake.number;
+import static io.lakegate.engine.EngineLake.query;
+import static io.lakegate.engine.EngineLake.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.error.ErrorCode;
@@ -16,31 +25,21 @@ import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.engine.remote.RemoteSettings;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.lakegate.engine.EngineLake.all;
-import static io.lakegate.engine.EngineLake.assertFails;
-import static io.lakegate.engine.EngineLake.definition;
-import static io.lakegate.engine.EngineLake.name;
-import static io.lakegate.engine.EngineLake.number;
-import static io.lakegate.engine.EngineLake.query;
-import static io.lakegate.engine.EngineLake.rows;
-import static org.awaitility.Awaitility.await;
-
-import java.net.URI;
-import java.time.InstantSource;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 
 class TrinoEngineTest extends TrinoContract {
   @Override
@@ -60,7 +59,12 @@ class TrinoEngineTest extends TrinoContract {
     assertThat(rows(engine, all(lake.plan(table)))).containsExactly("2", "3", "10");
     assertThat(modify(table, "DELETE FROM # WHERE n = 2")).isOne();
     assertThat(modify(table, "DELETE FROM # WHERE n = 99")).isZero();
-    assertThat(modify(table, "MERGE INTO # t USING @ s ON t.n = s.f1 WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.f1)", source)).isEqualTo(2);
+    assertThat(
+            modify(
+                table,
+                "MERGE INTO # t USING @ s ON t.n = s.f1 WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.f1)",
+                source))
+        .isEqualTo(2);
     assertThat(modify(table, "ALTER TABLE # ADD COLUMN note VARCHAR")).isZero();
     lake.insert(table, List.of(List.of(11L, "local")));
     ScanPlan plan = lake.plan(table);
@@ -80,11 +84,21 @@ class TrinoEngineTest extends TrinoContract {
   @Test
   void refusedChangesLeaveTheTable() {
     TableName table = lake.numbers("guarded", 1, 2);
-    assertThat(assertFails(ErrorCode.NOT_NULL_VIOLATION, () -> modify(table, "UPDATE # SET n = nullif(n, 2)")))
+    assertThat(
+            assertFails(
+                ErrorCode.NOT_NULL_VIOLATION, () -> modify(table, "UPDATE # SET n = nullif(n, 2)")))
         .hasMessage("null value in column \"n\" violates not-null constraint");
-    assertFails(ErrorCode.CARDINALITY_VIOLATION, () -> modify(table, "MERGE INTO # t USING (VALUES 1, 1) s(n) ON t.n = s.n WHEN MATCHED THEN UPDATE SET n = 5"));
-    assertFails(ErrorCode.DUPLICATE_COLUMN, () -> modify(table, "ALTER TABLE # ADD COLUMN n BIGINT"));
-    assertFails(ErrorCode.FEATURE_NOT_SUPPORTED, () -> modify(table, "ALTER TABLE # ADD COLUMN m BIGINT NOT NULL"));
+    assertFails(
+        ErrorCode.CARDINALITY_VIOLATION,
+        () ->
+            modify(
+                table,
+                "MERGE INTO # t USING (VALUES 1, 1) s(n) ON t.n = s.n WHEN MATCHED THEN UPDATE SET n = 5"));
+    assertFails(
+        ErrorCode.DUPLICATE_COLUMN, () -> modify(table, "ALTER TABLE # ADD COLUMN n BIGINT"));
+    assertFails(
+        ErrorCode.FEATURE_NOT_SUPPORTED,
+        () -> modify(table, "ALTER TABLE # ADD COLUMN m BIGINT NOT NULL"));
     assertThat(rows(lake.local(), all(lake.plan(table)))).containsExactly("1", "2");
   }
 
@@ -100,7 +114,8 @@ class TrinoEngineTest extends TrinoContract {
             return 0L;
           }
         };
-    List<CompletableFuture<Long>> updates = Stream.generate(() -> inThread(increment)).limit(4).toList();
+    List<CompletableFuture<Long>> updates =
+        Stream.generate(() -> inThread(increment)).limit(4).toList();
     long applied = updates.stream().mapToLong(CompletableFuture::join).sum();
     assertThat(applied).isPositive();
     assertThat(rows(engine, all(lake.plan(table)))).containsExactly(Long.toString(applied));
@@ -109,10 +124,15 @@ class TrinoEngineTest extends TrinoContract {
   @Test
   void cancelsAChange() {
     TableName table = lake.numbers("spared", 1);
-    EngineQuery update = query("UPDATE # SET n = (" + endless() + " AND 'update' <> '')", List.of());
+    EngineQuery update =
+        query("UPDATE # SET n = (" + endless() + " AND 'update' <> '')", List.of());
     Cancellation cancellation = new Cancellation();
     CompletableFuture<GatewayException> outcome =
-        CompletableFuture.supplyAsync(() -> assertFails(ErrorCode.QUERY_CANCELED, () -> ((RemoteEngine) engine).modify(update, table, cancellation)));
+        CompletableFuture.supplyAsync(
+            () ->
+                assertFails(
+                    ErrorCode.QUERY_CANCELED,
+                    () -> ((RemoteEngine) engine).modify(update, table, cancellation)));
     awaitRunning(update);
     cancellation.cancel("enough");
     assertThat(outcome.join()).hasMessage("enough");
@@ -121,7 +141,11 @@ class TrinoEngineTest extends TrinoContract {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       CAST('x' AS INTEGER) | 22P02 | invalid input syntax for type integer: "x"
       CAST('x' AS BOOLEAN) | 22P02 | invalid input syntax for type boolean: "x"
       CAST('x' AS DOUBLE) | 22P02 | invalid input syntax for type double precision: "x"
@@ -146,8 +170,11 @@ class TrinoEngineTest extends TrinoContract {
       no_such_function(1) | 0A000 | the engine cannot run this statement
       """)
   void translatesErrors(String expression, String sqlState, String message) {
-    EngineQuery query = query("SELECT " + expression + " AS c1", List.of(new Column("v", DataType.TEXT)));
-    assertThat(assertFails(ErrorCode.ofSqlState(sqlState).orElseThrow(), () -> rows(engine, query)).getMessage())
+    EngineQuery query =
+        query("SELECT " + expression + " AS c1", List.of(new Column("v", DataType.TEXT)));
+    assertThat(
+            assertFails(ErrorCode.ofSqlState(sqlState).orElseThrow(), () -> rows(engine, query))
+                .getMessage())
         .contains(message)
         .doesNotContain(expression, "no_such_function");
   }
@@ -158,8 +185,11 @@ class TrinoEngineTest extends TrinoContract {
         query(
             "SELECT CAST(ARRAY[1, -2, 3] AS ARRAY(BIGINT)) AS c1, TIMESTAMP '1970-01-01 09:00:00.000001 Asia/Tokyo' AS c2,"
                 + " TIMESTAMP '-0044-03-15 00:00:00.000001' AS c3, current_timezone() AS c4",
-            Stream.of(DataType.INTERVAL, DataType.TIMESTAMPTZ, DataType.TIMESTAMP, DataType.TEXT).map(type -> new Column("v", type)).toList());
-    assertThat(rows(engine, query)).containsExactly("P1M-2D PT0.000003S|1|-0044-03-15T00:00:00.000001|UTC");
+            Stream.of(DataType.INTERVAL, DataType.TIMESTAMPTZ, DataType.TIMESTAMP, DataType.TEXT)
+                .map(type -> new Column("v", type))
+                .toList());
+    assertThat(rows(engine, query))
+        .containsExactly("P1M-2D PT0.000003S|1|-0044-03-15T00:00:00.000001|UTC");
   }
 
   @Test
@@ -168,7 +198,8 @@ class TrinoEngineTest extends TrinoContract {
         query(
             "SELECT x * 20 + y AS c1, ARRAY[DATE '1970-01-02'] AS c2 FROM UNNEST(sequence(0, 4999)) a(x), UNNEST(sequence(0, 19)) b(y) ORDER BY 1 DESC",
             List.of(EngineLake.NUMBER, new Column("d", DataType.array(DataType.DATE))));
-    assertThat(rows(engine, query)).isEqualTo(IntStream.range(0, 100_000).mapToObj(i -> (99_999 - i) + "|[1]").toList());
+    assertThat(rows(engine, query))
+        .isEqualTo(IntStream.range(0, 100_000).mapToObj(i -> (99_999 - i) + "|[1]").toList());
   }
 
   @Test
@@ -210,7 +241,15 @@ class TrinoEngineTest extends TrinoContract {
   }
 
   private RemoteEngine through(Relay relay, InstantSource clock) {
-    return lake.open(new TrinoConfig(new RemoteSettings("far", "jdbc:trino://127.0.0.1:" + relay.port(), Map.of(), Map.of("lake", trino.catalog()), 2)), clock);
+    return lake.open(
+        new TrinoConfig(
+            new RemoteSettings(
+                "far",
+                "jdbc:trino://127.0.0.1:" + relay.port(),
+                Map.of(),
+                Map.of("lake", trino.catalog()),
+                2)),
+        clock);
   }
 
   @Test
@@ -219,7 +258,10 @@ class TrinoEngineTest extends TrinoContract {
         RemoteEngine far = through(relay, Clock.systemUTC())) {
       EngineQuery query = number("SELECT 1 AS c1");
       assertThat(rows(far, query)).containsExactly("1");
-      assertThat(relay.requests()).contains("user=ana%2C+%22%C3%A9%22%0A", "query=" + query.id(), "X-Trino-Trace-Token: " + query.id());
+      assertThat(relay.requests())
+          .contains(
+              "user=ana%2C+%22%C3%A9%22%0A",
+              "query=" + query.id(), "X-Trino-Trace-Token: " + query.id());
     }
   }
 
@@ -230,16 +272,24 @@ class TrinoEngineTest extends TrinoContract {
     Relay relay = new Relay(0, trinoPort());
     try (RemoteEngine far = through(relay, now::get)) {
       EngineQuery read = number(endless() + " AND 'lost read' <> ''");
-      EngineQuery update = query("UPDATE # SET n = (" + endless() + " AND 'lost update' <> '')", List.of());
-      CompletableFuture<?> reading = inThread(() -> assertFails(ErrorCode.ENGINE_UNAVAILABLE, () -> rows(far, read)));
-      CompletableFuture<?> updating = inThread(() -> assertFails(ErrorCode.COMMIT_STATE_UNKNOWN, () -> far.modify(update, table, new Cancellation())));
+      EngineQuery update =
+          query("UPDATE # SET n = (" + endless() + " AND 'lost update' <> '')", List.of());
+      CompletableFuture<?> reading =
+          inThread(() -> assertFails(ErrorCode.ENGINE_UNAVAILABLE, () -> rows(far, read)));
+      CompletableFuture<?> updating =
+          inThread(
+              () ->
+                  assertFails(
+                      ErrorCode.COMMIT_STATE_UNKNOWN,
+                      () -> far.modify(update, table, new Cancellation())));
       awaitRunning(read);
       awaitRunning(update);
       relay.close();
       reading.join();
       updating.join();
       assertThat(far.health().up()).isFalse();
-      assertFails(ErrorCode.ENGINE_UNAVAILABLE, () -> far.modify(update, table, new Cancellation()));
+      assertFails(
+          ErrorCode.ENGINE_UNAVAILABLE, () -> far.modify(update, table, new Cancellation()));
 
       try (Relay back = new Relay(relay.port(), trinoPort())) {
         now.set(now.get().plusSeconds(2));
@@ -247,7 +297,9 @@ class TrinoEngineTest extends TrinoContract {
         assertThat(back.requests()).contains("SELECT 1");
       }
     } finally {
-      for (List<String> orphan : trino.run("SELECT query_id FROM system.runtime.queries WHERE \"user\" = 'lakegate' AND state = 'RUNNING' AND query LIKE '%''lost %'")) {
+      for (List<String> orphan :
+          trino.run(
+              "SELECT query_id FROM system.runtime.queries WHERE \"user\" = 'lakegate' AND state = 'RUNNING' AND query LIKE '%''lost %'")) {
         trino.run("CALL system.runtime.kill_query('" + orphan.get(0) + "', '')");
       }
     }
