@@ -29,6 +29,7 @@ import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -52,16 +53,25 @@ public final class EngineLake implements AutoCloseable {
 
   private final Lakehouse lakehouse;
   private final Engine local;
+  private final Path folder;
 
   public EngineLake(Path folder) {
     // The clock stands still, so only a commit or an explicit refresh renews a cached table.
     lakehouse =
         Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), () -> Instant.EPOCH);
     lakehouse.createSchema(new SchemaName("lake", "s"), false);
-    local =
-        new DuckDbEngine(
-            "local",
-            new DuckDbConfig(512L << 20, 2, folder.resolve("spill"), 0, lakehouse.localFolders()));
+    this.folder = folder;
+    local = new DuckDbEngine("local", duckDbConfig());
+  }
+
+  private DuckDbConfig duckDbConfig() {
+    return new DuckDbConfig(
+        512L << 20, 2, folder.resolve("spill-" + UUID.randomUUID()), 0, lakehouse.localFolders());
+  }
+
+  /** Another DuckDB that may read the lake. */
+  public DuckDb openDuckDb() {
+    return DuckDb.open(duckDbConfig());
   }
 
   public Lakehouse lakehouse() {

@@ -34,17 +34,17 @@ final class HealthMonitor implements AutoCloseable {
   }
 
   /** The probe returns whether the engine is awake, or throws. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The task ends with the ticker.
   void start(BooleanSupplier probe) {
-    var unused =
-        ticker.scheduleWithFixedDelay(
-            () -> {
-              if (isDue()) {
-                check(probe);
-              }
-            },
-            0,
-            TICK_MILLIS,
-            TimeUnit.MILLISECONDS);
+    ticker.scheduleWithFixedDelay(
+        () -> {
+          if (isDue()) {
+            check(probe);
+          }
+        },
+        0,
+        TICK_MILLIS,
+        TimeUnit.MILLISECONDS);
   }
 
   private boolean isDue() {

@@ -72,6 +72,7 @@ final class Link implements Connector.Lookup, AutoCloseable {
   }
 
   /** A call for a client's statement, which the cancellation stops until it is closed. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
   RemoteCall call(Cancellation cancellation) {
     RemoteCall call = new RemoteCall(statements, workers, this::translate);
     running.add(call);
@@ -84,13 +85,12 @@ final class Link implements Connector.Lookup, AutoCloseable {
                 call.stop(why);
               }
             });
-    var unused =
-        call.released()
-            .thenRun(
-                () -> {
-                  registration.close();
-                  running.remove(call);
-                });
+    call.released()
+        .thenRun(
+            () -> {
+              registration.close();
+              running.remove(call);
+            });
     if (closed) {
       call.stop(shuttingDown());
     }

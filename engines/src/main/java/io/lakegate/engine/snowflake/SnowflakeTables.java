@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.types.Types.NestedField;
@@ -74,20 +75,22 @@ final class SnowflakeTables {
       return Optional.of("is read at another version than its current one");
     } else if (format > MAX_FORMAT_VERSION) {
       return Optional.of("is in Iceberg format " + format);
-    } else if (mayHaveEqualityDeletes(scan, snapshot)) {
+    } else if (hasEqualityDeletes(scan, snapshot)) {
       return Optional.of("has equality deletes, which Snowflake does not apply");
     }
     return Names.clash(scan.schema())
         .map(column -> "has columns that differ only by case, such as \"" + column + "\"");
   }
 
-  /** A summary's totals are optional, and without them any delete file is suspect. */
-  private static boolean mayHaveEqualityDeletes(FileScan scan, Snapshot snapshot) {
+  /** One anywhere in the table stops Snowflake's refresh, but a summary need not give totals. */
+  private static boolean hasEqualityDeletes(FileScan scan, Snapshot snapshot) {
     String total =
         snapshot.summary() == null
             ? null
             : snapshot.summary().get(SnapshotSummary.TOTAL_EQ_DELETES_PROP);
-    return total == null ? scan.size().deleteFiles() > 0 : !total.equals("0");
+    return (total != null && !total.equals("0"))
+        || scan.deleteFiles().stream()
+            .anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
   }
 
   /** A view that matches is kept however old it is, since {@link #doubt} checks it again. */

@@ -2,9 +2,12 @@ package io.lakegate.engine.snowflake;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
 import io.lakegate.engine.EngineLake;
 import io.lakegate.engine.remote.Names;
+import io.lakegate.lake.duckdb.DuckDb;
+import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.scan.FileScan;
 import java.sql.SQLException;
@@ -57,16 +60,24 @@ final class MockAccount {
     }
     beforeQuery.run();
     warehouseState = "STARTED";
+    try (DuckDb database = lake.openDuckDb();
+        DuckDbSession session = database.session(new Cancellation())) {
+      return compute(session, sql);
+    }
+  }
+
+  private Map<String, Object> compute(DuckDbSession session, String sql) throws SQLException {
     String translated = sql.replace("NUMBER(", "DECIMAL(");
     for (FileScan view : views().filter(view -> sql.contains(name(view))).toList()) {
       String columns =
           view.schema().columns().stream()
               .map(column -> Names.quoted(upper(column.name())))
               .collect(joining(", "));
-      translated = translated.replace(name(view), ReaderSql.relation(view) + " t(" + columns + ")");
+      translated =
+          translated.replace(name(view), ReaderSql.relation(session, view) + " t(" + columns + ")");
     }
     try {
-      return MockResults.arrow(translated);
+      return MockResults.arrow(session.connection(), translated);
     } catch (SQLException e) {
       throw asSnowflake(e.getMessage());
     }

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -71,12 +70,9 @@ final class MockResults {
         1000);
   }
 
-  static Map<String, Object> arrow(String sql) throws SQLException {
-    try (Connection duckDb =
-            DriverManager.getConnection(
-                "jdbc:duckdb:;autoinstall_known_extensions=false;autoload_known_extensions=false");
-        Statement statement = duckDb.createStatement()) {
-      statement.execute("CREATE TABLE result AS " + sql);
+  static Map<String, Object> arrow(Connection duckDb, String sql) throws SQLException {
+    try (Statement statement = duckDb.createStatement()) {
+      statement.execute("CREATE TEMP TABLE result AS " + sql);
       ResultSetMetaData types = statement.executeQuery("FROM result LIMIT 0").getMetaData();
       List<Encoding> encodings = new ArrayList<>();
       StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM result");

@@ -69,11 +69,7 @@ class TrinoEngineTest extends TrinoContract {
     lake.insert(table, List.of(List.of(11L, "local")));
     ScanPlan plan = lake.plan(table);
     assertThat(rows(engine, all(plan))).containsExactly("4|null", "10|null", "11|local");
-    if (lake.local().refusal(List.of(plan), List.of()).isEmpty()) {
-      assertThat(rows(lake.local(), all(plan))).isEqualTo(rows(engine, all(plan)));
-    } else {
-      assertFails(ErrorCode.FEATURE_NOT_SUPPORTED, () -> rows(lake.local(), all(plan)));
-    }
+    assertThat(rows(lake.local(), all(plan))).isEqualTo(rows(engine, all(plan)));
     assertThat(modify(table, "DELETE FROM #")).isEqualTo(3);
     assertThat(modify(table, "DELETE FROM #")).isZero();
     modify(table, "ALTER TABLE # RENAME TO \"renamed\"");
