@@ -4,24 +4,17 @@ import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
-import io.lakegate.engine.Engine;
-import io.lakegate.engine.duckdb.DuckDbEngine;
 import io.lakegate.guard.Guards;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
-import io.lakegate.lake.duckdb.DuckDbConfig;
-import io.lakegate.routing.EngineProfile;
-import io.lakegate.routing.Speed;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.http.AdminServer;
 import io.lakegate.server.pipeline.Endpoint;
-import io.lakegate.server.pipeline.PooledEngine;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.server.session.Account;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
-import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.wire.postgres.PostgresServer;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
@@ -31,11 +24,9 @@ import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
@@ -197,32 +188,19 @@ public final class Gateway implements AutoCloseable {
   }
 
   private List<Endpoint> endpoints() {
-    Map<String, PooledEngine> engines =
-        config.engines().stream()
-            .collect(Collectors.toMap(GatewayConfig.Engine::name, this::startEngine));
+    Engines engines =
+        own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock))
+            .start(config.engines());
     return config.endpoints().stream()
         .map(
             endpoint ->
                 new Endpoint(
                     endpoint.name(),
                     endpoint.catalog(),
-                    endpoint.engines().stream().map(engines::get).toList(),
+                    endpoint.engines().stream().map(engines::named).toList(),
+                    engines.embedded(),
                     new Guards(endpoint.guards())))
         .toList();
-  }
-
-  private PooledEngine startEngine(GatewayConfig.Engine settings) {
-    DuckDbConfig limits =
-        new DuckDbConfig(
-            settings.memory(),
-            settings.threads(),
-            directory.root().resolve("spill/engines").resolve(settings.name()),
-            settings.maxSpill(),
-            lakehouse.localFolders());
-    Engine engine = own(new DuckDbEngine(settings.name(), limits, SqlAnalyzer.hostFunction(clock)));
-    return new PooledEngine(
-        engine,
-        new EngineProfile(settings.name(), Speed.embedded(settings.threads()), settings.price()));
   }
 
   private SessionService.Shared shared(StateStore state) {

@@ -16,6 +16,11 @@ public record Speed(double startMillis, double fileMillis, double bytesPerMilli,
     return new Speed(2, 0.3, 100_000, threads);
   }
 
+  /** A cluster behind a JDBC driver. */
+  public static Speed remote(int threads) {
+    return new Speed(150, 5, 25_000, threads);
+  }
+
   double millis(Shape shape, ScanPlan.Size size) {
     double opening = fileMillis * (size.files() + size.deleteFiles());
     return startMillis + (opening + effort(shape) * size.bytes() / bytesPerMilli) / threads;

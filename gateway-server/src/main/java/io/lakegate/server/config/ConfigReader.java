@@ -1,9 +1,7 @@
 package io.lakegate.server.config;
 
 import io.lakegate.guard.GuardConfig;
-import io.lakegate.routing.Price;
 import io.lakegate.server.config.GatewayConfig.Endpoint;
-import io.lakegate.server.config.GatewayConfig.Engine;
 import io.lakegate.server.config.GatewayConfig.Listen;
 import io.lakegate.server.session.Account;
 import io.lakegate.server.state.Retention;
@@ -22,8 +20,6 @@ final class ConfigReader {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,62}");
 
   private static final int MAX_PORT = 65_535;
-  private static final int MAX_THREADS = 1024;
-  private static final long MIN_ENGINE_MEMORY = 64L << 20;
 
   private ConfigReader() {}
 
@@ -45,8 +41,13 @@ final class ConfigReader {
     Listen listen = listen(listenSection);
     Retention retention = retention(root.section("state"));
     List<String> catalogs = named(root, "catalogs", "lake", ConfigReader::catalog);
-    List<Engine> engines = named(root, "engines", "local", ConfigReader::engine);
-    List<String> engineNames = engines.stream().map(Engine::name).toList();
+    List<EngineConfig> engines =
+        named(
+            root,
+            "engines",
+            "local",
+            (name, section) -> EnginesReader.read(name, section, catalogs));
+    List<String> engineNames = engines.stream().map(EngineConfig::name).toList();
     List<Endpoint> endpoints =
         named(
             root,
@@ -132,48 +133,6 @@ final class ConfigReader {
     type(section, "embedded", "rest", "jdbc", "glue", "nessie", "dynamodb", "s3tables");
     section.notBuilt("properties for an embedded catalog", "properties").only("type");
     return name;
-  }
-
-  private static Engine engine(String name, Section section) {
-    type(section, "duckdb", "trino", "snowflake", "jdbc");
-    section
-        .notBuilt("remote engines, which this key is for", "url", "properties", "catalogs")
-        .only("type", "memory", "threads", "max-spill", "price");
-    long memory = section.size("memory", 2L << 30);
-    if (memory < MIN_ENGINE_MEMORY) {
-      throw section.error("memory", "must be at least " + Units.formatSize(MIN_ENGINE_MEMORY));
-    }
-    long maxSpill = section.size("max-spill", 100L << 30);
-    if (maxSpill == 0) {
-      throw section.error("max-spill", "must be more than 0 B");
-    }
-    return new Engine(
-        name,
-        memory,
-        section.integer("threads", Runtime.getRuntime().availableProcessors(), 1, MAX_THREADS),
-        maxSpill,
-        price(section.section("price")));
-  }
-
-  private static Price price(Section section) {
-    section
-        .notBuilt("engines that bill for idle time", "minimum-billed", "auto-suspend")
-        .only("per-hour", "per-tb");
-    return section.validated(
-        () -> new Price(amount(section, "per-hour"), amount(section, "per-tb")));
-  }
-
-  private static double amount(Section section, String key) {
-    return section.value(
-        key,
-        0.0,
-        text -> {
-          if (!text.matches("\\d{1,12}(\\.\\d+)?")) {
-            throw new IllegalArgumentException("\"" + text + "\" is not a number such as 12.5");
-          }
-          return Double.valueOf(text);
-        },
-        amount -> amount);
   }
 
   private static void type(Section section, String built, String... planned) {

@@ -2,7 +2,6 @@ package io.lakegate.server.config;
 
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.guard.GuardConfig;
-import io.lakegate.routing.Price;
 import io.lakegate.server.session.Account;
 import io.lakegate.server.state.Retention;
 import java.nio.file.Path;
@@ -19,7 +18,7 @@ public record GatewayConfig(
     Listen listen,
     Retention retention,
     List<String> catalogs,
-    List<Engine> engines,
+    List<EngineConfig> engines,
     List<Endpoint> endpoints,
     List<Account> users,
     MaintenanceConfig maintenance) {
@@ -28,9 +27,6 @@ public record GatewayConfig(
   public record Listen(String host, int postgres, int admin) {
     public static final Listen DEFAULT = new Listen("127.0.0.1", 5433, 8090);
   }
-
-  /** An embedded DuckDB. Sizes are in bytes. */
-  public record Engine(String name, long memory, int threads, long maxSpill, Price price) {}
 
   public record Endpoint(String name, String catalog, List<String> engines, GuardConfig guards) {}
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -92,6 +93,10 @@ final class Section {
     return List.copyOf(entries.keySet());
   }
 
+  boolean has(String key) {
+    return valueOf(key) != null;
+  }
+
   /** Whether the key is there, with nothing in it. */
   boolean isEmptyList(String key) {
     return entries.containsKey(key) && holdsNothing(valueOf(key));
@@ -131,6 +136,26 @@ final class Section {
 
   int integer(String key, int fallback, int min, int max) {
     return value(key, fallback, text -> parseInteger(text, min, max), number -> number);
+  }
+
+  /** Reads a constant of an enum, in any case. */
+  <E extends Enum<E>> E choice(String key, E fallback) {
+    return value(
+        key, fallback, text -> constant(fallback.getDeclaringClass(), text), Section::label);
+  }
+
+  static <E extends Enum<E>> E constant(Class<E> type, String text) {
+    List<String> labels = Stream.of(type.getEnumConstants()).map(Section::label).toList();
+    int index = labels.indexOf(text.strip().toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not one of: " + String.join(", ", labels));
+    }
+    return type.getEnumConstants()[index];
+  }
+
+  static String label(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   long size(String key, long fallback) {

@@ -8,13 +8,16 @@ import java.util.List;
  * An address that clients connect to.
  *
  * @param catalog the catalog of names that give none
+ * @param embedded answers what reads no lake table, if the pool has no DuckDB
  */
-public record Endpoint(String name, String catalog, List<PooledEngine> pool, Guards guards) {
+public record Endpoint(
+    String name, String catalog, List<PooledEngine> pool, PooledEngine embedded, Guards guards) {
   public List<String> engineNames() {
     return pool.stream().map(member -> member.profile().name()).toList();
   }
 
   Engine engine(String engineName) {
-    return pool.get(engineNames().indexOf(engineName)).engine();
+    int index = engineNames().indexOf(engineName);
+    return (index < 0 ? embedded : pool.get(index)).engine();
   }
 }

@@ -39,6 +39,9 @@ final class LakeWrites {
       boolean created = change(() -> lakehouse.createTable(create.table(), create.ifNotExists()));
       return done("CREATE TABLE", created, exists("relation", create.table().name().name()));
     }
+    if (statement instanceof Statement.Skip skip) {
+      return done(skip.command(), false, skip.notice());
+    }
     if (statement instanceof Statement.DropTables drop) {
       return dropTables(drop);
     }
@@ -69,6 +72,14 @@ final class LakeWrites {
       }
       return done("CREATE TABLE AS", false, exists("relation", create.table().name().name()));
     }
+  }
+
+  /** Runs a statement that an engine commits itself, and that gives a count of rows. */
+  Outcome.Done modify(Statement.Modify statement, Supplier<Long> engine) {
+    boolean counts = List.of("UPDATE", "DELETE", "MERGE").contains(statement.command());
+    long rows = commit(engine, changed -> changed > 0 || !counts);
+    return new Outcome.Done(
+        statement.command(), counts ? OptionalLong.of(rows) : OptionalLong.empty(), List.of());
   }
 
   private Outcome.Done dropTables(Statement.DropTables drop) {

@@ -10,12 +10,14 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.engine.Engine;
+import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.guard.Verdict;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
@@ -124,7 +126,7 @@ public final class QueryPipeline {
     cancellation.throwIfCancelled();
 
     if (statement instanceof Statement.ExplainRoute explain) {
-      RoutePlan route = route(client, facts, size, new Renderings(explain.explained()));
+      RoutePlan route = route(client, facts, plans, new Renderings(explain.explained()));
       record.succeed();
       return new Outcome.Rows(
           "EXPLAIN", RouteExplanation.of(route, facts.shape(), size, allocator));
@@ -134,13 +136,21 @@ public final class QueryPipeline {
       return finish(new LakeWrites(lakehouse, client).define(statement), record);
     }
 
-    RoutePlan.Option choice = route(client, facts, size, renderings).choice();
+    RoutePlan.Option choice = route(client, facts, plans, renderings).choice();
     record.routed(choice.engine(), requireNonNull(choice.estimate()).cost(), plans);
     Engine engine = client.endpoint().engine(choice.engine());
     EngineSql sql = renderings.sql(engine.dialect());
     EngineQuery query =
         new EngineQuery(record.id(), record.caller(), sql, plans, renderings.columns());
 
+    if (statement instanceof Statement.Modify modify) {
+      return finish(
+          new LakeWrites(lakehouse, client)
+              .modify(
+                  modify,
+                  () -> ((RemoteEngine) engine).modify(query, modify.table(), cancellation)),
+          record);
+    }
     if (statement instanceof Statement.Query) {
       ResultStream rows = engine.query(query, cancellation);
       return new Outcome.Rows("SELECT", new RecordedStream(rows, record, cancellation));
@@ -192,12 +202,18 @@ public final class QueryPipeline {
   }
 
   private static RoutePlan route(
-      Client client, QueryFacts facts, ScanPlan.Size size, Renderings renderings) {
+      Client client, QueryFacts facts, List<ScanPlan> plans, Renderings renderings) {
+    List<PooledEngine> pool = client.endpoint().pool();
+    String pinned = client.pinnedEngine();
+    boolean readsNoLake =
+        !facts.kind().writes() && plans.stream().allMatch(RowScan.class::isInstance);
+    if (readsNoLake && (pinned == null || !plans.isEmpty())) {
+      pool = pool.stream().filter(member -> !(member.engine() instanceof RemoteEngine)).toList();
+      pool = pool.isEmpty() ? List.of(client.endpoint().embedded()) : pool;
+      pinned = null;
+    }
     return Router.route(
-        facts.shape(),
-        size,
-        renderings.candidates(client.endpoint().pool()),
-        client.pinnedEngine());
+        facts.shape(), ScanPlan.total(plans), renderings.candidates(pool, plans), pinned);
   }
 
   private static Outcome finish(Outcome.Done done, QueryRecord record) {

@@ -6,14 +6,17 @@ import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.type.Column;
+import io.lakegate.engine.Engine;
+import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.routing.Candidate;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +36,10 @@ final class Renderings {
     return source() != null;
   }
 
-  List<Candidate> candidates(List<PooledEngine> pool) {
-    List<Candidate> candidates = new ArrayList<>(pool.size());
-    for (PooledEngine member : pool) {
-      candidates.add(new Candidate(member.profile(), objection(member.engine().dialect())));
-    }
-    return candidates;
+  List<Candidate> candidates(List<PooledEngine> pool, List<ScanPlan> plans) {
+    return pool.stream()
+        .map(member -> new Candidate(member.profile(), objection(member.engine(), plans)))
+        .toList();
   }
 
   EngineSql sql(EngineDialect dialect) {
@@ -49,16 +50,23 @@ final class Renderings {
     return requireNonNull(source()).columns();
   }
 
-  private @Nullable String objection(EngineDialect dialect) {
+  private @Nullable String objection(Engine engine, List<ScanPlan> plans) {
     if (statement instanceof Statement.Modify modify) {
-      return modify.command() + " needs a Trino engine, and this version of Lakegate has none";
+      if (!(engine instanceof RemoteEngine remote)) {
+        return modify.command()
+            + " needs Trino: add an engine with type: trino to the endpoint's engines";
+      }
+      Optional<String> refusal = remote.refusalToModify(modify.table());
+      if (refusal.isPresent()) {
+        return refusal.get();
+      }
     }
     if (!needsEngine()) {
       return "the gateway runs this statement itself";
     }
     try {
-      sql(dialect);
-      return null;
+      sql(engine.dialect());
+      return engine.refusal(plans, columns()).orElse(null);
     } catch (GatewayException e) {
       if (e.code() != ErrorCode.FEATURE_NOT_SUPPORTED) {
         throw e;

@@ -33,7 +33,7 @@ class ConfigFileTest {
     GatewayConfig config = file.config();
 
     assertThat(config.dataDir()).isEqualTo(Path.of("../data").toAbsolutePath().normalize());
-    assertThat(config.engines().get(0).memory()).isEqualTo(4L << 30);
+    assertThat(config.engines().get(0).backend()).extracting("memory").isEqualTo(4L << 30);
     assertThat(config.maintenance().mode()).isEqualTo(MaintenanceMode.ADAPTIVE);
     assertThat(config.endpoints().get(1).guards().readOnly()).isTrue();
     assertThat(config.users())
@@ -118,7 +118,7 @@ class ConfigFileTest {
   void followsAnchorsAndMerges() {
     String yaml = "engines:\n  a: &base {memory: 1gb, threads: 1}\n  b: {<<: *base, threads: 3}";
 
-    assertThat(ConfigFile.parse(yaml, folder).config().engines().get(1))
+    assertThat(ConfigFile.parse(yaml, folder).config().engines().get(1).backend())
         .extracting("memory", "threads")
         .containsExactly(1L << 30, 3);
   }
@@ -160,7 +160,7 @@ class ConfigFileTest {
           listen: {flight: 32010} | listen.flight: this version
           state: {url: "jdbc:postgresql://db/lakegate"} | state.url: this version
           catalogs: {prod: {type: rest, properties: {uri: x}}} | has no type "rest"
-          engines: {a: {type: trino, url: x}} | has no type "trino"
+          engines: {a: {type: trino, url: x}} | engines.a: url must start with "jdbc:"
           users: {bot: {password: x, token: hunter2}} | users.bot.token: this version
           endpoints: {a: {optimize: cost}} | endpoints.a.optimize: this version
           endpoints: {a: {guards: {max-scan: 1 GB}}} | guards.max-scan: this version

@@ -1,0 +1,153 @@
+package io.lakegate.server.config;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.engine.jdbc.JdbcConfig;
+import io.lakegate.engine.remote.RemoteConfig;
+import io.lakegate.engine.remote.RemoteSettings;
+import io.lakegate.engine.snowflake.SnowflakeConfig;
+import io.lakegate.engine.trino.TrinoConfig;
+import io.lakegate.routing.Price;
+import io.lakegate.server.config.EngineConfig.DuckDb;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The {@code engines} section. */
+final class EnginesReader {
+  private static final int MAX_THREADS = 1024;
+  private static final long MIN_MEMORY = 64L << 20;
+  private static final String HIDDEN = "(hidden)";
+
+  private enum Type {
+    DUCKDB,
+    TRINO,
+    SNOWFLAKE,
+    JDBC
+  }
+
+  private EnginesReader() {}
+
+  static EngineConfig read(String name, Section section, List<String> catalogs) {
+    Type type = section.choice("type", Type.DUCKDB);
+    section.only(keys(type));
+    EngineConfig.Backend backend =
+        type == Type.DUCKDB
+            ? duckDb(section)
+            : new EngineConfig.Remote(remote(type, name, section, catalogs));
+    return new EngineConfig(name, backend, price(section.section("price")));
+  }
+
+  private static String[] keys(Type type) {
+    List<String> own =
+        switch (type) {
+          case DUCKDB -> List.of("memory", "threads", "max-spill");
+          case TRINO, SNOWFLAKE -> List.of("url", "properties", "catalogs");
+          case JDBC -> List.of("url", "properties", "catalogs", "driver", "dialect");
+        };
+    return Stream.concat(Stream.of("type", "price"), own.stream()).toArray(String[]::new);
+  }
+
+  private static DuckDb duckDb(Section section) {
+    long memory = section.size("memory", DuckDb.DEFAULT.memory());
+    if (memory < MIN_MEMORY) {
+      throw section.error("memory", "must be at least " + Units.formatSize(MIN_MEMORY));
+    }
+    long maxSpill = section.size("max-spill", DuckDb.DEFAULT.maxSpill());
+    if (maxSpill == 0) {
+      throw section.error("max-spill", "must be more than 0 B");
+    }
+    return new DuckDb(
+        memory, section.integer("threads", DuckDb.DEFAULT.threads(), 1, MAX_THREADS), maxSpill);
+  }
+
+  private static RemoteConfig remote(
+      Type type, String name, Section section, List<String> catalogs) {
+    String url =
+        section
+            .optional("url", String::strip, EnginesReader::withoutSecrets)
+            .orElseThrow(() -> section.error("url", "give the engine's JDBC URL"));
+    Map<String, String> properties = properties(section.section("properties"));
+    Map<String, String> mapped = catalogs(section.section("catalogs"), catalogs);
+    return section.validated(
+        () -> {
+          RemoteSettings settings =
+              new RemoteSettings(name, url, properties, mapped, RemoteSettings.DEFAULT_POOL_SIZE);
+          if (type == Type.JDBC) {
+            return jdbc(settings, section);
+          }
+          return type == Type.TRINO ? new TrinoConfig(settings) : new SnowflakeConfig(settings);
+        });
+  }
+
+  private static RemoteConfig jdbc(RemoteSettings settings, Section section) {
+    for (String key : List.of("driver", "dialect")) {
+      if (!section.has(key)) {
+        throw section.error(
+            key,
+            "an engine of type jdbc needs a driver (a jar file) and a dialect (trino or snowflake)");
+      }
+    }
+    JdbcConfig config =
+        new JdbcConfig(
+            settings, section.path("driver", "."), section.choice("dialect", EngineDialect.TRINO));
+    // Finds a jar with no driver for the URL now, not when the server starts.
+    config.connector(Clock.systemUTC());
+    return config;
+  }
+
+  /** Drivers differ in how a URL carries secrets, so this hides a login and every parameter. */
+  private static String withoutSecrets(String url) {
+    return url.replaceFirst("(?s)^([^?;]*[?;]).+", "$1" + HIDDEN)
+        .replaceFirst("[^:/]*[:/][^:/]*@", HIDDEN + "@");
+  }
+
+  private static Map<String, String> properties(Section section) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    for (String key : section.keys()) {
+      if (key.contains(":")) {
+        // {password:secret} is one key. This refuses it without echoing it.
+        section.only(
+            section.keys().stream().filter(other -> !other.equals(key)).toArray(String[]::new));
+      }
+      properties.put(
+          key,
+          section
+              .optional(key, text -> text, text -> RemoteSettings.isSecret(key) ? HIDDEN : text)
+              .orElseThrow(() -> section.error(key, "the value is missing")));
+    }
+    return properties;
+  }
+
+  /** With none listed, the engine knows every catalog by our name for it. */
+  private static Map<String, String> catalogs(Section section, List<String> ours) {
+    section.only(ours.toArray(String[]::new));
+    Map<String, String> mapped = new LinkedHashMap<>();
+    for (String catalog : section.keys().isEmpty() ? ours : section.keys()) {
+      mapped.put(catalog, section.text(catalog, catalog));
+    }
+    return mapped;
+  }
+
+  private static Price price(Section section) {
+    section
+        .notBuilt("engines that bill for idle time", "minimum-billed", "auto-suspend")
+        .only("per-hour", "per-tb");
+    return section.validated(
+        () -> new Price(amount(section, "per-hour"), amount(section, "per-tb")));
+  }
+
+  private static double amount(Section section, String key) {
+    return section.value(
+        key,
+        0.0,
+        text -> {
+          if (!text.matches("\\d{1,12}(\\.\\d+)?")) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a number such as 12.5");
+          }
+          return Double.valueOf(text);
+        },
+        amount -> amount);
+  }
+}
