@@ -78,6 +78,17 @@
 
   <build>
     <plugins>
+      <!-- Other modules' tests use TestLake, JavaDeletes and Spark. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <executions>

@@ -10,6 +10,7 @@ import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.catalog.LakeCatalog;
@@ -197,6 +198,20 @@ public final class TestLake implements AutoCloseable {
 
   public String relation(TableName name) {
     return relation(TableRef.of(name), ScanFilter.ALL);
+  }
+
+  /** Offers only the columns with the given ids. */
+  public synchronized String relation(TableName name, Integer... ids) {
+    LakeView view = lakehouse.view();
+    TableRef ref = TableRef.of(name);
+    List<TableColumn> columns =
+        view.table(ref).orElseThrow().columns().stream()
+            .filter(column -> List.of(ids).contains(column.id()))
+            .toList();
+    return ReaderSql.relation(
+        reader,
+        (FileScan)
+            view.plan(new TableScan(ref, columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of())));
   }
 
   public synchronized String relation(TableRef ref, ScanFilter filter) {
