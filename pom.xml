@@ -64,6 +64,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -196,12 +203,22 @@
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-aws</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-core</artifactId>
         <version>${iceberg.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-data</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-nessie</artifactId>
         <version>${iceberg.version}</version>
       </dependency>
       <dependency>
@@ -304,6 +321,10 @@
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.noUnsafe=false -Xmx2g -XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <!-- So that no test can pick up a developer's own AWS account. -->
+              <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
+              <AWS_SECRET_ACCESS_KEY>test</AWS_SECRET_ACCESS_KEY>
+              <AWS_REGION>us-east-1</AWS_REGION>
               <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
               <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
             </environmentVariables>

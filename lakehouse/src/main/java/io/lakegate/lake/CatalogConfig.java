@@ -1,7 +1,9 @@
 package io.lakegate.lake;
 
+import io.lakegate.lake.catalog.CatalogType;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 
 /** How to reach one catalog. */
 public sealed interface CatalogConfig {
@@ -21,6 +23,32 @@ public sealed interface CatalogConfig {
    */
   record Embedded(String name, Path database, Path warehouse, Duration refresh)
       implements CatalogConfig {}
+
+  /**
+   * A catalog that someone else runs.
+   *
+   * @param catalogName its name to Iceberg, under which a JDBC catalog files its tables
+   * @param properties Iceberg's own
+   */
+  record External(
+      String name,
+      CatalogType type,
+      String catalogName,
+      Map<String, String> properties,
+      Duration refresh)
+      implements CatalogConfig {
+    /** Throws {@link IllegalArgumentException} for properties that cannot work. */
+    public External {
+      properties = Map.copyOf(properties);
+      type.complete(properties);
+    }
+
+    /** Leaves out the properties, which hold secrets. */
+    @Override
+    public String toString() {
+      return type + " catalog " + name;
+    }
+  }
 
   /** An embedded catalog with {@code catalog.db} and {@code warehouse/} in one folder. */
   static CatalogConfig embedded(String name, Path folder) {

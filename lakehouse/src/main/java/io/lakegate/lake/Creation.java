@@ -13,6 +13,7 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -35,7 +36,15 @@ final class Creation implements WriteTarget {
   public long write(Function<Table, List<DataFile>> writer) {
     return StorageErrors.translating(
         () -> {
-          Transaction creation = begin();
+          if (!catalog.source().canStageCreation()) {
+            throw new GatewayException(
+                    ErrorCode.FEATURE_NOT_SUPPORTED,
+                    "catalog \""
+                        + name().catalog()
+                        + "\" cannot create a table together with its rows")
+                .withHint("Use CREATE TABLE, and then INSERT.");
+          }
+          Transaction creation = define(Catalog.TableBuilder::createTransaction);
           Table table = creation.table();
           List<DataFile> files = writer.apply(table);
           return Commits.run(
@@ -44,12 +53,23 @@ final class Creation implements WriteTarget {
               files,
               () -> commit(creation, files),
               () ->
-                  catalog
-                      .source()
-                      .load(name())
-                      .filter(found -> found.location().equals(table.location()))
-                      .isPresent());
+                  catalog.source().load(name()).filter(found -> isSame(found, table)).isPresent());
         });
+  }
+
+  void createEmpty() {
+    if (catalog.source().canStageCreation()) {
+      write(empty -> List.of());
+    } else {
+      StorageErrors.translating(() -> define(Catalog.TableBuilder::create));
+    }
+  }
+
+  /** A rival of the same name can have the same location, and a server can assign another UUID. */
+  private static boolean isSame(Table found, Table ours) {
+    return ours.uuid().equals(found.uuid())
+        || (ours.currentSnapshot() != null
+            && found.snapshot(ours.currentSnapshot().snapshotId()) != null);
   }
 
   private void commit(Transaction creation, List<DataFile> files) {
@@ -61,7 +81,7 @@ final class Creation implements WriteTarget {
     catalog.create(name(), creation);
   }
 
-  private Transaction begin() {
+  private <T> T define(Function<Catalog.TableBuilder, T> finish) {
     OpenCatalog.checkNotReserved(name().schemaName());
     catalog.checkExists(name().schemaName());
     if (definition.schema().columns().isEmpty()) {
@@ -70,15 +90,15 @@ final class Creation implements WriteTarget {
     }
     try {
       StoredSchema stored = StoredSchema.of(definition.schema());
-      return catalog
-          .source()
-          .tables()
-          .buildTable(LakeCatalog.identifier(name()), stored.schema())
-          .withLocation(catalog.source().newLocation(name()))
-          .withPartitionSpec(Partitioning.spec(stored.schema(), definition.partitioning()))
-          .withProperties(NewTableProperties.of(definition.properties()))
-          .withProperties(stored.properties())
-          .createTransaction();
+      LakeCatalog source = catalog.source();
+      return finish.apply(
+          source
+              .place(
+                  name(),
+                  source.tables().buildTable(LakeCatalog.identifier(name()), stored.schema()))
+              .withPartitionSpec(Partitioning.spec(stored.schema(), definition.partitioning()))
+              .withProperties(NewTableProperties.of(definition.properties()))
+              .withProperties(stored.properties()));
     } catch (AlreadyExistsException e) {
       throw duplicate(name());
     } catch (IllegalArgumentException | ValidationException e) {

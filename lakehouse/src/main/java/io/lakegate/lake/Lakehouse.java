@@ -8,6 +8,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.lake.cache.FileCache;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.EmbeddedCatalog;
+import io.lakegate.lake.catalog.ExternalCatalog;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
@@ -54,11 +55,18 @@ public final class Lakehouse implements AutoCloseable {
         clock);
   }
 
+  /** Waits for no external catalog: one that is down fails only the statements that use it. */
   public static Lakehouse open(
       List<? extends CatalogConfig> configs, FileCacheConfig fileCache, InstantSource clock) {
     FileCache files = StorageErrors.translating(() -> new FileCache(fileCache));
     Map<String, OpenCatalog> catalogs = new LinkedHashMap<>();
     for (CatalogConfig config : configs) {
+      if (config instanceof CatalogConfig.External external) {
+        ExternalCatalog catalog = new ExternalCatalog(external, clock);
+        catalog.warmUp();
+        catalogs.put(config.name(), new OpenCatalog(catalog, files, config.refresh(), clock));
+        continue;
+      }
       CatalogConfig.Embedded embedded = (CatalogConfig.Embedded) config;
       try {
         LakeCatalog catalog =
@@ -108,7 +116,12 @@ public final class Lakehouse implements AutoCloseable {
     return StorageErrors.translating(() -> catalog(schema.catalog()).tables(schema));
   }
 
-  /** Every table of every catalog. */
+  /** Every table of one catalog. */
+  public List<TableName> tables(String catalog) {
+    return StorageErrors.translating(() -> catalog(catalog).allTables(catalog));
+  }
+
+  /** Every table of every catalog. Fails unless all of them answer. */
   public List<TableName> tables() {
     return StorageErrors.translating(
         () ->
@@ -159,7 +172,7 @@ public final class Lakehouse implements AutoCloseable {
   /** Creates an empty table. False if it exists already and {@code ifNotExists} allows that. */
   public boolean createTable(TableDefinition table, boolean ifNotExists) {
     try {
-      newTable(table).write(empty -> List.of());
+      new Creation(catalog(table.name().catalog()), table).createEmpty();
       return true;
     } catch (GatewayException e) {
       if (ifNotExists && e.code() == ErrorCode.DUPLICATE_TABLE) {

@@ -4,7 +4,6 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.type.SqlTypes;
 import io.lakegate.lake.write.Compression;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.iceberg.TableProperties;
@@ -26,11 +25,8 @@ final class NewTableProperties {
 
   static Map<String, String> of(Map<String, String> requested) {
     requested.forEach(NewTableProperties::check);
-    Map<String, String> properties = new HashMap<>(requested);
-    // Each commit writes the whole history again, so keeping every copy grows quadratically.
-    properties.putIfAbsent(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
-    Compression.of(properties);
-    return properties;
+    Compression.of(requested);
+    return requested;
   }
 
   private static void check(String key, String value) {

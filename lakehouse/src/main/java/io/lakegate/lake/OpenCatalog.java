@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
@@ -14,8 +16,11 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -26,8 +31,11 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.ValidationException;
 
 /** One catalog with its cache, and the locks that keep this process's changes to it in order. */
 final class OpenCatalog {
@@ -36,12 +44,18 @@ final class OpenCatalog {
   private final LakeCatalog source;
   private final FileCache files;
   private final TableCache cache;
+  private final Cache<SchemaName, Boolean> knownSchemas;
   private final List<ReentrantLock> commitLocks =
       Stream.generate(() -> new ReentrantLock(true)).limit(COMMIT_LOCKS).toList();
 
   OpenCatalog(LakeCatalog source, FileCache files, Duration refresh, InstantSource clock) {
     this.files = files;
     this.source = source;
+    this.knownSchemas =
+        Caffeine.newBuilder()
+            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+            .expireAfterWrite(refresh)
+            .build();
     this.cache = new TableCache(source, files, refresh, clock);
   }
 
@@ -83,8 +97,17 @@ final class OpenCatalog {
     }
   }
 
+  /** As {@link #hasSchema}, but a yes is trusted for as long as a table's state is. */
+  boolean hasSchemaCached(SchemaName name) {
+    return knownSchemas.get(name, key -> hasSchema(key) ? true : null) != null;
+  }
+
   boolean hasSchema(SchemaName name) {
-    return source.namespaces().namespaceExists(LakeCatalog.namespace(name.name()));
+    try {
+      return source.namespaces().namespaceExists(LakeCatalog.namespace(name.name()));
+    } catch (ValidationException notANameHere) {
+      return false;
+    }
   }
 
   /** Asks the list, so that a table with damaged metadata still counts. */
@@ -93,18 +116,38 @@ final class OpenCatalog {
   }
 
   List<SchemaName> schemas(String catalog) {
-    return below(Namespace.empty())
+    Set<Namespace> found = new HashSet<>();
+    collect(Namespace.empty(), found);
+    return found.stream()
         .map(namespace -> new SchemaName(catalog, namespace.toString()))
         .sorted(Comparator.comparing(SchemaName::name))
         .toList();
   }
 
-  private Stream<Namespace> below(Namespace parent) {
+  private void collect(Namespace parent, Set<Namespace> found) {
+    for (Namespace child : below(parent)) {
+      if (found.add(child)) {
+        collect(child, found);
+      }
+    }
+  }
+
+  /** DynamoDB's catalog also lists the parent, and whatever starts with its name. */
+  private List<Namespace> below(Namespace parent) {
     try {
       return source.namespaces().listNamespaces(parent).stream()
-          .flatMap(child -> Stream.concat(Stream.of(child), below(child)));
-    } catch (NoSuchNamespaceException droppedMeanwhile) {
-      return Stream.empty();
+          .filter(
+              child ->
+                  child.length() > parent.length()
+                      && Arrays.equals(
+                          parent.levels(), Arrays.copyOf(child.levels(), parent.length())))
+          .toList();
+    } catch (NoSuchNamespaceException | ForbiddenException | BadRequestException e) {
+      // It was dropped meanwhile, is closed to us, or lies in a catalog that has no nesting.
+      if (parent.isEmpty()) {
+        throw e;
+      }
+      return List.of();
     }
   }
 
@@ -114,7 +157,15 @@ final class OpenCatalog {
   }
 
   List<TableName> allTables(String catalog) {
-    return schemas(catalog).stream().flatMap(schema -> tablesIfAny(schema).stream()).toList();
+    return schemas(catalog).stream().flatMap(schema -> visibleTables(schema).stream()).toList();
+  }
+
+  private List<TableName> visibleTables(SchemaName schema) {
+    try {
+      return tablesIfAny(schema);
+    } catch (ForbiddenException closedToUs) {
+      return List.of();
+    }
   }
 
   private List<TableName> tablesIfAny(SchemaName schema) {
@@ -135,9 +186,20 @@ final class OpenCatalog {
               ErrorCode.INVALID_NAME, "invalid schema name \"" + name.name() + "\"")
           .withHint("A dot separates the levels of a nested schema, and no level may be empty.");
     }
+    source.checkNewName(name.name());
     try {
       source.namespaces().createNamespace(LakeCatalog.namespace(name.name()));
       return true;
+    } catch (ValidationException e) {
+      throw new GatewayException(
+          ErrorCode.INVALID_NAME,
+          "cannot create schema \"" + name.name() + "\": " + e.getMessage(),
+          e);
+    } catch (NoSuchNamespaceException e) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_SCHEMA,
+          "the schema around \"" + name.name() + "\" does not exist",
+          e);
     } catch (AlreadyExistsException e) {
       if (ifNotExists) {
         return false;
@@ -155,7 +217,7 @@ final class OpenCatalog {
     List<TableName> tables = tables(name);
     Namespace namespace = LakeCatalog.namespace(name.name());
     // To a SQL client "a.b" is a schema beside "a", so CASCADE on "a" must not reach it.
-    if (!source.namespaces().listNamespaces(namespace).isEmpty()) {
+    if (!below(namespace).isEmpty()) {
       throw inUse(name).withHint("Drop the schemas nested in it first.");
     } else if (!cascade && !tables.isEmpty()) {
       throw inUse(name).withHint("Use DROP ... CASCADE to drop its tables too.");
@@ -163,6 +225,7 @@ final class OpenCatalog {
     tables.forEach(this::dropTable);
     try {
       source.namespaces().dropNamespace(namespace);
+      knownSchemas.invalidate(name);
       return true;
     } catch (NamespaceNotEmptyException e) {
       throw inUse(name)

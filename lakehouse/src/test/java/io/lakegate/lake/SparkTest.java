@@ -85,17 +85,21 @@ class SparkTest {
         array(int(id), 1) AS list, int(nullif(id %% 3, 0)) AS part FROM range(0, 30, 1, 1)
         """
             .formatted(name.name(), format, folder));
+    // Spark's ORC files hold a timestamp without its zone.
+    String timestamp = format.equals("orc") ? "timestamp_ntz" : "timestamp";
     spark.sql(
-        "CREATE TABLE "
-            + name
-            + " (id int, name string, at timestamp, list array<int>, part int) USING iceberg PARTITIONED BY (part) TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')");
+        """
+        CREATE TABLE %s (id int, name string, at %s, list array<int>, part int) USING iceberg
+        PARTITIONED BY (part) TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')
+        """
+            .formatted(name, timestamp));
     spark.sql(
         "CALL lake.system.add_files('s.%s', '`%s`.`%s`')".formatted(name.name(), format, folder));
     spark.sql("ALTER TABLE " + name + " RENAME COLUMN name TO label");
     spark.sql("DELETE FROM " + name + " WHERE id % 4 = 0");
 
     List<String> expected =
-        spark.sql("SELECT id, label, unix_micros(at), part, string(list) FROM " + name);
+        spark.sql("SELECT id, label, unix_micros(timestamp(at)), part, string(list) FROM " + name);
     assertThat(lake.query("SELECT f1, f2, epoch_us(f3), f5, f4 FROM " + lake.relation(name)))
         .hasSize(22)
         .containsExactlyInAnyOrderElementsOf(expected);

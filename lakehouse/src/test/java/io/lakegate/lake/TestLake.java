@@ -13,6 +13,7 @@ import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
+import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.duckdb.DuckDb;
@@ -71,8 +72,17 @@ public final class TestLake implements AutoCloseable {
   private final AtomicLong names = new AtomicLong();
 
   public TestLake(Path folder) {
+    this(folder, CatalogConfig.embedded("lake", folder), FileCacheConfig.DEFAULT_BYTES);
+  }
+
+  /** On any catalog that is named "lake". */
+  public TestLake(Path folder, CatalogConfig catalog, long cacheBytes) {
     this.folder = folder;
-    lakehouse = Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), () -> now);
+    lakehouse =
+        Lakehouse.open(
+            List.of(catalog),
+            new FileCacheConfig(folder.resolve("file-cache"), cacheBytes),
+            () -> now);
     lakehouse.createSchema(SCHEMA, true);
     duckDb =
         DuckDb.open(

@@ -84,8 +84,15 @@ public final class EmbeddedCatalog implements LakeCatalog {
     return List.of(warehouse);
   }
 
+  /** Each commit writes the whole history again, so keeping every copy grows quadratically. */
   @Override
-  public String newLocation(TableName name) {
+  public Catalog.TableBuilder place(TableName name, Catalog.TableBuilder table) {
+    return table
+        .withLocation(newLocation(name))
+        .withProperty(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+  }
+
+  private String newLocation(TableName name) {
     String unique = UUID.randomUUID().toString().replace("-", "");
     return LocalFiles.location(
         warehouse

@@ -20,10 +20,18 @@ public interface LakeCatalog extends AutoCloseable {
   /** The folders in which DuckDB reads and writes this catalog's data files. */
   List<Path> localFolders();
 
-  /** A location that no table has had before. */
-  String newLocation(TableName name);
+  /** Refuses a name that a new schema or table must not have here. */
+  default void checkNewName(String name) {}
 
-  /** Removes a table, and those of its files that are its alone. False if there was none. */
+  /** Gives a new table its location, and the properties that suit this catalog. */
+  Catalog.TableBuilder place(TableName name, Catalog.TableBuilder table);
+
+  /** Whether a table can be written to before it appears. */
+  default boolean canStageCreation() {
+    return true;
+  }
+
+  /** Removes a table, and perhaps the files that are its alone. False if there was none. */
   boolean drop(TableName name);
 
   @Override

@@ -5,6 +5,7 @@ import io.lakegate.api.error.GatewayException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.NotFoundException;
 
@@ -24,12 +25,15 @@ public final class StorageErrors {
     ErrorCode code = ErrorCode.INTERNAL_ERROR;
     String message = "the lake could not do this; the server's log has the cause";
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      Optional<GatewayException> remote = RemoteErrors.translate(cause, failure);
       if (cause instanceof GatewayException known) {
         return known;
       } else if (isDiskFull(String.valueOf(cause.getMessage()))) {
         return diskFull(failure);
       } else if (cause instanceof NotFoundException || cause instanceof NoSuchFileException) {
         return missingFile(failure);
+      } else if (remote.isPresent()) {
+        return remote.get();
       } else if (cause instanceof SQLException) {
         code = ErrorCode.IO_ERROR;
         message = "could not use the catalog's database; the server's log has the cause";

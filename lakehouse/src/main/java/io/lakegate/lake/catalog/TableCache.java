@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of one catalog, each checked against it at most once per refresh interval. */
 public final class TableCache {
-  private record Entry(TableOperations operations, TableState state, Instant checkedAt) {}
+  /** A catalog vends storage credentials only when a table is loaded, and they expire. */
+  private static final Duration RELOAD_AFTER = Duration.ofMinutes(5);
+
+  private record Entry(
+      TableOperations operations, TableState state, Instant checkedAt, Instant loadedAt) {}
 
   private final LakeCatalog catalog;
   private final FileCache files;
@@ -65,7 +69,10 @@ public final class TableCache {
       if (isFresh(old, now)) {
         return old;
       }
-      TableMetadata metadata = refreshed(old.operations());
+      TableMetadata metadata =
+          Duration.between(old.loadedAt(), now).abs().compareTo(RELOAD_AFTER) < 0
+              ? refreshed(old.operations())
+              : null;
       if (metadata != null) {
         boolean same =
             Objects.equals(
@@ -73,7 +80,8 @@ public final class TableCache {
         return new Entry(
             old.operations(),
             same ? old.state() : new TableState(name, metadata, old.state().io()),
-            now);
+            now,
+            old.loadedAt());
       }
     }
     return catalog
@@ -86,6 +94,7 @@ public final class TableCache {
                         name,
                         table.operations().current(),
                         new TableStorage(name.catalog(), table::io, files)),
+                    now,
                     now))
         .orElse(null);
   }

@@ -11,7 +11,6 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.io.SupportsBulkOperations;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** The {@code FileIO} of every table that the lake hands out: its own, joined to the file cache. */
@@ -70,11 +69,7 @@ public final class TableStorage implements DelegateFileIO {
 
   @Override
   public void deleteFiles(Iterable<String> locations) throws BulkDeletionFailureException {
-    if (files.get() instanceof SupportsBulkOperations bulk) {
-      bulk.deleteFiles(locations);
-    } else {
-      locations.forEach(this::deleteFile);
-    }
+    RoutingFileIO.deleteAll(files.get(), locations);
   }
 
   @Override

@@ -1,0 +1,110 @@
+package io.lakegate.lake;
+
+import io.lakegate.lake.catalog.RoutingFileIO;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.HTTPRequest;
+import org.apache.iceberg.rest.RESTCatalogAdapter;
+import org.apache.iceberg.rest.RESTCatalogServlet;
+import org.apache.iceberg.rest.RESTResponse;
+import org.apache.iceberg.rest.Route;
+import org.apache.iceberg.rest.credentials.ImmutableCredential;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Server;
+
+/** Iceberg's reference REST catalog on loopback, over a JDBC catalog. */
+final class RestServer implements AutoCloseable {
+  /** Requests, but those for a token, need an Authorization header that matches this. */
+  volatile Pattern authorization = Pattern.compile(".*");
+
+  /** The storage credentials that come with each table. */
+  volatile Map<String, String> vended = Map.of();
+
+  /** Makes the next commit succeed, and then report that it failed. */
+  volatile boolean loseNextReply;
+
+  private final JdbcCatalog catalog = new JdbcCatalog();
+  private final Server server;
+  private final int port;
+
+  RestServer(Path folder, int port, String warehouse, Map<String, String> storage)
+      throws Exception {
+    Map<String, String> properties = new HashMap<>(storage);
+    properties.put("uri", "jdbc:sqlite:" + folder.resolve("rest.db"));
+    properties.put("warehouse", warehouse);
+    properties.put("io-impl", RoutingFileIO.class.getName());
+    properties.put("jdbc.schema-version", "V1");
+    catalog.initialize("rest", properties);
+    ServletContextHandler context = new ServletContextHandler();
+    context.addServlet(new Servlet(), "/*");
+    this.port = port;
+    server = new Server(new InetSocketAddress("127.0.0.1", port));
+    server.setHandler(context);
+    server.start();
+  }
+
+  String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  private final class Servlet extends RESTCatalogServlet {
+    Servlet() {
+      super(new Adapter());
+    }
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response)
+        throws ServletException, IOException {
+      if (request.getRequestURI().endsWith("/tokens")
+          || authorization.matcher(String.valueOf(request.getHeader("Authorization"))).matches()) {
+        super.service(request, response);
+      } else {
+        response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
+      }
+    }
+  }
+
+  private final class Adapter extends RESTCatalogAdapter {
+    Adapter() {
+      super(catalog);
+    }
+
+    @Override
+    public <T extends RESTResponse> T handleRequest(
+        Route route,
+        Map<String, String> path,
+        HTTPRequest request,
+        Class<T> type,
+        Consumer<Map<String, String>> headers) {
+      T response = super.handleRequest(route, path, request, type, headers);
+      if (route == Route.UPDATE_TABLE && loseNextReply) {
+        loseNextReply = false;
+        throw new IllegalStateException("The reply was lost");
+      } else if (response instanceof LoadTableResponse table && !vended.isEmpty()) {
+        return type.cast(
+            LoadTableResponse.builder()
+                .withTableMetadata(table.tableMetadata())
+                .addCredential(
+                    ImmutableCredential.builder().prefix("s3://lake").config(vended).build())
+                .build());
+      }
+      return response;
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    server.stop();
+    catalog.close();
+  }
+}
