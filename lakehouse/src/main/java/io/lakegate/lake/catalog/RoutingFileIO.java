@@ -77,7 +77,8 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
 
   private FileIO open(Store store) {
     try {
-      return CatalogUtil.loadFileIO(Class.forName(store.implementation).getName(), properties, null, credentials);
+      return CatalogUtil.loadFileIO(
+          Class.forName(store.implementation).getName(), properties, null, credentials);
     } catch (ClassNotFoundException | LinkageError e) {
       throw new GatewayException(
               ErrorCode.FEATURE_NOT_SUPPORTED,
@@ -87,7 +88,6 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
               "Put iceberg-%s and iceberg-%s-bundle in the folder that LAKEGATE_JARS names."
                   .formatted(store.library, store.library));
     }
-    
   }
 
   @Override
