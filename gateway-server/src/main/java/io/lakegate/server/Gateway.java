@@ -8,6 +8,7 @@ import io.lakegate.guard.Guards;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.config.GatewayConfig;
+import io.lakegate.server.config.LakeConfig;
 import io.lakegate.server.http.AdminServer;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.QueryPipeline;
@@ -152,17 +153,13 @@ public final class Gateway implements AutoCloseable {
   }
 
   private Lakehouse openLakehouse() {
-    Path folder = directory.root().resolve("catalogs");
-    Lakehouse opened =
-        Lakehouse.open(
-            config.catalogs().stream()
-                .map(name -> CatalogConfig.embedded(name, folder.resolve(name)))
-                .toList(),
-            clock);
+    LakeConfig lake = config.lake().under(directory.root());
+    LogSecrets.add(lake.secrets());
+    Lakehouse opened = Lakehouse.open(lake.catalogs(), lake.fileCache(), clock);
     // As in a new PostgreSQL database, CREATE TABLE works with no schema made first.
-    for (String catalog : opened.catalogs()) {
-      if (opened.schemas(catalog).isEmpty()) {
-        opened.createSchema(new SchemaName(catalog, "public"), true);
+    for (CatalogConfig catalog : lake.catalogs()) {
+      if (catalog instanceof CatalogConfig.Embedded && opened.schemas(catalog.name()).isEmpty()) {
+        opened.createSchema(new SchemaName(catalog.name(), "public"), true);
       }
     }
     return opened;

@@ -11,13 +11,15 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
 import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.rest.RESTResponse;
-import org.apache.iceberg.rest.Route;
 import org.apache.iceberg.rest.credentials.ImmutableCredential;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
@@ -80,16 +82,15 @@ final class RestServer implements AutoCloseable {
     }
 
     @Override
-    public <T extends RESTResponse> T handleRequest(
-        Route route,
-        Map<String, String> path,
+    protected <T extends RESTResponse> T execute(
         HTTPRequest request,
         Class<T> type,
+        Consumer<ErrorResponse> errors,
         Consumer<Map<String, String>> headers) {
-      T response = super.handleRequest(route, path, request, type, headers);
-      if (route == Route.UPDATE_TABLE && loseNextReply) {
+      T response = super.execute(request, type, errors, headers);
+      if (loseNextReply && request.body() instanceof UpdateTableRequest) {
         loseNextReply = false;
-        throw new IllegalStateException("The reply was lost");
+        throw new RESTException("The reply was lost");
       } else if (response instanceof LoadTableResponse table && !vended.isEmpty()) {
         return type.cast(
             LoadTableResponse.builder()

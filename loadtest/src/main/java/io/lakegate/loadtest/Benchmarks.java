@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
     name = "loadtest/run",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    subcommands = ResortBenchmark.class)
+    subcommands = {PlanningBenchmark.class, ResortBenchmark.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -10,7 +10,6 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
@@ -31,6 +30,7 @@ final class ConfigReader {
             "listen",
             "state",
             "catalogs",
+            "file-cache",
             "engines",
             "users",
             "endpoints",
@@ -40,7 +40,11 @@ final class ConfigReader {
     Section listenSection = root.section("listen");
     Listen listen = listen(listenSection);
     Retention retention = retention(root.section("state"));
-    List<String> catalogs = named(root, "catalogs", "lake", ConfigReader::catalog);
+    LakeConfig lake =
+        new LakeConfig(
+            named(root, "catalogs", "lake", LakeReader::catalog),
+            LakeReader.fileCache(root.section("file-cache")));
+    List<String> catalogs = lake.names();
     List<EngineConfig> engines =
         named(
             root,
@@ -63,7 +67,7 @@ final class ConfigReader {
         dataDir,
         listen,
         retention,
-        catalogs,
+        lake,
         engines,
         endpoints,
         users,
@@ -127,23 +131,6 @@ final class ConfigReader {
             new Retention(
                 state.time("keep-queries-for", Retention.DEFAULT.age()),
                 state.integer("keep-queries", Retention.DEFAULT.queries(), 1, Integer.MAX_VALUE)));
-  }
-
-  private static String catalog(String name, Section section) {
-    type(section, "embedded", "rest", "jdbc", "glue", "nessie", "dynamodb", "s3tables");
-    section.notBuilt("properties for an embedded catalog", "properties").only("type");
-    return name;
-  }
-
-  private static void type(Section section, String built, String... planned) {
-    String type = section.text("type", built).toLowerCase(Locale.ROOT);
-    if (!type.equals(built)) {
-      String problem =
-          List.of(planned).contains(type)
-              ? "this version of Lakegate has no type \"" + type + "\""
-              : "unknown type \"" + type + "\"";
-      throw section.error("type", problem + "; use " + built);
-    }
   }
 
   private static Endpoint endpoint(

@@ -68,7 +68,10 @@ final class EnginesReader {
         section
             .optional("url", String::strip, EnginesReader::withoutSecrets)
             .orElseThrow(() -> section.error("url", "give the engine's JDBC URL"));
-    Map<String, String> properties = properties(section.section("properties"));
+    Map<String, String> properties =
+        section
+            .section("properties")
+            .texts((key, text) -> RemoteSettings.isSecret(key) ? HIDDEN : text);
     Map<String, String> mapped = catalogs(section.section("catalogs"), catalogs);
     return section.validated(
         () -> {
@@ -101,23 +104,6 @@ final class EnginesReader {
   private static String withoutSecrets(String url) {
     return url.replaceFirst("(?s)^([^?;]*[?;]).+", "$1" + HIDDEN)
         .replaceFirst("[^:/]*[:/][^:/]*@", HIDDEN + "@");
-  }
-
-  private static Map<String, String> properties(Section section) {
-    Map<String, String> properties = new LinkedHashMap<>();
-    for (String key : section.keys()) {
-      if (key.contains(":")) {
-        // {password:secret} is one key. This refuses it without echoing it.
-        section.only(
-            section.keys().stream().filter(other -> !other.equals(key)).toArray(String[]::new));
-      }
-      properties.put(
-          key,
-          section
-              .optional(key, text -> text, text -> RemoteSettings.isSecret(key) ? HIDDEN : text)
-              .orElseThrow(() -> section.error(key, "the value is missing")));
-    }
-    return properties;
   }
 
   /** With none listed, the engine knows every catalog by our name for it. */

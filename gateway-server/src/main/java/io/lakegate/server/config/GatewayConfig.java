@@ -10,14 +10,13 @@ import java.util.List;
 /**
  * A whole configuration, with its defaults filled in and every name known to resolve.
  *
- * @param catalogs the names of the embedded catalogs
  * @param users empty when there is only the generated admin
  */
 public record GatewayConfig(
     Path dataDir,
     Listen listen,
     Retention retention,
-    List<String> catalogs,
+    LakeConfig lake,
     List<EngineConfig> engines,
     List<Endpoint> endpoints,
     List<Account> users,

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -168,6 +169,24 @@ final class Section {
 
   Path path(String key, String fallback) {
     return value(key, resolve(fallback), this::resolve, Path::toString);
+  }
+
+  /**
+   * Reads every key, whatever its name, as text.
+   *
+   * @param shown makes of a key and its value the form that {@code lakegate check} prints
+   */
+  Map<String, String> texts(BinaryOperator<String> shown) {
+    // {password:secret} is one key. This refuses it without echoing it.
+    only(keys().stream().filter(key -> !key.contains(":")).toArray(String[]::new));
+    Map<String, String> texts = new LinkedHashMap<>();
+    for (String key : keys()) {
+      texts.put(
+          key,
+          optional(key, text -> text, text -> shown.apply(key, text))
+              .orElseThrow(() -> error(key, "the value is missing")));
+    }
+    return texts;
   }
 
   /** Reads the name of something that another section defines; the first of them by default. */

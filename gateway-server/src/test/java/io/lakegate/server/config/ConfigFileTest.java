@@ -159,7 +159,10 @@ class ConfigFileTest {
           listen: {mysql: 3307} | listen.mysql: this version of Lakegate has no MySQL listener
           listen: {flight: 32010} | listen.flight: this version
           state: {url: "jdbc:postgresql://db/lakegate"} | state.url: this version
-          catalogs: {prod: {type: rest, properties: {uri: x}}} | has no type "rest"
+          catalogs: {prod: {type: rest, properties: {url: x}}} | needs the property "uri"
+          catalogs: {prod: {properties: {uri: x}}} | give the catalog
+          catalogs: {prod: {type: s3tables, properties: {warehouse: x}}} | must be a table bucket
+          file-cache: {size: 0 B} | at least 1 MB
           engines: {a: {type: trino, url: x}} | engines.a: url must start with "jdbc:"
           users: {bot: {password: x, token: hunter2}} | users.bot.token: this version
           endpoints: {a: {optimize: cost}} | endpoints.a.optimize: this version

@@ -8,5 +8,5 @@ import java.nio.file.Path;
  * @param folder for one process alone; what it holds is kept across restarts
  */
 public record FileCacheConfig(Path folder, long bytes) {
-  public static final long DEFAULT_BYTES = 10_000_000_000L;
+  public static final long DEFAULT_BYTES = 10L << 30;
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Finds the secrets among a catalog's properties, so that no listing, error or log shows them. */
 public final class CatalogSecrets {
-  public static final String HIDDEN = "***";
+  private static final String HIDDEN = "(hidden)";
 
   private static final String WORDS =
       "password|pwd|secret|token|credential|authorization|cookie|signature|connection-string";

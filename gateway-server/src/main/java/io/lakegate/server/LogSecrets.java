@@ -1,0 +1,36 @@
+package io.lakegate.server;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.pattern.CompositeConverter;
+import io.lakegate.lake.catalog.CatalogSecrets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Takes secrets out of the log, as {@code %hide(...)} in its pattern. Catalog libraries put whole
+ * connection URLs into their exceptions, and log some of those themselves.
+ */
+public final class LogSecrets extends CompositeConverter<ILoggingEvent> {
+  /** Hiding anything shorter would riddle the log, and give the secret away by its gaps. */
+  private static final int SHORTEST = 4;
+
+  private static volatile List<String> secrets = List.of();
+
+  /** For Logback. */
+  public LogSecrets() {}
+
+  static synchronized void add(List<String> more) {
+    secrets =
+        Stream.concat(secrets.stream(), more.stream())
+            .filter(secret -> secret.length() >= SHORTEST)
+            .distinct()
+            .sorted(Comparator.comparing(String::length).reversed())
+            .toList();
+  }
+
+  @Override
+  protected String transform(ILoggingEvent event, String text) {
+    return CatalogSecrets.hide(text, secrets);
+  }
+}

@@ -1,0 +1,60 @@
+package io.lakegate.server.config;
+
+import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.cache.FileCacheConfig;
+import io.lakegate.lake.catalog.CatalogSecrets;
+import io.lakegate.lake.catalog.CatalogType;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/** The sections {@code catalogs} and {@code file-cache}. */
+final class LakeReader {
+  private static final long MIN_CACHE = 1L << 20;
+
+  private enum Type {
+    EMBEDDED,
+    REST,
+    JDBC,
+    GLUE,
+    NESSIE,
+    DYNAMODB,
+    S3TABLES
+  }
+
+  private LakeReader() {}
+
+  static CatalogConfig catalog(String name, Section section) {
+    Type type = section.choice("type", Type.EMBEDDED);
+    Duration refresh = section.time("refresh", CatalogConfig.DEFAULT_REFRESH);
+    if (type == Type.EMBEDDED) {
+      if (section.has("properties")) {
+        throw section.error("properties", "an embedded catalog has none; give the catalog's type");
+      }
+      section.only("type", "refresh", "properties");
+      Path folder = Path.of("catalogs", name);
+      return new CatalogConfig.Embedded(
+          name, folder.resolve("catalog.db"), folder.resolve("warehouse"), refresh);
+    } else if (type == Type.JDBC) {
+      section.only("type", "refresh", "properties", "catalog-name");
+    } else {
+      section.only("type", "refresh", "properties");
+    }
+    String catalogName = type == Type.JDBC ? section.text("catalog-name", name) : name;
+    Map<String, String> properties = section.section("properties").texts(CatalogSecrets::shown);
+    return section.validated(
+        () ->
+            new CatalogConfig.External(
+                name, CatalogType.valueOf(type.name()), catalogName, properties, refresh));
+  }
+
+  static FileCacheConfig fileCache(Section section) {
+    section.only("dir", "size");
+    long size = section.size("size", FileCacheConfig.DEFAULT_BYTES);
+    if (size < MIN_CACHE) {
+      throw section.error("size", "must be at least " + Units.formatSize(MIN_CACHE));
+    }
+    return new FileCacheConfig(
+        section.has("dir") ? section.path("dir", ".") : Path.of("file-cache"), size);
+  }
+}

@@ -1,0 +1,89 @@
+package io.lakegate.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakegate.server.config.ConfigFile;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
+
+class ExternalCatalogsTest {
+  private static final String CONFIG =
+      """
+      listen: {postgres: 0, admin: 0}
+      users: {ana: {password: ana}}
+      file-cache: {size: 5 GB}
+      catalogs:
+        down:
+          type: jdbc
+          properties: {uri: "jdbc:nodriver://me:hunter1@db/x?password=hunter2&ssl=true", warehouse: /none}
+        prod:
+          type: jdbc
+          refresh: 0s
+          catalog-name: shared
+          properties:
+            uri: "jdbc:sqlite:%1$s/prod.db"
+            warehouse: "%1$s/prod"
+            s3.secret-access-key: hunter3
+            credential: "id:hunter4"
+            header.X-Api: hunter5
+            adls.sas-token.account: hunter6
+            token-refresh-enabled: true
+      """;
+
+  @TempDir private Path folder;
+
+  private ConfigFile config() {
+    return ConfigFile.parse(CONFIG.formatted(folder), folder);
+  }
+
+  @Test
+  void checkShowsTheSettingsAndNoSecret() {
+    assertThat(config().effectiveYaml() + config().config())
+        .contains(
+            "size: 5 GB",
+            "catalog-name: shared",
+            "@db/x?password=",
+            "&ssl=true",
+            "token-refresh-enabled: 'true'")
+        .doesNotContain("hunter");
+  }
+
+  @Test
+  void aCatalogThatIsDownFailsOnlyItsOwnStatementsAndLogsNoSecret() throws SQLException {
+    PrintStream original = System.err;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+    try (Gateway gateway = Gateway.start(config().config());
+        Connection connection =
+            DriverManager.getConnection(gateway.jdbcUrl("lakegate"), "ana", "ana");
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE SCHEMA prod.shop");
+      statement.execute("CREATE TABLE prod.shop.t AS SELECT 7 AS x");
+      ResultSet rows = statement.executeQuery("SELECT x FROM prod.shop.t");
+      assertThat(rows.next()).isTrue();
+      assertThat(rows.getInt(1)).isEqualTo(7);
+      assertThatThrownBy(() -> statement.execute("SELECT * FROM down.s.t"))
+          .hasMessageContaining("cannot connect to catalog \"down\"")
+          .hasMessageNotContaining("hunter");
+      LoggerFactory.getLogger("a.library")
+          .warn("sent hunter4", new SQLException("at x?password=hunter2"));
+    } finally {
+      System.setErr(original);
+    }
+
+    assertThat(log.toString(StandardCharsets.UTF_8))
+        .contains("sent (hidden)", "password=(hidden)")
+        .doesNotContain("hunter");
+  }
+}
