@@ -7,6 +7,7 @@ import io.lakegate.api.table.SchemaName;
 import io.lakegate.guard.Guards;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.config.LakeConfig;
 import io.lakegate.server.http.AdminServer;
@@ -16,6 +17,7 @@ import io.lakegate.server.session.Account;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
+import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.wire.postgres.PostgresServer;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
@@ -206,9 +208,20 @@ public final class Gateway implements AutoCloseable {
         new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "statement-timeout"));
     timer.setRemoveOnCancelPolicy(true);
     parts.push(timer::shutdownNow);
+    PgCatalog pgCatalog =
+        own(
+            new PgCatalog(
+                lakehouse,
+                directory.root().resolve("spill/catalog"),
+                SqlAnalyzer.hostFunction(clock)));
     QueryPipeline pipeline =
         new QueryPipeline(
-            lakehouse, new SystemTables(state, lakehouse), state.events()::offer, allocator, clock);
+            lakehouse,
+            new SystemTables(state, lakehouse),
+            pgCatalog,
+            state.events()::offer,
+            allocator,
+            clock);
     return new SessionService.Shared(pipeline, allocator, timer, clock, Release.VERSION);
   }
 }

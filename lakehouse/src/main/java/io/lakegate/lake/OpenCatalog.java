@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.cache.FileCache;
@@ -261,10 +262,11 @@ final class OpenCatalog {
   }
 
   static void checkNotReserved(SchemaName name) {
-    if (LakeCatalog.namespace(name.name()).level(0).equals(TableName.SYSTEM_SCHEMA)) {
+    String top = LakeCatalog.namespace(name.name()).level(0);
+    if (top.equals(TableName.SYSTEM_SCHEMA) || Introspection.isCatalogSchema(top)) {
       throw new GatewayException(
           ErrorCode.INSUFFICIENT_PRIVILEGE,
-          "schema \"system\" is reserved for the gateway's own tables");
+          "schema \"" + top + "\" is reserved for the gateway's own tables");
     }
   }
 

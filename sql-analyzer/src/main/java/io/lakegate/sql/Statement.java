@@ -12,6 +12,13 @@ public sealed interface Statement {
   record Query(RenderableSql query) implements Statement {}
 
   /**
+   * A query of nothing but the system catalogs and the session, which the gateway answers itself.
+   *
+   * @param changes take effect if the query gives a row
+   */
+  record CatalogQuery(RenderableSql query, List<SetConfig> changes) implements Statement {}
+
+  /**
    * Appends rows.
    *
    * @param rows gives every column of the table, in its order and of its type; nulls in required
@@ -99,4 +106,10 @@ public sealed interface Statement {
   record Deallocate(@Nullable String name) implements SessionCommand {}
 
   record DiscardAll() implements SessionCommand {}
+
+  /** A call of {@code set_config}, whose value is in the form that {@code SHOW} gives. */
+  record SetConfig(String name, String value, boolean local) implements SessionCommand {}
+
+  /** Drops what a session here cannot have, as {@code UNLISTEN} and {@code DISCARD TEMP} do. */
+  record NothingToDrop(String command) implements SessionCommand {}
 }

@@ -3,6 +3,7 @@ package io.lakegate.server.pipeline;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.table.TableResolver;
+import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
 import java.time.Instant;
@@ -17,6 +18,8 @@ public interface Client {
   Endpoint endpoint();
 
   AnalysisContext analysisContext(TableResolver tables, Instant statementStart);
+
+  CatalogUser catalogUser();
 
   @Nullable String pinnedEngine();
 

@@ -22,6 +22,7 @@ import io.lakegate.guard.Verdict;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Router;
+import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.SqlAnalyzer;
@@ -40,6 +41,7 @@ public final class QueryPipeline {
   private final SqlAnalyzer analyzer = new SqlAnalyzer();
   private final Lakehouse lakehouse;
   private final SystemTables systemTables;
+  private final PgCatalog pgCatalog;
   private final Consumer<QueryEvent> events;
   private final BufferAllocator allocator;
   private final Clock clock;
@@ -58,11 +60,13 @@ public final class QueryPipeline {
   public QueryPipeline(
       Lakehouse lakehouse,
       SystemTables systemTables,
+      PgCatalog pgCatalog,
       Consumer<QueryEvent> events,
       BufferAllocator allocator,
       Clock clock) {
     this.lakehouse = lakehouse;
     this.systemTables = systemTables;
+    this.pgCatalog = pgCatalog;
     this.events = events;
     this.allocator = allocator;
     this.clock = clock;
@@ -80,7 +84,7 @@ public final class QueryPipeline {
   public Analysis describe(Client client, ParsedStatement statement, List<DataType> declaredTypes) {
     try {
       return analyzer.describe(
-          statement, client.analysisContext(tables(), clock.instant()), declaredTypes);
+          statement, client.analysisContext(tables(client), clock.instant()), declaredTypes);
     } catch (RuntimeException e) {
       throw record(client, statement.sql()).fail(e);
     }
@@ -104,7 +108,7 @@ public final class QueryPipeline {
 
   private Outcome run(
       Client client, Request request, Cancellation cancellation, QueryRecord record) {
-    StatementTables tables = tables();
+    StatementTables tables = tables(client);
     Analysis analysis =
         analyzer.analyze(
             request.statement(),
@@ -120,6 +124,18 @@ public final class QueryPipeline {
       return client.run(command);
     }
     requireDescribedColumns(request.described(), resultColumns(analysis));
+    if (statement instanceof Statement.CatalogQuery own) {
+      Runnable changes = () -> own.changes().forEach(client::run);
+      return new Outcome.Rows(
+          "SELECT",
+          pgCatalog.query(
+              tables.catalogs(),
+              own.query(),
+              facts.scans(),
+              record.caller(),
+              cancellation,
+              changes));
+    }
 
     List<ScanPlan> plans = tables.plan(facts.scans(), client);
     ScanPlan.Size size = ScanPlan.total(plans);
@@ -222,8 +238,8 @@ public final class QueryPipeline {
     return done;
   }
 
-  private StatementTables tables() {
-    return new StatementTables(lakehouse.view(), systemTables);
+  private StatementTables tables(Client client) {
+    return new StatementTables(lakehouse.view(), systemTables, pgCatalog.view(client::catalogUser));
   }
 
   private QueryRecord record(Client client, String sql) {

@@ -2,23 +2,30 @@ package io.lakegate.server.pipeline;
 
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.lake.LakeView;
+import io.lakegate.server.catalog.CatalogView;
 import io.lakegate.server.system.SystemTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What one statement can name: the lake at one moment, and the {@code system} schema. */
+/**
+ * What one statement can name: the lake at one moment, the {@code system} schema and the system
+ * catalogs.
+ */
 final class StatementTables implements TableResolver {
   private final LakeView lake;
   private final SystemTables system;
+  private final CatalogView catalogs;
 
-  StatementTables(LakeView lake, SystemTables system) {
+  StatementTables(LakeView lake, SystemTables system, CatalogView catalogs) {
+    this.catalogs = catalogs;
     this.lake = lake;
     this.system = system;
   }
@@ -27,8 +34,20 @@ final class StatementTables implements TableResolver {
     return lake;
   }
 
+  CatalogView catalogs() {
+    return catalogs;
+  }
+
+  @Override
+  public Optional<Introspection> introspection() {
+    return Optional.of(catalogs);
+  }
+
   @Override
   public Optional<TableSchema> table(TableRef ref) {
+    if (Introspection.isCatalogSchema(ref.name().schema())) {
+      return catalogs.schema(ref);
+    }
     return isSystem(ref.name().schemaName()) ? system.schema(ref) : lake.table(ref);
   }
 
@@ -39,12 +58,16 @@ final class StatementTables implements TableResolver {
 
   @Override
   public boolean hasSchema(SchemaName name) {
-    return isSystem(name) || lake.hasSchema(name);
+    return isSystem(name) || Introspection.isCatalogSchema(name.name()) || lake.hasSchema(name);
   }
 
   List<ScanPlan> plan(List<TableScan> scans, Client client) {
     List<ScanPlan> plans = new ArrayList<>(scans.size());
     for (TableScan scan : scans) {
+      if (Introspection.isCatalogSchema(scan.table().name().schema())) {
+        plans.add(catalogs.plan(scan));
+        continue;
+      }
       plans.add(
           isSystem(scan.table().name().schemaName())
               ? system.plan(scan, new SystemTables.Viewer(client.caller().user(), client.isAdmin()))

@@ -12,6 +12,7 @@ import io.lakegate.api.session.TransactionState;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.server.pipeline.Client;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.QueryPipeline;
@@ -190,6 +191,11 @@ final class GatewaySession implements QuerySession, Client {
         transaction.now(statementStart).truncatedTo(ChronoUnit.MICROS),
         settings::find,
         version);
+  }
+
+  @Override
+  public CatalogUser catalogUser() {
+    return CatalogUsers.of(account, endpoint, caller(), settings);
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.lakegate.server.pipeline.LiteralRows;
 import io.lakegate.sql.Statement;
 import java.time.Clock;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -49,6 +50,12 @@ final class SessionCommands {
   Outcome run(Statement.SessionCommand command) {
     if (command instanceof Statement.SetSetting set) {
       return set(set.name(), valueOf(set), set.local(), "SET");
+    }
+    if (command instanceof Statement.SetConfig set) {
+      return set(set.name().toLowerCase(Locale.ROOT), set.value(), set.local(), "SET");
+    }
+    if (command instanceof Statement.NothingToDrop drop) {
+      return Outcome.Done.of(drop.command());
     }
     if (command instanceof Statement.Reset reset) {
       return reset(reset.name());

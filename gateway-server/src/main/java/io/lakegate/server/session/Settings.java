@@ -150,7 +150,7 @@ final class Settings {
     return changed;
   }
 
-  private static String checked(Setting setting, String value) {
+  static String checked(Setting setting, String value) {
     if (value.length() > MAX_VALUE_LENGTH) {
       throw new GatewayException(
           ErrorCode.LIMIT_EXCEEDED,

@@ -10,4 +10,9 @@ public interface TableResolver {
   boolean hasCatalog(String name);
 
   boolean hasSchema(SchemaName name);
+
+  /** Empty where there are no system catalogs. */
+  default Optional<Introspection> introspection() {
+    return Optional.empty();
+  }
 }

@@ -7,7 +7,8 @@ import java.util.List;
 /**
  * The type of a value, as clients see it.
  *
- * @param precision the digits of a numeric or the length of a string; 0 where there is no bound
+ * @param precision the digits of a numeric or the length of a string; 0 where there is no bound. It
+ *     also marks a {@link CatalogType}
  * @param scale the digits of a numeric after the point
  * @param form {@link NumericForm#FIXED} for all but numerics
  * @param fields a struct's fields, an array's {@code element}, or a map's {@code key} and {@code
@@ -108,7 +109,7 @@ public record DataType(
               .map(field -> field.name() + " " + field.type())
               .collect(joining(", ", "row(", ")"));
       case MAP -> "map(" + fields.get(0).type() + ", " + fields.get(1).type() + ")";
-      default -> kind.sqlName();
+      default -> CatalogType.of(this).map(CatalogType::sqlName).orElse(kind.sqlName());
     };
   }
 }

@@ -26,6 +26,7 @@ public final class Binding {
   final Calls calls = new Calls(this);
   final Comparisons comparisons = new Comparisons(this);
   final QueryBinder queries = new QueryBinder(this);
+  final CatalogBinder catalogs = new CatalogBinder(this);
 
   private final List<From.Table> tables = new ArrayList<>();
   private int lastId;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Introspection;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.function.Routine;
@@ -45,6 +46,10 @@ final class CallBinder {
     String name = call.simpleName().equals("row_to_json") ? "to_json" : call.simpleName();
     boolean qualified =
         call.name().size() > 1 && !call.name().equals(List.of("pg_catalog", call.simpleName()));
+    if (qualified && call.name().get(0).equals(Introspection.INFORMATION_SCHEMA)) {
+      name = String.join(".", call.name());
+      qualified = false;
+    }
     List<Routine> overloads = FunctionTable.POSTGRES.named(name);
     if (qualified
         || overloads.isEmpty()

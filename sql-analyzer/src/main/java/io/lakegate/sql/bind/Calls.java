@@ -64,6 +64,7 @@ final class Calls {
             .mapToObj(i -> converted(given.get(i), routine.parameter(i), choice.element()))
             .toList();
     DataType type = routine.resultType(arguments, choice.element());
+    binding.catalogs.note(routine);
     if (routine.kind() == Routine.Kind.SCALAR) {
       if (!routine.has(Trait.NULL_AWARE)
           && arguments.stream()
@@ -71,6 +72,9 @@ final class Calls {
                   argument ->
                       argument instanceof Expr.Literal literal && literal.value() == null)) {
         return new Expr.Literal(type, null);
+      }
+      if (routine.has(Trait.CATALOG)) {
+        return binding.catalogs.call(routine, arguments, type);
       }
       if (routine.runsInJava() && arguments.stream().allMatch(Expr.Literal.class::isInstance)) {
         return folded(type, () -> evaluated(routine, arguments, type));

@@ -158,6 +158,10 @@ final class Casts {
     if (from.equals(type)) {
       return value;
     }
+    Expr named = binding.catalogs.cast(value, type);
+    if (named != null) {
+      return named;
+    }
     if (value instanceof Expr.Literal literal) {
       Object constant = literal.value();
       Supplier<Expr> converted =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.Column;
@@ -146,6 +147,12 @@ final class FromBinder {
 
   private Bound function(Syntax.TableFunction function, Scope lateral) {
     Syntax.Call call = (Syntax.Call) requireNonNull(SyntaxNode.of(function.call()));
+    if (call.simpleName().equals("pg_get_keywords")) {
+      // A function of several columns and no arguments is kept as a system catalog.
+      List<String> name = List.of(Introspection.PG_CATALOG, call.simpleName());
+      return scan(
+          new TableNames(binding.context).existing(name, TableVersion.CURRENT), name.get(1));
+    }
     ExpressionBinder expressions =
         new ExpressionBinder(
             binding,

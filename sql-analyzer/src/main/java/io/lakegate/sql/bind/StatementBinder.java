@@ -31,8 +31,15 @@ public final class StatementBinder {
   }
 
   public BoundStatement bind(Command command) {
+    return binding.catalogs.classified(command, unclassified(command));
+  }
+
+  private BoundStatement unclassified(Command command) {
+    if (command instanceof Command.Arguments arguments) {
+      return unclassified(arguments.query());
+    }
     if (command instanceof Command.Query select) {
-      Query query = binding.queries.bind(select.query(), Scope.EMPTY);
+      Query query = binding.catalogs.shown(binding.queries.bind(select.query(), Scope.EMPTY));
       if (query.columns().isEmpty()) {
         throw Errors.unsupported("a query needs at least one output column");
       }

@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.MetadataTable;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
@@ -47,7 +48,11 @@ record TableNames(AnalysisContext context) {
 
   private Optional<Found> first(
       List<String> name, @Nullable MetadataTable metadata, TableVersion version) {
-    for (SchemaName schema : schemas(name.subList(0, name.size() - 1))) {
+    List<SchemaName> candidates = new ArrayList<>(schemas(name.subList(0, name.size() - 1)));
+    if (name.size() == 1 && !context.searchPath().contains(Introspection.PG_CATALOG)) {
+      candidates.add(0, new SchemaName(context.catalog(), Introspection.PG_CATALOG));
+    }
+    for (SchemaName schema : candidates) {
       TableRef ref =
           new TableRef(
               new TableName(schema.catalog(), schema.name(), name.get(name.size() - 1)),
@@ -115,6 +120,7 @@ record TableNames(AnalysisContext context) {
   Found target(SqlIdentifier name) {
     Found table = existing(name.names, TableVersion.CURRENT);
     if (table.ref().metadata() != null
+        || Introspection.isCatalogSchema(table.ref().name().schema())
         || table.ref().name().schema().equals(TableName.SYSTEM_SCHEMA)) {
       throw new GatewayException(
               ErrorCode.WRONG_OBJECT_TYPE, "\"" + String.join(".", name.names) + "\" is read-only")

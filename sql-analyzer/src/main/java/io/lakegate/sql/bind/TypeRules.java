@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.TypeName;
@@ -37,6 +38,9 @@ final class TypeRules {
     }
     if (from == TypeKind.STRUCT || from == TypeKind.MAP) {
       return fromType.equals(toType) ? Coercion.IMPLICIT : null;
+    }
+    if (from.isString() && CatalogType.isReference(toType)) {
+      return Coercion.IMPLICIT;
     }
     if (from == to || from == TypeKind.UNKNOWN || (from.isString() && to.isString())) {
       return Coercion.IMPLICIT;
@@ -80,6 +84,13 @@ final class TypeRules {
       DataType element = common(left.element(), right.element());
       return element == null ? null : DataType.array(element);
     }
+    if (left.is(right.kind()) && (left.is(TypeKind.BIGINT) || left.is(TypeKind.TEXT))) {
+      return left.is(TypeKind.TEXT) ? DataType.TEXT : DataType.BIGINT;
+    }
+    DataType reference = CatalogType.isReference(left) ? left : right;
+    if (CatalogType.isReference(reference) && (left.kind().isString() || right.kind().isString())) {
+      return reference;
+    }
     DataType wider = left.kind().compareTo(right.kind()) >= 0 ? left : right;
     if (!allows(left, wider, Coercion.IMPLICIT) || !allows(right, wider, Coercion.IMPLICIT)) {
       return null;
@@ -115,9 +126,7 @@ final class TypeRules {
   }
 
   private static GatewayException unknownType(TypeName name) {
-    if (name.name()
-        .matches(
-            "(small|big)?serial[248]?|timetz|money|xml|inet|cidr|bit|varbit|oid|reg(class|type|proc|namespace)")) {
+    if (name.name().matches("(small|big)?serial[248]?|timetz|money|xml|inet|cidr|bit|varbit")) {
       return Errors.unsupported("the type " + name.name() + " is not supported")
           .at(name.position());
     }

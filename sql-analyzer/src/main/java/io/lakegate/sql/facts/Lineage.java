@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Follows columns back through subqueries and {@code WITH} queries to those of tables. */
 final class Lineage {
@@ -37,6 +38,10 @@ final class Lineage {
             }
           }
         });
+  }
+
+  From.@Nullable Source source(Expr.ColumnRef column) {
+    return sources.get(column.source());
   }
 
   Query.Cte cte(From.CteRef reference) {

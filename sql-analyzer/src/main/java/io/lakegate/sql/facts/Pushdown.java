@@ -53,7 +53,8 @@ final class Pushdown {
     } else if (query instanceof Query.Select select) {
       select.expressions().forEach(this::subqueries);
       if (select.from() != null) {
-        from(select.from(), inside(select, source, known).and(select.where()));
+        Knowledge rows = inside(select, source, known).and(select.where());
+        from(select.from(), new CatalogJoins(lineage).withInnerJoins(select.from(), rows));
       }
     }
   }
@@ -103,7 +104,8 @@ final class Pushdown {
       from(join.left(), side(known, join.condition(), keepsLeft, keepsRight));
       from(join.right(), side(known, join.condition(), keepsRight, keepsLeft));
     } else if (from instanceof From.Table table) {
-      ScanFilter filter = new Pruning(table, known, conversions).filter();
+      ScanFilter filter =
+          new Pruning(table, new CatalogJoins(lineage).about(table, known), conversions).filter();
       filters.merge(table.id(), filter, (first, second) -> ScanFilter.or(List.of(first, second)));
     } else if (from instanceof From.Derived derived) {
       query(derived.query(), derived.id(), known);

@@ -32,6 +32,7 @@ public final class FunctionTable {
     ArrayFunctions.addTo(this);
     JsonFunctions.addTo(this);
     Aggregates.addTo(this);
+    CatalogFunctions.addTo(this);
   }
 
   /** Overloads that fit a call equally well are preferred in the order in which they are added. */

@@ -9,5 +9,9 @@ public enum Trait {
   /** Never falls as its first argument rises, so a bound on the result bounds the argument. */
   MONOTONE,
   /** Is declared to give an array, whose elements are the rows that the client sees. */
-  SET_RETURNING
+  SET_RETURNING,
+  /** Reads the session, so that a query of no lake table is the gateway's own to answer. */
+  SESSION,
+  /** As {@link #SESSION}, and is computed from the system catalogs, under its name. */
+  CATALOG
 }

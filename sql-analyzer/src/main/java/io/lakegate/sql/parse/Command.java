@@ -84,6 +84,9 @@ public sealed interface Command {
 
   record Call(SqlIdentifier procedure, List<SqlNode> arguments) implements Command {}
 
+  /** The arguments of {@code EXECUTE}, as a query for their text forms. */
+  record Arguments(Command query) implements Command {}
+
   record ExplainRoute(Command explained) implements Command {}
 
   record Session(Statement.SessionCommand command) implements Command {}

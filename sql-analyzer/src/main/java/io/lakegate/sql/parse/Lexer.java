@@ -17,7 +17,7 @@ final class Lexer {
   private static final int MAX_NAME_LENGTH = 1024;
   private static final int MAX_TOKENS = 4_000_000;
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
-  private static final Map<String, Integer> KEYWORDS = keywords();
+  static final Map<String, Integer> KEYWORDS = keywords();
   private static final Map<String, Integer> SYMBOLS =
       Map.ofEntries(
           Map.entry("(", PostgresGrammarConstants.LPAREN),

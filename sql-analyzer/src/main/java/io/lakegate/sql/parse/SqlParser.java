@@ -8,6 +8,8 @@ import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
 import io.lakegate.sql.parse.generated.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.calcite.sql.SqlNode;
 
 /** Parses PostgreSQL's dialect. */
@@ -39,6 +41,10 @@ public final class SqlParser {
 
   public static SqlNode expression(String sql) {
     return run(new Lexer(sql).nextStatement(), PostgresGrammar::ExpressionEof);
+  }
+
+  public static SortedSet<String> keywords() {
+    return new TreeSet<>(Lexer.KEYWORDS.keySet());
   }
 
   /** Whether a word in lower case needs quotes to be a name. */

@@ -1,5 +1,6 @@
 package io.lakegate.sql.value;
 
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import java.util.List;
@@ -41,7 +42,8 @@ public final class TypeNames {
 
   /** The type that a name stands for with no length or precision after it. */
   public static Optional<DataType> plain(String name) {
-    return Optional.ofNullable(TYPES.get(name));
+    return Optional.ofNullable(TYPES.get(name))
+        .or(() -> CatalogType.named(name).map(CatalogType::type));
   }
 
   /** The catalog's name for a name such as {@code integer}; other names unchanged. */
@@ -51,6 +53,8 @@ public final class TypeNames {
 
   /** A type's name in messages, which leaves out lengths and precision. */
   public static String shown(DataType type) {
-    return type.is(TypeKind.ARRAY) ? shown(type.element()) + "[]" : type.kind().sqlName();
+    return type.is(TypeKind.ARRAY)
+        ? shown(type.element()) + "[]"
+        : CatalogType.of(type).map(CatalogType::sqlName).orElse(type.kind().sqlName());
   }
 }

@@ -1,9 +1,11 @@
 package io.lakegate.wire.postgres.type;
 
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.UUID;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BigIntVector;
@@ -29,6 +31,12 @@ final class BinaryWriters {
   static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
     if (WireType.travelsAsJson(type)) {
       return JsonWriters.of(type, vector, zone);
+    }
+    if (CatalogType.OID.is(type)) {
+      return (i, out) -> out.writeInt((int) ((BigIntVector) vector).get(i));
+    }
+    if (CatalogType.CHAR.is(type)) {
+      return (i, out) -> out.writeBytes(Arrays.copyOf(((VarCharVector) vector).get(i), 1));
     }
     return switch (type.kind()) {
       case BOOLEAN -> (i, out) -> out.writeByte(((BitVector) vector).get(i));

@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres.type;
 
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,7 +16,7 @@ enum PgType {
   INT2(21, 1005, 2, DataType.SMALLINT),
   INT4(23, 1007, 4, DataType.INTEGER),
   TEXT(25, 1009, -1, DataType.TEXT),
-  OID(26, 1028, 4, DataType.BIGINT),
+  OID(26, 1028, 4, CatalogType.OID.type()),
   JSON(114, 199, -1, DataType.JSON),
   FLOAT4(700, 1021, 4, DataType.REAL),
   FLOAT8(701, 1022, 8, DataType.DOUBLE),
@@ -66,13 +67,13 @@ enum PgType {
       case BOOLEAN -> BOOL;
       case SMALLINT -> INT2;
       case INTEGER -> INT4;
-      case BIGINT -> INT8;
+      case BIGINT -> CatalogType.OID.is(type) ? OID : INT8;
       case NUMERIC -> NUMERIC;
       case REAL -> FLOAT4;
       case DOUBLE -> FLOAT8;
       case CHAR -> BPCHAR;
       case VARCHAR -> VARCHAR;
-      case TEXT, UNKNOWN -> TEXT;
+      case TEXT, UNKNOWN -> CatalogType.CHAR.is(type) ? CHAR : TEXT;
       case BYTEA -> BYTEA;
       case DATE -> DATE;
       case TIME -> TIME;

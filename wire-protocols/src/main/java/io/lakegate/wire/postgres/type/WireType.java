@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres.type;
 
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
@@ -37,7 +38,7 @@ public record WireType(int oid, int length, int modifier) {
   }
 
   private static int modifierOf(DataType type) {
-    if (type.precision() == 0) {
+    if (type.precision() == 0 || CatalogType.CHAR.is(type)) {
       return -1;
     }
     if (type.is(TypeKind.NUMERIC) && type.form() == NumericForm.FIXED) {

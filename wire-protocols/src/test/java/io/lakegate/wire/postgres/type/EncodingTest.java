@@ -6,6 +6,7 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
@@ -146,7 +147,7 @@ class EncodingTest {
     assertThat(decode(26, DataType.BIGINT, "ffffffff")).isEqualTo(4_294_967_295L);
     assertThat(decode(18, DataType.TEXT, "72")).isEqualTo("r");
     assertThat(decode(19, DataType.TEXT, "6162")).isEqualTo("ab");
-    assertThat(Parameters.declaredType(1028)).isEqualTo(DataType.array(DataType.BIGINT));
+    assertThat(Parameters.declaredType(1028)).isEqualTo(DataType.array(CatalogType.OID.type()));
     assertThat(Parameters.declaredType(705)).isEqualTo(DataType.UNKNOWN);
     assertThatThrownBy(() -> decode(869, DataType.TEXT, "00")).hasMessageContaining("OID 869");
     assertThatThrownBy(() -> decode(23, DataType.INTEGER, "0000000001"))

@@ -1,0 +1,232 @@
+package io.lakegate.server.catalog;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.TableVersion;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.TableState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The schemas and relations that one statement sees. Each list is read once, when it is first
+ * needed, so that all of the statement's catalogs agree. Thread-safe.
+ */
+final class Inventory {
+  /** The role that owns everything. Nobody can log in as it. */
+  static final String OWNER = "pg_database_owner";
+
+  static final long OWNER_OID = 6171;
+  static final Schema PG_CATALOG = new Schema(11, Introspection.PG_CATALOG);
+
+  private static final Schema INFORMATION_SCHEMA =
+      new Schema(13_207, Introspection.INFORMATION_SCHEMA);
+  private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
+
+  private final Lakehouse lakehouse;
+
+  private final Oids oids;
+  private final CatalogUser user;
+  private final Lazy<Map<String, Schema>> schemas = new Lazy<>(this::listSchemas);
+  private final Map<Schema, Map<String, Relation>> relations = new ConcurrentHashMap<>();
+
+  record Schema(long oid, String name) {}
+
+  Inventory(Lakehouse lakehouse, Oids oids, CatalogUser user) {
+    this.lakehouse = lakehouse;
+
+    this.oids = oids;
+    this.user = user;
+  }
+
+  CatalogUser user() {
+    return user;
+  }
+
+  long userOid() {
+    return oids.of("role " + user.name());
+  }
+
+  long databaseOid(String name) {
+    return oids.of("database " + name);
+  }
+
+  Collection<Schema> schemas() {
+    return schemas.get().values();
+  }
+
+  Optional<Schema> schema(String name) {
+    return name.equals(PG_CATALOG.name())
+        ? Optional.of(PG_CATALOG)
+        : Optional.ofNullable(schemas.get().get(name));
+  }
+
+  Stream<Relation> relations(Wanted wanted) {
+    return wanted
+        .oids()
+        .map(listed -> listed.stream().flatMap(oid -> relation((Long) oid).stream()))
+        .orElseGet(
+            () ->
+                schemas().stream()
+                    .filter(wanted::admits)
+                    .flatMap(schema -> in(schema).values().stream()))
+        .filter(wanted::admits);
+  }
+
+  Optional<Relation> relation(String schema, String name) {
+    return schema(schema).map(found -> in(found).get(name));
+  }
+
+  Optional<Relation> relation(long oid) {
+    if (Oids.isBuiltIn(oid)) {
+      return Definition.ALL.stream()
+          .filter(each -> each.oid() == oid)
+          .findFirst()
+          .flatMap(found -> relation(found.schema(), found.name()));
+    }
+    if (oids.table(oid).isEmpty()) {
+      // The client may have the number from before a restart.
+      schemas().forEach(this::in);
+    }
+    return oids.table(oid)
+        .filter(name -> name.catalog().equals(user.catalog()))
+        .flatMap(name -> relation(name.schema(), name.name()));
+  }
+
+  /** The relation that a name without a schema stands for. */
+  Optional<Relation> visible(String name) {
+    Stream<String> implied =
+        user.searchPath().contains(PG_CATALOG.name())
+            ? Stream.empty()
+            : Stream.of(PG_CATALOG.name());
+    return Stream.concat(implied, user.searchPath().stream())
+        .flatMap(schema -> relation(schema, name).stream())
+        .findFirst();
+  }
+
+  boolean mayWrite(StatementKind kind, Relation relation) {
+    return !relation.isBuiltIn()
+        && user.mayWrite()
+            .test(
+                kind,
+                List.of(new TableName(user.catalog(), relation.schema().name(), relation.name())));
+  }
+
+  private Map<String, Schema> listSchemas() {
+    Map<String, Schema> all = new LinkedHashMap<>();
+    List.of(PG_CATALOG, INFORMATION_SCHEMA).forEach(schema -> all.put(schema.name(), schema));
+    for (SchemaName name : lakehouse.schemas(user.catalog())) {
+      if (!name.name().equals(TableName.SYSTEM_SCHEMA)) {
+        all.putIfAbsent(name.name(), new Schema(oids.of("schema " + name), name.name()));
+      }
+    }
+    return all;
+  }
+
+  private Map<String, Relation> in(Schema schema) {
+    return relations.computeIfAbsent(
+        schema,
+        key -> {
+          Map<String, Relation> byName = new LinkedHashMap<>();
+          (Oids.isBuiltIn(key.oid()) ? catalogs(key) : tables(key))
+              .forEach(each -> byName.put(each.name(), each));
+          return byName;
+        });
+  }
+
+  private static Stream<Relation> catalogs(Schema schema) {
+    return Definition.ALL.stream()
+        .filter(each -> each.schema().equals(schema.name()))
+        .map(
+            each ->
+                new Relation(
+                    each.oid(),
+                    schema,
+                    each.name(),
+                    each.view(),
+                    new Lazy<>(
+                        () ->
+                            new Relation.Details(
+                                attributes(each.columns(), column -> null), null, -1, 0))));
+  }
+
+  private Stream<Relation> tables(Schema schema) {
+    try {
+      return lakehouse.tables(new SchemaName(user.catalog(), schema.name())).stream()
+          .map(
+              name ->
+                  new Relation(
+                      oids.of(name), schema, name.name(), false, new Lazy<>(() -> details(name))));
+    } catch (GatewayException e) {
+      if (e.code() != ErrorCode.UNDEFINED_SCHEMA) {
+        throw e;
+      }
+      return Stream.empty(); // dropped since it was listed
+    }
+  }
+
+  /** One damaged table must not keep a tool from browsing the others. */
+  private Relation.Details details(TableName name) {
+    try {
+      return lakehouse.state(name).map(Inventory::details).orElse(Relation.Details.UNREADABLE);
+    } catch (GatewayException e) {
+      LOG.warn("{} is listed without columns: {}", name, e.getMessage());
+      return Relation.Details.UNREADABLE;
+    }
+  }
+
+  private static Relation.Details details(TableState table) {
+    Snapshot snapshot = table.metadata().currentSnapshot();
+    return new Relation.Details(
+        attributes(
+            table.columns(TableVersion.CURRENT),
+            column -> {
+              Types.NestedField field = table.metadata().schema().findField(column.id());
+              return field == null ? null : field.doc();
+            }),
+        table.metadata().properties().get("comment"),
+        total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP),
+        total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP));
+  }
+
+  private static long total(@Nullable Snapshot snapshot, String key) {
+    if (snapshot == null) {
+      return 0;
+    }
+    String value = snapshot.summary() == null ? null : snapshot.summary().get(key);
+    return value != null && value.matches("\\d{1,18}") ? Long.parseLong(value) : -1;
+  }
+
+  /** Tools select the columns that they are shown, so those that cannot be served are left out. */
+  private static List<Relation.Attribute> attributes(
+      TableSchema schema, Function<TableColumn, @Nullable String> comments) {
+    List<Relation.Attribute> attributes = new ArrayList<>();
+    for (TableColumn column : schema.columns()) {
+      if (!column.type().is(TypeKind.UNKNOWN)) {
+        attributes.add(
+            new Relation.Attribute(attributes.size() + 1, column, comments.apply(column)));
+      }
+    }
+    return attributes;
+  }
+}

@@ -1,0 +1,39 @@
+package io.lakegate.server.session;
+
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.Shape;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.guard.Verdict;
+import io.lakegate.server.catalog.CatalogUser;
+import io.lakegate.server.pipeline.Endpoint;
+import java.util.List;
+
+/** Tells the system catalogs about a session. */
+final class CatalogUsers {
+  private CatalogUsers() {}
+
+  static CatalogUser of(Account account, Endpoint endpoint, Caller caller, Settings settings) {
+    List<CatalogUser.SettingValue> values =
+        settings.catalog().all().stream()
+            .map(
+                each ->
+                    new CatalogUser.SettingValue(
+                        each.name(), settings.get(each.name()), each.initial(), each.description()))
+            .toList();
+    return new CatalogUser(
+        account.name(),
+        account.admin(),
+        endpoint.name(),
+        endpoint.catalog(),
+        account.endpoints(),
+        settings.searchPath(),
+        values,
+        (name, value) -> Settings.checked(settings.catalog().named(name), value),
+        (kind, tables) -> {
+          Shape shape = kind == StatementKind.DDL ? Shape.DDL : Shape.WRITE;
+          QueryFacts write = new QueryFacts(kind, shape, "", List.of(), List.of(), tables);
+          return !(endpoint.guards().authorize(caller, write) instanceof Verdict.Deny);
+        });
+  }
+}

@@ -1,0 +1,32 @@
+package io.lakegate.api.table;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that read the system catalogs, as one statement sees those. Thread-safe. */
+public interface Introspection {
+  String PG_CATALOG = "pg_catalog";
+  String INFORMATION_SCHEMA = "information_schema";
+
+  /**
+   * The key under which rendered SQL calls back, with the {@link #handle}, the function's name and
+   * its arguments.
+   */
+  String HOST_KEY = "catalog";
+
+  // Field ids that no column has. In a scan's filter they stand for what joins tell about the
+  // relation that a row describes.
+  int RELATION_NAME = 10_001;
+  int SCHEMA_NAME = 10_002;
+  int SCHEMA_OID = 10_003;
+
+  static boolean isCatalogSchema(String name) {
+    return name.equals(PG_CATALOG) || name.equals(INFORMATION_SCHEMA);
+  }
+
+  /** Names this statement's view of the catalogs in rendered SQL. */
+  String handle();
+
+  /** Computes a function. Values travel in their text form. */
+  @Nullable String call(String function, List<String> arguments);
+}
