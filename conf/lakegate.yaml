@@ -15,6 +15,11 @@ listen:
 
 catalogs:
   lake: {type: embedded}   # Iceberg's JDBC catalog on SQLite, with a warehouse under data-dir
+  # prod:
+  #   type: rest           # or jdbc, glue, nessie, dynamodb, s3tables: see docs/catalogs.md
+  #   properties: {uri: "https://catalog.example.com", warehouse: sales, token: "${CATALOG_TOKEN}"}
+
+file-cache: {size: 10 GB}  # local copies of the files in object stores; a query's files must fit
 
 engines:
   local: {type: duckdb, memory: 4 GB}

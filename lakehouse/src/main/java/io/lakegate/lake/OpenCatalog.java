@@ -234,12 +234,17 @@ final class OpenCatalog {
     }
   }
 
-  /** Commits a new table, unless its schema has been dropped meanwhile. */
+  /** Commits a new table, unless its schema has been dropped or its name taken meanwhile. */
   synchronized void create(TableName name, Transaction creation) {
-    checkExists(name.schemaName());
-    try {
-      creation.commitTransaction();
-    } finally {
+    StorageErrors.translating(() -> {
+  checkExists(name.schemaName());
+  // Nessie's answer to a name that was taken meanwhile does not say that nothing happened.
+  if (source.load(name).isPresent()) {
+    throw Creation.duplicate(name);
+  }
+  return true;
+});
+try { creation.commitTransaction(); } finally {
       cache.invalidate(name);
     }
   }

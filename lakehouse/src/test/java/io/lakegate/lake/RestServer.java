@@ -96,7 +96,7 @@ final class RestServer implements AutoCloseable {
             LoadTableResponse.builder()
                 .withTableMetadata(table.tableMetadata())
                 .addCredential(
-                    ImmutableCredential.builder().prefix("s3://lake").config(vended).build())
+                    ImmutableCredential.builder().prefix("s3").config(vended).build())
                 .build());
       }
       return response;

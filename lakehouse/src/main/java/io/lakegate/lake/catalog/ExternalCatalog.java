@@ -136,7 +136,6 @@ public final class ExternalCatalog implements LakeCatalog {
 
   @Override
   public Catalog.TableBuilder place(TableName name, Catalog.TableBuilder table) {
-    checkNewName(name.name());
     return table;
   }
 
