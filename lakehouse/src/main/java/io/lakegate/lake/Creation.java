@@ -84,7 +84,7 @@ final class Creation implements WriteTarget {
   private <T> T define(Function<Catalog.TableBuilder, T> finish) {
     OpenCatalog.checkNotReserved(name().schemaName());
     catalog.checkExists(name().schemaName());
-catalog.source().checkNewName(name().name());
+    catalog.source().checkNewName(name().name());
     if (definition.schema().columns().isEmpty()) {
       throw new GatewayException(
           ErrorCode.INVALID_TABLE_DEFINITION, "a table needs at least one column");

@@ -9,6 +9,7 @@ import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.cache.FileCache;
 import io.lakegate.lake.catalog.LakeCatalog;
+import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableCache;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
@@ -236,15 +237,18 @@ final class OpenCatalog {
 
   /** Commits a new table, unless its schema has been dropped or its name taken meanwhile. */
   synchronized void create(TableName name, Transaction creation) {
-    StorageErrors.translating(() -> {
-  checkExists(name.schemaName());
-  // Nessie's answer to a name that was taken meanwhile does not say that nothing happened.
-  if (source.load(name).isPresent()) {
-    throw Creation.duplicate(name);
-  }
-  return true;
-});
-try { creation.commitTransaction(); } finally {
+    StorageErrors.translating(
+        () -> {
+          checkExists(name.schemaName());
+          // Nessie's answer to a name that was taken meanwhile does not say that nothing happened.
+          if (source.load(name).isPresent()) {
+            throw Creation.duplicate(name);
+          }
+          return true;
+        });
+    try {
+      creation.commitTransaction();
+    } finally {
       cache.invalidate(name);
     }
   }

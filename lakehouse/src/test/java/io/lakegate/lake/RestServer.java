@@ -95,8 +95,7 @@ final class RestServer implements AutoCloseable {
         return type.cast(
             LoadTableResponse.builder()
                 .withTableMetadata(table.tableMetadata())
-                .addCredential(
-                    ImmutableCredential.builder().prefix("s3").config(vended).build())
+                .addCredential(ImmutableCredential.builder().prefix("s3").config(vended).build())
                 .build());
       }
       return response;

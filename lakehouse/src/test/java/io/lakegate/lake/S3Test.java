@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
+import io.lakegate.lake.scan.FileScan;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -73,6 +75,10 @@ class S3Test extends CatalogContract {
 
     assertFails(
         ErrorCode.LIMIT_EXCEEDED, "file cache, which holds 150,000", () -> small.rows(name));
+    ScanPlan half = small.plan(TableRef.of(name), part("a"));
+    assertThat(FileScan.cacheOverflow(List.of(half, half))).isEmpty();
+    assertThat(FileScan.cacheOverflow(List.of(half, small.plan(TableRef.of(name), part("b")))))
+        .isPresent();
     for (String value : List.of("a", "b", "a")) {
       assertThat(
               small.query(

@@ -6,6 +6,7 @@ import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.RowScan;
+import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
@@ -23,6 +24,7 @@ import io.lakegate.lake.write.WriteOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -55,6 +57,11 @@ public final class DuckDbEngine implements Engine {
   @Override
   public EngineDialect dialect() {
     return EngineDialect.DUCKDB;
+  }
+
+  @Override
+  public Optional<String> refusal(List<? extends ScanPlan> plans, List<Column> columns) {
+    return FileScan.cacheOverflow(plans);
   }
 
   @Override

@@ -120,6 +120,16 @@ public final class FileCache {
     return first != null && first.getKey().startsWith(prefix) && first.getValue().ready;
   }
 
+  /** What to tell the client of a statement whose files cannot fit. */
+  public static String overflow(long needed, long capacity) {
+    return String.format(
+        Locale.ROOT,
+        "the statement needs %,d bytes of files in the file cache, which holds %,d;"
+            + " filter on a partition or sort column, or raise file-cache.size",
+        needed,
+        capacity);
+  }
+
   public Lease lease() {
     return new Lease();
   }
@@ -203,15 +213,7 @@ public final class FileCache {
       more += entry != null && entry.holders > 0 ? 0 : bytes;
     }
     if (needed > capacity) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED,
-              String.format(
-                  Locale.ROOT,
-                  "the statement needs %,d bytes of files in the file cache, which holds %,d",
-                  needed,
-                  capacity))
-          .withHint(
-              "Filter on a partition or sort column, raise file-cache.size, or use a remote engine.");
+      throw new GatewayException(ErrorCode.LIMIT_EXCEEDED, overflow(needed, capacity));
     }
     return more == 0 || held + more <= capacity;
   }

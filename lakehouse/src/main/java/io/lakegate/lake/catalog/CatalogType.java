@@ -68,8 +68,8 @@ public enum CatalogType {
       properties.put("rest.client.connection-timeout-ms", "5000");
       properties.put("rest.client.socket-timeout-ms", "30000");
       properties.put("rest.client.max-retries", "2");
-// The client would answer a load of an unchanged table with its old credentials.
-properties.put("rest-table-cache.max-entries", "0");
+      // The client would answer a load of an unchanged table with its old credentials.
+      properties.put("rest-table-cache.max-entries", "0");
     }
     if (this == S3TABLES) {
       properties.putAll(

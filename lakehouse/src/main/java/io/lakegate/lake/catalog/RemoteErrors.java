@@ -27,7 +27,9 @@ final class RemoteErrors {
       return Optional.of(denied("", failure));
     } else if (cause instanceof AwsServiceException aws) {
       String code =
-          aws.awsErrorDetails() == null || aws.awsErrorDetails().errorCode() == null ? "" : " (" + aws.awsErrorDetails().errorCode() + ")";
+          aws.awsErrorDetails() == null || aws.awsErrorDetails().errorCode() == null
+              ? ""
+              : " (" + aws.awsErrorDetails().errorCode() + ")";
       return Optional.of(
           aws.statusCode() == UNAUTHORIZED
                   || aws.statusCode() == FORBIDDEN

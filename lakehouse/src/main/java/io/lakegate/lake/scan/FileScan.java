@@ -5,11 +5,14 @@ import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
+import io.lakegate.lake.cache.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -58,6 +61,24 @@ public final class FileScan implements ScanPlan {
             files.stream().mapToLong(PlannedFile::rows).sum(),
             bytes,
             countedByMetadata ? 0 : uncachedBytes());
+  }
+
+  /** Why the plans' remote files can never be in the file cache together; empty if they can. */
+  public static Optional<String> cacheOverflow(List<? extends ScanPlan> plans) {
+    Map<String, Long> wanted = new HashMap<>();
+    long capacity = Long.MAX_VALUE;
+    for (ScanPlan plan : plans) {
+      if (plan instanceof FileScan scan
+          && !scan.countedByMetadata
+          && scan.table.io() instanceof TableStorage storage) {
+        capacity = storage.cache().capacity();
+        scan.files.stream()
+            .filter(file -> LocalFiles.isRemote(file.location()))
+            .forEach(file -> wanted.put(file.location(), file.bytes()));
+      }
+    }
+    long needed = wanted.values().stream().mapToLong(Long::longValue).sum();
+    return needed > capacity ? Optional.of(FileCache.overflow(needed, capacity)) : Optional.empty();
   }
 
   /** Files are fetched whole, whichever columns are wanted. */
