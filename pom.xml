@@ -141,6 +141,11 @@
         <version>1.6.8</version>
       </dependency>
       <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
@@ -185,6 +190,12 @@
         <groupId>org.apache.arrow</groupId>
         <artifactId>arrow-vector</artifactId>
         <version>${arrow.version}</version>
+      </dependency>
+      <!-- Later versions run on either Java 17 or Java 25, never on both. -->
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.2.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>

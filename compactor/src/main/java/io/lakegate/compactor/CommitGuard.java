@@ -1,51 +1,115 @@
 package io.lakegate.compactor;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between a rewrite and the catalog, to settle each attempt before anything is cleaned up.
+ * Stands between maintenance and the catalog, to settle each attempt before anything is cleaned up.
  *
  * <p>An error does not prove that a commit failed: the reply may have been lost, or a client's own
  * retry may have been refused because its first try landed. Iceberg would then delete manifests
- * that the table uses. So after any error the table is reloaded and searched for the new snapshot.
+ * that the table uses. So after any error the table is reloaded and searched for the change.
  */
-final class CommitGuard implements TableOperations {
+public final class CommitGuard implements TableOperations {
+  private final String name;
   private final TableOperations catalog;
-  private final TableMetadata planned;
+  private final @Nullable String tableId;
+  private final Consumer<TableMetadata> checkBase;
   private boolean mayHaveLanded;
 
-  CommitGuard(TableOperations catalog, TableMetadata planned) {
-    this.catalog = catalog;
-    this.planned = planned;
+  /** Guards one change, which must go to the table that the handle has now. */
+  public CommitGuard(Table table) {
+    this(table, base -> {});
   }
 
-  boolean mayHaveLanded() {
+  /** {@code checkBase} sees what each attempt builds on, and may throw. */
+  CommitGuard(Table table, Consumer<TableMetadata> checkBase) {
+    this.name = table.name();
+    this.catalog = ((HasTableOperations) table).operations();
+    this.tableId = catalog.current().uuid();
+    this.checkBase = checkBase;
+  }
+
+  /** Guards a change to files that were chosen from one state of the table. */
+  static CommitGuard forFilesOf(Table table, TableMetadata planned, Consumer<TableMetadata> more) {
+    long start = planned.currentSnapshot().snapshotId();
+    return new CommitGuard(
+        table,
+        base -> {
+          requireUnchanged("the table's id", planned.uuid(), base.uuid());
+          requireUnchanged("the format version", planned.formatVersion(), base.formatVersion());
+          ValidationException.check(
+              base.currentSnapshot() != null
+                  && SnapshotUtil.isAncestorOf(
+                      base.currentSnapshot().snapshotId(), start, base::snapshot),
+              "snapshot %s has been rolled back or expired",
+              start);
+          more.accept(base);
+        });
+  }
+
+  /**
+   * Makes the change through a table that commits here.
+   *
+   * @throws GatewayException with {@link ErrorCode#COMMIT_CONFLICT} or {@link
+   *     ErrorCode#COMMIT_STATE_UNKNOWN}
+   */
+  public void run(Consumer<Table> change) {
+    try {
+      catalog.refresh();
+      change.accept(new BaseTable(this, name, report -> {}));
+    } catch (CommitStateUnknownException e) {
+      throw new GatewayException(
+          ErrorCode.COMMIT_STATE_UNKNOWN,
+          "the catalog did not say whether the commit landed, so no file was deleted: "
+              + e.getCause(),
+          e);
+    } catch (ValidationException | CommitFailedException e) {
+      throw new GatewayException(
+          ErrorCode.COMMIT_CONFLICT, "the table changed meanwhile: " + e.getMessage(), e);
+    }
+  }
+
+  /** False only when it is certain that the table does not refer to the change's new files. */
+  public boolean mayHaveLanded() {
     return mayHaveLanded;
   }
 
   @Override
   public void commit(TableMetadata base, TableMetadata updated) {
-    requireUnchanged("the table's id", planned.uuid(), base.uuid());
-    requireUnchanged("the format version", planned.formatVersion(), base.formatVersion());
-    requireUnchanged("the sort order", planned.defaultSortOrderId(), base.defaultSortOrderId());
-    requireUnchanged("the schema", planned.currentSchemaId(), base.currentSchemaId());
+    if (tableId != null) {
+      requireUnchanged("the table's id", tableId, base.uuid());
+    }
+    checkBase.accept(base);
     mayHaveLanded = true;
     try {
       catalog.commit(base, updated);
     } catch (RuntimeException failure) {
-      if (hasLanded(updated.currentSnapshot().snapshotId(), failure)) {
+      TableMetadata now = reload(failure);
+      MetadataChange change = new MetadataChange(base, updated);
+      if (change.showsIn(now)) {
         return;
       }
       // Only a refusal rules out a request that is still on its way.
-      if (!(failure instanceof CleanableFailure)) {
+      if (!(failure instanceof CleanableFailure) || change.mayHaveExpiredFrom(now)) {
         throw unknown(failure);
       }
       mayHaveLanded = false;
@@ -53,12 +117,13 @@ final class CommitGuard implements TableOperations {
     }
   }
 
-  private boolean hasLanded(long snapshotId, RuntimeException failure) {
+  private TableMetadata reload(RuntimeException failure) {
     try {
-      return catalog.refresh().snapshot(snapshotId) != null;
+      return requireNonNull(catalog.refresh());
     } catch (RuntimeException e) {
-      failure.addSuppressed(e);
-      throw unknown(failure);
+      CommitStateUnknownException unknown = unknown(failure);
+      unknown.addSuppressed(e);
+      throw unknown;
     }
   }
 
@@ -68,7 +133,7 @@ final class CommitGuard implements TableOperations {
         : new CommitStateUnknownException(failure);
   }
 
-  private static void requireUnchanged(String what, Object planned, Object found) {
+  static void requireUnchanged(String what, Object planned, Object found) {
     ValidationException.check(Objects.equals(planned, found), "%s is no longer the same", what);
   }
 

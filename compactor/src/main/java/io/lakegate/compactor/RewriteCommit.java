@@ -1,36 +1,46 @@
 package io.lakegate.compactor;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ReplaceSortOrder;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.Transactions;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Term;
 
 /** Swaps a plan's files for their replacements, and declares its order, in one atomic commit. */
 final class RewriteCommit {
-  private final Table table;
   private final RewritePlan plan;
   private final CommitGuard guard;
 
   RewriteCommit(Table table, RewritePlan plan) {
-    this.table = table;
+    TableMetadata planned = plan.start().metadata();
     this.plan = plan;
     this.guard =
-        new CommitGuard(((HasTableOperations) table).operations(), plan.start().metadata());
+        CommitGuard.forFilesOf(
+            table,
+            planned,
+            base -> {
+              CommitGuard.requireUnchanged(
+                  "the sort order", planned.defaultSortOrderId(), base.defaultSortOrderId());
+              CommitGuard.requireUnchanged(
+                  "the schema", planned.currentSchemaId(), base.currentSchemaId());
+              // The first commit after an upgrade to version 3 gives the old files' rows their ids.
+              CommitGuard.requireUnchanged(
+                  "the numbering of rows",
+                  planned.currentSnapshot().firstRowId() == null,
+                  base.currentSnapshot().firstRowId() == null);
+            });
   }
 
   /** False only when it is certain that the table does not refer to the new files. */
@@ -38,38 +48,48 @@ final class RewriteCommit {
     return guard.mayHaveLanded();
   }
 
-  RewriteResult commit(List<DataFile> written) {
-    try {
-      guard.refresh();
-      Transaction transaction = Transactions.newTransaction(table.name(), guard);
-      if (plan.declaresOrder()) {
-        declareOrder(transaction.replaceSortOrder());
-      }
-      SortOrder declared = transaction.table().sortOrder();
-      List<DataFile> added = written.stream().map(file -> inOrder(file, declared)).toList();
+  RewriteResult commit(List<DataFile> written, List<FileGroup> conflicted) {
+    List<RewriteResult> result = new ArrayList<>();
+    guard.run(table -> result.add(commit(table.newTransaction(), written, conflicted)));
+    return result.get(0);
+  }
 
-      // The new files take a new sequence number, so Iceberg refuses the commit if a delete of
-      // either kind has reached one of the old files since the starting snapshot.
-      RewriteFiles rewrite =
-          transaction
-              .newRewrite()
-              .validateFromSnapshot(plan.start().table().currentSnapshot().snapshotId());
-      plan.files().forEach(rewrite::deleteFile);
-      added.forEach(rewrite::addFile);
-      rewrite.commit();
-      long snapshotId = transaction.table().currentSnapshot().snapshotId();
-      transaction.commitTransaction();
-      return new RewriteResult(snapshotId, added);
-    } catch (CommitStateUnknownException e) {
-      throw new GatewayException(
-          ErrorCode.COMMIT_STATE_UNKNOWN,
-          "the catalog did not say whether the commit landed, so the new files were kept: "
-              + e.getCause(),
-          e);
-    } catch (ValidationException | CommitFailedException e) {
-      throw new GatewayException(
-          ErrorCode.COMMIT_CONFLICT, "the table changed during the rewrite: " + e.getMessage(), e);
+  private RewriteResult commit(
+      Transaction transaction, List<DataFile> written, List<FileGroup> conflicted) {
+    if (plan.declaresOrder()) {
+      declareOrder(transaction.replaceSortOrder());
     }
+    SortOrder order =
+        transaction.table().sortOrders().values().stream()
+            .filter(plan.order()::sameOrder)
+            .findFirst()
+            .orElse(SortOrder.unsorted());
+    List<DataFile> added = written.stream().map(file -> inOrder(file, order)).toList();
+    Snapshot start = plan.start().table().currentSnapshot();
+    RewriteFiles rewrite = transaction.newRewrite().validateFromSnapshot(start.snapshotId());
+    if (keepsSequenceNumber(plan)) {
+      rewrite.dataSequenceNumber(start.sequenceNumber());
+    }
+    Set<DeleteFile> spent = plan.start().deletesOnlyOf(plan.files());
+    plan.files().forEach(rewrite::deleteFile);
+    spent.forEach(rewrite::deleteFile);
+    added.forEach(rewrite::addFile);
+    rewrite.commit();
+    transaction.commitTransaction();
+    return new RewriteResult(
+        transaction.table().currentSnapshot().snapshotId(), plan, added, spent.size(), conflicted);
+  }
+
+  /**
+   * Under the starting snapshot's sequence number, later equality deletes reach the new files as
+   * they did the old, so they are no conflict. That fails for rows that move to another partition
+   * spec; those take a new number, and Iceberg then refuses the commit after a delete of any kind.
+   */
+  static boolean keepsSequenceNumber(RewritePlan plan) {
+    TableMetadata start = plan.start().metadata();
+    return start.formatVersion() > 1
+        && plan.groups().stream()
+            .allMatch(group -> group.input().spec().specId() == start.defaultSpecId());
   }
 
   private void declareOrder(ReplaceSortOrder replace) {

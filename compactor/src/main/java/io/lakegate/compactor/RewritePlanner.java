@@ -9,14 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class RewritePlanner {
   /** Unsorted files are sorted, however few, once they hold this share of a partition. */
   private static final double UNSORTED_SHARE = 0.2;
+
+  private static final double DELETED_SHARE = 0.3;
 
   private final TableFiles table;
   private final SortOrder order;
@@ -73,6 +78,41 @@ public final class RewritePlanner {
     return group(partition, chosen);
   }
 
+  /** The small files, even if one of them holds most of their rows. */
+  public Optional<FileGroup> allSmallFiles(PartitionFiles partition) {
+    List<DataFile> small = small(partition);
+    return group(partition, small.size() >= minInputFiles ? small : List.of());
+  }
+
+  /**
+   * Adds to a group the files whose deletes are worth applying: all that have any, once the
+   * partition has enough delete files, and otherwise those that have lost many of their rows.
+   *
+   * @param share the delete files for each data file that are enough
+   */
+  public Optional<FileGroup> withDeletes(
+      PartitionFiles partition, Optional<FileGroup> group, double share) {
+    boolean many = table.deletesOf(partition.files()).size() >= share * partition.files().size();
+    return with(partition, group, file -> many ? !table.deletesOf(file).isEmpty() : isHollow(file));
+  }
+
+  /** Adds to a group the files that pass a test. */
+  public Optional<FileGroup> with(
+      PartitionFiles partition, Optional<FileGroup> group, Predicate<DataFile> test) {
+    List<DataFile> chosen = new ArrayList<>(partition.only(test).files());
+    group.ifPresent(planned -> chosen.addAll(planned.input().files()));
+    return group(partition, chosen);
+  }
+
+  private boolean isHollow(DataFile file) {
+    long deleted =
+        table.deletesOf(file).stream()
+            .filter(ContentFileUtil::isFileScoped)
+            .mapToLong(DeleteFile::recordCount)
+            .sum();
+    return deleted > 0 && deleted >= DELETED_SHARE * file.recordCount();
+  }
+
   private Optional<FileGroup> group(PartitionFiles partition, List<DataFile> chosen) {
     Set<String> locations = chosen.stream().map(DataFile::location).collect(Collectors.toSet());
     return chosen.isEmpty()
@@ -82,13 +122,17 @@ public final class RewritePlanner {
                 partition.only(file -> locations.contains(file.location())), layout(partition)));
   }
 
-  private List<DataFile> mergeable(PartitionFiles partition) {
+  /** Fewest rows first. */
+  private List<DataFile> small(PartitionFiles partition) {
     long smallBelow = layout(partition).fileSize() / 3;
-    List<DataFile> small =
-        partition.files().stream()
-            .filter(file -> file.fileSizeInBytes() < smallBelow)
-            .sorted(Comparator.comparingLong(DataFile::recordCount))
-            .toList();
+    return partition.files().stream()
+        .filter(file -> file.fileSizeInBytes() < smallBelow)
+        .sorted(Comparator.comparingLong(DataFile::recordCount))
+        .toList();
+  }
+
+  private List<DataFile> mergeable(PartitionFiles partition) {
+    List<DataFile> small = small(partition);
     // Rows are the measure here, because a tiny file is mostly footer.
     int count = small.size();
     long rows = small.stream().mapToLong(DataFile::recordCount).sum();
@@ -99,7 +143,8 @@ public final class RewritePlanner {
     return count >= minInputFiles ? small.subList(0, count) : List.of();
   }
 
-  private boolean isInOrder(DataFile file) {
+  /** Whether the file says that it was written in the order. */
+  public boolean isInOrder(DataFile file) {
     SortOrder written = table.table().sortOrders().get(file.sortOrderId());
     return written != null && written.satisfies(order);
   }

@@ -5,9 +5,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 
 /**
@@ -29,11 +27,10 @@ record RowDigest(long rows, BigInteger checksum) {
   }
 
   /** Checks the count against Iceberg's, which owes nothing to the reader. */
-  void requireRows(List<DataFile> files, String which) {
-    long recorded = files.stream().mapToLong(DataFile::recordCount).sum();
+  void requireRows(long recorded, String which) {
     if (rows != recorded) {
       throw mismatch(
-          "the " + which + " files hold " + rows + " rows, but their metadata says " + recorded);
+          "the " + which + " files hold " + rows + " rows, but Iceberg counts " + recorded);
     }
   }
 
@@ -46,7 +43,7 @@ record RowDigest(long rows, BigInteger checksum) {
     }
   }
 
-  private static GatewayException mismatch(String detail) {
+  static GatewayException mismatch(String detail) {
     return new GatewayException(
         ErrorCode.INTERNAL_ERROR, "verification failed, so nothing was committed: " + detail);
   }

@@ -5,13 +5,18 @@ import io.lakegate.api.error.GatewayException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
@@ -19,16 +24,19 @@ import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.PartitionMap;
 
 /**
  * The data files of a table at one moment, by partition.
  *
  * @param table fixed at that moment, and read-only
- * @param hasDeletes whether a delete file applies to any of them
+ * @param deletes the delete files that apply to a data file, by its location; only where there are
+ *     any
  */
-public record TableFiles(Table table, List<PartitionFiles> partitions, boolean hasDeletes) {
-  private static final int LAST_VERSION_WITHOUT_LINEAGE = 2;
+public record TableFiles(
+    Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
+  private static final int LAST_KNOWN_VERSION = 3;
 
   private static final Comparator<DataFile> ARRIVAL =
       Comparator.comparing(
@@ -38,6 +46,16 @@ public record TableFiles(Table table, List<PartitionFiles> partitions, boolean h
 
   /** Reads the manifests of the snapshot that the table has now. */
   public static TableFiles read(Table live) {
+    return read(live, table -> table.newScan().includeColumnStats().planFiles());
+  }
+
+  /** As {@link #read}, but without the files' bounds, which take most of the time and memory. */
+  public static TableFiles outline(Table live) {
+    return read(live, table -> table.newScan().planFiles());
+  }
+
+  private static TableFiles read(
+      Table live, Function<Table, CloseableIterable<FileScanTask>> scan) {
     TableMetadata metadata = ((HasTableOperations) live).operations().current();
     Table table =
         new BaseTable(
@@ -45,12 +63,14 @@ public record TableFiles(Table table, List<PartitionFiles> partitions, boolean h
             live.name(),
             report -> {});
     PartitionMap<List<DataFile>> byPartition = PartitionMap.create(table.specs());
-    boolean hasDeletes = false;
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().includeColumnStats().planFiles()) {
+    Map<String, List<DeleteFile>> deletes = new HashMap<>();
+    try (CloseableIterable<FileScanTask> tasks = scan.apply(table)) {
       for (FileScanTask task : tasks) {
         DataFile file = task.file();
         byPartition.computeIfAbsent(file.specId(), file.partition(), ArrayList::new).add(file);
-        hasDeletes |= !task.deletes().isEmpty();
+        if (!task.deletes().isEmpty()) {
+          deletes.put(file.location(), task.deletes());
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -62,41 +82,49 @@ public record TableFiles(Table table, List<PartitionFiles> partitions, boolean h
       partitions.add(new PartitionFiles(spec, files.get(0).partition(), List.copyOf(files)));
     }
     partitions.sort(Comparator.comparing(partition -> partition.files().get(0), ARRIVAL));
-    return new TableFiles(table, List.copyOf(partitions), hasDeletes);
+    return new TableFiles(table, List.copyOf(partitions), deletes);
   }
 
   public TableMetadata metadata() {
     return ((HasTableOperations) table).operations().current();
   }
 
-  /** Throws {@link ErrorCode#FEATURE_NOT_SUPPORTED} if no rewrite of the table would be safe. */
-  public void requireRewritable() {
-    Optional<String> obstacle = obstacle();
-    if (obstacle.isPresent()) {
-      throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, obstacle.get());
-    }
+  public List<DeleteFile> deletesOf(DataFile file) {
+    return deletes.getOrDefault(file.location(), List.of());
   }
 
-  private Optional<String> obstacle() {
-    if (metadata().formatVersion() > LAST_VERSION_WITHOUT_LINEAGE) {
-      return Optional.of(
-          "format version "
-              + metadata().formatVersion()
-              + " gives each row an id, which a rewrite would not keep");
+  /** The delete files that apply to any of some data files. */
+  public Set<DeleteFile> deletesOf(Collection<DataFile> files) {
+    DeleteFileSet all = DeleteFileSet.create();
+    files.forEach(file -> all.addAll(deletesOf(file)));
+    return all;
+  }
+
+  /** The delete files that apply to some data files and to no others. */
+  Set<DeleteFile> deletesOnlyOf(Collection<DataFile> files) {
+    Set<String> locations = files.stream().map(DataFile::location).collect(Collectors.toSet());
+    Set<DeleteFile> only = deletesOf(files);
+    deletes.forEach(
+        (location, applied) -> {
+          if (!locations.contains(location)) {
+            applied.forEach(only::remove);
+          }
+        });
+    return only;
+  }
+
+  /** Throws {@link ErrorCode#FEATURE_NOT_SUPPORTED} if no rewrite of the table would be safe. */
+  public void requireRewritable() {
+    if (metadata().formatVersion() > LAST_KNOWN_VERSION) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "tables of format version " + metadata().formatVersion() + " cannot be rewritten");
     }
-    if (hasDeletes) {
-      return Optional.of("the table has delete files, which a rewrite would not apply");
+    if (partitions.stream()
+        .flatMap(partition -> partition.files().stream())
+        .anyMatch(file -> file.keyMetadata() != null)) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED, "the table's files are encrypted");
     }
-    for (PartitionFiles partition : partitions) {
-      for (DataFile file : partition.files()) {
-        if (file.format() != FileFormat.PARQUET) {
-          return Optional.of("the table has " + file.format() + " files, and only Parquet is read");
-        }
-        if (file.keyMetadata() != null) {
-          return Optional.of("the table's files are encrypted");
-        }
-      }
-    }
-    return Optional.empty();
   }
 }

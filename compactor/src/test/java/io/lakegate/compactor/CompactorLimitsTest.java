@@ -53,7 +53,7 @@ class CompactorLimitsTest {
       assertThat(result.added().stream().mapToLong(file -> file.recordCount()).sum())
           .isEqualTo(ROWS);
       assertThat(lake.read(Expressions.equal("customer", 77))).hasSize(ROWS / 1000);
-      assertThat(spill).isEmptyDirectory();
+      assertThat(spill.resolve("0")).isEmptyDirectory();
     }
   }
 

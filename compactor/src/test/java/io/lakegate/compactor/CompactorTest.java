@@ -129,8 +129,14 @@ class CompactorTest {
             Expressions.isNull("customer"));
     List<List<Record>> before = filters.stream().map(lake::read).toList();
 
-    rewrite(by("customer"));
+    DataFile file = rewrite(by("customer")).added().get(0);
 
+    int score = schema.findField("score").fieldId();
+    assertThat(file.nanValueCounts()).containsEntry(score, 1L);
+    assertThat(
+            Conversions.<Double>fromByteBuffer(
+                Types.DoubleType.get(), file.upperBounds().get(score)))
+        .isEqualTo(1.0);
     for (int i = 0; i < filters.size(); i++) {
       assertThat(lake.read(filters.get(i)))
           .as("%s", filters.get(i))
@@ -212,7 +218,7 @@ class CompactorTest {
             lake.lake,
             CompactorLimits.DEFAULT,
             lake.folder.resolve("spill"),
-            (session, table, query, options) ->
+            (session, table, schema, query, options) ->
                 DataFileWriter.write(session, table, damage.formatted(query), options));
 
     lake.assertFailsWithoutATrace(
@@ -227,7 +233,7 @@ class CompactorTest {
     lake.appendOrders(10, 10, "us");
     List<Integer> threads = new ArrayList<>();
     Compactor.Writer failingOnce =
-        (session, table, query, options) -> {
+        (session, table, schema, query, options) -> {
           threads.addAll(session.query("SELECT current_setting('threads')", row -> row.getInt(1)));
           if (threads.size() == 2) {
             throw new GatewayException(ErrorCode.OUT_OF_MEMORY, "out of memory");
@@ -247,18 +253,15 @@ class CompactorTest {
   }
 
   @Test
-  void refusesRowLineage() {
-    lake.appendOrders(0, 10, "eu");
-    lake.table().updateProperties().set("format-version", "3").commit();
+  void rewritesOtherFileFormatsAsParquet() {
+    lake.append(List.of(row(lake.table().schema(), 1L, 2, "eu")), FileFormat.AVRO);
+    lake.append(List.of(row(lake.table().schema(), 2L, 1, "us")), FileFormat.ORC);
+    List<Record> before = lake.read(alwaysTrue());
 
-    lake.assertFailsWithoutATrace(() -> rewrite(by("customer")), "format version 3");
-  }
-
-  @Test
-  void refusesOtherFileFormats() {
-    lake.append(List.of(row(lake.table().schema(), 1L)), FileFormat.AVRO);
-
-    lake.assertFailsWithoutATrace(() -> rewrite(by("customer")), "AVRO files");
+    assertThat(rewrite(by("customer")).added())
+        .extracting(DataFile::format)
+        .containsExactly(FileFormat.PARQUET);
+    assertThat(lake.read(alwaysTrue())).containsExactlyInAnyOrderElementsOf(before);
   }
 
   @Test

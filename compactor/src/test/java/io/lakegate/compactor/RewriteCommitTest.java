@@ -92,8 +92,6 @@ class RewriteCommitTest {
 
     assertConflict();
     assertThat(lake.read(equal("id", 2L))).isEmpty();
-    assertThatThrownBy(() -> TableFiles.read(lake.table()).requireRewritable())
-        .hasMessageContaining("delete files");
   }
 
   @Test
@@ -112,7 +110,9 @@ class RewriteCommitTest {
     }
     table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
 
-    assertConflict();
+    rewrite(lake.table());
+
+    assertThat(lake.read(alwaysTrue())).hasSize(19);
     assertThat(lake.read(equal("id", 2L))).isEmpty();
   }
 

@@ -59,7 +59,8 @@ public final class Gateway implements AutoCloseable {
     StateStore state = own(openState());
     lakehouse = own(openLakehouse());
     adminPassword = config.users().isEmpty() ? AdminPassword.loadOrGenerate(directory) : null;
-    SessionService sessions = new SessionService(accounts(), endpoints(), shared(state));
+    MaintenanceAgent agent = own(agent(state));
+    SessionService sessions = new SessionService(accounts(), endpoints(), shared(state, agent));
     postgres =
         own(
             Ports.bind(
@@ -67,7 +68,7 @@ public final class Gateway implements AutoCloseable {
                 listen.postgres(),
                 "postgres",
                 address -> PostgresServer.start(address, sessions)));
-    own(agent(state)).start();
+    agent.start();
     if (adminPassword != null) {
       adminPassword.store();
     }
@@ -202,7 +203,7 @@ public final class Gateway implements AutoCloseable {
         .toList();
   }
 
-  private SessionService.Shared shared(StateStore state) {
+  private SessionService.Shared shared(StateStore state, MaintenanceAgent agent) {
     BufferAllocator allocator = own(new RootAllocator());
     ScheduledThreadPoolExecutor timer =
         new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "statement-timeout"));
@@ -217,8 +218,9 @@ public final class Gateway implements AutoCloseable {
     QueryPipeline pipeline =
         new QueryPipeline(
             lakehouse,
-            new SystemTables(state, lakehouse),
-            pgCatalog,
+            new SystemTables(state, lakehouse, agent),
+ pgCatalog,
+            agent,
             state.events()::offer,
             allocator,
             clock);

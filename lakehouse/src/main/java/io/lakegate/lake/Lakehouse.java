@@ -191,6 +191,11 @@ public final class Lakehouse implements AutoCloseable {
     return new Creation(catalog(table.name().catalog()), table);
   }
 
+  /** Adds a table that exists in storage to a catalog, from one of its metadata files. */
+  public void registerTable(TableName name, String metadataFile) {
+    StorageErrors.translating(() -> catalog(name.catalog()).register(name, metadataFile));
+  }
+
   /** Without {@code ifExists}, drops none unless all exist. Returns those that were dropped. */
   public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
     return StorageErrors.translating(

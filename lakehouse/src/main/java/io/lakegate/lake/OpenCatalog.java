@@ -14,6 +14,7 @@ import io.lakegate.lake.catalog.TableCache;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.WatchedOperations;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
@@ -38,6 +39,7 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.exceptions.NotFoundException;
 
 /** One catalog with its cache, and the locks that keep this process's changes to it in order. */
 final class OpenCatalog {
@@ -248,6 +250,23 @@ final class OpenCatalog {
         });
     try {
       creation.commitTransaction();
+    } finally {
+      cache.invalidate(name);
+    }
+  }
+
+  synchronized Table register(TableName name, String metadataFile) {
+    checkNotReserved(name.schemaName());
+    checkExists(name.schemaName());
+    try {
+      return source.tables().registerTable(LakeCatalog.identifier(name), metadataFile);
+    } catch (AlreadyExistsException e) {
+      throw Creation.duplicate(name);
+    } catch (NotFoundException | IllegalArgumentException | UncheckedIOException e) {
+      throw new GatewayException(
+          ErrorCode.INVALID_PARAMETER_VALUE,
+          metadataFile + " cannot be read as a table's metadata file",
+          e);
     } finally {
       cache.invalidate(name);
     }

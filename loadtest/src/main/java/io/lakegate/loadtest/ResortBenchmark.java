@@ -50,7 +50,7 @@ final class ResortBenchmark implements Callable<Integer> {
         mode: adaptive
         interval: 1s
         quiet-for: 0s
-        policies: {"*": {min-reads: %s}}
+        policies: {"*": {min-reads: %s, compact-cold: false, statistics: false}}
       """
           .formatted(TABLE_WARM_UP + TIMED);
 

@@ -1,44 +1,55 @@
 package io.lakegate.agent;
 
+import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
-import io.lakegate.agent.config.MaintenanceMode;
+import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.WorkloadLog;
+import io.lakegate.agent.work.RunningQueries;
+import io.lakegate.agent.work.TableKeeper;
+import io.lakegate.agent.work.Workshop;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
-import io.lakegate.compactor.Compactor;
 import io.lakegate.lake.Lakehouse;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Passes over the tables at an interval, and gives each the maintenance that it needs. */
+/**
+ * Passes over the tables at an interval to give each the maintenance that it needs, and serves
+ * calls.
+ */
 public final class MaintenanceAgent implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(MaintenanceAgent.class);
 
-  private final TableKeeper.Tools tools;
+  private final MaintenanceConfig config;
+  private final Workshop shop;
+  private final Keepers keepers;
+  private final Procedures procedures;
+  private final Cancellation shutdown = new Cancellation();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(MaintenanceAgent::daemon);
+  private final ExecutorService workers = Executors.newCachedThreadPool(MaintenanceAgent::daemon);
   private final Object onePassAtATime = new Object();
-  private final Map<TableName, TableKeeper> keepers = new LinkedHashMap<>();
-  private long workloadPosition;
   private @Nullable Future<?> schedule;
 
   /**
-   * Does nothing until {@link #start} or {@link #runOnce}. Close it before the lake and the logs.
+   * Makes no pass until {@link #start} or {@link #runOnce}. Close it before the lake and the logs.
    *
    * @param spillFolder where large sorts spill; nothing else may use it
    */
@@ -50,10 +61,10 @@ public final class MaintenanceAgent implements AutoCloseable {
       Path spillFolder,
       InstantSource clock,
       MaintenanceListener listener) {
-    Compactor compactor = new Compactor(lake, config.compactor(), spillFolder);
-    tools =
-        new TableKeeper.Tools(
-            config, lake, compactor, workload, log, listener, clock, new Cancellation());
+    this.config = config;
+    this.shop = new Workshop(config, lake, workload, log, spillFolder, clock, listener);
+    this.keepers = new Keepers(shop, lake, workload);
+    this.procedures = new Procedures(lake, keepers::of);
   }
 
   /** Begins to make passes on a thread of its own, the first after one interval. */
@@ -61,63 +72,58 @@ public final class MaintenanceAgent implements AutoCloseable {
     if (schedule != null) {
       throw new IllegalStateException("The agent has already been started");
     }
-    long interval = tools.config().interval().toMillis();
+    long interval = config.interval().toMillis();
     schedule =
         timer.scheduleWithFixedDelay(this::runLogged, interval, interval, TimeUnit.MILLISECONDS);
   }
 
-  /**
-   * Makes one pass on the calling thread. A table's failure goes to the maintenance log; only a
-   * failure to find the tables is thrown.
-   */
+  /** Makes one pass, and returns when it is over. A table's failure goes to the maintenance log. */
   public void runOnce() {
     synchronized (onePassAtATime) {
-      if (tools.shutdown().isCancelled()) {
+      if (shutdown.isCancelled()) {
         return;
       }
-      if (tools.config().mode() == MaintenanceMode.SCHEDULED) {
-        findAllTables();
-      } else {
-        findReadTables();
-      }
-      List<TableKeeper> hottestFirst = new ArrayList<>(keepers.values());
-      hottestFirst.sort(Comparator.comparingLong(TableKeeper::newReads).reversed());
-      for (TableKeeper keeper : hottestFirst) {
-        if (!tools.shutdown().isCancelled()) {
-          look(keeper);
-        }
-      }
+      shop.beginPass();
+      Queue<TableKeeper> queue = new ConcurrentLinkedQueue<>(keepers.byUrgency(shutdown));
+      List<CompletableFuture<Void>> others =
+          IntStream.range(1, config.budget().concurrency())
+              .mapToObj(i -> CompletableFuture.runAsync(() -> drain(queue), workers))
+              .toList();
+      drain(queue);
+      others.forEach(CompletableFuture::join);
     }
   }
 
-  private void findAllTables() {
-    Set<TableName> names = new LinkedHashSet<>(tools.lake().tables());
-    keepers.keySet().retainAll(names);
-    names.forEach(name -> keepers.computeIfAbsent(name, key -> new TableKeeper(tools, key, "")));
+  /**
+   * The grade of every table as it is now. Only tables that have changed have their manifests read.
+   */
+  public List<TableHealth> health() {
+    return keepers.health();
   }
 
-  private void findReadTables() {
-    List<WorkloadLog.Activity> activities =
-        new ArrayList<>(tools.workload().activityAfter(workloadPosition));
-    activities.sort(Comparator.comparingLong(WorkloadLog.Activity::lastPosition));
-    for (WorkloadLog.Activity activity : activities) {
-      TableKeeper keeper = keepers.get(activity.table());
-      if (keeper == null || !keeper.tableId().equals(activity.tableId())) {
-        keeper = new TableKeeper(tools, activity.table(), activity.tableId());
-        keepers.put(activity.table(), keeper);
-      }
-      keeper.noteReads(activity.reads());
-      workloadPosition = activity.lastPosition();
-    }
+  /** For every table, each policy key's value and its origin. */
+  public Stream<Map.Entry<TableName, List<EffectiveSetting>>> policies() {
+    return keepers.tables().stream().map(table -> Map.entry(table, config.explain(table)));
   }
 
-  private void look(TableKeeper keeper) {
-    try {
-      if (!keeper.look()) {
-        keepers.remove(keeper.name());
+  /** Where queries say what they read, so that it does not expire under them. */
+  public RunningQueries queries() {
+    return shop.queries();
+  }
+
+  public Procedures procedures() {
+    return procedures;
+  }
+
+  private void drain(Queue<TableKeeper> queue) {
+    for (TableKeeper keeper = queue.poll();
+        keeper != null && !shutdown.isCancelled();
+        keeper = queue.poll()) {
+      try {
+        keeper.look(shutdown);
+      } catch (RuntimeException e) {
+        LOG.error("{} could not be maintained", keeper.name(), e);
       }
-    } catch (RuntimeException e) {
-      LOG.error("The maintenance log of {} cannot be used", keeper.name(), e);
     }
   }
 
@@ -135,13 +141,13 @@ public final class MaintenanceAgent implements AutoCloseable {
     return thread;
   }
 
-  /** Cancels the rewrite in progress, and waits for it to clean up or to finish its commit. */
+  /** Cancels the pass in progress, and waits for it to clean up or to finish its commit. */
   @Override
   public void close() {
-    tools.shutdown().cancel("the server is shutting down");
+    shutdown.cancel("the server is shutting down");
     timer.shutdown();
     synchronized (onePassAtATime) {
-      keepers.clear();
+      workers.shutdown();
     }
   }
 }

@@ -1,8 +1,12 @@
 package io.lakegate.agent;
 
+import io.lakegate.agent.config.Budget;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.procedure.Invocation;
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.query.Caller;
@@ -25,6 +29,8 @@ import io.lakegate.lake.write.WriteOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,12 +62,15 @@ abstract class AgentFixture {
   Lakehouse lake;
   MaintenanceAgent agent;
   MaintenanceListener listener = MaintenanceListener.NONE;
-  Policy policy = Policy.EMPTY;
+  Policy policy = Policy.EMPTY.with(Setting.COMPACT_COLD, false).with(Setting.STATISTICS, false);
+  Budget budget = Budget.DEFAULT;
   Duration interval = Duration.ofMinutes(1);
   Duration quietFor = Duration.ZERO;
 
-  private Path folder;
-  private DuckDb duckDb;
+  Duration latency = Duration.ofMillis(1);
+
+  Path folder;
+  DuckDb duckDb;
   private long nextId;
 
   @BeforeEach
@@ -87,7 +96,13 @@ abstract class AgentFixture {
     }
     MaintenanceConfig config =
         new MaintenanceConfig(
-            mode, interval, quietFor, Map.of("*", policy), CompactorLimits.DEFAULT);
+            mode,
+            interval,
+            quietFor,
+            Map.of("*", policy),
+            CompactorLimits.DEFAULT,
+            budget,
+            ZoneOffset.UTC);
     agent =
         new MaintenanceAgent(config, lake, store, store, folder.resolve("spill"), clock, listener);
   }
@@ -166,6 +181,7 @@ abstract class AgentFixture {
       store.reads.add(
           new RecordedRead(
               clock.instant(),
+              latency,
               new Caller(user, "lakegate", "postgres", ""),
               "",
               new QueryEvent.Read(
@@ -183,6 +199,25 @@ abstract class AgentFixture {
 
   static ScanFilter byProduct(int i) {
     return equal(PRODUCT, "p" + i * 7919 % 10_000);
+  }
+
+  /** Calls a procedure on a table, with further arguments as names and values in turn. */
+  List<List<Object>> call(String procedure, TableName table, Object... arguments) {
+    Map<String, Object> named = new HashMap<>(Map.of("table", table.toString()));
+    for (int i = 0; i < arguments.length; i += 2) {
+      named.put((String) arguments[i], arguments[i + 1]);
+    }
+    Invocation call =
+        new Invocation(
+            "lake", procedure, List.of(), named, ZoneOffset.UTC, (name, sql) -> ScanFilter.ALL);
+    return agent.procedures().call(call, new Cancellation());
+  }
+
+  TableHealth health(TableName table) {
+    return agent.health().stream()
+        .filter(health -> health.table().equals(table))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Makes a pass, and describes the events that it added. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.lakegate.agent.config.MaintenanceMode;
-import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.TableName;
@@ -22,6 +22,7 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
 class MaintenanceAgentTest extends AgentFixture {
@@ -43,7 +44,7 @@ class MaintenanceAgentTest extends AgentFixture {
           }
         };
     interval = Duration.ofMillis(10);
-    policy = new Policy(100_000L, null, null, null);
+    policy = policy.with(Setting.TARGET_FILE_SIZE, 100_000L);
     restart(MaintenanceMode.ADAPTIVE);
     createFragmented(ORDERS);
     int fragments = files(ORDERS).size();
@@ -86,7 +87,7 @@ class MaintenanceAgentTest extends AgentFixture {
 
   @Test
   void smallAppendsAreMergedWithoutTheRestOfTheTable() {
-    policy = new Policy(256L << 20, null, null, null);
+    policy = policy.with(Setting.TARGET_FILE_SIZE, 256L << 20);
     restart(MaintenanceMode.ADAPTIVE);
     createFragmented(ORDERS);
     read(30, AgentFixture::byCustomer);
@@ -108,7 +109,7 @@ class MaintenanceAgentTest extends AgentFixture {
 
   @Test
   void largeAppendsAreSortedAloneUntilTooManyOverlap() {
-    policy = new Policy(90_000L, null, null, null);
+    policy = policy.with(Setting.TARGET_FILE_SIZE, 90_000L);
     restart(MaintenanceMode.SCHEDULED);
     create(ORDERS);
     table(ORDERS).replaceSortOrder().asc("customer").commit();
@@ -214,11 +215,11 @@ class MaintenanceAgentTest extends AgentFixture {
   @Test
   void anUnsafeTableIsSkippedOnceWithTheReason() {
     createFragmented(ORDERS);
-    table(ORDERS).updateProperties().set("format-version", "3").commit();
-    read(30, AgentFixture::byCustomer);
+    table(ORDERS).updateSchema().addColumn("digest", Types.FixedType.ofLength(16)).commit();
+    read(30, i -> ScanFilter.ALL);
 
-    assertThat(pass()).containsExactly("inspect skipped []");
-    assertThat(store.events.get(0).reason()).contains("format version 3");
+    assertThat(pass()).containsExactly("compact skipped []");
+    assertThat(store.events.get(0).reason()).contains("digest");
     restart(MaintenanceMode.ADAPTIVE);
     assertThat(pass()).isEmpty();
   }

@@ -1,21 +1,25 @@
 package io.lakegate.server.config;
 
+import io.lakegate.agent.config.Budget;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
 import io.lakegate.compactor.CompactorLimits;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code maintenance} section. The agent's own records check the bounds. */
 final class MaintenanceReader {
   private MaintenanceReader() {}
 
   static MaintenanceConfig read(Section section, List<String> catalogs) {
-    section.only("mode", "interval", "quiet-for", "policies", "compactor");
+    section.only("mode", "interval", "quiet-for", "time-zone", "policies", "budget", "compactor");
     MaintenanceConfig defaults = MaintenanceConfig.DEFAULT;
     MaintenanceConfig config =
         section.validated(
@@ -26,7 +30,10 @@ final class MaintenanceReader {
                     section.time("interval", defaults.interval()),
                     section.time("quiet-for", defaults.quietFor()),
                     policies(section.section("policies")),
-                    compactor(section.section("compactor"))));
+                    compactor(section.section("compactor")),
+                    budget(section.section("budget")),
+                    section.value(
+                        "time-zone", defaults.timeZone(), MaintenanceReader::zone, ZoneId::getId)));
     for (String catalog : config.catalogsInPolicies()) {
       if (!catalogs.contains(catalog)) {
         throw section.error(
@@ -55,25 +62,52 @@ final class MaintenanceReader {
   }
 
   private static Policy policy(Section section) {
-    section
-        .notBuilt("snapshot expiry", "keep-snapshots-for", "keep-snapshots")
-        .notBuilt("orphan removal", "orphan-age")
-        .only("target-file-size", "min-reads", "min-input-files", "cool-down");
-    return section.validated(
-        () ->
-            new Policy(
-                section
-                    .optional("target-file-size", Units::parseSize, Units::formatSize)
-                    .orElse(null),
-                count(section, "min-reads"),
-                count(section, "min-input-files"),
-                section.optional("cool-down", Units::parseTime, Units::formatTime).orElse(null)));
+    section.only(Setting.all().stream().map(Setting::name).toArray(String[]::new));
+    Policy policy = Policy.EMPTY;
+    for (Setting<?> setting : Setting.all()) {
+      Optional<?> given = given(section, setting);
+      try {
+        policy = given.isPresent() ? policy.with(setting, given.get()) : policy;
+      } catch (IllegalArgumentException e) {
+        throw section.error(
+            setting.name(),
+            String.valueOf(e.getMessage()).substring(setting.name().length()).strip());
+      }
+    }
+    return policy;
   }
 
-  private static @Nullable Integer count(Section section, String key) {
-    return section
-        .optional(key, text -> Section.parseInteger(text, 1, Integer.MAX_VALUE), count -> count)
-        .orElse(null);
+  private static Optional<?> given(Section section, Setting<?> setting) {
+    String key = setting.name();
+    return switch (setting.form()) {
+      case SIZE -> section.optional(key, Units::parseSize, Units::formatSize);
+      case COUNT ->
+          section.optional(
+              key, text -> Section.parseInteger(text, 1, Integer.MAX_VALUE), count -> count);
+      case DURATION -> section.optional(key, Units::parseTime, Units::formatTime);
+      case FLAG -> section.optional(key, Section::parseFlag, flag -> flag);
+      case TEXT -> section.optional(key, text -> text, text -> text);
+    };
+  }
+
+  private static Budget budget(Section section) {
+    section.only("concurrency", "bytes-per-hour");
+    return section.validated(
+        () ->
+            new Budget(
+                section.integer("concurrency", Budget.DEFAULT.concurrency(), 1, Integer.MAX_VALUE),
+                section
+                    .optional("bytes-per-hour", Units::parseSize, Units::formatSize)
+                    .orElse(null)));
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text.strip());
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a time zone such as UTC or Europe/Paris", e);
+    }
   }
 
   private static CompactorLimits compactor(Section section) {

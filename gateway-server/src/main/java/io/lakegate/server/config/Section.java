@@ -289,7 +289,7 @@ final class Section {
     return text.strip();
   }
 
-  private static boolean parseFlag(String text) {
+  static boolean parseFlag(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;

@@ -45,7 +45,7 @@ public final class Demo implements AutoCloseable {
         mode: adaptive
         interval: 1s
         quiet-for: 0s
-        policies: {"*": {min-reads: %s}}
+        policies: {"*": {min-reads: %s, compact-cold: false, statistics: false}}
       """;
 
   private final Path folder;

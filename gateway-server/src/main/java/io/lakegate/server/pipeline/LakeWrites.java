@@ -42,13 +42,7 @@ final class LakeWrites {
     if (statement instanceof Statement.Skip skip) {
       return done(skip.command(), false, skip.notice());
     }
-    if (statement instanceof Statement.DropTables drop) {
-      return dropTables(drop);
-    }
-    throw new GatewayException(
-        ErrorCode.FEATURE_NOT_SUPPORTED,
-        "this version of Lakegate has no procedure system."
-            + ((Statement.Call) statement).procedure());
+    return dropTables((Statement.DropTables) statement);
   }
 
   /**

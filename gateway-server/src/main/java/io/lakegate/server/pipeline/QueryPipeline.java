@@ -2,6 +2,9 @@ package io.lakegate.server.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.agent.procedure.Procedures;
+import io.lakegate.agent.work.RunningQueries;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.EngineSql;
@@ -42,6 +45,8 @@ public final class QueryPipeline {
   private final Lakehouse lakehouse;
   private final SystemTables systemTables;
   private final PgCatalog pgCatalog;
+  private final RunningQueries running;
+  private final ProcedureCalls calls;
   private final Consumer<QueryEvent> events;
   private final BufferAllocator allocator;
   private final Clock clock;
@@ -61,12 +66,15 @@ public final class QueryPipeline {
       Lakehouse lakehouse,
       SystemTables systemTables,
       PgCatalog pgCatalog,
+      MaintenanceAgent agent,
       Consumer<QueryEvent> events,
       BufferAllocator allocator,
       Clock clock) {
     this.lakehouse = lakehouse;
     this.systemTables = systemTables;
     this.pgCatalog = pgCatalog;
+    this.running = agent.queries();
+    this.calls = new ProcedureCalls(agent.procedures(), analyzer, allocator);
     this.events = events;
     this.allocator = allocator;
     this.clock = clock;
@@ -92,6 +100,9 @@ public final class QueryPipeline {
 
   /** The columns of any statement's result but that of {@code SHOW}, which the session names. */
   public static List<Column> resultColumns(Analysis analysis) {
+    if (analysis.statement() instanceof Statement.Call call) {
+      return Procedures.columns(call.procedure());
+    }
     return analysis.statement() instanceof Statement.ExplainRoute
         ? RouteExplanation.COLUMNS
         : analysis.facts().columns();
@@ -137,7 +148,13 @@ public final class QueryPipeline {
               changes));
     }
 
+    if (statement instanceof Statement.Call call) {
+      return calls.run(
+          call, client, client.analysisContext(tables, record.startedAt()), cancellation, record);
+    }
+
     List<ScanPlan> plans = tables.plan(facts.scans(), client);
+    record.closeAtEnd(running.hold(plans));
     ScanPlan.Size size = ScanPlan.total(plans);
     cancellation.throwIfCancelled();
 
@@ -182,6 +199,9 @@ public final class QueryPipeline {
     if (client.endpoint().guards().authorize(record.caller(), facts)
         instanceof Verdict.Deny denial) {
       throw record.deny(denial.toException());
+    }
+    if (analysis.statement() instanceof Statement.Call && !client.isAdmin()) {
+      throw record.deny(ProcedureCalls.notAdmin());
     }
     boolean writes =
         facts.kind().writes() && !(analysis.statement() instanceof Statement.ExplainRoute);

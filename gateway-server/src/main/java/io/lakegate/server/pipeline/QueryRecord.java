@@ -1,5 +1,6 @@
 package io.lakegate.server.pipeline;
 
+import io.lakegate.agent.work.RunningQueries;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
@@ -36,6 +37,7 @@ final class QueryRecord {
   private @Nullable QueryFacts facts;
   private List<ScanPlan> plans = List.of();
   private @Nullable String engine;
+  private RunningQueries.@Nullable Hold snapshots;
   private double cost;
   private long rows;
   private boolean ended;
@@ -67,6 +69,10 @@ final class QueryRecord {
     engine = chosen;
     cost = estimatedCost;
     plans = planned;
+  }
+
+  void closeAtEnd(RunningQueries.Hold held) {
+    snapshots = held;
   }
 
   void addRows(long count) {
@@ -113,6 +119,9 @@ final class QueryRecord {
       return;
     }
     ended = true;
+    if (snapshots != null) {
+      snapshots.close();
+    }
     events.accept(
         new QueryEvent(
             id,

@@ -2,7 +2,6 @@ package io.lakegate.server.state;
 
 import static io.lakegate.server.state.StoredForms.labelled;
 
-import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.MaintenanceLog;
@@ -90,7 +89,7 @@ public final class StoredMaintenanceLog implements MaintenanceLog {
         StoredForms.duration(row),
         StoredForms.table(row),
         row.getString("table_id"),
-        labelled(MaintenanceMode.class, row.getString("triggered_by")),
+        labelled(MaintenanceEvent.Trigger.class, row.getString("triggered_by")),
         labelled(MaintenanceEvent.Operation.class, row.getString("operation")),
         labelled(MaintenanceEvent.Status.class, row.getString("status")),
         StoredJson.readNames(row.getString("sort_key_json")),

@@ -108,7 +108,7 @@ public final class StoredWorkload implements WorkloadLog {
       Handle handle, String tableId, String user, Instant since, int limit) {
     String sql =
         """
-        SELECT r.*, q.started_at, q.endpoint, q.protocol, q.application, q.fingerprint
+        SELECT r.*, q.started_at, q.duration, q.endpoint, q.protocol, q.application, q.fingerprint
         FROM table_reads r JOIN queries q ON q.seq = r.query_seq
         WHERE r.table_id = ? AND r.user_name = ? AND q.started_at >= ?
         ORDER BY r.seq DESC LIMIT ?
@@ -122,6 +122,7 @@ public final class StoredWorkload implements WorkloadLog {
   private static RecordedRead recordedRead(ResultSet row) throws SQLException {
     return new RecordedRead(
         StoredForms.instant(row, "started_at"),
+        StoredForms.duration(row),
         StoredForms.caller(row),
         row.getString("fingerprint"),
         new QueryEvent.Read(

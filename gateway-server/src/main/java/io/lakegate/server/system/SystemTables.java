@@ -6,6 +6,7 @@ import static io.lakegate.api.type.DataType.TEXT;
 import static io.lakegate.api.type.DataType.TIMESTAMPTZ;
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.TableScan;
@@ -17,13 +18,16 @@ import io.lakegate.server.state.QueryHistory;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTable.Field;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The history as tables. Only an admin sees what other users have run. */
+/**
+ * The history and the health of the lake, as tables. Only an admin sees what other users have run.
+ */
 public final class SystemTables {
   private static final List<Field<QueryHistory.Entry>> QUERIES =
       List.of(
@@ -64,7 +68,7 @@ public final class SystemTables {
           new Field<>("catalog_name", TEXT, event -> event.table().catalog()),
           new Field<>("schema_name", TEXT, event -> event.table().schema()),
           new Field<>("table_name", TEXT, event -> event.table().name()),
-          new Field<>("mode", TEXT, event -> event.trigger().label()),
+          new Field<>("trigger", TEXT, event -> event.trigger().label()),
           new Field<>("operation", TEXT, event -> event.operation().label()),
           new Field<>("status", TEXT, event -> event.status().label()),
           new Field<>("sort_key", TEXT, event -> String.join(", ", event.sortKey())),
@@ -88,9 +92,10 @@ public final class SystemTables {
     }
   }
 
-  public SystemTables(StateStore state, Lakehouse lakehouse) {
+  public SystemTables(StateStore state, Lakehouse lakehouse, MaintenanceAgent agent) {
     this.pending = state.events();
-    this.tables =
+    this.tables = new HashMap<>(HealthTables.of(agent));
+    tables.putAll(
         Map.of(
             "queries",
             new SystemTable<>(
@@ -105,7 +110,7 @@ public final class SystemTables {
                         lakehouse.view()),
                 COLUMN_USAGE),
             "maintenance_events",
-            new SystemTable<>(viewer -> state.maintenance().newestFirst(), MAINTENANCE_EVENTS));
+            new SystemTable<>(viewer -> state.maintenance().newestFirst(), MAINTENANCE_EVENTS)));
   }
 
   /** Empty unless the reference is to the current rows of a system table. */

@@ -169,7 +169,7 @@ class ConfigFileTest {
           endpoints: {a: {guards: {max-scan: 1 GB}}} | guards.max-scan: this version
           endpoints: {a: {guards: {masks: [{column: x}]}}} | guards.masks: this version
           routing-rules: [{name: a}] | routing-rules: this version
-          maintenance: {policies: {"*": {orphan-age: 7d}}} | orphan-age: this version
+          maintenance: {policies: {"*": {orphan-age: 1h}}} | orphan-age: must be from 1d
           """)
   void namesTheFaultAndNoSecret(String yaml, String message) {
     assertThatThrownBy(() -> ConfigFile.parse(yaml.replace('¶', '\n').replace('→', '\t'), folder))

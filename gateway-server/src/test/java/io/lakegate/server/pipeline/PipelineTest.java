@@ -135,7 +135,7 @@ class PipelineTest {
   @Test
   void statementsThatNoEngineHereRunsSayWhatIsMissing() {
     assertFails(ana, "UPDATE shop.orders SET note = 'x'", "0A000", "UPDATE", "Trino");
-    assertFails(ana, "CALL system.expire_snapshots('shop.orders')", "0A000", "expire_snapshots");
+    assertFails(ana, "CALL system.vacuum('shop.orders')", "42883", "system.vacuum");
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.lakegate.server.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.RecordedRead;
@@ -90,7 +89,8 @@ class StateDatabaseTest {
 
     assertThat(file).exists();
     assertThat(workload.newestReads("t1", NOW, 10))
-        .containsExactly(new RecordedRead(NOW, event.caller(), "f", event.reads().get(0)));
+        .containsExactly(
+            new RecordedRead(NOW, event.duration(), event.caller(), "f", event.reads().get(0)));
   }
 
   @Test
@@ -202,7 +202,7 @@ class StateDatabaseTest {
         Duration.ofMillis(1500),
         ORDERS,
         "t1",
-        MaintenanceMode.ADAPTIVE,
+        MaintenanceEvent.Trigger.ADAPTIVE,
         MaintenanceEvent.Operation.SORT,
         status,
         List.of("a,b", "c"),

@@ -3,8 +3,11 @@ package io.lakegate.agent.config;
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.CompactorLimits;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,6 +19,7 @@ import java.util.stream.Collectors;
  *
  * @param interval the pause between two passes over the tables
  * @param quietFor a partition written more recently than this is left alone
+ * @param timeZone of schedules and windows
  * @param policies by scope: {@code *}, a catalog, {@code catalog.namespace} or a table's full name
  */
 public record MaintenanceConfig(
@@ -23,7 +27,9 @@ public record MaintenanceConfig(
     Duration interval,
     Duration quietFor,
     Map<String, Policy> policies,
-    CompactorLimits compactor) {
+    CompactorLimits compactor,
+    Budget budget,
+    ZoneId timeZone) {
 
   private static final String EVERY_TABLE = "*";
   private static final Duration MIN_INTERVAL = Duration.ofMillis(10);
@@ -48,6 +54,16 @@ public record MaintenanceConfig(
     policies = Collections.unmodifiableMap(new LinkedHashMap<>(policies));
   }
 
+  /** With the default budget, in UTC. */
+  public MaintenanceConfig(
+      MaintenanceMode mode,
+      Duration interval,
+      Duration quietFor,
+      Map<String, Policy> policies,
+      CompactorLimits compactor) {
+    this(mode, interval, quietFor, policies, compactor, Budget.DEFAULT, ZoneId.of("UTC"));
+  }
+
   /** The catalogs that the policies name, for a check against those that are configured. */
   public Set<String> catalogsInPolicies() {
     return policies.keySet().stream()
@@ -58,12 +74,43 @@ public record MaintenanceConfig(
 
   /** Merges the policies that cover a table. For each key the most specific one wins. */
   public Policy policyFor(TableName table) {
-    Policy merged = policies.getOrDefault(EVERY_TABLE, Policy.EMPTY);
-    String scopes = table.schemaName() + ".";
-    for (int dot = scopes.indexOf('.'); dot >= 0; dot = scopes.indexOf('.', dot + 1)) {
-      merged = policies.getOrDefault(scopes.substring(0, dot), Policy.EMPTY).over(merged);
+    Policy merged = Policy.EMPTY.with(Setting.MODE, mode.label());
+    for (String scope : scopes(table)) {
+      merged = policies.getOrDefault(scope, Policy.EMPTY).over(merged);
     }
-    return policies.getOrDefault(table.toString(), Policy.EMPTY).over(merged);
+    return merged;
+  }
+
+  /** Every key's value for a table, and where it comes from. */
+  public List<EffectiveSetting> explain(TableName table) {
+    Map<String, EffectiveSetting> effective = new LinkedHashMap<>();
+    for (Setting<?> setting : Setting.all()) {
+      effective.put(
+          setting.name(),
+          new EffectiveSetting(
+              setting.name(), setting.fallback().map(setting::format).orElse(null), "default"));
+    }
+    effective.put(
+        Setting.MODE.name(),
+        new EffectiveSetting(Setting.MODE.name(), mode.label(), "maintenance"));
+    for (String scope : scopes(table)) {
+      policies
+          .getOrDefault(scope, Policy.EMPTY)
+          .describe()
+          .forEach((key, value) -> effective.put(key, new EffectiveSetting(key, value, scope)));
+    }
+    return List.copyOf(effective.values());
+  }
+
+  /** The most general first. */
+  private static List<String> scopes(TableName table) {
+    List<String> scopes = new ArrayList<>(List.of(EVERY_TABLE));
+    String path = table.schemaName() + ".";
+    for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+      scopes.add(path.substring(0, dot));
+    }
+    scopes.add(table.toString());
+    return scopes;
   }
 
   private static void checkScope(String scope) {

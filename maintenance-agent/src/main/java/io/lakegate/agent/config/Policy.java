@@ -1,66 +1,72 @@
 package io.lakegate.agent.config;
 
-import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of {@code maintenance.policies}. A null leaves the key to a less specific policy, and
- * in the end to the agent's default. The constructor throws {@link IllegalArgumentException} with a
- * message that names the key.
- *
- * @param targetFileSize in bytes
- * @param minReads the recorded reads that make a table hot
- * @param minInputFiles the small files in one partition that are worth merging
- * @param coolDown how long a sort key that was given up stays out of the running
+ * One entry of {@code maintenance.policies}, or several merged. A key that is not set has its
+ * default.
  */
-public record Policy(
-    @Nullable Long targetFileSize,
-    @Nullable Integer minReads,
-    @Nullable Integer minInputFiles,
-    @Nullable Duration coolDown) {
+public final class Policy {
+  public static final Policy EMPTY = new Policy(Map.of());
 
-  public static final Policy EMPTY = new Policy(null, null, null, null);
+  private final Map<Setting<?>, Object> values;
 
-  private static final long MIN_FILE_SIZE = 16_000;
-  private static final long MAX_FILE_SIZE = 16L << 30;
-  private static final int MAX_MIN_READS = 1000;
-  private static final Duration MAX_COOL_DOWN = Duration.ofDays(365);
-
-  public Policy {
-    if (targetFileSize != null
-        && (targetFileSize < MIN_FILE_SIZE || targetFileSize > MAX_FILE_SIZE)) {
-      throw new IllegalArgumentException("target-file-size must be from 16 KB to 16 GB");
-    }
-    if (minReads != null && (minReads < 1 || minReads > MAX_MIN_READS)) {
-      throw new IllegalArgumentException(
-          "min-reads must be from 1 to " + MAX_MIN_READS + ", not " + minReads);
-    }
-    if (minInputFiles != null && minInputFiles < 2) {
-      throw new IllegalArgumentException(
-          "min-input-files must be at least 2, not " + minInputFiles);
-    }
-    if (coolDown != null && (coolDown.isNegative() || coolDown.compareTo(MAX_COOL_DOWN) > 0)) {
-      throw new IllegalArgumentException("cool-down must be from 0s to 365d");
-    }
+  private Policy(Map<Setting<?>, Object> values) {
+    this.values = values;
   }
 
-  public int minReadsOrDefault() {
-    return minReads != null ? minReads : 20;
+  /**
+   * A copy with one more key.
+   *
+   * @param given in the setting's {@link Setting.Form}
+   * @throws IllegalArgumentException with a message that names the key
+   */
+  public Policy with(Setting<?> setting, Object given) {
+    return new Policy(Map.of(setting, setting.parse(given))).over(this);
   }
 
-  public int minInputFilesOrDefault() {
-    return minInputFiles != null ? minInputFiles : 5;
+  /** The value that the policy itself sets. */
+  public <T> Optional<T> find(Setting<T> setting) {
+    return setting.cast(values.get(setting));
   }
 
-  public Duration coolDownOrDefault() {
-    return coolDown != null ? coolDown : Duration.ofDays(1);
+  /** For a setting that has a default. */
+  public <T> T get(Setting<T> setting) {
+    return find(setting).or(setting::fallback).orElseThrow();
+  }
+
+  /** The keys that the policy sets, as the configuration would spell them. */
+  public Map<String, String> describe() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    Setting.all()
+        .forEach(
+            setting ->
+                find(setting).ifPresent(value -> texts.put(setting.name(), setting.format(value))));
+    return texts;
   }
 
   Policy over(Policy general) {
-    return new Policy(
-        targetFileSize != null ? targetFileSize : general.targetFileSize,
-        minReads != null ? minReads : general.minReads,
-        minInputFiles != null ? minInputFiles : general.minInputFiles,
-        coolDown != null ? coolDown : general.coolDown);
+    Map<Setting<?>, Object> merged = new HashMap<>(general.values);
+    merged.putAll(values);
+    return new Policy(merged);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Policy policy && values.equals(policy.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return describe().toString();
   }
 }

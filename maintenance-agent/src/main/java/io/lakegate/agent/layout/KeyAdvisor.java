@@ -1,7 +1,9 @@
 package io.lakegate.agent.layout;
 
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.store.RecordedRead;
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.TableFiles;
 import java.util.ArrayList;
@@ -48,11 +50,12 @@ public final class KeyAdvisor {
     this.changes = changes;
     this.schema = table.table().schema();
     this.declared = KeyChanges.columns(table.table().sortOrder());
-    this.minReads = policy.minReadsOrDefault();
+    this.minReads = policy.get(Setting.MIN_READS);
   }
 
   /** Reads no rows unless the workload filters on a column that does not already lead the order. */
-  public Optional<KeyChoice> advise(RewritePlanner planner, Samples samples) {
+  public Optional<KeyChoice> advise(
+      RewritePlanner planner, Samples samples, Cancellation cancellation) {
     List<Integer> filtered = filteredColumns();
     List<Integer> present = declared.stream().limit(2).takeWhile(this::canSortBy).toList();
     if (present.stream().limit(1).toList().containsAll(filtered)) {
@@ -60,7 +63,7 @@ public final class KeyAdvisor {
     }
     Set<Integer> sampled = new TreeSet<>(filtered);
     sampled.addAll(present);
-    Replay replay = new Replay(table, planner, workload, sampled, samples);
+    Replay replay = new Replay(table, planner, workload, sampled, samples, cancellation);
     double[] costsNow = replay.costs(present);
 
     Optional<KeyChoice> best = Optional.empty();
@@ -68,7 +71,7 @@ public final class KeyAdvisor {
     for (int lead : sampled) {
       for (List<Integer> key : keysLedBy(lead, filtered, replay)) {
         if (Collections.indexOfSubList(declared, key) == 0
-            || changes.bars(key, table.table(), policy.coolDownOrDefault(), workload.now())) {
+            || changes.bars(key, table.table(), policy.get(Setting.COOL_DOWN), workload.now())) {
           continue;
         }
         Comparison all = compare(replay, costsNow, replay.costs(key));

@@ -1,6 +1,7 @@
 package io.lakegate.agent.layout;
 
 import io.lakegate.agent.store.RecordedRead;
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.compactor.PartitionFiles;
@@ -48,7 +49,8 @@ final class Replay {
       RewritePlanner planner,
       Workload workload,
       Set<Integer> columns,
-      Samples source) {
+      Samples source,
+      Cancellation cancellation) {
     List<PartitionFiles> partitions = table.partitions();
     long[] bytes = partitions.stream().mapToLong(PartitionFiles::bytes).toArray();
     PartitionReach reach = new PartitionReach(table);
@@ -70,7 +72,9 @@ final class Replay {
             .limit(SAMPLED_PARTITIONS)
             .toList();
     bytesReached = reached.stream().mapToLong(i -> bytes[i]).sum();
-    samples = source.of(table, planner, hottest.stream().map(partitions::get).toList(), columns);
+    samples =
+        source.of(
+            table, planner, hottest.stream().map(partitions::get).toList(), columns, cancellation);
 
     Map<Integer, Double> columnShares = columnShares(table);
     Set<Integer> rangePartitioned =

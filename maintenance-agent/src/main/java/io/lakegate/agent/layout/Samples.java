@@ -19,14 +19,13 @@ public final class Samples {
   private static final int ROWS = 25_000;
 
   private final Compactor compactor;
-  private final Cancellation cancellation;
+
   private SoftReference<Map<Key, PartitionSample>> latest = new SoftReference<>(Map.of());
 
   private record Key(List<String> files, Set<Integer> columns) {}
 
-  public Samples(Compactor compactor, Cancellation cancellation) {
+  public Samples(Compactor compactor) {
     this.compactor = compactor;
-    this.cancellation = cancellation;
   }
 
   /** One sample for each partition, in their order. */
@@ -34,7 +33,8 @@ public final class Samples {
       TableFiles table,
       RewritePlanner planner,
       List<PartitionFiles> partitions,
-      Set<Integer> columns) {
+      Set<Integer> columns,
+      Cancellation cancellation) {
     Map<Key, PartitionSample> known = Objects.requireNonNullElse(latest.get(), Map.of());
     Map<Key, PartitionSample> wanted = new LinkedHashMap<>();
     for (PartitionFiles partition : partitions) {

@@ -1,6 +1,5 @@
 package io.lakegate.agent.store;
 
-import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.api.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,12 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Something that the agent did to a table, failed to do, or would do.
  *
  * @param tableId Iceberg's table UUID
- * @param trigger the mode that the agent was in
  * @param sortKey the columns that the rows were, or would be, sorted by; empty for a bin-pack
  * @param reason why, in a sentence or two for an operator; after a failure, what went wrong
- * @param before the files that were, or would be, rewritten
+ * @param before the files that were, or would be, rewritten or deleted
  * @param after the files that replaced them; null unless the status is {@link Status#SUCCEEDED}
- * @param snapshotId the snapshot committed; null unless the status is {@link Status#SUCCEEDED}
+ * @param snapshotId the snapshot committed, if there is one
  */
 public record MaintenanceEvent(
     String id,
@@ -25,7 +23,7 @@ public record MaintenanceEvent(
     Duration duration,
     TableName table,
     String tableId,
-    MaintenanceMode trigger,
+    Trigger trigger,
     Operation operation,
     Status status,
     List<String> sortKey,
@@ -34,13 +32,34 @@ public record MaintenanceEvent(
     @Nullable Figures after,
     @Nullable Long snapshotId) {
 
+  /** The table's mode, or an explicit call. */
+  public enum Trigger {
+    MANUAL,
+    SCHEDULED,
+    ADAPTIVE,
+    CALL;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
   public enum Operation {
     /** Looking at a table, before any rewrite was decided on. */
     INSPECT,
     /** Declaring a new sort order, and rewriting files in it. */
     SORT,
     /** Merging small or unsorted files, in the declared order if there is one. */
-    COMPACT;
+    COMPACT,
+    EXPIRE_SNAPSHOTS,
+    REMOVE_ORPHANS,
+    /** Merging position deletes, and dropping delete files that apply to nothing. */
+    REWRITE_DELETES,
+    REWRITE_MANIFESTS,
+    STATISTICS,
+    /** Making, moving or dropping a tag or a branch, which includes rolling back. */
+    CHANGE_REF,
+    REGISTER;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);
@@ -51,9 +70,11 @@ public record MaintenanceEvent(
     SUCCEEDED,
     /** Not done, because the mode is manual. */
     RECOMMENDED,
+    /** Not done, because only a dry run was asked for. */
+    DRY_RUN,
     /** Not done, because it cannot be done safely. */
     SKIPPED,
-    /** Stopped by a shutdown. The table is unchanged. */
+    /** Stopped by a shutdown or by its caller. The table is unchanged. */
     CANCELLED,
     /** The table is unchanged. It will be tried again. */
     FAILED,
@@ -65,7 +86,7 @@ public record MaintenanceEvent(
     }
   }
 
-  /** The size of a set of data files. */
+  /** The size of a set of files. */
   public record Figures(long files, long bytes, long rows) {
     public static final Figures NONE = new Figures(0, 0, 0);
   }

@@ -15,17 +15,26 @@ class MaintenanceConfigTest {
     MaintenanceConfig config =
         withPolicies(
             Map.of(
-                "*", new Policy(1L << 20, 1, 2, Duration.ofHours(1)),
-                "lake", new Policy(null, 2, 3, null),
-                "lake.shop", new Policy(null, 3, null, null),
-                "lake.shop.eu.orders", new Policy(2L << 20, null, null, null)));
+                "*",
+                    Policy.EMPTY
+                        .with(Setting.MIN_READS, 1)
+                        .with(Setting.COOL_DOWN, Duration.ofHours(1)),
+                "lake", Policy.EMPTY.with(Setting.MIN_READS, 2).with(Setting.MODE, "adaptive"),
+                "lake.shop", Policy.EMPTY.with(Setting.MIN_READS, 3),
+                "lake.shop.eu.orders", Policy.EMPTY.with(Setting.TARGET_FILE_SIZE, 2L << 20)));
 
-    assertThat(config.policyFor(new TableName("lake", "shop.eu", "orders")))
-        .isEqualTo(new Policy(2L << 20, 3, 3, Duration.ofHours(1)));
-    assertThat(config.policyFor(new TableName("lake", "shopping", "orders")))
-        .isEqualTo(new Policy(1L << 20, 2, 3, Duration.ofHours(1)));
-    assertThat(config.policyFor(new TableName("prod", "shop", "orders")))
-        .isEqualTo(new Policy(1L << 20, 1, 2, Duration.ofHours(1)));
+    assertThat(config.explain(new TableName("lake", "shop.eu", "orders")))
+        .contains(
+            new EffectiveSetting("cool-down", "1h", "*"),
+            new EffectiveSetting("mode", "adaptive", "lake"),
+            new EffectiveSetting("min-reads", "3", "lake.shop"),
+            new EffectiveSetting("target-file-size", "2 MiB", "lake.shop.eu.orders"),
+            new EffectiveSetting("orphan-age", "7d", "default"),
+            new EffectiveSetting("schedule", null, "default"));
+    assertThat(config.policyFor(new TableName("lake", "shopping", "orders")).describe())
+        .isEqualTo(Map.of("mode", "adaptive", "min-reads", "2", "cool-down", "1h"));
+    assertThat(config.policyFor(new TableName("prod", "shop", "orders")).describe())
+        .isEqualTo(Map.of("mode", "manual", "min-reads", "1", "cool-down", "1h"));
     assertThat(config.catalogsInPolicies()).containsExactly("lake");
   }
 
@@ -33,11 +42,27 @@ class MaintenanceConfigTest {
   void aBadValueIsRefusedByName() {
     assertThatThrownBy(() -> withPolicies(Map.of("lake.*", Policy.EMPTY)))
         .hasMessageContaining("\"lake.*\" is not a scope");
-    assertThatThrownBy(() -> new Policy(256L, null, null, null))
-        .hasMessageContaining("target-file-size");
-    assertThatThrownBy(() -> new Policy(null, 0, null, null)).hasMessageContaining("min-reads");
-    assertThatThrownBy(() -> new Policy(null, null, 1, null))
-        .hasMessageContaining("min-input-files");
+    Map.<Setting<?>, Object>of(
+            Setting.TARGET_FILE_SIZE,
+            256L,
+            Setting.MIN_READS,
+            0,
+            Setting.MIN_INPUT_FILES,
+            1,
+            Setting.ORPHAN_AGE,
+            Duration.ofHours(23),
+            Setting.SCHEDULE,
+            "0 0 31 2 *",
+            Setting.WINDOW,
+            "22:00-25:00",
+            Setting.MODE,
+            "auto",
+            Setting.SMALL_FILES_WARNING,
+            "0.05")
+        .forEach(
+            (setting, value) ->
+                assertThatThrownBy(() -> Policy.EMPTY.with(setting, value))
+                    .hasMessageStartingWith(setting + " must be"));
     assertThatThrownBy(() -> new CompactorLimits(1000, 1, 0)).hasMessageContaining("memory");
     assertThatThrownBy(
             () ->

@@ -1,6 +1,8 @@
-package io.lakegate.agent;
+package io.lakegate.agent.work;
 
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.config.Units;
 import io.lakegate.agent.layout.KeyChoice;
 import io.lakegate.agent.layout.PartitionReach;
 import io.lakegate.agent.layout.Workload;
@@ -21,18 +23,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rewrite that is worth doing.
  *
- * @param evidence why the plan's order was chosen, when it is a new one
+ * @param why the reason, where the files do not give it: the evidence for a new order, or a request
  */
-record Proposal(RewritePlan plan, @Nullable String evidence) {
-  /** Bounds the work that a failed commit loses. Further partitions wait for the next pass. */
-  private static final long BYTES_PER_COMMIT = 16L << 30;
+public record Proposal(RewritePlan plan, @Nullable String why) {
+  /** Bounds the work that a failed commit loses. */
+  static final long BYTES_PER_COMMIT = 16L << 30;
 
   /** Compacts every partition that needs it, in the declared order. */
   static Proposal routine(TableFiles table, Policy policy) {
-    SortOrder order = table.table().sortOrder();
     BitSet all = new BitSet();
     all.set(0, table.partitions().size());
-    return new Proposal(plan(table, order, policy, all), null);
+    return new Proposal(plan(table, table.table().sortOrder(), policy, all), null);
   }
 
   /** Merges small files everywhere, and sorts large ones only where reads use the order. */
@@ -48,7 +49,10 @@ record Proposal(RewritePlan plan, @Nullable String evidence) {
 
   static RewritePlanner planner(TableFiles table, SortOrder order, Policy policy) {
     return new RewritePlanner(
-        table, order, policy.targetFileSize(), policy.minInputFilesOrDefault());
+        table,
+        order,
+        policy.find(Setting.TARGET_FILE_SIZE).orElse(null),
+        policy.get(Setting.MIN_INPUT_FILES));
   }
 
   private static RewritePlan plan(
@@ -57,9 +61,12 @@ record Proposal(RewritePlan plan, @Nullable String evidence) {
     List<FileGroup> groups = new ArrayList<>();
     for (int i = 0; i < table.partitions().size(); i++) {
       PartitionFiles partition = table.partitions().get(i);
-      (worthSorting.get(i)
+      Optional<FileGroup> group =
+          worthSorting.get(i)
               ? planner.smallAndUnsortedFiles(partition)
-              : planner.smallFiles(partition))
+              : planner.smallFiles(partition);
+      planner
+          .withDeletes(partition, group, policy.get(Setting.DELETE_FILES_WARNING).share())
           .ifPresent(groups::add);
     }
     return new RewritePlan(table, order, groups);
@@ -69,17 +76,23 @@ record Proposal(RewritePlan plan, @Nullable String evidence) {
     return plan.groups().isEmpty();
   }
 
-  /** As many of the ready partitions as fit in one commit. */
-  Proposal nextCommit(Predicate<PartitionFiles> ready) {
+  Proposal only(Predicate<PartitionFiles> wanted) {
+    return new Proposal(
+        plan.with(plan.groups().stream().filter(group -> wanted.test(group.input())).toList()),
+        why);
+  }
+
+  /** The first groups, up to the one that takes them past some bytes. */
+  Proposal first(long maxBytes) {
     List<FileGroup> groups = new ArrayList<>();
     long bytes = 0;
     for (FileGroup group : plan.groups()) {
-      if (bytes < BYTES_PER_COMMIT && ready.test(group.input())) {
+      if (bytes < maxBytes) {
         groups.add(group);
         bytes += group.input().bytes();
       }
     }
-    return new Proposal(new RewritePlan(plan.start(), plan.order(), groups), evidence);
+    return new Proposal(plan.with(groups), why);
   }
 
   Operation operation() {
@@ -94,15 +107,15 @@ record Proposal(RewritePlan plan, @Nullable String evidence) {
   }
 
   String reason() {
-    if (evidence != null) {
-      return evidence;
+    if (why != null) {
+      return why;
     }
     int files = plan.files().size();
     int partitions = plan.groups().size();
-    return files
-        + (files == 1 ? " file" : " files")
+    return Units.count(files, "file")
         + (partitions == 1 ? "" : " in " + partitions + " partitions")
         + (files == 1 ? " is" : " are")
-        + (plan.order().isSorted() ? " small or out of the declared order" : " small");
+        + (plan.order().isSorted() ? " small or out of the declared order" : " small")
+        + (plan.start().deletesOf(plan.files()).isEmpty() ? "" : ", or read with delete files");
   }
 }

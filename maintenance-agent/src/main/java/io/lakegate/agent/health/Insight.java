@@ -1,0 +1,25 @@
+package io.lakegate.agent.health;
+
+import java.util.Locale;
+
+/** One thing that is wrong with a table, with its cause and its remedy in a sentence each. */
+public record Insight(Kind kind, Severity severity, String cause, String remedy) {
+  public enum Kind {
+    UNREADABLE,
+    SMALL_FILES,
+    DELETE_FILES,
+    MANIFESTS,
+    SNAPSHOTS,
+    ORPHANS,
+    PARTITION_SKEW,
+    LAYOUT,
+    LATENCY,
+    COMMIT_RATE,
+    OVER_PARTITIONING,
+    DISTRIBUTION_MODE;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

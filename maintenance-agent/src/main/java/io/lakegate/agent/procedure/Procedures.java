@@ -1,0 +1,131 @@
+package io.lakegate.agent.procedure;
+
+import io.lakegate.agent.config.TableNames;
+import io.lakegate.agent.work.TableKeeper;
+import io.lakegate.agent.work.Upkeep;
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a procedure and its table, and runs it. A call does not wait for a mode, a window or quiet.
+ */
+public final class Procedures {
+  private static final String REGISTER = "register_table";
+  private static final Map<String, Procedure> ALL =
+      Stream.of(
+              CleanupProcedures.ALL,
+              RewriteProcedures.ALL,
+              RefProcedures.ALL,
+              List.of(registerTable()))
+          .flatMap(List::stream)
+          .collect(
+              Collectors.toMap(
+                  Procedure::name, procedure -> procedure, (first, second) -> first, TreeMap::new));
+
+  private final Lakehouse lake;
+  private final Function<TableState, TableKeeper> keepers;
+
+  public Procedures(Lakehouse lake, Function<TableState, TableKeeper> keepers) {
+    this.lake = lake;
+    this.keepers = keepers;
+  }
+
+  /** The columns of a procedure's result, whatever its arguments. */
+  public static List<Column> columns(String procedure) {
+    return named(procedure).columns();
+  }
+
+  /** Returns rows in the Java classes of {@link TypeKind}. Fails with {@link GatewayException}. */
+  public List<List<@Nullable Object>> call(Invocation call, Cancellation cancellation) {
+    Procedure procedure = named(call.procedure());
+    Arguments arguments = new Arguments(call, procedure.parameters());
+    boolean dryRun = arguments.flag("dry_run").orElse(false);
+    String given = arguments.required("table", Arguments::text);
+    List<TableName> meanings = meanings(call.catalog(), given);
+    if (procedure.name().equals(REGISTER)) {
+      lake.registerTable(meanings.get(0), arguments.required("metadata_file", Arguments::text));
+    }
+    List<TableState> found = meanings.stream().flatMap(name -> lake.state(name).stream()).toList();
+    if (found.isEmpty()) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_TABLE, "table \"" + given + "\" does not exist");
+    } else if (found.size() > 1) {
+      throw new GatewayException(
+              ErrorCode.INVALID_NAME,
+              "\"" + given + "\" may mean " + found.get(0).name() + " or " + found.get(1).name())
+          .withHint("Call the procedure in the table's own catalog, with the table's full name.");
+    }
+    return StorageErrors.translating(
+        () ->
+            keepers
+                .apply(found.get(0))
+                .call(dryRun, cancellation, job -> procedure.body().apply(job, arguments)));
+  }
+
+  /** A first part may be a catalog or the top of a nested schema. */
+  private List<TableName> meanings(String catalog, String given) {
+    List<String> parts = TableNames.parts(given);
+    if (parts.size() < 2) {
+      throw new GatewayException(
+          ErrorCode.INVALID_NAME, "\"" + given + "\" lacks a schema: write 'schema." + given + "'");
+    }
+    int last = parts.size() - 1;
+    List<TableName> meanings = new ArrayList<>();
+    if (last > 1 && lake.catalogs().contains(parts.get(0))) {
+      meanings.add(
+          new TableName(parts.get(0), String.join(".", parts.subList(1, last)), parts.get(last)));
+    }
+    if (meanings.isEmpty() || !parts.get(0).equals(catalog)) {
+      meanings.add(
+          new TableName(catalog, String.join(".", parts.subList(0, last)), parts.get(last)));
+    }
+    return meanings;
+  }
+
+  private static Procedure named(String name) {
+    Procedure procedure = ALL.get(name.toLowerCase(Locale.ROOT));
+    if (procedure == null) {
+      throw new GatewayException(
+              ErrorCode.UNDEFINED_FUNCTION, "procedure system." + name + " does not exist")
+          .withHint("There are " + String.join(", ", ALL.keySet()) + ".");
+    }
+    return procedure;
+  }
+
+  private static Procedure registerTable() {
+    return new Procedure(
+        REGISTER,
+        List.of("table", "metadata_file"),
+        Procedure.columns(
+            DataType.BIGINT, "current_snapshot_id total_records_count total_data_files_count"),
+        (job, arguments) -> {
+          new Upkeep(job).noteRegistered(arguments.required("metadata_file", Arguments::text));
+          Snapshot current = job.load().currentSnapshot();
+          Map<String, String> summary =
+              current == null || current.summary() == null ? Map.of() : current.summary();
+          return Procedure.row(
+              current == null ? null : current.snapshotId(),
+              PropertyUtil.propertyAsNullableLong(summary, SnapshotSummary.TOTAL_RECORDS_PROP),
+              PropertyUtil.propertyAsNullableLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP));
+        });
+  }
+}

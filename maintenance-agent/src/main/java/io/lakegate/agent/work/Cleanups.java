@@ -1,0 +1,167 @@
+package io.lakegate.agent.work;
+
+import io.lakegate.agent.cleanup.Deletion;
+import io.lakegate.agent.cleanup.OrphanSweep;
+import io.lakegate.agent.cleanup.Retention;
+import io.lakegate.agent.cleanup.SnapshotExpiry;
+import io.lakegate.agent.cleanup.StoredFile;
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.config.Units;
+import io.lakegate.agent.store.MaintenanceEvent.Figures;
+import io.lakegate.agent.store.MaintenanceEvent.Operation;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Function;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
+
+/** The two steps that delete files. */
+public final class Cleanups {
+  private final Job job;
+
+  public Cleanups(Job job) {
+    this.job = job;
+  }
+
+  /** What the policy keeps. Where the table's own properties ask for more, they win. */
+  public Retention retention(Table table) {
+    Policy policy = job.policy();
+    TableMetadata metadata = ((HasTableOperations) table).operations().current();
+    long age = metadata.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, -1);
+    if (age < 0 || policy.find(Setting.KEEP_SNAPSHOTS_FOR).isPresent()) {
+      age = Math.max(age, policy.get(Setting.KEEP_SNAPSHOTS_FOR).toMillis());
+    }
+    int count = metadata.propertyAsInt(TableProperties.MIN_SNAPSHOTS_TO_KEEP, -1);
+    if (count < 1 || policy.find(Setting.KEEP_SNAPSHOTS).isPresent()) {
+      count = Math.max(count, policy.get(Setting.KEEP_SNAPSHOTS));
+    }
+    return Retention.since(
+        job.now().minusMillis(Math.min(age, job.now().toEpochMilli())), count, metadata);
+  }
+
+  /** How many snapshots and refs the policy would expire. Reads no file. */
+  int countDue(Table table) {
+    Retention retention = retention(table);
+    boolean mayExpire = table.refs().size() > 1;
+    for (Snapshot snapshot : table.snapshots()) {
+      mayExpire |= snapshot.timestampMillis() < retention.olderThan().toEpochMilli();
+    }
+    return mayExpire ? expiry(table).countDue(retention) : 0;
+  }
+
+  public Deletion expireSnapshots(Function<Table, Retention> retention) {
+    return job.step(
+        Operation.EXPIRE_SNAPSHOTS,
+        report -> {
+          prepare();
+          Table table = job.load();
+          SnapshotExpiry.Result result =
+              job.isDryRun()
+                  ? expiry(table).dryRun(retention.apply(table))
+                  : expiry(table).run(retention.apply(table), job::inTurn);
+          report.idle = result.snapshots().isEmpty() && result.refs().isEmpty();
+          describe(
+              report,
+              result.snapshots().size()
+                  + " of "
+                  + Units.count(result.snapshotsBefore(), "snapshot")
+                  + " had expired"
+                  + (result.refs().isEmpty()
+                      ? ""
+                      : ", as had the refs " + String.join(", ", result.refs())),
+              result.deletion());
+          return result.deletion();
+        });
+  }
+
+  /**
+   * Removes orphan files.
+   *
+   * @param below a folder to keep to; null for the table's whole location
+   * @param maxShare of the location's bytes, beyond which nothing is deleted
+   */
+  public Deletion removeOrphans(Instant olderThan, @Nullable String below, double maxShare) {
+    return job.step(
+        Operation.REMOVE_ORPHANS,
+        report -> {
+          prepare();
+          OrphanSweep sweep =
+              new OrphanSweep(job.keeper.name(), job.load(), job.shop.neighbours, job.cancellation);
+          OrphanSweep.Found found = sweep.find(olderThan, job.now(), below);
+          long bytes = StoredFile.bytes(found.orphans());
+          report.before = new Figures(found.orphans().size(), bytes, 0);
+          noteLeft(below, bytes);
+          Deletion deletion =
+              job.isDryRun() ? new Deletion(found.orphans(), 0) : sweep.remove(found, maxShare);
+          noteLeft(below, job.isDryRun() ? bytes : bytes - StoredFile.bytes(deletion.files()));
+          report.idle = found.orphans().isEmpty();
+          describe(
+              report,
+              Units.count(found.orphans().size(), "file")
+                  + " from before "
+                  + olderThan.truncatedTo(ChronoUnit.SECONDS)
+                  + " belonged to no snapshot",
+              deletion);
+          return deletion;
+        });
+  }
+
+  void removeOrphans() {
+    removeOrphans(
+        job.now().minus(job.policy().get(Setting.ORPHAN_AGE)),
+        null,
+        job.policy().get(Setting.MAX_ORPHAN_SHARE).share());
+  }
+
+  private void noteLeft(@Nullable String below, long bytes) {
+    if (below == null) {
+      job.keeper.chart().noteOrphans(bytes);
+    }
+  }
+
+  private void prepare() {
+    Instant doubt = job.keeper.history().inDoubtUntil();
+    if (!job.isDryRun() && job.now().isBefore(doubt)) {
+      throw new GatewayException(
+          ErrorCode.NOT_IN_PREREQUISITE_STATE,
+          "nothing was deleted: the outcome of an earlier commit is unknown, and it may land until "
+              + doubt.truncatedTo(ChronoUnit.SECONDS));
+    }
+    if (job.isCall()) {
+      job.shop.neighbours.forget(); // A pass has just looked at every table, but a call has not.
+    }
+  }
+
+  private SnapshotExpiry expiry(Table table) {
+    return new SnapshotExpiry(
+        job.keeper.name(),
+        table,
+        () -> job.shop.queries.snapshotsOf(job.keeper.tableId()),
+        job.shop.neighbours,
+        job.cancellation);
+  }
+
+  private void describe(Report report, String finding, Deletion deletion) {
+    report.before =
+        new Figures(
+            deletion.files().size() + deletion.failed(), StoredFile.bytes(deletion.files()), 0);
+    report.reason = finding;
+    if (deletion.failed() > 0) {
+      job.cancellation.throwIfCancelled();
+      throw new GatewayException(
+          ErrorCode.IO_ERROR,
+          finding
+              + ", but "
+              + Units.count(deletion.failed(), "file")
+              + " could not be deleted; the server's log has the cause");
+    }
+    report.after = job.isDryRun() ? null : Figures.NONE;
+  }
+}

@@ -1,0 +1,57 @@
+package io.lakegate.agent.work;
+
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.lake.scan.FileScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** The queries now running, and the snapshots that they read. Safe for any number of threads. */
+public final class RunningQueries {
+  private final Set<Hold> holds = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Keeps a query's snapshots from expiring until it is closed, which may happen more than once.
+   */
+  public final class Hold implements AutoCloseable {
+    private final List<Map.Entry<String, Long>> snapshots;
+
+    private Hold(List<Map.Entry<String, Long>> snapshots) {
+      this.snapshots = snapshots;
+    }
+
+    @Override
+    public void close() {
+      holds.remove(this);
+    }
+  }
+
+  public Hold hold(List<? extends ScanPlan> plans) {
+    List<Map.Entry<String, Long>> snapshots = new ArrayList<>();
+    for (ScanPlan plan : plans) {
+      if (plan instanceof FileScan scan) {
+        scan.snapshotId().ifPresent(id -> snapshots.add(Map.entry(scan.tableId(), id)));
+      }
+    }
+    Hold hold = new Hold(snapshots);
+    if (!snapshots.isEmpty()) {
+      holds.add(hold);
+    }
+    return hold;
+  }
+
+  boolean any() {
+    return !holds.isEmpty();
+  }
+
+  Set<Long> snapshotsOf(String tableId) {
+    return holds.stream()
+        .flatMap(hold -> hold.snapshots.stream())
+        .filter(snapshot -> snapshot.getKey().equals(tableId))
+        .map(Map.Entry::getValue)
+        .collect(Collectors.toSet());
+  }
+}

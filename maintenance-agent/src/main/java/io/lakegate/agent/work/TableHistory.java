@@ -1,0 +1,144 @@
+package io.lakegate.agent.work;
+
+import io.lakegate.agent.layout.KeyChanges;
+import io.lakegate.agent.store.MaintenanceEvent;
+import io.lakegate.agent.store.MaintenanceEvent.Operation;
+import io.lakegate.agent.store.MaintenanceEvent.Status;
+import io.lakegate.agent.store.MaintenanceEvent.Trigger;
+import io.lakegate.agent.store.MaintenanceLog;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the log says about one table: read once, then kept up to date with each new event. */
+final class TableHistory {
+  private static final int EVENTS_READ = 10_000;
+  private static final Duration KEY_MEMORY = Duration.ofDays(90);
+  private static final Duration MAX_BACK_OFF = Duration.ofHours(1);
+  private static final int MAX_DOUBLINGS = 20;
+
+  /** No request to a catalog is still on its way after this long. */
+  private static final Duration DOUBT = Duration.ofHours(1);
+
+  private final MaintenanceLog log;
+  private final List<Instant> keyChanges = new ArrayList<>();
+  private final Map<Operation, Track> tracks = new EnumMap<>(Operation.class);
+  private Instant inDoubtUntil = Instant.MIN;
+
+  /** The unasked events of one step, which fails and backs off apart from the others. */
+  private static final class Track {
+    /** When each recommendation was last made, since the last event of another kind. */
+    final Map<Finding, Instant> recommended = new HashMap<>();
+
+    @Nullable MaintenanceEvent last;
+    Instant lastSuccess = Instant.MIN;
+    Instant lastFailure = Instant.MIN;
+    int failuresInARow;
+  }
+
+  private record Finding(Operation operation, List<String> sortKey) {
+    static Finding of(MaintenanceEvent event) {
+      return new Finding(event.operation(), event.sortKey());
+    }
+  }
+
+  TableHistory(MaintenanceLog log, String tableId) {
+    this.log = log;
+    List<MaintenanceEvent> events = new ArrayList<>(log.newest(tableId, EVENTS_READ));
+    Collections.reverse(events);
+    events.forEach(this::remember);
+  }
+
+  void record(MaintenanceEvent event) {
+    remember(event); // First, so that a log that is down does not cancel a back-off.
+    log.append(event);
+  }
+
+  /** Whether a recommendation or a skip says nothing that the log does not already say. */
+  boolean repeats(MaintenanceEvent event, Duration coolDown) {
+    Track track = track(event.operation());
+    MaintenanceEvent last = track.last;
+    if (last == null || last.status() != event.status()) {
+      return false;
+    }
+    if (event.status() == Status.SKIPPED) {
+      return last.reason().equals(event.reason());
+    }
+    Instant made = track.recommended.getOrDefault(Finding.of(event), Instant.MIN);
+    return event.status() == Status.RECOMMENDED
+        && (Finding.of(last).equals(Finding.of(event))
+            || made.plus(coolDown).isAfter(event.startedAt()));
+  }
+
+  KeyChanges keyChanges(Instant now) {
+    return new KeyChanges(keyChanges.stream().filter(now.minus(KEY_MEMORY)::isBefore).toList());
+  }
+
+  /** When the step's last successful run began. */
+  Instant lastSuccess(Operation step) {
+    return track(step).lastSuccess;
+  }
+
+  /** The end of the back-off, which starts at two intervals and doubles with each failure. */
+  Instant retryAt(Operation step, Duration interval) {
+    Track track = track(step);
+    if (track.failuresInARow == 0) {
+      return Instant.MIN;
+    }
+    Duration wait = interval.multipliedBy(1L << Math.min(track.failuresInARow, MAX_DOUBLINGS));
+    return track.lastFailure.plus(wait.compareTo(MAX_BACK_OFF) < 0 ? wait : MAX_BACK_OFF);
+  }
+
+  void recovered(Operation step) {
+    track(step).failuresInARow = 0;
+  }
+
+  /**
+   * Until when a commit of unknown outcome may yet land. A later snapshot of ours rules that out.
+   */
+  Instant inDoubtUntil() {
+    return inDoubtUntil;
+  }
+
+  private Track track(Operation operation) {
+    boolean rewrites = operation == Operation.INSPECT || operation == Operation.SORT;
+    return tracks.computeIfAbsent(rewrites ? Operation.COMPACT : operation, key -> new Track());
+  }
+
+  private void remember(MaintenanceEvent event) {
+    Status status = event.status();
+    Track track = track(event.operation());
+    Instant end = event.startedAt().plus(event.duration());
+    if (status == Status.UNKNOWN) {
+      inDoubtUntil = end.plus(DOUBT);
+    } else if (status == Status.SUCCEEDED && event.after() != null) {
+      track.lastSuccess = event.startedAt();
+      inDoubtUntil = event.snapshotId() == null ? inDoubtUntil : Instant.MIN;
+    }
+    if (event.operation() == Operation.SORT
+        && (status == Status.SUCCEEDED || status == Status.UNKNOWN)) {
+      keyChanges.add(event.startedAt());
+    }
+    if (event.trigger() == Trigger.CALL && status != Status.SUCCEEDED) {
+      return;
+    }
+    track.last = event;
+    if (status == Status.RECOMMENDED) {
+      track.recommended.put(Finding.of(event), event.startedAt());
+    } else {
+      track.recommended.clear();
+    }
+    if (status == Status.FAILED || status == Status.UNKNOWN) {
+      track.failuresInARow++;
+      track.lastFailure = end;
+    } else {
+      track.failuresInARow = 0;
+    }
+  }
+}

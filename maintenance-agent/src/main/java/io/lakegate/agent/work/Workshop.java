@@ -1,0 +1,97 @@
+package io.lakegate.agent.work;
+
+import io.lakegate.agent.MaintenanceListener;
+import io.lakegate.agent.cleanup.Neighbours;
+import io.lakegate.agent.config.MaintenanceConfig;
+import io.lakegate.agent.store.MaintenanceLog;
+import io.lakegate.agent.store.WorkloadLog;
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.compactor.Compactor;
+import io.lakegate.lake.Lakehouse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What the work on all tables shares. */
+public final class Workshop {
+  /** Spreads the first listings of a large lake over several passes. */
+  private static final int SWEEPS_PER_PASS = 20;
+
+  final MaintenanceConfig config;
+  final Lakehouse lake;
+  final Compactor compactor;
+  final WorkloadLog workload;
+  final MaintenanceLog log;
+  final MaintenanceListener listener;
+  final InstantSource clock;
+  final RunningQueries queries = new RunningQueries();
+  final Neighbours neighbours;
+  final Allowance bytes;
+  final Semaphore calledRewrites;
+  final AtomicInteger sweepsLeft = new AtomicInteger();
+
+  public Workshop(
+      MaintenanceConfig config,
+      Lakehouse lake,
+      WorkloadLog workload,
+      MaintenanceLog log,
+      Path spillFolder,
+      InstantSource clock,
+      MaintenanceListener listener) {
+    this.config = config;
+    this.lake = lake;
+    this.compactor = new Compactor(lake, config.compactor(), spillFolder);
+    this.workload = workload;
+    this.log = log;
+    this.listener = listener;
+    this.clock = clock;
+    this.neighbours = new Neighbours(lake);
+    this.bytes =
+        new Allowance(
+            Objects.requireNonNullElse(config.budget().bytesPerHour(), Long.MAX_VALUE), clock);
+    this.calledRewrites = new Semaphore(config.budget().concurrency(), true);
+  }
+
+  public RunningQueries queries() {
+    return queries;
+  }
+
+  public void beginPass() {
+    sweepsLeft.set(SWEEPS_PER_PASS);
+  }
+
+  /** Waits for a permit, unless cancelled first. */
+  static void acquire(Semaphore permits, Cancellation cancellation) {
+    try {
+      while (!permits.tryAcquire(50, TimeUnit.MILLISECONDS)) {
+        cancellation.throwIfCancelled();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  /** Waits for some time, unless cancelled first. */
+  static void pause(Duration time, Cancellation cancellation) {
+    java.util.concurrent.CountDownLatch cancelled = new java.util.concurrent.CountDownLatch(1);
+    Cancellation.Registration registration = cancellation.onCancel(cancelled::countDown);
+    try (registration) {
+      if (cancelled.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
+        cancellation.throwIfCancelled();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  private static GatewayException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new GatewayException(ErrorCode.QUERY_CANCELED, "the wait was interrupted", cause);
+  }
+}
