@@ -110,6 +110,12 @@
       </dependency>
       <dependency>
         <groupId>io.lakegate</groupId>
+        <artifactId>lakehouse</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.lakegate</groupId>
         <artifactId>engines</artifactId>
         <version>${project.version}</version>
       </dependency>

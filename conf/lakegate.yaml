@@ -40,8 +40,13 @@ state:
   keep-queries-for: 30d
 
 maintenance:
-  mode: adaptive   # re-sorts the tables that are read; manual, the default, only recommends
+  mode: adaptive   # compacts, sorts and deletes expired files; manual, the default, changes nothing
   interval: 1m     # how often tables are looked at
   quiet-for: 5m    # a partition written more recently is left alone
   policies:        # "*", a catalog, catalog.schema or a table; the most specific wins, key by key
-    "*": {target-file-size: 256 MB}
+    "*":
+      target-file-size: 256 MB
+      keep-snapshots-for: 7d   # how far back time travel reaches
+      keep-snapshots: 5
+      orphan-age: 7d           # files that nothing refers to are deleted at this age
+      # window: "22:00-06:00"  # begin work only in these hours, in UTC unless time-zone is set

@@ -20,6 +20,7 @@ import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.OutputFileFactory;
 
 /**
  * Writes deleted positions in the form that a table's format version asks for, and reads them back.
@@ -32,7 +33,7 @@ final class PositionDeleteFiles {
     this.table = table;
   }
 
-  /** Every file begun, whether or not it was finished. */
+  /** The files to delete if nothing is committed. */
   List<String> locations() {
     return locations;
   }
@@ -73,7 +74,13 @@ final class PositionDeleteFiles {
 
   private List<DeleteFile> writeVectors(
       PartitionFiles partition, Map<String, PositionDeleteIndex> positions) throws IOException {
-    BaseDVFileWriter writer = new BaseDVFileWriter(() -> newFile(FileFormat.PUFFIN), path -> null);
+    BaseDVFileWriter writer =
+        new BaseDVFileWriter(
+            OutputFileFactory.builderFor(table, 0, 0)
+                .format(FileFormat.PUFFIN)
+                .suffix("deletes")
+                .build(),
+            path -> null);
     try (writer) {
       positions.forEach(
           (path, index) ->
@@ -81,7 +88,9 @@ final class PositionDeleteFiles {
                   position ->
                       writer.delete(path, position, partition.spec(), partition.partition())));
     }
-    return writer.result().deleteFiles();
+    List<DeleteFile> vectors = writer.result().deleteFiles();
+    vectors.stream().map(DeleteFile::location).distinct().forEach(locations::add);
+    return vectors;
   }
 
   private DeleteFile writeFile(PartitionFiles partition, Map<String, PositionDeleteIndex> positions)
@@ -91,7 +100,7 @@ final class PositionDeleteFiles {
             .deleteFileFormat(FileFormat.PARQUET)
             .build()
             .newPositionDeleteWriter(
-                EncryptedFiles.plainAsEncryptedOutput(newFile(FileFormat.PARQUET)),
+                EncryptedFiles.plainAsEncryptedOutput(newFile()),
                 partition.spec(),
                 partition.partition());
     PositionDelete<Record> delete = PositionDelete.create();
@@ -118,11 +127,9 @@ final class PositionDeleteFiles {
     }
   }
 
-  private OutputFile newFile(FileFormat format) {
+  private OutputFile newFile() {
     String location =
-        table
-            .locationProvider()
-            .newDataLocation(format.addExtension(UUID.randomUUID() + "-deletes"));
+        table.locationProvider().newDataLocation(UUID.randomUUID() + "-deletes.parquet");
     locations.add(location);
     return table.io().newOutputFile(location);
   }

@@ -34,7 +34,7 @@ final class Rewrite implements AutoCloseable {
   private final Table table;
   private final RewritePlan plan;
   private final Compactor.Writer writer;
-  private final Map<FileGroup, List<DataFile>> written = new IdentityHashMap<>();
+  private final IdentityHashMap<FileGroup, List<DataFile>> written = new IdentityHashMap<>();
 
   Rewrite(Table table, RewritePlan plan, Compactor.Writer writer) {
     this.table = table;

@@ -219,7 +219,7 @@ public final class Gateway implements AutoCloseable {
         new QueryPipeline(
             lakehouse,
             new SystemTables(state, lakehouse, agent),
- pgCatalog,
+            pgCatalog,
             agent,
             state.events()::offer,
             allocator,

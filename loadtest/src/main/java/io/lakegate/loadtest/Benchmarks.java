@@ -9,7 +9,12 @@ import picocli.CommandLine.ScopeType;
     name = "loadtest/run",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    subcommands = {PlanningBenchmark.class, ResortBenchmark.class})
+    subcommands = {
+      PlanningBenchmark.class,
+      ResortBenchmark.class,
+      GradingBenchmark.class,
+      WriterBenchmark.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -51,6 +51,8 @@ final class Arguments {
     if (!known.contains(name)) {
       throw invalid(call.procedure() + " has no " + noun + " \"" + name + "\"")
           .withHint("It takes " + String.join(", ", known) + ".");
+    } else if (value == null && name.equals("dry_run")) {
+      throw invalid("dry_run must be true or false, not NULL");
     } else if (value != null && values.put(name, value) != null) {
       throw invalid(noun + " \"" + name + "\" is given twice");
     }

@@ -1,0 +1,240 @@
+package io.lakegate.server;
+
+import static io.lakegate.server.TestGateway.execute;
+import static io.lakegate.server.TestGateway.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakegate.api.table.TableName;
+import io.lakegate.engine.trino.TestTrino;
+import io.lakegate.lake.Spark;
+import io.lakegate.lake.catalog.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The whole sequence on other writers' tables, with real Spark and Trino as the readers. */
+@Tag("services")
+class ForeignWritersTest {
+  private static final List<String> FILTERS = List.of("", " WHERE id = 41 OR id >= 190");
+
+  private static TestGateway gateway;
+  private static Connection ana;
+  private static Spark spark;
+  private static TestTrino trino;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException, SQLException {
+    gateway =
+        TestGateway.start(
+            folder,
+            "maintenance: {policies: {lake: {keep-snapshots-for: 0s, keep-snapshots: 2, min-input-files: 2}}}");
+    ana = gateway.connect();
+    spark = new Spark("lake", folder.resolve("catalogs/lake"));
+    trino = TestTrino.attach("lake", folder.resolve("catalogs/lake"));
+  }
+
+  @AfterAll
+  static void stop() throws SQLException {
+    spark.close();
+    trino.close();
+    ana.close();
+    gateway.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void sparksTable(int version) throws IOException, SQLException {
+    String name = "public.spark" + version;
+    String rows =
+        " SELECT id, 'n' || id, date_add(DATE '2026-01-31', CAST(nullif(id %% 3, 2) AS int)) FROM range(%d, %d)";
+    Stream.of(
+            "CREATE TABLE @ (id bigint, name string, day date) USING iceberg PARTITIONED BY (month(day)) TBLPROPERTIES ('format-version' = '"
+                + version
+                + "', 'write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read')",
+            "INSERT INTO @" + rows.formatted(0, 100),
+            "ALTER TABLE @ RENAME COLUMN name TO label",
+            "DELETE FROM @ WHERE id % 7 = 0",
+            "ALTER TABLE @ CREATE TAG early",
+            "ALTER TABLE @ CREATE BRANCH audit",
+            "INSERT INTO @.branch_audit" + rows.formatted(500, 510),
+            "ALTER TABLE @ REPLACE PARTITION FIELD day_month WITH day",
+            "INSERT INTO @" + rows.formatted(100, 200),
+            "UPDATE @ SET label = 'é' WHERE id % 5 = 0")
+        .forEach(sql -> spark.sql(sql.replace("@", name)));
+    String columns = version == 3 ? "*, _row_id, _last_updated_sequence_number" : "*";
+
+    maintain(
+        name,
+        (snapshot, filter) ->
+            spark.sql(
+                "SELECT " + columns + " FROM " + name + " VERSION AS OF " + snapshot + filter));
+
+    assertThat(spark.sql("SELECT count(*), count(DISTINCT label) FROM " + name))
+        .containsExactly("185|149");
+    if (version == 2) {
+      assertThat(trino.run("SELECT count(*) FROM " + name)).containsExactly(List.of("185"));
+    }
+  }
+
+  @Test
+  void trinosTable() throws IOException, SQLException {
+    String rows =
+        " SELECT id, 'n' || CAST(id AS varchar), CAST(id AS decimal(38, 9)) / 7, uuid(), ROW(id, ARRAY['a', NULL]) FROM UNNEST(sequence(%d, %d)) AS t(id)";
+    Stream.of(
+            "CREATE TABLE public.trino (id bigint NOT NULL, label varchar, price decimal(38, 9), code uuid, more ROW(a bigint, b ARRAY(varchar))) WITH (partitioning = ARRAY['bucket(id, 2)'])",
+            "INSERT INTO public.trino" + rows.formatted(0, 99),
+            "DELETE FROM public.trino WHERE id % 7 = 0",
+            "INSERT INTO public.trino" + rows.formatted(100, 199),
+            "UPDATE public.trino SET label = 'é' WHERE id % 5 = 0")
+        .forEach(trino::run);
+    String first =
+        rows(ana, "SELECT snapshot_id FROM public.trino.snapshots WHERE operation = 'delete'")
+            .get(0);
+    execute(ana, "CALL system.create_tag('public.trino', 'early', " + first + ")");
+
+    maintain("public.trino", (snapshot, filter) -> throughTrino("public.trino", snapshot, filter));
+
+    assertThat(spark.sql("SELECT count(*), count(DISTINCT code), max(more.a) FROM public.trino"))
+        .containsExactly("185|185|199");
+    assertThat(distinctValues("public.trino")).contains("id 185.0", "label 149.0");
+    // Trino merges our sketches with its own, so it counts a value twice unless both hash it alike.
+    trino.run("INSERT INTO public.trino SELECT * FROM public.trino");
+    assertThat(distinctValues("public.trino"))
+        .contains("id 185.0", "label 149.0", "price 185.0", "code 185.0");
+  }
+
+  @Test
+  void aTableWithEqualityDeletes() throws IOException, SQLException {
+    execute(
+        ana,
+        "CREATE TABLE upserts AS SELECT n::bigint AS id, 'n' || n AS label FROM generate_series(0, 99) AS g(n)");
+    for (long id = 40; id < 44; id++) {
+      Table table = table("public.upserts");
+      Schema key = table.schema().select("id");
+      EqualityDeleteWriter<Record> writer =
+          new GenericFileWriterFactory.Builder(table)
+              .equalityFieldIds(new int[] {1})
+              .equalityDeleteRowSchema(key)
+              .build()
+              .newEqualityDeleteWriter(
+                  table
+                      .encryption()
+                      .encrypt(
+                          table
+                              .io()
+                              .newOutputFile(
+                                  table.locationProvider().newDataLocation(id + ".parquet"))),
+                  table.spec(),
+                  null);
+      try (writer) {
+        writer.write(GenericRecord.create(key).copy("id", id));
+      }
+      table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+      execute(ana, "CALL system.create_tag('public.upserts', 'without" + id + "')");
+      if (id % 2 == 1) {
+        execute(ana, "INSERT INTO upserts VALUES (" + id + ", 'z')");
+      }
+    }
+
+    maintain(
+        "public.upserts", (snapshot, filter) -> throughTrino("public.upserts", snapshot, filter));
+
+    assertThat(spark.sql("SELECT id, label FROM public.upserts WHERE id BETWEEN 40 AND 43"))
+        .containsExactlyInAnyOrder("41|z", "43|z");
+  }
+
+  /**
+   * Runs the sequence twice, so that the files it replaced expire, with every file old enough to be
+   * an orphan.
+   */
+  private static void maintain(String name, BiFunction<Long, String, List<String>> reader)
+      throws IOException, SQLException {
+    Table before = table(name);
+    Map<Long, List<List<String>>> rowsBefore = new HashMap<>();
+    for (Snapshot snapshot : before.snapshots()) {
+      rowsBefore.put(snapshot.snapshotId(), read(reader, snapshot.snapshotId()));
+    }
+    Path stray =
+        Files.writeString(
+            LocalFiles.path(before.location()).resolve("data/stray.parquet"), "stray");
+    for (int round = 0; round < 2; round++) {
+      try (Stream<Path> files = Files.walk(LocalFiles.path(before.location()))) {
+        for (Path file : files.toList()) {
+          Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(8))));
+        }
+      }
+      assertThat(rows(ana, "CALL system.maintain('" + name + "')"))
+          .allMatch(row -> row.contains("|succeeded|"));
+    }
+
+    Table after = table(name);
+    assertThat(stray).doesNotExist();
+    assertThat(after.refs().keySet()).isEqualTo(before.refs().keySet());
+    assertThat(after.currentSnapshot().summary()).containsEntry("total-delete-files", "0");
+    assertThat(rowsBefore.keySet()).anyMatch(id -> after.snapshot(id) == null);
+    before
+        .refs()
+        .forEach(
+            (ref, was) ->
+                assertThat(ref.equals("main") || after.refs().get(ref).equals(was))
+                    .as(ref)
+                    .isTrue());
+    for (Snapshot snapshot : after.snapshots()) {
+      assertThat(read(reader, snapshot.snapshotId()))
+          .isEqualTo(
+              rowsBefore.getOrDefault(
+                  snapshot.snapshotId(), rowsBefore.get(before.currentSnapshot().snapshotId())));
+    }
+  }
+
+  private static List<List<String>> read(
+      BiFunction<Long, String, List<String>> reader, long snapshot) {
+    return FILTERS.stream()
+        .map(filter -> reader.apply(snapshot, filter).stream().sorted().toList())
+        .toList();
+  }
+
+  private static List<String> throughTrino(String name, long snapshot, String filter) {
+    return trino.run("SELECT * FROM " + name + " FOR VERSION AS OF " + snapshot + filter).stream()
+        .map(List::toString)
+        .toList();
+  }
+
+  private static List<String> distinctValues(String name) {
+    return trino.run("SHOW STATS FOR " + name).stream()
+        .map(row -> row.get(0) + " " + row.get(2))
+        .toList();
+  }
+
+  private static Table table(String name) {
+    return gateway
+        .gateway()
+        .lakehouse()
+        .load(new TableName("lake", "public", name.substring("public.".length())))
+        .orElseThrow();
+  }
+}
