@@ -13,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
@@ -57,6 +58,40 @@ class ExternalCatalogsTest {
             "&ssl=true",
             "token-refresh-enabled: 'true'")
         .doesNotContain("hunter");
+  }
+
+  @Test
+  void onlyABareLimitLeavesFilesOut() throws SQLException {
+    try (Gateway gateway = Gateway.start(config().config());
+        Connection connection =
+            DriverManager.getConnection(gateway.jdbcUrl("lakegate"), "ana", "ana");
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE SCHEMA prod.s");
+      statement.execute("CREATE TABLE prod.s.t AS SELECT 1 AS x");
+      statement.execute("INSERT INTO prod.s.t VALUES (2)");
+
+      assertThat(plannedFiles(statement, "SELECT x + 1 FROM prod.s.t LIMIT 1")).isEqualTo(1);
+      for (String query :
+          List.of(
+              "SELECT x FROM prod.s.t LIMIT 2",
+              "SELECT x FROM prod.s.t LIMIT 1 OFFSET 1",
+              "SELECT x FROM prod.s.t WHERE x % 2 = 0 LIMIT 1",
+              "SELECT x FROM prod.s.t ORDER BY x DESC LIMIT 1",
+              "SELECT DISTINCT x FROM prod.s.t LIMIT 1",
+              "SELECT DISTINCT ON (x) x FROM prod.s.t LIMIT 1",
+              "SELECT sum(x) FROM prod.s.t LIMIT 1",
+              "SELECT count(*) OVER () + 1 FROM prod.s.t LIMIT 1",
+              "SELECT unnest(ARRAY[x]) FROM prod.s.t LIMIT 1")) {
+        assertThat(plannedFiles(statement, query)).as(query).isEqualTo(2);
+      }
+    }
+  }
+
+  private static long plannedFiles(Statement statement, String query) throws SQLException {
+    try (ResultSet route = statement.executeQuery("EXPLAIN ROUTE " + query)) {
+      assertThat(route.next()).isTrue();
+      return route.getLong("files");
+    }
   }
 
   @Test

@@ -102,6 +102,18 @@ public final class DeleteIndex {
         .toList();
   }
 
+  /** One row of an equality delete file can remove any number of rows. */
+  long fewestLiveRows(PlannedFile file) {
+    boolean byEquality =
+        Stream.concat(global.stream(), in(equalitiesByPartition, file).stream())
+            .anyMatch(deletes -> deletes.dataSequenceNumber() > file.sequence());
+    return byEquality
+        ? 0
+        : Math.max(
+            0,
+            file.rows() - positionDeletes(file).stream().mapToLong(DeleteFile::recordCount).sum());
+  }
+
   List<DeleteFile> all(List<PlannedFile> files) {
     if (size == 0) {
       return List.of();

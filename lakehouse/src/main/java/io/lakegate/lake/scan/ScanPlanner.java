@@ -74,7 +74,32 @@ public final class ScanPlanner {
                 .select(partitions.apply(some.get(i))::mayMatch, bounds, scan.projected(), files);
       }
     }
-    return new FileScan(scan, table, files, deletes.of(table, deleteManifests), bytes);
+    DeleteIndex index = deletes.of(table, deleteManifests);
+    List<PlannedFile> needed = enough(files, index, scan.enoughRows());
+    return new FileScan(
+        scan,
+        table,
+        needed,
+        index,
+        needed.size() == files.size()
+            ? bytes
+            : Math.round((double) bytes * size(needed) / size(files)));
+  }
+
+  /** The first files that surely hold so many rows, so that a preview fetches no more. */
+  private static List<PlannedFile> enough(List<PlannedFile> files, DeleteIndex deletes, long rows) {
+    if (rows == TableScan.ALL_ROWS) {
+      return files;
+    }
+    int count = 0;
+    for (long found = 0; found < rows && count < files.size(); count++) {
+      found += deletes.fewestLiveRows(files.get(count));
+    }
+    return List.copyOf(files.subList(0, count));
+  }
+
+  private static long size(List<PlannedFile> files) {
+    return files.stream().mapToLong(PlannedFile::bytes).sum();
   }
 
   /** Newest first. */

@@ -5,12 +5,14 @@ import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.lake.JavaDeletes;
 import io.lakegate.lake.LakeTest;
 import io.lakegate.lake.TestLake;
+import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.WriteOptions;
 import java.util.ArrayList;
@@ -248,6 +250,49 @@ class DeletesTest extends LakeTest {
                         new TableRef(name, null, new TableVersion.Snapshot(before)),
                         ScanFilter.ALL)))
         .containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void aPreviewPlansOnlyFilesEnoughToOutlastTheirDeletes() {
+    TableName name = create(2);
+    lake.insert(name, "SELECT i, 'gone', 0 FROM range(3) t(i)");
+    deleteByKey(lake.table(name), "name", "gone");
+    IntStream.range(0, 3)
+        .forEach(file -> lake.insert(name, "SELECT i, 'kept', 0 FROM range(3) t(i)"));
+    Table table = lake.table(name);
+    table
+        .newRowDelta()
+        .addDeletes(
+            JavaDeletes.positions(
+                table,
+                FileFormat.PARQUET,
+                List.of(
+                    lake.files(name).stream()
+                        .filter(file -> file.dataSequenceNumber() == 3)
+                        .findFirst()
+                        .orElseThrow()),
+                0))
+        .commit();
+
+    Map.of(0, "0", 2, "2", 3, "5", 100, "8")
+        .forEach(
+            (limit, rows) -> {
+              TableScan scan =
+                  new TableScan(
+                      TableRef.of(name),
+                      List.of(),
+                      ScanFilter.ALL,
+                      Set.of(),
+                      Set.of(),
+                      Set.of(),
+                      limit);
+              assertThat(
+                      lake.query(
+                          "SELECT count(*) FROM "
+                              + ReaderSql.relation(
+                                  lake.reader, (FileScan) lake.lakehouse.view().plan(scan))))
+                  .containsExactly(rows);
+            });
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.lakegate.sql.facts;
 import io.lakegate.api.query.Shape;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.Trees;
@@ -12,11 +13,13 @@ import java.util.Set;
 
 /** Works out the scans and the shape of a query. */
 public final class Scans {
+  private final Query query;
   private final Usage usage;
   private final Pushdown pushdown;
 
   public Scans(Query query, Conversions conversions) {
     Lineage lineage = new Lineage(query);
+    this.query = query;
     this.usage = new Usage(lineage);
     Trees.walk(query, usage);
     this.pushdown = new Pushdown(lineage, conversions);
@@ -33,7 +36,32 @@ public final class Scans {
         pushdown.filter(table),
         usage.columns(table, Usage.Role.FILTER),
         usage.columns(table, Usage.Role.JOIN),
-        usage.columns(table, Usage.Role.GROUP));
+        usage.columns(table, Usage.Role.GROUP),
+        enoughRows(table));
+  }
+
+  /**
+   * A preview, in which each row of the table makes exactly one row of the result, in any order.
+   */
+  private long enoughRows(From.Table table) {
+    return query instanceof Query.Select select
+            && table.equals(select.from())
+            && select.limit() >= 0
+            && select.offset() == 0
+            && select.where().equals(Expr.Literal.TRUE)
+            && select.order().isEmpty()
+            && select.grouping() == null
+            && !select.distinct()
+            && select.items().stream()
+                .noneMatch(
+                    item ->
+                        item.returnsSet()
+                            || item.anyMatch(
+                                part ->
+                                    part instanceof Expr.Aggregate
+                                        || part instanceof Expr.Subquery))
+        ? select.limit()
+        : TableScan.ALL_ROWS;
   }
 
   public Shape shape(List<TableScan> scans) {
