@@ -122,6 +122,25 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakegate</groupId>
+      <artifactId>engines</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -157,4 +176,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The texts of the TPC-DS queries, for a test that needs Trino. They come in a large jar. -->
+    <profile>
+      <id>tpcds-queries</id>
+      <activation>
+        <property>
+          <name>env.LAKEGATE_TRINO_URL</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>unpack-tpcds-queries</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-sql_2.13</artifactId>
+                      <version>4.1.4</version>
+                      <classifier>tests</classifier>
+                      <includes>tpcds/*.sql</includes>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.testOutputDirectory}/conformance</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

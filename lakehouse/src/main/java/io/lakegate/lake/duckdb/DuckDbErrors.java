@@ -23,7 +23,7 @@ final class DuckDbErrors {
           "(?s)(?:.*?pending query result\\s+Error: )?([A-Za-z ]+) Error: (.*?)(?:\\n\\nLINE \\d+:.*)?");
   private static final Pattern RAISED =
       Pattern.compile(
-          "(?s)(?:.*?Exception: )?"
+          "(?s)(?:.*?Exception: |Could not convert string ')?"
               + EngineSql.RAISED
               + "(\\w{5}):(.*?)(?:"
               + EngineSql.RAISED
@@ -40,7 +40,10 @@ final class DuckDbErrors {
   /** For errors about values. The first whose pattern starts the text applies. */
   private static final List<Rule> RULES =
       List.of(
-          rule("(?:Division|Modulo) by zero", ErrorCode.DIVISION_BY_ZERO, "division by zero"),
+          rule(
+              "(?:Division|Modulo|decimal_division: division) by zero",
+              ErrorCode.DIVISION_BY_ZERO,
+              "division by zero"),
           rule(
               "More than one row returned by a subquery",
               ErrorCode.CARDINALITY_VIOLATION,
@@ -183,7 +186,8 @@ final class DuckDbErrors {
       return unreadable(cause);
     } else if (kind.equals("Out of Range")
         || text.contains("out of range")
-        || text.startsWith("Could not cast value")) {
+        || text.startsWith("Could not cast value")
+        || text.startsWith("Failed to cast decimal value")) {
       String type =
           TYPE_NAME
               .matcher(text)

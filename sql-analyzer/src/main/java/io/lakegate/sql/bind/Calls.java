@@ -66,11 +66,7 @@ final class Calls {
     DataType type = routine.resultType(arguments, choice.element());
     binding.catalogs.note(routine);
     if (routine.kind() == Routine.Kind.SCALAR) {
-      if (!routine.has(Trait.NULL_AWARE)
-          && arguments.stream()
-              .anyMatch(
-                  argument ->
-                      argument instanceof Expr.Literal literal && literal.value() == null)) {
+      if (!routine.has(Trait.NULL_AWARE) && arguments.stream().anyMatch(Expr::isNullConstant)) {
         return new Expr.Literal(type, null);
       }
       if (routine.has(Trait.CATALOG)) {
@@ -82,7 +78,17 @@ final class Calls {
     }
     Call call = new Call(routine, arguments, modifiers, type);
     try {
-      Expr result = routine.rewrite(call);
+      // A rewrite may use an argument twice, or take it apart.
+      boolean share =
+          routine.rewrites()
+              && routine.kind() == Routine.Kind.SCALAR
+              && !routine.has(Trait.NULL_AWARE)
+              && arguments.stream().anyMatch(Expr::isVolatile);
+      Expr result =
+          share
+              ? sharing(
+                  arguments, shared -> routine.rewrite(new Call(routine, shared, modifiers, type)))
+              : routine.rewrite(call);
       return result.type().is(type.kind()) || type.is(TypeKind.UNKNOWN)
           ? result
           : binding.casts.to(result, type);

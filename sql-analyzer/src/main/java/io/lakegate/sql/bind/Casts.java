@@ -6,6 +6,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.parse.TypeName;
@@ -218,7 +219,14 @@ final class Casts {
       case VARCHAR, JSON, JSONB, BOOLEAN, SMALLINT, INTEGER, BIGINT, UUID, DATE -> plain;
       case NUMERIC ->
           switch (value.type().form()) {
-            case FIXED -> plain;
+            // DuckDB leaves out the zero before the point if the type has no room for it.
+            case FIXED ->
+                Numerics.integerDigits(value.type()) > 0
+                    ? plain
+                    : new Expr.Cast(
+                        new Expr.Cast(
+                            value, Numerics.bounded(1, value.type().scale(), NumericForm.FIXED)),
+                        DataType.TEXT);
             case TRIMMED -> value.type().scale() == 0 ? plain : sql("_trim_zeros($1)", plain);
             case QUOTIENT, FLOATING -> inJava(value, DataType.TEXT);
           };
@@ -283,7 +291,7 @@ final class Casts {
                 Conditions.choice(
                     List.of(sql("$1 ~ $2", shared.get(0), iso)),
                     List.of(new Expr.Cast(shared.get(0), type)),
-                    inJava(shared.get(0), type)));
+                    primitive("_from_unusual_text(text) any", shared.get(0), type)));
       }
       default -> inJava(text, type);
     };

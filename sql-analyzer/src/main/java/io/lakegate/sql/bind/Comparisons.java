@@ -39,8 +39,7 @@ final class Comparisons {
 
   Expr compare(Operator operator, Expr left, Expr right) {
     List<Expr> sides = aligned(List.of(left, right), operator);
-    if (sides.stream()
-        .anyMatch(side -> side instanceof Expr.Literal literal && literal.value() == null)) {
+    if (sides.stream().anyMatch(Expr::isNullConstant)) {
       return new Expr.Literal(DataType.BOOLEAN, null);
     }
     if (sides.get(0) instanceof Expr.Literal first
@@ -82,7 +81,12 @@ final class Comparisons {
     }
     List<Expr> all =
         aligned(Stream.concat(Stream.of(operand), values.stream()).toList(), Operator.EQ);
-    return new Expr.In(all.get(0), all.subList(1, all.size()));
+    // Trino loses a null from a list that it can turn into a range, so that is kept apart.
+    List<Expr> known = all.stream().skip(1).filter(value -> !value.isNullConstant()).toList();
+    Expr listed = known.isEmpty() ? Expr.Literal.FALSE : new Expr.In(all.get(0), known);
+    return known.size() == values.size()
+        ? listed
+        : Conditions.or(listed, new Expr.Literal(DataType.BOOLEAN, null));
   }
 
   Expr same(Expr left, Expr right) {

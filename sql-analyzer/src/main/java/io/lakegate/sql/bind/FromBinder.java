@@ -33,6 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a {@code FROM} clause. */
 final class FromBinder {
+  /**
+   * The column of the functions that give a JSON array's elements. Their alias stands for it too.
+   */
+  static final String JSON_ELEMENT = "value";
+
   private final Binding binding;
   private final Scope outer;
 
@@ -180,7 +185,9 @@ final class FromBinder {
         array ->
             columns.add(
                 new Column(
-                    call.simpleName().contains("_array_elements") ? "value" : call.simpleName(),
+                    call.simpleName().contains("_array_elements")
+                        ? JSON_ELEMENT
+                        : call.simpleName(),
                     array.type().element())));
     if (function.ordinality()) {
       columns.add(new Column("ordinality", DataType.BIGINT));
@@ -195,7 +202,7 @@ final class FromBinder {
         SyntaxNode.of(alias.operand()) instanceof Syntax.TableFunction
             && bound.from() instanceof From.Unnest rows
             && rows.arrays().size() == 1
-            && !names.get(0).equals("value");
+            && !names.get(0).equals(JSON_ELEMENT);
     List<String> renamed =
         renamed(
             alias.name(),

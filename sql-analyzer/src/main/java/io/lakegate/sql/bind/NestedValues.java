@@ -4,6 +4,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
@@ -70,7 +71,13 @@ final class NestedValues {
     if (name.size() > 1) {
       throw missingRelation(name.get(name.size() - 2));
     }
-    if (scope.relation(name).isPresent()) {
+    Optional<Scope.Relation> whole = scope.relation(name);
+    if (whole.isPresent()
+        && whole.get().columns().size() == 1
+        && whole.get().columns().get(0).name().equals(FromBinder.JSON_ELEMENT)) {
+      return whole.get().columns().get(0).value();
+    }
+    if (whole.isPresent()) {
       throw Errors.unsupported(
               "a whole row of \"" + name.get(0) + "\" cannot be used as a value here")
           .withHint("Name its columns.");
@@ -138,10 +145,17 @@ final class NestedValues {
               ErrorCode.INDETERMINATE_DATATYPE, "cannot determine type of empty array")
           .withHint("Cast it, as in ARRAY[]::integer[].");
     }
-    if (binding.casts.commonType(elements, "ARRAY").is(TypeKind.ARRAY)) {
+    DataType type = binding.casts.commonType(elements, "ARRAY");
+    if (type.is(TypeKind.ARRAY)) {
       throw Errors.unsupported("arrays of more than one dimension are not supported");
     }
-    return binding.calls.call("_array", elements);
+    boolean mixedScales =
+        type.form() == NumericForm.FIXED
+            && elements.stream().anyMatch(element -> element.type().scale() < type.scale());
+    DataType shown =
+        mixedScales ? DataType.numeric(type.precision(), type.scale(), NumericForm.TRIMMED) : type;
+    return binding.calls.call(
+        "_array", elements.stream().map(element -> binding.casts.to(element, shown)).toList());
   }
 
   private Expr collected(Query query) {

@@ -58,6 +58,8 @@ final class OutputNames {
       return cast.type().name().equals("name") ? "name" : TypeNames.canonical(cast.type().name());
     } else if (syntax instanceof Syntax.Subscript subscript) {
       return weak(subscript.operand());
+    } else if (syntax instanceof Syntax.Slice slice) {
+      return weak(slice.operand());
     }
     return syntax instanceof Syntax.Case
         ? "case"

@@ -75,6 +75,13 @@ final class Overloads {
   }
 
   private static int score(Routine routine, List<Expr> arguments) {
+    boolean wantsArray =
+        routine.parameters().stream().anyMatch(slot -> slot.role() == Slot.Role.ARRAY);
+    if (wantsArray
+        && arguments.stream().noneMatch(argument -> argument.type().is(TypeKind.ARRAY))
+        && isOperator(routine.name())) {
+      return NO_MATCH;
+    }
     int total = 0;
     for (int i = 0; i < arguments.size(); i++) {
       DataType type = arguments.get(i).type();

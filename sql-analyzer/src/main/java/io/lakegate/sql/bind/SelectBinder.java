@@ -248,6 +248,7 @@ final class SelectBinder {
     }
     if (syntax instanceof Syntax.Numeral
         || syntax instanceof Syntax.Text
+        || syntax instanceof Syntax.Bool
         || syntax instanceof Syntax.Null) {
       throw new GatewayException(ErrorCode.SYNTAX_ERROR, "non-integer constant in " + clause);
     }

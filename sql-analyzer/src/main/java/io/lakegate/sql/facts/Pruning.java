@@ -99,18 +99,15 @@ final class Pruning {
   private ScanFilter in(Expr.In in) {
     List<Object> values = new ArrayList<>();
     for (Expr value : in.values()) {
-      if (!(value instanceof Expr.Literal literal)
-          || (literal.value() != null && !isUsable(literal))) {
+      if (!(value instanceof Expr.Literal literal) || !isUsable(literal)) {
         return ScanFilter.ALL;
       }
-      if (literal.value() != null) {
-        values.add(literal.value());
-      }
+      values.add(requireNonNull(literal.value()));
     }
     return on(
         in.operand(),
         path -> {
-          if (path.isPlain() && !values.isEmpty()) {
+          if (path.isPlain()) {
             return new ScanFilter.In(path.fieldId(), values.stream().distinct().toList());
           }
           return values.size() > MAX_RANGES

@@ -67,7 +67,7 @@ final class Aggregates {
         .add(AGGREGATE, "sum(interval) interval")
         .means(
             call -> {
-              if (call.plain() instanceof Expr.Aggregate sum && sum.modifiers().distinct()) {
+              if (isDistinct(call)) {
                 throw Errors.unsupported(
                     "DISTINCT is not supported in a sum or an average of intervals");
               }
@@ -86,7 +86,33 @@ final class Aggregates {
         Math.max(
             Math.max(MIN_AVERAGE_SCALE, call.argument(0).type().scale()),
             Math.min(Numerics.QUOTIENT_SCALE, room));
-    Expr.Call quotient = (Expr.Call) call.sql("sum($1)::numeric / count($1)", call.arguments());
+    return withScale(call.sql("sum($1)::numeric / count($1)", call.arguments()), scale);
+  }
+
+  /** The variance of small integers is exact. Other squares could outgrow a decimal. */
+  private static Expr spread(Invocation call) {
+    String name = call.routine().name();
+    if (name.startsWith("stddev")
+        || call.argument(0).type().is(TypeKind.BIGINT)
+        || isDistinct(call)) {
+      return call.call(name, call.cast(call.argument(0), DataType.FLOATING_NUMERIC));
+    }
+    String degrees = name.equals("var_pop") ? "count($1)" : "(count($1) - 1)";
+    return withScale(
+        call.sql(
+            "(count($1) * sum($1::int8 * $1) - sum($1)::numeric * sum($1)) / nullif(count($1)::numeric * "
+                + degrees
+                + ", 0)",
+            call.arguments()),
+        MIN_AVERAGE_SCALE);
+  }
+
+  private static boolean isDistinct(Invocation call) {
+    return ((Expr.Aggregate) call.plain()).modifiers().distinct();
+  }
+
+  private static Expr withScale(Expr division, int scale) {
+    Expr.Call quotient = (Expr.Call) division;
     return new Expr.Call(
         quotient.routine(),
         quotient.children(),
@@ -132,12 +158,7 @@ final class Aggregates {
       table.add(AGGREGATE, name + "(float8) float8").all(simple(name));
       table.add(AGGREGATE, name + "(floating) floating").all(simple(name));
       ArithmeticOperators.INTEGERS.forEach(
-          type ->
-              table
-                  .add(AGGREGATE, name + "(" + type + ") floating")
-                  .means(
-                      call ->
-                          call.call(name, call.cast(call.argument(0), DataType.FLOATING_NUMERIC))));
+          type -> table.add(AGGREGATE, name + "(" + type + ") floating").means(Aggregates::spread));
     }
     table.alias("stddev", "stddev_samp");
     table.alias("variance", "var_samp");

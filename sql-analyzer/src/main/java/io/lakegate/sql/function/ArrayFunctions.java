@@ -4,7 +4,6 @@ import static io.lakegate.sql.function.Trait.NULL_AWARE;
 import static io.lakegate.sql.function.Trait.SET_RETURNING;
 import static java.util.Objects.requireNonNull;
 
-import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
@@ -12,7 +11,6 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
-import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.Ordering;
 import io.lakegate.sql.value.TimeZones;
@@ -35,6 +33,8 @@ import java.util.stream.IntStream;
 final class ArrayFunctions {
   /** The longest series that is written out as an array. */
   private static final int MAX_SERIES = 10_000;
+
+  private static final String STEPS = "(CAST($2 AS DOUBLE) - $1) / $3";
 
   private ArrayFunctions() {}
 
@@ -217,7 +217,16 @@ final class ArrayFunctions {
       } else {
         series
             .duckdb("CAST(generate_series($1, $2, $3) AS $T)")
-            .on(EngineDialect.TRINO, ArrayFunctions::trinoSeries);
+            .trino(
+                "CAST(CASE WHEN "
+                    + STEPS
+                    + " < 0 THEN ARRAY[] WHEN "
+                    + STEPS
+                    + " >= "
+                    + MAX_SERIES
+                    + " THEN "
+                    + GeneralFunctions.trinoGivesUp("make so long a series")
+                    + " ELSE sequence($1, $2, $3) END AS $T)");
       }
     }
     for (String type : List.of("timestamptz", "timestamp")) {
@@ -292,25 +301,5 @@ final class ArrayFunctions {
       values.add(value);
     }
     return values;
-  }
-
-  private static Template trinoSeries(List<Expr> operands, DataType type) {
-    long[] bounds =
-        operands.stream()
-            .mapToLong(
-                operand -> {
-                  if (operand instanceof Expr.Literal literal
-                      && literal.value() instanceof Long value) {
-                    return value;
-                  }
-                  throw Errors.unsupported("generate_series needs constant arguments");
-                })
-            .toArray();
-    double steps = ((double) bounds[1] - bounds[0]) / bounds[2];
-    if (steps >= MAX_SERIES) {
-      throw Errors.unsupported("generate_series is limited to " + MAX_SERIES + " values");
-    }
-    return new Template(
-        steps < 0 ? "CAST(ARRAY[] AS $T)" : "CAST(sequence($1, $2, $3) AS $T)", operands);
   }
 }

@@ -7,13 +7,20 @@ final class CastFunctions {
   private CastFunctions() {}
 
   static void addTo(FunctionTable table) {
-    // The binder gives this one its result type.
+    // The binder gives these two their result types.
     table
         .scalar("_convert(any) any")
         .java(
             call ->
                 call.conversions()
                     .convert(call.get(0), call.types().get(0), call.resultType(), true));
+    table
+        .scalar("_from_unusual_text(text) any")
+        .java(call -> call.conversions().parse(call.text(0), call.resultType()))
+        .trino(
+            "IF($1 IS NOT NULL, CAST("
+                + GeneralFunctions.trinoGivesUp("read dates and times that are not in ISO form")
+                + " AS $T))");
     table
         .scalar("_to_bool(text) bool")
         .means(

@@ -22,10 +22,22 @@ final class GeneralFunctions {
     conditionals(table);
     session(table);
     String raised = "'" + EngineSql.RAISED + "' || $1 || ':' || $2";
+    // DuckDB takes its own error() for volatile, and so bars it from windows and from pushed
+    // filters.
     table
         .scalar("_fail(text, text) unknown")
-        .duckdb("error(" + raised + ")")
+        .duckdb("CAST(CAST(" + raised + " || '" + EngineSql.RAISED + "' AS INTEGER) AS VARCHAR)")
         .trino("fail(" + raised + ")");
+  }
+
+  /** Trino's SQL for a value that it turns out not to be able to compute; another engine may. */
+  static String trinoGivesUp(String what) {
+    return "fail('"
+        + EngineSql.RAISED
+        + ErrorCode.FEATURE_NOT_SUPPORTED.sqlState()
+        + ":this engine cannot "
+        + what
+        + "')";
   }
 
   private static void conditionals(FunctionTable table) {
@@ -53,10 +65,7 @@ final class GeneralFunctions {
   }
 
   private static Expr coalesce(Invocation call) {
-    List<Expr> kept =
-        call.arguments().stream()
-            .filter(value -> !(value instanceof Expr.Literal literal) || literal.value() != null)
-            .toList();
+    List<Expr> kept = call.arguments().stream().filter(value -> !value.isNullConstant()).toList();
     if (kept.isEmpty()) {
       return call.argument(0);
     }

@@ -5,7 +5,6 @@ import static io.lakegate.sql.function.Trait.SET_RETURNING;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
-import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
@@ -208,9 +207,9 @@ final class JsonFunctions {
       path.insert(0, "[\"" + name + "\"]");
       if (!(step.get(0) instanceof Expr.Call inner) || !inner.is("->")) {
         return Template.of(
-            "IF(substr(json_format(json_extract($1, $2)), 1, 1) IN ('{', '['), fail('"
-                + EngineSql.RAISED
-                + "0A000:this engine cannot give a JSON object or array as text'), json_extract_scalar($1, $2))",
+            "IF(substr(json_format(json_extract($1, $2)), 1, 1) IN ('{', '['), "
+                + GeneralFunctions.trinoGivesUp("give a JSON object or array as text")
+                + ", json_extract_scalar($1, $2))",
             step.get(0),
             Expr.Literal.of("$" + path));
       }

@@ -131,7 +131,10 @@ final class PatternFunctions {
                         ? "_transpose(" + eachGroup(call, "_all_matches") + ")"
                         : "_rows_of(case when regexp_like($1, $2, $3) then 1 else 0 end, regexp_match($1, $2, $3))",
                     call.arguments()));
-    table.scalar("_rows_of(int4, text[]) text[][]").duckdb("list_slice([$2], 1, $1)");
+    table
+        .scalar("_rows_of(int4, text[]) text[][]")
+        .duckdb("list_slice([$2], 1, $1)")
+        .trino("repeat($2, $1)");
     table
         .scalar("_transpose(text[]...) text[][]")
         .on(
@@ -144,7 +147,13 @@ final class PatternFunctions {
                             .collect(joining(", "))
                         + "])",
                     operands));
-    table.scalar("_split(text, text) text[]").duckdb("regexp_split_to_array($1, $2)");
+    table
+        .scalar("_split(text, text) text[]")
+        .duckdb("regexp_split_to_array($1, $2)")
+        .trino(
+            "IF(contains(regexp_extract_all($1, $2), ''), "
+                + GeneralFunctions.trinoGivesUp("split at empty matches")
+                + ", regexp_split($1, $2))");
     for (String name : List.of("regexp_split_to_array", "regexp_split_to_table")) {
       Trait[] traits = name.endsWith("table") ? new Trait[] {Trait.SET_RETURNING} : new Trait[0];
       table.scalar(name + "(text, text) text[]").with(traits).means("_split($1, _regex($2, ''))");

@@ -193,6 +193,10 @@ public final class Routine {
     };
   }
 
+  public boolean rewrites() {
+    return rewrite != null;
+  }
+
   public Expr rewrite(Invocation call) {
     return rewrite == null ? call.plain() : rewrite.apply(call);
   }

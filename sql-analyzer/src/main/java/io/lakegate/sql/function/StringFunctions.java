@@ -7,6 +7,7 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Functions on text and bytes. Positions and lengths count code points. */
 final class StringFunctions {
@@ -40,19 +41,35 @@ final class StringFunctions {
         .with(NULL_AWARE)
         .means(call -> call.call("_concat_ws", outputs(call)));
     table.scalar("_concat_ws(text, text...) text").with(NULL_AWARE).both("concat_ws($*)");
-    table
-        .scalar("format(text, any...) text")
-        .with(NULL_AWARE)
-        .means(call -> call.call("_format", outputs(call)));
+    table.scalar("format(text, any...) text").with(NULL_AWARE).means(StringFunctions::format);
     table.scalar("format(text) text").means("_format($1)");
     table.scalar("_format(text...) text").with(NULL_AWARE).java(TextFormat::format);
     table.scalar("quote_ident(text) text").java(call -> TextFormat.identifier(call.text(0)));
-    table.scalar("quote_literal(any) text").means("format('%L', $1)");
-    table.scalar("quote_nullable(any) text").with(NULL_AWARE).means("format('%L', $1)");
+    table
+        .scalar("quote_literal(any) text")
+        .means("case when $1 is not null then quote_nullable($1) end");
+    table.scalar("quote_nullable(any) text").with(NULL_AWARE).means("format('%L', $1::text)");
     table
         .scalar("repeat(text, int4) text")
         .duckdb("repeat($1, $2)")
         .trino("IF($2 > 0 AND $1 <> '', rpad('', length($1) * $2, $1), substr($1, 1, 0 * $2))");
+  }
+
+  /** A format with nothing but {@code %s} is a concatenation, which any engine can do. */
+  private static Expr format(Invocation call) {
+    List<Expr> texts = outputs(call);
+    List<String> between =
+        texts.get(0) instanceof Expr.Literal literal && literal.value() instanceof String format
+            ? List.of(format.split("%s", -1))
+            : List.of();
+    if (between.size() != texts.size() || between.stream().anyMatch(text -> text.contains("%"))) {
+      return call.call("_format", texts);
+    }
+    return call.call(
+        "concat",
+        IntStream.range(1, 2 * texts.size())
+            .mapToObj(i -> i % 2 == 0 ? texts.get(i / 2) : Expr.Literal.of(between.get(i / 2)))
+            .toList());
   }
 
   /** Joins texts in a balanced tree, which stays shallow however many there are. */

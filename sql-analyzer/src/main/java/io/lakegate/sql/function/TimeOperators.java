@@ -101,7 +101,7 @@ final class TimeOperators {
   private static void points(FunctionTable table) {
     table.scalar("+(int4, date) date").means("$2 + $1");
     table.scalar("-(date, int4) date").means("$1 + -$2");
-    table.scalar("+(date, time) timestamp").means("_add_micros($1, _micros($2))");
+    table.scalar("+(date, time) timestamp").means("_add_micros($1::timestamp, _micros($2))");
     table.scalar("+(time, date) timestamp").means("$2 + $1");
     table
         .scalar("+(timestamp, interval) timestamp")

@@ -143,8 +143,8 @@ abstract class Dialect {
   }
 
   /** What to sort by, to get PostgreSQL's order of the value. */
-  String sortable(String sql, DataType type) {
-    return sql;
+  List<String> sortable(String sql, DataType type) {
+    return List.of(sql);
   }
 
   /**

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -117,8 +118,31 @@ final class ExpressionWriter {
     return expressions.stream().map(this::write).collect(joining(", "));
   }
 
+  /** Something to group or sort by, where a bare constant would be read as a position. */
+  String key(Expr key) {
+    return key instanceof Expr.Literal ? dialect.cast(write(key), key.type()) : write(key);
+  }
+
   String sortKey(SortKey key) {
-    return dialect.sortable(write(key.value()), key.value().type()) + direction(key);
+    return sortKey(key, key(key.value()));
+  }
+
+  /** The SQL stands for the key's value. */
+  String sortKey(SortKey key, String sql) {
+    return dialect.sortable(sql, key.value().type()).stream()
+        .map(part -> part + direction(key))
+        .collect(joining(", "));
+  }
+
+  /** Whether the engine's own order of the value is PostgreSQL's. */
+  boolean sortsPlainly(SortKey key) {
+    return dialect.sortable("", key.value().type()).equals(List.of(""));
+  }
+
+  private void requirePlainOrder(List<SortKey> keys, String where) {
+    if (!keys.stream().allMatch(this::sortsPlainly)) {
+      throw dialect.lacks("the order of floats or intervals in " + where);
+    }
   }
 
   static String direction(SortKey key) {
@@ -230,7 +254,8 @@ final class ExpressionWriter {
     return type.kind().isNumber() ? dialect.cast(sql, type) : sql;
   }
 
-  private String aggregate(Expr.Aggregate call) {
+  private String aggregate(Expr.Aggregate written) {
+    Expr.Aggregate call = guarded(written);
     Modifiers modifiers = call.modifiers();
     if (modifiers.filter() != null
         && !dialect.has(
@@ -243,6 +268,7 @@ final class ExpressionWriter {
     }
     if (modifiers.distinct()) {
       requireKeys(call.arguments());
+      requirePlainOrder(modifiers.order(), "a DISTINCT aggregate");
     }
     if (call.routine().kind() == Routine.Kind.WINDOW
         && requireNonNull(modifiers.window()).order().isEmpty()
@@ -258,16 +284,34 @@ final class ExpressionWriter {
         fill(rendering.of(call.arguments(), call.type()), call.type(), modifiers), call.type());
   }
 
+  /** Engines compute the arguments for rows that the filter drops, where one may divide by zero. */
+  private static Expr.Aggregate guarded(Expr.Aggregate call) {
+    Modifiers modifiers = call.modifiers();
+    Expr filter = modifiers.filter();
+    if (filter == null || filter.isVolatile()) {
+      return call;
+    }
+    UnaryOperator<Expr> guard = value -> value.children().isEmpty() ? value : onlyIf(filter, value);
+    List<SortKey> order =
+        modifiers.order().stream()
+            .map(key -> new SortKey(guard.apply(key.value()), key.descending(), key.nullsFirst()))
+            .toList();
+    return new Expr.Aggregate(
+        call.routine(),
+        call.arguments().stream().map(guard).toList(),
+        new Modifiers(modifiers.distinct(), order, filter, modifiers.window()),
+        call.type());
+  }
+
+  private static Expr onlyIf(Expr condition, Expr value) {
+    return new Expr.Case(List.of(condition), List.of(value), new Expr.Literal(value.type(), null));
+  }
+
   /** An aggregate skips nulls, so a filter can make the unwanted values null instead. */
   private static Expr.Aggregate filteredByNull(Expr.Aggregate call, Expr filter) {
     List<Expr> arguments =
         new ArrayList<>(call.arguments().isEmpty() ? List.of(Expr.Literal.TRUE) : call.arguments());
-    arguments.set(
-        0,
-        new Expr.Case(
-            List.of(filter),
-            List.of(arguments.get(0)),
-            new Expr.Literal(arguments.get(0).type(), null)));
+    arguments.set(0, onlyIf(filter, arguments.get(0)));
     Routine routine =
         call.arguments().isEmpty()
             ? FunctionTable.POSTGRES.withSignature("count(any) int8")
@@ -315,6 +359,10 @@ final class ExpressionWriter {
     }
     if (!frame.exclusion().isEmpty()) {
       dialect.require(Feature.FRAME_EXCLUSION);
+    }
+    if (frame.unit().equals("RANGE")
+        && (frame.start().offset() != null || frame.end().offset() != null)) {
+      requirePlainOrder(window.order(), "a RANGE frame");
     }
     if (frame.unit().equals("GROUPS")) {
       dialect.require(Feature.GROUPS_FRAME);

@@ -122,6 +122,18 @@ final class QueryWriter {
 
   private String select(Query.Select select) {
     List<Expr> items = select.items();
+    if (select.distinct() && !select.order().stream().allMatch(expressions::sortsPlainly)) {
+      // DISTINCT only allows sorting by the items themselves.
+      String order =
+          select.order().stream()
+              .map(key -> expressions.sortKey(key, "c" + (items.indexOf(key.value()) + 1)))
+              .collect(joining(", "));
+      return "SELECT * FROM ("
+          + select(select.ordered(List.of(), -1, 0))
+          + ") ORDER BY "
+          + order
+          + dialect.limit(select.limit(), select.offset());
+    }
     String from = rowsOfSets(select, select.from() == null ? "" : from(select.from()));
     StringBuilder sql = new StringBuilder(select.distinct() ? "SELECT DISTINCT " : "SELECT ");
     if (select.distinct()) {
@@ -198,7 +210,7 @@ final class QueryWriter {
             : " HAVING " + expressions.write(grouping.having());
     if (grouping.sets().size() > 1) {
       return grouping.sets().stream()
-              .map(set -> set.stream().map(this::key).collect(joining(", ", "(", ")")))
+              .map(set -> set.stream().map(expressions::key).collect(joining(", ", "(", ")")))
               .collect(joining(", ", " GROUP BY GROUPING SETS (", ")"))
           + having;
     }
@@ -219,23 +231,15 @@ final class QueryWriter {
                   int position = select.items().indexOf(new Expr.GroupKey(key));
                   return position >= 0 && !(key instanceof Expr.ColumnRef)
                       ? String.valueOf(position + 1)
-                      : key(key);
+                      : expressions.key(key);
                 })
             .collect(joining(", ", " GROUP BY ", ""))
         + having;
   }
 
-  /** A bare constant would be read as a position. */
-  private String key(Expr key) {
-    return key instanceof Expr.Literal
-        ? dialect.cast(expressions.write(key), key.type())
-        : expressions.write(key);
-  }
-
   private String sortKey(SortKey key, List<Expr> items) {
     int position = items.indexOf(key.value());
-    boolean plain = dialect.sortable("", key.value().type()).isEmpty();
-    return position >= 0 && plain
+    return position >= 0 && expressions.sortsPlainly(key)
         ? (position + 1) + ExpressionWriter.direction(key)
         : expressions.sortKey(key);
   }

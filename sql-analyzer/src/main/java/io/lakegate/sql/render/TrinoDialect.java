@@ -112,13 +112,25 @@ final class TrinoDialect extends Dialect {
   }
 
   @Override
-  String sortable(String sql, DataType type) {
+  List<String> sortable(String sql, DataType type) {
     if (type.is(TypeKind.ARRAY)) {
       throw lacks("the order of " + type);
     }
-    return type.is(TypeKind.INTERVAL)
-        ? "((" + sql + "[1] * 30 + " + sql + "[2]) * " + Times.MICROS_PER_DAY + " + " + sql + "[3])"
-        : sql;
+    if (type.kind().isFloat()) {
+      return List.of("is_nan(" + sql + ")", sql);
+    }
+    return List.of(
+        type.is(TypeKind.INTERVAL)
+            ? "(("
+                + sql
+                + "[1] * 30 + "
+                + sql
+                + "[2]) * "
+                + Times.MICROS_PER_DAY
+                + " + "
+                + sql
+                + "[3])"
+            : sql);
   }
 
   @Override

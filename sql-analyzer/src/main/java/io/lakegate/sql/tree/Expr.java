@@ -42,6 +42,10 @@ public sealed interface Expr {
     children().forEach(child -> child.forEach(visitor));
   }
 
+  default boolean isNullConstant() {
+    return this instanceof Literal literal && literal.value() == null;
+  }
+
   default boolean isVolatile() {
     return anyMatch(part -> part instanceof Call call && call.routine().has(Trait.VOLATILE));
   }

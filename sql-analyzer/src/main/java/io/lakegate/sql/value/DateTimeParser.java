@@ -22,9 +22,9 @@ import java.util.stream.Stream;
 final class DateTimeParser {
   private static final int MAX_LENGTH = 128;
   private static final String TIME =
-      "(?<hour>\\d{1,2}):(?<minute>\\d{1,2})(?::(?<second>\\d{1,2})(?<fraction>\\.\\d*)?)?\\s*(?<half>am|pm)?";
+      "(?<hour>\\d{1,2}):(?<minute>\\d{1,2})(?::(?<second>\\d{1,2})(?<fraction>\\.\\d*)?)?\\s*(?<half>[ap]m\\b)?";
   private static final String ZONE_AND_ERA =
-      "\\s*(?<era1>bc|ad)?\\s*(?<zone>[+-]\\d[\\d:]*|[a-z][a-z0-9_/+:-]*?)??\\s*(?<era2>bc|ad)?";
+      "\\s*(?<era1>bc\\b|ad\\b)?\\s*(?<zone>[+-]\\d[\\d:]*|[a-z][a-z0-9_/+:-]*?)??\\s*(?<era2>bc|ad)?";
   private static final String WEEKDAY = "(?:(?:sun|mon|tue|wed|thu|fri|sat)[a-z]*,?\\s+)?";
   private static final List<Pattern> FORMS =
       Stream.of(

@@ -1,0 +1,81 @@
+package io.lakegate.server.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakegate.server.TestGateway;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** All 99 TPC-DS queries give the same rows on DuckDB, on Trino and on PostgreSQL. */
+@Tag("services")
+class TpcdsTest {
+  private static final Set<Integer> IN_TWO_PARTS = Set.of(14, 23, 24, 39);
+
+  @Test
+  void everyQueryAgrees(@TempDir Path folder) throws Exception {
+    try (RealPostgres server = RealPostgres.start();
+        Connection postgres = server.connect();
+        TrinoGateway gateway = TrinoGateway.start(folder);
+        Connection local = gateway.on("local");
+        Connection trino = gateway.on("cluster")) {
+      TpcdsData.load(gateway.lakehouse(), folder.resolve("spill"), local, postgres);
+      // Left to itself, PostgreSQL takes minutes over the queries that join a WITH query to itself.
+      TestGateway.execute(postgres, "SET enable_nestloop = off");
+      List<String> differences = new ArrayList<>();
+      int withRows = 0;
+      for (String name : names()) {
+        String sql = query(name);
+        Answer expected = Answer.of(postgres, sql);
+        if (expected.error() != null) {
+          differences.add(name + " on PostgreSQL: " + expected.message());
+          continue;
+        }
+        withRows += expected.rows().isEmpty() ? 0 : 1;
+        Answer.of(local, sql)
+            .differenceFrom(expected, false)
+            .ifPresent(how -> differences.add(name + " on DuckDB: " + how));
+        Answer.of(trino, sql)
+            .differenceFrom(expected, false)
+            .ifPresent(how -> differences.add(name + " on Trino: " + how));
+      }
+      assertThat(differences).isEmpty();
+      assertThat(withRows).as("queries that find rows at this scale").isGreaterThan(60);
+    }
+  }
+
+  private static List<String> names() {
+    return IntStream.rangeClosed(1, 99)
+        .boxed()
+        .flatMap(
+            number ->
+                IN_TWO_PARTS.contains(number)
+                    ? Stream.of("q" + number + "a", "q" + number + "b")
+                    : Stream.of("q" + number))
+        .toList();
+  }
+
+  /**
+   * The texts are those of Spark's tests, which the build unpacks, respelt for PostgreSQL. The last
+   * LIMIT goes, since engines may keep different rows of a tie.
+   */
+  private static String query(String name) {
+    String sql = Resources.text("tpcds/" + name + ".sql");
+    Matcher hierarchy =
+        Pattern.compile("(?i)(grouping\\(\\w+\\) \\+ grouping\\(\\w+\\)) AS lochierarchy")
+            .matcher(sql);
+    return (hierarchy.find() ? sql.replace("WHEN lochierarchy", "WHEN " + hierarchy.group(1)) : sql)
+        .replace('`', '"')
+        .replaceAll("(?i)interval (\\d+ days)", "interval '$1'")
+        .replaceAll("(?i)\\s+limit 100\\s*$", "");
+  }
+}
