@@ -123,13 +123,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.lakegate</groupId>
-      <artifactId>engines</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
       <version>1.4</version>
