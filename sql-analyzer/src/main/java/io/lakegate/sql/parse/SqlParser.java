@@ -31,15 +31,20 @@ public final class SqlParser {
     while (!lexer.atEnd()) {
       List<Lexeme> tokens = lexer.nextStatement();
       if (tokens.size() > 1) {
-        Command command = run(tokens, PostgresGrammar::StatementEof);
-        String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
-        statements.add(new ParsedSql(text, command, parameterCount(tokens), Templates.of(tokens)));
+        statements.add(Directives.parse(sql, tokens).orElseGet(() -> statement(sql, tokens)));
       }
     }
     return statements;
   }
 
-  public static SqlNode expression(String sql) {
+  /** The last token is the end. */
+static ParsedSql statement(String sql, List<Lexeme> tokens) {
+Command command = run(tokens, PostgresGrammar::StatementEof);
+String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
+return new ParsedSql(text, command, parameterCount(tokens), Templates.of(tokens));
+}
+
+public static SqlNode expression(String sql) {
     return run(new Lexer(sql).nextStatement(), PostgresGrammar::ExpressionEof);
   }
 

@@ -20,6 +20,7 @@ final class Commands implements AutoCloseable {
   private final CancelSwitch cancel;
   private final NameTable<Prepared> statements;
   private final NameTable<Portal> portals;
+private final Executor executor;
   private Map<String, String> reportedSettings = Map.of();
 
   Commands(QuerySession session, Replies replies, PostgresLimits limits) {
@@ -28,6 +29,7 @@ final class Commands implements AutoCloseable {
     this.cancel = new CancelSwitch(session);
     this.statements = NameTable.statements(limits.preparedStatements());
     this.portals = NameTable.portals(limits.portals());
+this.executor = new Executor(session, statements, portals, replies, cancel);
   }
 
   CancelSwitch cancelSwitch() {
@@ -47,14 +49,10 @@ final class Commands implements AutoCloseable {
     for (ParsedStatement statement : script) {
       cancel.check();
       TransactionState before = session.transactionState();
-      Outcome outcome = session.execute(statement);
-      if (outcome instanceof Outcome.Rows rows) {
-        try (Cursor cursor = new Cursor(rows, Formats.TEXT)) {
-          replies.rowDescription(rows.stream().columns(), Formats.TEXT);
+      Execution execution = executor.start(statement, script.size() > 1); if (execution instanceof Execution.Rows rows) { try (Cursor cursor = rows.cursor()) { replies.rowDescription(cursor.rows().columns(), cursor.formats());
           cursor.send(0, session.timeZone(), replies, cancel);
         }
-      } else {
-        complete(outcome, before);
+      } else { complete(((Execution.Ended) execution).outcome(), before);
       }
     }
   }
@@ -80,7 +78,7 @@ final class Commands implements AutoCloseable {
     List<@Nullable Object> parameters = statement.readParameters(frame, statementName);
     Formats formats = Formats.read(frame);
     frame.end();
-    int columns = statement.columns().size();
+    int columns = executor.columns(statement).size();
     if (columns > 0 && !formats.fits(columns)) {
       throw Frame.violation(
           "bind message has %d result formats but query has %d columns"
@@ -98,10 +96,10 @@ final class Commands implements AutoCloseable {
     if (isStatement) {
       Prepared statement = statements.get(name);
       replies.parameterDescription(statement.parameterOids());
-      describeRows(statement.columns(), Formats.TEXT);
+      describeRows(executor.columns(statement), Formats.TEXT);
     } else {
       Portal portal = portals.get(name);
-      describeRows(portal.statement().columns(), portal.formats());
+      describeRows(portal.columns(executor), portal.formats());
     }
   }
 
@@ -119,34 +117,21 @@ final class Commands implements AutoCloseable {
     int limit = frame.int32();
     frame.end();
     Portal portal = portals.get(name);
-    PreparedQuery query = portal.statement().query();
-    if (query == null) {
+    if (portal.isEmpty()) {
       replies.emptyQueryResponse();
       return;
     }
     cancel.check();
     TransactionState before = session.transactionState();
     if (!portal.isStarted()) {
-      Outcome outcome = portal.start(session, query);
-      if (!(outcome instanceof Outcome.Rows)) {
-        complete(outcome, before);
-        return;
-      }
-    } else if (before == TransactionState.FAILED) {
-      throw new GatewayException(
-          ErrorCode.IN_FAILED_TRANSACTION,
-          "current transaction is aborted, commands ignored until end of transaction block");
-    }
-    fetch(name, portal, limit);
+      if (portal.start(executor) instanceof Execution.Ended ended) { complete(ended.outcome(), before); return; }
+} else { executor.refuseIfFailed(); }
+fetch(name, portal, limit);
   }
 
   private void fetch(String name, Portal portal, int limit) {
-    Cursor cursor = portal.cursor();
-    if (cursor == null) {
-      throw new GatewayException(
-          ErrorCode.NOT_IN_PREREQUISITE_STATE, "portal \"" + name + "\" cannot be run");
-    }
-    try {
+    Cursor cursor = portal.cursor(name);
+try {
       cursor.send(limit, session.timeZone(), replies, cancel);
     } catch (RuntimeException | Error e) {
       portal.close();
@@ -173,14 +158,15 @@ final class Commands implements AutoCloseable {
 
   /** Ends a statement that has no rows. */
   private void complete(Outcome outcome, TransactionState before) {
-    if (before != TransactionState.IDLE && session.transactionState() == TransactionState.IDLE) {
-      portals.clear();
+    if (before != TransactionState.IDLE && session.transactionState() == TransactionState.IDLE) { boolean committed = outcome instanceof Outcome.Done done && done.command().equals("COMMIT");
+portals.removeIf(portal -> portal.endsWithTransaction(committed));
     }
     if (outcome instanceof Outcome.Done done) {
       done.notices().forEach(replies::notice);
       replies.commandComplete(tag(done));
     } else if (outcome instanceof Outcome.Deallocate deallocate) {
       deallocate(deallocate.name());
+if (deallocate.command().equals("DISCARD ALL")) { portals.removeNamed(); }
       replies.commandComplete(deallocate.command());
     }
   }
@@ -210,12 +196,11 @@ final class Commands implements AutoCloseable {
     session.statementFailed();
   }
 
-  /** Ends a cycle of commands. Outside a transaction, that is also the end of every portal. */
+  /** Ends a cycle of commands. Outside a transaction, so end all portals but held cursors. */
   void ready() {
     cancel.markIdle();
     TransactionState state = session.transactionState();
-    if (state == TransactionState.IDLE) {
-      portals.clear();
+    if (state == TransactionState.IDLE) { portals.removeIf(portal -> portal.endsWithTransaction(false));
     }
     reportSettings();
     replies.readyForQuery(state);

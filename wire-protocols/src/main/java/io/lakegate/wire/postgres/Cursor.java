@@ -1,25 +1,40 @@
 package io.lakegate.wire.postgres;
 
-import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.session.Outcome;
-import io.lakegate.wire.postgres.type.RowWriter;
 import java.time.ZoneId;
+import io.lakegate.wire.postgres.type.RowWriter;
 
-/**
- * Sends a result's rows, all at once or some at a time. It pulls a batch only when it needs one.
- */
+/** Sends one statement's rows, all at once or some at a time. */
 final class Cursor implements AutoCloseable {
+  private static final String FETCH = "FETCH";
+
   private final String command;
-  private final ResultStream stream;
+  private final RowSource rows;
   private final Formats formats;
-  private int nextRow;
-  private int rowsInBatch;
-  private boolean closed;
+  private long remaining;
 
   Cursor(Outcome.Rows rows, Formats formats) {
-    this.command = rows.command();
-    this.stream = rows.stream();
+    this(rows.command(), new RowSource(rows.stream()), formats, Long.MAX_VALUE);
+  }
+
+  private Cursor(String command, RowSource rows, Formats formats, long count) {
+    this.command = command;
+    this.rows = rows;
     this.formats = formats;
+    this.remaining = count;
+  }
+
+  /** This cursor's next rows, as the result of a {@code FETCH}. Closing that leaves this open. */
+  Cursor fetch(long count, Formats fetchFormats) {
+    return new Cursor(FETCH, rows, fetchFormats, count);
+  }
+
+  RowSource rows() {
+    return rows;
+  }
+
+  Formats formats() {
+    return formats;
   }
 
   /**
@@ -28,40 +43,26 @@ final class Cursor implements AutoCloseable {
    * @param limit the most rows to send; 0 or less for all
    */
   void send(int limit, ZoneId zone, Replies replies, CancelSwitch cancel) {
-    long wanted = limit > 0 ? limit : Long.MAX_VALUE;
-    long sent = 0;
-    while (sent < wanted && loadRows(cancel)) {
-      RowWriter writer = new RowWriter(stream.columns(), stream.batch(), formats::isBinary, zone);
-      for (; nextRow < rowsInBatch && sent < wanted; nextRow++, sent++) {
-        cancel.check();
-        replies.dataRow(writer, nextRow);
-      }
-    }
-    if (sent == wanted) {
+    long sent =
+        rows.read(
+            limit > 0 ? Math.min(limit, remaining) : remaining,
+            cancel,
+            batch -> {
+              RowWriter writer = new RowWriter(rows.columns(), batch, formats::isBinary, zone);
+              return row -> replies.dataRow(writer, row);
+            });
+    remaining -= sent;
+    if (limit > 0 && sent == limit) {
       replies.portalSuspended();
     } else {
-      close();
-      replies.commandComplete(command.equals("SELECT") ? "SELECT " + sent : command);
+      replies.commandComplete(command.equals("SELECT") || command.equals(FETCH) ? command + " " + sent : command);
     }
-  }
-
-  private boolean loadRows(CancelSwitch cancel) {
-    while (nextRow == rowsInBatch) {
-      cancel.check();
-      if (closed || !stream.next()) {
-        return false;
-      }
-      nextRow = 0;
-      rowsInBatch = stream.batch().getRowCount();
-    }
-    return true;
   }
 
   @Override
   public void close() {
-    if (!closed) {
-      closed = true;
-      stream.close();
+    if (!command.equals(FETCH)) {
+      rows.close();
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.lakegate.wire.postgres;
 
+import java.util.function.Predicate;
+import java.util.Optional;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.HashMap;
@@ -64,7 +66,11 @@ final class NameTable<T> {
     return entry;
   }
 
-  void remove(String name) {
+  Optional<T> find(String name) { return Optional.ofNullable(entries.get(name)); }
+
+void removeIf(Predicate<T> ends) { Map.copyOf(entries).forEach((name, entry) -> { if (ends.test(entry)) { remove(name); } }); }
+
+void remove(String name) {
     T entry = entries.remove(name);
     if (entry != null) {
       release.accept(entry);

@@ -1,8 +1,8 @@
 package io.lakegate.wire.postgres;
 
-import io.lakegate.api.session.Outcome;
-import io.lakegate.api.session.PreparedQuery;
-import io.lakegate.api.session.QuerySession;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,8 +15,16 @@ final class Portal implements AutoCloseable {
   private final Prepared statement;
   private final List<@Nullable Object> parameters;
   private final Formats formats;
+  private Life life = Life.TRANSACTION;
   private boolean started;
   private @Nullable Cursor cursor;
+
+  /** How long a portal lasts. */
+  enum Life {
+    TRANSACTION,
+    SESSION_IF_COMMITTED,
+    SESSION
+  }
 
   Portal(Prepared statement, List<@Nullable Object> parameters, Formats formats) {
     this.statement = statement;
@@ -24,8 +32,21 @@ final class Portal implements AutoCloseable {
     this.formats = formats;
   }
 
-  Prepared statement() {
-    return statement;
+  /** What {@code DECLARE} makes. */
+  static Portal declared(Cursor cursor, Life life) {
+    Portal portal = new Portal(Prepared.EMPTY, List.of(), cursor.formats());
+    portal.started = true;
+    portal.cursor = cursor;
+    portal.life = life;
+    return portal;
+  }
+
+  boolean isEmpty() {
+    return !started && statement.isEmpty();
+  }
+
+  List<Column> columns(Executor executor) {
+    return cursor == null ? executor.columns(statement) : cursor.rows().columns();
   }
 
   Formats formats() {
@@ -36,18 +57,29 @@ final class Portal implements AutoCloseable {
     return started;
   }
 
-  /** The rows, if the statement has started and has any. */
-  @Nullable Cursor cursor() {
+  /** The rows of a statement that has started. */
+  Cursor cursor(String name) {
+    if (cursor == null) {
+      throw new GatewayException(ErrorCode.NOT_IN_PREREQUISITE_STATE, "portal \"" + name + "\" cannot be run");
+    }
     return cursor;
   }
 
-  Outcome start(QuerySession session, PreparedQuery query) {
+  Execution start(Executor executor) {
     started = true;
-    Outcome outcome = session.execute(query, parameters);
-    if (outcome instanceof Outcome.Rows rows) {
-      cursor = new Cursor(rows, formats);
+    Execution execution = executor.start(statement, parameters, formats);
+    if (execution instanceof Execution.Rows rows) {
+      cursor = rows.cursor();
     }
-    return outcome;
+    return execution;
+  }
+
+  /** Tells the portal that its transaction has ended. True if it ends too. */
+  boolean endsWithTransaction(boolean committed) {
+    if (committed && life == Life.SESSION_IF_COMMITTED) {
+      life = Life.SESSION;
+    }
+    return life != Life.SESSION;
   }
 
   /** A closed portal cannot run again, so a failed result can never pass for a short one. */

@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.session.Directive;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.ParsedStatement;
@@ -18,25 +19,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a Parse message made.
  *
- * @param query null for a statement with nothing in it
+ * @param query null for a statement with nothing in it; for a directive, the query inside it, if any
  * @param parameterOids as the client declared them, or else as inferred
  */
-record Prepared(@Nullable PreparedQuery query, List<Integer> parameterOids) {
+record Prepared(@Nullable PreparedQuery query, @Nullable Directive directive, List<Integer> parameterOids) {
+static final Prepared EMPTY = new Prepared(null, null, List.of());
+
+
   /** Bind counts its values in 16 bits. */
   private static final int MAX_PARAMETERS = 65_535;
 
   static Prepared of(QuerySession session, String sql, List<Integer> declaredOids) {
     List<ParsedStatement> statements = session.parse(sql);
     if (statements.isEmpty()) {
-      return new Prepared(null, declaredOids);
+      return new Prepared(null, null, declaredOids);
     }
     if (statements.size() > 1) {
       throw new GatewayException(
           ErrorCode.SYNTAX_ERROR, "cannot insert multiple commands into a prepared statement");
     }
-    PreparedQuery query =
-        session.prepare(
-            statements.get(0), declaredOids.stream().map(Parameters::declaredType).toList());
+    Directive directive = statements.get(0).directive().orElse(null);
+ParsedStatement inner = directive == null ? statements.get(0) : directive.query();
+if (inner == null) { return new Prepared(null, directive, declaredOids); }
+List<DataType> declared = declaredOids.stream().map(Parameters::declaredType).toList();
+return of(session.prepare(inner, declared), directive, declaredOids);
+}
+
+static Prepared of(PreparedQuery query, @Nullable Directive directive, List<Integer> declaredOids) {
     List<DataType> types = query.parameterTypes();
     if (types.size() > MAX_PARAMETERS) {
       throw new GatewayException(
@@ -51,11 +60,12 @@ record Prepared(@Nullable PreparedQuery query, List<Integer> parameterOids) {
         oids.set(i, WireType.of(types.get(i)).oid());
       }
     }
-    return new Prepared(query, oids);
-  }
+    return new Prepared(query, directive, oids); }
 
-  List<Column> columns() {
-    return query == null ? List.of() : query.columns();
+boolean isEmpty() { return query == null && directive == null; }
+
+  /** None for a directive, whose columns depend on what it names. */
+List<Column> columns() { return query == null || directive != null ? List.of() : query.columns();
   }
 
   /** Reads a Bind message's parameter formats and values, as the session takes them. */

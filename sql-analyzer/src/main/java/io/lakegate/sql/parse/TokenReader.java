@@ -1,0 +1,135 @@
+package io.lakegate.sql.parse;
+
+import io.lakegate.api.error.GatewayException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.EOF;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LBRACKET;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LPAREN;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.QUOTED_IDENTIFIER;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RBRACKET;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.STRING_CONSTANT;
+
+/** Walks the tokens of one statement, for the statements that only wrap others. */
+final class TokenReader {
+  private final String sql;
+  private final List<Lexeme> tokens;
+  private int at;
+
+  TokenReader(String sql, List<Lexeme> tokens) {
+    this.sql = sql;
+    this.tokens = tokens;
+  }
+
+  Lexeme peek(int ahead) {
+    return tokens.get(Math.min(at + ahead, tokens.size() - 1));
+  }
+
+  boolean atEnd() {
+    return peek(0).kind == EOF;
+  }
+
+  /** Whether a word or a symbol comes next, with no quotes around it. */
+  boolean is(String word) {
+    return peek(0).kind != STRING_CONSTANT && peek(0).kind != QUOTED_IDENTIFIER && peek(0).image.equals(word);
+  }
+
+  boolean skip(String word) {
+    boolean there = is(word);
+    at += there ? 1 : 0;
+    return there;
+  }
+
+  /** Skips whichever of the words comes next, and returns it; empty if none does. */
+  String skipAny(String... words) {
+    return Stream.of(words).filter(this::skip).findFirst().orElse("");
+  }
+
+  void expect(String word) {
+    if (!skip(word)) {
+      throw syntaxError();
+    }
+  }
+
+  void expectEnd() {
+    if (!atEnd()) {
+      throw syntaxError();
+    }
+  }
+
+  Lexeme next() {
+    if (atEnd()) {
+      throw syntaxError();
+    }
+    return tokens.get(at++);
+  }
+
+  String name() {
+    Lexeme token = peek(0);
+    boolean word = !atEnd() && Cursor.isLetter(token.written().charAt(0)) && token.kind != STRING_CONSTANT;
+    if (token.kind != QUOTED_IDENTIFIER && (!word || Lexer.isReserved(token.image))) {
+      throw syntaxError();
+    }
+    return next().image;
+  }
+
+  /** The rest of the statement's tokens, and one for their end. */
+  List<Lexeme> rest() {
+    List<Lexeme> rest = tokens.subList(at, tokens.size());
+    at = tokens.size() - 1;
+    return rest;
+  }
+
+  /** The tokens up to the first stop that is outside brackets, and one for their end. */
+  List<Lexeme> until(String... stops) {
+    int start = at;
+    int depth = 0;
+    while (at == start || depth > 0 || Stream.of(stops).noneMatch(this::is)) {
+      int kind = peek(0).kind;
+      depth += kind == LPAREN || kind == LBRACKET ? 1 : kind == RPAREN || kind == RBRACKET ? -1 : 0;
+      if (depth < 0) {
+        throw syntaxError();
+      }
+      next();
+    }
+    List<Lexeme> part = new ArrayList<>(tokens.subList(start, at));
+    Lexeme end = new Lexeme(EOF, "", sql, peek(0).start(), peek(0).end(), peek(0).beginColumn);
+    part.get(part.size() - 1).next = end;
+    part.add(end);
+    return part;
+  }
+
+  /** The text of each item of a list in parentheses; none if no list comes next. */
+  List<String> items() {
+    List<String> items = new ArrayList<>();
+    if (skip("(")) {
+      do {
+        List<Lexeme> item = until(",", ")");
+        items.add(sql.substring(item.get(0).start(), item.get(item.size() - 2).end()));
+      } while (skip(","));
+      expect(")");
+    }
+    return items;
+  }
+
+  /** Parses part of the statement as one of its own, which must be of an allowed kind. */
+  ParsedSql statement(List<Lexeme> part, Predicate<Command> allowed) {
+    ParsedSql parsed = SqlParser.statement(sql, part);
+    if (!allowed.test(parsed.command())) {
+      throw Cursor.errorNear("syntax error", part.get(0).written(), part.get(0).beginColumn);
+    }
+    return parsed;
+  }
+
+  /** Parses a query that stands for part of the statement, and is built from that part's text. */
+  static ParsedSql query(String text) {
+    return SqlParser.statement(text, new Lexer(text).nextStatement());
+  }
+
+  GatewayException syntaxError() {
+    return Cursor.errorNear("syntax error", peek(0).written(), peek(0).beginColumn);
+  }
+}
