@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Needs {@code psql} and {@code pgbench} on the path. */
+/** Needs {@code psql} and {@code pgbench} on the path, and what {@code .ci/python} installs. */
 @Tag("services")
 class PostgresClientsTest {
   @TempDir static Path folder;
@@ -46,6 +46,52 @@ class PostgresClientsTest {
   void psqlRunsAScriptInOneMessage() throws Exception {
     assertThat(psql("BEGIN; SHOW client_encoding; SELECT count(*) FROM accounts; COMMIT"))
         .isEqualTo("BEGIN\nSQL_ASCII\n100\nCOMMIT\n");
+  }
+
+  @Test
+  void psqlBrowses() throws Exception {
+    psql(
+        "CREATE SCHEMA shop",
+        "CREATE TABLE shop.orders (id bigint NOT NULL, amount numeric(10,2))");
+    assertThat(backslash("l")).startsWith("lakegate|");
+    assertThat(backslash("l+")).contains(" bytes|pg_default");
+    assertThat(backslash("dn")).contains("public|", "shop|");
+    assertThat(backslash("dt")).isEqualTo("public|accounts|table|pg_database_owner\n");
+    assertThat(backslash("dt+ shop.*")).contains("shop|orders|table", "|iceberg|0 bytes");
+    assertThat(backslash("d shop.orders"))
+        .isEqualTo("id|bigint||not null|\namount|numeric(10,2)|||\n");
+    assertThat(backslash("d+ shop.orders")).contains("amount|numeric(10,2)||||main");
+    assertThat(backslash("du")).startsWith("ana|Superuser");
+    assertThat(backslash("dconfig TimeZone")).isEqualTo("TimeZone|UTC\n");
+  }
+
+  @Test
+  void psqlCopiesAndFetchesInParts() throws Exception {
+    Path file = folder.resolve("accounts.csv");
+    backslash(
+        "copy (SELECT * FROM accounts WHERE id < 3 ORDER BY id) TO '" + file + "' CSV HEADER");
+    assertThat(file).hasContent("id,total\n1,2\n2,4");
+    assertThat(
+            run(
+                List.of(
+                    "psql",
+                    "-XAtw",
+                    "-vFETCH_COUNT=7",
+                    "-c",
+                    "TABLE accounts",
+                    "-c",
+                    "SELECT id FROM accounts")))
+        .hasLineCount(200);
+  }
+
+  @Test
+  void pythonClientsWork() throws Exception {
+    Path script = Path.of(getClass().getResource("python_clients.py").toURI());
+    assertThat(run(List.of("../.ci/python", script.toString()))).endsWith("OK\n");
+  }
+
+  private static String backslash(String command) throws Exception {
+    return run(List.of("psql", "-XAtw", "-c", "\\" + command));
   }
 
   @ParameterizedTest

@@ -1,10 +1,10 @@
 package io.lakegate.server.catalog;
 
-import io.lakegate.api.table.TableSchema;
-import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.table.TableSchema;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,7 +36,7 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
           case "pg_relation_size" ->
               details(0).map(Relation.Details::bytes).filter(bytes -> bytes >= 0);
           case "pg_database_size" -> databaseSize();
-case "pg_get_userbyid" ->
+          case "pg_get_userbyid" ->
               Optional.of(names.role(number(0)).orElse("unknown (OID=" + number(0) + ")"));
           case "pg_table_is_visible" -> lake.relation(number(0)).map(names::isVisible);
           case "pg_type_is_visible" -> PgType.withOid(number(0)).map(type -> true);
@@ -46,7 +46,7 @@ case "pg_get_userbyid" ->
               procedure().map(found -> typeName(found.argument(), -2));
           case "set_config" -> Optional.of(lake.user().checkSetting().apply(text(0), text(1)));
           case "_listed_setting" -> Optional.of(setting());
-case "_database_oid" -> Optional.of(databaseOid());
+          case "_database_oid" -> Optional.of(databaseOid());
           case "_has_table_privilege", "_has_any_column_privilege" -> onTable();
           case "_has_column_privilege_int4" ->
               attribute(1, each -> each.number() == number(2)).flatMap(found -> onTable());
@@ -78,11 +78,14 @@ case "_database_oid" -> Optional.of(databaseOid());
   }
 
   private String setting() {
-return lake.user().settings().stream().filter(each -> each.name().equalsIgnoreCase(text(0))).findFirst()
-.orElseThrow(() -> ObjectNames.missing(ErrorCode.UNDEFINED_OBJECT, "setting", text(0))).value();
-}
+    return lake.user().settings().stream()
+        .filter(each -> each.name().equalsIgnoreCase(text(0)))
+        .findFirst()
+        .orElseThrow(() -> ObjectNames.missing(ErrorCode.UNDEFINED_OBJECT, "setting", text(0)))
+        .value();
+  }
 
-private long databaseOid() {
+  private long databaseOid() {
     if (!lake.user().databases().contains(text(0))) {
       throw ObjectNames.missing(ErrorCode.UNDEFINED_DATABASE, "database", text(0));
     }
@@ -90,13 +93,16 @@ private long databaseOid() {
   }
 
   /** Another endpoint's tables are not for this session to measure. */
-private Optional<Long> databaseSize() {
-if (databaseOid() != lake.databaseOid(lake.user().database())) { return Optional.empty(); }
-Wanted all = new Wanted(ScanFilter.ALL, new TableSchema(List.of()));
-return Optional.of(lake.relations(all).mapToLong(each -> Math.max(0, each.details().get().bytes())).sum());
-}
+  private Optional<Long> databaseSize() {
+    if (databaseOid() != lake.databaseOid(lake.user().database())) {
+      return Optional.empty();
+    }
+    Wanted all = new Wanted(ScanFilter.ALL, new TableSchema(List.of()));
+    return Optional.of(
+        lake.relations(all).mapToLong(each -> Math.max(0, each.details().get().bytes())).sum());
+  }
 
-private Optional<Boolean> onTable() {
+  private Optional<Boolean> onTable() {
     return lake.relation(number(1))
         .map(
             relation ->

@@ -63,6 +63,7 @@ final class SettingCatalog {
     quiet("bytea_output", "hex", oneOf("hex"), "How binary strings are written");
     quiet("lock_timeout", "0", SettingChecks::time, "No statement ever waits for a lock");
     quiet("idle_in_transaction_session_timeout", "0", oneOf("0"), "Idle transactions stay open");
+    quiet("default_table_access_method", "iceberg", oneOf("iceberg"), "The format of new tables");
     quiet("jit", "off", onlyFlag("off"), "Queries are never compiled");
     quiet("lc_collate", "C", fixed(), "Strings compare by their bytes");
     quiet("lc_ctype", "C.UTF-8", fixed(), "The rules for upper and lower case");

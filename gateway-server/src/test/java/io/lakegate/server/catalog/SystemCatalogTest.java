@@ -1,27 +1,27 @@
 package io.lakegate.server.catalog;
 
-import io.lakegate.api.table.TableName;
-import java.math.BigInteger;
-import java.nio.file.Path;
-import java.util.UUID;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.lakegate.server.TestGateway.assertFails;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.table.TableName;
 import io.lakegate.server.TestGateway;
+import java.math.BigInteger;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 class SystemCatalogTest {
   @TempDir static Path folder;
@@ -30,7 +30,10 @@ class SystemCatalogTest {
 
   @BeforeAll
   static void start() throws SQLException {
-    gateway = TestGateway.start(folder, "endpoints: {lakegate: {catalog: lake}, reader: {catalog: lake, guards: {read-only: true}}}");
+    gateway =
+        TestGateway.start(
+            folder,
+            "endpoints: {lakegate: {catalog: lake}, reader: {catalog: lake, guards: {read-only: true}}}");
     db = gateway.connect();
     execute(
         db,
@@ -39,7 +42,8 @@ class SystemCatalogTest {
         "CREATE TABLE shop.\"Order Items\" (id int)",
         "CREATE TABLE shop.orders (x date)",
         "INSERT INTO orders (id) VALUES (1), (2), (3)");
-    Table orders = gateway.gateway().lakehouse().load(new TableName("lake", "public", "orders")).orElseThrow();
+    Table orders =
+        gateway.gateway().lakehouse().load(new TableName("lake", "public", "orders")).orElseThrow();
     orders.updateProperties().set("comment", "What was sold").commit();
     orders.updateSchema().updateColumnDoc("amount", "In euros").commit();
   }
@@ -54,21 +58,31 @@ class SystemCatalogTest {
   Stream<DynamicTest> answersAsPostgresDoes() {
     return Stream.of(Definition.resource("catalog-queries.txt").split("\n\n"))
         .map(entry -> entry.strip().split("\n----\n?", -1))
-        .map(parts -> DynamicTest.dynamicTest(parts[0], () -> assertThat(rows(db, parts[0])).as(parts[0]).isEqualTo(parts[1].lines().toList())));
+        .map(
+            parts ->
+                DynamicTest.dynamicTest(
+                    parts[0],
+                    () ->
+                        assertThat(rows(db, parts[0]))
+                            .as(parts[0])
+                            .isEqualTo(parts[1].lines().toList())));
   }
 
   @Test
   void everyCatalogCanBeReadInFull() throws SQLException {
     for (Definition each : Definition.ALL) {
       String name = each.schema() + "." + each.name();
-      assertThat(rows(db, "SELECT count(*) FROM " + name)).as(name).containsExactly(String.valueOf(rows(db, "SELECT * FROM " + name).size()));
+      assertThat(rows(db, "SELECT count(*) FROM " + name))
+          .as(name)
+          .containsExactly(String.valueOf(rows(db, "SELECT * FROM " + name).size()));
     }
   }
 
   @Test
   void refusesWhatItCannotDo() {
     assertFails(db, "SELECT 'nope'::regclass", "42P01", "nope");
-    assertFails(db, "SELECT relname::regclass FROM pg_class WHERE relname = 'Order Items'", "42602");
+    assertFails(
+        db, "SELECT relname::regclass FROM pg_class WHERE relname = 'Order Items'", "42602");
     assertFails(db, "SELECT 'nope'::regtype", "42704");
     assertFails(db, "SELECT has_table_privilege('orders', 'fly')", "22023", "fly");
     assertFails(db, "SELECT format_type(id, -1) FROM orders", "0A000", "constants");
@@ -85,8 +99,11 @@ class SystemCatalogTest {
             + " has_table_privilege('orders', 'insert') AS table, has_schema_privilege('shop', 'create')";
     try (Connection reader = gateway.connect("bob", "reader")) {
       assertThat(rows(reader, sql)).containsExactly("t|f|f");
-      execute(reader, "SELECT pg_advisory_unlock_all(); CLOSE ALL; UNLISTEN *; RESET ALL; DISCARD TEMP");
-      assertThat(rows(reader, "SELECT rolname FROM pg_roles WHERE rolcanlogin")).containsExactly("bob");
+      execute(
+          reader,
+          "SELECT pg_advisory_unlock_all(); CLOSE ALL; UNLISTEN *; RESET ALL; DISCARD TEMP");
+      assertThat(rows(reader, "SELECT rolname FROM pg_roles WHERE rolcanlogin"))
+          .containsExactly("bob");
     }
     assertThat(rows(db, sql)).containsExactly("t|t|t");
   }
@@ -94,38 +111,49 @@ class SystemCatalogTest {
   @Test
   void setConfigTakesEffectOnlyWhenItRuns() throws SQLException {
     try (Connection own = gateway.connect();
-        PreparedStatement set = own.prepareStatement("SELECT set_config('search_path', ?, false)")) {
+        PreparedStatement set =
+            own.prepareStatement("SELECT set_config('search_path', ?, false)")) {
       set.setString(1, "shop, public");
       set.getMetaData();
       execute(own, "SELECT set_config('search_path', 'nowhere', false) WHERE false");
       assertThat(rows(own, "SELECT current_schemas(true)")).containsExactly("{pg_catalog,public}");
       assertThat(rows(set.executeQuery())).containsExactly("shop, public");
-      assertThat(rows(own, "SELECT 'shop.orders'::regclass, 'public.orders'::regclass")).containsExactly("orders|public.orders");
+      assertThat(rows(own, "SELECT 'shop.orders'::regclass, 'public.orders'::regclass"))
+          .containsExactly("orders|public.orders");
     }
   }
 
   @Test
   void browsingIsNoWorkload() throws SQLException {
     execute(db, "SELECT count(*) AS browsed FROM pg_class", "SELECT version() AS browsed");
-    assertThat(rows(db, "SELECT sql FROM system.queries WHERE sql LIKE '%AS brow' || 'sed%'")).isEmpty();
+    assertThat(rows(db, "SELECT sql FROM system.queries WHERE sql LIKE '%AS brow' || 'sed%'"))
+        .isEmpty();
   }
 
   @Test
   void oidsOutlastARestart(@TempDir Path own) throws SQLException {
     String oid;
-    try (TestGateway first = TestGateway.start(own); Connection connection = first.connect()) {
+    try (TestGateway first = TestGateway.start(own);
+        Connection connection = first.connect()) {
       execute(connection, "CREATE TABLE kept (x int)");
       oid = rows(connection, "SELECT 'kept'::regclass::oid").get(0);
     }
-    try (TestGateway second = TestGateway.start(own); Connection connection = second.connect()) {
-      assertThat(rows(connection, "SELECT attname FROM pg_attribute WHERE attrelid = " + oid)).containsExactly("x");
+    try (TestGateway second = TestGateway.start(own);
+        Connection connection = second.connect()) {
+      assertThat(rows(connection, "SELECT attname FROM pg_attribute WHERE attrelid = " + oid))
+          .containsExactly("x");
     }
   }
 
   @Test
   void namesWithOneHashGetDifferentOids() {
     Oids oids = new Oids();
-    assertThat(IntStream.range(0, 200_000).mapToLong(i -> oids.of(UUID.nameUUIDFromBytes(BigInteger.valueOf(i).toByteArray()))).distinct().count())
+    assertThat(
+            IntStream.range(0, 200_000)
+                .mapToLong(
+                    i -> oids.of(UUID.nameUUIDFromBytes(BigInteger.valueOf(i).toByteArray())))
+                .distinct()
+                .count())
         .isEqualTo(200_000);
   }
 }

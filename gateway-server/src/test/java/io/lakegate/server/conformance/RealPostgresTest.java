@@ -82,7 +82,9 @@ class RealPostgresTest {
       for (String sql : Resources.text("changes.sql").lines().toList()) {
         assertThat(outcome(routed, sql)).as(sql).isEqualTo(outcome(postgres, sql));
         String contents = "select * from stock";
-        assertThat(Answer.of(routed, contents).differenceFrom(Answer.of(postgres, contents), false)).as(sql).isEmpty();
+        assertThat(Answer.of(routed, contents).differenceFrom(Answer.of(postgres, contents), false))
+            .as(sql)
+            .isEmpty();
       }
     }
   }

@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param forceQuote the columns whose values CSV always quotes; null for all
  */
 public record CopyOptions(
-    Format format, char delimiter, String nullText, boolean header, char quote, char escape, @Nullable Set<String> forceQuote) {
+    Format format,
+    char delimiter,
+    String nullText,
+    boolean header,
+    char quote,
+    char escape,
+    @Nullable Set<String> forceQuote) {
 
   public enum Format {
     TEXT,

@@ -12,7 +12,8 @@ public sealed interface Directive {
     return null;
   }
 
-  record Declare(String cursor, boolean binary, boolean hold, ParsedStatement query) implements Directive {}
+  record Declare(String cursor, boolean binary, boolean hold, ParsedStatement query)
+      implements Directive {}
 
   /**
    * {@code FETCH}, or with {@code move} the same without sending the rows.
@@ -32,7 +33,8 @@ public sealed interface Directive {
   record Close(@Nullable String cursor) implements Directive {}
 
   /** The parameters of {@code types}, which is never run, have the declared types. */
-  record Prepare(String name, @Nullable ParsedStatement types, ParsedStatement statement) implements Directive {}
+  record Prepare(String name, @Nullable ParsedStatement types, ParsedStatement statement)
+      implements Directive {}
 
   /** The query gives the arguments as one row of text. It is null if there are none. */
   record Execute(String name, @Nullable ParsedStatement query) implements Directive {}

@@ -1,11 +1,14 @@
 package io.lakegate.api.session;
 
 import java.util.Optional;
+
 /** One statement whose syntax is right. Immutable. */
 public interface ParsedStatement {
   /** The statement's own part of the client's text. */
   String sql();
 
-/** Present if the statement is for the protocol to carry out; a session refuses it. */
-default Optional<Directive> directive() { return Optional.empty(); }
+  /** Present if the statement is for the protocol to carry out; a session refuses it. */
+  default Optional<Directive> directive() {
+    return Optional.empty();
+  }
 }

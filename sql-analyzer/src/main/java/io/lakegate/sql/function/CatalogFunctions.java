@@ -54,7 +54,8 @@ final class CatalogFunctions {
             "pg_function_is_visible(oid) bool",
             "pg_get_function_result(oid) text",
             "pg_get_function_arguments(oid) text",
-            "pg_relation_size(regclass) int8", "pg_database_size(text) int8")
+            "pg_relation_size(regclass) int8",
+            "pg_database_size(text) int8")
         .forEach(signature -> table.scalar(signature).with(CATALOG));
     table
         .scalar("format_type(oid, int4) text")
@@ -157,7 +158,7 @@ final class CatalogFunctions {
 
   private static void session(FunctionTable table) {
     table.scalar("set_config(text, text, bool) text").with(CATALOG);
-table.scalar("_listed_setting(text) text").with(CATALOG);
+    table.scalar("_listed_setting(text) text").with(CATALOG);
     table.scalar("current_schemas(bool) text[]").with(SESSION).means(CatalogFunctions::searchPath);
     // A session can take no advisory lock, so it holds none.
     table.scalar("pg_advisory_unlock_all() text").with(SESSION).means("''::text");

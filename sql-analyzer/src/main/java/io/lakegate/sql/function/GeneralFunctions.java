@@ -119,7 +119,10 @@ final class GeneralFunctions {
   }
 
   private static Expr setting(Invocation call) {
-if (call.argument(0).anyMatch(Expr.ColumnRef.class::isInstance) && call.argument(1).equals(Expr.Literal.FALSE)) { return call.call("_listed_setting", call.argument(0)); }
+    if (call.argument(0).anyMatch(Expr.ColumnRef.class::isInstance)
+        && call.argument(1).equals(Expr.Literal.FALSE)) {
+      return call.call("_listed_setting", call.argument(0));
+    }
     Optional<String> value = call.context().settings().apply(call.text(0).toLowerCase(Locale.ROOT));
     if (value.isEmpty() && !(Boolean) call.constant(1)) {
       throw new GatewayException(

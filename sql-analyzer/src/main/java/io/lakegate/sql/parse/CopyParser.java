@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses {@code COPY … TO STDOUT}, with its options in parentheses or in the older form. */
 final class CopyParser {
-  private static final Set<String> OPTIONS = Set.of("format", "delimiter", "null", "header", "quote", "escape", "force_quote", "encoding");
+  private static final Set<String> OPTIONS =
+      Set.of("format", "delimiter", "null", "header", "quote", "escape", "force_quote", "encoding");
 
   private final TokenReader in;
   private final Map<String, String> options = new HashMap<>();
@@ -34,7 +35,8 @@ final class CopyParser {
     if (!in.skip("stdout")) {
       throw in.atEnd()
           ? in.syntaxError()
-          : Errors.unsupported("COPY can only write to STDOUT").withHint("psql's \\copy writes a file on the client.");
+          : Errors.unsupported("COPY can only write to STDOUT")
+              .withHint("psql's \\copy writes a file on the client.");
     }
     in.skip("with");
     if (in.skip("(")) {
@@ -63,7 +65,8 @@ final class CopyParser {
       columns = quoted(names(","));
       in.expect(")");
     }
-    return TokenReader.query("SELECT " + String.join(", ", columns) + " FROM " + String.join(".", quoted(name)));
+    return TokenReader.query(
+        "SELECT " + String.join(", ", columns) + " FROM " + String.join(".", quoted(name)));
   }
 
   private static List<String> quoted(List<String> names) {
@@ -95,7 +98,9 @@ final class CopyParser {
   }
 
   private void olderOption() {
-    String word = in.skipAny("binary", "csv", "header", "force", "delimiter", "null", "quote", "escape", "encoding");
+    String word =
+        in.skipAny(
+            "binary", "csv", "header", "force", "delimiter", "null", "quote", "escape", "encoding");
     switch (word) {
       case "" -> throw in.syntaxError();
       case "binary", "csv" -> put("format", word);
@@ -144,16 +149,21 @@ final class CopyParser {
     if (csv ? delimiter == quote : String.valueOf(delimiter).matches("[\\\\.a-z0-9]")) {
       throw Errors.invalidArgument("COPY delimiter cannot be \"" + delimiter + "\"");
     }
-    if (nullText.chars().anyMatch(c -> c == delimiter || c == '\n' || c == '\r' || (csv && c == quote))) {
-      throw Errors.invalidArgument("COPY's text for null cannot hold the delimiter, the quote or a line break");
+    if (nullText
+        .chars()
+        .anyMatch(c -> c == delimiter || c == '\n' || c == '\r' || (csv && c == quote))) {
+      throw Errors.invalidArgument(
+          "COPY's text for null cannot hold the delimiter, the quote or a line break");
     }
-    return new CopyOptions(format, delimiter, nullText, header(), quote, character("escape", quote), forceQuote);
+    return new CopyOptions(
+        format, delimiter, nullText, header(), quote, character("escape", quote), forceQuote);
   }
 
   private void requireFor(boolean allowed, String format, String... names) {
     for (String name : names) {
       if (!allowed && options.containsKey(name)) {
-        throw Errors.unsupported("COPY cannot take " + name.toUpperCase(Locale.ROOT) + " in the format " + format);
+        throw Errors.unsupported(
+            "COPY cannot take " + name.toUpperCase(Locale.ROOT) + " in the format " + format);
       }
     }
   }
@@ -161,7 +171,8 @@ final class CopyParser {
   private char character(String name, char otherwise) {
     String value = options.getOrDefault(name, String.valueOf(otherwise));
     if (!value.matches("[\\p{ASCII}&&[^\\r\\n]]")) {
-      throw Errors.unsupported("COPY " + name + " must be a single one-byte character, and no line break");
+      throw Errors.unsupported(
+          "COPY " + name + " must be a single one-byte character, and no line break");
     }
     return value.charAt(0);
   }
@@ -170,7 +181,8 @@ final class CopyParser {
     return switch (options.getOrDefault("header", "false").toLowerCase(Locale.ROOT)) {
       case "true", "on", "1" -> true;
       case "false", "off", "0" -> false;
-      default -> throw new GatewayException(ErrorCode.SYNTAX_ERROR, "header requires a Boolean value");
+      default ->
+          throw new GatewayException(ErrorCode.SYNTAX_ERROR, "header requires a Boolean value");
     };
   }
 }

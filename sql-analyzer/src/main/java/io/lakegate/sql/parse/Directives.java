@@ -1,20 +1,27 @@
 package io.lakegate.sql.parse;
 
+import static java.util.stream.Collectors.joining;
+
 import io.lakegate.api.session.Directive;
+import io.lakegate.sql.Statement;
+import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-import io.lakegate.sql.Statement;
-import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
 
 /** Parses the statements about cursors and prepared statements, and those that tidy a session. */
 final class Directives {
   private static final Set<Class<?>> PREPARABLE =
-      Set.of(Command.Query.class, Command.With.class, Command.Insert.class, Command.Update.class, Command.Delete.class, Command.Merge.class);
+      Set.of(
+          Command.Query.class,
+          Command.With.class,
+          Command.Insert.class,
+          Command.Update.class,
+          Command.Delete.class,
+          Command.Merge.class);
 
   private final TokenReader in;
 
@@ -25,7 +32,17 @@ final class Directives {
   /** Empty for any other statement. */
   static Optional<ParsedSql> parse(String sql, List<Lexeme> tokens) {
     TokenReader in = new TokenReader(sql, tokens);
-    String verb = in.skipAny("declare", "fetch", "move", "close", "prepare", "execute", "copy", "unlisten", "discard");
+    String verb =
+        in.skipAny(
+            "declare",
+            "fetch",
+            "move",
+            "close",
+            "prepare",
+            "execute",
+            "copy",
+            "unlisten",
+            "discard");
     if (verb.isEmpty() || (verb.equals("discard") && in.is("all"))) {
       return Optional.empty();
     }
@@ -33,8 +50,17 @@ final class Directives {
     Directives parser = new Directives(in);
     ParsedSql parsed =
         verb.equals("unlisten") || verb.equals("discard")
-            ? new ParsedSql(text, new Command.Session(new Statement.NothingToDrop(parser.dropped(verb))), 0, verb)
-            : new ParsedSql(text, new Command.Unsupported(verb.toUpperCase(Locale.ROOT)), 0, verb, Optional.of(parser.directive(verb)));
+            ? new ParsedSql(
+                text,
+                new Command.Session(new Statement.NothingToDrop(parser.dropped(verb))),
+                0,
+                verb)
+            : new ParsedSql(
+                text,
+                new Command.Unsupported(verb.toUpperCase(Locale.ROOT)),
+                0,
+                verb,
+                Optional.of(parser.directive(verb)));
     in.expectEnd();
     return Optional.of(parsed);
   }
@@ -72,7 +98,9 @@ final class Directives {
       switch (in.skipAny("binary", "insensitive", "asensitive", "no", "scroll")) {
         case "binary" -> binary = true;
         case "no" -> in.expect("scroll");
-        case "scroll" -> throw Errors.unsupported("a SCROLL cursor is not supported").withHint("Leave out SCROLL: cursors only go forward.");
+        case "scroll" ->
+            throw Errors.unsupported("a SCROLL cursor is not supported")
+                .withHint("Leave out SCROLL: cursors only go forward.");
         case "" -> throw in.syntaxError();
         default -> {} // A cursor always reads one snapshot.
       }
@@ -82,13 +110,20 @@ final class Directives {
       in.expect("hold");
     }
     in.expect("for");
-    return new Directive.Declare(name, binary, hold.equals("with"), in.statement(in.rest(), Command.Query.class::isInstance));
+    return new Directive.Declare(
+        name,
+        binary,
+        hold.equals("with"),
+        in.statement(in.rest(), Command.Query.class::isInstance));
   }
 
   private Directive fetch(boolean move) {
     // A direction's word that ends the statement is the cursor's name.
     String direction =
-        in.peek(1).kind == PostgresGrammarConstants.EOF ? "" : in.skipAny("next", "prior", "first", "last", "absolute", "relative", "forward", "backward");
+        in.peek(1).kind == PostgresGrammarConstants.EOF
+            ? ""
+            : in.skipAny(
+                "next", "prior", "first", "last", "absolute", "relative", "forward", "backward");
     Directive.Step step =
         switch (direction) {
           case "first", "last", "absolute" -> Directive.Step.ABSOLUTE;
@@ -111,7 +146,9 @@ final class Directives {
     if (in.skip("all")) {
       return Long.MAX_VALUE;
     }
-    return in.is("-") || in.is("+") || in.peek(0).kind == PostgresGrammarConstants.NUMBER_CONSTANT ? number() : 1;
+    return in.is("-") || in.is("+") || in.peek(0).kind == PostgresGrammarConstants.NUMBER_CONSTANT
+        ? number()
+        : 1;
   }
 
   private long number() {
@@ -126,7 +163,10 @@ final class Directives {
     String name = in.name();
     List<String> types = in.items();
     in.expect("as");
-    String casts = IntStream.range(0, types.size()).mapToObj(i -> "CAST($" + (i + 1) + " AS " + types.get(i) + ")").collect(joining(", "));
+    String casts =
+        IntStream.range(0, types.size())
+            .mapToObj(i -> "CAST($" + (i + 1) + " AS " + types.get(i) + ")")
+            .collect(joining(", "));
     return new Directive.Prepare(
         name,
         types.isEmpty() ? null : TokenReader.query("SELECT " + casts),
@@ -139,7 +179,17 @@ final class Directives {
     if (arguments.isEmpty()) {
       return new Directive.Execute(name, null);
     }
-    ParsedSql texts = TokenReader.query(arguments.stream().map(each -> "CAST(" + each + " AS text)").collect(joining(", ", "SELECT ", "")));
-    return new Directive.Execute(name, new ParsedSql(texts.sql(), new Command.Arguments(texts.command()), texts.parameterCount(), texts.template()));
+    ParsedSql texts =
+        TokenReader.query(
+            arguments.stream()
+                .map(each -> "CAST(" + each + " AS text)")
+                .collect(joining(", ", "SELECT ", "")));
+    return new Directive.Execute(
+        name,
+        new ParsedSql(
+            texts.sql(),
+            new Command.Arguments(texts.command()),
+            texts.parameterCount(),
+            texts.template()));
   }
 }

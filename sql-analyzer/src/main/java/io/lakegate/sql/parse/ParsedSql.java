@@ -1,8 +1,8 @@
 package io.lakegate.sql.parse;
 
-import java.util.Optional;
 import io.lakegate.api.session.Directive;
 import io.lakegate.api.session.ParsedStatement;
+import java.util.Optional;
 
 /**
  * One parsed statement.
@@ -10,7 +10,11 @@ import io.lakegate.api.session.ParsedStatement;
  * @param parameterCount the highest parameter number in it
  * @param template its tokens, with constants blanked out
  */
-public record ParsedSql(String sql, Command command, int parameterCount, String template, Optional<Directive> directive) implements ParsedStatement {
+public record ParsedSql(
+    String sql, Command command, int parameterCount, String template, Optional<Directive> directive)
+    implements ParsedStatement {
 
-public ParsedSql(String sql, Command command, int parameterCount, String template) { this(sql, command, parameterCount, template, Optional.empty()); }
+  public ParsedSql(String sql, Command command, int parameterCount, String template) {
+    this(sql, command, parameterCount, template, Optional.empty());
+  }
 }

@@ -38,13 +38,13 @@ public final class SqlParser {
   }
 
   /** The last token is the end. */
-static ParsedSql statement(String sql, List<Lexeme> tokens) {
-Command command = run(tokens, PostgresGrammar::StatementEof);
-String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
-return new ParsedSql(text, command, parameterCount(tokens), Templates.of(tokens));
-}
+  static ParsedSql statement(String sql, List<Lexeme> tokens) {
+    Command command = run(tokens, PostgresGrammar::StatementEof);
+    String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
+    return new ParsedSql(text, command, parameterCount(tokens), Templates.of(tokens));
+  }
 
-public static SqlNode expression(String sql) {
+  public static SqlNode expression(String sql) {
     return run(new Lexer(sql).nextStatement(), PostgresGrammar::ExpressionEof);
   }
 

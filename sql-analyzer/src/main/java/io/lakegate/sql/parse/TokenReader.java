@@ -1,10 +1,5 @@
 package io.lakegate.sql.parse;
 
-import io.lakegate.api.error.GatewayException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.EOF;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LBRACKET;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LPAREN;
@@ -12,6 +7,12 @@ import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.QUOTED_ID
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RBRACKET;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.STRING_CONSTANT;
+
+import io.lakegate.api.error.GatewayException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Walks the tokens of one statement, for the statements that only wrap others. */
 final class TokenReader {
@@ -34,7 +35,9 @@ final class TokenReader {
 
   /** Whether a word or a symbol comes next, with no quotes around it. */
   boolean is(String word) {
-    return peek(0).kind != STRING_CONSTANT && peek(0).kind != QUOTED_IDENTIFIER && peek(0).image.equals(word);
+    return peek(0).kind != STRING_CONSTANT
+        && peek(0).kind != QUOTED_IDENTIFIER
+        && peek(0).image.equals(word);
   }
 
   boolean skip(String word) {
@@ -69,7 +72,8 @@ final class TokenReader {
 
   String name() {
     Lexeme token = peek(0);
-    boolean word = !atEnd() && Cursor.isLetter(token.written().charAt(0)) && token.kind != STRING_CONSTANT;
+    boolean word =
+        !atEnd() && Cursor.isLetter(token.written().charAt(0)) && token.kind != STRING_CONSTANT;
     if (token.kind != QUOTED_IDENTIFIER && (!word || Lexer.isReserved(token.image))) {
       throw syntaxError();
     }

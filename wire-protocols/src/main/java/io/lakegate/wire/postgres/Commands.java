@@ -1,10 +1,7 @@
 package io.lakegate.wire.postgres;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
-import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.TransactionState;
 import io.lakegate.api.type.Column;
@@ -20,7 +17,7 @@ final class Commands implements AutoCloseable {
   private final CancelSwitch cancel;
   private final NameTable<Prepared> statements;
   private final NameTable<Portal> portals;
-private final Executor executor;
+  private final Executor executor;
   private Map<String, String> reportedSettings = Map.of();
 
   Commands(QuerySession session, Replies replies, PostgresLimits limits) {
@@ -29,7 +26,7 @@ private final Executor executor;
     this.cancel = new CancelSwitch(session);
     this.statements = NameTable.statements(limits.preparedStatements());
     this.portals = NameTable.portals(limits.portals());
-this.executor = new Executor(session, statements, portals, replies, cancel);
+    this.executor = new Executor(session, statements, portals, replies, cancel);
   }
 
   CancelSwitch cancelSwitch() {
@@ -49,10 +46,14 @@ this.executor = new Executor(session, statements, portals, replies, cancel);
     for (ParsedStatement statement : script) {
       cancel.check();
       TransactionState before = session.transactionState();
-      Execution execution = executor.start(statement, script.size() > 1); if (execution instanceof Execution.Rows rows) { try (Cursor cursor = rows.cursor()) { replies.rowDescription(cursor.rows().columns(), cursor.formats());
+      Execution execution = executor.start(statement, script.size() > 1);
+      if (execution instanceof Execution.Rows rows) {
+        try (Cursor cursor = rows.cursor()) {
+          replies.rowDescription(cursor.rows().columns(), cursor.formats());
           cursor.send(0, session.timeZone(), replies, cancel);
         }
-      } else { complete(((Execution.Ended) execution).outcome(), before);
+      } else {
+        complete(((Execution.Ended) execution).outcome(), before);
       }
     }
   }
@@ -124,14 +125,19 @@ this.executor = new Executor(session, statements, portals, replies, cancel);
     cancel.check();
     TransactionState before = session.transactionState();
     if (!portal.isStarted()) {
-      if (portal.start(executor) instanceof Execution.Ended ended) { complete(ended.outcome(), before); return; }
-} else { executor.refuseIfFailed(); }
-fetch(name, portal, limit);
+      if (portal.start(executor) instanceof Execution.Ended ended) {
+        complete(ended.outcome(), before);
+        return;
+      }
+    } else {
+      executor.refuseIfFailed();
+    }
+    fetch(name, portal, limit);
   }
 
   private void fetch(String name, Portal portal, int limit) {
     Cursor cursor = portal.cursor(name);
-try {
+    try {
       cursor.send(limit, session.timeZone(), replies, cancel);
     } catch (RuntimeException | Error e) {
       portal.close();
@@ -158,15 +164,18 @@ try {
 
   /** Ends a statement that has no rows. */
   private void complete(Outcome outcome, TransactionState before) {
-    if (before != TransactionState.IDLE && session.transactionState() == TransactionState.IDLE) { boolean committed = outcome instanceof Outcome.Done done && done.command().equals("COMMIT");
-portals.removeIf(portal -> portal.endsWithTransaction(committed));
+    if (before != TransactionState.IDLE && session.transactionState() == TransactionState.IDLE) {
+      boolean committed = outcome instanceof Outcome.Done done && done.command().equals("COMMIT");
+      portals.removeIf(portal -> portal.endsWithTransaction(committed));
     }
     if (outcome instanceof Outcome.Done done) {
       done.notices().forEach(replies::notice);
       replies.commandComplete(tag(done));
     } else if (outcome instanceof Outcome.Deallocate deallocate) {
       deallocate(deallocate.name());
-if (deallocate.command().equals("DISCARD ALL")) { portals.removeNamed(); }
+      if (deallocate.command().equals("DISCARD ALL")) {
+        portals.removeNamed();
+      }
       replies.commandComplete(deallocate.command());
     }
   }
@@ -200,7 +209,8 @@ if (deallocate.command().equals("DISCARD ALL")) { portals.removeNamed(); }
   void ready() {
     cancel.markIdle();
     TransactionState state = session.transactionState();
-    if (state == TransactionState.IDLE) { portals.removeIf(portal -> portal.endsWithTransaction(false));
+    if (state == TransactionState.IDLE) {
+      portals.removeIf(portal -> portal.endsWithTransaction(false));
     }
     reportSettings();
     replies.readyForQuery(state);

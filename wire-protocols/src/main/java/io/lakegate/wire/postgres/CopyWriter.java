@@ -4,19 +4,21 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.CopyOptions;
 import io.lakegate.api.type.Column;
+import io.lakegate.wire.postgres.type.RowWriter;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import io.lakegate.wire.postgres.type.RowWriter;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 
 /** Sends a result as {@code COPY} data, a message for each row. */
 final class CopyWriter {
   /** The signature, no flags, and an empty extension area. */
-  private static final byte[] BINARY_HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+  private static final byte[] BINARY_HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+
   private static final byte[] END_OF_DATA = {'\\', '.'};
   private static final String CONTROLS = "\b\f\n\r\t\013";
   private static final String CONTROL_LETTERS = "bfnrtv";
@@ -29,6 +31,7 @@ final class CopyWriter {
 
   /** One row as in a DataRow, which is also its form in binary {@code COPY}. */
   private final ByteBuf values = Unpooled.buffer();
+
   private final ByteBuf line = Unpooled.buffer();
 
   CopyWriter(CopyOptions options, List<Column> columns, Replies replies) {
@@ -42,7 +45,8 @@ final class CopyWriter {
     } else {
       for (String name : options.forceQuote()) {
         if (!names.contains(name)) {
-          throw new GatewayException(ErrorCode.UNDEFINED_COLUMN, "column \"" + name + "\" does not exist");
+          throw new GatewayException(
+              ErrorCode.UNDEFINED_COLUMN, "column \"" + name + "\" does not exist");
         }
         forcedQuotes.set(names.indexOf(name));
       }
@@ -127,12 +131,16 @@ final class CopyWriter {
 
   private boolean needsQuotes(byte[] bytes, int start, int end) {
     for (int i = start; i < end; i++) {
-      if (bytes[i] == options.delimiter() || bytes[i] == options.quote() || bytes[i] == '\n' || bytes[i] == '\r') {
+      if (bytes[i] == options.delimiter()
+          || bytes[i] == options.quote()
+          || bytes[i] == '\n'
+          || bytes[i] == '\r') {
         return true;
       }
     }
     return Arrays.equals(bytes, start, end, nullText, 0, nullText.length)
-        || (columns.size() == 1 && Arrays.equals(bytes, start, end, END_OF_DATA, 0, END_OF_DATA.length));
+        || (columns.size() == 1
+            && Arrays.equals(bytes, start, end, END_OF_DATA, 0, END_OF_DATA.length));
   }
 
   private void quoted(byte[] bytes, int start, int end) {

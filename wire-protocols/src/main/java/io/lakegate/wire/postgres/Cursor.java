@@ -1,8 +1,8 @@
 package io.lakegate.wire.postgres;
 
 import io.lakegate.api.session.Outcome;
-import java.time.ZoneId;
 import io.lakegate.wire.postgres.type.RowWriter;
+import java.time.ZoneId;
 
 /** Sends one statement's rows, all at once or some at a time. */
 final class Cursor implements AutoCloseable {
@@ -55,7 +55,8 @@ final class Cursor implements AutoCloseable {
     if (limit > 0 && sent == limit) {
       replies.portalSuspended();
     } else {
-      replies.commandComplete(command.equals("SELECT") || command.equals(FETCH) ? command + " " + sent : command);
+      replies.commandComplete(
+          command.equals("SELECT") || command.equals(FETCH) ? command + " " + sent : command);
     }
   }
 

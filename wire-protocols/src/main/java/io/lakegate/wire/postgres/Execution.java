@@ -9,6 +9,8 @@ sealed interface Execution {
   record Ended(Outcome outcome) implements Execution {}
 
   static Execution of(Outcome outcome, Formats formats) {
-    return outcome instanceof Outcome.Rows rows ? new Rows(new Cursor(rows, formats)) : new Ended(outcome);
+    return outcome instanceof Outcome.Rows rows
+        ? new Rows(new Cursor(rows, formats))
+        : new Ended(outcome);
   }
 }

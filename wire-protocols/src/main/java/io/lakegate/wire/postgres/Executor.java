@@ -1,5 +1,7 @@
 package io.lakegate.wire.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.Directive;
@@ -13,16 +15,19 @@ import io.lakegate.api.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts statements. Those that are {@link Directive}s it carries out itself: as in PostgreSQL, a
  * cursor is a portal, and {@code PREPARE} shares its names with Parse.
  */
 record Executor(
-    QuerySession session, NameTable<Prepared> statements, NameTable<Portal> portals, Replies replies, CancelSwitch cancel) {
+    QuerySession session,
+    NameTable<Prepared> statements,
+    NameTable<Portal> portals,
+    Replies replies,
+    CancelSwitch cancel) {
 
   /** The columns of a statement's result; none if it has no rows. */
   List<Column> columns(Prepared statement) {
@@ -51,7 +56,9 @@ record Executor(
   /** Starts a bound statement that is not empty. */
   Execution start(Prepared statement, List<@Nullable Object> parameters, Formats formats) {
     Supplier<Outcome> query = () -> session.execute(requireNonNull(statement.query()), parameters);
-    return statement.directive() == null ? Execution.of(query.get(), formats) : run(statement.directive(), query, formats, false);
+    return statement.directive() == null
+        ? Execution.of(query.get(), formats)
+        : run(statement.directive(), query, formats, false);
   }
 
   void refuseIfFailed() {
@@ -63,7 +70,8 @@ record Executor(
   }
 
   /** The formats are null unless a Bind message has chosen them. */
-  private Execution run(Directive directive, Supplier<Outcome> query, @Nullable Formats formats, boolean inScript) {
+  private Execution run(
+      Directive directive, Supplier<Outcome> query, @Nullable Formats formats, boolean inScript) {
     refuseIfFailed();
     if (directive instanceof Directive.Declare declare) {
       return declare(declare, query, inScript);
@@ -77,7 +85,8 @@ record Executor(
       return execute(execute, query, formats == null ? Formats.TEXT : formats);
     }
     try (RowSource rows = new RowSource(((Outcome.Rows) query.get()).stream())) {
-      CopyWriter writer = new CopyWriter(((Directive.CopyOut) directive).options(), rows.columns(), replies);
+      CopyWriter writer =
+          new CopyWriter(((Directive.CopyOut) directive).options(), rows.columns(), replies);
       return done("COPY " + writer.send(rows, session.timeZone(), cancel));
     }
   }
@@ -85,22 +94,33 @@ record Executor(
   private Execution declare(Directive.Declare declare, Supplier<Outcome> query, boolean inScript) {
     boolean inBlock = session.transactionState() != TransactionState.IDLE;
     if (!inBlock && !inScript && !declare.hold()) {
-      throw new GatewayException(ErrorCode.NO_ACTIVE_TRANSACTION, "DECLARE CURSOR can only be used in transaction blocks")
+      throw new GatewayException(
+              ErrorCode.NO_ACTIVE_TRANSACTION,
+              "DECLARE CURSOR can only be used in transaction blocks")
           .withHint("Send BEGIN first, or declare the cursor WITH HOLD.");
     }
-    Portal.Life life = !declare.hold() ? Portal.Life.TRANSACTION : inBlock ? Portal.Life.SESSION_IF_COMMITTED : Portal.Life.SESSION;
+    Portal.Life life =
+        !declare.hold()
+            ? Portal.Life.TRANSACTION
+            : inBlock ? Portal.Life.SESSION_IF_COMMITTED : Portal.Life.SESSION;
     Formats formats = new Formats(List.of(declare.binary()));
-    portals.define(declare.cursor(), () -> Portal.declared(new Cursor((Outcome.Rows) query.get(), formats), life));
+    portals.define(
+        declare.cursor(),
+        () -> Portal.declared(new Cursor((Outcome.Rows) query.get(), formats), life));
     return done("DECLARE CURSOR");
   }
 
   private Execution fetch(Directive.Fetch fetch, @Nullable Formats formats) {
     Cursor cursor = cursor(fetch.cursor());
     RowSource rows = cursor.rows();
-    long ahead = fetch.step() == Directive.Step.ABSOLUTE && fetch.count() >= 0 ? fetch.count() - rows.position() : fetch.count();
+    long ahead =
+        fetch.step() == Directive.Step.ABSOLUTE && fetch.count() >= 0
+            ? fetch.count() - rows.position()
+            : fetch.count();
     // A count of zero asks for the current row again, which only a move can do without going back.
     if (ahead < 0 || (ahead == 0 && rows.position() > 0 && !fetch.move())) {
-      throw new GatewayException(ErrorCode.NOT_IN_PREREQUISITE_STATE, "cursor can only scan forward");
+      throw new GatewayException(
+          ErrorCode.NOT_IN_PREREQUISITE_STATE, "cursor can only scan forward");
     }
     long count = fetch.step() == Directive.Step.FORWARD ? ahead : Math.min(ahead, 1);
     rows.skip(ahead - count, cancel);
@@ -114,7 +134,12 @@ record Executor(
   }
 
   private Portal named(String cursor) {
-    return portals.find(cursor).orElseThrow(() -> new GatewayException(ErrorCode.UNDEFINED_CURSOR, "cursor \"" + cursor + "\" does not exist"));
+    return portals
+        .find(cursor)
+        .orElseThrow(
+            () ->
+                new GatewayException(
+                    ErrorCode.UNDEFINED_CURSOR, "cursor \"" + cursor + "\" does not exist"));
   }
 
   private Execution close(@Nullable String name) {
@@ -128,25 +153,39 @@ record Executor(
   }
 
   private Execution prepare(Directive.Prepare prepare) {
-    List<DataType> types = prepare.types() == null ? List.of() : session.prepare(prepare.types(), List.of()).parameterTypes();
-    statements.define(prepare.name(), () -> Prepared.of(session.prepare(prepare.statement(), types), null, List.of()));
+    List<DataType> types =
+        prepare.types() == null
+            ? List.of()
+            : session.prepare(prepare.types(), List.of()).parameterTypes();
+    statements.define(
+        prepare.name(),
+        () -> Prepared.of(session.prepare(prepare.statement(), types), null, List.of()));
     return done("PREPARE");
   }
 
-  private Execution execute(Directive.Execute execute, Supplier<Outcome> arguments, Formats formats) {
+  private Execution execute(
+      Directive.Execute execute, Supplier<Outcome> arguments, Formats formats) {
     Prepared target = statements.get(execute.name());
     PreparedQuery query = target.query();
     if (query == null || target.directive() != null) {
-      throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "EXECUTE cannot run the statement \"" + execute.name() + "\"");
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "EXECUTE cannot run the statement \"" + execute.name() + "\"");
     }
     List<@Nullable Object> values = new ArrayList<>();
     if (execute.query() != null) {
       try (RowSource rows = new RowSource(((Outcome.Rows) arguments.get()).stream())) {
-        rows.read(2, cancel, batch -> row -> batch.getFieldVectors().forEach(vector -> values.add(text(vector, row))));
+        rows.read(
+            2,
+            cancel,
+            batch ->
+                row -> batch.getFieldVectors().forEach(vector -> values.add(text(vector, row))));
       }
     }
     if (values.size() != query.parameterTypes().size()) {
-      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "wrong number of parameters for prepared statement \"" + execute.name() + "\"")
+      throw new GatewayException(
+              ErrorCode.SYNTAX_ERROR,
+              "wrong number of parameters for prepared statement \"" + execute.name() + "\"")
           .withHint("It takes " + query.parameterTypes().size() + ".");
     }
     return Execution.of(session.execute(query, values), formats);

@@ -1,13 +1,13 @@
 package io.lakegate.wire.postgres;
 
-import java.util.function.Predicate;
-import java.util.Optional;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -66,11 +66,21 @@ final class NameTable<T> {
     return entry;
   }
 
-  Optional<T> find(String name) { return Optional.ofNullable(entries.get(name)); }
+  Optional<T> find(String name) {
+    return Optional.ofNullable(entries.get(name));
+  }
 
-void removeIf(Predicate<T> ends) { Map.copyOf(entries).forEach((name, entry) -> { if (ends.test(entry)) { remove(name); } }); }
+  void removeIf(Predicate<T> ends) {
+    Map.copyOf(entries)
+        .forEach(
+            (name, entry) -> {
+              if (ends.test(entry)) {
+                remove(name);
+              }
+            });
+  }
 
-void remove(String name) {
+  void remove(String name) {
     T entry = entries.remove(name);
     if (entry != null) {
       release.accept(entry);

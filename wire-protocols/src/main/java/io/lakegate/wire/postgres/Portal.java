@@ -60,7 +60,8 @@ final class Portal implements AutoCloseable {
   /** The rows of a statement that has started. */
   Cursor cursor(String name) {
     if (cursor == null) {
-      throw new GatewayException(ErrorCode.NOT_IN_PREREQUISITE_STATE, "portal \"" + name + "\" cannot be run");
+      throw new GatewayException(
+          ErrorCode.NOT_IN_PREREQUISITE_STATE, "portal \"" + name + "\" cannot be run");
     }
     return cursor;
   }

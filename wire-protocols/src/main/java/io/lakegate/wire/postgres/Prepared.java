@@ -1,8 +1,8 @@
 package io.lakegate.wire.postgres;
 
-import io.lakegate.api.session.Directive;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.Directive;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.session.QuerySession;
@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a Parse message made.
  *
- * @param query null for a statement with nothing in it; for a directive, the query inside it, if any
+ * @param query null for a statement with nothing in it; for a directive, the query inside it, if
+ *     any
  * @param parameterOids as the client declared them, or else as inferred
  */
-record Prepared(@Nullable PreparedQuery query, @Nullable Directive directive, List<Integer> parameterOids) {
-static final Prepared EMPTY = new Prepared(null, null, List.of());
-
+record Prepared(
+    @Nullable PreparedQuery query, @Nullable Directive directive, List<Integer> parameterOids) {
+  static final Prepared EMPTY = new Prepared(null, null, List.of());
 
   /** Bind counts its values in 16 bits. */
   private static final int MAX_PARAMETERS = 65_535;
@@ -39,13 +40,16 @@ static final Prepared EMPTY = new Prepared(null, null, List.of());
           ErrorCode.SYNTAX_ERROR, "cannot insert multiple commands into a prepared statement");
     }
     Directive directive = statements.get(0).directive().orElse(null);
-ParsedStatement inner = directive == null ? statements.get(0) : directive.query();
-if (inner == null) { return new Prepared(null, directive, declaredOids); }
-List<DataType> declared = declaredOids.stream().map(Parameters::declaredType).toList();
-return of(session.prepare(inner, declared), directive, declaredOids);
-}
+    ParsedStatement inner = directive == null ? statements.get(0) : directive.query();
+    if (inner == null) {
+      return new Prepared(null, directive, declaredOids);
+    }
+    List<DataType> declared = declaredOids.stream().map(Parameters::declaredType).toList();
+    return of(session.prepare(inner, declared), directive, declaredOids);
+  }
 
-static Prepared of(PreparedQuery query, @Nullable Directive directive, List<Integer> declaredOids) {
+  static Prepared of(
+      PreparedQuery query, @Nullable Directive directive, List<Integer> declaredOids) {
     List<DataType> types = query.parameterTypes();
     if (types.size() > MAX_PARAMETERS) {
       throw new GatewayException(
@@ -60,12 +64,16 @@ static Prepared of(PreparedQuery query, @Nullable Directive directive, List<Inte
         oids.set(i, WireType.of(types.get(i)).oid());
       }
     }
-    return new Prepared(query, directive, oids); }
+    return new Prepared(query, directive, oids);
+  }
 
-boolean isEmpty() { return query == null && directive == null; }
+  boolean isEmpty() {
+    return query == null && directive == null;
+  }
 
   /** None for a directive, whose columns depend on what it names. */
-List<Column> columns() { return query == null || directive != null ? List.of() : query.columns();
+  List<Column> columns() {
+    return query == null || directive != null ? List.of() : query.columns();
   }
 
   /** Reads a Bind message's parameter formats and values, as the session takes them. */

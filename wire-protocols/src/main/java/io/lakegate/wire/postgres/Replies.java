@@ -142,16 +142,28 @@ final class Replies {
   }
 
   void copyOutResponse(boolean binary, int columns) {
-int format = binary ? 1 : 0;
-message('H', out -> { out.writeByte(format).writeShort(columns); for (int i = 0; i < columns; i++) { out.writeShort(format); } });
-}
+    int format = binary ? 1 : 0;
+    message(
+        'H',
+        out -> {
+          out.writeByte(format).writeShort(columns);
+          for (int i = 0; i < columns; i++) {
+            out.writeShort(format);
+          }
+        });
+  }
 
-/** Waits while the client is not reading. */
-void copyData(ByteBuf data) { message('d', out -> out.writeBytes(data)); output.flushIfFull(); }
+  /** Waits while the client is not reading. */
+  void copyData(ByteBuf data) {
+    message('d', out -> out.writeBytes(data));
+    output.flushIfFull();
+  }
 
-void copyDone() { bare('c'); }
+  void copyDone() {
+    bare('c');
+  }
 
-void notice(String text) {
+  void notice(String text) {
     message('N', out -> report(out, "NOTICE", "00000", text).writeByte(0));
   }
 

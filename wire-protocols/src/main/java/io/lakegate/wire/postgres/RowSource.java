@@ -39,7 +39,8 @@ final class RowSource implements AutoCloseable {
    */
   long read(long wanted, CancelSwitch cancel, Function<VectorSchemaRoot, IntConsumer> reader) {
     if (closed && !ended) {
-      throw new GatewayException(ErrorCode.NOT_IN_PREREQUISITE_STATE, "the cursor has failed or been closed");
+      throw new GatewayException(
+          ErrorCode.NOT_IN_PREREQUISITE_STATE, "the cursor has failed or been closed");
     }
     long start = position;
     try {

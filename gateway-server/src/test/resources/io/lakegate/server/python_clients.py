@@ -59,7 +59,7 @@ class Psycopg(unittest.TestCase):
 
 class Asyncpg(unittest.IsolatedAsyncioTestCase):
     async def asyncSetUp(self):
-        self.pool = await asyncpg.create_pool(min_size=1, max_size=1, ssl=False)
+        self.pool = await asyncpg.create_pool(min_size=1, max_size=1)
         self.addAsyncCleanup(self.pool.close)
 
     async def test_learns_array_types_and_resets_on_release(self):
