@@ -1,6 +1,7 @@
 """psycopg, asyncpg and SQLAlchemy against the gateway that the PG* variables name."""
 
 import io
+import os
 import unittest
 from decimal import Decimal
 
@@ -10,6 +11,8 @@ import sqlalchemy
 
 
 def setUpModule():
+    # Under SQL_ASCII, which the C locale asks for, psycopg gives bytes for text.
+    os.environ["PGCLIENTENCODING"] = "UTF8"
     with psycopg.connect(autocommit=True) as db:
         db.execute("DROP SCHEMA IF EXISTS py CASCADE")
         db.execute("CREATE SCHEMA py")
