@@ -14,6 +14,9 @@
   <logger name="org.flywaydb" level="OFF"/>
   <!-- Warns that it has no native library, which nothing here uses. -->
   <logger name="org.apache.hadoop" level="ERROR"/>
+  <!-- These advise on defaults, at every attempt to connect. -->
+  <logger name="org.apache.iceberg.rest.auth.AuthManagers" level="ERROR"/>
+  <logger name="org.apache.iceberg.rest.auth.OAuth2Manager" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>

@@ -64,6 +64,9 @@ public enum CatalogType {
     properties.put(CatalogProperties.FILE_IO_IMPL, RoutingFileIO.class.getName());
     // Otherwise a table that is dropped and made again shares a folder with the old one's files.
     properties.put(CatalogProperties.UNIQUE_TABLE_LOCATION, "true");
+    // With Iceberg's waits, made for batch jobs, a write to a store that is down hangs for minutes.
+    properties.put("s3.retry.min-wait-ms", "200");
+    properties.put("s3.retry.max-wait-ms", "2000");
     if (this == REST || this == S3TABLES) {
       properties.put("rest.client.connection-timeout-ms", "5000");
       properties.put("rest.client.socket-timeout-ms", "30000");
