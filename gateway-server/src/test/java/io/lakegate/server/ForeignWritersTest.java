@@ -51,7 +51,8 @@ class ForeignWritersTest {
     gateway =
         TestGateway.start(
             folder,
-            "maintenance: {policies: {lake: {keep-snapshots-for: 0s, keep-snapshots: 2, min-input-files: 2}}}");
+            "data-dir: .\n"
+                + "maintenance: {policies: {lake: {keep-snapshots-for: 0s, keep-snapshots: 2, min-input-files: 2}}}");
     ana = gateway.connect();
     spark = new Spark("lake", folder.resolve("catalogs/lake"));
     trino = TestTrino.attach("lake", folder.resolve("catalogs/lake"));
@@ -131,7 +132,7 @@ class ForeignWritersTest {
   void aTableWithEqualityDeletes() throws IOException, SQLException {
     execute(
         ana,
-        "CREATE TABLE upserts AS SELECT n::bigint AS id, 'n' || n AS label FROM generate_series(0, 99) AS g(n)");
+        "CREATE TABLE upserts AS SELECT n::bigint AS id, 'n' || n::text AS label FROM generate_series(0, 99) AS g(n)");
     for (long id = 40; id < 44; id++) {
       Table table = table("public.upserts");
       Schema key = table.schema().select("id");

@@ -129,6 +129,14 @@ class ProcedureTest {
   }
 
   @Test
+  void onlyACallThatChangedSomethingCannotBeRolledBack() throws SQLException {
+    fragment("undo");
+    execute(ana, "BEGIN", "CALL system.maintain('public.undo', true)", "ROLLBACK");
+    execute(ana, "BEGIN", "CALL system.maintain('public.undo')");
+    assertFails(ana, "ROLLBACK", "2D000", "already committed");
+  }
+
+  @Test
   void aBadCallSaysWhatIsWrong() throws SQLException {
     execute(ana, "CREATE TABLE plain (id int)");
     assertFails(ana, "CALL system.maintain('public.nothing')", "42P01");

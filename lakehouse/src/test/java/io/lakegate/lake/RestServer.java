@@ -25,7 +25,7 @@ import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
 
 /** Iceberg's reference REST catalog on loopback, over a JDBC catalog. */
-final class RestServer implements AutoCloseable {
+public final class RestServer implements AutoCloseable {
   /** Requests, but those for a token, need an Authorization header that matches this. */
   volatile Pattern authorization = Pattern.compile(".*");
 
@@ -33,13 +33,13 @@ final class RestServer implements AutoCloseable {
   volatile Map<String, String> vended = Map.of();
 
   /** Makes the next commit succeed, and then report that it failed. */
-  volatile boolean loseNextReply;
+  public volatile boolean loseNextReply;
 
   private final JdbcCatalog catalog = new JdbcCatalog();
   private final Server server;
   private final int port;
 
-  RestServer(Path folder, int port, String warehouse, Map<String, String> storage)
+  public RestServer(Path folder, int port, String warehouse, Map<String, String> storage)
       throws Exception {
     Map<String, String> properties = new HashMap<>(storage);
     properties.put("uri", "jdbc:sqlite:" + folder.resolve("rest.db"));
@@ -55,7 +55,7 @@ final class RestServer implements AutoCloseable {
     server.start();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + port;
   }
 

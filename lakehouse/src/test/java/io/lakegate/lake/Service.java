@@ -39,7 +39,7 @@ public record Service(Process process, int port) implements AutoCloseable {
     return service;
   }
 
-  static int freePort() throws IOException {
+  public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }

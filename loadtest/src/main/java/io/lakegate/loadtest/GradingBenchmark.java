@@ -127,6 +127,7 @@ final class GradingBenchmark implements Callable<Integer> {
       recording.dump(dump);
     }
     return RecordingFile.readAllEvents(dump).stream()
+        .filter(event -> event.hasField("path"))
         .map(event -> String.valueOf(event.getString("path")))
         .filter(path -> path.endsWith(".avro"))
         .collect(Collectors.toSet());

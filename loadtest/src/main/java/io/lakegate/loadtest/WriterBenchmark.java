@@ -32,6 +32,7 @@ final class WriterBenchmark implements Callable<Integer> {
   private static final int CHECK_EVERY = 10;
   private static final String CONFIG =
       """
+      data-dir: .
       listen: {postgres: 0, admin: 0}
       maintenance:
         mode: adaptive

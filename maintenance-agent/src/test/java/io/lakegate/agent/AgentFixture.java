@@ -70,7 +70,7 @@ abstract class AgentFixture {
   Duration latency = Duration.ofMillis(1);
 
   Path folder;
-  DuckDb duckDb;
+  private DuckDb duckDb;
   private long nextId;
 
   @BeforeEach
@@ -78,15 +78,15 @@ abstract class AgentFixture {
     folder = temp;
     lake = Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), InstantSource.system());
     lake.createSchema(ORDERS.schemaName(), false);
-    duckDb =
-        DuckDb.open(new DuckDbConfig(1L << 30, 1, folder.resolve("load"), 0, lake.localFolders()));
     restart(MaintenanceMode.ADAPTIVE);
   }
 
   @AfterEach
   void close() {
     agent.close();
-    duckDb.close();
+    if (duckDb != null) {
+      duckDb.close();
+    }
     lake.close();
   }
 
@@ -146,11 +146,20 @@ abstract class AgentFixture {
   void insert(TableName name, String query) {
     Table table = table(name);
     var append = table.newFastAppend();
-    try (DuckDbSession session = duckDb.session(new Cancellation())) {
+    try (DuckDbSession session = session()) {
       DataFileWriter.write(session, table, query, new WriteOptions(1, 4096, SortOrder.unsorted()))
           .forEach(append::appendFile);
     }
     append.commit();
+  }
+
+  DuckDbSession session() {
+    if (duckDb == null) {
+      duckDb =
+          DuckDb.open(
+              new DuckDbConfig(1L << 30, 1, folder.resolve("load"), 0, lake.localFolders()));
+    }
+    return duckDb.session(new Cancellation());
   }
 
   Table table(TableName name) {
@@ -209,7 +218,13 @@ abstract class AgentFixture {
     }
     Invocation call =
         new Invocation(
-            "lake", procedure, List.of(), named, ZoneOffset.UTC, (name, sql) -> ScanFilter.ALL);
+            "lake",
+            procedure,
+            List.of(),
+            named,
+            ZoneOffset.UTC,
+            (name, sql) -> ScanFilter.ALL,
+            () -> {});
     return agent.procedures().call(call, new Cancellation());
   }
 

@@ -215,7 +215,7 @@ class RewriteTest extends LedgerFixture {
             NameMappingParser.toJson(MappingUtil.create(table.schema())))
         .commit();
     Path file = ledger.folder().resolve("imported.parquet");
-    try (DuckDbSession session = duckDb.session(new Cancellation())) {
+    try (DuckDbSession session = session()) {
       session.execute(
           "COPY (SELECT 'kept' AS note, range AS id FROM range(2)) TO "
               + DuckDbSql.string(file.toString()));

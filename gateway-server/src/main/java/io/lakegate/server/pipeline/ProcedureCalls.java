@@ -51,9 +51,8 @@ final class ProcedureCalls {
             call.positional(),
             call.named(),
             context.timeZone(),
-            (table, sql) -> filter(context, table, sql));
-    // A procedure commits step by step, so even one that fails may have changed the table.
-    client.wrote();
+            (table, sql) -> filter(context, table, sql),
+            client::wrote);
     List<List<@Nullable Object>> rows = procedures.call(invocation, cancellation);
     record.addRows(rows.size());
     record.succeed();

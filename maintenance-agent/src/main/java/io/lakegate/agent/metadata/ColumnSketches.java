@@ -76,7 +76,9 @@ final class ColumnSketches {
       StatisticsFile file = bySnapshot.get(ancestor.snapshotId());
       if (!Objects.equals(ancestor.schemaId(), table.schema().schemaId())) {
         return null; // A promoted column's values hash differently.
-      } else if (file != null && ancestor.snapshotId() != snapshot.snapshotId() && covers(file)) {
+      } else if (file != null
+          && ancestor.snapshotId() != snapshot.snapshotId()
+          && covers(table, file, columns)) {
         return file;
       } else if (DataOperations.APPEND.equals(ancestor.operation())) {
         bytesToRead +=
@@ -88,7 +90,7 @@ final class ColumnSketches {
     return null;
   }
 
-  private boolean covers(StatisticsFile file) {
+  static boolean covers(Table table, StatisticsFile file, List<NestedField> columns) {
     Set<List<Integer>> sketched =
         file.blobMetadata().stream()
             .filter(blob -> blob.type().equals(StandardBlobTypes.APACHE_DATASKETCHES_THETA_V1))

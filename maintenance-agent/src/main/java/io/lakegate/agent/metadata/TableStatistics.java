@@ -115,6 +115,16 @@ public final class TableStatistics {
     return snapshot.equals(table.currentSnapshot());
   }
 
+  /** The snapshot's own file, if it has all of these sketches. */
+  public Optional<StatisticsFile> existingSketches(List<NestedField> columns) {
+    return table.statisticsFiles().stream()
+        .filter(
+            file ->
+                file.snapshotId() == snapshot.snapshotId()
+                    && ColumnSketches.covers(table, file, columns))
+        .findFirst();
+  }
+
   public long bytesToRead(List<NestedField> columns) {
     return new ColumnSketches(table, snapshot, columns).bytesToRead();
   }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param catalog in which the call's table is looked for first
  * @param zone in which a timestamp without one is meant
  * @param conditions reads the SQL of a {@code where} argument for a table
+ * @param wrote is run if the call has, or may have, changed the lake, even one that then fails
  */
 public record Invocation(
     String catalog,
@@ -21,4 +22,5 @@ public record Invocation(
     List<@Nullable Object> positional,
     Map<String, @Nullable Object> named,
     ZoneId zone,
-    BiFunction<TableName, String, ScanFilter> conditions) {}
+    BiFunction<TableName, String, ScanFilter> conditions,
+    Runnable wrote) {}

@@ -78,7 +78,18 @@ public final class Procedures {
         () ->
             keepers
                 .apply(found.get(0))
-                .call(dryRun, cancellation, job -> procedure.body().apply(job, arguments)));
+                .call(
+                    dryRun,
+                    cancellation,
+                    job -> {
+                      try {
+                        return procedure.body().apply(job, arguments);
+                      } finally {
+                        if (job.mayHaveChanged()) {
+                          call.wrote().run();
+                        }
+                      }
+                    }));
   }
 
   /** A first part may be a catalog or the top of a nested schema. */

@@ -33,6 +33,7 @@ public final class Job {
   final Cancellation cancellation;
   final Trigger trigger;
   private final boolean dryRun;
+  private boolean changed;
   private final List<MaintenanceEvent> events = new ArrayList<>();
 
   Job(
@@ -62,6 +63,11 @@ public final class Job {
 
   public boolean isDryRun() {
     return dryRun;
+  }
+
+  /** Whether any step has, or may have, changed the table or its storage. */
+  public boolean mayHaveChanged() {
+    return changed;
   }
 
   /** The events so far, oldest first. */
@@ -173,11 +179,14 @@ public final class Job {
             report.after,
             report.snapshotId);
     events.add(event);
+    changed |= status == Status.UNKNOWN || (status == Status.SUCCEEDED && !report.idle);
     try {
       if (report.idle && !isCall()) {
         keeper.history().recovered(report.operation);
       } else if (isCall() || !keeper.history().repeats(event, policy().get(Setting.COOL_DOWN))) {
-        (status == Status.FAILED || status == Status.UNKNOWN ? LOG.atWarn() : LOG.atInfo())
+        (status == Status.UNKNOWN || (status == Status.FAILED && !isCall())
+                ? LOG.atWarn()
+                : LOG.atInfo())
             .log(
                 "{}: {} {}: {}",
                 keeper.name(),

@@ -108,6 +108,11 @@ public final class Upkeep {
             report.nothingToDo("no column has a type that can be sketched");
             return Optional.empty();
           }
+          Optional<StatisticsFile> existing = statistics.existingSketches(chosen);
+          if (existing.isPresent()) {
+            report.nothingToDo("the snapshot has its sketches");
+            return existing.map(StatisticsFile::path);
+          }
           long bytes = statistics.bytesToRead(chosen);
           report.reason =
               "sketches of "
