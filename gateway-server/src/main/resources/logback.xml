@@ -4,7 +4,7 @@
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
     <encoder>
-      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSXXX"} %-5level %logger{0}: %hide(%msg%n%ex){}%nopex</pattern>
+      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSXXX"} %-5level %logger{0}: %nopex%hide(%msg%n%ex)</pattern>
     </encoder>
   </appender>
 
