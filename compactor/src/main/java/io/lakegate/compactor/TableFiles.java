@@ -20,9 +20,11 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.PartitionMap;
@@ -37,6 +39,7 @@ import org.apache.iceberg.util.PartitionMap;
 public record TableFiles(
     Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
   private static final int LAST_KNOWN_VERSION = 3;
+  private static final int FEW_MANIFESTS = 16;
 
   private static final Comparator<DataFile> ARRIVAL =
       Comparator.comparing(
@@ -46,12 +49,19 @@ public record TableFiles(
 
   /** Reads the manifests of the snapshot that the table has now. */
   public static TableFiles read(Table live) {
-    return read(live, table -> table.newScan().includeColumnStats().planFiles());
+    return read(live, table -> scan(table).includeColumnStats().planFiles());
   }
 
   /** As {@link #read}, but without the files' bounds, which take most of the time and memory. */
   public static TableFiles outline(Table live) {
-    return read(live, table -> table.newScan().planFiles());
+    return read(live, table -> scan(table).planFiles());
+  }
+
+  /** Iceberg polls its workers every 10 ms, which is longer than a few manifests take to read. */
+  private static TableScan scan(Table table) {
+    Snapshot current = table.currentSnapshot();
+    boolean few = current == null || current.allManifests(table.io()).size() <= FEW_MANIFESTS;
+    return few ? table.newScan().planWith(new CallerRuns()) : table.newScan();
   }
 
   private static TableFiles read(
