@@ -18,6 +18,11 @@
       <groupId>io.lakegate</groupId>
       <artifactId>query-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

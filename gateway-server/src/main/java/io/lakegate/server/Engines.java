@@ -8,8 +8,11 @@ import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.routing.EngineProfile;
+import io.lakegate.routing.EngineTracker;
+import io.lakegate.routing.Limits;
 import io.lakegate.routing.Price;
 import io.lakegate.routing.Speed;
+import io.lakegate.routing.Timings;
 import io.lakegate.server.config.EngineConfig;
 import io.lakegate.server.pipeline.PooledEngine;
 import io.lakegate.sql.SqlAnalyzer;
@@ -17,7 +20,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Engines implements AutoCloseable {
   /** The DuckDB of a gateway that is configured with none. No configured name has a bracket. */
   private static final EngineConfig IMPLICIT =
-      new EngineConfig("(embedded)", EngineConfig.DuckDb.DEFAULT, Price.FREE);
+      new EngineConfig("(embedded)", EngineConfig.DuckDb.DEFAULT, Price.FREE, Limits.DEFAULT);
 
-  private final Map<String, PooledEngine> byName = new HashMap<>();
+  private final Map<String, PooledEngine> byName = new LinkedHashMap<>();
+  private final Timings timings = new Timings();
   private final Deque<Engine> started = new ArrayDeque<>();
   private final Lakehouse lakehouse;
   private final Path spill;
@@ -41,7 +45,7 @@ final class Engines implements AutoCloseable {
     this.clock = clock;
   }
 
-  Engines start(List<EngineConfig> configs) {
+  void start(List<EngineConfig> configs) {
     EngineConfig first =
         configs.stream()
             .filter(config -> config.backend() instanceof EngineConfig.DuckDb)
@@ -49,7 +53,10 @@ final class Engines implements AutoCloseable {
             .orElse(IMPLICIT);
     embedded = start(first);
     configs.stream().filter(config -> !config.equals(first)).forEach(this::start);
-    return this;
+  }
+
+  List<PooledEngine> all() {
+    return List.copyOf(byName.values());
   }
 
   PooledEngine named(String name) {
@@ -76,19 +83,20 @@ final class Engines implements AutoCloseable {
               duckDb.maxSpill(),
               lakehouse.localFolders());
       engine = new DuckDbEngine(config.name(), limits, SqlAnalyzer.hostFunction(clock));
-      speed = Speed.embedded(duckDb.threads());
+      speed = Speed.embedded(duckDb.threads(), duckDb.memory());
     } else {
-      engine =
-          new RemoteEngine(
-              ((EngineConfig.Remote) config.backend()).config(),
-              lakehouse,
-              embedded().engine(),
-              clock);
-      speed = Speed.remote(32);
+      EngineConfig.Remote remote = (EngineConfig.Remote) config.backend();
+      engine = new RemoteEngine(remote.config(), lakehouse, embedded().engine(), clock);
+      speed = Speed.remote(remote.cores());
     }
     started.push(engine);
     PooledEngine pooled =
-        new PooledEngine(engine, new EngineProfile(config.name(), speed, config.price()));
+        new PooledEngine(
+            engine,
+            new EngineTracker(
+                new EngineProfile(config.name(), speed, config.price(), config.limits()),
+                timings,
+                clock));
     byName.put(config.name(), pooled);
     return pooled;
   }

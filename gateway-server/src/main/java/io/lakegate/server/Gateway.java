@@ -46,6 +46,7 @@ public final class Gateway implements AutoCloseable {
   private final AtomicBoolean ready = new AtomicBoolean();
   private final DataDirectory directory;
   private final Lakehouse lakehouse;
+  private final Engines engines;
   private final AdminServer admin;
   private final PostgresServer postgres;
   private final @Nullable AdminPassword adminPassword;
@@ -58,6 +59,8 @@ public final class Gateway implements AutoCloseable {
     admin = own(Ports.bind(listen.host(), listen.admin(), "admin", this::startAdmin));
     StateStore state = own(openState());
     lakehouse = own(openLakehouse());
+    engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
+    engines.start(config.engines());
     adminPassword = config.users().isEmpty() ? AdminPassword.loadOrGenerate(directory) : null;
     MaintenanceAgent agent = own(agent(state));
     SessionService sessions = new SessionService(accounts(), endpoints(), shared(state, agent));
@@ -184,13 +187,11 @@ public final class Gateway implements AutoCloseable {
       return config.users();
     }
     List<String> endpoints = config.endpoints().stream().map(GatewayConfig.Endpoint::name).toList();
-    return List.of(new Account(AdminPassword.USER, adminPassword.verifier(), true, endpoints));
+    return List.of(
+        new Account(AdminPassword.USER, adminPassword.verifier(), true, endpoints, List.of()));
   }
 
   private List<Endpoint> endpoints() {
-    Engines engines =
-        own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock))
-            .start(config.engines());
     return config.endpoints().stream()
         .map(
             endpoint ->
@@ -199,6 +200,8 @@ public final class Gateway implements AutoCloseable {
                     endpoint.catalog(),
                     endpoint.engines().stream().map(engines::named).toList(),
                     engines.embedded(),
+                    endpoint.policy(),
+                    config.routingRules(),
                     new Guards(endpoint.guards())))
         .toList();
   }
@@ -218,7 +221,7 @@ public final class Gateway implements AutoCloseable {
     QueryPipeline pipeline =
         new QueryPipeline(
             lakehouse,
-            new SystemTables(state, lakehouse, agent),
+new SystemTables(state, engines.all(), lakehouse, agent),
             pgCatalog,
             agent,
             state.events()::offer,

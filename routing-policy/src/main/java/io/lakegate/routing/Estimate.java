@@ -1,4 +1,8 @@
 package io.lakegate.routing;
 
-/** The predicted time and money for one query on one engine. */
-public record Estimate(double millis, double cost) {}
+/**
+ * The prediction for one query on one engine, under its present load.
+ *
+ * @param occupancy the share of the engine's slots that would then be taken or waited for
+ */
+public record Estimate(double millis, double cost, double occupancy) {}

@@ -1,80 +1,91 @@
 package io.lakegate.routing;
 
-import io.lakegate.api.query.Shape;
-import io.lakegate.api.scan.ScanPlan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks engines: the cheapest first, then the fastest, then in the order of the pool. */
+/**
+ * Ranks engines: those without a doubt first, then those that a rule names, then by the endpoint's
+ * goal, then in the order of the pool.
+ */
 public final class Router {
-  private static final Comparator<Eligible> RANKING =
-      Comparator.<Eligible>comparingDouble(engine -> engine.estimate().cost())
-          .thenComparingDouble(engine -> engine.estimate().millis());
-
-  private Router() {}
-
-  private record Eligible(String name, Estimate estimate) {}
+  private final Goal goal;
+  private final @Nullable Rule rule;
+  private final @Nullable String pinned;
 
   /**
-   * Ranks a pool that is not empty.
+   * A router for one statement.
    *
+   * @param rule the one that names engines for it, if any
    * @param pinned the only engine that may be chosen, or null for any
    */
-  public static RoutePlan route(
-      Shape shape, ScanPlan.Size size, List<Candidate> pool, @Nullable String pinned) {
-    List<Eligible> eligible = new ArrayList<>();
+  public Router(Goal goal, @Nullable Rule rule, @Nullable String pinned) {
+    this.goal = goal;
+    this.rule = rule;
+    this.pinned = pinned;
+  }
+
+  public RoutePlan route(List<Candidate> pool) {
+    List<Candidate> eligible = new ArrayList<>();
     List<RoutePlan.Option> excluded = new ArrayList<>();
     for (Candidate candidate : pool) {
-      String name = candidate.engine().name();
+      String bar = bar(candidate.name());
       if (candidate.objection() != null) {
-        excluded.add(new RoutePlan.Option(name, false, candidate.objection(), null));
-        continue;
-      }
-      Estimate estimate = candidate.engine().estimate(shape, size);
-      if (pinned == null || pinned.equals(name)) {
-        eligible.add(new Eligible(name, estimate));
+        excluded.add(new RoutePlan.Option(candidate.name(), false, candidate.objection(), null));
+      } else if (bar != null) {
+        excluded.add(new RoutePlan.Option(candidate.name(), false, bar, candidate.estimate()));
       } else {
-        excluded.add(
-            new RoutePlan.Option(name, false, "the session is pinned to " + pinned, estimate));
+        eligible.add(candidate);
       }
     }
-    eligible.sort(RANKING);
+    eligible.sort(
+        Comparator.<Candidate, Boolean>comparing(candidate -> candidate.doubt() != null)
+            .thenComparing(this::isPassedOver)
+            .thenComparing(Candidate::estimate, goal.ranking()));
 
     List<RoutePlan.Option> options = new ArrayList<>();
-    for (Eligible engine : eligible) {
+    for (Candidate engine : eligible) {
       boolean chosen = options.isEmpty();
-      String reason = chosen ? whyChosen(eligible, pinned) : whyBehind(engine, eligible.get(0));
+      String reason = chosen ? whyChosen(eligible) : whyBehind(engine, eligible.get(0));
       options.add(new RoutePlan.Option(engine.name(), chosen, reason, engine.estimate()));
     }
     options.addAll(excluded);
     return new RoutePlan(List.copyOf(options));
   }
 
-  private static String whyChosen(List<Eligible> ranked, @Nullable String pinned) {
-    if (pinned != null) {
-      return "pinned by lakegate.engine";
+  private @Nullable String bar(String engine) {
+    if (rule != null && !rule.fallback() && !rule.engines().contains(engine)) {
+      return rule + " allows only " + String.join(", ", rule.engines());
     }
-    if (ranked.size() == 1) {
-      return "the only eligible engine";
-    }
-    Estimate best = ranked.get(0).estimate();
-    Estimate next = ranked.get(1).estimate();
-    if (best.cost() < next.cost()) {
-      return "the cheapest eligible engine";
-    }
-    return best.millis() < next.millis()
-        ? "the fastest of the cheapest engines"
-        : "listed first among equal engines";
+    return pinned == null || pinned.equals(engine) ? null : "the session is pinned to " + pinned;
   }
 
-  private static String whyBehind(Eligible engine, Eligible best) {
-    if (engine.estimate().cost() > best.estimate().cost()) {
-      return "costs more than " + best.name();
+  private boolean isPassedOver(Candidate candidate) {
+    return rule != null && !rule.engines().contains(candidate.name());
+  }
+
+  private String whyChosen(List<Candidate> ranked) {
+    Candidate best = ranked.get(0);
+    if (pinned != null) {
+      return "pinned by lakegate.engine";
+    } else if (rule != null) {
+      return (isPassedOver(best) ? "the fallback of " : "named by ") + rule;
+    } else if (ranked.size() == 1) {
+      return "the only eligible engine";
     }
-    return engine.estimate().millis() > best.estimate().millis()
-        ? "slower than " + best.name()
-        : "listed after " + best.name();
+    Candidate next = ranked.get(1);
+    return best.doubt() == null && next.doubt() != null
+        ? "the only engine that has not failed lately"
+        : goal.whyBest(best.estimate(), next.estimate());
+  }
+
+  private String whyBehind(Candidate engine, Candidate best) {
+    if (engine.doubt() != null) {
+      return "a last resort: " + engine.doubt();
+    }
+    return isPassedOver(engine) && !isPassedOver(best)
+        ? "only a fallback under " + rule
+        : goal.whyBehind(engine.estimate(), best.name(), best.estimate());
   }
 }

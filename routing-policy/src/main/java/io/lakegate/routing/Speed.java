@@ -4,26 +4,48 @@ import io.lakegate.api.query.Shape;
 import io.lakegate.api.scan.ScanPlan;
 
 /**
- * A linear model of how long an engine takes.
+ * A first guess at how long an idle engine takes, which {@link Timings} corrects.
  *
  * @param startMillis paid by every query
  * @param fileMillis for opening one file
  * @param bytesPerMilli stored bytes that one thread decodes
+ * @param fetchMillisPerByte for bytes that are not yet in the gateway's file cache
+ * @param memory beyond which joins and groupings spill to disk
  */
-public record Speed(double startMillis, double fileMillis, double bytesPerMilli, int threads) {
-  /** DuckDB on local Parquet files. */
-  public static Speed embedded(int threads) {
-    return new Speed(2, 0.3, 100_000, threads);
+public record Speed(
+    double startMillis,
+    double fileMillis,
+    double bytesPerMilli,
+    int threads,
+    double fetchMillisPerByte,
+    long memory) {
+  /** A delete file must be read and then applied to each data file that it covers. */
+  private static final int FILES_PER_DELETE_FILE = 4;
+
+  private static final int DECODED_PER_STORED_BYTE = 4;
+  private static final double SPILL_SLOWDOWN = 2;
+
+  /** DuckDB on local Parquet files, which arrive from object storage at 100 MB a second. */
+  public static Speed embedded(int threads, long memory) {
+    return new Speed(2, 0.3, 100_000, threads, 1e-5, memory);
   }
 
-  /** A cluster behind a JDBC driver. */
+  /** A cluster that reads object storage itself. */
   public static Speed remote(int threads) {
-    return new Speed(150, 5, 25_000, threads);
+    return new Speed(150, 5, 25_000, threads, 0, Long.MAX_VALUE);
   }
 
-  double millis(Shape shape, ScanPlan.Size size) {
-    double opening = fileMillis * (size.files() + size.deleteFiles());
-    return startMillis + (opening + effort(shape) * size.bytes() / bytesPerMilli) / threads;
+  double millis(Work work) {
+    ScanPlan.Size size = work.size();
+    double opening = fileMillis * (size.files() + FILES_PER_DELETE_FILE * size.deleteFiles());
+    double computing = effort(work.shape()) * size.bytes() / bytesPerMilli;
+    boolean holdsRows = work.shape() == Shape.JOIN || work.shape() == Shape.AGGREGATE;
+    if (holdsRows && size.bytes() > memory / DECODED_PER_STORED_BYTE) {
+      computing *= SPILL_SLOWDOWN;
+    }
+    return startMillis
+        + fetchMillisPerByte * size.uncachedBytes()
+        + (opening + computing) / threads;
   }
 
   /** The work done on each byte, with a plain scan as 1. */

@@ -1,81 +1,142 @@
 package io.lakegate.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
-import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.query.Shape;
-import io.lakegate.api.scan.ScanPlan;
-import io.lakegate.routing.RoutePlan.Option;
+import io.lakegate.routing.Goal.Optimize;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RouterTest {
-  private static final ScanPlan.Size SIZE = new ScanPlan.Size(100, 0, 1_000_000, 1L << 30, 0);
-  private static final EngineProfile SMALL =
-      new EngineProfile("small", Speed.embedded(1), Price.FREE);
-  private static final EngineProfile LARGE =
-      new EngineProfile("large", Speed.embedded(8), Price.FREE);
-  private static final EngineProfile RENTED =
-      new EngineProfile("rented", Speed.embedded(64), new Price(0, 1024));
+  private static final Goal FIVE_SECONDS = new Goal(Optimize.COST, Duration.ofSeconds(5));
+  private static final Candidate CLUSTER = engine("cluster", 900, 0.01);
 
   @Test
-  void ranksByCostThenTime() {
-    RoutePlan plan = route(null, able(RENTED), able(SMALL), able(LARGE));
-
-    assertThat(plan.options())
-        .extracting(Option::engine, Option::chosen, Option::reason)
+  void takesTheCheapestThatMeetsTheTarget() {
+    assertThat(route(FIVE_SECONDS, null, null, CLUSTER, engine("local", 4000, 0)))
+        .containsExactly("*local: the cheapest eligible engine", "cluster: costs more than local");
+    assertThat(route(FIVE_SECONDS, null, null, engine("local", 6000, 0), CLUSTER))
         .containsExactly(
-            tuple("large", true, "the fastest of the cheapest engines"),
-            tuple("small", false, "slower than large"),
-            tuple("rented", false, "costs more than large"));
-    assertThat(plan.options().get(2).estimate().cost()).isEqualTo(1.0);
+            "*cluster: the only engine that would meet the latency target of 5s",
+            "local: would miss the latency target of 5s");
   }
 
   @Test
-  void keepsThePoolsOrderAmongEquals() {
-    EngineProfile twin = new EngineProfile("twin", SMALL.speed(), Price.FREE);
-
-    assertThat(route(null, able(twin), able(SMALL)).choice().engine()).isEqualTo("twin");
+  void takesTheFastestWhenNoneMeetsTheTarget() {
+    assertThat(
+            route(FIVE_SECONDS, null, null, engine("local", 90_000, 0), engine("cluster", 6000, 1)))
+        .containsExactly(
+            "*cluster: the fastest engine, since none would meet the latency target of 5s",
+            "local: slower than cluster");
   }
 
   @Test
-  void passesOverAnEngineThatObjects() {
-    RoutePlan plan = route(null, new Candidate(LARGE, "no such function"), able(RENTED));
-
-    assertThat(plan.choice().engine()).isEqualTo("rented");
-    assertThat(plan.options().get(1))
-        .isEqualTo(new Option("large", false, "no such function", null));
+  void breaksTiesByTimeAndThenByOrder() {
+    assertThat(
+            route(
+                FIVE_SECONDS, null, null, engine("a", 9, 0), engine("b", 5, 0), engine("c", 5, 0)))
+        .containsExactly(
+            "*b: listed first among equal engines", "c: listed after b", "a: slower than b");
   }
 
   @Test
-  void aPinBeatsThePrice() {
-    assertThat(route("rented", able(SMALL), able(RENTED)).choice().engine()).isEqualTo("rented");
+  void latencyIgnoresThePrice() {
+    assertThat(
+            route(
+                new Goal(Optimize.LATENCY, Duration.ZERO),
+                null,
+                null,
+                engine("local", 1000, 0),
+                CLUSTER))
+        .containsExactly("*cluster: the fastest eligible engine", "local: slower than cluster");
   }
 
   @Test
-  void aPinnedEngineThatObjectsHasNoFallback() {
-    RoutePlan plan = route("large", able(SMALL), new Candidate(LARGE, "no such function"));
+  void throughputLeavesABusyEngine() {
+    Candidate busy = new Candidate("local", new Estimate(300, 0, 0.9), null, null);
 
-    assertThatThrownBy(plan::choice)
-        .isInstanceOf(GatewayException.class)
-        .hasMessageContainingAll("large: no such function", "pinned to large");
+    assertThat(route(new Goal(Optimize.THROUGHPUT, Duration.ZERO), null, null, busy, CLUSTER))
+        .containsExactly(
+            "*cluster: the engine with the most capacity to spare",
+            "local: has less capacity to spare than cluster");
   }
 
   @Test
-  void fewerFilesMeanLessTime() {
-    ScanPlan.Size oneFile = new ScanPlan.Size(1, 0, SIZE.rows(), SIZE.bytes(), 0);
+  void aDoubtedEngineIsTheLastResort() {
+    Candidate doubted = new Candidate("local", new Estimate(1, 0, 0), null, "it failed");
 
-    assertThat(SMALL.estimate(Shape.LOOKUP, oneFile).millis())
-        .isLessThan(SMALL.estimate(Shape.LOOKUP, SIZE).millis());
+    assertThat(route(FIVE_SECONDS, null, null, doubted, CLUSTER).get(1))
+        .isEqualTo("local: a last resort: it failed");
+    assertThat(route(FIVE_SECONDS, null, null, doubted))
+        .containsExactly("*local: the only eligible engine");
   }
 
-  private static Candidate able(EngineProfile engine) {
-    return new Candidate(engine, null);
+  @Test
+  void aRuleComesBeforeThePriceAndDecidesOnFallback() {
+    Candidate local = engine("local", 1, 0);
+    Candidate down = new Candidate("cluster", CLUSTER.estimate(), "down", null);
+
+    assertThat(route(FIVE_SECONDS, toCluster(true), null, local, CLUSTER))
+        .containsExactly(
+            "*cluster: named by rule \"big\"", "local: only a fallback under rule \"big\"");
+    assertThat(route(FIVE_SECONDS, toCluster(true), null, local, down))
+        .containsExactly("*local: the fallback of rule \"big\"", "cluster: down");
+    assertThat(route(FIVE_SECONDS, toCluster(false), null, local, down))
+        .containsExactly("local: rule \"big\" allows only cluster", "cluster: down");
   }
 
-  private static RoutePlan route(String pinned, Candidate... pool) {
-    return Router.route(Shape.SCAN, SIZE, List.of(pool), pinned);
+  @Test
+  void aPinOverridesAPreferenceButNoProhibition() {
+    Candidate local = engine("local", 1, 0);
+
+    assertThat(route(FIVE_SECONDS, toCluster(true), "local", local, CLUSTER))
+        .containsExactly(
+            "*local: pinned by lakegate.engine", "cluster: the session is pinned to local");
+    assertThat(route(FIVE_SECONDS, toCluster(false), "local", local, CLUSTER))
+        .noneMatch(line -> line.startsWith("*"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "prod.hr.*,PROD.hr.pay,true",
+    "prod.hr.*,prod.hrx.pay,false",
+    "*.hr.*,a.hr.b,true",
+    "a*a,a,false",
+    "*,'',true",
+    "a.b,a.bc,false",
+    "a?,ab,false",
+    "*b*b,ab,false"
+  })
+  void aStarIsTheOnlyWildcard(String pattern, String text, boolean matches) {
+    assertThat(new Glob(pattern).matches(text)).isEqualTo(matches);
+  }
+
+  private static Rule toCluster(boolean fallback) {
+    Match all =
+        new Match(
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            -1,
+            Long.MAX_VALUE);
+    return new Rule("big", all, null, List.of("cluster"), fallback, null);
+  }
+
+  private static Candidate engine(String name, double millis, double cost) {
+    return new Candidate(name, new Estimate(millis, cost, 0.03), null, null);
+  }
+
+  private static List<String> route(Goal goal, Rule rule, String pinned, Candidate... pool) {
+    return new Router(goal, rule, pinned)
+        .route(List.of(pool)).options().stream()
+            .map(option -> (option.chosen() ? "*" : "") + option.engine() + ": " + option.reason())
+            .toList();
   }
 }

@@ -23,18 +23,18 @@ final class ConfigReader {
   private ConfigReader() {}
 
   static GatewayConfig read(Section root) {
-    root.notBuilt("routing rules", "routing-rules")
-        .only(
-            "version",
-            "data-dir",
-            "listen",
-            "state",
-            "catalogs",
-            "file-cache",
-            "engines",
-            "users",
-            "endpoints",
-            "maintenance");
+    root.only(
+        "version",
+        "data-dir",
+        "listen",
+        "state",
+        "catalogs",
+        "file-cache",
+        "engines",
+        "users",
+        "endpoints",
+        "routing-rules",
+        "maintenance");
     root.value("version", 1, ConfigReader::version, version -> version);
     Path dataDir = root.path("data-dir", "data");
     Section listenSection = root.section("listen");
@@ -58,8 +58,8 @@ final class ConfigReader {
             "endpoints",
             "lakegate",
             (name, section) -> endpoint(name, section, catalogs, engineNames));
-    List<Account> users =
-        UsersReader.read(root.section("users"), endpoints.stream().map(Endpoint::name).toList());
+    List<String> endpointNames = endpoints.stream().map(Endpoint::name).toList();
+    List<Account> users = UsersReader.read(root.section("users"), endpointNames);
     if (users.isEmpty()) {
       requireLoopback(listenSection, listen.host());
     }
@@ -71,6 +71,8 @@ final class ConfigReader {
         engines,
         endpoints,
         users,
+        new RoutingReader(catalogs, engineNames, endpointNames, users)
+            .rules(root.sections("routing-rules")),
         MaintenanceReader.read(root.section("maintenance"), catalogs));
   }
 
@@ -135,13 +137,20 @@ final class ConfigReader {
 
   private static Endpoint endpoint(
       String name, Section section, List<String> catalogs, List<String> engines) {
-    section
-        .notBuilt("routing goals other than the lowest cost", "optimize", "latency-target")
-        .only("catalog", "engines", "guards");
+    section.only(
+        "catalog",
+        "engines",
+        "optimize",
+        "latency-target",
+        "priority",
+        "statements",
+        "statement-timeout",
+        "guards");
     return new Endpoint(
         name,
         section.reference("catalog", "catalog", catalogs),
         section.references("engines", "engine", engines),
+        RoutingReader.policy(section),
         guards(section.section("guards")));
   }
 

@@ -1,10 +1,11 @@
 package io.lakegate.server.config;
 
 import io.lakegate.engine.remote.RemoteConfig;
+import io.lakegate.routing.Limits;
 import io.lakegate.routing.Price;
 
 /** One entry of {@code engines}. */
-public record EngineConfig(String name, Backend backend, Price price) {
+public record EngineConfig(String name, Backend backend, Price price, Limits limits) {
   public sealed interface Backend {}
 
   /** An embedded DuckDB. Sizes are in bytes. */
@@ -13,5 +14,6 @@ public record EngineConfig(String name, Backend backend, Price price) {
         new DuckDb(2L << 30, Runtime.getRuntime().availableProcessors(), 100L << 30);
   }
 
-  public record Remote(RemoteConfig config) implements Backend {}
+  /** An engine in another process. Its cores only serve the first guess at its speed. */
+  public record Remote(RemoteConfig config, int cores) implements Backend {}
 }

@@ -6,9 +6,11 @@ import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteSettings;
 import io.lakegate.engine.snowflake.SnowflakeConfig;
 import io.lakegate.engine.trino.TrinoConfig;
+import io.lakegate.routing.Limits;
 import io.lakegate.routing.Price;
 import io.lakegate.server.config.EngineConfig.DuckDb;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,10 @@ import java.util.stream.Stream;
 /** The {@code engines} section. */
 final class EnginesReader {
   private static final int MAX_THREADS = 1024;
+  private static final int MAX_CONCURRENT = 1024;
+  private static final int MAX_QUEUED = 100_000;
+  private static final int DEFAULT_CORES = 32;
+  private static final int MAX_CORES = 1_000_000;
   private static final long MIN_MEMORY = 64L << 20;
   private static final String HIDDEN = "(hidden)";
 
@@ -32,21 +38,35 @@ final class EnginesReader {
   static EngineConfig read(String name, Section section, List<String> catalogs) {
     Type type = section.choice("type", Type.DUCKDB);
     section.only(keys(type));
+    Limits limits =
+        new Limits(
+            section.integer("max-concurrent", Limits.DEFAULT.maxConcurrent(), 1, MAX_CONCURRENT),
+            section.integer("max-queued", Limits.DEFAULT.maxQueued(), 0, MAX_QUEUED),
+            section.time("queue-timeout", Limits.DEFAULT.queueTimeout()));
+    if (limits.queueTimeout().isZero()) {
+      throw section.error(
+          "queue-timeout", "must be more than 0; for no queue, set max-queued to 0");
+    }
     EngineConfig.Backend backend =
         type == Type.DUCKDB
             ? duckDb(section)
-            : new EngineConfig.Remote(remote(type, name, section, catalogs));
-    return new EngineConfig(name, backend, price(section.section("price")));
+            : new EngineConfig.Remote(
+                remote(type, name, section, catalogs, limits.maxConcurrent()),
+                section.integer("cores", DEFAULT_CORES, 1, MAX_CORES));
+    return new EngineConfig(name, backend, price(section.section("price"), type), limits);
   }
 
   private static String[] keys(Type type) {
     List<String> own =
         switch (type) {
           case DUCKDB -> List.of("memory", "threads", "max-spill");
-          case TRINO, SNOWFLAKE -> List.of("url", "properties", "catalogs");
-          case JDBC -> List.of("url", "properties", "catalogs", "driver", "dialect");
+          case TRINO, SNOWFLAKE -> List.of("url", "properties", "catalogs", "cores");
+          case JDBC -> List.of("url", "properties", "catalogs", "cores", "driver", "dialect");
         };
-    return Stream.concat(Stream.of("type", "price"), own.stream()).toArray(String[]::new);
+    return Stream.concat(
+            Stream.of("type", "price", "max-concurrent", "max-queued", "queue-timeout"),
+            own.stream())
+        .toArray(String[]::new);
   }
 
   private static DuckDb duckDb(Section section) {
@@ -63,7 +83,7 @@ final class EnginesReader {
   }
 
   private static RemoteConfig remote(
-      Type type, String name, Section section, List<String> catalogs) {
+      Type type, String name, Section section, List<String> catalogs, int connections) {
     String url =
         section
             .optional("url", String::strip, EnginesReader::withoutSecrets)
@@ -75,8 +95,7 @@ final class EnginesReader {
     Map<String, String> mapped = catalogs(section.section("catalogs"), catalogs);
     return section.validated(
         () -> {
-          RemoteSettings settings =
-              new RemoteSettings(name, url, properties, mapped, RemoteSettings.DEFAULT_POOL_SIZE);
+          RemoteSettings settings = new RemoteSettings(name, url, properties, mapped, connections);
           if (type == Type.JDBC) {
             return jdbc(settings, section);
           }
@@ -116,12 +135,25 @@ final class EnginesReader {
     return mapped;
   }
 
-  private static Price price(Section section) {
-    section
-        .notBuilt("engines that bill for idle time", "minimum-billed", "auto-suspend")
-        .only("per-hour", "per-tb");
+  private static Price price(Section section, Type type) {
+    section.only("per-hour", "per-tb", "minimum-billed", "auto-suspend");
+    double perHour = amount(section, "per-hour");
+    double perTerabyte = amount(section, "per-tb");
+    // A Snowflake warehouse bills at least a minute, and unless told otherwise idles for ten.
+    boolean warehouse = type == Type.SNOWFLAKE && perHour > 0;
+    boolean inBytes =
+        section
+            .optional(
+                "minimum-billed", text -> text.strip().matches("(?i).*(b|bytes?)"), flag -> flag)
+            .orElse(false);
+    long minimumBytes = inBytes ? section.size("minimum-billed", 0) : 0;
+    Duration minimumTime =
+        inBytes
+            ? Duration.ZERO
+            : section.time("minimum-billed", Duration.ofMinutes(warehouse ? 1 : 0));
+    Duration autoSuspend = section.time("auto-suspend", Duration.ofMinutes(warehouse ? 10 : 0));
     return section.validated(
-        () -> new Price(amount(section, "per-hour"), amount(section, "per-tb")));
+        () -> new Price(perHour, perTerabyte, minimumBytes, minimumTime, autoSuspend));
   }
 
   private static double amount(Section section, String key) {

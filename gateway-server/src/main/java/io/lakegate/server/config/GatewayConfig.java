@@ -2,6 +2,8 @@ package io.lakegate.server.config;
 
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.guard.GuardConfig;
+import io.lakegate.routing.EndpointPolicy;
+import io.lakegate.routing.Rule;
 import io.lakegate.server.session.Account;
 import io.lakegate.server.state.Retention;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ public record GatewayConfig(
     List<EngineConfig> engines,
     List<Endpoint> endpoints,
     List<Account> users,
+    List<Rule> routingRules,
     MaintenanceConfig maintenance) {
 
   /** Port 0 takes any free one. */
@@ -27,5 +30,10 @@ public record GatewayConfig(
     public static final Listen DEFAULT = new Listen("127.0.0.1", 5433, 8090);
   }
 
-  public record Endpoint(String name, String catalog, List<String> engines, GuardConfig guards) {}
+  public record Endpoint(
+      String name,
+      String catalog,
+      List<String> engines,
+      EndpointPolicy policy,
+      GuardConfig guards) {}
 }

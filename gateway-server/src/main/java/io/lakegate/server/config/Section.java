@@ -196,19 +196,48 @@ final class Section {
 
   /** Reads a list of such names, or one alone; all of them by default. */
   List<String> references(String key, String kind, List<String> defined) {
-    Node node = valueOf(key);
-    List<Node> items =
-        node instanceof SequenceNode list
-            ? list.getValue()
-            : node == null ? List.of() : List.of(node);
     List<String> names =
-        items.stream()
+        items(key).stream()
             .map(item -> parse(key, item, name -> definedName(name, kind, defined)))
             .distinct()
             .toList();
     List<String> result = names.isEmpty() ? defined : names;
     effective.put(key, new ArrayList<>(result));
     return result;
+  }
+
+  /** Reads a list of values, or one alone; none by default. An empty list is an error. */
+  <T> List<T> list(String key, Function<String, T> parser, Function<T, Object> shown) {
+    if (isEmptyList(key)) {
+      throw error(key, "give at least one value, or remove the key");
+    }
+    List<T> values = items(key).stream().map(item -> parse(key, item, parser)).distinct().toList();
+    if (!values.isEmpty()) {
+      effective.put(key, new ArrayList<>(values.stream().map(shown).toList()));
+    }
+    return values;
+  }
+
+  /** Reads a list of mappings. */
+  List<Section> sections(String key) {
+    if (has(key) && !(valueOf(key) instanceof SequenceNode)) {
+      throw error(key, "expected a list, with a dash before each entry");
+    }
+    List<Section> children = new ArrayList<>();
+    for (Node item : items(key)) {
+      String childPath = pathOf(key) + "[" + (children.size() + 1) + "]";
+      children.add(new Section(source, childPath, ConfigSource.lineOf(item.getStartMark()), item));
+    }
+    effective.put(key, new ArrayList<>(children.stream().map(Section::effective).toList()));
+    return children;
+  }
+
+  private List<Node> items(String key) {
+    Node node = valueOf(key);
+    if (node instanceof SequenceNode list) {
+      return list.getValue();
+    }
+    return node == null ? List.of() : List.of(node);
   }
 
   /** Builds a module's record, and gives this section's line to whatever the record refuses. */
@@ -273,11 +302,11 @@ final class Section {
     return source.folder().resolve(plain).normalize();
   }
 
-  private static String definedName(String name, String kind, List<String> defined) {
+  static String definedName(String name, String kind, List<String> defined) {
     if (!defined.contains(name)) {
       throw new IllegalArgumentException(
-          "there is no %s \"%s\"; choose from: %s"
-              .formatted(kind, name, String.join(", ", defined)));
+          "there is no %s \"%s\"".formatted(kind, name)
+              + (defined.isEmpty() ? "" : "; choose from: " + String.join(", ", defined)));
     }
     return name;
   }

@@ -20,7 +20,7 @@ final class UsersReader {
         users
             .section(name)
             .notBuilt("bearer tokens", "token")
-            .only("password", "admin", "endpoints");
+            .only("password", "admin", "endpoints", "groups");
     ScramVerifier verifier =
         section
             .optional("password", UsersReader::verifier, hidden -> "(hidden)")
@@ -34,7 +34,8 @@ final class UsersReader {
         name,
         verifier,
         admin,
-        admin ? Stream.concat(listed.stream(), endpoints.stream()).distinct().toList() : listed);
+        admin ? Stream.concat(listed.stream(), endpoints.stream()).distinct().toList() : listed,
+        section.list("groups", String::strip, group -> group));
   }
 
   private static ScramVerifier verifier(String password) {

@@ -7,6 +7,7 @@ import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The session that sent a statement, as the pipeline sees it. */
@@ -14,6 +15,8 @@ public interface Client {
   Caller caller();
 
   boolean isAdmin();
+
+  List<String> groups();
 
   Endpoint endpoint();
 

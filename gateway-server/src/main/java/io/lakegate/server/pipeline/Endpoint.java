@@ -1,7 +1,8 @@
 package io.lakegate.server.pipeline;
 
-import io.lakegate.engine.Engine;
 import io.lakegate.guard.Guards;
+import io.lakegate.routing.EndpointPolicy;
+import io.lakegate.routing.Rule;
 import java.util.List;
 
 /**
@@ -11,13 +12,14 @@ import java.util.List;
  * @param embedded answers what reads no lake table, if the pool has no DuckDB
  */
 public record Endpoint(
-    String name, String catalog, List<PooledEngine> pool, PooledEngine embedded, Guards guards) {
+    String name,
+    String catalog,
+    List<PooledEngine> pool,
+    PooledEngine embedded,
+    EndpointPolicy policy,
+    List<Rule> rules,
+    Guards guards) {
   public List<String> engineNames() {
-    return pool.stream().map(member -> member.profile().name()).toList();
-  }
-
-  Engine engine(String engineName) {
-    int index = engineNames().indexOf(engineName);
-    return (index < 0 ? embedded : pool.get(index)).engine();
+    return pool.stream().map(PooledEngine::name).toList();
   }
 }

@@ -7,13 +7,11 @@ import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.agent.work.RunningQueries;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
-import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.result.ResultStream;
-import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
@@ -24,7 +22,7 @@ import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.guard.Verdict;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
-import io.lakegate.routing.Router;
+import io.lakegate.routing.Rule;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.Analysis;
@@ -33,12 +31,14 @@ import io.lakegate.sql.Statement;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The path of every statement: analyze, authorize, plan scans, route, render, execute, stream,
- * event. This class makes each of those calls, and no stage calls another. Thread-safe.
+ * The path of every statement: analyze, authorize, plan scans, route, admit, render, execute,
+ * stream, event. This class makes each of those calls, and no stage calls another. Thread-safe.
  */
 public final class QueryPipeline {
   private final SqlAnalyzer analyzer = new SqlAnalyzer();
@@ -148,49 +148,56 @@ public final class QueryPipeline {
               changes));
     }
 
-    if (statement instanceof Statement.Call call) {
-      return calls.run(
-          call, client, client.analysisContext(tables, record.startedAt()), cancellation, record);
-    }
-
     List<ScanPlan> plans = tables.plan(facts.scans(), client);
     record.closeAtEnd(running.hold(plans));
-    ScanPlan.Size size = ScanPlan.total(plans);
+    
+    Rule rule = RoutingRules.apply(client, analysis, plans, lakehouse, record);
     cancellation.throwIfCancelled();
-
-    if (statement instanceof Statement.ExplainRoute explain) {
-      RoutePlan route = route(client, facts, plans, new Renderings(explain.explained()));
+    
+if (statement instanceof Statement.Call call) {
+      return calls.run(call, client, client.analysisContext(tables, record.startedAt()), cancellation, record);
+    }
+if (statement instanceof Statement.ExplainRoute explain) {
+      RoutePlan route =
+          new Route(client, facts, plans, rule, new Renderings(explain.explained())).explain();
       record.succeed();
       return new Outcome.Rows(
-          "EXPLAIN", RouteExplanation.of(route, facts.shape(), size, allocator));
+          "EXPLAIN", RouteExplanation.of(route, facts.shape(), ScanPlan.total(plans), allocator));
     }
     Renderings renderings = new Renderings(statement);
+    LakeWrites writes = new LakeWrites(lakehouse, client);
     if (!renderings.needsEngine()) {
-      return finish(new LakeWrites(lakehouse, client).define(statement), record);
+      return finish(writes.define(statement), record);
     }
 
-    RoutePlan.Option choice = route(client, facts, plans, renderings).choice();
-    record.routed(choice.engine(), requireNonNull(choice.estimate()).cost(), plans);
-    Engine engine = client.endpoint().engine(choice.engine());
-    EngineSql sql = renderings.sql(engine.dialect());
-    EngineQuery query =
-        new EngineQuery(record.id(), record.caller(), sql, plans, renderings.columns());
+    record.planned(plans);
+    Failover engines =
+        new Failover(new Route(client, facts, plans, rule, renderings), record, cancellation);
+    Function<Engine, EngineQuery> query =
+        engine ->
+            new EngineQuery(
+                record.id(),
+                record.caller(),
+                renderings.sql(engine.dialect()),
+                plans,
+                renderings.columns());
 
-    if (statement instanceof Statement.Modify modify) {
-      return finish(
-          new LakeWrites(lakehouse, client)
-              .modify(
-                  modify,
-                  () -> ((RemoteEngine) engine).modify(query, modify.table(), cancellation)),
-          record);
-    }
     if (statement instanceof Statement.Query) {
-      ResultStream rows = engine.query(query, cancellation);
+      ResultStream rows = engines.read(engine -> engine.query(query.apply(engine), cancellation));
       return new Outcome.Rows("SELECT", new RecordedStream(rows, record, cancellation));
     }
+    if (statement instanceof Statement.Modify modify) {
+      ToLongFunction<Engine> change =
+          engine ->
+              ((RemoteEngine) engine).modify(query.apply(engine), modify.table(), cancellation);
+      return finish(writes.modify(modify, () -> engines.write(change)), record);
+    }
     return finish(
-        new LakeWrites(lakehouse, client)
-            .store(statement, tables.lake(), target -> engine.write(query, target, cancellation)),
+        writes.store(
+            statement,
+            tables.lake(),
+            target ->
+                engines.write(engine -> engine.write(query.apply(engine), target, cancellation))),
         record);
   }
 
@@ -203,6 +210,7 @@ public final class QueryPipeline {
     if (analysis.statement() instanceof Statement.Call && !client.isAdmin()) {
       throw record.deny(ProcedureCalls.notAdmin());
     }
+    RoutingRules.checkKind(client.endpoint(), facts.kind(), record);
     boolean writes =
         facts.kind().writes() && !(analysis.statement() instanceof Statement.ExplainRoute);
     if (writes && client.isReadOnly()) {
@@ -235,21 +243,6 @@ public final class QueryPipeline {
       }
     }
     return true;
-  }
-
-  private static RoutePlan route(
-      Client client, QueryFacts facts, List<ScanPlan> plans, Renderings renderings) {
-    List<PooledEngine> pool = client.endpoint().pool();
-    String pinned = client.pinnedEngine();
-    boolean readsNoLake =
-        !facts.kind().writes() && plans.stream().allMatch(RowScan.class::isInstance);
-    if (readsNoLake && (pinned == null || !plans.isEmpty())) {
-      pool = pool.stream().filter(member -> !(member.engine() instanceof RemoteEngine)).toList();
-      pool = pool.isEmpty() ? List.of(client.endpoint().embedded()) : pool;
-      pinned = null;
-    }
-    return Router.route(
-        facts.shape(), ScanPlan.total(plans), renderings.candidates(pool, plans), pinned);
   }
 
   private static Outcome finish(Outcome.Done done, QueryRecord record) {

@@ -38,6 +38,8 @@ final class QueryRecord {
   private List<ScanPlan> plans = List.of();
   private @Nullable String engine;
   private RunningQueries.@Nullable Hold snapshots;
+  private @Nullable String route;
+  private @Nullable Double baseline;
   private double cost;
   private long rows;
   private boolean ended;
@@ -65,14 +67,26 @@ final class QueryRecord {
     facts = found;
   }
 
-  void routed(String chosen, double estimatedCost, List<ScanPlan> planned) {
-    engine = chosen;
-    cost = estimatedCost;
+  void planned(List<ScanPlan> planned) {
     plans = planned;
   }
 
   void closeAtEnd(RunningQueries.Hold held) {
     snapshots = held;
+}
+
+/** Called for each engine that is tried. */
+  void routed(String chosen, String why) {
+    engine = chosen;
+    route = why;
+  }
+
+  void charge(double amount) {
+    cost += amount;
+  }
+
+  void baseline(double amount) {
+    baseline = amount;
   }
 
   void addRows(long count) {
@@ -131,12 +145,16 @@ final class QueryRecord {
             facts == null ? "" : facts.fingerprint(),
             facts == null ? null : facts.shape(),
             engine,
+            route,
             status,
             error,
             rows,
             Duration.ofNanos(System.nanoTime() - startNanos),
             cost,
-            LakeView.reads(plans).stream().map(QueryRecord::bounded).toList()));
+            baseline == null ? cost : baseline,
+            LakeView.reads(engine == null ? List.of() : plans).stream()
+                .map(QueryRecord::bounded)
+                .toList()));
   }
 
   private static String shortened(String sql) {

@@ -10,7 +10,6 @@ import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.type.Column;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.remote.RemoteEngine;
-import io.lakegate.routing.Candidate;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
 import java.util.EnumMap;
@@ -20,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One statement's SQL for the engines of a pool. An engine is eligible exactly when the statement
- * can be written in its dialect, so each dialect is rendered once and kept for the run.
+ * One statement's SQL for the engines of a pool. An engine is only eligible if the statement can be
+ * written in its dialect, so each dialect is rendered once and kept for the run.
  */
 final class Renderings {
   private final Statement statement;
@@ -36,10 +35,9 @@ final class Renderings {
     return source() != null;
   }
 
-  List<Candidate> candidates(List<PooledEngine> pool, List<ScanPlan> plans) {
-    return pool.stream()
-        .map(member -> new Candidate(member.profile(), objection(member.engine(), plans)))
-        .toList();
+  /** Whether it is for an engine that changes tables itself. */
+  boolean changesRows() {
+    return statement instanceof Statement.Modify;
   }
 
   EngineSql sql(EngineDialect dialect) {
@@ -50,7 +48,8 @@ final class Renderings {
     return requireNonNull(source()).columns();
   }
 
-  private @Nullable String objection(Engine engine, List<ScanPlan> plans) {
+  /** Why the engine cannot run the statement, or null. */
+  @Nullable String objection(Engine engine, List<ScanPlan> plans) {
     if (statement instanceof Statement.Modify modify) {
       if (!(engine instanceof RemoteEngine remote)) {
         return modify.command()

@@ -8,4 +8,9 @@ import java.util.List;
  *
  * @param endpoints those that the user may connect to; the first is the default
  */
-public record Account(String name, ScramVerifier verifier, boolean admin, List<String> endpoints) {}
+public record Account(
+    String name,
+    ScramVerifier verifier,
+    boolean admin,
+    List<String> endpoints,
+    List<String> groups) {}

@@ -93,7 +93,9 @@ final class GatewaySession implements QuerySession, Client {
   private Outcome execute(QueryPipeline.Request request) {
     refuseIfFailed(request.statement());
     boolean hadWritten = transaction.hasWritten();
-    RunningStatement statement = new RunningStatement(shared.timer(), settings.timeoutMillis());
+    RunningStatement statement =
+        new RunningStatement(
+            shared.timer(), endpoint.policy().timeoutMillis(settings.timeoutMillis()));
     running = statement;
     Outcome outcome =
         statement.work(() -> pipeline.execute(this, request, statement.cancellation()));
@@ -172,6 +174,11 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public boolean isAdmin() {
     return account.admin();
+  }
+
+  @Override
+  public List<String> groups() {
+    return account.groups();
   }
 
   @Override

@@ -35,7 +35,9 @@ public final class QueryHistory {
       long files,
       long bytes,
       Duration duration,
-      double cost) {}
+      double cost,
+      double baselineCost,
+      @Nullable String route) {}
 
   QueryHistory(StateDatabase database, Retention retention, Clock clock) {
     this.database = database;
@@ -52,6 +54,7 @@ public final class QueryHistory {
               long first = StateDatabase.reserve(transaction, "queries", events.size());
               insertQueries(transaction, first, events);
               insertReads(transaction, first, events);
+              Ledger.add(transaction, events);
               trim(transaction);
             });
   }
@@ -78,13 +81,15 @@ public final class QueryHistory {
                 row.getLong("file_count"),
                 row.getLong("byte_count"),
                 StoredForms.duration(row),
-                row.getDouble("estimated_cost")));
+                row.getDouble("estimated_cost"),
+                row.getDouble("baseline_cost"),
+                row.getString("route")));
   }
 
   private static void insertQueries(Handle transaction, long first, List<QueryEvent> events) {
     try (PreparedBatch batch =
         transaction.prepareBatch(
-            "INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+            "INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
       long seq = first;
       for (QueryEvent event : events) {
         batch.add(
@@ -105,7 +110,9 @@ public final class QueryHistory {
             event.reads().stream().mapToLong(QueryEvent.Read::files).sum(),
             event.reads().stream().mapToLong(QueryEvent.Read::bytes).sum(),
             micros(event.duration()),
-            event.cost());
+            event.cost(),
+            event.baselineCost(),
+            event.route());
       }
       batch.execute();
     }

@@ -38,6 +38,10 @@ public final class StateStore implements AutoCloseable {
     return queries;
   }
 
+  public Ledger ledger() {
+    return new Ledger(database);
+  }
+
   public StoredWorkload workload() {
     return new StoredWorkload(database);
   }

@@ -13,6 +13,7 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.server.pipeline.PooledEngine;
 import io.lakegate.server.state.EventQueue;
 import io.lakegate.server.state.QueryHistory;
 import io.lakegate.server.state.StateStore;
@@ -47,7 +48,9 @@ public final class SystemTables {
           new Field<>("files", BIGINT, query -> query.files()),
           new Field<>("bytes", BIGINT, query -> query.bytes()),
           new Field<>("duration_ms", DOUBLE, query -> millis(query.duration())),
-          new Field<>("cost", DOUBLE, query -> query.cost()));
+          new Field<>("cost", DOUBLE, query -> query.cost()),
+          new Field<>("baseline_cost", DOUBLE, query -> query.baselineCost()),
+          new Field<>("route", TEXT, query -> query.route()));
 
   private static final List<Field<ColumnUsage>> COLUMN_USAGE =
       List.of(
@@ -92,9 +95,10 @@ public final class SystemTables {
     }
   }
 
-  public SystemTables(StateStore state, Lakehouse lakehouse, MaintenanceAgent agent) {
-    this.pending = state.events();
-    this.tables = new HashMap<>(HealthTables.of(agent));
+public SystemTables(StateStore state, List<PooledEngine> engines, Lakehouse lakehouse, MaintenanceAgent agent) {
+this.pending = state.events();
+this.tables = new HashMap<>(HealthTables.of(agent));
+tables.putAll(RoutingTables.of(state.ledger(), engines));
     tables.putAll(
         Map.of(
             "queries",

@@ -165,10 +165,10 @@ class ConfigFileTest {
           file-cache: {size: 0 B} | at least 1 MB
           engines: {a: {type: trino, url: x}} | engines.a: url must start with "jdbc:"
           users: {bot: {password: x, token: hunter2}} | users.bot.token: this version
-          endpoints: {a: {optimize: cost}} | endpoints.a.optimize: this version
+          endpoints: {a: {optimize: cheap}} | "cheap" is not one of: cost, latency, throughput
           endpoints: {a: {guards: {max-scan: 1 GB}}} | guards.max-scan: this version
           endpoints: {a: {guards: {masks: [{column: x}]}}} | guards.masks: this version
-          routing-rules: [{name: a}] | routing-rules: this version
+          routing-rules: [{name: a}] | routing-rules[1]: a rule needs either engines or deny
           maintenance: {policies: {"*": {orphan-age: 1h}}} | orphan-age: must be from 1d
           """)
   void namesTheFaultAndNoSecret(String yaml, String message) {

@@ -186,10 +186,12 @@ class StateDatabaseTest {
         "f",
         Shape.SCAN,
         null,
+        null,
         status,
         null,
         1,
         Duration.ZERO,
+        0,
         0,
         List.of(read));
   }

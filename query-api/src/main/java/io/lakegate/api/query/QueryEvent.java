@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fingerprint empty, and {@code shape} null, when the statement failed in analysis
  * @param engine null when no engine was reached
+ * @param route why that engine, and why not those that were tried before it
  * @param rows rows returned or written
  * @param cost estimated, in the currency of the engines' prices
+ * @param baselineCost what the endpoint's costliest engine would have charged
  */
 public record QueryEvent(
     String id,
@@ -25,11 +27,13 @@ public record QueryEvent(
     String fingerprint,
     @Nullable Shape shape,
     @Nullable String engine,
+    @Nullable String route,
     Status status,
     @Nullable ErrorCode error,
     long rows,
     Duration duration,
     double cost,
+    double baselineCost,
     List<Read> reads) {
 
   public enum Status {

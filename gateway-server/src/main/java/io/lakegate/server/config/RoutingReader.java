@@ -1,0 +1,146 @@
+package io.lakegate.server.config;
+
+import io.lakegate.api.query.Shape;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.routing.EndpointPolicy;
+import io.lakegate.routing.Glob;
+import io.lakegate.routing.Goal;
+import io.lakegate.routing.Match;
+import io.lakegate.routing.Rule;
+import io.lakegate.server.AdminPassword;
+import io.lakegate.server.session.Account;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The {@code routing-rules} section, and the keys of an endpoint that concern routing. */
+final class RoutingReader {
+  private static final int MAX_PRIORITY = 100;
+  private static final int DEFAULT_PRIORITY = 50;
+  private static final List<String> PROTOCOLS = List.of("postgres", "mysql", "flight", "mcp");
+  private static final List<StatementKind> KINDS =
+      Stream.of(StatementKind.values()).filter(kind -> kind != StatementKind.SESSION).toList();
+
+  private final List<String> catalogs;
+  private final List<String> engines;
+  private final List<String> endpoints;
+  private final List<Account> users;
+
+  /** A misspelt name would make a rule match nothing, so each must be one of these. */
+  RoutingReader(
+      List<String> catalogs, List<String> engines, List<String> endpoints, List<Account> users) {
+    this.catalogs = catalogs;
+    this.engines = engines;
+    this.endpoints = endpoints;
+    this.users = users;
+  }
+
+  static EndpointPolicy policy(Section endpoint) {
+    Goal.Optimize optimize = endpoint.choice("optimize", Goal.DEFAULT.optimize());
+    Duration target = Goal.DEFAULT.latencyTarget();
+    if (optimize == Goal.Optimize.COST) {
+      target = endpoint.time("latency-target", target);
+    } else if (endpoint.has("latency-target")) {
+      throw endpoint.error("latency-target", "this only applies with optimize: cost");
+    }
+    List<StatementKind> statements = kinds(endpoint, "statements");
+    return new EndpointPolicy(
+        new Goal(optimize, target),
+        endpoint.integer("priority", DEFAULT_PRIORITY, 0, MAX_PRIORITY),
+        statements.isEmpty() ? KINDS : statements,
+        endpoint.time("statement-timeout", Duration.ZERO));
+  }
+
+  List<Rule> rules(List<Section> sections) {
+    Map<String, Rule> rules = new LinkedHashMap<>();
+    for (Section section : sections) {
+      Rule rule = rule(section);
+      if (rules.putIfAbsent(rule.name(), rule) != null) {
+        throw section.error("name", "there is another rule \"" + rule.name() + "\"");
+      }
+    }
+    return List.copyOf(rules.values());
+  }
+
+  private Rule rule(Section section) {
+    section.only("name", "when", "unless", "engines", "fallback", "deny");
+    if (!section.has("name")) {
+      throw section.error("name", "a rule needs a name");
+    } else if (section.has("deny") && section.has("fallback")) {
+      throw section.error("fallback", "this only applies to a rule with engines");
+    }
+    String name = section.text("name", "");
+    Match when = match(section.section("when"));
+    Match unless =
+        section.has("unless") && !section.isEmptyList("unless")
+            ? match(section.section("unless"))
+            : null;
+    List<String> named = names(section, "engines", "engine", engines);
+    String deny = section.has("deny") ? section.text("deny", "") : null;
+    if (deny != null && deny.matches("(?i)true|false|yes|no|on|off")) {
+      throw section.error("deny", "give the message that clients will see");
+    }
+    boolean fallback = deny == null && section.flag("fallback", true);
+    return section.validated(() -> new Rule(name, when, unless, named, fallback, deny));
+  }
+
+  private Match match(Section section) {
+    section.only(
+        "user",
+        "group",
+        "endpoint",
+        "protocol",
+        "application",
+        "statement",
+        "shape",
+        "table",
+        "scan-above",
+        "scan-below");
+    List<String> userNames =
+        users.isEmpty() ? List.of(AdminPassword.USER) : users.stream().map(Account::name).toList();
+    List<String> groups =
+        users.stream().flatMap(user -> user.groups().stream()).distinct().toList();
+    return new Match(
+        names(section, "user", "user", userNames),
+        names(section, "group", "group", groups),
+        names(section, "endpoint", "endpoint", endpoints),
+        names(section, "protocol", "protocol", PROTOCOLS),
+        section.list("application", Glob::new, Glob::pattern),
+        kinds(section, "statement"),
+        section.list("shape", text -> Section.constant(Shape.class, text), Section::label),
+        section.list("table", this::tables, Glob::pattern),
+        section.optional("scan-above", Units::parseSize, Units::formatSize).orElse(-1L),
+        section.optional("scan-below", Units::parseSize, Units::formatSize).orElse(Long.MAX_VALUE));
+  }
+
+  private static List<String> names(
+      Section section, String key, String kind, List<String> defined) {
+    return section.list(key, name -> Section.definedName(name, kind, defined), name -> name);
+  }
+
+  private static List<StatementKind> kinds(Section section, String key) {
+    List<String> labels = KINDS.stream().map(Section::label).toList();
+    return section.list(
+        key,
+        text ->
+            KINDS.get(
+                labels.indexOf(
+                    Section.definedName(
+                        text.toLowerCase(Locale.ROOT), "kind of statement", labels))),
+        Section::label);
+  }
+
+  private Glob tables(String pattern) {
+    String[] parts = pattern.split("\\.", -1);
+    if (parts.length < 3 && !pattern.contains("*")) {
+      throw new IllegalArgumentException(
+          "write a table as catalog.schema.table, with * for any part");
+    } else if (!parts[0].contains("*")) {
+      Section.definedName(parts[0], "catalog", catalogs);
+    }
+    return new Glob(pattern);
+  }
+}

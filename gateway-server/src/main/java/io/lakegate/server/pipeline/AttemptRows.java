@@ -1,0 +1,67 @@
+package io.lakegate.server.pipeline;
+
+import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.type.Column;
+import io.lakegate.routing.Ending;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** An engine's result with its first rows already fetched, so that it will not fail before them. */
+final class AttemptRows implements ResultStream {
+  private final Attempt attempt;
+  private final ResultStream rows;
+  private boolean more;
+  private boolean fetchedAhead = true;
+
+  private AttemptRows(Attempt attempt, ResultStream rows) {
+    this.attempt = attempt;
+    this.rows = rows;
+  }
+
+  static ResultStream open(Attempt attempt, Supplier<ResultStream> query) {
+    AttemptRows result = new AttemptRows(attempt, attempt.time(query));
+    try {
+      do {
+        result.fetch();
+      } while (result.more && result.batch().getRowCount() == 0);
+      attempt.beganToAnswer();
+      return result;
+    } catch (RuntimeException | Error e) {
+      result.close();
+      throw e;
+    }
+  }
+
+  private void fetch() {
+    more = attempt.time(rows::next);
+    if (!more) {
+      attempt.end(Ending.FINISHED);
+    }
+  }
+
+  @Override
+  public List<Column> columns() {
+    return rows.columns();
+  }
+
+  @Override
+  public boolean next() {
+    if (more && !fetchedAhead) {
+      fetch();
+    }
+    fetchedAhead = false;
+    return more;
+  }
+
+  @Override
+  public VectorSchemaRoot batch() {
+    return rows.batch();
+  }
+
+  @Override
+  public void close() {
+    attempt.end(Ending.STOPPED);
+    rows.close();
+  }
+}

@@ -1,0 +1,49 @@
+package io.lakegate.routing;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the statements that it matches to some engines, or refuses them.
+ *
+ * @param unless exempts statements from the rule, if not null
+ * @param fallback whether the pool's other engines may step in for the rule's
+ * @param deny the message with which to refuse, or null
+ */
+public record Rule(
+    String name,
+    Match when,
+    @Nullable Match unless,
+    List<String> engines,
+    boolean fallback,
+    @Nullable String deny) {
+  public Rule {
+    if (engines.isEmpty() == (deny == null)) {
+      throw new IllegalArgumentException("a rule needs either engines or deny");
+    }
+  }
+
+  /**
+   * The rule that decides for a statement: a denial wherever it stands, so that no rule about
+   * engines can open a closed table, and otherwise the first that matches.
+   */
+  public static Optional<Rule> deciding(List<Rule> rules, Match.Subject subject) {
+    List<Rule> matching = rules.stream().filter(rule -> rule.matches(subject)).toList();
+    return matching.stream()
+        .filter(rule -> rule.deny != null)
+        .findFirst()
+        .or(() -> matching.stream().findFirst());
+  }
+
+  /** Tables count one by one, so that joining an exempt table exempts no other. */
+  private boolean matches(Match.Subject subject) {
+    return subject.tableByTable().stream()
+        .anyMatch(part -> when.matches(part) && (unless == null || !unless.matches(part)));
+  }
+
+  @Override
+  public String toString() {
+    return "rule \"" + name + "\"";
+  }
+}
