@@ -23,6 +23,13 @@ file-cache: {size: 10 GB}  # local copies of the files in object stores; a query
 
 engines:
   local: {type: duckdb, memory: 4 GB}
+  # A cluster on the same catalog takes the large queries, and UPDATE, DELETE, MERGE and ALTER TABLE.
+  # cluster:
+  #   type: trino
+  #   url: "jdbc:trino://trino.example.com:443"
+  #   properties: {user: lakegate, password: "${TRINO_PASSWORD}"}
+  #   catalogs: {lake: iceberg}   # our name: the engine's name
+  #   price: {per-hour: 12.0}
 
 users:
   # A password is plain text, or the output of `lakegate hash-password`.
@@ -31,10 +38,15 @@ users:
 
 # A client picks an endpoint by its database name: jdbc:postgresql://127.0.0.1:5433/analytics
 endpoints:
-  analytics: {catalog: lake, engines: [local]}
+  analytics: {catalog: lake, optimize: cost, latency-target: 5s}   # uses every engine
   agents:
     catalog: lake
+    engines: [local]
+    priority: 10   # waits behind the others, whose priority is 50
     guards: {read-only: true}
+
+routing-rules:
+  - {name: closed, when: {endpoint: agents, table: "lake.hr.*"}, deny: "HR tables are closed"}
 
 state:
   keep-queries-for: 30d

@@ -221,7 +221,7 @@ public final class Gateway implements AutoCloseable {
     QueryPipeline pipeline =
         new QueryPipeline(
             lakehouse,
-new SystemTables(state, engines.all(), lakehouse, agent),
+            new SystemTables(state, engines.all(), lakehouse, agent),
             pgCatalog,
             agent,
             state.events()::offer,

@@ -13,7 +13,8 @@ import picocli.CommandLine.ScopeType;
       PlanningBenchmark.class,
       ResortBenchmark.class,
       GradingBenchmark.class,
-      WriterBenchmark.class
+      WriterBenchmark.class,
+      RoutingBenchmark.class
     })
 public final class Benchmarks {
   private Benchmarks() {}

@@ -10,9 +10,14 @@ import java.util.List;
  * @param priority the higher goes first in an engine's queue
  * @param statements the kinds that it takes, besides session commands
  * @param statementTimeout the most that a session can allow itself; zero for no limit
+ * @param nativeSql whether statements go to its one engine unchanged and unanalyzed
  */
 public record EndpointPolicy(
-    Goal goal, int priority, List<StatementKind> statements, Duration statementTimeout) {
+    Goal goal,
+    int priority,
+    List<StatementKind> statements,
+    Duration statementTimeout,
+    boolean nativeSql) {
   public boolean allows(StatementKind kind) {
     return kind == StatementKind.SESSION || statements.contains(kind);
   }

@@ -62,7 +62,7 @@ public record Match(
   }
 
   /** Whether it looks at anything that only analysis can tell. */
-  public boolean needsAnalysis() {
+  boolean needsAnalysis() {
     return !statements.isEmpty()
         || !shapes.isEmpty()
         || !tables.isEmpty()

@@ -36,6 +36,14 @@ public record Rule(
         .or(() -> matching.stream().findFirst());
   }
 
+  /** Whether it could deny a statement on an endpoint for what only analysis can tell. */
+  public boolean deniesByAnalysisOn(String endpoint) {
+    boolean applies = when.endpoints().isEmpty() || when.endpoints().contains(endpoint);
+    return deny != null
+        && applies
+        && (when.needsAnalysis() || (unless != null && unless.needsAnalysis()));
+  }
+
   /** Tables count one by one, so that joining an exempt table exempts no other. */
   private boolean matches(Match.Subject subject) {
     return subject.tableByTable().stream()

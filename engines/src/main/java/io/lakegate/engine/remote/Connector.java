@@ -49,6 +49,9 @@ public interface Connector {
   /** Runs a change, tagged likewise, and returns the number of rows that it affected. */
   long update(Statement statement, EngineQuery query, String sql) throws SQLException;
 
+  /** Runs a client's own text, tagged likewise, as {@link Statement#execute(String)} does. */
+  boolean execute(Statement statement, EngineQuery query, String sql) throws SQLException;
+
   /** Once a query has run, why it may not have read the planned snapshot. */
   default Optional<String> doubt(FileScan scan, String catalog, Lookup lookup) {
     return Optional.empty();

@@ -67,14 +67,22 @@ final class Link implements Connector.Lookup, AutoCloseable {
     return monitor;
   }
 
+  void inBackground(Runnable task) {
+    workers.execute(task);
+  }
+
   int running() {
     return running.size();
   }
 
   /** A call for a client's statement, which the cancellation stops until it is closed. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
   RemoteCall call(Cancellation cancellation) {
-    RemoteCall call = new RemoteCall(statements, workers, this::translate);
+    return call(statements, cancellation);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
+  RemoteCall call(ConnectionPool pool, Cancellation cancellation) {
+    RemoteCall call = new RemoteCall(pool, workers, this::translate);
     running.add(call);
     Cancellation.Registration registration =
         cancellation.onCancel(

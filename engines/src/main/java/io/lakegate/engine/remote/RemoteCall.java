@@ -103,6 +103,10 @@ final class RemoteCall implements AutoCloseable {
     }
   }
 
+  boolean isStopped() {
+    return stopped.get() != null;
+  }
+
   /** Says that the engine has nothing left to do, so there is nothing to cancel. */
   void finish() {
     finished = true;

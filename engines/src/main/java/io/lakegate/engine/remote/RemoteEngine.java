@@ -122,6 +122,11 @@ public final class RemoteEngine implements Engine {
     return requireNonNull(settings.catalogs().get(table.catalog()));
   }
 
+  /** Connects when it is first used. The caller closes it. */
+  public NativeSession nativeSession() {
+    return new NativeSession(settings, connector, link, allocator);
+  }
+
   /** Why {@link #modify} cannot change this table; empty if it can. */
   public Optional<String> refusalToModify(TableName table) {
     return unmapped(table)

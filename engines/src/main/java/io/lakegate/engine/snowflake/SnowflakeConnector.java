@@ -155,6 +155,17 @@ public final class SnowflakeConnector implements Connector {
 
   @Override
   public ResultSet query(Statement statement, EngineQuery query, String sql) throws SQLException {
+    tag(statement, query);
+    return statement.executeQuery(sql);
+  }
+
+  @Override
+  public boolean execute(Statement statement, EngineQuery query, String sql) throws SQLException {
+    tag(statement, query);
+    return statement.execute(sql);
+  }
+
+  private static void tag(Statement statement, EngineQuery query) throws SQLException {
     String tag =
         JsonNodeFactory.instance
             .objectNode()
@@ -167,7 +178,6 @@ public final class SnowflakeConnector implements Connector {
     } else {
       statement.execute("ALTER SESSION SET QUERY_TAG = " + SnowflakeSql.string(tag));
     }
-    return statement.executeQuery(sql);
   }
 
   @Override

@@ -133,6 +133,11 @@ public final class TrinoConnector implements Connector {
         0, trinoProtocol ? statement.getLargeUpdateCount() : statement.getUpdateCount());
   }
 
+  @Override
+  public boolean execute(Statement statement, EngineQuery query, String sql) throws SQLException {
+    return statement.execute(tagged(statement, query, sql));
+  }
+
   /** The tags are percent-encoded, so that no name can break out of a header or a comment. */
   private String tagged(Statement statement, EngineQuery query, String sql) throws SQLException {
     String id = encoded(query.id());

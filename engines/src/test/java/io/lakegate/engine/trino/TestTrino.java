@@ -22,10 +22,12 @@ import java.util.UUID;
 public final class TestTrino implements AutoCloseable {
   private static final String URL_VARIABLE = "LAKEGATE_TRINO_URL";
 
+  private final String server;
   private final String ours;
   private final String catalog = "test_" + UUID.randomUUID().toString().replace("-", "");
 
-  private TestTrino(String ours) {
+  private TestTrino(String server, String ours) {
+    this.server = server;
     this.ours = ours;
   }
 
@@ -40,7 +42,12 @@ public final class TestTrino implements AutoCloseable {
    * @param name the gateway's name for the catalog
    */
   public static TestTrino attach(String name, Path database, Path warehouse) {
-    TestTrino trino = new TestTrino(name);
+    return attach(url(), name, database, warehouse);
+  }
+
+  /** For a test that starts a server of its own. */
+  public static TestTrino attach(String server, String name, Path database, Path warehouse) {
+    TestTrino trino = new TestTrino(server, name);
     Map<String, String> properties =
         Map.of(
             "iceberg.catalog.type", "jdbc",
@@ -75,7 +82,7 @@ public final class TestTrino implements AutoCloseable {
   public RemoteSettings settings(String engine) {
     return new RemoteSettings(
         engine,
-        url(),
+        server,
         Map.of("user", "lakegate"),
         Map.of(ours, catalog),
         RemoteSettings.DEFAULT_POOL_SIZE);
@@ -83,7 +90,7 @@ public final class TestTrino implements AutoCloseable {
 
   /** Runs Trino's own SQL past the gateway, in this catalog, and returns its rows as text. */
   public List<List<String>> run(String sql) {
-    try (Connection connection = DriverManager.getConnection(url(), "test", null);
+    try (Connection connection = DriverManager.getConnection(server, "test", null);
         Statement statement = connection.createStatement()) {
       connection.setCatalog(catalog);
       List<List<String>> rows = new ArrayList<>();

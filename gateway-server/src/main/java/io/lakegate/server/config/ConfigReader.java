@@ -1,6 +1,7 @@
 package io.lakegate.server.config;
 
 import io.lakegate.guard.GuardConfig;
+import io.lakegate.routing.Rule;
 import io.lakegate.server.config.GatewayConfig.Endpoint;
 import io.lakegate.server.config.GatewayConfig.Listen;
 import io.lakegate.server.session.Account;
@@ -63,6 +64,10 @@ final class ConfigReader {
     if (users.isEmpty()) {
       requireLoopback(listenSection, listen.host());
     }
+    List<Rule> rules =
+        new RoutingReader(catalogs, engineNames, endpointNames, users)
+            .rules(root.sections("routing-rules"));
+    endpoints.forEach(endpoint -> RoutingReader.checkNativeSql(root, endpoint, engines, rules));
     return new GatewayConfig(
         dataDir,
         listen,
@@ -71,8 +76,7 @@ final class ConfigReader {
         engines,
         endpoints,
         users,
-        new RoutingReader(catalogs, engineNames, endpointNames, users)
-            .rules(root.sections("routing-rules")),
+        rules,
         MaintenanceReader.read(root.section("maintenance"), catalogs));
   }
 
@@ -145,6 +149,7 @@ final class ConfigReader {
         "priority",
         "statements",
         "statement-timeout",
+        "native-sql",
         "guards");
     return new Endpoint(
         name,

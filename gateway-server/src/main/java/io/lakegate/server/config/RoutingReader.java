@@ -51,7 +51,47 @@ final class RoutingReader {
         new Goal(optimize, target),
         endpoint.integer("priority", DEFAULT_PRIORITY, 0, MAX_PRIORITY),
         statements.isEmpty() ? KINDS : statements,
-        endpoint.time("statement-timeout", Duration.ZERO));
+        endpoint.time("statement-timeout", Duration.ZERO),
+        nativeSql(endpoint));
+  }
+
+  private static boolean nativeSql(Section endpoint) {
+    boolean granted = endpoint.flag("native-sql", false);
+    for (String key : List.of("guards", "statements")) {
+      if (granted && endpoint.has(key) && !endpoint.isEmptyList(key)) {
+        throw endpoint.error(
+            key,
+            "native-sql is never analyzed, so this could not be enforced; limit the engine's own login instead");
+      }
+    }
+    return granted;
+  }
+
+  /** Refuses a grant of native SQL that has no engine to go to, or that would get around a rule. */
+  static void checkNativeSql(
+      Section root, GatewayConfig.Endpoint endpoint, List<EngineConfig> engines, List<Rule> rules) {
+    if (!endpoint.policy().nativeSql()) {
+      return;
+    }
+    String prefix = endpoint.name() + " has native-sql, ";
+    if (engines.stream()
+        .noneMatch(
+            engine ->
+                engine.backend() instanceof EngineConfig.Remote
+                    && endpoint.engines().equals(List.of(engine.name())))) {
+      throw root.error(
+          "endpoints", prefix + "so its engines must be exactly one, and not a DuckDB");
+    }
+    for (Rule rule : rules) {
+      if (rule.deniesByAnalysisOn(endpoint.name())) {
+        throw root.error(
+            "endpoints",
+            prefix
+                + "which is never analyzed, so "
+                + rule
+                + " could not be enforced; list the other endpoints in the rule's when.endpoint");
+      }
+    }
   }
 
   List<Rule> rules(List<Section> sections) {

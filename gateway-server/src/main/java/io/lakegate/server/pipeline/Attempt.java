@@ -4,11 +4,14 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.routing.Ending;
 import io.lakegate.routing.EngineTracker;
+import io.lakegate.routing.Work;
 import java.util.function.Supplier;
 
 /** One statement on one engine, from getting a slot to paying for it. */
 final class Attempt {
-  private final Route route;
+  private final Endpoint endpoint;
+  private final Work work;
+  private final boolean local;
   private final PooledEngine engine;
   private final QueryRecord record;
   private final EngineTracker.Run run;
@@ -19,20 +22,24 @@ final class Attempt {
    * Waits for a slot. What reads no lake table needs none, so that a driver's or a connection
    * pool's housekeeping never waits behind analytics.
    */
-  Attempt(Route route, PooledEngine engine, QueryRecord record, Cancellation cancellation) {
-    this.route = route;
+  Attempt(
+      Endpoint endpoint,
+      Work work,
+      boolean local,
+      PooledEngine engine,
+      QueryRecord record,
+      Cancellation cancellation) {
+    this.endpoint = endpoint;
+    this.work = work;
+    this.local = local;
     this.engine = engine;
     this.record = record;
     this.run =
-        route.isLocal()
-            ? engine.tracker().admitAtOnce(route.work(), engine.seenAwake())
+        local
+            ? engine.tracker().admitAtOnce(work, engine.seenAwake())
             : engine
                 .tracker()
-                .admit(
-                    route.work(),
-                    route.endpoint().policy().priority(),
-                    engine.seenAwake(),
-                    cancellation);
+                .admit(work, endpoint.policy().priority(), engine.seenAwake(), cancellation);
   }
 
   /** Does a piece of the engine's work on the clock. A failure ends the attempt. */
@@ -72,14 +79,13 @@ final class Attempt {
     ended = true;
     double millis = nanos / 1e6;
     record.charge(run.end(millis, ending));
-    if (!route.isLocal() && (ending == Ending.FINISHED || ending == Ending.STOPPED)) {
+    if (!local && (ending == Ending.FINISHED || ending == Ending.STOPPED)) {
       double costliest = 0;
-      for (PooledEngine other : route.endpoint().pool()) {
+      for (PooledEngine other : endpoint.pool()) {
         Double measured = other.equals(engine) ? millis : null;
         costliest =
             Math.max(
-                costliest,
-                other.tracker().chargeAsOnlyEngine(route.work(), record.startedAt(), measured));
+                costliest, other.tracker().chargeAsOnlyEngine(work, record.startedAt(), measured));
       }
       record.baseline(costliest);
     }

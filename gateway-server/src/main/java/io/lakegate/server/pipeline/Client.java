@@ -3,6 +3,7 @@ package io.lakegate.server.pipeline;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.table.TableResolver;
+import io.lakegate.engine.remote.NativeSession;
 import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
@@ -19,6 +20,9 @@ public interface Client {
   List<String> groups();
 
   Endpoint endpoint();
+
+  /** The client's own session on the engine of an endpoint with native SQL. */
+  NativeSession nativeSession();
 
   AnalysisContext analysisContext(TableResolver tables, Instant statementStart);
 

@@ -1,9 +1,12 @@
 package io.lakegate.server.pipeline;
 
+import io.lakegate.engine.remote.NativeSession;
+import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.guard.Guards;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An address that clients connect to.
@@ -19,6 +22,11 @@ public record Endpoint(
     EndpointPolicy policy,
     List<Rule> rules,
     Guards guards) {
+  /** Null unless the endpoint passes SQL through. */
+  public @Nullable NativeSession openNativeSession() {
+    return policy.nativeSql() ? ((RemoteEngine) pool.get(0).engine()).nativeSession() : null;
+  }
+
   public List<String> engineNames() {
     return pool.stream().map(PooledEngine::name).toList();
   }

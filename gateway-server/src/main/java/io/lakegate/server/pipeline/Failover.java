@@ -56,7 +56,7 @@ final class Failover {
       }
       record.routed(engine.name(), choice.reason());
       try {
-        return work.apply(engine.engine(), new Attempt(route, engine, record, cancellation));
+        return work.apply(engine.engine(), route.attempt(engine, record, cancellation));
       } catch (GatewayException e) {
         if (writeBegun || !Ending.of(e.code()).anotherEngineMayDo()) {
           throw e;

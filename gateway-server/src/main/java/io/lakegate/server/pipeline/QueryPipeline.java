@@ -1,7 +1,5 @@
 package io.lakegate.server.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.agent.work.RunningQueries;
@@ -26,6 +24,7 @@ import io.lakegate.routing.Rule;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.Analysis;
+import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.sql.Statement;
 import java.time.Clock;
@@ -81,10 +80,38 @@ public final class QueryPipeline {
   }
 
   public List<ParsedStatement> parse(Client client, String sql) {
+    if (client.endpoint().policy().nativeSql() && !isForGateway(client, sql)) {
+      return List.of(NativeStatement.of(sql));
+    }
     try {
       return analyzer.parse(sql);
     } catch (RuntimeException e) {
       throw record(client, sql).fail(e);
+    }
+  }
+
+  private boolean isForGateway(Client client, String sql) {
+    AnalysisContext context = client.analysisContext(tables(client), clock.instant());
+    try {
+      return analyzer.parse(sql).stream()
+          .map(statement -> analyzer.describe(statement, context, List.of()))
+          .allMatch(
+              analysis ->
+                  NativeSql.isForGateway(
+                      analysis, name -> context.settings().apply(name).isPresent()));
+    } catch (GatewayException notPostgres) {
+      return false;
+    }
+  }
+
+  /** Asks the engine for the columns, and runs nothing. */
+  public List<Column> describeNative(
+      Client client, NativeStatement statement, Cancellation cancellation) {
+    QueryRecord record = record(client, statement.sql());
+    try {
+      return NativeSql.describe(client, statement, cancellation, record);
+    } catch (RuntimeException e) {
+      throw record.fail(e);
     }
   }
 
@@ -101,7 +128,7 @@ public final class QueryPipeline {
   /** The columns of any statement's result but that of {@code SHOW}, which the session names. */
   public static List<Column> resultColumns(Analysis analysis) {
     if (analysis.statement() instanceof Statement.Call call) {
-      return Procedures.columns(call.procedure());
+      return EngineCalls.handles(call) ? List.of() : Procedures.columns(call.procedure());
     }
     return analysis.statement() instanceof Statement.ExplainRoute
         ? RouteExplanation.COLUMNS
@@ -111,10 +138,31 @@ public final class QueryPipeline {
   public Outcome execute(Client client, Request request, Cancellation cancellation) {
     QueryRecord record = record(client, request.statement().sql());
     try {
-      return run(client, request, cancellation, record);
+      return request.statement() instanceof NativeStatement statement
+          ? runNative(client, statement, request, cancellation, record)
+          : run(client, request, cancellation, record);
     } catch (RuntimeException e) {
       throw record.fail(e);
     }
+  }
+
+  private static Outcome runNative(
+      Client client,
+      NativeStatement statement,
+      Request request,
+      Cancellation cancellation,
+      QueryRecord record) {
+    Outcome outcome = NativeSql.run(client, statement, cancellation, record);
+    if (outcome instanceof Outcome.Rows rows) {
+      try {
+        requireDescribedColumns(request.described(), rows.stream().columns());
+      } catch (GatewayException e) {
+        record.fail(e);
+        rows.stream().close();
+        throw e;
+      }
+    }
+    return outcome;
   }
 
   private Outcome run(
@@ -150,14 +198,18 @@ public final class QueryPipeline {
 
     List<ScanPlan> plans = tables.plan(facts.scans(), client);
     record.closeAtEnd(running.hold(plans));
-    
+
     Rule rule = RoutingRules.apply(client, analysis, plans, lakehouse, record);
     cancellation.throwIfCancelled();
-    
-if (statement instanceof Statement.Call call) {
-      return calls.run(call, client, client.analysisContext(tables, record.startedAt()), cancellation, record);
+
+    if (statement instanceof Statement.Call call && EngineCalls.handles(call)) {
+      return finish(EngineCalls.run(call, client.endpoint()), record);
     }
-if (statement instanceof Statement.ExplainRoute explain) {
+    if (statement instanceof Statement.Call call) {
+      return calls.run(
+          call, client, client.analysisContext(tables, record.startedAt()), cancellation, record);
+    }
+    if (statement instanceof Statement.ExplainRoute explain) {
       RoutePlan route =
           new Route(client, facts, plans, rule, new Renderings(explain.explained())).explain();
       record.succeed();

@@ -73,9 +73,9 @@ final class QueryRecord {
 
   void closeAtEnd(RunningQueries.Hold held) {
     snapshots = held;
-}
+  }
 
-/** Called for each engine that is tried. */
+  /** Called for each engine that is tried. */
   void routed(String chosen, String why) {
     engine = chosen;
     route = why;

@@ -2,6 +2,7 @@ package io.lakegate.server.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryFacts;
@@ -29,7 +30,10 @@ final class Route {
   private final List<ScanPlan> plans;
   private final Renderings renderings;
   private final List<PooledEngine> pool;
+
+  /** Whether the statement reads no lake table, and stays in this process. */
   private final boolean local;
+
   private final @Nullable String pinned;
   private final Router router;
   private final Map<String, String> objections = new LinkedHashMap<>();
@@ -65,17 +69,8 @@ final class Route {
     }
   }
 
-  Endpoint endpoint() {
-    return endpoint;
-  }
-
-  Work work() {
-    return work;
-  }
-
-  /** Whether the statement reads no lake table, and stays in this process. */
-  boolean isLocal() {
-    return local;
+  Attempt attempt(PooledEngine engine, QueryRecord record, Cancellation cancellation) {
+    return new Attempt(endpoint, work, local, engine, record, cancellation);
   }
 
   RoutePlan explain() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.Shape;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
@@ -70,7 +71,20 @@ final class RoutingRules {
             facts.shape(),
             tables,
             ScanPlan.total(plans).bytes());
-    Rule rule = Rule.deciding(rules, subject).orElse(null);
+    return decide(client, subject, record);
+  }
+
+  /** The configuration ensures that no denial for this endpoint looks beyond the caller. */
+  static void applyToNative(Client client, QueryRecord record) {
+    decide(
+        client,
+        new Match.Subject(
+            record.caller(), client.groups(), StatementKind.SELECT, Shape.SCAN, List.of(), 0),
+        record);
+  }
+
+  private static @Nullable Rule decide(Client client, Match.Subject subject, QueryRecord record) {
+    Rule rule = Rule.deciding(client.endpoint().rules(), subject).orElse(null);
     if (rule != null && rule.deny() != null) {
       throw record.deny(
           new GatewayException(ErrorCode.INSUFFICIENT_PRIVILEGE, rule.deny() + " (" + rule + ")"));

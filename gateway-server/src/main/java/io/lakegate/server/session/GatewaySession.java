@@ -1,5 +1,7 @@
 package io.lakegate.server.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
@@ -12,9 +14,11 @@ import io.lakegate.api.session.TransactionState;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.engine.remote.NativeSession;
 import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.server.pipeline.Client;
 import io.lakegate.server.pipeline.Endpoint;
+import io.lakegate.server.pipeline.NativeStatement;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -42,6 +46,7 @@ final class GatewaySession implements QuerySession, Client {
   private final Transaction transaction;
   private final SessionCommands commands;
   private final String version;
+  private final @Nullable NativeSession nativeSession;
   private volatile @Nullable RunningStatement running;
 
   GatewaySession(
@@ -52,6 +57,7 @@ final class GatewaySession implements QuerySession, Client {
       SessionService.Shared shared) {
     this.account = account;
     this.endpoint = endpoint;
+    this.nativeSession = endpoint.openNativeSession();
     this.protocol = protocol;
     this.settings = settings;
     this.shared = shared;
@@ -70,12 +76,36 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public PreparedQuery prepare(ParsedStatement statement, List<DataType> declaredTypes) {
     refuseIfFailed(statement);
+    if (statement instanceof NativeStatement text) {
+      return prepareNative(text, declaredTypes);
+    }
     Analysis analysis = pipeline.describe(this, statement, declaredTypes);
     List<Column> columns =
         analysis.statement() instanceof Statement.Show show
             ? commands.columns(show)
             : QueryPipeline.resultColumns(analysis);
     return new PreparedQuery(statement, analysis.parameterTypes(), columns);
+  }
+
+  private PreparedQuery prepareNative(NativeStatement text, List<DataType> declaredTypes) {
+    if (!declaredTypes.isEmpty()) {
+      throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "native SQL takes no parameters")
+          .withHint(
+              "Write the values into the text, or have the driver do so (pgjdbc: preferQueryMode=simple).");
+    }
+    RunningStatement statement = begin();
+    return new PreparedQuery(
+        text,
+        List.of(),
+        statement.work(() -> pipeline.describeNative(this, text, statement.cancellation())));
+  }
+
+  private RunningStatement begin() {
+    RunningStatement statement =
+        new RunningStatement(
+            shared.timer(), endpoint.policy().timeoutMillis(settings.timeoutMillis()));
+    running = statement;
+    return statement;
   }
 
   @Override
@@ -93,10 +123,7 @@ final class GatewaySession implements QuerySession, Client {
   private Outcome execute(QueryPipeline.Request request) {
     refuseIfFailed(request.statement());
     boolean hadWritten = transaction.hasWritten();
-    RunningStatement statement =
-        new RunningStatement(
-            shared.timer(), endpoint.policy().timeoutMillis(settings.timeoutMillis()));
-    running = statement;
+    RunningStatement statement = begin();
     Outcome outcome =
         statement.work(() -> pipeline.execute(this, request, statement.cancellation()));
     if (outcome instanceof Outcome.Rows rows) {
@@ -126,7 +153,8 @@ final class GatewaySession implements QuerySession, Client {
 
   private boolean endsFailure(ParsedStatement statement) {
     try {
-      return SessionCommands.endsFailure(pipeline.describe(this, statement, List.of()).statement());
+      return !(statement instanceof NativeStatement)
+          && SessionCommands.endsFailure(pipeline.describe(this, statement, List.of()).statement());
     } catch (GatewayException invalid) {
       return false;
     }
@@ -163,6 +191,9 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public void close() {
     cancel();
+    if (nativeSession != null) {
+      nativeSession.close();
+    }
   }
 
   @Override
@@ -179,6 +210,11 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public List<String> groups() {
     return account.groups();
+  }
+
+  @Override
+  public NativeSession nativeSession() {
+    return requireNonNull(nativeSession);
   }
 
   @Override

@@ -95,10 +95,11 @@ public final class SystemTables {
     }
   }
 
-public SystemTables(StateStore state, List<PooledEngine> engines, Lakehouse lakehouse, MaintenanceAgent agent) {
-this.pending = state.events();
-this.tables = new HashMap<>(HealthTables.of(agent));
-tables.putAll(RoutingTables.of(state.ledger(), engines));
+  public SystemTables(
+      StateStore state, List<PooledEngine> engines, Lakehouse lakehouse, MaintenanceAgent agent) {
+    this.pending = state.events();
+    this.tables = new HashMap<>(HealthTables.of(agent));
+    tables.putAll(RoutingTables.of(state.ledger(), engines));
     tables.putAll(
         Map.of(
             "queries",

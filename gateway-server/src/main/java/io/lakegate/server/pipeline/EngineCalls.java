@@ -1,0 +1,38 @@
+package io.lakegate.server.pipeline;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.sql.Statement;
+
+/** {@code CALL system.drain_engine} and {@code resume_engine}. */
+final class EngineCalls {
+  private static final String DRAIN = "drain_engine";
+  private static final String RESUME = "resume_engine";
+
+  private EngineCalls() {}
+
+  static boolean handles(Statement.Call call) {
+    return call.procedure().equals(DRAIN) || call.procedure().equals(RESUME);
+  }
+
+  static Outcome.Done run(Statement.Call call, Endpoint endpoint) {
+    Object name =
+        call.positional().isEmpty() ? call.named().get("engine") : call.positional().get(0);
+    boolean oneArgument = call.positional().size() + call.named().size() == 1;
+    for (PooledEngine engine : endpoint.pool()) {
+      if (oneArgument && engine.name().equals(name)) {
+        if (call.procedure().equals(DRAIN)) {
+          engine.tracker().drain();
+        } else {
+          engine.tracker().resume();
+        }
+        return Outcome.Done.of("CALL");
+      }
+    }
+    throw new GatewayException(
+        ErrorCode.INVALID_PARAMETER_VALUE,
+        "%s takes one argument, engine, which must be one of: %s"
+            .formatted(call.procedure(), String.join(", ", endpoint.engineNames())));
+  }
+}
