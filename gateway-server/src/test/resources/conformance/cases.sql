@@ -356,7 +356,12 @@ select id from shop.orders where qty <> 0 and 100 / qty > 10
 select id from shop.kinds where raw ~ '^\d+$' and raw::int > 5
 select id from (select id, raw::int as v from shop.kinds where id < 3) t where v > 0
 select id, rank() over (partition by raw::numeric > 0 order by sqrt(id)) as r from shop.kinds where id <> 3
--- more
+-- mixed
 select distinct d from shop.kinds order by d desc
 select id, rank() over (order by d nulls first) as a, format('%s-%s', id, c) as b from shop.kinds
 select id, qty in (1, 2, 3, null) as a, qty not in (null, null) as b from shop.orders
+select key, value from shop.kinds, jsonb_each(doc) where id = 1
+select * from json_each_text('{"a":1,"b":"x"}') e
+select id, doc - 'a' as a, jsonb_set(doc, '{b,0}', '5') as b, jsonb_set(doc, '{z}', '[]') as c, jsonb_strip_nulls(doc) as d, doc || '[1]' as e from shop.kinds where id in (1, 5)
+select id, to_char(paid_at - placed, 'DD "days" HH24:MI:SS') as a, to_char(placed - paid_at, 'FMDD HH24:MI') as b from shop.orders
+select id, round(amount, value - 3) as a, trim_scale(amount)::text as b, to_char(amount, 'FM9G990D0"%"') as c from shop.orders where id <> 106

@@ -11,6 +11,8 @@ alter table stock add column note text
 alter table stock add column if not exists note text
 alter table stock rename column t to label
 alter table stock drop column v
-alter table stock alter column id type bigint
 update stock set note = label where id < 9
 truncate stock
+insert into stock (id, label) values (1, 2)
+alter table stock alter column id type bigint
+insert into stock (id) values (5000000000)

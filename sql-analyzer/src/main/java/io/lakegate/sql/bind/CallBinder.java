@@ -104,8 +104,10 @@ final class CallBinder {
             binding.calls.call("_row", row.fields().stream().map(binder::typed).toList()));
       }
       SqlNode whole = SyntaxNode.of(only) instanceof Syntax.Star star ? star.of() : only;
-      if (ROW_TO_JSON.contains(call.simpleName())
-          && whole instanceof SqlIdentifier name
+      if (call.simpleName().equals("count") && SyntaxNode.of(only) instanceof Syntax.Star) {
+        throw Errors.unsupported("a table's whole rows cannot be counted").withHint("Use count(*), or count a column that is never null.");
+      }
+      if (ROW_TO_JSON.contains(call.simpleName()) && whole instanceof SqlIdentifier name
           && name.isSimple()
           && clause.scope().column(name.getSimple()).isEmpty()) {
         return List.of(

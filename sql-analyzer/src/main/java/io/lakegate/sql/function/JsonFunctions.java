@@ -62,7 +62,10 @@ final class JsonFunctions {
                             && !isArray(call.text(1))
                         ? "[" + call.text(1) + "]"
                         : call.text(1)));
-    table.scalar("||(jsonb, jsonb) jsonb").java(call -> merged(call.text(0), call.text(1)));
+    table.scalar("||(jsonb, jsonb) jsonb").java(call -> JsonEdits.merged(call.text(0), call.text(1)));
+    table.scalar("-(jsonb, text) jsonb").java(call -> JsonEdits.without(call.text(0), call.text(1)));
+    table.scalar("jsonb_strip_nulls(jsonb) jsonb").java(call -> JsonEdits.withoutNulls(call.text(0)));
+    table.scalar("jsonb_set(jsonb, text[], jsonb) jsonb").java(call -> JsonEdits.set(call.text(0), call.list(1), call.text(2)));
     table.scalar("<@(jsonb, jsonb) bool").means("$2 @> $1");
   }
 
@@ -99,8 +102,9 @@ final class JsonFunctions {
         .scalar(type + "_array_elements_text" + unary + "text[]")
         .with(SET_RETURNING)
         .java(call -> members(call, "array").map(member -> Json.asText(member.json())).toList());
-    table
-        .scalar(type + "_object_keys" + unary + "text[]")
+    table.scalar("_" + type + "_each" + unary + type + "[]").java(call -> members(call, "object").map(Json.Member::json).toList());
+    table.scalar("_" + type + "_each_text" + unary + "text[]").java(call -> members(call, "object").map(member -> Json.asText(member.json())).toList());
+    table.scalar(type + "_object_keys" + unary + "text[]")
         .with(SET_RETURNING)
         .java(call -> members(call, "object").map(Json.Member::key).toList());
   }
@@ -113,7 +117,7 @@ final class JsonFunctions {
     return Json.members(call.text(0)).stream();
   }
 
-  private static boolean isArray(String json) {
+  static boolean isArray(String json) {
     return Json.typeOf(json).equals("array");
   }
 
@@ -155,16 +159,6 @@ final class JsonFunctions {
                   : step);
     }
     return value;
-  }
-
-  private static String merged(String left, String right) {
-    boolean objects = Json.typeOf(left).equals("object") && Json.typeOf(right).equals("object");
-    String members =
-        Stream.of(left, right)
-            .map(json -> objects || isArray(json) ? json.substring(1, json.length() - 1) : json)
-            .filter(inner -> !inner.isEmpty())
-            .collect(joining(","));
-    return Json.canonical(objects ? "{" + members + "}" : "[" + members + "]");
   }
 
   private static boolean hasKey(String json, String key) {

@@ -14,27 +14,28 @@ import java.util.regex.Pattern;
  * {@code to_char} and {@code to_number} for numbers, with the fields 9, 0, point, comma, S and FM.
  */
 final class NumberFormat {
+  private static final String TEXT = "((?:[$%\\s]|\"[^\"]*\"){0,100})";
   private static final Pattern FORMAT =
-      Pattern.compile("([$%\\s]*)(S?)([90,]*)(\\.[90]*)?([$%\\s]*)");
+      Pattern.compile("(?i)(?:fm)?" + TEXT + "(?:fm)?(s?)([90,g]*)([.d][90]*)?" + TEXT + "(?:fm)?");
 
   private NumberFormat() {}
 
   private static Matcher parts(String format) {
     Matcher parts =
         FORMAT.matcher(
-            format.toUpperCase(Locale.ROOT).replace("FM", "").replace('G', ',').replace('D', '.'));
+            format);
     if (!parts.matches()) {
       throw Errors.unsupported("the number format \"" + format + "\" is not supported")
-          .withHint("Use 9, 0, a point, commas, a leading S, FM, and $ or % around them.");
+          .withHint("Use 9, 0, a point, commas, a leading S, FM, and $, % or quoted text around them.");
     }
     return parts;
   }
 
   static String format(BigDecimal value, String format) {
     Matcher parts = parts(format);
-    boolean fill = !format.toUpperCase(Locale.ROOT).contains("FM");
-    String wholeMask = parts.group(3);
-    String fractionMask = Objects.requireNonNullElse(parts.group(4), "");
+    boolean fill = !format.replaceAll("\"[^\"]*\"", "").toUpperCase(Locale.ROOT).contains("FM");
+    String wholeMask = parts.group(3).replaceAll("[gG]", ",");
+    String fractionMask = parts.group(4) == null ? "" : "." + parts.group(4).substring(1);
     BigDecimal rounded =
         value.setScale(Math.max(0, fractionMask.length() - 1), RoundingMode.HALF_UP);
     String digits = rounded.abs().toPlainString();
@@ -54,7 +55,7 @@ final class NumberFormat {
         fill
             ? " ".repeat(Math.max(0, wholeMask.length() + fractionMask.length() - shown.length()))
             : "";
-    return parts.group(1) + padding + sign + shown + parts.group(5);
+    return (parts.group(1) + padding + sign + shown + parts.group(5)).replace("\"", "");
   }
 
   private static String withoutOptionalZeros(String fraction, String mask) {
@@ -81,7 +82,7 @@ final class NumberFormat {
     Matcher mask = parts(format);
     String bare = text.replaceAll("[$%\\s]", "");
     int places = mask.group(4) == null ? 0 : mask.group(4).length() - 1;
-    String whole = mask.group(3).contains(",") ? "[\\d,]" : "\\d";
+    String whole = mask.group(3).matches(".*[,gG].*") ? "[\\d,]" : "\\d";
     if (!bare.matches(
             "[+-]?"
                 + whole

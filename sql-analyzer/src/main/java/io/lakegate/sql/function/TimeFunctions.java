@@ -29,6 +29,7 @@ final class TimeFunctions {
              else _add_micros($2, -(((_micros($2) - _micros($3)) % _span($1) + _span($1)) % _span($1))) end""");
     table.scalar("to_char(timestamptz, text) text").means(DateFormat::toChar);
     table.scalar("to_char(timestamp, text) text").means(DateFormat::toChar);
+    table.scalar("to_char(interval, text) text").means(DateFormat::toChar);
     table.scalar("to_char(time, text) text").means("to_char(_timestamp(_micros($1)), $2)");
     for (String type : List.of("float8", "int8", "numeric", "floating")) {
       table

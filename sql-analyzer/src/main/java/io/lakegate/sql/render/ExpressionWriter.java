@@ -47,6 +47,7 @@ final class ExpressionWriter {
 
   private final Dialect dialect;
   private final ZoneId zone;
+  private final AggregateWriter aggregates;
   private final Function<Query, String> queries;
 
   /** SQL that stands for certain expressions, in place of their usual form. */
@@ -58,6 +59,7 @@ final class ExpressionWriter {
     this.dialect = dialect;
     this.zone = zone;
     this.queries = queries;
+    this.aggregates = new AggregateWriter(dialect, this);
   }
 
   static String alias(int source) {
@@ -77,7 +79,7 @@ final class ExpressionWriter {
     } else if (expression instanceof Expr.Call call) {
       return typed(fill(template(call), call.type(), null), call.type());
     } else if (expression instanceof Expr.Aggregate aggregate) {
-      return aggregate(aggregate);
+      return aggregates.write(aggregate);
     } else if (expression instanceof Expr.Cast cast) {
       boolean same =
           !cast.operand().type().is(TypeKind.UNKNOWN)
@@ -137,12 +139,6 @@ final class ExpressionWriter {
   /** Whether the engine's own order of the value is PostgreSQL's. */
   boolean sortsPlainly(SortKey key) {
     return dialect.sortable("", key.value().type()).equals(List.of(""));
-  }
-
-  private void requirePlainOrder(List<SortKey> keys, String where) {
-    if (!keys.stream().allMatch(this::sortsPlainly)) {
-      throw dialect.lacks("the order of floats or intervals in " + where);
-    }
   }
 
   static String direction(SortKey key) {
@@ -241,7 +237,7 @@ final class ExpressionWriter {
         .of(call.children(), call.type());
   }
 
-  private static String described(Routine routine, List<Expr> operands, DataType type) {
+  static String described(Routine routine, List<Expr> operands, DataType type) {
     String types =
         operands.stream().map(operand -> TypeNames.shown(operand.type())).collect(joining(", "));
     return routine.name().equals("_convert")
@@ -250,77 +246,8 @@ final class ExpressionWriter {
   }
 
   /** Engines choose their own widths for the results of arithmetic. */
-  private String typed(String sql, DataType type) {
+  String typed(String sql, DataType type) {
     return type.kind().isNumber() ? dialect.cast(sql, type) : sql;
-  }
-
-  private String aggregate(Expr.Aggregate written) {
-    Expr.Aggregate call = guarded(written);
-    Modifiers modifiers = call.modifiers();
-    if (modifiers.filter() != null
-        && !dialect.has(
-            modifiers.window() == null ? Feature.AGGREGATE_FILTER : Feature.WINDOW_FILTER)) {
-      if (call.routine().has(Trait.NULL_AWARE) || !modifiers.order().isEmpty()) {
-        dialect.require(
-            modifiers.window() == null ? Feature.AGGREGATE_FILTER : Feature.WINDOW_FILTER);
-      }
-      return aggregate(filteredByNull(call, modifiers.filter()));
-    }
-    if (modifiers.distinct()) {
-      requireKeys(call.arguments());
-      requirePlainOrder(modifiers.order(), "a DISTINCT aggregate");
-    }
-    if (call.routine().kind() == Routine.Kind.WINDOW
-        && requireNonNull(modifiers.window()).order().isEmpty()
-        && !(dialect.id() == EngineDialect.TRINO && call.routine().name().equals("row_number"))) {
-      dialect.require(Feature.UNORDERED_RANKING);
-    }
-    Routine.Rendering rendering =
-        call.routine()
-            .rendering(dialect.id())
-            .orElseThrow(
-                () -> dialect.lacks(described(call.routine(), call.arguments(), call.type())));
-    return typed(
-        fill(rendering.of(call.arguments(), call.type()), call.type(), modifiers), call.type());
-  }
-
-  /** Engines compute the arguments for rows that the filter drops, where one may divide by zero. */
-  private static Expr.Aggregate guarded(Expr.Aggregate call) {
-    Modifiers modifiers = call.modifiers();
-    Expr filter = modifiers.filter();
-    if (filter == null || filter.isVolatile()) {
-      return call;
-    }
-    UnaryOperator<Expr> guard = value -> value.children().isEmpty() ? value : onlyIf(filter, value);
-    List<SortKey> order =
-        modifiers.order().stream()
-            .map(key -> new SortKey(guard.apply(key.value()), key.descending(), key.nullsFirst()))
-            .toList();
-    return new Expr.Aggregate(
-        call.routine(),
-        call.arguments().stream().map(guard).toList(),
-        new Modifiers(modifiers.distinct(), order, filter, modifiers.window()),
-        call.type());
-  }
-
-  private static Expr onlyIf(Expr condition, Expr value) {
-    return new Expr.Case(List.of(condition), List.of(value), new Expr.Literal(value.type(), null));
-  }
-
-  /** An aggregate skips nulls, so a filter can make the unwanted values null instead. */
-  private static Expr.Aggregate filteredByNull(Expr.Aggregate call, Expr filter) {
-    List<Expr> arguments =
-        new ArrayList<>(call.arguments().isEmpty() ? List.of(Expr.Literal.TRUE) : call.arguments());
-    arguments.set(0, onlyIf(filter, arguments.get(0)));
-    Routine routine =
-        call.arguments().isEmpty()
-            ? FunctionTable.POSTGRES.withSignature("count(any) int8")
-            : call.routine();
-    return new Expr.Aggregate(
-        routine,
-        arguments,
-        new Modifiers(call.modifiers().distinct(), List.of(), null, call.modifiers().window()),
-        call.type());
   }
 
   /** Refuses values that the engine would not match as PostgreSQL does. */
@@ -330,69 +257,7 @@ final class ExpressionWriter {
     }
   }
 
-  private String orderBy(List<SortKey> keys) {
-    return keys.isEmpty()
-        ? ""
-        : keys.stream().map(this::sortKey).collect(joining(", ", " ORDER BY ", ""));
-  }
-
-  private String filterAndWindow(Modifiers modifiers) {
-    String filter =
-        modifiers.filter() == null ? "" : " FILTER (WHERE " + write(modifiers.filter()) + ")";
-    Window window = modifiers.window();
-    if (window == null) {
-      return filter;
-    }
-    requireKeys(window.partition());
-    return filter
-        + " OVER ("
-        + (window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()))
-        + orderBy(window.order())
-        + frame(window)
-        + ")";
-  }
-
-  private String frame(Window window) {
-    Window.Frame frame = window.frame();
-    if (frame == null) {
-      return "";
-    }
-    if (!frame.exclusion().isEmpty()) {
-      dialect.require(Feature.FRAME_EXCLUSION);
-    }
-    if (frame.unit().equals("RANGE")
-        && (frame.start().offset() != null || frame.end().offset() != null)) {
-      requirePlainOrder(window.order(), "a RANGE frame");
-    }
-    if (frame.unit().equals("GROUPS")) {
-      dialect.require(Feature.GROUPS_FRAME);
-    }
-    return " "
-        + frame.unit()
-        + " BETWEEN "
-        + bound(frame.start())
-        + " AND "
-        + bound(frame.end())
-        + " "
-        + frame.exclusion();
-  }
-
-  private String bound(Window.Bound bound) {
-    Expr offset = bound.offset();
-    if (offset == null) {
-      return bound.keywords();
-    }
-    if (offset.type().is(TypeKind.INTERVAL)) {
-      dialect.require(Feature.INTERVAL_FRAME);
-    }
-    return (offset instanceof Expr.Literal literal && literal.value() instanceof Long count
-            ? count.toString()
-            : write(offset))
-        + " "
-        + bound.keywords();
-  }
-
-  private String fill(Template template, DataType type, @Nullable Modifiers modifiers) {
+  String fill(Template template, DataType type, @Nullable Modifiers modifiers) {
     List<Expr> operands = template.operands();
     List<String> sql = operands.stream().map(this::write).toList();
     if (modifiers != null || !mustShare(template, sql)) {
@@ -455,8 +320,8 @@ final class ExpressionWriter {
                 case "*" -> String.join(", ", operands);
                 case "T" -> dialect.typeName(type);
                 case "D" -> requireNonNull(modifiers).distinct() ? "DISTINCT " : "";
-                case "O" -> orderBy(requireNonNull(modifiers).order());
-                case "@" -> filterAndWindow(requireNonNull(modifiers));
+                case "O" -> aggregates.orderBy(requireNonNull(modifiers).order());
+                case "@" -> aggregates.filterAndWindow(requireNonNull(modifiers));
                 default -> operands.get(Integer.parseInt(placeholder.group(1)) - 1);
               });
       done = placeholder.end();
