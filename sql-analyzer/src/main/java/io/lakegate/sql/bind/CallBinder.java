@@ -105,9 +105,11 @@ final class CallBinder {
       }
       SqlNode whole = SyntaxNode.of(only) instanceof Syntax.Star star ? star.of() : only;
       if (call.simpleName().equals("count") && SyntaxNode.of(only) instanceof Syntax.Star) {
-        throw Errors.unsupported("a table's whole rows cannot be counted").withHint("Use count(*), or count a column that is never null.");
+        throw Errors.unsupported("a table's whole rows cannot be counted")
+            .withHint("Use count(*), or count a column that is never null.");
       }
-      if (ROW_TO_JSON.contains(call.simpleName()) && whole instanceof SqlIdentifier name
+      if (ROW_TO_JSON.contains(call.simpleName())
+          && whole instanceof SqlIdentifier name
           && name.isSimple()
           && clause.scope().column(name.getSimple()).isEmpty()) {
         return List.of(

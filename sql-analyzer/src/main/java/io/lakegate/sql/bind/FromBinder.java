@@ -163,7 +163,7 @@ final class FromBinder {
             binding,
             new Clause("functions in FROM", lateral, Set.of(Clause.Allowed.SETS), null, null));
     boolean members = call.simpleName().matches("jsonb?_each(_text)?");
-List<Expr> arrays;
+    List<Expr> arrays;
     if (call.simpleName().equals("unnest") && call.arguments().size() > 1) {
       arrays =
           call.arguments().stream()
@@ -172,7 +172,10 @@ List<Expr> arrays;
     } else if (members) {
       List<Expr> object = expressions.bindAll(call.arguments());
       String type = call.simpleName().substring(0, call.simpleName().indexOf('_'));
-      arrays = List.of(binding.calls.call(type + "_object_keys", object), binding.calls.call("_" + call.simpleName(), object));
+      arrays =
+          List.of(
+              binding.calls.call(type + "_object_keys", object),
+              binding.calls.call("_" + call.simpleName(), object));
     } else {
       Expr value = expressions.typed(function.call());
       arrays =
@@ -189,7 +192,12 @@ List<Expr> arrays;
     arrays.forEach(
         array ->
             columns.add(
-                new Column(members && columns.isEmpty() ? "key" : members || call.simpleName().contains("_array_elements") ? JSON_ELEMENT : call.simpleName(),
+                new Column(
+                    members && columns.isEmpty()
+                        ? "key"
+                        : members || call.simpleName().contains("_array_elements")
+                            ? JSON_ELEMENT
+                            : call.simpleName(),
                     array.type().element())));
     if (function.ordinality()) {
       columns.add(new Column("ordinality", DataType.BIGINT));

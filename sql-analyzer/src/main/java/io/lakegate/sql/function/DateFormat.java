@@ -96,7 +96,8 @@ final class DateFormat {
     List<Token> tokens = tokens(call.text(1));
     Expr value = call.argument(0);
     boolean span = value.type().is(TypeKind.INTERVAL);
-    List<Expr> operands = new ArrayList<>(List.of(span ? value : call.cast(value, DataType.TIMESTAMP), value));
+    List<Expr> operands =
+        new ArrayList<>(List.of(span ? value : call.cast(value, DataType.TIMESTAMP), value));
     StringJoiner pieces = new StringJoiner(" || ", "case when $1 is not null then ", " end");
     for (Token token : tokens) {
       if (token.field().isEmpty()) {
@@ -112,14 +113,24 @@ final class DateFormat {
   }
 
   private static String spanField(Token token) {
-    String unit = Map.of("dd", "day", "hh24", "hour", "mi", "minute", "ss", "second").get(token.field());
+    String unit =
+        Map.of("dd", "day", "hh24", "hour", "mi", "minute", "ss", "second").get(token.field());
     if (unit == null) {
-      throw Errors.unsupported("the format field " + token.text() + " is not supported for an interval");
+      throw Errors.unsupported(
+          "the format field " + token.text() + " is not supported for an interval");
     }
     String amount = "trunc(extract(" + unit + " from $1))::int8";
     // A negative day counts its sign among its two characters; the other fields do not.
     String zero = unit.equals("day") ? amount + " between 0 and 9" : "abs(" + amount + ") < 10";
-    return "case when " + amount + " < 0 then '-' else '' end || case when " + token.padded() + " and " + zero + " then '0' else '' end || abs(" + amount + ")";
+    return "case when "
+        + amount
+        + " < 0 then '-' else '' end || case when "
+        + token.padded()
+        + " and "
+        + zero
+        + " then '0' else '' end || abs("
+        + amount
+        + ")";
   }
 
   private static String field(Token token, Invocation call) {

@@ -107,8 +107,12 @@ final class GeneralFunctions {
                     call.context().existingSchemas().stream().findFirst().orElse(null)));
     table.scalar("current_setting(text) text").means("current_setting($1, false)");
     table.scalar("current_setting(text, bool) text").means(GeneralFunctions::setting);
-    table.scalar("pg_sleep(float8) text").with(Trait.VOLATILE).duckdb("COALESCE(CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) AS VARCHAR), '')");
-    table.scalar("pg_typeof(any) text")
+    table
+        .scalar("pg_sleep(float8) text")
+        .with(Trait.VOLATILE)
+        .duckdb("COALESCE(CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) AS VARCHAR), '')");
+    table
+        .scalar("pg_typeof(any) text")
         .with(NULL_AWARE)
         .means(call -> Expr.Literal.of(TypeNames.shown(call.argument(0).type())));
   }

@@ -1,5 +1,7 @@
 package io.lakegate.sql.function;
 
+import static java.util.stream.Collectors.joining;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.sql.value.Errors;
@@ -7,7 +9,6 @@ import io.lakegate.sql.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Changes to {@code jsonb} values. Each takes and gives canonical text. */
 final class JsonEdits {
@@ -18,24 +19,47 @@ final class JsonEdits {
   }
 
   private static String rebuilt(boolean object, Stream<Json.Member> members) {
-    return Json.canonical(members.map(member -> (object ? Json.quoted(member.key()) + ":" : "") + member.json()).collect(joining(",", object ? "{" : "[", object ? "}" : "]")));
+    return Json.canonical(
+        members
+            .map(member -> (object ? Json.quoted(member.key()) + ":" : "") + member.json())
+            .collect(joining(",", object ? "{" : "[", object ? "}" : "]")));
   }
 
   /** Two objects make one. Anything else makes an array. */
   static String merged(String left, String right) {
     boolean objects = isObject(left) && isObject(right);
-    return rebuilt(objects, Stream.of(left, right).flatMap(json -> objects || JsonFunctions.isArray(json) ? Json.members(json).stream() : Stream.of(new Json.Member("", json))));
+    return rebuilt(
+        objects,
+        Stream.of(left, right)
+            .flatMap(
+                json ->
+                    objects || JsonFunctions.isArray(json)
+                        ? Json.members(json).stream()
+                        : Stream.of(new Json.Member("", json))));
   }
 
   /** Drops a key from an object, or a string from an array. */
   static String without(String json, String key) {
     requireContainer(json);
-    return rebuilt(isObject(json), Json.members(json).stream().filter(member -> isObject(json) ? !member.key().equals(key) : !member.json().equals(Json.quoted(key))));
+    return rebuilt(
+        isObject(json),
+        Json.members(json).stream()
+            .filter(
+                member ->
+                    isObject(json)
+                        ? !member.key().equals(key)
+                        : !member.json().equals(Json.quoted(key))));
   }
 
   static String withoutNulls(String json) {
     List<Json.Member> members = Json.members(json);
-    return members.isEmpty() ? json : rebuilt(isObject(json), members.stream().filter(member -> !isObject(json) || !member.json().equals("null")).map(member -> new Json.Member(member.key(), withoutNulls(member.json()))));
+    return members.isEmpty()
+        ? json
+        : rebuilt(
+            isObject(json),
+            members.stream()
+                .filter(member -> !isObject(json) || !member.json().equals("null"))
+                .map(member -> new Json.Member(member.key(), withoutNulls(member.json()))));
   }
 
   /** Replaces the value at a path, or adds it if only the path's last step is missing. */
@@ -51,12 +75,20 @@ final class JsonEdits {
     }
     String step = (String) path.get(0);
     if (step == null || (!object && !step.matches("-?\\d{1,9}"))) {
-      throw new GatewayException(ErrorCode.INVALID_TEXT_REPRESENTATION, "path element \"" + step + "\" is not a key or an index here");
+      throw new GatewayException(
+          ErrorCode.INVALID_TEXT_REPRESENTATION,
+          "path element \"" + step + "\" is not a key or an index here");
     }
     List<Json.Member> members = new ArrayList<>(Json.members(json));
-    int index = object ? members.stream().map(Json.Member::key).toList().indexOf(step) : Integer.parseInt(step) + (step.startsWith("-") ? members.size() : 0);
+    int index =
+        object
+            ? members.stream().map(Json.Member::key).toList().indexOf(step)
+            : Integer.parseInt(step) + (step.startsWith("-") ? members.size() : 0);
     if (index >= 0 && index < members.size()) {
-      members.set(index, new Json.Member(step, setWithin(members.get(index).json(), path.subList(1, path.size()), value)));
+      members.set(
+          index,
+          new Json.Member(
+              step, setWithin(members.get(index).json(), path.subList(1, path.size()), value)));
     } else if (path.size() == 1) {
       members.add(index < 0 ? 0 : members.size(), new Json.Member(step, value));
     }

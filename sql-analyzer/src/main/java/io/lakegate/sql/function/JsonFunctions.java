@@ -62,10 +62,18 @@ final class JsonFunctions {
                             && !isArray(call.text(1))
                         ? "[" + call.text(1) + "]"
                         : call.text(1)));
-    table.scalar("||(jsonb, jsonb) jsonb").java(call -> JsonEdits.merged(call.text(0), call.text(1)));
-    table.scalar("-(jsonb, text) jsonb").java(call -> JsonEdits.without(call.text(0), call.text(1)));
-    table.scalar("jsonb_strip_nulls(jsonb) jsonb").java(call -> JsonEdits.withoutNulls(call.text(0)));
-    table.scalar("jsonb_set(jsonb, text[], jsonb) jsonb").java(call -> JsonEdits.set(call.text(0), call.list(1), call.text(2)));
+    table
+        .scalar("||(jsonb, jsonb) jsonb")
+        .java(call -> JsonEdits.merged(call.text(0), call.text(1)));
+    table
+        .scalar("-(jsonb, text) jsonb")
+        .java(call -> JsonEdits.without(call.text(0), call.text(1)));
+    table
+        .scalar("jsonb_strip_nulls(jsonb) jsonb")
+        .java(call -> JsonEdits.withoutNulls(call.text(0)));
+    table
+        .scalar("jsonb_set(jsonb, text[], jsonb) jsonb")
+        .java(call -> JsonEdits.set(call.text(0), call.list(1), call.text(2)));
     table.scalar("<@(jsonb, jsonb) bool").means("$2 @> $1");
   }
 
@@ -102,9 +110,14 @@ final class JsonFunctions {
         .scalar(type + "_array_elements_text" + unary + "text[]")
         .with(SET_RETURNING)
         .java(call -> members(call, "array").map(member -> Json.asText(member.json())).toList());
-    table.scalar("_" + type + "_each" + unary + type + "[]").java(call -> members(call, "object").map(Json.Member::json).toList());
-    table.scalar("_" + type + "_each_text" + unary + "text[]").java(call -> members(call, "object").map(member -> Json.asText(member.json())).toList());
-    table.scalar(type + "_object_keys" + unary + "text[]")
+    table
+        .scalar("_" + type + "_each" + unary + type + "[]")
+        .java(call -> members(call, "object").map(Json.Member::json).toList());
+    table
+        .scalar("_" + type + "_each_text" + unary + "text[]")
+        .java(call -> members(call, "object").map(member -> Json.asText(member.json())).toList());
+    table
+        .scalar(type + "_object_keys" + unary + "text[]")
         .with(SET_RETURNING)
         .java(call -> members(call, "object").map(Json.Member::key).toList());
   }

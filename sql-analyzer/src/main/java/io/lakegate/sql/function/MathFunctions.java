@@ -80,8 +80,28 @@ final class MathFunctions {
       table.scalar(name + "(floating) numeric").means(name + "($1::numeric(38, 15))");
     }
     table.alias("ceiling", "ceil");
-    table.scalar("_round_by_row(numeric, int4) numeric").java(call -> call.decimal(0).setScale((int) Math.max(-DataType.MAX_PRECISION, Math.min(call.integer(1), DataType.NUMERIC.scale())), RoundingMode.HALF_UP).setScale(DataType.NUMERIC.scale()));
-    table.scalar("trim_scale(numeric) numeric").means(call -> call.cast(call.argument(0), DataType.numeric(firstType(call.arguments()).precision(), firstType(call.arguments()).scale(), NumericForm.TRIMMED)));
+    table
+        .scalar("_round_by_row(numeric, int4) numeric")
+        .java(
+            call ->
+                call.decimal(0)
+                    .setScale(
+                        (int)
+                            Math.max(
+                                -DataType.MAX_PRECISION,
+                                Math.min(call.integer(1), DataType.NUMERIC.scale())),
+                        RoundingMode.HALF_UP)
+                    .setScale(DataType.NUMERIC.scale()));
+    table
+        .scalar("trim_scale(numeric) numeric")
+        .means(
+            call ->
+                call.cast(
+                    call.argument(0),
+                    DataType.numeric(
+                        firstType(call.arguments()).precision(),
+                        firstType(call.arguments()).scale(),
+                        NumericForm.TRIMMED)));
     for (String type : List.of("numeric", "floating")) {
       table.scalar("round(" + type + ") numeric").means("round($1, 0)");
       table.scalar("round(" + type + ", int4) numeric").means(MathFunctions::round);
@@ -105,7 +125,8 @@ final class MathFunctions {
   /** A cast between decimals rounds half away from zero everywhere. */
   private static Expr round(Invocation call) {
     if (call.argument(1).anyMatch(Expr.ColumnRef.class::isInstance)) {
-      return call.call("_round_by_row", call.cast(call.argument(0), DataType.NUMERIC), call.argument(1));
+      return call.call(
+          "_round_by_row", call.cast(call.argument(0), DataType.NUMERIC), call.argument(1));
     }
     int places = places(call);
     if (places < 0) {

@@ -6,7 +6,6 @@ import io.lakegate.sql.value.Errors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,12 +20,11 @@ final class NumberFormat {
   private NumberFormat() {}
 
   private static Matcher parts(String format) {
-    Matcher parts =
-        FORMAT.matcher(
-            format);
+    Matcher parts = FORMAT.matcher(format);
     if (!parts.matches()) {
       throw Errors.unsupported("the number format \"" + format + "\" is not supported")
-          .withHint("Use 9, 0, a point, commas, a leading S, FM, and $, % or quoted text around them.");
+          .withHint(
+              "Use 9, 0, a point, commas, a leading S, FM, and $, % or quoted text around them.");
     }
     return parts;
   }

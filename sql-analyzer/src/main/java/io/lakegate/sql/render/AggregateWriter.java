@@ -4,37 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.api.scan.TableScan;
-import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.function.Routine;
-import io.lakegate.sql.function.Template;
 import io.lakegate.sql.function.Trait;
 import io.lakegate.sql.render.Dialect.Feature;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
-import io.lakegate.sql.tree.Operators;
-import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.tree.Window;
-import io.lakegate.sql.value.TypeNames;
-import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes calls of aggregates and window functions, with their filters, orders and frames. */
 final class AggregateWriter {
@@ -71,9 +52,12 @@ final class AggregateWriter {
         call.routine()
             .rendering(dialect.id())
             .orElseThrow(
-                () -> dialect.lacks(ExpressionWriter.described(call.routine(), call.arguments(), call.type())));
+                () ->
+                    dialect.lacks(
+                        ExpressionWriter.described(call.routine(), call.arguments(), call.type())));
     return expressions.typed(
-        expressions.fill(rendering.of(call.arguments(), call.type()), call.type(), modifiers), call.type());
+        expressions.fill(rendering.of(call.arguments(), call.type()), call.type(), modifiers),
+        call.type());
   }
 
   /** Engines compute the arguments for rows that the filter drops, where one may divide by zero. */
@@ -123,7 +107,9 @@ final class AggregateWriter {
 
   String filterAndWindow(Modifiers modifiers) {
     String filter =
-        modifiers.filter() == null ? "" : " FILTER (WHERE " + expressions.write(modifiers.filter()) + ")";
+        modifiers.filter() == null
+            ? ""
+            : " FILTER (WHERE " + expressions.write(modifiers.filter()) + ")";
     Window window = modifiers.window();
     if (window == null) {
       return filter;
@@ -131,7 +117,9 @@ final class AggregateWriter {
     expressions.requireKeys(window.partition());
     return filter
         + " OVER ("
-        + (window.partition().isEmpty() ? "" : "PARTITION BY " + expressions.list(window.partition()))
+        + (window.partition().isEmpty()
+            ? ""
+            : "PARTITION BY " + expressions.list(window.partition()))
         + orderBy(window.order())
         + frame(window)
         + ")";
