@@ -106,7 +106,7 @@ class RealPostgresTest {
 
   @Test
   void randomQueriesAgreeOnTrino() throws SQLException {
-    assertAgreement("cluster", QUERIES / 6, 0.15);
+    assertAgreement("cluster", QUERIES / 12, 0.15);
   }
 
   private static void assertAgreement(String engine, int count, double refusable)

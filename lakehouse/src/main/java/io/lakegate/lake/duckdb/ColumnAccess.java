@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
@@ -22,9 +23,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names the file's names for the field ids; null if the file has the ids itself
  * @param fromPartition the columns whose value only the file's partition holds
+ * @param direct the file's own columns for the field ids, if it has every one as a plain column
  */
-record ColumnAccess(@Nullable Map<Integer, String> names, Set<Integer> fromPartition) {
-  static final ColumnAccess BY_ID = new ColumnAccess(null, Set.of());
+record ColumnAccess(
+    @Nullable Map<Integer, String> names,
+    Set<Integer> fromPartition,
+    @Nullable Map<Integer, ParquetColumns.Flat> direct) {
+  static final ColumnAccess BY_ID = new ColumnAccess(null, Set.of(), null);
 
   /** Empty if DuckDB would misread the file, which must then be converted. */
   static Optional<ColumnAccess> of(
@@ -52,7 +57,16 @@ record ColumnAccess(@Nullable Map<Integer, String> names, Set<Integer> fromParti
         names.put(id, named.name());
       }
     }
-    return Optional.of(new ColumnAccess(file.ids().isEmpty() ? names : null, fromPartition));
+    Map<Integer, ParquetColumns.Flat> direct = new HashMap<>(file.flat());
+    direct
+        .keySet()
+        .retainAll(wanted.stream().map(NestedField::fieldId).collect(Collectors.toSet()));
+    boolean complete =
+        !file.flat().isEmpty()
+            && wanted.stream().allMatch(field -> direct.containsKey(field.fieldId()));
+    return Optional.of(
+        new ColumnAccess(
+            file.ids().isEmpty() ? names : null, fromPartition, complete ? direct : null));
   }
 
   private static Map<Integer, ParquetColumns.Named> mapped(

@@ -21,13 +21,18 @@ final class DuckDbErrors {
   private static final Pattern KIND =
       Pattern.compile(
           "(?s)(?:.*?pending query result\\s+Error: )?([A-Za-z ]+) Error: (.*?)(?:\\n\\nLINE \\d+:.*)?");
+
+  /** Raised by {@code error()}, by a call back into Java, or by casting the text to an integer. */
   private static final Pattern RAISED =
       Pattern.compile(
-          "(?s)(?:.*?Exception: |Could not convert string ')?"
+          "(?s)(?:[^'\"]*Exception: |Could not convert string '(?=.*"
+              + EngineSql.RAISED
+              + "' to INT32))?"
               + EngineSql.RAISED
               + "(\\w{5}):(.*?)(?:"
               + EngineSql.RAISED
               + ".*)?");
+
   private static final Pattern BAD_TEXT =
       Pattern.compile("(?s)Could not convert string ['\"](.*)['\"] to (\\w+).*");
   private static final Pattern NUMBER =

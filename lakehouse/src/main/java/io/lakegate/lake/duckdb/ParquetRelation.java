@@ -1,10 +1,12 @@
 package io.lakegate.lake.duckdb;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.lake.scan.ParquetColumns;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
@@ -56,10 +58,20 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       int firstNumber) {
     StringJoiner select = new StringJoiner(", ", "SELECT ", "");
     List<String> entries = new ArrayList<>();
+    Map<Integer, ParquetColumns.Flat> direct = access.direct();
     for (NestedField field : wanted) {
       String alias = TableScan.columnAlias(field.fieldId());
       if (access.fromPartition().contains(field.fieldId())) {
         select.add(partitionValues(field, files) + " AS " + alias);
+      } else if (direct != null) {
+        String column = DuckDbSql.identifier(requireNonNull(direct.get(field.fieldId())).name());
+        select.add(
+            "CAST(parquet."
+                + column
+                + " AS "
+                + DuckDbSql.type(SqlTypes.stored(field))
+                + ") AS "
+                + alias);
       } else {
         select.add(alias);
         entries.add(entry(access, field, alias, SqlTypes.stored(field)));
@@ -71,15 +83,21 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     select
         .add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE)
         .add("file_row_number AS " + POSITION);
+    // Given a schema, DuckDB takes every table for one row and joins them in a ruinous order. So
+    // it only gets one where the file's own columns will not do.
+    String layout =
+        direct != null
+            ? "explicit_cardinality = " + files.stream().mapToLong(file -> file.file().rows()).sum()
+            : "schema = MAP {" + String.join(", ", entries) + "}";
     // Parquet's bounds leave NaN out, so unless told DuckDB skips row groups in which it matches.
     return select
         + " FROM read_parquet("
         + files.stream()
             .map(file -> DuckDbSql.pathPattern(file.path()))
             .collect(joining(", ", "[", "]"))
-        + ", hive_partitioning = false, can_have_nan = true, schema = MAP {"
-        + String.join(", ", entries)
-        + "})";
+        + ", hive_partitioning = false, can_have_nan = true, "
+        + layout
+        + ") parquet";
   }
 
   private static String partitionValues(NestedField field, List<ReadableFiles.LocalFile> files) {

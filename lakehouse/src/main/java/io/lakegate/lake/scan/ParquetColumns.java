@@ -6,9 +6,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -21,21 +25,33 @@ import org.apache.parquet.format.Type;
  * @param rawBinaries the ids of byte arrays that are not marked as text
  * @param partlyNumbered the top-level ids of columns in which some field has no id
  * @param unnumbered the top-level columns that have no id
+ * @param flat by id, the top-level primitive columns; none if DuckDB could confuse the file's names
  */
 public record ParquetColumns(
     Set<Integer> ids,
     Set<Integer> rawBinaries,
     Set<Integer> partlyNumbered,
-    List<Named> unnumbered) {
+    List<Named> unnumbered,
+    Map<Integer, Flat> flat) {
   /** The files of a table mostly agree, and each keeps its answer. */
   private static final Interner<ParquetColumns> SHARED = Interner.newWeakInterner();
 
   /** A top-level column that is known only by name. */
   public record Named(String name, boolean nested, boolean rawBinary) {}
 
+  /** A column's name and its type in the file. Files that agree on both can be read as one. */
+  public record Flat(String name, String type) {}
+
+  /** DuckDB's own columns, which a file's column of the same name would hide. */
+  private static final Set<String> VIRTUAL =
+      Set.of("", "file_index", "file_row_number", "filename");
+
   static ParquetColumns read(Path file) {
     ParquetColumns columns =
-        new ParquetColumns(new HashSet<>(), new HashSet<>(), new HashSet<>(), new ArrayList<>());
+        new ParquetColumns(
+            new HashSet<>(), new HashSet<>(), new HashSet<>(), new ArrayList<>(), new HashMap<>());
+    Set<String> names = new HashSet<>(VIRTUAL);
+    boolean distinctNames = true;
     Iterator<SchemaElement> elements;
     try {
       elements = ParquetFooter.readSchema(file).iterator();
@@ -45,6 +61,10 @@ public record ParquetColumns(
     for (int left = elements.next().getNum_children(); left > 0; left--) {
       SchemaElement column = elements.next();
       boolean numbered = columns.add(column, elements);
+      distinctNames &= names.add(column.getName().toLowerCase(Locale.ROOT));
+      if (column.isSetField_id() && column.getNum_children() == 0 && !isRepeated(column)) {
+        columns.flat.put(column.getField_id(), new Flat(column.getName(), typeOf(column)));
+      }
       if (!column.isSetField_id()) {
         columns.unnumbered.add(
             new Named(
@@ -55,7 +75,20 @@ public record ParquetColumns(
         columns.partlyNumbered.add(column.getField_id());
       }
     }
+    if (!distinctNames) {
+      columns.flat.clear();
+    }
     return SHARED.intern(columns);
+  }
+
+  private static String typeOf(SchemaElement column) {
+    return Arrays.asList(
+            column.getType(),
+            column.getConverted_type(),
+            column.getLogicalType(),
+            column.getPrecision(),
+            column.getScale())
+        .toString();
   }
 
   /** Takes in an element and those below it. True if every field among them has an id. */
