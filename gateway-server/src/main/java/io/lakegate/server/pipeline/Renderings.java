@@ -53,7 +53,7 @@ final class Renderings {
     if (statement instanceof Statement.Modify modify) {
       if (!(engine instanceof RemoteEngine remote)) {
         return modify.command()
-            + " needs Trino: add an engine with type: trino to the endpoint's engines";
+            + " needs Trino, as an engine with type: trino in the endpoint's own pool";
       }
       Optional<String> refusal = remote.refusalToModify(modify.table());
       if (refusal.isPresent()) {
