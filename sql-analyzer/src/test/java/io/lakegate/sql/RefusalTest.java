@@ -28,6 +28,7 @@ class RefusalTest {
       select 山田, from orders                                  | 42601 | 12 | syntax error at or near "from"
       select 1 +                                                | 42601 | 11 | at end of input
       select 1; selec 2                                         | 42601 | 11 | "selec"
+      select 1 order by - (-1.5)                                | 42601 | 19 | non-integer constant
       select /* open                                            | 42601 | 8  | unterminated /* comment
       select nope from orders                                   | 42703 | 8  | column "nope" does not exist
       select 1 from orders where due = 'soon'                   | 22007 | 32 | invalid input syntax for type date: "soon"

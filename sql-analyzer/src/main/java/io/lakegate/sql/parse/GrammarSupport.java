@@ -84,10 +84,10 @@ public abstract class GrammarSupport extends Lookahead {
    * A minus sign is part of the number that follows it, so that the least integer is an integer.
    */
   protected static SqlNode signed(SqlParserPos position, String sign, SqlNode operand) {
-    if (sign.equals("-")
-        && SyntaxNode.of(operand) instanceof Syntax.Numeral number
-        && !number.digits().startsWith("-")) {
-      return node(position, new Syntax.Numeral("-" + number.digits()));
+    if (sign.equals("-") && SyntaxNode.of(operand) instanceof Syntax.Numeral number) {
+      String digits = number.digits();
+      String negated = digits.startsWith("-") ? digits.substring(1) : "-" + digits;
+      return node(position, new Syntax.Numeral(negated));
     }
     return operator(position, sign, operand);
   }
