@@ -36,11 +36,12 @@ class TpcdsTest {
       for (String name : names()) {
         String sql = query(name);
         Answer expected = Answer.of(postgres, sql);
-        if (expected.error() != null) {
+        // At this scale two queries divide by zero, and must do so everywhere.
+        if (expected.error() != null && !expected.error().equals("22012")) {
           differences.add(name + " on PostgreSQL: " + expected.message());
           continue;
         }
-        withRows += expected.rows().isEmpty() ? 0 : 1;
+        withRows += expected.rows() == null || expected.rows().isEmpty() ? 0 : 1;
         Answer.of(local, sql)
             .differenceFrom(expected, false)
             .ifPresent(how -> differences.add(name + " on DuckDB: " + how));
@@ -75,7 +76,8 @@ class TpcdsTest {
             .matcher(sql);
     return (hierarchy.find() ? sql.replace("WHEN lochierarchy", "WHEN " + hierarchy.group(1)) : sql)
         .replace('`', '"')
-        .replaceAll("(?i)interval (\\d+ days)", "interval '$1'")
+        .replaceAll("(?i)interval (\\d+ days?)", "interval '$1'")
+        .replaceAll("c_last_review_date\\b", "c_last_review_date_sk")
         .replaceAll("(?i)\\s+limit 100\\s*$", "");
   }
 }
