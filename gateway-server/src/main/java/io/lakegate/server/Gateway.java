@@ -4,7 +4,6 @@ import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
-import io.lakegate.guard.Guards;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.catalog.PgCatalog;
@@ -202,7 +201,7 @@ public final class Gateway implements AutoCloseable {
                     engines.embedded(),
                     endpoint.policy(),
                     config.routingRules(),
-                    new Guards(endpoint.guards())))
+                    endpoint.guards()))
         .toList();
   }
 

@@ -1,8 +1,15 @@
 package io.lakegate.guard;
 
 /**
- * The guards of one endpoint.
+ * The guards of an endpoint, a group or a user, or of several of those together.
  *
  * @param readOnly refuses every statement that would change a table or the catalog
  */
-public record GuardConfig(boolean readOnly) {}
+public record GuardConfig(boolean readOnly) {
+  public static final GuardConfig NONE = new GuardConfig(false);
+
+  /** Both at once: of each guard, the stricter. The order does not matter. */
+  public GuardConfig and(GuardConfig other) {
+    return new GuardConfig(readOnly || other.readOnly);
+  }
+}

@@ -21,8 +21,8 @@ final class ReadOnlyGuard implements Guard {
             : facts.written().stream().map(TableName::toString).collect(joining(", "));
     return new Verdict.Deny(
         ErrorCode.READ_ONLY,
-        "endpoint \"%s\" is read-only, and this statement would change %s"
-            .formatted(caller.endpoint(), target),
-        "Connect to an endpoint that has no read-only guard.");
+        "endpoint \"%s\" is read-only for user \"%s\", and this statement would change %s"
+            .formatted(caller.endpoint(), caller.user(), target),
+        "Writing takes an endpoint and a user that have no read-only guard.");
   }
 }

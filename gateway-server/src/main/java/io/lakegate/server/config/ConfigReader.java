@@ -1,6 +1,5 @@
 package io.lakegate.server.config;
 
-import io.lakegate.guard.GuardConfig;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.config.GatewayConfig.Endpoint;
 import io.lakegate.server.config.GatewayConfig.Listen;
@@ -33,6 +32,7 @@ final class ConfigReader {
         "file-cache",
         "engines",
         "users",
+        "groups",
         "endpoints",
         "routing-rules",
         "maintenance");
@@ -53,12 +53,13 @@ final class ConfigReader {
             "local",
             (name, section) -> EnginesReader.read(name, section, catalogs));
     List<String> engineNames = engines.stream().map(EngineConfig::name).toList();
+    GuardsReader guards = new GuardsReader(root);
     List<Endpoint> endpoints =
         named(
             root,
             "endpoints",
             "lakegate",
-            (name, section) -> endpoint(name, section, catalogs, engineNames));
+            (name, section) -> endpoint(name, section, catalogs, engineNames, guards));
     List<String> endpointNames = endpoints.stream().map(Endpoint::name).toList();
     List<Account> users = UsersReader.read(root.section("users"), endpointNames);
     if (users.isEmpty()) {
@@ -68,6 +69,7 @@ final class ConfigReader {
         new RoutingReader(catalogs, engineNames, endpointNames, users)
             .rules(root.sections("routing-rules"));
     endpoints.forEach(endpoint -> RoutingReader.checkNativeSql(root, endpoint, engines, rules));
+    guards.check(users, endpoints);
     return new GatewayConfig(
         dataDir,
         listen,
@@ -140,7 +142,11 @@ final class ConfigReader {
   }
 
   private static Endpoint endpoint(
-      String name, Section section, List<String> catalogs, List<String> engines) {
+      String name,
+      Section section,
+      List<String> catalogs,
+      List<String> engines,
+      GuardsReader guards) {
     section.only(
         "catalog",
         "engines",
@@ -156,15 +162,6 @@ final class ConfigReader {
         section.reference("catalog", "catalog", catalogs),
         section.references("engines", "engine", engines),
         RoutingReader.policy(section),
-        guards(section.section("guards")));
-  }
-
-  private static GuardConfig guards(Section section) {
-    section
-        .notBuilt("cost guard", "max-scan")
-        .notBuilt("masks", "masks")
-        .notBuilt("approvals", "approval")
-        .only("read-only");
-    return new GuardConfig(section.flag("read-only", false));
+        guards.of(section));
   }
 }

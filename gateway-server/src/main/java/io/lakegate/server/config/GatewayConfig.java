@@ -1,7 +1,7 @@
 package io.lakegate.server.config;
 
 import io.lakegate.agent.config.MaintenanceConfig;
-import io.lakegate.guard.GuardConfig;
+import io.lakegate.guard.GuardStack;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.session.Account;
@@ -35,5 +35,5 @@ public record GatewayConfig(
       String catalog,
       List<String> engines,
       EndpointPolicy policy,
-      GuardConfig guards) {}
+      GuardStack guards) {}
 }

@@ -30,6 +30,7 @@ final class Section {
   private final int line;
   private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
   private final Map<String, Object> effective = new LinkedHashMap<>();
+  private final Map<String, Section> children = new LinkedHashMap<>();
 
   private Section(ConfigSource source, String path, int line, @Nullable Node node) {
     this.source = source;
@@ -103,9 +104,12 @@ final class Section {
     return entries.containsKey(key) && holdsNothing(valueOf(key));
   }
 
-  /** An absent or empty section has no keys. */
+  /** An absent or empty section has no keys. Several readers may share one. */
   Section section(String key) {
-    Section child = new Section(source, pathOf(key), lineOf(entries.get(key)), valueOf(key));
+    Section child =
+        children.computeIfAbsent(
+            key,
+            name -> new Section(source, pathOf(name), lineOf(entries.get(name)), valueOf(name)));
     effective.put(key, child.effective);
     return child;
   }
@@ -223,13 +227,13 @@ final class Section {
     if (has(key) && !(valueOf(key) instanceof SequenceNode)) {
       throw error(key, "expected a list, with a dash before each entry");
     }
-    List<Section> children = new ArrayList<>();
+    List<Section> listed = new ArrayList<>();
     for (Node item : items(key)) {
-      String childPath = pathOf(key) + "[" + (children.size() + 1) + "]";
-      children.add(new Section(source, childPath, ConfigSource.lineOf(item.getStartMark()), item));
+      String childPath = pathOf(key) + "[" + (listed.size() + 1) + "]";
+      listed.add(new Section(source, childPath, ConfigSource.lineOf(item.getStartMark()), item));
     }
-    effective.put(key, new ArrayList<>(children.stream().map(Section::effective).toList()));
-    return children;
+    effective.put(key, new ArrayList<>(listed.stream().map(Section::effective).toList()));
+    return listed;
   }
 
   private List<Node> items(String key) {

@@ -20,7 +20,7 @@ final class UsersReader {
         users
             .section(name)
             .notBuilt("bearer tokens", "token")
-            .only("password", "admin", "endpoints", "groups");
+            .only("password", "admin", "endpoints", "groups", "guards");
     ScramVerifier verifier =
         section
             .optional("password", UsersReader::verifier, hidden -> "(hidden)")

@@ -4,6 +4,7 @@ import io.lakegate.api.query.Caller;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.engine.remote.NativeSession;
+import io.lakegate.guard.Guards;
 import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
@@ -20,6 +21,11 @@ public interface Client {
   List<String> groups();
 
   Endpoint endpoint();
+
+  /** Those of the endpoint, of the user's groups and of the user, stacked. */
+  default Guards guards() {
+    return endpoint().guards().of(caller().user(), groups());
+  }
 
   /** The client's own session on the engine of an endpoint with native SQL. */
   NativeSession nativeSession();

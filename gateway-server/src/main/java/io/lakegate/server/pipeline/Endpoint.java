@@ -2,7 +2,7 @@ package io.lakegate.server.pipeline;
 
 import io.lakegate.engine.remote.NativeSession;
 import io.lakegate.engine.remote.RemoteEngine;
-import io.lakegate.guard.Guards;
+import io.lakegate.guard.GuardStack;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
 import java.util.List;
@@ -21,7 +21,7 @@ public record Endpoint(
     PooledEngine embedded,
     EndpointPolicy policy,
     List<Rule> rules,
-    Guards guards) {
+    GuardStack guards) {
   /** Null unless the endpoint passes SQL through. */
   public @Nullable NativeSession openNativeSession() {
     return policy.nativeSql() ? ((RemoteEngine) pool.get(0).engine()).nativeSession() : null;

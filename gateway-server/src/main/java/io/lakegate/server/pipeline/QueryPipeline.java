@@ -255,8 +255,7 @@ public final class QueryPipeline {
 
   private static void authorize(Client client, Analysis analysis, QueryRecord record) {
     QueryFacts facts = analysis.facts();
-    if (client.endpoint().guards().authorize(record.caller(), facts)
-        instanceof Verdict.Deny denial) {
+    if (client.guards().authorize(record.caller(), facts) instanceof Verdict.Deny denial) {
       throw record.deny(denial.toException());
     }
     if (analysis.statement() instanceof Statement.Call && !client.isAdmin()) {

@@ -33,7 +33,8 @@ final class CatalogUsers {
         (kind, tables) -> {
           Shape shape = kind == StatementKind.DDL ? Shape.DDL : Shape.WRITE;
           QueryFacts write = new QueryFacts(kind, shape, "", List.of(), List.of(), tables);
-          return !(endpoint.guards().authorize(caller, write) instanceof Verdict.Deny);
+          return !(endpoint.guards().of(account.name(), account.groups()).authorize(caller, write)
+              instanceof Verdict.Deny);
         });
   }
 }

@@ -35,7 +35,7 @@ class ConfigFileTest {
     assertThat(config.dataDir()).isEqualTo(Path.of("../data").toAbsolutePath().normalize());
     assertThat(config.engines().get(0).backend()).extracting("memory").isEqualTo(4L << 30);
     assertThat(config.maintenance().mode()).isEqualTo(MaintenanceMode.ADAPTIVE);
-    assertThat(config.endpoints().get(1).guards().readOnly()).isTrue();
+    assertThat(config.endpoints().get(1).guards().endpoint().readOnly()).isTrue();
     assertThat(config.users())
         .extracting(Account::endpoints)
         .containsExactly(List.of("analytics", "agents"), List.of("agents"));

@@ -1,0 +1,69 @@
+package io.lakegate.server.config;
+
+import io.lakegate.guard.GuardConfig;
+import io.lakegate.guard.GuardStack;
+import io.lakegate.server.session.Account;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The {@code guards} of endpoints, groups and users, which all have the same keys. */
+final class GuardsReader {
+  private final Section root;
+  private final Map<String, GuardConfig> groups = new LinkedHashMap<>();
+  private final Map<String, GuardConfig> users = new LinkedHashMap<>();
+
+  GuardsReader(Section root) {
+    this.root = root;
+    Section groupSections = root.section("groups");
+    for (String name : groupSections.keys()) {
+      groups.put(name, guards(groupSections.section(name).only("guards").section("guards")));
+    }
+    Section userSections = root.section("users");
+    for (String name : userSections.keys()) {
+      if (userSections.section(name).has("guards")) {
+        users.put(name, guards(userSections.section(name).section("guards")));
+      }
+    }
+  }
+
+  GuardStack of(Section endpoint) {
+    return new GuardStack(guards(endpoint.section("guards")), groups, users);
+  }
+
+  private GuardConfig guards(Section section) {
+    section
+        .notBuilt("cost guard", "max-scan")
+        .notBuilt("masks", "masks")
+        .notBuilt("approvals", "approval")
+        .only("read-only");
+    return new GuardConfig(section.flag("read-only", false));
+  }
+
+  /** Refuses whatever would let a user slip past the guards that were meant for them. */
+  void check(List<Account> accounts, List<GatewayConfig.Endpoint> endpoints) {
+    for (Account account : accounts) {
+      for (String group : account.groups()) {
+        if (!groups.isEmpty() && !groups.containsKey(group)) {
+          throw root.section("users")
+              .section(account.name())
+              .error(
+                  "groups",
+                  "there is no group \"%s\"; add it to the groups section, or choose from: %s"
+                      .formatted(group, String.join(", ", groups.keySet())));
+        }
+      }
+      for (GatewayConfig.Endpoint endpoint : endpoints) {
+        if (endpoint.policy().nativeSql()
+            && account.endpoints().contains(endpoint.name())
+            && !endpoint.guards().of(account.name(), account.groups()).isEmpty()) {
+          throw root.section("users")
+              .error(
+                  account.name(),
+                  "this user has guards and may use %s, whose native-sql is never analyzed; list only other endpoints for the user"
+                      .formatted(endpoint.name()));
+        }
+      }
+    }
+  }
+}
