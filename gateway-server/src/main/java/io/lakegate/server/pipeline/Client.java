@@ -1,6 +1,7 @@
 package io.lakegate.server.pipeline;
 
 import io.lakegate.api.query.Caller;
+import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.engine.remote.NativeSession;
@@ -40,6 +41,9 @@ public interface Client {
   boolean isReadOnly();
 
   Outcome run(Statement.SessionCommand command);
+
+  /** Returns false if the protocol has no way to tell the client. */
+  boolean tell(Notice notice);
 
   /** Called for each write that has, or may have, committed. */
   void wrote();

@@ -6,6 +6,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.PreparedQuery;
@@ -29,6 +30,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,7 @@ final class GatewaySession implements QuerySession, Client {
   private final String version;
   private final @Nullable NativeSession nativeSession;
   private volatile @Nullable RunningStatement running;
+  private volatile @Nullable Consumer<Notice> noticeListener;
 
   GatewaySession(
       Account account,
@@ -158,6 +161,20 @@ final class GatewaySession implements QuerySession, Client {
     } catch (GatewayException invalid) {
       return false;
     }
+  }
+
+  @Override
+  public void onNotice(Consumer<Notice> listener) {
+    noticeListener = listener;
+  }
+
+  @Override
+  public boolean tell(Notice notice) {
+    Consumer<Notice> listener = noticeListener;
+    if (listener != null) {
+      listener.accept(notice);
+    }
+    return listener != null;
   }
 
   @Override

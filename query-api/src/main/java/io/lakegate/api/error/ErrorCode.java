@@ -3,7 +3,7 @@ package io.lakegate.api.error;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Why a statement or a login failed. The SQLSTATEs are PostgreSQL's. */
+/** Why a statement or a login failed. The SQLSTATEs are PostgreSQL's, but for those with an L. */
 public enum ErrorCode {
   FEATURE_NOT_SUPPORTED("0A000", Category.USER),
   PROTOCOL_VIOLATION("08P01", Category.USER),
@@ -69,14 +69,17 @@ public enum ErrorCode {
   DISK_FULL("53100", Category.RESOURCES),
   OUT_OF_MEMORY("53200", Category.RESOURCES),
   TOO_MANY_CONNECTIONS("53300", Category.RESOURCES),
+  COST_LIMIT_EXCEEDED("53400", Category.USER),
   LIMIT_EXCEEDED("54000", Category.USER),
   STATEMENT_TOO_COMPLEX("54001", Category.USER),
   NOT_IN_PREREQUISITE_STATE("55000", Category.USER),
+  APPROVAL_PENDING("55L01", Category.USER),
   CANT_CHANGE_PARAMETER("55P02", Category.USER),
   QUERY_CANCELED("57014", Category.USER),
   SHUTTING_DOWN("57P01", Category.RESOURCES),
   ENGINE_UNAVAILABLE("58000", Category.EXTERNAL),
   IO_ERROR("58030", Category.EXTERNAL),
+  STATE_UNAVAILABLE("58L01", Category.EXTERNAL),
   INTERNAL_ERROR("XX000", Category.INTERNAL);
 
   /** Whose fault it is, which decides whether it is logged and whether a retry can help. */

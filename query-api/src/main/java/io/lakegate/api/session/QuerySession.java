@@ -4,6 +4,7 @@ import io.lakegate.api.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,13 @@ public interface QuerySession extends AutoCloseable {
 
   /** Runs a statement that has no parameters. */
   Outcome execute(ParsedStatement statement);
+
+  /**
+   * Has notices passed to a listener, which must get them to the client. It is called on the thread
+   * that is executing the statement or reading its rows. Without a listener, a result that a row
+   * limit cuts ends in an error, so that it cannot pass for a whole one.
+   */
+  default void onNotice(Consumer<Notice> listener) {}
 
   /** Stops the statement that is running or whose rows are being read, if any. Does not block. */
   void cancel();

@@ -27,6 +27,7 @@ final class Commands implements AutoCloseable {
     this.statements = NameTable.statements(limits.preparedStatements());
     this.portals = NameTable.portals(limits.portals());
     this.executor = new Executor(session, statements, portals, replies, cancel);
+    session.onNotice(replies::noticeNow);
   }
 
   CancelSwitch cancelSwitch() {

@@ -1,6 +1,7 @@
 package io.lakegate.wire.postgres;
 
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.TransactionState;
 import io.lakegate.api.type.Column;
 import io.lakegate.wire.postgres.type.RowWriter;
@@ -165,6 +166,16 @@ final class Replies {
 
   void notice(String text) {
     message('N', out -> report(out, "NOTICE", "00000", text).writeByte(0));
+  }
+
+  /** Flushes, since the statement may be about to wait for a long time. */
+  void noticeNow(Notice notice) {
+    if (notice.kind() == Notice.Kind.RESULT_CUT) {
+      message('N', out -> report(out, "WARNING", "01000", notice.message()).writeByte(0));
+    } else {
+      notice(notice.message());
+    }
+    flush();
   }
 
   void error(GatewayException error) {
