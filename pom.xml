@@ -336,6 +336,15 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.noUnsafe=false -Xmx2g -XX:TieredStopAtLevel=1</argLine>
+            <!-- A test that hangs fails, and shows where it stood. -->
+            <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.timeout.default = 6 m
+                junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
+                junit.jupiter.execution.timeout.threaddump.enabled = true
+              </configurationParameters>
+            </properties>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <!-- So that no test can pick up a developer's own AWS account. -->

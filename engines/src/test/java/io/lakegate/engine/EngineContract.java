@@ -41,6 +41,8 @@ import java.util.StringJoiner;
 import java.util.TimeZone;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterAll;
@@ -78,6 +80,14 @@ public abstract class EngineContract {
   protected void awaitStopped(EngineQuery query) {}
 
   protected void closeServices() throws Exception {}
+
+  protected static <T> CompletableFuture<T> inThread(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
+  }
+
+  public static <T> T resultOf(CompletableFuture<T> work) {
+    return work.orTimeout(1, TimeUnit.MINUTES).join();
+  }
 
   @BeforeAll
   void openAll(@TempDir Path folder) throws Exception {
@@ -392,11 +402,11 @@ public abstract class EngineContract {
     EngineQuery query = number(endless());
     Cancellation cancellation = new Cancellation();
     CompletableFuture<GatewayException> outcome =
-        CompletableFuture.supplyAsync(
+        inThread(
             () -> assertFails(ErrorCode.QUERY_CANCELED, () -> rows(engine, query, cancellation)));
     awaitRunning(query);
     cancellation.cancel("enough");
-    assertThat(outcome.join()).hasMessage("enough");
+    assertThat(resultOf(outcome)).hasMessage("enough");
     awaitStopped(query);
     assertFails(
         ErrorCode.QUERY_CANCELED, () -> rows(engine, number("SELECT 1 AS c1"), cancellation));

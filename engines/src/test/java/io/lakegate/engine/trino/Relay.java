@@ -5,15 +5,15 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Passes loopback connections on to a port, until it is closed: to its clients, the server dies.
  */
 final class Relay implements AutoCloseable {
   private final ServerSocket listener;
-  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final List<Socket> sockets = new ArrayList<>();
   private final StringBuffer requests = new StringBuffer();
 
   Relay(int port, int target) throws IOException {
@@ -21,14 +21,22 @@ final class Relay implements AutoCloseable {
     inBackground(
         () -> {
           while (true) {
-            Socket client = listener.accept();
-            sockets.add(client);
-            Socket server = new Socket(listener.getInetAddress(), target);
-            sockets.add(server);
+            Socket client = own(listener.accept());
+            Socket server = own(new Socket(listener.getInetAddress(), target));
             inBackground(() -> copy(client, server, requests));
             inBackground(() -> copy(server, client, new StringBuffer()));
           }
         });
+  }
+
+  /** An accept that is under way can still succeed after the listener has been closed. */
+  private synchronized Socket own(Socket socket) throws IOException {
+    if (listener.isClosed()) {
+      socket.close();
+      throw new IOException("the relay is closed");
+    }
+    sockets.add(socket);
+    return socket;
   }
 
   int port() {
@@ -70,7 +78,7 @@ final class Relay implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     listener.close();
     for (Socket socket : sockets) {
       socket.close();

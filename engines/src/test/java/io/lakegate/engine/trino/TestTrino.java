@@ -93,6 +93,8 @@ public final class TestTrino implements AutoCloseable {
     try (Connection connection = DriverManager.getConnection(server, "test", null);
         Statement statement = connection.createStatement()) {
       connection.setCatalog(catalog);
+      // The driver would otherwise go on calling a dead server for good.
+      connection.setNetworkTimeout(Runnable::run, 30_000);
       List<List<String>> rows = new ArrayList<>();
       if (statement.execute(sql)) {
         ResultSet result = statement.getResultSet();

@@ -20,6 +20,7 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.engine.EngineContract;
 import io.lakegate.engine.EngineLake;
 import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteEngine;
@@ -112,7 +113,7 @@ class TrinoEngineTest extends TrinoContract {
         };
     List<CompletableFuture<Long>> updates =
         Stream.generate(() -> inThread(increment)).limit(4).toList();
-    long applied = updates.stream().mapToLong(CompletableFuture::join).sum();
+    long applied = updates.stream().mapToLong(EngineContract::resultOf).sum();
     assertThat(applied).isPositive();
     assertThat(rows(engine, all(lake.plan(table)))).containsExactly(Long.toString(applied));
   }
@@ -124,14 +125,14 @@ class TrinoEngineTest extends TrinoContract {
         query("UPDATE # SET n = (" + endless() + " AND 'update' <> '')", List.of());
     Cancellation cancellation = new Cancellation();
     CompletableFuture<GatewayException> outcome =
-        CompletableFuture.supplyAsync(
+        inThread(
             () ->
                 assertFails(
                     ErrorCode.QUERY_CANCELED,
                     () -> ((RemoteEngine) engine).modify(update, table, cancellation)));
     awaitRunning(update);
     cancellation.cancel("enough");
-    assertThat(outcome.join()).hasMessage("enough");
+    assertThat(resultOf(outcome)).hasMessage("enough");
     awaitStopped(update);
     assertThat(rows(engine, all(lake.plan(table)))).containsExactly("1");
   }
@@ -281,8 +282,8 @@ class TrinoEngineTest extends TrinoContract {
       awaitRunning(read);
       awaitRunning(update);
       relay.close();
-      reading.join();
-      updating.join();
+      resultOf(reading);
+      resultOf(updating);
       assertThat(far.health().up()).isFalse();
       assertFails(
           ErrorCode.ENGINE_UNAVAILABLE, () -> far.modify(update, table, new Cancellation()));
@@ -299,9 +300,5 @@ class TrinoEngineTest extends TrinoContract {
         trino.run("CALL system.runtime.kill_query('" + orphan.get(0) + "', '')");
       }
     }
-  }
-
-  private static <T> CompletableFuture<T> inThread(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
   }
 }
