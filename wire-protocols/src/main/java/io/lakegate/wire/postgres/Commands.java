@@ -5,6 +5,7 @@ import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.TransactionState;
 import io.lakegate.api.type.Column;
+import io.lakegate.wire.result.CancelSwitch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,8 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.CopyOptions;
 import io.lakegate.api.type.Column;
 import io.lakegate.wire.postgres.type.RowWriter;
+import io.lakegate.wire.result.CancelSwitch;
+import io.lakegate.wire.result.RowSource;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.charset.StandardCharsets;

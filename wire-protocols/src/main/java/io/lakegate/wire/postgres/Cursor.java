@@ -2,6 +2,8 @@ package io.lakegate.wire.postgres;
 
 import io.lakegate.api.session.Outcome;
 import io.lakegate.wire.postgres.type.RowWriter;
+import io.lakegate.wire.result.CancelSwitch;
+import io.lakegate.wire.result.RowSource;
 import java.time.ZoneId;
 
 /** Sends one statement's rows, all at once or some at a time. */

@@ -12,6 +12,8 @@ import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.TransactionState;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.wire.result.CancelSwitch;
+import io.lakegate.wire.result.RowSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

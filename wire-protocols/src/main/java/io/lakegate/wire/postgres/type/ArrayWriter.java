@@ -3,6 +3,8 @@ package io.lakegate.wire.postgres.type;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.wire.result.Ascii;
+import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;

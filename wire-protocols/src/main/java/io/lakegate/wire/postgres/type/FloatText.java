@@ -1,6 +1,7 @@
 package io.lakegate.wire.postgres.type;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.lakegate.wire.result.Ascii;
 import io.netty.buffer.ByteBuf;
 import java.math.BigDecimal;
 import java.math.MathContext;

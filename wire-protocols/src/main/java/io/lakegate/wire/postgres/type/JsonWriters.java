@@ -2,6 +2,8 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.wire.result.Ascii;
+import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -16,10 +18,10 @@ import org.apache.arrow.vector.complex.StructVector;
 /**
  * Values as PostgreSQL's {@code to_json} gives them. Unlike other writers, these take nulls too.
  */
-final class JsonWriters {
+public final class JsonWriters {
   private JsonWriters() {}
 
-  static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
+  public static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
     ValueWriter present =
         switch (type.kind()) {
           case BOOLEAN ->

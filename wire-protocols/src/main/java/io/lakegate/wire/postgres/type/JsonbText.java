@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.result.Ascii;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,6 +1,8 @@
 package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.NumericForm;
+import io.lakegate.wire.result.Ascii;
+import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.math.BigDecimal;

@@ -2,6 +2,7 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
 import java.time.ZoneId;
 import java.util.List;

@@ -2,6 +2,8 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.wire.result.Ascii;
+import io.lakegate.wire.result.ValueWriter;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
 import java.util.HexFormat;
@@ -22,10 +24,10 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
 
 /** The text form of every type. */
-final class TextWriters {
+public final class TextWriters {
   private TextWriters() {}
 
-  static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
+  public static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
     if (WireType.travelsAsJson(type)) {
       return JsonWriters.of(type, vector, zone);
     }

@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres.type;
 
+import io.lakegate.wire.result.Ascii;
 import io.netty.buffer.ByteBuf;
 import java.time.Instant;
 import java.time.zone.ZoneRules;

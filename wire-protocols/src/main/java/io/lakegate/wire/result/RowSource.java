@@ -1,4 +1,4 @@
-package io.lakegate.wire.postgres;
+package io.lakegate.wire.result;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -10,7 +10,7 @@ import java.util.function.IntConsumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** A place in a result. It pulls a batch only when it needs one. */
-final class RowSource implements AutoCloseable {
+public final class RowSource implements AutoCloseable {
   private final ResultStream stream;
   private int nextRow;
   private int rowsInBatch;
@@ -18,16 +18,16 @@ final class RowSource implements AutoCloseable {
   private boolean ended;
   private boolean closed;
 
-  RowSource(ResultStream stream) {
+  public RowSource(ResultStream stream) {
     this.stream = stream;
   }
 
-  List<Column> columns() {
+  public List<Column> columns() {
     return stream.columns();
   }
 
   /** How many rows have been read. */
-  long position() {
+  public long position() {
     return position;
   }
 
@@ -37,7 +37,8 @@ final class RowSource implements AutoCloseable {
    *
    * @param reader gives, for each batch, what takes the indexes of its rows
    */
-  long read(long wanted, CancelSwitch cancel, Function<VectorSchemaRoot, IntConsumer> reader) {
+  public long read(
+      long wanted, CancelSwitch cancel, Function<VectorSchemaRoot, IntConsumer> reader) {
     if (closed && !ended) {
       throw new GatewayException(
           ErrorCode.NOT_IN_PREREQUISITE_STATE, "the cursor has failed or been closed");
@@ -58,7 +59,7 @@ final class RowSource implements AutoCloseable {
     return position - start;
   }
 
-  long skip(long wanted, CancelSwitch cancel) {
+  public long skip(long wanted, CancelSwitch cancel) {
     return read(wanted, cancel, batch -> row -> {});
   }
 

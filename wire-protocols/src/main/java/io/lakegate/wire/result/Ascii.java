@@ -1,10 +1,10 @@
-package io.lakegate.wire.postgres.type;
+package io.lakegate.wire.result;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 
 /** Appends digits and words without making strings. */
-final class Ascii {
+public final class Ascii {
   private static final long[] POWERS_OF_TEN = new long[19];
 
   static {
@@ -17,15 +17,15 @@ final class Ascii {
   private Ascii() {}
 
   /** For exponents from 0 to 18. */
-  static long powerOfTen(int exponent) {
+  public static long powerOfTen(int exponent) {
     return POWERS_OF_TEN[exponent];
   }
 
-  static void word(String word, ByteBuf out) {
+  public static void word(String word, ByteBuf out) {
     ByteBufUtil.writeAscii(out, word);
   }
 
-  static void integer(long value, ByteBuf out) {
+  public static void integer(long value, ByteBuf out) {
     if (value == Long.MIN_VALUE) {
       word("-9223372036854775808", out);
       return;
@@ -37,7 +37,7 @@ final class Ascii {
   }
 
   /** A value that is not negative, with zeros before it up to the width. */
-  static void padded(long value, int width, ByteBuf out) {
+  public static void padded(long value, int width, ByteBuf out) {
     int length = Math.max(width, digitCount(value));
     int start = reserve(length, out);
     byte[] bytes = out.array();
@@ -49,7 +49,7 @@ final class Ascii {
   }
 
   /** {@code unscaled / 10^scale}, with exactly {@code scale} digits after the point. */
-  static void decimal(long unscaled, int scale, ByteBuf out) {
+  public static void decimal(long unscaled, int scale, ByteBuf out) {
     if (scale == 0) {
       integer(unscaled, out);
       return;
@@ -73,7 +73,7 @@ final class Ascii {
   }
 
   /** Like {@link #decimal}, less the zeros that end the fraction. */
-  static void trimmedDecimal(long unscaled, int scale, ByteBuf out) {
+  public static void trimmedDecimal(long unscaled, int scale, ByteBuf out) {
     long digits = unscaled;
     int places = scale;
     while (places > 0 && digits % 10 == 0) {
@@ -83,7 +83,7 @@ final class Ascii {
     decimal(digits, places, out);
   }
 
-  static int digitCount(long value) {
+  public static int digitCount(long value) {
     int count = 1;
     while (count < POWERS_OF_TEN.length && value >= POWERS_OF_TEN[count]) {
       count++;
@@ -92,14 +92,14 @@ final class Ascii {
   }
 
   /** Extends the buffer, and returns where in {@code out.array()} the new bytes go. */
-  static int reserve(int length, ByteBuf out) {
+  public static int reserve(int length, ByteBuf out) {
     int start = out.ensureWritable(length).writerIndex();
     out.writerIndex(start + length);
     return out.arrayOffset() + start;
   }
 
   /** Takes back what was appended since {@code start}. */
-  static byte[] takeBack(int start, ByteBuf out) {
+  public static byte[] takeBack(int start, ByteBuf out) {
     byte[] bytes = ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
     out.writerIndex(start);
     return bytes;
