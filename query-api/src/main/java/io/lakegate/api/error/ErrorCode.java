@@ -6,6 +6,7 @@ import java.util.Optional;
 /** Why a statement or a login failed. The SQLSTATEs are PostgreSQL's, but for those with an L. */
 public enum ErrorCode {
   FEATURE_NOT_SUPPORTED("0A000", Category.USER),
+  TOO_MANY_LOGINS("08004", Category.USER),
   PROTOCOL_VIOLATION("08P01", Category.USER),
   CARDINALITY_VIOLATION("21000", Category.USER),
   DATA_EXCEPTION("22000", Category.USER),
@@ -32,6 +33,7 @@ public enum ErrorCode {
   IN_FAILED_TRANSACTION("25P02", Category.USER),
   UNDEFINED_PREPARED_STATEMENT("26000", Category.USER),
   INVALID_AUTHORIZATION("28000", Category.USER),
+  TLS_REQUIRED("28000", Category.USER),
   INVALID_PASSWORD("28P01", Category.USER),
   DEPENDENT_OBJECTS_EXIST("2BP01", Category.USER),
   INVALID_TRANSACTION_TERMINATION("2D000", Category.USER),
@@ -77,6 +79,8 @@ public enum ErrorCode {
   CANT_CHANGE_PARAMETER("55P02", Category.USER),
   QUERY_CANCELED("57014", Category.USER),
   SHUTTING_DOWN("57P01", Category.RESOURCES),
+  SESSION_REVOKED("57P01", Category.USER),
+  IDLE_TIMEOUT("57P05", Category.USER),
   ENGINE_UNAVAILABLE("58000", Category.EXTERNAL),
   IO_ERROR("58030", Category.EXTERNAL),
   STATE_UNAVAILABLE("58L01", Category.EXTERNAL),
