@@ -47,6 +47,11 @@ public final class SqlAnalyzer {
     return List.copyOf(withinStack(() -> SqlParser.script(sql)));
   }
 
+  /** As {@link #parse}, where {@code ?} is a parameter and JSON's operator is {@code ??}. */
+  public List<ParsedStatement> parseWithQuestionMarks(String sql) {
+    return List.copyOf(withinStack(() -> SqlParser.script(sql, true)));
+  }
+
   /**
    * Finds the types of a statement's parameters and columns. The result cannot be rendered.
    *

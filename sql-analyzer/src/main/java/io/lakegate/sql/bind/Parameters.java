@@ -3,6 +3,7 @@ package io.lakegate.sql.bind;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Conversions;
@@ -62,8 +63,15 @@ public final class Parameters {
   /** The first use that calls for a type decides it. */
   Expr infer(Expr.Parameter parameter, DataType wanted) {
     if (types.get(parameter.number() - 1).is(TypeKind.UNKNOWN)) {
-      types.set(parameter.number() - 1, TypeRules.unbounded(wanted));
+      types.set(parameter.number() - 1, inferred(wanted));
     }
     return new Expr.Parameter(parameter.number(), wanted);
+  }
+
+  /** A numeric may have any scale, but tells the wanted one, in which Arrow clients send it. */
+  private static DataType inferred(DataType wanted) {
+    return wanted.is(TypeKind.NUMERIC) && wanted.form() == NumericForm.FIXED
+        ? DataType.numeric(DataType.MAX_PRECISION, wanted.scale(), NumericForm.TRIMMED)
+        : TypeRules.unbounded(wanted);
   }
 }

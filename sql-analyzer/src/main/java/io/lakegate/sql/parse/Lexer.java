@@ -45,9 +45,18 @@ final class Lexer {
 
   private final String sql;
   private final Cursor in;
+  private final boolean questionMarks;
   private int tokenCount;
+  private int questionMarksRead;
+  private boolean numberedParameters;
 
   Lexer(String sql) {
+    this(sql, false);
+  }
+
+  /** With question marks, {@code ?} is a parameter, and operators spell theirs {@code ??}. */
+  Lexer(String sql, boolean questionMarks) {
+    this.questionMarks = questionMarks;
     this.sql = sql;
     this.in = new Cursor(sql);
     if (sql.indexOf('\0') >= 0) {
@@ -114,7 +123,31 @@ final class Lexer {
     if (c == '$' && Cursor.isDigit(in.peek(1))) {
       return parameter();
     }
+    if (c == '?' && questionMarks) {
+      return questionMark();
+    }
     return Cursor.isLetter(c) ? word() : symbol();
+  }
+
+  private Lexeme questionMark() {
+    if (in.skip("??")) {
+      String suffix = in.skip("|") ? "|" : in.skip("&") ? "&" : "";
+      return token(PostgresGrammarConstants.OTHER_OPERATOR, "?" + suffix);
+    }
+    in.advance(1);
+    if (++questionMarksRead > MAX_PARAMETER) {
+      throw new GatewayException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "a statement can have at most " + MAX_PARAMETER + " parameters");
+    }
+    return marker(Integer.toString(questionMarksRead));
+  }
+
+  private Lexeme marker(String number) {
+    if (numberedParameters && questionMarksRead > 0) {
+      throw in.error("parameters must all be ? or all be numbered");
+    }
+    return token(PostgresGrammarConstants.PARAMETER_MARKER, number);
   }
 
   private Lexeme token(int kind, String value) {
@@ -170,7 +203,8 @@ final class Lexer {
       throw new GatewayException(ErrorCode.UNDEFINED_PARAMETER, "there is no parameter $" + digits)
           .at(in.markedPosition());
     }
-    return token(PostgresGrammarConstants.PARAMETER_MARKER, digits);
+    numberedParameters = true;
+    return marker(digits);
   }
 
   private Lexeme symbol() {
@@ -194,6 +228,7 @@ final class Lexer {
     boolean standard = true;
     while (length < 64
         && OPERATOR_CHARACTERS.indexOf(in.peek(length)) >= 0
+        && !(questionMarks && in.peek(length) == '?')
         && !in.startsComment(length)) {
       standard &= "+-*/<>=".indexOf(in.peek(length++)) >= 0;
     }

@@ -21,13 +21,18 @@ public final class SqlParser {
 
   /** Parses every statement of a script. Empty statements are left out. */
   public static List<ParsedSql> script(String sql) {
+    return script(sql, false);
+  }
+
+  /** With question marks, parameters may be written as in JDBC. */
+  public static List<ParsedSql> script(String sql, boolean questionMarks) {
     if (sql.length() > MAX_LENGTH) {
       throw new GatewayException(
               ErrorCode.LIMIT_EXCEEDED, "the SQL text is longer than " + MAX_LENGTH + " characters")
           .withHint("Send it as several smaller statements.");
     }
     List<ParsedSql> statements = new ArrayList<>();
-    Lexer lexer = new Lexer(sql);
+    Lexer lexer = new Lexer(sql, questionMarks);
     while (!lexer.atEnd()) {
       List<Lexeme> tokens = lexer.nextStatement();
       if (tokens.size() > 1) {
