@@ -52,7 +52,7 @@
 
   <build>
     <plugins>
-      <!-- Shares TestTrino with the tests of other modules. -->
+      <!-- Shares TestTrino and MockSnowflake with the tests of other modules. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -63,6 +63,7 @@
             <configuration>
               <includes>
                 <include>**/TestTrino*</include>
+                <include>**/snowflake/Mock*</include>
               </includes>
             </configuration>
           </execution>

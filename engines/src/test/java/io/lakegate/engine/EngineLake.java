@@ -29,7 +29,6 @@ import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
-import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -67,11 +66,6 @@ public final class EngineLake implements AutoCloseable {
   private DuckDbConfig duckDbConfig() {
     return new DuckDbConfig(
         512L << 20, 2, folder.resolve("spill-" + UUID.randomUUID()), 0, lakehouse.localFolders());
-  }
-
-  /** Another DuckDB that may read the lake. */
-  public DuckDb openDuckDb() {
-    return DuckDb.open(duckDbConfig());
   }
 
   public Lakehouse lakehouse() {

@@ -62,6 +62,15 @@ class RenderingTest {
   }
 
   @Test
+  void snowflakeKeepsEveryDecimalOfAProductAndTheStandardFrame() {
+    assertThat(
+            lake.render(
+                "select amount::numeric(16, 8) * amount::numeric(16, 7), last_value(id) over (order by due) from orders",
+                EngineDialect.SNOWFLAKE))
+        .contains("AS NUMBER(38, 15)) * ", "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW");
+  }
+
+  @Test
   void snowflakeGetsPostgresMeanings() {
     assertThat(
             lake.render(

@@ -3,38 +3,58 @@ package io.lakegate.engine.snowflake;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
-import io.lakegate.engine.EngineLake;
+import io.lakegate.api.table.TableRef;
 import io.lakegate.engine.remote.Names;
+import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.duckdb.DuckDb;
+import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.scan.FileScan;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Stands in for an account with a database {@code LINKED} over the lake, whose names it has folded
- * to upper case. DuckDB computes the answers, so this shows nothing about Snowflake's SQL.
+ * to upper case. DuckDB computes the answers, so this is no proof that Snowflake takes the SQL.
  */
-final class MockAccount {
+public final class MockAccount {
   /** Tables that Snowflake has stopped refreshing, as it last saw them. */
   final Map<TableName, FileScan> frozen = new ConcurrentHashMap<>();
+
+  /** From Snowflake's SQL to DuckDB's. */
+  public volatile UnaryOperator<String> translation = sql -> sql.replace("NUMBER(", "DECIMAL(");
 
   volatile String warehouseState = "SUSPENDED";
   volatile boolean autoResume = true;
   volatile Runnable beforeQuery = () -> {};
 
-  private final EngineLake lake;
+  private final Supplier<Lakehouse> lake;
+  private final Path spill;
 
-  MockAccount(EngineLake lake) {
+  MockAccount(Supplier<Lakehouse> lake, Path spill) {
     this.lake = lake;
+    this.spill = spill;
+  }
+
+  /** Stops refreshing the table. */
+  public void freeze(TableName table) {
+    frozen.put(table, plan(table));
   }
 
   Map<String, Object> run(String sql) throws SQLException {
@@ -47,7 +67,8 @@ final class MockAccount {
     } else if (sql.startsWith("SHOW ICEBERG TABLES") && sql.endsWith(" IN DATABASE \"LINKED\"")) {
       return text(
           List.of("name", "schema_name", "auto_refresh_status"),
-          views().map(view -> List.of(upper(view.table().name().name()), "S", status(view))));
+          views()
+              .map(view -> List.of(upper(view.table().name().name()), schema(view), status(view))));
     } else if (sql.startsWith("DESCRIBE TABLE ")) {
       return text(
           List.of("name"),
@@ -60,14 +81,21 @@ final class MockAccount {
     }
     beforeQuery.run();
     warehouseState = "STARTED";
-    try (DuckDb database = lake.openDuckDb();
+    DuckDbConfig config =
+        new DuckDbConfig(
+            512L << 20,
+            1,
+            spill.resolve("mock-" + UUID.randomUUID()),
+            0,
+            lake.get().localFolders());
+    try (DuckDb database = DuckDb.open(config);
         DuckDbSession session = database.session(new Cancellation())) {
       return compute(session, sql);
     }
   }
 
   private Map<String, Object> compute(DuckDbSession session, String sql) throws SQLException {
-    String translated = sql.replace("NUMBER(", "DECIMAL(");
+    String translated = translation.apply(sql);
     for (FileScan view : views().filter(view -> sql.contains(name(view))).toList()) {
       String columns =
           view.schema().columns().stream()
@@ -97,8 +125,20 @@ final class MockAccount {
   }
 
   private Stream<FileScan> views() {
-    return lake.lakehouse().tables().stream()
-        .map(table -> frozen.getOrDefault(table, (FileScan) lake.plan(table)));
+    return lake.get().tables().stream().map(table -> frozen.getOrDefault(table, plan(table)));
+  }
+
+  private FileScan plan(TableName name) {
+    TableRef table = TableRef.of(name);
+    List<TableColumn> columns = lake.get().view().table(table).orElseThrow().columns();
+    return (FileScan)
+        lake.get()
+            .view()
+            .plan(new TableScan(table, columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of()));
+  }
+
+  private static String schema(FileScan view) {
+    return upper(view.table().name().schema());
   }
 
   private static String status(FileScan view) {
@@ -110,7 +150,10 @@ final class MockAccount {
   }
 
   private static String name(FileScan view) {
-    return "\"LINKED\".\"S\"." + Names.quoted(upper(view.table().name().name()));
+    return "\"LINKED\"."
+        + Names.quoted(schema(view))
+        + "."
+        + Names.quoted(upper(view.table().name().name()));
   }
 
   private static String upper(String name) {

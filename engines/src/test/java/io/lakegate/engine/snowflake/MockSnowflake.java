@@ -4,10 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.lakegate.engine.EngineLake;
 import io.lakegate.engine.remote.RemoteSettings;
+import io.lakegate.lake.Lakehouse;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -20,27 +21,28 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 
 /** The part of Snowflake's HTTP API that its driver uses, on loopback. */
-final class MockSnowflake implements AutoCloseable {
+public final class MockSnowflake implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   final List<JsonNode> logins = new CopyOnWriteArrayList<>();
-  final List<JsonNode> statements = new CopyOnWriteArrayList<>();
+  public final List<JsonNode> statements = new CopyOnWriteArrayList<>();
   final Set<String> paths = ConcurrentHashMap.newKeySet();
 
   /** The queries that wait for an abort, by request id. */
   final Map<String, CompletableFuture<Boolean>> waiting = new ConcurrentHashMap<>();
 
-  final MockAccount account;
+  public final MockAccount account;
   volatile Predicate<JsonNode> admits = login -> true;
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  MockSnowflake(EngineLake lake) throws IOException {
-    account = new MockAccount(lake);
+  public MockSnowflake(Supplier<Lakehouse> lake, Path spill) throws IOException {
+    account = new MockAccount(lake, spill);
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     server.setExecutor(threads);
     server.createContext("/", this::serve);
@@ -52,7 +54,7 @@ final class MockSnowflake implements AutoCloseable {
   }
 
   /** Plain HTTP, and nothing that would make the driver call any other address. */
-  RemoteSettings settings(Map<String, String> login) {
+  public RemoteSettings settings(Map<String, String> login) {
     Map<String, String> properties = new HashMap<>(login);
     properties.putAll(
         Map.of(

@@ -60,10 +60,12 @@ class SnowflakeEngineTest extends EngineContract {
   private final AtomicReference<Instant> now =
       new AtomicReference<>(Instant.parse("2026-01-01T00:00:00Z"));
   private MockSnowflake snowflake;
+  private Path spill;
 
   @Override
   protected Engine open(Path folder) throws IOException {
-    snowflake = new MockSnowflake(lake);
+    spill = folder;
+    snowflake = new MockSnowflake(lake::lakehouse, spill);
     // Each look at this clock is later than the last by more than a stale view is believed.
     return lake.open(
         new SnowflakeConfig(snowflake.settings(TOKEN)),
@@ -108,7 +110,7 @@ class SnowflakeEngineTest extends EngineContract {
   private void assertLogsIn(
       Function<MockSnowflake, Map<String, String>> login, Predicate<JsonNode> expected)
       throws IOException {
-    try (MockSnowflake mock = new MockSnowflake(lake)) {
+    try (MockSnowflake mock = new MockSnowflake(lake::lakehouse, spill)) {
       mock.admits = expected;
       try (RemoteEngine other =
           lake.open(new SnowflakeConfig(mock.settings(login.apply(mock))), Clock.systemUTC())) {
@@ -173,7 +175,7 @@ class SnowflakeEngineTest extends EngineContract {
 
   @Test
   void reportsARefusedLoginWithoutTheSecret() throws IOException {
-    try (MockSnowflake mock = new MockSnowflake(lake)) {
+    try (MockSnowflake mock = new MockSnowflake(lake::lakehouse, spill)) {
       mock.admits = login -> false;
       try (RemoteEngine other =
           lake.open(new SnowflakeConfig(mock.settings(TOKEN)), Clock.systemUTC())) {
@@ -216,7 +218,7 @@ class SnowflakeEngineTest extends EngineContract {
   @Test
   void checksHealthAndViewsWithoutWakingTheWarehouse() throws IOException {
     AtomicReference<Instant> time = new AtomicReference<>(now.get());
-    try (MockSnowflake mock = new MockSnowflake(lake);
+    try (MockSnowflake mock = new MockSnowflake(lake::lakehouse, spill);
         RemoteEngine other = lake.open(new SnowflakeConfig(mock.settings(TOKEN)), time::get)) {
       Supplier<EngineHealth> nextCheck =
           () -> {
@@ -240,7 +242,7 @@ class SnowflakeEngineTest extends EngineContract {
 
   @Test
   void anAccountThatCannotBeReachedIsUnavailable() throws IOException {
-    MockSnowflake mock = new MockSnowflake(lake);
+    MockSnowflake mock = new MockSnowflake(lake::lakehouse, spill);
     try (RemoteEngine other =
         lake.open(new SnowflakeConfig(mock.settings(TOKEN)), Clock.systemUTC())) {
       rows(other, number("SELECT 1 AS c1"));
@@ -330,7 +332,7 @@ class SnowflakeEngineTest extends EngineContract {
   void servesAsAGenericEngine() throws IOException, URISyntaxException {
     Path jar =
         Path.of(SnowflakeDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    try (MockSnowflake mock = new MockSnowflake(lake);
+    try (MockSnowflake mock = new MockSnowflake(lake::lakehouse, spill);
         RemoteEngine other =
             lake.open(
                 new JdbcConfig(mock.settings(TOKEN), jar, EngineDialect.SNOWFLAKE),

@@ -167,6 +167,7 @@ final class ArithmeticOperators {
         .means(DecimalArithmetic::multiply)
         .all("($1 * $2)")
         .on(EngineDialect.DUCKDB, DecimalArithmetic::duckDbProduct)
+        .on(EngineDialect.SNOWFLAKE, DecimalArithmetic::snowflakeProduct)
         .java(call -> call.decimal(0).multiply(call.decimal(1)));
     table
         .scalar("/" + binary)

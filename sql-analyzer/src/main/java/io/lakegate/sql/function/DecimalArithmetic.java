@@ -57,6 +57,15 @@ final class DecimalArithmetic {
         operands);
   }
 
+  /** Snowflake rounds a product to 12 decimals, or to those of an operand that has more. */
+  static Template snowflakeProduct(List<Expr> operands, DataType type) {
+    int kept =
+        Math.max(12, Math.max(operands.get(0).type().scale(), operands.get(1).type().scale()));
+    return new Template(
+        type.scale() <= kept ? "($1 * $2)" : "(CAST($1 AS NUMBER(38, " + type.scale() + ")) * $2)",
+        operands);
+  }
+
   /** DuckDB's exact division needs room for the scaled dividend; Java divides what has none. */
   static Template duckDbQuotient(List<Expr> operands, DataType type) {
     DataType dividend = operands.get(0).type();

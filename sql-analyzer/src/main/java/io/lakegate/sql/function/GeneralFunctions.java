@@ -27,7 +27,12 @@ final class GeneralFunctions {
     table
         .scalar("_fail(text, text) unknown")
         .duckdb("CAST(CAST(" + raised + " || '" + EngineSql.RAISED + "' AS INTEGER) AS VARCHAR)")
-        .trino("fail(" + raised + ")");
+        .trino("fail(" + raised + ")")
+        // The empty random text keeps Snowflake from failing while it folds constants.
+        .snowflake(
+            "CAST(CAST("
+                + raised
+                + " || SUBSTR(CAST(RANDOM() AS VARCHAR), 1, 0) AS NUMBER(1, 0)) AS VARCHAR)");
   }
 
   /** Trino's SQL for a value that it turns out not to be able to compute; another engine may. */

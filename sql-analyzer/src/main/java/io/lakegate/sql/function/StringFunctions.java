@@ -166,8 +166,12 @@ final class StringFunctions {
 
   private static void changing(FunctionTable table) {
     table.scalar("lower(text) text").all("lower($1)");
-    // DuckDB alone has a capital sharp s.
-    table.scalar("upper(text) text").all("upper($1)").duckdb("replace(upper($1), 'ẞ', 'ß')");
+    // A sharp s stays as it is, where DuckDB gives its capital and Snowflake gives SS.
+    table
+        .scalar("upper(text) text")
+        .trino("upper($1)")
+        .duckdb("replace(upper($1), 'ẞ', 'ß')")
+        .snowflake("replace(upper(replace($1, 'ß', 'ẞ')), 'ẞ', 'ß')");
     table
         .scalar("initcap(text) text")
         .trino(

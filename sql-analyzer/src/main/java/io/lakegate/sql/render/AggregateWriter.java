@@ -28,7 +28,7 @@ final class AggregateWriter {
   }
 
   String write(Expr.Aggregate written) {
-    Expr.Aggregate call = guarded(written);
+    Expr.Aggregate call = framed(guarded(written));
     Modifiers modifiers = call.modifiers();
     if (modifiers.filter() != null
         && !dialect.has(
@@ -57,6 +57,33 @@ final class AggregateWriter {
                         ExpressionWriter.described(call.routine(), call.arguments(), call.type())));
     return expressions.typed(
         expressions.fill(rendering.of(call.arguments(), call.type()), call.type(), modifiers),
+        call.type());
+  }
+
+  /** Left to itself, Snowflake shows {@code last_value} and its kin the whole partition. */
+  private Expr.Aggregate framed(Expr.Aggregate call) {
+    Modifiers modifiers = call.modifiers();
+    Window window = modifiers.window();
+    if (dialect.id() != EngineDialect.SNOWFLAKE
+        || window == null
+        || window.frame() != null
+        || !call.routine().name().endsWith("_value")) {
+      return call;
+    }
+    Window.Frame standard =
+        new Window.Frame(
+            "RANGE",
+            new Window.Bound(null, "UNBOUNDED PRECEDING"),
+            new Window.Bound(null, "CURRENT ROW"),
+            "");
+    return new Expr.Aggregate(
+        call.routine(),
+        call.arguments(),
+        new Modifiers(
+            modifiers.distinct(),
+            modifiers.order(),
+            modifiers.filter(),
+            new Window(window.partition(), window.order(), standard)),
         call.type());
   }
 
