@@ -112,12 +112,14 @@ public final class MockAccount {
   }
 
   private static SQLException asSnowflake(String message) {
-    Matcher text = Pattern.compile("Could not convert string ('.*?') to").matcher(message);
+    Matcher text = Pattern.compile("Could not convert string ['\"](.*?)['\"] to").matcher(message);
     if (text.find()) {
       return new SQLException(
-          "Numeric value " + text.group(1) + " is not recognized", "22018", 100038);
+          "Numeric value '" + text.group(1) + "' is not recognized", "22018", 100038);
     } else if (message.contains("by zero")) {
       return new SQLException("Division by zero", "22012", 100051);
+    } else if (message.matches("(?s)(Conversion|Out of Range) Error.*")) {
+      return new SQLException("Number out of representable range", "22003", 100046);
     } else if (message.contains("More than one row")) {
       return new SQLException("Single-row subquery returns more than one row.", "21000", 90150);
     }
