@@ -1,6 +1,5 @@
 package io.lakegate.compactor;
 
-import org.apache.iceberg.SortOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +28,16 @@ public record FileLayout(long fileSize, int rowGroupRows) {
    *
    * @param configuredFileSize null to choose one
    */
-  static FileLayout of(PartitionFiles all, SortOrder order, @Nullable Long configuredFileSize) {
-    long smallest = order.isSorted() ? SMALLEST_SORTED_FILE : SMALLEST_UNSORTED_FILE;
+  static FileLayout of(PartitionFiles all, TableLayout layout, @Nullable Long configuredFileSize) {
+    long smallest = layout.isOrdered() ? SMALLEST_SORTED_FILE : SMALLEST_UNSORTED_FILE;
     long fileSize =
         configuredFileSize != null
             ? configuredFileSize
             : clamp(all.bytes() / FILES, smallest, LARGEST_FILE);
-    long rows = clamp(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+    long rows =
+        layout.rowGroupRows() != null
+            ? layout.rowGroupRows()
+            : clamp(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
     // A writer holds a whole row group in memory, so wide rows get fewer to a group.
     double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
     rows = Math.min(rows, (long) (Math.min(fileSize, LARGEST_ROW_GROUP_BYTES) / rowBytes));

@@ -45,7 +45,7 @@ final class Rewrite implements AutoCloseable {
   /** Writes and verifies every group, after discarding what an earlier try left. */
   void write(DuckDbConfig config, Cancellation cancellation) {
     close();
-    String orderBy = OrderBy.clause(plan.order());
+    String orderBy = OrderBy.clause(plan.layout().order());
     try (DuckDb database = DuckDb.open(config);
         DuckDbSession session = database.session(cancellation)) {
       for (FileGroup group : plan.groups()) {
@@ -69,9 +69,18 @@ final class Rewrite implements AutoCloseable {
     // The commit names the files' order, since only then does a new order have an id.
     WriteOptions options =
         new WriteOptions(
-            group.layout().fileSize(), group.layout().rowGroupRows(), SortOrder.unsorted());
-    List<DataFile> output =
-        writer.write(session, start, schema, "SELECT * FROM " + input + orderBy, options);
+            group.layout().fileSize(),
+            group.layout().rowGroupRows(),
+            SortOrder.unsorted(),
+            plan.layout().bloomColumns(),
+            plan.layout().fileSuffix());
+    Curve curve = plan.layout().curve();
+    List<DataFile> output;
+    try (CurveKey key =
+        curve == null ? null : new CurveKey(session, curve, schema, input, before.rows())) {
+      String query = "SELECT * FROM " + input + (key == null ? orderBy : " ORDER BY " + key.sql());
+      output = writer.write(session, start, schema, query, options);
+    }
     written.put(group, output);
     session.releaseFiles();
 

@@ -18,7 +18,7 @@ import org.apache.iceberg.Transaction;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Term;
 
-/** Swaps a plan's files for their replacements, and declares its order, in one atomic commit. */
+/** Swaps a plan's files for their replacements, and declares its layout, in one atomic commit. */
 final class RewriteCommit {
   private final RewritePlan plan;
   private final CommitGuard guard;
@@ -33,6 +33,10 @@ final class RewriteCommit {
             base -> {
               CommitGuard.requireUnchanged(
                   "the sort order", planned.defaultSortOrderId(), base.defaultSortOrderId());
+              CommitGuard.requireUnchanged(
+                  "the layout",
+                  TableLayout.declaration(planned.properties()),
+                  TableLayout.declaration(base.properties()));
               CommitGuard.requireUnchanged(
                   "the schema", planned.currentSchemaId(), base.currentSchemaId());
               // The first commit after an upgrade to version 3 gives the old files' rows their ids.
@@ -56,17 +60,19 @@ final class RewriteCommit {
 
   private RewriteResult commit(
       Transaction transaction, List<DataFile> written, List<FileGroup> conflicted) {
-    if (plan.declaresOrder()) {
+    if (plan.declaresLayout()) {
       declareOrder(transaction.replaceSortOrder());
+      plan.layout().declare(transaction.updateProperties());
     }
     SortOrder order =
         transaction.table().sortOrders().values().stream()
-            .filter(plan.order()::sameOrder)
+            .filter(plan.layout().order()::sameOrder)
             .findFirst()
             .orElse(SortOrder.unsorted());
     List<DataFile> added = written.stream().map(file -> inOrder(file, order)).toList();
     Snapshot start = plan.start().table().currentSnapshot();
-    RewriteFiles rewrite = transaction.newRewrite().validateFromSnapshot(start.snapshotId());
+    RewriteFiles rewrite =
+        transaction.newRewrite().toBranch(plan.branch()).validateFromSnapshot(start.snapshotId());
     if (keepsSequenceNumber(plan)) {
       rewrite.dataSequenceNumber(start.sequenceNumber());
     }
@@ -77,7 +83,11 @@ final class RewriteCommit {
     rewrite.commit();
     transaction.commitTransaction();
     return new RewriteResult(
-        transaction.table().currentSnapshot().snapshotId(), plan, added, spent.size(), conflicted);
+        transaction.table().snapshot(plan.branch()).snapshotId(),
+        plan,
+        added,
+        spent.size(),
+        conflicted);
   }
 
   /**
@@ -93,8 +103,8 @@ final class RewriteCommit {
   }
 
   private void declareOrder(ReplaceSortOrder replace) {
-    for (SortField field : plan.order().fields()) {
-      String column = plan.order().schema().findColumnName(field.sourceId());
+    for (SortField field : plan.layout().order().fields()) {
+      String column = plan.layout().order().schema().findColumnName(field.sourceId());
       Term term = Expressions.transform(column, field.transform());
       if (field.direction() == SortDirection.ASC) {
         replace.asc(term, field.nullOrder());

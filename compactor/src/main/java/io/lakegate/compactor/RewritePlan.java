@@ -2,20 +2,30 @@ package io.lakegate.compactor;
 
 import java.util.List;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.SnapshotRef;
 
 /**
  * What one commit replaces.
  *
  * @param start the state of the table that the groups were chosen from
- * @param order the order of the output; when unsorted, rows keep their order of arrival
- * @param declaresOrder whether the commit also makes that the table's sort order
+ * @param layout of the output
+ * @param declaresLayout whether the commit also makes that the table's layout
+ * @param branch takes the commit; any but main must have begun at {@code start}'s snapshot
  */
 public record RewritePlan(
-    TableFiles start, SortOrder order, List<FileGroup> groups, boolean declaresOrder) {
-  /** A plan that declares its order, unless the table already does. */
-  public RewritePlan(TableFiles start, SortOrder order, List<FileGroup> groups) {
-    this(start, order, groups, !order.sameOrder(start.metadata().sortOrder()));
+    TableFiles start,
+    TableLayout layout,
+    List<FileGroup> groups,
+    boolean declaresLayout,
+    String branch) {
+  public RewritePlan(
+      TableFiles start, TableLayout layout, List<FileGroup> groups, boolean declaresLayout) {
+    this(start, layout, groups, declaresLayout, SnapshotRef.MAIN_BRANCH);
+  }
+
+  /** A plan that declares its layout, unless the table already does. */
+  public RewritePlan(TableFiles start, TableLayout layout, List<FileGroup> groups) {
+    this(start, layout, groups, !layout.sameAs(TableLayout.declaredBy(start.table())));
   }
 
   public List<DataFile> files() {
@@ -23,6 +33,6 @@ public record RewritePlan(
   }
 
   public RewritePlan with(List<FileGroup> others) {
-    return new RewritePlan(start, order, others, declaresOrder);
+    return new RewritePlan(start, layout, others, declaresLayout, branch);
   }
 }

@@ -13,8 +13,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.SortField;
-import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
@@ -23,7 +21,7 @@ import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks the files of a partition that are worth rewriting in a given order.
+ * Picks the files of a partition that are worth rewriting in a given layout.
  *
  * <p>A file is only ever merged with others that together match its size. So a row is rewritten
  * once each time its partition doubles, and small appends never drag in the rest of the table.
@@ -35,7 +33,7 @@ public final class RewritePlanner {
   private static final double DELETED_SHARE = 0.3;
 
   private final TableFiles table;
-  private final SortOrder order;
+  private final TableLayout layout;
   private final @Nullable Long fileSize;
   private final int minInputFiles;
 
@@ -46,16 +44,16 @@ public final class RewritePlanner {
    * @param minInputFiles the fewest files that are worth merging
    */
   public RewritePlanner(
-      TableFiles table, SortOrder order, @Nullable Long fileSize, int minInputFiles) {
+      TableFiles table, TableLayout layout, @Nullable Long fileSize, int minInputFiles) {
     String property = table.table().properties().get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES);
     this.table = table;
-    this.order = order;
+    this.layout = layout;
     this.fileSize = fileSize == null && property != null ? Long.valueOf(property) : fileSize;
     this.minInputFiles = minInputFiles;
   }
 
   public FileLayout layout(PartitionFiles partition) {
-    return FileLayout.of(partition, order, fileSize);
+    return FileLayout.of(partition, layout, fileSize);
   }
 
   /** The small files, if there are enough of them to merge. */
@@ -66,7 +64,7 @@ public final class RewritePlanner {
   /** The small files, and those that break the order if they are a real part of the partition. */
   public Optional<FileGroup> smallAndUnsortedFiles(PartitionFiles partition) {
     List<DataFile> chosen = new ArrayList<>(mergeable(partition));
-    if (order.isSorted()) {
+    if (layout.isOrdered()) {
       PartitionFiles unsorted = partition.only(file -> !isInOrder(file));
       if (isScattered(partition)) {
         chosen.addAll(partition.files());
@@ -145,8 +143,7 @@ public final class RewritePlanner {
 
   /** Whether the file says that it was written in the order. */
   public boolean isInOrder(DataFile file) {
-    SortOrder written = table.table().sortOrders().get(file.sortOrderId());
-    return written != null && written.satisfies(order);
+    return layout.isOrderOf(file, table.table());
   }
 
   /** Whether many commits, none of them holding most of the rows, cover the same keys. */
@@ -162,8 +159,8 @@ public final class RewritePlanner {
 
   /** The most files whose bounds hold any one value of the first sort column. */
   private int deepestOverlap(List<DataFile> files) {
-    SortField first = order.fields().get(0);
-    Type.PrimitiveType type = order.schema().findType(first.sourceId()).asPrimitiveType();
+    int first = layout.keyColumns().get(0);
+    Type.PrimitiveType type = table.table().schema().findType(first).asPrimitiveType();
     List<Object> starts = new ArrayList<>();
     List<Object> ends = new ArrayList<>();
     for (DataFile file : files) {
@@ -189,7 +186,7 @@ public final class RewritePlanner {
   }
 
   private static @Nullable ByteBuffer bound(
-      @Nullable Map<Integer, ByteBuffer> bounds, SortField field) {
-    return bounds == null ? null : bounds.get(field.sourceId());
+      @Nullable Map<Integer, ByteBuffer> bounds, int fieldId) {
+    return bounds == null ? null : bounds.get(fieldId);
   }
 }

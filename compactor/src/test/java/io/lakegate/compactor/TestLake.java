@@ -134,6 +134,10 @@ final class TestLake implements AutoCloseable {
 
   /** A plan that takes every file. */
   RewritePlan plan(SortOrder order, FileLayout layout) {
+    return plan(TableLayout.of(order), layout);
+  }
+
+  RewritePlan plan(TableLayout order, FileLayout layout) {
     TableFiles files = TableFiles.read(table());
     return new RewritePlan(
         files, order, files.partitions().stream().map(all -> new FileGroup(all, layout)).toList());

@@ -158,9 +158,9 @@ class ProcedureTest {
         "where");
     assertFails(
         ana,
-        "CALL system.rewrite_data_files(table => 'public.plain', sort_order => 'zorder(id)')",
+        "CALL system.rewrite_data_files(table => 'public.plain', sort_order => 'bucket(4, id)')",
         "0A000",
-        "zorder");
+        "transforms");
     assertFails(
         ana,
         "CALL system.rewrite_data_files(table => 'public.plain', options => map('x', '1'))",

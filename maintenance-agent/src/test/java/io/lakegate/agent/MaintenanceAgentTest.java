@@ -189,6 +189,22 @@ class MaintenanceAgentTest extends AgentFixture {
   }
 
   @Test
+  void aPinnedOrderWinsOverTheReadsAndIsWrittenOnce() {
+    policy = policy.with(Setting.SORT_ORDER, "ZORDER(product, \"placed\")");
+    restart(MaintenanceMode.ADAPTIVE);
+    createFragmented(ORDERS);
+    assertThat(pass()).containsExactly("sort succeeded [zorder(product, placed)]");
+
+    read(100, AgentFixture::byCustomer);
+    assertThat(pass()).isEmpty();
+
+    policy = policy.with(Setting.SORT_ORDER, "nothing");
+    restart(MaintenanceMode.ADAPTIVE);
+    assertThat(pass()).containsExactly("inspect skipped []");
+    assertThat(store.events.get(1).reason()).contains("sort-order", "\"nothing\"");
+  }
+
+  @Test
   void aFailingTableBacksOffAndHoldsUpNoOther() throws IOException {
     createFragmented(ORDERS);
     createFragmented(OTHER);

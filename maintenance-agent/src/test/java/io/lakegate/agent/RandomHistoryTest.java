@@ -18,6 +18,7 @@ import io.lakegate.compactor.FileGroup;
 import io.lakegate.compactor.FileLayout;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.LocalFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -194,10 +195,11 @@ class RandomHistoryTest extends LedgerFixture {
                 .filter(partition -> !partition.files().isEmpty())
                 .map(partition -> new FileGroup(partition, new FileLayout(1 << 20, 2048)))
                 .toList();
-        SortOrder order =
-            random.nextBoolean()
-                ? table.sortOrder()
-                : SortOrder.builderFor(table.schema()).desc("id").build();
+        TableLayout order =
+            TableLayout.of(
+                random.nextBoolean()
+                    ? table.sortOrder()
+                    : SortOrder.builderFor(table.schema()).desc("id").build());
         if (!groups.isEmpty()) {
           racing.accept(
               () ->

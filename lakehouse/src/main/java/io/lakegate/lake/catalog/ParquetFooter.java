@@ -33,6 +33,14 @@ public final class ParquetFooter {
     return Util.readFileMetaData(footer(file), true).getSchema();
   }
 
+  /** The field id of each of a row group's column chunks; 0 where the file has none. */
+  public static List<Integer> leafIds(FileMetaData metadata) {
+    return metadata.getSchema().stream()
+        .filter(SchemaElement::isSetType)
+        .map(SchemaElement::getField_id)
+        .toList();
+  }
+
   public static void write(FileMetaData metadata, OutputStream out) throws IOException {
     ByteArrayOutputStream footer = new ByteArrayOutputStream();
     Util.writeFileMetaData(metadata, footer);

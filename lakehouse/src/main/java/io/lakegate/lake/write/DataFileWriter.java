@@ -61,6 +61,7 @@ public final class DataFileWriter {
   private final FileColumns columns;
   private final PartitionKeys keys;
   private final Compression compression;
+  private final BloomFilters bloomFilters;
   private final Map<Path, String> locations = new HashMap<>();
   private final Set<Path> staged = new HashSet<>();
   private final List<String> uploaded = new ArrayList<>();
@@ -74,6 +75,7 @@ public final class DataFileWriter {
     this.columns = new FileColumns(schema);
     this.keys = new PartitionKeys(spec, columns);
     this.compression = Compression.of(table.properties());
+    this.bloomFilters = new BloomFilters(session, table, columns, options.bloomColumns());
   }
 
   /**
@@ -215,7 +217,10 @@ public final class DataFileWriter {
 
   /** Partition values stay out of the path: the manifest has them, and any text may be one. */
   private Path newFile() {
-    String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
+    String location =
+        table
+            .locationProvider()
+            .newDataLocation(UUID.randomUUID() + options.fileSuffix() + ".parquet");
     Path file = session.reachable(location).orElse(null);
     if (file == null) {
       file = session.stagingFile();
@@ -238,7 +243,7 @@ public final class DataFileWriter {
         Files.delete(file);
         continue;
       }
-
+      bloomFilters.addTo(file, source(file), footer);
       DataFiles.Builder builder =
           DataFiles.builder(spec)
               .withPath(requireNonNull(locations.get(file)))

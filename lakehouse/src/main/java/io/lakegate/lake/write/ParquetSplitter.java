@@ -85,7 +85,7 @@ final class ParquetSplitter {
         .orElseThrow();
   }
 
-  private static long end(RowGroup group) {
+  static long end(RowGroup group) {
     return group.getColumns().stream()
         .map(ColumnChunk::getMeta_data)
         .mapToLong(chunk -> start(chunk) + chunk.getTotal_compressed_size())

@@ -2,6 +2,7 @@ package io.lakegate.lake.write;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import java.util.Set;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -14,8 +15,15 @@ import org.apache.iceberg.util.PropertyUtil;
  * @param rowGroupRows rows in the unit that readers skip; DuckDB rounds up to a multiple of 2,048,
  *     and wide rows get fewer
  * @param sortOrder recorded on each file: the caller's promise about the order of the rows
+ * @param bloomColumns field ids that get Bloom filters, beyond those that the table asks for
+ * @param fileSuffix goes into each file's name, before the extension
  */
-public record WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sortOrder) {
+public record WriteOptions(
+    long targetFileBytes,
+    int rowGroupRows,
+    SortOrder sortOrder,
+    Set<Integer> bloomColumns,
+    String fileSuffix) {
   public static final int DEFAULT_ROW_GROUP_ROWS = 122_880;
 
   public WriteOptions {
@@ -23,6 +31,10 @@ public record WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sor
       throw new GatewayException(
           ErrorCode.INVALID_PARAMETER_VALUE, "the sizes of files and row groups must be positive");
     }
+  }
+
+  public WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sortOrder) {
+    this(targetFileBytes, rowGroupRows, sortOrder, Set.of(), "");
   }
 
   /** Unsorted files of the table's own target size. */

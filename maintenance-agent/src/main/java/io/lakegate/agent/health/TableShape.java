@@ -6,6 +6,7 @@ import io.lakegate.agent.metadata.ManifestRewrite;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.compactor.TableLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -43,7 +44,7 @@ public record TableShape(
     RewritePlanner planner =
         new RewritePlanner(
             files,
-            table.sortOrder(),
+            TableLayout.declaredBy(table),
             policy.find(Setting.TARGET_FILE_SIZE).orElse(null),
             policy.get(Setting.MIN_INPUT_FILES));
     List<PartitionHealth> partitions = new ArrayList<>();

@@ -6,6 +6,7 @@ import io.lakegate.agent.health.TableShape;
 import io.lakegate.agent.health.Tier;
 import io.lakegate.agent.layout.KeyAdvisor;
 import io.lakegate.agent.layout.KeyChoice;
+import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.layout.Samples;
 import io.lakegate.agent.layout.Workload;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
@@ -15,6 +16,7 @@ import io.lakegate.compactor.FileGroup;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewriteResult;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.TableState;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
@@ -91,6 +93,7 @@ final class Compaction {
         job.trigger == Trigger.SCHEDULED ? Optional.empty() : hotWorkload(job);
     boolean evenIfCold =
         job.trigger == Trigger.SCHEDULED
+            || job.policy().find(Setting.SORT_ORDER).isPresent()
             || (job.trigger == Trigger.ADAPTIVE
                 && job.policy().get(Setting.COMPACT_COLD)
                 && shape.worstPartitions().stream()
@@ -124,7 +127,9 @@ final class Compaction {
 
   private Proposal propose(Job job, TableFiles table, Optional<Workload> hot) {
     Policy policy = job.policy();
-    if (hot.isEmpty()) {
+    if (policy.find(Setting.SORT_ORDER).isPresent()) {
+      return Proposal.routine(table, policy);
+    } else if (hot.isEmpty()) {
       return job.trigger == Trigger.ADAPTIVE
           ? Proposal.forWorkload(
               table, policy, new Workload(List.of(), job.now()), Optional.empty())
@@ -137,7 +142,7 @@ final class Compaction {
         workload.hasReadAfter(history.lastSuccess(Operation.COMPACT))
             ? new KeyAdvisor(table, workload, policy, history.keyChanges(workload.now()))
                 .advise(
-                    Proposal.planner(table, table.table().sortOrder(), policy),
+                    Layouts.planner(table, TableLayout.declaredBy(table.table()), policy),
                     samples,
                     job.cancellation)
             : Optional.empty();

@@ -4,6 +4,7 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.Units;
 import io.lakegate.agent.layout.KeyChoice;
+import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.layout.PartitionReach;
 import io.lakegate.agent.layout.Workload;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
@@ -12,12 +13,12 @@ import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.compactor.TableLayout;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apache.iceberg.SortOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,31 +34,27 @@ public record Proposal(RewritePlan plan, @Nullable String why) {
   static Proposal routine(TableFiles table, Policy policy) {
     BitSet all = new BitSet();
     all.set(0, table.partitions().size());
-    return new Proposal(plan(table, table.table().sortOrder(), policy, all), null);
+    return new Proposal(plan(table, Layouts.standing(table.table(), policy), policy, all), null);
   }
 
   /** Merges small files everywhere, and sorts large ones only where reads use the order. */
   static Proposal forWorkload(
       TableFiles table, Policy policy, Workload workload, Optional<KeyChoice> choice) {
-    SortOrder order = choice.map(KeyChoice::order).orElse(table.table().sortOrder());
+    TableLayout order =
+        choice
+            .map(KeyChoice::order)
+            .map(TableLayout::of)
+            .orElse(TableLayout.declaredBy(table.table()));
     PartitionReach reach = new PartitionReach(table);
     BitSet read = new BitSet();
-    order.fields().forEach(field -> read.or(reach.ofReadsOn(field.sourceId(), workload)));
+    order.keyColumns().forEach(id -> read.or(reach.ofReadsOn(id, workload)));
     return new Proposal(
         plan(table, order, policy, read), choice.map(KeyChoice::reason).orElse(null));
   }
 
-  static RewritePlanner planner(TableFiles table, SortOrder order, Policy policy) {
-    return new RewritePlanner(
-        table,
-        order,
-        policy.find(Setting.TARGET_FILE_SIZE).orElse(null),
-        policy.get(Setting.MIN_INPUT_FILES));
-  }
-
   private static RewritePlan plan(
-      TableFiles table, SortOrder order, Policy policy, BitSet worthSorting) {
-    RewritePlanner planner = planner(table, order, policy);
+      TableFiles table, TableLayout order, Policy policy, BitSet worthSorting) {
+    RewritePlanner planner = Layouts.planner(table, order, policy);
     List<FileGroup> groups = new ArrayList<>();
     for (int i = 0; i < table.partitions().size(); i++) {
       PartitionFiles partition = table.partitions().get(i);
@@ -96,14 +93,11 @@ public record Proposal(RewritePlan plan, @Nullable String why) {
   }
 
   Operation operation() {
-    return plan.declaresOrder() ? Operation.SORT : Operation.COMPACT;
+    return plan.declaresLayout() ? Operation.SORT : Operation.COMPACT;
   }
 
   List<String> sortKey() {
-    SortOrder order = plan.order();
-    return order.fields().stream()
-        .map(field -> String.valueOf(order.schema().findColumnName(field.sourceId())))
-        .toList();
+    return plan.layout().key(plan.start().table().schema());
   }
 
   String reason() {
@@ -115,7 +109,7 @@ public record Proposal(RewritePlan plan, @Nullable String why) {
     return Units.count(files, "file")
         + (partitions == 1 ? "" : " in " + partitions + " partitions")
         + (files == 1 ? " is" : " are")
-        + (plan.order().isSorted() ? " small or out of the declared order" : " small")
+        + (plan.layout().isOrdered() ? " small or out of the declared order" : " small")
         + (plan.start().deletesOf(plan.files()).isEmpty() ? "" : ", or read with delete files");
   }
 }
