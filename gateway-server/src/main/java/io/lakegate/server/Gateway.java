@@ -2,6 +2,8 @@ package io.lakegate.server;
 
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
+import io.lakegate.api.access.Access;
+import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.lake.CatalogConfig;
@@ -10,6 +12,7 @@ import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.config.LakeConfig;
 import io.lakegate.server.http.AdminServer;
+import io.lakegate.server.http.ApiRoute;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.server.session.Account;
@@ -18,12 +21,12 @@ import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.wire.postgres.PostgresServer;
-import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +46,7 @@ public final class Gateway implements AutoCloseable {
   private final Deque<AutoCloseable> parts;
   private final Clock clock = Clock.systemUTC();
   private final AtomicBoolean ready = new AtomicBoolean();
+  private final List<ApiRoute> routes = new ArrayList<>();
   private final DataDirectory directory;
   private final Lakehouse lakehouse;
   private final Engines engines;
@@ -55,7 +59,6 @@ public final class Gateway implements AutoCloseable {
     this.parts = parts;
     GatewayConfig.Listen listen = config.listen();
     directory = own(DataDirectory.lock(config.dataDir()));
-    admin = own(Ports.bind(listen.host(), listen.admin(), "admin", this::startAdmin));
     StateStore state = own(openState());
     lakehouse = own(openLakehouse());
     engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
@@ -70,6 +73,15 @@ public final class Gateway implements AutoCloseable {
                 listen.postgres(),
                 "postgres",
                 address -> PostgresServer.start(address, sessions)));
+    Access access = new Access(new PasswordLogins(accounts()), null, Limits.DEFAULT);
+    admin =
+        own(
+            Ports.bind(
+                listen.host(),
+                listen.admin(),
+                "admin",
+                address ->
+                    AdminServer.start(address, access, state.cookies(), routes, ready::get)));
     agent.start();
     if (adminPassword != null) {
       adminPassword.store();
@@ -141,10 +153,6 @@ public final class Gateway implements AutoCloseable {
   private <T extends AutoCloseable> T own(T part) {
     parts.push(part);
     return part;
-  }
-
-  private AdminServer startAdmin(InetSocketAddress address) {
-    return AdminServer.start(address, ready::get);
   }
 
   private StateStore openState() {

@@ -106,10 +106,10 @@ class GatewayTest {
       assertThat(request(gateway, "GET", "/readyz").statusCode()).isEqualTo(200);
       assertThat(request(gateway, "POST", "/readyz").body()).contains("\"status\":405");
 
-      assertThat(request(gateway, "GET", "/" + "x".repeat(20_000)).body())
+      assertThat(request(gateway, "GET", "/" + "x".repeat(60_000)).body())
           .contains("\"status\":414");
 
-      HttpResponse<String> missing = request(gateway, "GET", "/api/v1/tables");
+      HttpResponse<String> missing = request(gateway, "GET", "/api/v1/nothing");
       assertThat(missing.statusCode()).isEqualTo(404);
       assertThat(missing.headers().firstValue("Content-Type").orElseThrow())
           .startsWith("application/problem+json");

@@ -45,6 +45,7 @@ public final class Main {
     }
     PrintWriter err = command.getErr();
     if (failure instanceof ConfigException
+        || failure instanceof CommandFailure
         || failure instanceof StartupException
         || failure instanceof GatewayException) {
       err.println("lakegate: " + failure.getMessage());

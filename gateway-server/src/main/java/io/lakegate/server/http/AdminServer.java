@@ -1,29 +1,71 @@
 package io.lakegate.server.http;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
-import io.javalin.http.HttpStatus;
+import io.lakegate.api.access.Access;
+import io.lakegate.api.access.Tls;
+import io.lakegate.server.Release;
 import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.Callback;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.eclipse.jetty.ee10.servlet.ServletHolder;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.http.UriCompliance.Violation;
+import org.eclipse.jetty.server.DetectorConnectionFactory;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.SslConnectionFactory;
+import org.eclipse.jetty.server.handler.SizeLimitHandler;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Answers health probes. Every error is an RFC 9457 problem document. */
+/** The admin port. Every route passes the {@link Gatekeeper} and is in the OpenAPI document. */
 public final class AdminServer implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
+  private static final String TEXT = "text/plain";
 
-  private static final String PROBLEM_TYPE = "application/problem+json";
+  /** Leaves room for a JWT with many groups. */
+  private static final int HEADER_BYTES = 48 << 10;
 
+  private final Gatekeeper gatekeeper;
+  private final List<ApiRoute> routes = new ArrayList<>();
   private final Javalin app;
 
-  private AdminServer(Javalin app) {
-    this.app = app;
+  private AdminServer(
+      InetSocketAddress address,
+      Access access,
+      Gatekeeper gatekeeper,
+      List<ApiRoute> served,
+      BooleanSupplier ready) {
+    this.gatekeeper = gatekeeper;
+    routes.add(
+        ApiRoute.get("/healthz", Clearance.OPEN, "Whether the process is alive")
+            .writes(TEXT, call -> call.context().result("ok\n")));
+    routes.add(
+        ApiRoute.get("/readyz", Clearance.OPEN, "Whether the gateway takes queries")
+            .writes(TEXT, call -> readiness(call.context(), ready)));
+    routes.add(
+        ApiRoute.get("/openapi.json", Clearance.VIEWER, "This document")
+            .writes(
+                "application/json",
+                call ->
+                    call.context().result(Json.bytes(OpenApi.describe(routes, Release.VERSION)))));
+    routes.addAll(gatekeeper.routes());
+    routes.addAll(served);
+    app =
+        Javalin.create(
+            config -> {
+              configure(config);
+              config.jetty.addConnector(
+                  (server, http) -> connector(server, http, address, access.tls()));
+            });
   }
 
   /**
@@ -31,22 +73,16 @@ public final class AdminServer implements AutoCloseable {
    *
    * @param ready whether the gateway takes queries: not while it starts or stops
    */
-  public static AdminServer start(InetSocketAddress address, BooleanSupplier ready) {
-    Javalin app =
-        Javalin.create(
-            config -> {
-              config.startup.showJavalinBanner = false;
-              config.startup.showOldJavalinVersionWarning = false;
-              config.startup.startupWatcherEnabled = false;
-              config.http.prefer405over404 = true;
-              config.jetty.modifyServer(server -> server.setErrorHandler(AdminServer::malformed));
-              config.routes.get("/healthz", context -> context.result("ok\n"));
-              config.routes.get("/readyz", context -> readiness(context, ready));
-              config.routes.head("/readyz", context -> readiness(context, ready));
-              config.routes.exception(HttpResponseException.class, AdminServer::refused);
-              config.routes.exception(Exception.class, AdminServer::failed);
-            });
-    return new AdminServer(app.start(address.getAddress().getHostAddress(), address.getPort()));
+  public static AdminServer start(
+      InetSocketAddress address,
+      Access access,
+      CookieStore cookies,
+      List<ApiRoute> routes,
+      BooleanSupplier ready) {
+    Gatekeeper gatekeeper = new Gatekeeper(access.authenticator(), cookies, Clock.systemUTC());
+    AdminServer server = new AdminServer(address, access, gatekeeper, routes, ready);
+    server.app.start();
+    return server;
   }
 
   public int port() {
@@ -58,47 +94,106 @@ public final class AdminServer implements AutoCloseable {
     app.stop();
   }
 
-  private static void readiness(Context context, BooleanSupplier ready) {
-    if (ready.getAsBoolean()) {
-      context.result("ready\n");
+  private void configure(JavalinConfig config) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.prefer405over404 = true;
+    config.jetty.modifyServer(
+        server -> {
+          server.setErrorHandler(Failures::malformed);
+          server.setHandler(new SizeLimitHandler(ApiRoute.MAX_BODY, -1));
+        });
+    config.routes.before(
+        context ->
+            context
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store"));
+    config.routes.exception(Exception.class, AdminServer::failed);
+    config.routes.exception(HttpResponseException.class, AdminServer::failed);
+    routes.forEach(route -> register(config, route));
+  }
+
+  /** With a certificate the port takes both: probes need no TLS, and logins may require it. */
+  private static ServerConnector connector(
+      Server server, HttpConfiguration settings, InetSocketAddress address, @Nullable Tls tls) {
+    settings.setRequestHeaderSize(HEADER_BYTES);
+    // A table's name may hold any character, and no path leads to a file.
+    settings.setUriCompliance(
+        UriCompliance.LEGACY.with("names", Violation.SUSPICIOUS_PATH_CHARACTERS));
+    HttpConnectionFactory http = new HttpConnectionFactory(settings);
+    ServerConnector connector;
+    if (tls == null) {
+      connector = new ServerConnector(server, http);
     } else {
-      problem(context, HttpStatus.SERVICE_UNAVAILABLE, "The gateway is starting or stopping.");
+      SslContextFactory.Server context = new SslContextFactory.Server();
+      context.setSslContext(tls.context());
+      settings.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
+      SslConnectionFactory secure = new SslConnectionFactory(context, http.getProtocol());
+      connector = new ServerConnector(server, new DetectorConnectionFactory(secure), http);
+    }
+    connector.setHost(address.getAddress().getHostAddress());
+    connector.setPort(address.getPort());
+    return connector;
+  }
+
+  private void register(JavalinConfig config, ApiRoute route) {
+    if (route.target instanceof ApiRoute.Mount mount) {
+      ServletHolder holder =
+          new ServletHolder(new GuardedServlet(route, mount.servlet(), gatekeeper));
+      holder.setAsyncSupported(true);
+      String pattern = route.path.replaceFirst("/\\{.*", "") + "/*";
+      config.jetty.modifyServletContextHandler(context -> context.addServlet(holder, pattern));
+    } else if (route.target instanceof ApiRoute.Handler handler) {
+      HandlerType method = HandlerType.findOrCreate(route.methods.get(0));
+      config.routes.addHttpHandler(method, route.path, context -> handle(route, handler, context));
+      if (method.equals(HandlerType.GET)) {
+        // Left to itself, Javalin would answer HEAD with 200 whoever asks.
+        config.routes.head(route.path, context -> handle(route, handler, context));
+      }
     }
   }
 
-  private static void refused(HttpResponseException refusal, Context context) {
-    HttpStatus status = HttpStatus.forStatus(refusal.getStatus());
-    if (status == HttpStatus.METHOD_NOT_ALLOWED) {
-      context.header("Allow", "GET, HEAD");
+  private void handle(ApiRoute route, ApiRoute.Handler handler, Context context) {
+    gatekeeper.admit(context.req(), route.clearance);
+    if (route.path.startsWith("/api/")) {
+      refuseUnknownParameters(route, context);
     }
-    problem(context, status, "This port answers GET /healthz and GET /readyz.");
+    if (context.req().getContentLengthLong() > route.bodyLimit) {
+      throw ApiCall.tooLarge(route.bodyLimit);
+    }
+    context.status(route.response.status());
+    String mediaType = route.response.mediaType();
+    if (mediaType != null) {
+      context.contentType(mediaType);
+    }
+    handler.action().accept(new ApiCall(context, route.bodyLimit));
+  }
+
+  /** A misspelt {@code dryRun} or filter must not pass unnoticed. */
+  private static void refuseUnknownParameters(ApiRoute route, Context context) {
+    List<String> known =
+        route.parameters.stream()
+            .filter(parameter -> parameter.place().equals("query"))
+            .map(ApiRoute.Parameter::name)
+            .toList();
+    for (String name : context.queryParamMap().keySet()) {
+      if (!name.isEmpty() && !known.contains(name)) {
+        throw Problem.badRequest(
+            "There is no parameter \"%s\"; this route takes %s."
+                .formatted(name, known.isEmpty() ? "none" : String.join(", ", known)));
+      }
+    }
+  }
+
+  private static void readiness(Context context, BooleanSupplier ready) {
+    if (!ready.getAsBoolean()) {
+      throw new Problem(503, "The gateway is starting or stopping.");
+    }
+    context.result("ready\n");
   }
 
   private static void failed(Exception failure, Context context) {
-    LOG.error("An admin request failed", failure);
-    problem(context, HttpStatus.INTERNAL_SERVER_ERROR, "The server's log has the cause.");
-  }
-
-  private static void problem(Context context, HttpStatus status, String detail) {
-    context.status(status).contentType(PROBLEM_TYPE).result(problem(status, detail));
-  }
-
-  /** Answers what Jetty refuses before any route sees it. */
-  private static boolean malformed(Request unused, Response response, Callback callback) {
-    String body =
-        problem(HttpStatus.forStatus(response.getStatus()), "The request cannot be read.");
-    response.getHeaders().put("Content-Type", PROBLEM_TYPE);
-    response.write(true, StandardCharsets.UTF_8.encode(body), callback);
-    return true;
-  }
-
-  private static String problem(HttpStatus status, String detail) {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("type", "about:blank")
-        .put("title", status.getMessage())
-        .put("status", status.getCode())
-        .put("detail", detail)
-        .toString();
+    context.result(Failures.answer(failure, context.req(), context.res()));
   }
 }

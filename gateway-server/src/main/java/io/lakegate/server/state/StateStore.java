@@ -42,6 +42,10 @@ public final class StateStore implements AutoCloseable {
     return new Ledger(database);
   }
 
+  public StoredCookies cookies() {
+    return new StoredCookies(database);
+  }
+
   public StoredWorkload workload() {
     return new StoredWorkload(database);
   }
