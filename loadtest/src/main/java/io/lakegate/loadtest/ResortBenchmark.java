@@ -1,10 +1,5 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.api.table.TableDefinition;
-import io.lakegate.api.table.TableName;
-import io.lakegate.api.table.TableRef;
-import io.lakegate.api.table.TableSchema;
-import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.AdminPassword;
 import io.lakegate.server.Gateway;
 import io.lakegate.server.config.ConfigFile;
@@ -20,13 +15,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.HdrHistogram.Histogram;
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.io.CloseableIterable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -76,7 +66,7 @@ final class ResortBenchmark implements Callable<Integer> {
         loader.loadOtherTables();
         loader.loadLineItems(files, done -> {});
       }
-      twin(gateway.lakehouse(), "lineitem", "lineitem2");
+      LineItemLake.twin(gateway.lakehouse(), "lineitem", "lineitem2");
       Lookups.WARM_UP.run(connection, CODE_WARM_UP);
 
       double gain = measure(connection, "lineitem", "l_partkey", PartGenerator.SCALE_BASE);
@@ -87,20 +77,6 @@ final class ResortBenchmark implements Callable<Integer> {
           "%nTarget of %.0fx by l_partkey: %s%n", TARGET_GAIN, met ? "met" : "MISSED");
       return met ? 0 : 1;
     }
-  }
-
-  /** Makes a second table over the very same files, which a rewrite never deletes. */
-  private static void twin(Lakehouse lakehouse, String original, String copy) throws IOException {
-    TableName source = TpchLoader.name(original);
-    TableName target = TpchLoader.name(copy);
-    TableSchema schema = lakehouse.view().table(TableRef.of(source)).orElseThrow();
-    lakehouse.createTable(new TableDefinition(target, schema, List.of(), Map.of()), false);
-    AppendFiles append = lakehouse.load(target).orElseThrow().newAppend();
-    try (CloseableIterable<FileScanTask> tasks =
-        lakehouse.load(source).orElseThrow().newScan().includeColumnStats().planFiles()) {
-      tasks.forEach(task -> append.appendFile(task.file()));
-    }
-    append.commit();
   }
 
   /** Returns the ratio of the medians. */

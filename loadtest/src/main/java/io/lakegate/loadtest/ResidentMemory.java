@@ -1,0 +1,29 @@
+package io.lakegate.loadtest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What this process holds in RAM, heap and native memory together, as Linux counts it. */
+final class ResidentMemory {
+  private ResidentMemory() {}
+
+  static long now() throws IOException {
+    return bytes("VmRSS:");
+  }
+
+  static long peak() throws IOException {
+    return bytes("VmHWM:");
+  }
+
+  static void resetPeak() throws IOException {
+    Files.writeString(Path.of("/proc/self/clear_refs"), "5");
+  }
+
+  private static long bytes(String label) throws IOException {
+    return Files.readAllLines(Path.of("/proc/self/status")).stream()
+        .filter(line -> line.startsWith(label))
+        .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+        .sum();
+  }
+}
