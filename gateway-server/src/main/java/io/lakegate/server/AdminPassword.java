@@ -1,11 +1,16 @@
 package io.lakegate.server;
 
-import io.lakegate.api.session.ScramVerifier;
+import io.lakegate.api.access.PasswordVerifier;
+import io.lakegate.api.access.Role;
+import io.lakegate.server.login.Account;
+import io.lakegate.server.login.Grants;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +29,10 @@ public final class AdminPassword {
   private static final int LENGTH = 24;
 
   private final Path file;
-  private final ScramVerifier verifier;
+  private final PasswordVerifier verifier;
   private final @Nullable String generated;
 
-  private AdminPassword(Path file, ScramVerifier verifier, @Nullable String generated) {
+  private AdminPassword(Path file, PasswordVerifier verifier, @Nullable String generated) {
     this.file = file;
     this.verifier = verifier;
     this.generated = generated;
@@ -49,14 +54,14 @@ public final class AdminPassword {
     }
     if (stored.isEmpty()) {
       String password = generate();
-      return new AdminPassword(file, ScramVerifier.ofPassword(password), password);
+      return new AdminPassword(file, PasswordVerifier.of(password), password);
     }
     return new AdminPassword(
-        file, ScramVerifier.decode(stored).orElseThrow(() -> damaged(file)), null);
+        file, PasswordVerifier.decode(stored).orElseThrow(() -> damaged(file)), null);
   }
 
-  ScramVerifier verifier() {
-    return verifier;
+  Account account() {
+    return new Account(USER, verifier, null, new Grants(Set.of(Role.ADMIN), List.of()), List.of());
   }
 
   /** The password itself, in the run that made it. */

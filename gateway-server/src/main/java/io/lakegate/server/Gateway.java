@@ -3,7 +3,7 @@ package io.lakegate.server;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.api.access.Access;
-import io.lakegate.api.access.Limits;
+import io.lakegate.api.access.Tls;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.lake.CatalogConfig;
@@ -11,11 +11,14 @@ import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.config.LakeConfig;
+import io.lakegate.server.config.SecurityConfig;
 import io.lakegate.server.http.AdminServer;
 import io.lakegate.server.http.ApiRoute;
+import io.lakegate.server.login.Certificates;
+import io.lakegate.server.login.Logins;
+import io.lakegate.server.login.TlsConfig;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.QueryPipeline;
-import io.lakegate.server.session.Account;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
@@ -50,6 +53,8 @@ public final class Gateway implements AutoCloseable {
   private final DataDirectory directory;
   private final Lakehouse lakehouse;
   private final Engines engines;
+  private final Logins logins;
+  private final Access access;
   private final AdminServer admin;
   private final PostgresServer postgres;
   private final @Nullable AdminPassword adminPassword;
@@ -63,17 +68,27 @@ public final class Gateway implements AutoCloseable {
     lakehouse = own(openLakehouse());
     engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
     engines.start(config.engines());
-    adminPassword = config.users().isEmpty() ? AdminPassword.loadOrGenerate(directory) : null;
+    SecurityConfig security = config.security();
+    adminPassword = security.users().isEmpty() ? AdminPassword.loadOrGenerate(directory) : null;
+    Tls tls = tls(security.tls());
+    logins =
+        new Logins(
+            adminPassword == null
+                ? security.users()
+                : security.users().with(adminPassword.account()),
+            tls != null && tls.required(),
+            security.failedLogins(),
+            clock);
+    access = new Access(logins, tls, security.limits());
     MaintenanceAgent agent = own(agent(state));
-    SessionService sessions = new SessionService(accounts(), endpoints(), shared(state, agent));
+    SessionService sessions = new SessionService(logins, endpoints(), shared(state, agent));
     postgres =
         own(
             Ports.bind(
                 listen.host(),
                 listen.postgres(),
                 "postgres",
-                address -> PostgresServer.start(address, sessions)));
-    Access access = new Access(new PasswordLogins(accounts()), null, Limits.DEFAULT);
+                address -> PostgresServer.start(address, sessions, access)));
     admin =
         own(
             Ports.bind(
@@ -119,7 +134,8 @@ public final class Gateway implements AutoCloseable {
   }
 
   public String adminUrl() {
-    return "http://" + Ports.authority(config.listen().host(), admin.port());
+    return (access.tls() == null ? "http://" : "https://")
+        + Ports.authority(config.listen().host(), admin.port());
   }
 
   /** The admin's password, in the run that generated it. */
@@ -189,13 +205,8 @@ public final class Gateway implements AutoCloseable {
         MaintenanceListener.NONE);
   }
 
-  private List<Account> accounts() {
-    if (adminPassword == null) {
-      return config.users();
-    }
-    List<String> endpoints = config.endpoints().stream().map(GatewayConfig.Endpoint::name).toList();
-    return List.of(
-        new Account(AdminPassword.USER, adminPassword.verifier(), true, endpoints, List.of()));
+  private static @Nullable Tls tls(@Nullable TlsConfig files) {
+    return files == null ? null : Certificates.open(files);
   }
 
   private List<Endpoint> endpoints() {

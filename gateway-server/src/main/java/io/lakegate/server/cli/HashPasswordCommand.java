@@ -2,7 +2,7 @@ package io.lakegate.server.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakegate.api.session.ScramVerifier;
+import io.lakegate.api.access.PasswordVerifier;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "hash-password",
     description = {
-      "Print a verifier to put in the configuration in place of a password.",
+      "Print a verifier to put in the configuration in place of a password or token.",
       "Asks for the password, or reads one line from standard input."
     })
 final class HashPasswordCommand implements Callable<Integer> {
@@ -35,10 +35,7 @@ final class HashPasswordCommand implements Callable<Integer> {
     if (password.isEmpty()) {
       throw refusal("The password is empty.");
     }
-    requireNonNull(spec)
-        .commandLine()
-        .getOut()
-        .println(ScramVerifier.ofPassword(password).encoded());
+    requireNonNull(spec).commandLine().getOut().println(PasswordVerifier.of(password).encoded());
     return ExitCode.OK;
   }
 

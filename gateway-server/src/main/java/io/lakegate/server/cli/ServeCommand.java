@@ -48,7 +48,7 @@ final class ServeCommand implements Callable<Integer> {
       out.println("  Postgres:  " + gateway.jdbcUrl(endpoint.name()));
     }
     out.println("  Health:    " + gateway.adminUrl() + "/healthz");
-    if (config.users().isEmpty()) {
+    if (config.security().users().isEmpty()) {
       out.println("  User:      " + AdminPassword.USER);
       out.println(
           "  Password:  "

@@ -3,7 +3,7 @@ package io.lakegate.server.config;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.config.GatewayConfig.Endpoint;
 import io.lakegate.server.config.GatewayConfig.Listen;
-import io.lakegate.server.session.Account;
+import io.lakegate.server.login.Users;
 import io.lakegate.server.state.Retention;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -33,6 +33,9 @@ final class ConfigReader {
         "engines",
         "users",
         "groups",
+        "oidc",
+        "tls",
+        "limits",
         "endpoints",
         "routing-rules",
         "maintenance");
@@ -61,7 +64,8 @@ final class ConfigReader {
             "lakegate",
             (name, section) -> endpoint(name, section, catalogs, engineNames, guards));
     List<String> endpointNames = endpoints.stream().map(Endpoint::name).toList();
-    List<Account> users = UsersReader.read(root.section("users"), endpointNames);
+    SecurityConfig security = SecurityReader.read(root, endpointNames);
+    Users users = security.users();
     if (users.isEmpty()) {
       requireLoopback(listenSection, listen.host());
     }
@@ -77,7 +81,7 @@ final class ConfigReader {
         lake,
         engines,
         endpoints,
-        users,
+        security,
         rules,
         MaintenanceReader.read(root.section("maintenance"), catalogs));
   }

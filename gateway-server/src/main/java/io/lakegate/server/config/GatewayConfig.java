@@ -4,16 +4,11 @@ import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.guard.GuardStack;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
-import io.lakegate.server.session.Account;
 import io.lakegate.server.state.Retention;
 import java.nio.file.Path;
 import java.util.List;
 
-/**
- * A whole configuration, with its defaults filled in and every name known to resolve.
- *
- * @param users empty when there is only the generated admin
- */
+/** A whole configuration, with its defaults filled in and every name known to resolve. */
 public record GatewayConfig(
     Path dataDir,
     Listen listen,
@@ -21,7 +16,7 @@ public record GatewayConfig(
     LakeConfig lake,
     List<EngineConfig> engines,
     List<Endpoint> endpoints,
-    List<Account> users,
+    SecurityConfig security,
     List<Rule> routingRules,
     MaintenanceConfig maintenance) {
 

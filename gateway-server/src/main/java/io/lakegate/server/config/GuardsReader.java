@@ -2,7 +2,8 @@ package io.lakegate.server.config;
 
 import io.lakegate.guard.GuardConfig;
 import io.lakegate.guard.GuardStack;
-import io.lakegate.server.session.Account;
+import io.lakegate.server.login.Account;
+import io.lakegate.server.login.Users;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ final class GuardsReader {
     this.root = root;
     Section groupSections = root.section("groups");
     for (String name : groupSections.keys()) {
-      groups.put(name, guards(groupSections.section(name).only("guards").section("guards")));
+      groups.put(name, guards(groupSections.section(name).section("guards")));
     }
     Section userSections = root.section("users");
     for (String name : userSections.keys()) {
@@ -41,8 +42,8 @@ final class GuardsReader {
   }
 
   /** Refuses whatever would let a user slip past the guards that were meant for them. */
-  void check(List<Account> accounts, List<GatewayConfig.Endpoint> endpoints) {
-    for (Account account : accounts) {
+  void check(Users everyone, List<GatewayConfig.Endpoint> endpoints) {
+    for (Account account : everyone.accounts().values()) {
       for (String group : account.groups()) {
         if (!groups.isEmpty() && !groups.containsKey(group)) {
           throw root.section("users")
@@ -55,7 +56,7 @@ final class GuardsReader {
       }
       for (GatewayConfig.Endpoint endpoint : endpoints) {
         if (endpoint.policy().nativeSql()
-            && account.endpoints().contains(endpoint.name())
+            && everyone.endpointsOf(account).contains(endpoint.name())
             && !endpoint.guards().of(account.name(), account.groups()).isEmpty()) {
           throw root.section("users")
               .error(

@@ -8,7 +8,7 @@ import io.lakegate.routing.Goal;
 import io.lakegate.routing.Match;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.AdminPassword;
-import io.lakegate.server.session.Account;
+import io.lakegate.server.login.Users;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,11 +27,10 @@ final class RoutingReader {
   private final List<String> catalogs;
   private final List<String> engines;
   private final List<String> endpoints;
-  private final List<Account> users;
+  private final Users users;
 
   /** A misspelt name would make a rule match nothing, so each must be one of these. */
-  RoutingReader(
-      List<String> catalogs, List<String> engines, List<String> endpoints, List<Account> users) {
+  RoutingReader(List<String> catalogs, List<String> engines, List<String> endpoints, Users users) {
     this.catalogs = catalogs;
     this.engines = engines;
     this.endpoints = endpoints;
@@ -140,12 +139,10 @@ final class RoutingReader {
         "scan-above",
         "scan-below");
     List<String> userNames =
-        users.isEmpty() ? List.of(AdminPassword.USER) : users.stream().map(Account::name).toList();
-    List<String> groups =
-        users.stream().flatMap(user -> user.groups().stream()).distinct().toList();
+        users.isEmpty() ? List.of(AdminPassword.USER) : List.copyOf(users.accounts().keySet());
     return new Match(
-        names(section, "user", "user", userNames),
-        names(section, "group", "group", groups),
+        people(section, "user", userNames),
+        people(section, "group", users.groupNames()),
         names(section, "endpoint", "endpoint", endpoints),
         names(section, "protocol", "protocol", PROTOCOLS),
         section.list("application", Glob::new, Glob::pattern),
@@ -154,6 +151,13 @@ final class RoutingReader {
         section.list("table", this::tables, Glob::pattern),
         section.optional("scan-above", Units::parseSize, Units::formatSize).orElse(-1L),
         section.optional("scan-below", Units::parseSize, Units::formatSize).orElse(Long.MAX_VALUE));
+  }
+
+  /** An identity provider may bring users and groups that the file does not name. */
+  private List<String> people(Section section, String key, List<String> defined) {
+    return users.oidc() == null
+        ? names(section, key, key, defined)
+        : section.list(key, String::strip, name -> name);
   }
 
   private static List<String> names(

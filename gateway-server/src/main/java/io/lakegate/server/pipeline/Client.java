@@ -1,5 +1,6 @@
 package io.lakegate.server.pipeline;
 
+import io.lakegate.api.access.Identity;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.Outcome;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** The session that sent a statement, as the pipeline sees it. */
 public interface Client {
   Caller caller();
+
+  Identity identity();
 
   boolean isAdmin();
 

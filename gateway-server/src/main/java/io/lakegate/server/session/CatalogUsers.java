@@ -1,5 +1,6 @@
 package io.lakegate.server.session;
 
+import io.lakegate.api.access.Identity;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.Shape;
@@ -13,7 +14,7 @@ import java.util.List;
 final class CatalogUsers {
   private CatalogUsers() {}
 
-  static CatalogUser of(Account account, Endpoint endpoint, Caller caller, Settings settings) {
+  static CatalogUser of(Identity identity, Endpoint endpoint, Caller caller, Settings settings) {
     List<CatalogUser.SettingValue> values =
         settings.catalog().all().stream()
             .map(
@@ -22,18 +23,18 @@ final class CatalogUsers {
                         each.name(), settings.get(each.name()), each.initial(), each.description()))
             .toList();
     return new CatalogUser(
-        account.name(),
-        account.admin(),
+        identity.user(),
+        identity.isAdmin(),
         endpoint.name(),
         endpoint.catalog(),
-        account.endpoints(),
+        identity.endpoints(),
         settings.searchPath(),
         values,
         (name, value) -> Settings.checked(settings.catalog().named(name), value),
         (kind, tables) -> {
           Shape shape = kind == StatementKind.DDL ? Shape.DDL : Shape.WRITE;
           QueryFacts write = new QueryFacts(kind, shape, "", List.of(), List.of(), tables);
-          return !(endpoint.guards().of(account.name(), account.groups()).authorize(caller, write)
+          return !(endpoint.guards().of(identity.user(), identity.groups()).authorize(caller, write)
               instanceof Verdict.Deny);
         });
   }

@@ -2,6 +2,8 @@ package io.lakegate.server.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.access.Authenticator;
+import io.lakegate.api.access.Identity;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
@@ -39,7 +41,8 @@ final class GatewaySession implements QuerySession, Client {
   private static final String WRITE_IS_FINAL =
       "this write has committed; ending the transaction with ROLLBACK will not undo it";
 
-  private final Account account;
+  private final Identity identity;
+  private final Authenticator authenticator;
   private final Endpoint endpoint;
   private final String protocol;
   private final Settings settings;
@@ -53,12 +56,14 @@ final class GatewaySession implements QuerySession, Client {
   private volatile @Nullable Consumer<Notice> noticeListener;
 
   GatewaySession(
-      Account account,
+      Identity identity,
+      Authenticator authenticator,
       Endpoint endpoint,
       String protocol,
       Settings settings,
       SessionService.Shared shared) {
-    this.account = account;
+    this.identity = identity;
+    this.authenticator = authenticator;
     this.endpoint = endpoint;
     this.nativeSession = endpoint.openNativeSession();
     this.protocol = protocol;
@@ -78,6 +83,7 @@ final class GatewaySession implements QuerySession, Client {
 
   @Override
   public PreparedQuery prepare(ParsedStatement statement, List<DataType> declaredTypes) {
+    refuseIfRevoked();
     refuseIfFailed(statement);
     if (statement instanceof NativeStatement text) {
       return prepareNative(text, declaredTypes);
@@ -103,7 +109,17 @@ final class GatewaySession implements QuerySession, Client {
         statement.work(() -> pipeline.describeNative(this, text, statement.cancellation())));
   }
 
+  private void refuseIfRevoked() {
+    if (!authenticator.isCurrent(identity)) {
+      throw new GatewayException(
+              ErrorCode.SESSION_REVOKED,
+              "terminating connection because the user's credentials or rights have changed")
+          .withHint("Connect again.");
+    }
+  }
+
   private RunningStatement begin() {
+    refuseIfRevoked();
     RunningStatement statement =
         new RunningStatement(
             shared.timer(), endpoint.policy().timeoutMillis(settings.timeoutMillis()));
@@ -216,17 +232,22 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public Caller caller() {
     return new Caller(
-        account.name(), endpoint.name(), protocol, settings.get(SettingCatalog.APPLICATION_NAME));
+        identity.user(), endpoint.name(), protocol, settings.get(SettingCatalog.APPLICATION_NAME));
+  }
+
+  @Override
+  public Identity identity() {
+    return identity;
   }
 
   @Override
   public boolean isAdmin() {
-    return account.admin();
+    return identity.isAdmin();
   }
 
   @Override
   public List<String> groups() {
-    return account.groups();
+    return identity.groups();
   }
 
   @Override
@@ -243,7 +264,7 @@ final class GatewaySession implements QuerySession, Client {
   public AnalysisContext analysisContext(TableResolver tables, Instant statementStart) {
     return new AnalysisContext(
         tables,
-        account.name(),
+        identity.user(),
         endpoint.name(),
         endpoint.catalog(),
         settings.searchPath(),
@@ -255,7 +276,7 @@ final class GatewaySession implements QuerySession, Client {
 
   @Override
   public CatalogUser catalogUser() {
-    return CatalogUsers.of(account, endpoint, caller(), settings);
+    return CatalogUsers.of(identity, endpoint, caller(), settings);
   }
 
   @Override
@@ -296,6 +317,7 @@ final class GatewaySession implements QuerySession, Client {
 
     @Override
     public boolean next() {
+      refuseIfRevoked();
       running = statement;
       return statement.work(rows::next);
     }

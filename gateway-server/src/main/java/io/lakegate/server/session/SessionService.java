@@ -2,26 +2,26 @@ package io.lakegate.server.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.access.Authenticator;
+import io.lakegate.api.access.Identity;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
-import io.lakegate.api.session.ScramVerifier;
 import io.lakegate.api.session.SessionRequest;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.QueryPipeline;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
-/** Where every protocol checks a login and gets its session. */
+/** Where every protocol gets the session of a user who has logged in. */
 public final class SessionService implements QueryService {
-  private final Map<String, Account> accounts;
+  private final Authenticator authenticator;
   private final Map<String, Endpoint> endpoints;
   private final Shared shared;
 
@@ -38,39 +38,43 @@ public final class SessionService implements QueryService {
       Clock clock,
       String release) {}
 
-  public SessionService(List<Account> accounts, List<Endpoint> endpoints, Shared shared) {
-    this.accounts = accounts.stream().collect(Collectors.toMap(Account::name, each -> each));
+  public SessionService(Authenticator authenticator, List<Endpoint> endpoints, Shared shared) {
+    this.authenticator = authenticator;
     this.endpoints = endpoints.stream().collect(Collectors.toMap(Endpoint::name, each -> each));
     this.shared = shared;
   }
 
   @Override
-  public Optional<ScramVerifier> verifier(String user) {
-    return Optional.ofNullable(accounts.get(user)).map(Account::verifier);
-  }
-
-  @Override
   public QuerySession open(SessionRequest request) {
-    Account account = accounts.get(request.user());
-    if (account == null) {
+    Identity identity = request.identity();
+    Endpoint endpoint = endpointFor(identity, request.endpoint());
+    // The configuration is checked for this too, but cannot know the groups that a JWT brings.
+    if (endpoint.policy().nativeSql()
+        && !endpoint.guards().of(identity.user(), identity.groups()).isEmpty()) {
       throw new GatewayException(
-          ErrorCode.INVALID_AUTHORIZATION, "there is no user \"" + request.user() + "\"");
+          ErrorCode.INSUFFICIENT_PRIVILEGE,
+          "user \"%s\" has guards, which the native SQL of endpoint \"%s\" would bypass"
+              .formatted(identity.user(), endpoint.name()));
     }
-    Endpoint endpoint = endpointFor(account, request.endpoint());
     SettingCatalog catalog =
-        new SettingCatalog(account.name(), account.admin(), endpoint.engineNames());
+        new SettingCatalog(identity.user(), identity.isAdmin(), endpoint.engineNames());
     Settings settings = new Settings(catalog, request.settings());
-    return new GatewaySession(account, endpoint, request.protocol(), settings, shared);
+    return new GatewaySession(
+        identity, authenticator, endpoint, request.protocol(), settings, shared);
   }
 
-  private Endpoint endpointFor(Account account, @Nullable String requested) {
+  private Endpoint endpointFor(Identity identity, @Nullable String requested) {
+    if (identity.endpoints().isEmpty()) {
+      throw new GatewayException(
+          ErrorCode.INSUFFICIENT_PRIVILEGE, "user \"" + identity.user() + "\" may use no endpoint");
+    }
     // Postgres clients that are given no database name send the user's name as one.
     boolean unnamed =
         requested == null
-            || (requested.equals(account.name()) && !endpoints.containsKey(requested));
-    String name = unnamed ? account.endpoints().get(0) : requireNonNull(requested);
+            || (requested.equals(identity.user()) && !endpoints.containsKey(requested));
+    String name = unnamed ? identity.endpoints().get(0) : requireNonNull(requested);
     Endpoint endpoint = endpoints.get(name);
-    if (endpoint != null && account.endpoints().contains(name)) {
+    if (endpoint != null && identity.endpoints().contains(name)) {
       return endpoint;
     }
     GatewayException refusal =
@@ -79,9 +83,9 @@ public final class SessionService implements QueryService {
                 ErrorCode.UNDEFINED_DATABASE, "database \"" + name + "\" does not exist")
             : new GatewayException(
                 ErrorCode.INSUFFICIENT_PRIVILEGE,
-                "user \"" + account.name() + "\" may not use endpoint \"" + name + "\"");
+                "user \"" + identity.user() + "\" may not use endpoint \"" + name + "\"");
     throw refusal.withHint(
         "Give one of your endpoints as the database name: %s."
-            .formatted(String.join(", ", account.endpoints())));
+            .formatted(String.join(", ", identity.endpoints())));
   }
 }

@@ -4,7 +4,7 @@ import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakegate.api.session.ScramVerifier;
+import io.lakegate.api.access.PasswordVerifier;
 import io.lakegate.server.TestGateway;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -63,7 +63,7 @@ class MainTest {
       System.setIn(original);
     }
 
-    assertThat(ScramVerifier.decode(out.toString().strip()).orElseThrow().matches("pässword"))
+    assertThat(PasswordVerifier.decode(out.toString().strip()).orElseThrow().matches("pässword"))
         .isTrue();
   }
 

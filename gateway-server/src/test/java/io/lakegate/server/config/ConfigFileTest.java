@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.agent.config.MaintenanceMode;
-import io.lakegate.api.session.ScramVerifier;
-import io.lakegate.server.session.Account;
+import io.lakegate.api.access.PasswordVerifier;
+import io.lakegate.server.login.Account;
+import io.lakegate.server.login.Users;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -36,11 +37,12 @@ class ConfigFileTest {
     assertThat(config.engines().get(0).backend()).extracting("memory").isEqualTo(4L << 30);
     assertThat(config.maintenance().mode()).isEqualTo(MaintenanceMode.ADAPTIVE);
     assertThat(config.endpoints().get(1).guards().endpoint().readOnly()).isTrue();
-    assertThat(config.users())
-        .extracting(Account::endpoints)
+    Users users = config.security().users();
+    assertThat(users.accounts().values())
+        .extracting(users::endpointsOf)
         .containsExactly(List.of("analytics", "agents"), List.of("agents"));
-    assertThat(config.users().get(0).verifier().matches("s3cret: #1")).isTrue();
-    assertThat(config.users().get(1).verifier().matches("${OTHER}")).isTrue();
+    assertThat(users.accounts().get("ana").password().matches("s3cret: #1")).isTrue();
+    assertThat(users.accounts().get("bot").password().matches("${OTHER}")).isTrue();
     assertThat(file.effectiveYaml()).contains("memory: 4 GB").doesNotContain("s3cret", "SCRAM");
   }
 
@@ -104,14 +106,15 @@ class ConfigFileTest {
 
   @Test
   void keepsAPasswordAsItWasWritten() {
-    String stored = ScramVerifier.ofPassword("hunter2").encoded();
+    String stored = PasswordVerifier.of("hunter2").encoded();
     String yaml = "users: {a: {password: 007}, b: {password: '$${x}'}, c: {password: '%s'}}";
 
-    List<Account> users = ConfigFile.parse(yaml.formatted(stored), folder).config().users();
+    Map<String, Account> users =
+        ConfigFile.parse(yaml.formatted(stored), folder).config().security().users().accounts();
 
-    assertThat(users.get(0).verifier().matches("007")).isTrue();
-    assertThat(users.get(1).verifier().matches("${x}")).isTrue();
-    assertThat(users.get(2).verifier().matches("hunter2")).isTrue();
+    assertThat(users.get("a").password().matches("007")).isTrue();
+    assertThat(users.get("b").password().matches("${x}")).isTrue();
+    assertThat(users.get("c").password().matches("hunter2")).isTrue();
   }
 
   @Test
@@ -164,7 +167,15 @@ class ConfigFileTest {
           catalogs: {prod: {type: s3tables, properties: {warehouse: x}}} | must be a table bucket
           file-cache: {size: 0 B} | at least 1 MB
           engines: {a: {type: trino, url: x}} | engines.a: url must start with "jdbc:"
-          users: {bot: {password: x, token: hunter2}} | users.bot.token: this version
+          users: {a: {token: hunter2}, b: {token: hunter2}} | users.b: the token is also that of a
+          users: {ana: {password: x, roles: [boss]}} | not one of: admin, approver, viewer
+          oidc: {issuer: "https://id.example.com"} | oidc.audience: give the value
+          oidc: {issuer: "http://id.example.com", audience: a} | keys must come by https://
+          tls: {certificate: a.pem} | tls.key: give the path
+          tls: {certificate: a.pem, key: a.pem} | a.pem does not exist
+          tls: {certificate: a.pem, key: "-----BEGIN hunter2"} | not its content
+          limits: {message-size: 2 GB} | must be from 1 KB to 1 GB
+          limits: {idle-timeout: 0} | idle-timeout must be above 0
           endpoints: {a: {optimize: cheap}} | "cheap" is not one of: cost, latency, throughput
           endpoints: {a: {guards: {max-scan: 1 GB}}} | guards.max-scan: this version
           endpoints: {a: {guards: {masks: [{column: x}]}}} | guards.masks: this version

@@ -47,6 +47,11 @@ public final class PasswordVerifier {
     return of(secret, scram.sibling(secret));
   }
 
+  /** One that looks like any other, and that no secret is known to fit. */
+  public static PasswordVerifier unmatchable(byte[] salt) {
+    return new PasswordVerifier(ScramVerifier.unmatchable(salt), new byte[20], new byte[32]);
+  }
+
   /** Reads the form of {@link #encoded}, or its SCRAM part alone. Empty for any other text. */
   public static Optional<PasswordVerifier> decode(String text) {
     Matcher parts = WITH_DIGESTS.matcher(text);

@@ -16,8 +16,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** A stored SCRAM-SHA-256 password (RFC 7677): enough to check a login, not enough to make one. */
 public final class ScramVerifier {
-  public static final int ITERATIONS = 4096;
-
+  private static final int ITERATIONS = 4096;
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final Pattern STORED =
       Pattern.compile("SCRAM-SHA-256\\$([1-9]\\d{0,6}):([^$:]+)\\$([^$:]{44}):([^$:]{44})");
@@ -58,6 +57,10 @@ public final class ScramVerifier {
     } catch (IllegalArgumentException notBase64) {
       return Optional.empty();
     }
+  }
+
+  static ScramVerifier unmatchable(byte[] salt) {
+    return new ScramVerifier(ITERATIONS, salt.clone(), new byte[32], new byte[32]);
   }
 
   ScramVerifier sibling(String secret) {

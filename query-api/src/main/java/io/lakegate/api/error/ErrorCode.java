@@ -6,6 +6,7 @@ import java.util.Optional;
 /** Why a statement or a login failed. The SQLSTATEs are PostgreSQL's, but for those with an L. */
 public enum ErrorCode {
   FEATURE_NOT_SUPPORTED("0A000", Category.USER),
+  RESULT_TYPE_CHANGED("0A000", Category.USER),
   TOO_MANY_LOGINS("08004", Category.USER),
   PROTOCOL_VIOLATION("08P01", Category.USER),
   CARDINALITY_VIOLATION("21000", Category.USER),

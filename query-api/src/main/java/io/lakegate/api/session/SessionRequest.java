@@ -1,5 +1,6 @@
 package io.lakegate.api.session;
 
+import io.lakegate.api.access.Identity;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param settings initial values such as {@code application_name} and {@code lakegate.engine}
  */
 public record SessionRequest(
-    String user, @Nullable String endpoint, String protocol, Map<String, String> settings) {}
+    Identity identity, @Nullable String endpoint, String protocol, Map<String, String> settings) {}

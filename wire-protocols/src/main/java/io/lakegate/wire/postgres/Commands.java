@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Limits;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.QuerySession;
@@ -21,12 +22,12 @@ final class Commands implements AutoCloseable {
   private final Executor executor;
   private Map<String, String> reportedSettings = Map.of();
 
-  Commands(QuerySession session, Replies replies, PostgresLimits limits) {
+  Commands(QuerySession session, Replies replies, Limits limits) {
     this.session = session;
     this.replies = replies;
     this.cancel = new CancelSwitch(session);
     this.statements = NameTable.statements(limits.preparedStatements());
-    this.portals = NameTable.portals(limits.portals());
+    this.portals = NameTable.portals(limits.cursors());
     this.executor = new Executor(session, statements, portals, replies, cancel);
     session.onNotice(replies::noticeNow);
   }

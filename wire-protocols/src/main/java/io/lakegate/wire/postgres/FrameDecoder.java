@@ -1,12 +1,16 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts the client's bytes into {@link Frame}s.
@@ -17,7 +21,15 @@ import java.util.function.BooleanSupplier;
  * </pre>
  */
 final class FrameDecoder extends ByteToMessageDecoder {
-  static final int MAX_BYTES_BEFORE_LOGIN = 10_000;
+  /** Starts TLS, with the bytes that have arrived after the request for it. */
+  interface Encryption {
+    void start(ByteBuf unread);
+  }
+
+  private static final int MAX_STARTUP_BYTES = 10_000;
+
+  /** A client that opens with TLS, unasked, sends this byte first. No startup packet can. */
+  private static final int TLS_HANDSHAKE = 0x16;
 
   /** Every other type byte means that the client has lost step, so its length means nothing. */
   private static final String MESSAGE_TYPES = "QPBDECHSXFpdcf";
@@ -30,12 +42,16 @@ final class FrameDecoder extends ByteToMessageDecoder {
 
   private final BooleanSupplier loggedIn;
   private final int maxBytes;
+  private final int maxLoginBytes;
+  private @Nullable Encryption offer;
   private State state = State.STARTUP;
   private int bytesToDiscard;
 
-  FrameDecoder(BooleanSupplier loggedIn, int maxBytes) {
+  FrameDecoder(BooleanSupplier loggedIn, Limits limits, @Nullable Encryption offer) {
     this.loggedIn = loggedIn;
-    this.maxBytes = maxBytes;
+    this.maxBytes = limits.messageBytes();
+    this.maxLoginBytes = limits.loginMessageBytes();
+    this.offer = offer;
   }
 
   @Override
@@ -47,20 +63,33 @@ final class FrameDecoder extends ByteToMessageDecoder {
       return;
     }
     switch (state) {
-      case STARTUP -> decodeStartup(in, out);
+      case STARTUP -> decodeStartup(context, in, out);
       case MESSAGES -> decodeMessage(in, out);
       case LOST -> in.skipBytes(in.readableBytes());
     }
   }
 
-  private void decodeStartup(ByteBuf in, List<Object> out) {
+  private void decodeStartup(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
     if (in.readableBytes() < 4) {
       return;
     }
     int length = in.getInt(in.readerIndex());
-    if (length < 8 || length > MAX_BYTES_BEFORE_LOGIN) {
+    Encryption encryption = offer;
+    if (encryption != null && length >>> 24 == TLS_HANDSHAKE) {
+      offer = null;
+      encryption.start(in);
+    } else if (length < 8 || length > Math.min(MAX_STARTUP_BYTES, maxLoginBytes)) {
       giveUp(in, out, "invalid length of startup packet");
     } else if (in.readableBytes() >= length) {
+      if (encryption != null && in.getInt(in.readerIndex() + 4) == Login.SSL_REQUEST) {
+        // Answered here, not by the worker, so that the switch comes before the next byte is read.
+        offer = null;
+        context
+            .writeAndFlush(Unpooled.wrappedBuffer(new byte[] {'S'}))
+            .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+        encryption.start(in.skipBytes(length));
+        return;
+      }
       if (!Login.asksForEncryption(in.getInt(in.readerIndex() + 4))) {
         state = State.MESSAGES;
       }
@@ -76,8 +105,10 @@ final class FrameDecoder extends ByteToMessageDecoder {
     int length = in.getInt(in.readerIndex() + 1);
     if (MESSAGE_TYPES.indexOf(type) < 0) {
       giveUp(in, out, "invalid frontend message type " + (int) type);
-    } else if (length < 4 || (length > MAX_BYTES_BEFORE_LOGIN && !loggedIn.getAsBoolean())) {
+    } else if (length < 4) {
       giveUp(in, out, "invalid message length");
+    } else if (length > maxLoginBytes && !loggedIn.getAsBoolean()) {
+      giveUp(in, out, "a message before login may have at most " + maxLoginBytes + " bytes");
     } else if (length > maxBytes && loggedIn.getAsBoolean()) {
       in.skipBytes(5);
       bytesToDiscard = length - 4;

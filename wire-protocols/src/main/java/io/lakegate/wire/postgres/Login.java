@@ -1,5 +1,7 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Authenticator;
+import io.lakegate.api.access.Identity;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QueryService;
@@ -15,22 +17,31 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection's messages up to an open session. Every error here ends the connection. */
 final class Login {
+  static final int SSL_REQUEST = 80877103;
+
   private static final int VERSION_3_0 = 3 << 16;
   private static final int CANCEL_REQUEST = 80877102;
-  private static final int SSL_REQUEST = 80877103;
   private static final int GSS_REQUEST = 80877104;
 
   private final Connection connection;
   private final Replies replies;
+  private final Authenticator authenticator;
   private final QueryService service;
   private final SessionRegistry sessions;
   private final Set<Integer> declined = new HashSet<>();
   private @Nullable StartupMessage startup;
+  private Authenticator.@Nullable Challenge challenge;
   private @Nullable ScramExchange exchange;
 
-  Login(Connection connection, Replies replies, QueryService service, SessionRegistry sessions) {
+  Login(
+      Connection connection,
+      Replies replies,
+      Authenticator authenticator,
+      QueryService service,
+      SessionRegistry sessions) {
     this.connection = connection;
     this.replies = replies;
+    this.authenticator = authenticator;
     this.service = service;
     this.sessions = sessions;
   }
@@ -46,15 +57,20 @@ final class Login {
       start(frame);
     } else if (frame.type() == 'X') {
       connection.close();
-    } else if (frame.type() != 'p' || startup == null) {
-      throw Frame.violation("expected SASL response, got message type " + (int) frame.type());
+    } else if (frame.type() != 'p' || startup == null || challenge == null) {
+      throw Frame.violation("expected a password, got message type " + (int) frame.type());
+    } else if (challenge.wantsToken()) {
+      Identity identity =
+          authenticator.checkPassword(connection.peer(), startup.user(), frame.string());
+      return Optional.of(open(identity, startup));
     } else if (exchange == null) {
-      exchange = beginExchange(startup.user(), frame);
+      exchange = beginExchange(challenge, frame);
       replies.saslContinue(exchange.serverFirst());
     } else {
-      replies.saslFinal(exchange.serverFinal(Utf8.decode(frame.rest())));
-      replies.authenticationOk();
-      return Optional.of(open(startup));
+      ScramExchange.Proof proof = exchange.proof(Utf8.decode(frame.rest()));
+      Identity identity = authenticator.checkProof(connection.peer(), startup.user(), proof::fits);
+      replies.saslFinal(proof.serverFinal());
+      return Optional.of(open(identity, startup));
     }
     return Optional.empty();
   }
@@ -71,7 +87,12 @@ final class Login {
       if (code != VERSION_3_0 || !startup.protocolOptions().isEmpty()) {
         replies.negotiateProtocolVersion(VERSION_3_0, startup.protocolOptions());
       }
-      replies.offerSasl(ScramExchange.MECHANISM);
+      challenge = authenticator.challenge(connection.peer(), startup.user());
+      if (challenge.wantsToken()) {
+        replies.askForPassword();
+      } else {
+        replies.offerSasl(ScramExchange.mechanisms(channelBinding()));
+      }
     } else {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED,
@@ -80,30 +101,35 @@ final class Login {
     }
   }
 
-  private ScramExchange beginExchange(String user, Frame frame) {
-    if (!frame.string().equals(ScramExchange.MECHANISM)) {
-      throw Frame.violation("client selected an invalid SASL authentication mechanism");
-    }
+  private Optional<byte[]> channelBinding() {
+    return connection.tlsSession().flatMap(ChannelBinding::of);
+  }
+
+  private ScramExchange beginExchange(Authenticator.Challenge given, Frame frame) {
+    String mechanism = frame.string();
     ByteBuffer clientFirst = frame.value();
     frame.end();
     return new ScramExchange(
-        user, service.verifier(user), clientFirst == null ? "" : Utf8.decode(clientFirst));
+        given.verifier().scram(),
+        channelBinding(),
+        mechanism,
+        clientFirst == null ? "" : Utf8.decode(clientFirst));
   }
 
-  private QuerySession open(StartupMessage request) {
+  private QuerySession open(Identity identity, StartupMessage request) {
+    replies.authenticationOk();
     try {
-      return open(request, request.database());
+      return open(identity, request, request.database());
     } catch (GatewayException e) {
       // A client that was given no database sends the user's name as one.
       if (e.code() == ErrorCode.UNDEFINED_DATABASE && request.user().equals(request.database())) {
-        return open(request, null);
+        return open(identity, request, null);
       }
       throw e;
     }
   }
 
-  private QuerySession open(StartupMessage request, @Nullable String endpoint) {
-    return service.open(
-        new SessionRequest(request.user(), endpoint, "postgres", request.settings()));
+  private QuerySession open(Identity identity, StartupMessage request, @Nullable String endpoint) {
+    return service.open(new SessionRequest(identity, endpoint, "postgres", request.settings()));
   }
 }

@@ -1,5 +1,7 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Access;
+import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QueryService;
@@ -17,7 +19,7 @@ final class PostgresConversation implements Conversation<Frame> {
 
   private final Connection connection;
   private final SessionRegistry sessions;
-  private final PostgresLimits limits;
+  private final Limits limits;
   private final Replies replies;
   private final Login login;
   private volatile @Nullable Commands commands;
@@ -25,15 +27,12 @@ final class PostgresConversation implements Conversation<Frame> {
   private boolean skippingToSync;
 
   PostgresConversation(
-      Connection connection,
-      QueryService service,
-      SessionRegistry sessions,
-      PostgresLimits limits) {
+      Connection connection, QueryService service, SessionRegistry sessions, Access access) {
     this.connection = connection;
     this.sessions = sessions;
-    this.limits = limits;
+    this.limits = access.limits();
     this.replies = new Replies(connection.output());
-    this.login = new Login(connection, replies, service, sessions);
+    this.login = new Login(connection, replies, access.authenticator(), service, sessions);
   }
 
   @Override
@@ -103,8 +102,10 @@ final class PostgresConversation implements Conversation<Frame> {
       skippingToSync = true;
       current.failed();
       GatewayException error = forClient(e);
-      // A statement that shutdown cancelled is reported as the shutdown.
-      if (!connection.isStopping() || error.code() != ErrorCode.QUERY_CANCELED) {
+      if (error.code() == ErrorCode.SESSION_REVOKED) {
+        connection.stop(error);
+      } else if (!connection.isStopping() || error.code() != ErrorCode.QUERY_CANCELED) {
+        // A statement that shutdown cancelled is reported as the shutdown instead.
         replies.error(error);
       }
     }
@@ -155,10 +156,8 @@ final class PostgresConversation implements Conversation<Frame> {
   }
 
   @Override
-  public void serverStopping() {
-    replies.fatal(
-        new GatewayException(
-            ErrorCode.SHUTTING_DOWN, "terminating connection because the server is shutting down"));
+  public void farewell(GatewayException reason) {
+    replies.fatal(reason);
   }
 
   @Override

@@ -1,24 +1,20 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Access;
+import io.lakegate.api.access.Tls;
 import io.lakegate.api.session.QueryService;
+import io.lakegate.wire.transport.Connection;
 import io.lakegate.wire.transport.Listener;
 import io.lakegate.wire.transport.Protocol;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a {@link QueryService} to PostgreSQL clients. */
 public final class PostgresServer implements AutoCloseable {
-  /** Room for logins and cancel requests while every session is taken. */
-  private static final int SPARE_SOCKETS = 1_000;
-
   private final Listener listener;
 
   private PostgresServer(Listener listener) {
     this.listener = listener;
-  }
-
-  /** Starts with {@link PostgresLimits#DEFAULT}. */
-  public static PostgresServer start(InetSocketAddress address, QueryService service) {
-    return start(address, service, PostgresLimits.DEFAULT);
   }
 
   /**
@@ -28,18 +24,22 @@ public final class PostgresServer implements AutoCloseable {
    *     cause is a {@link java.net.BindException}
    */
   public static PostgresServer start(
-      InetSocketAddress address, QueryService service, PostgresLimits limits) {
-    SessionRegistry sessions = new SessionRegistry(limits.connections());
+      InetSocketAddress address, QueryService service, Access access) {
+    SessionRegistry sessions = new SessionRegistry(access.limits().connections());
     Protocol protocol =
         connection ->
             connection.serve(
-                new FrameDecoder(connection::isLoggedIn, limits.messageBytes()),
+                new FrameDecoder(
+                    connection::isLoggedIn, access.limits(), encryption(connection, access.tls())),
                 Frame.class,
                 Frame::size,
-                new PostgresConversation(connection, service, sessions, limits));
-    int maxSockets = (int) Math.min(Integer.MAX_VALUE, (long) limits.connections() + SPARE_SOCKETS);
-    return new PostgresServer(
-        new Listener("postgres", address, maxSockets, limits.loginTimeout(), protocol));
+                new PostgresConversation(connection, service, sessions, access));
+    return new PostgresServer(new Listener("postgres", address, access.limits(), protocol));
+  }
+
+  private static FrameDecoder.@Nullable Encryption encryption(
+      Connection connection, @Nullable Tls tls) {
+    return tls == null ? null : unread -> connection.startTls(tls, unread, "postgresql");
   }
 
   /** The port in use, which is the one to ask for after starting on port 0. */

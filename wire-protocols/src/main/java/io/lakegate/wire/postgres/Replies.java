@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.TransactionState;
@@ -15,6 +16,7 @@ import java.util.function.Consumer;
 /** Writes the server's messages: a type byte, an int32 length that counts itself, and a body. */
 final class Replies {
   private static final int AUTHENTICATION_OK = 0;
+  private static final int CLEARTEXT_PASSWORD = 3;
   private static final int SASL = 10;
   private static final int SASL_CONTINUE = 11;
   private static final int SASL_FINAL = 12;
@@ -42,8 +44,18 @@ final class Replies {
         });
   }
 
-  void offerSasl(String mechanism) {
-    message('R', out -> string(out.writeInt(SASL), mechanism).writeByte(0));
+  void askForPassword() {
+    message('R', out -> out.writeInt(CLEARTEXT_PASSWORD));
+  }
+
+  void offerSasl(List<String> mechanisms) {
+    message(
+        'R',
+        out -> {
+          out.writeInt(SASL);
+          mechanisms.forEach(mechanism -> string(out, mechanism));
+          out.writeByte(0);
+        });
   }
 
   void saslContinue(String data) {
@@ -195,6 +207,10 @@ final class Replies {
           error.hint().ifPresent(hint -> string(out.writeByte('H'), hint));
           if (error.position() > 0) {
             string(out.writeByte('P'), Integer.toString(error.position()));
+          }
+          if (error.code() == ErrorCode.RESULT_TYPE_CHANGED) {
+            // Drivers prepare the statement again when they see this routine of PostgreSQL's.
+            string(out.writeByte('R'), "RevalidateCachedQuery");
           }
           out.writeByte(0);
         });

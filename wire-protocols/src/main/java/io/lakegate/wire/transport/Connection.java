@@ -1,14 +1,29 @@
 package io.lakegate.wire.transport;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.access.Limits;
+import io.lakegate.api.access.Peer;
+import io.lakegate.api.access.Tls;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import io.netty.util.concurrent.Promise;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** One client's socket, as its protocol sees it. */
@@ -16,20 +31,27 @@ public final class Connection {
   private final Channel channel;
   private final Executor workers;
   private final Output output;
+  private final InetAddress address;
+  private final Duration idleTimeout;
   private final Future<?> loginDeadline;
   private final Promise<Void> finished = ImmediateEventExecutor.INSTANCE.newPromise();
   private volatile @Nullable Inbox<?> inbox;
-  private volatile boolean stopping;
+  private volatile @Nullable GatewayException stopReason;
+  private volatile @Nullable SSLEngine tlsEngine;
+  private volatile @Nullable Future<?> idleCheck;
   private volatile boolean loggedIn;
 
-  Connection(Channel channel, Executor workers, Duration loginTimeout) {
+  Connection(Channel channel, Executor workers, Limits limits) {
     this.channel = channel;
     this.workers = workers;
-    this.output = new Output(channel);
+    this.output = new Output(channel, limits.idleTimeout());
+    this.idleTimeout = limits.idleTimeout();
+    this.address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     this.loginDeadline =
         channel
             .eventLoop()
-            .schedule(this::disconnect, loginTimeout.toMillis(), TimeUnit.MILLISECONDS);
+            .schedule(this::disconnect, limits.loginTimeout().toMillis(), TimeUnit.MILLISECONDS);
+    finished.addListener(done -> cancelIdleCheck());
   }
 
   /**
@@ -47,23 +69,86 @@ public final class Connection {
     return output;
   }
 
-  /** Lifts the deadline for logging in. */
+  public Peer peer() {
+    return new Peer(address, tlsEngine != null);
+  }
+
+  /** What was agreed with the client, once a message has arrived through TLS. */
+  public Optional<SSLSession> tlsSession() {
+    return Optional.ofNullable(tlsEngine).map(SSLEngine::getSession);
+  }
+
+  /**
+   * Puts all that follows under TLS. The decoder calls it once, on the event loop, and hands over
+   * the bytes that it has not read: they are the handshake's, and must never pass for messages.
+   *
+   * @param protocols the names that the client may ask for by ALPN
+   */
+  public void startTls(Tls tls, ByteBuf unread, String... protocols) {
+    SSLEngine engine = tls.context().createSSLEngine();
+    engine.setUseClientMode(false);
+    SSLParameters parameters = engine.getSSLParameters();
+    parameters.setApplicationProtocols(protocols);
+    engine.setSSLParameters(parameters);
+    tlsEngine = engine;
+    // A handshake signs and reads files, so it runs on a worker. The login's deadline bounds it.
+    SslHandler handler = new SslHandler(engine, workers);
+    handler.setHandshakeTimeoutMillis(0);
+    channel.pipeline().addFirst(handler);
+    if (unread.isReadable()) {
+      channel.pipeline().fireChannelRead(unread.readBytes(unread.readableBytes()));
+    }
+  }
+
+  /** Lifts the deadline for logging in, and starts that for being idle. */
   public void markLoggedIn() {
     loggedIn = true;
     loginDeadline.cancel(false);
+    watchIdleness(idleTimeout);
+  }
+
+  private void watchIdleness(Duration delay) {
+    idleCheck =
+        channel.eventLoop().schedule(this::checkIdleness, delay.toNanos(), TimeUnit.NANOSECONDS);
+    if (finished.isDone()) {
+      cancelIdleCheck();
+    }
+  }
+
+  private void checkIdleness() {
+    Duration left = idleTimeout.minus(requireNonNull(inbox).idleFor());
+    if (left.compareTo(Duration.ZERO) > 0) {
+      watchIdleness(left);
+    } else {
+      stop(
+          new GatewayException(
+                  ErrorCode.IDLE_TIMEOUT, "terminating connection due to idle-session timeout")
+              .withHint("Connect again. The server's limits.idle-timeout sets the time."));
+    }
+  }
+
+  private void cancelIdleCheck() {
+    Future<?> check = idleCheck;
+    if (check != null) {
+      check.cancel(false);
+    }
   }
 
   public boolean isLoggedIn() {
     return loggedIn;
   }
 
-  /** False once the socket has closed or the server is stopping. */
+  /** False once the socket has closed or the server is ending the connection. */
   public boolean isOpen() {
     return channel.isActive() && !isStopping();
   }
 
   public boolean isStopping() {
-    return stopping;
+    return stopReason != null;
+  }
+
+  @Nullable GatewayException stopReason() {
+    return stopReason;
   }
 
   /** Sends what has been written, then closes. Call from the worker. */
@@ -76,8 +161,9 @@ public final class Connection {
     channel.close().addListener(closed -> loginDeadline.cancel(false));
   }
 
-  void stop() {
-    stopping = true;
+  /** Cancels the running command, tells the client the reason, and closes. Does not block. */
+  public void stop(GatewayException reason) {
+    stopReason = reason;
     Inbox<?> serving = inbox;
     if (serving != null) {
       serving.end();

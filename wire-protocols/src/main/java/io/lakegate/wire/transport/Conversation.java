@@ -1,5 +1,7 @@
 package io.lakegate.wire.transport;
 
+import io.lakegate.api.error.GatewayException;
+
 /**
  * One protocol's side of one connection. All calls but {@link #abandon} come from a worker, one at
  * a time, and may block.
@@ -18,8 +20,8 @@ public interface Conversation<M> {
    */
   void abandon();
 
-  /** The server is stopping: the last chance to tell the client. */
-  void serverStopping();
+  /** The server is about to end the connection: the last chance to tell the client why. */
+  void farewell(GatewayException reason);
 
   /** Releases everything. The last call on a worker, made exactly once. */
   void close();

@@ -1,15 +1,18 @@
 package io.lakegate.wire.transport;
 
+import io.lakegate.api.error.GatewayException;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +38,7 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
   private long waitingBytes;
   private boolean working;
   private boolean ending;
+  private long restingSince = System.nanoTime();
 
   Inbox(
       Connection connection,
@@ -76,7 +80,10 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (!(cause instanceof IOException)) {
+    if (cause.getCause() instanceof SSLException) {
+      // The exception's text may quote what the client sent.
+      LOG.debug("TLS failed with {}", channel.remoteAddress());
+    } else if (!(cause instanceof IOException)) {
       LOG.warn("Closing the connection from {}", channel.remoteAddress(), cause);
     }
     connection.disconnect();
@@ -119,8 +126,9 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
           return;
         }
       }
-      if (connection.isStopping() && channel.isActive()) {
-        conversation.serverStopping();
+      GatewayException reason = connection.stopReason();
+      if (reason != null && channel.isActive()) {
+        conversation.farewell(reason);
         connection.close();
       }
     } catch (RuntimeException | Error e) {
@@ -156,7 +164,13 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
   /** Gives the thread back, unless more work has come. */
   private synchronized boolean rest() {
     working = ending || !waiting.isEmpty();
+    restingSince = System.nanoTime();
     return !working;
+  }
+
+  /** How long there has been nothing to do. */
+  synchronized Duration idleFor() {
+    return working ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - restingSince);
   }
 
   /** Leaves {@code working} set, so that no worker starts again. */

@@ -1,5 +1,8 @@
 package io.lakegate.wire.transport;
 
+import io.lakegate.api.access.Limits;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -26,6 +29,9 @@ public final class Listener implements AutoCloseable {
   /** The SQL analyzer recurses as deep as a statement nests. */
   private static final long WORKER_STACK_BYTES = 16L * 1024 * 1024;
 
+  /** Room for logins and cancel requests while every session is taken. More are closed at once. */
+  private static final int SPARE_SOCKETS = 1_000;
+
   private static final Duration FAREWELL_TIME = Duration.ofSeconds(2);
   private static final Duration CLEANUP_TIME = Duration.ofSeconds(10);
 
@@ -40,15 +46,11 @@ public final class Listener implements AutoCloseable {
    * Starts listening.
    *
    * @param name the protocol's, for threads and errors
-   * @param maxSockets how many may be open, logged in or not; further ones are closed at once
+   * @param limits its timeouts apply here; the protocol refuses a session too many, with a reason
    * @throws UncheckedIOException if the address cannot be bound
    */
-  public Listener(
-      String name,
-      InetSocketAddress address,
-      int maxSockets,
-      Duration loginTimeout,
-      Protocol protocol) {
+  public Listener(String name, InetSocketAddress address, Limits limits, Protocol protocol) {
+    long maxSockets = (long) limits.connections() + SPARE_SOCKETS;
     int loopCount = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
     loops =
         new MultiThreadIoEventLoopGroup(
@@ -67,7 +69,7 @@ public final class Listener implements AutoCloseable {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    admit(new Connection(channel, workers, loginTimeout), maxSockets, protocol);
+                    admit(new Connection(channel, workers, limits), maxSockets, protocol);
                   }
                 })
             .bind(address)
@@ -95,7 +97,7 @@ public final class Listener implements AutoCloseable {
         cause instanceof IOException io ? io : new IOException(reason, cause));
   }
 
-  private synchronized void admit(Connection connection, int maxSockets, Protocol protocol) {
+  private synchronized void admit(Connection connection, long maxSockets, Protocol protocol) {
     if (closed || connections.size() >= maxSockets) {
       connection.disconnect();
       return;
@@ -119,7 +121,10 @@ public final class Listener implements AutoCloseable {
       closed = true;
     }
     socket.close().awaitUninterruptibly();
-    connections.forEach(Connection::stop);
+    GatewayException reason =
+        new GatewayException(
+            ErrorCode.SHUTTING_DOWN, "terminating connection because the server is shutting down");
+    connections.forEach(connection -> connection.stop(reason));
     awaitConnections(FAREWELL_TIME);
     connections.forEach(Connection::disconnect);
     awaitConnections(CLEANUP_TIME);

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -16,10 +17,13 @@ public final class Output {
   private static final int CHUNKS_IN_FLIGHT = 8;
 
   private final Channel channel;
+  private final Duration patience;
   private final Queue<ChannelFuture> inFlight = new ArrayDeque<>();
   private ByteBuf buffer = Unpooled.buffer();
 
-  Output(Channel channel) {
+  /** A client that reads nothing for as long as the patience lasts is disconnected. */
+  Output(Channel channel, Duration patience) {
+    this.patience = patience;
     this.channel = channel;
   }
 
@@ -59,7 +63,8 @@ public final class Output {
 
   private void awaitAllBut(int chunks) {
     while (inFlight.size() > chunks) {
-      if (!inFlight.remove().awaitUninterruptibly().isSuccess()) {
+      ChannelFuture write = inFlight.remove();
+      if (!write.awaitUninterruptibly(patience.toMillis()) || !write.isSuccess()) {
         channel.close().awaitUninterruptibly();
       }
     }

@@ -4,15 +4,14 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
-import io.lakegate.api.session.ScramVerifier;
 import io.lakegate.api.session.SessionRequest;
 import io.lakegate.api.type.Column;
+import io.lakegate.wire.FakeAuthenticator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.BufferAllocator;
@@ -20,10 +19,8 @@ import org.apache.arrow.memory.RootAllocator;
 
 /** A gateway with one user and one endpoint, which records what is done to it. */
 final class FakeService implements QueryService {
-  static final String USER = "ana";
-  static final String PASSWORD = "sécret";
-
-  private static final ScramVerifier VERIFIER = ScramVerifier.ofPassword(PASSWORD);
+  static final String USER = FakeAuthenticator.USER;
+  static final String PASSWORD = FakeAuthenticator.PASSWORD;
 
   final BufferAllocator allocator = new RootAllocator();
   final List<SessionRequest> requests = new CopyOnWriteArrayList<>();
@@ -37,11 +34,6 @@ final class FakeService implements QueryService {
   final Map<Column, Object> sample = new LinkedHashMap<>();
 
   volatile List<Object> lastParameters = List.of();
-
-  @Override
-  public Optional<ScramVerifier> verifier(String user) {
-    return user.equals(USER) ? Optional.of(VERIFIER) : Optional.empty();
-  }
 
   @Override
   public QuerySession open(SessionRequest request) {

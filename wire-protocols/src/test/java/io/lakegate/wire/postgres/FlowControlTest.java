@@ -2,6 +2,7 @@ package io.lakegate.wire.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.access.Limits;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -15,7 +16,7 @@ class FlowControlTest extends ServerFixture {
 
   @Test
   void limitsAreErrorsThatTheSessionSurvives() throws IOException {
-    restartWith(new PostgresLimits(1, 100, Duration.ofMinutes(1), 1, 1));
+    restartWith(new Limits(1, 100, 1_000, Duration.ofMinutes(1), Duration.ofMinutes(1), 1, 1));
     try (RawClient client = logIn();
         RawClient second = connect()) {
       assertThat(client.query(" ".repeat(500_000))).isEqualTo("E(54000) Z(I)");

@@ -2,11 +2,13 @@ package io.lakegate.wire.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.access.Limits;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,6 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class FrameDecoderTest {
   private static final int LIMIT = 200;
+  private static final Limits LIMITS =
+      new Limits(1, LIMIT, LIMIT, Duration.ofMinutes(1), Duration.ofMinutes(1), 1, 1);
 
   private final Random random = new Random(3);
 
@@ -57,7 +61,7 @@ class FrameDecoderTest {
   }
 
   private List<String> decodeInFragments(byte[] input) {
-    EmbeddedChannel channel = new EmbeddedChannel(new FrameDecoder(() -> true, LIMIT));
+    EmbeddedChannel channel = new EmbeddedChannel(new FrameDecoder(() -> true, LIMITS, null));
     List<ByteBuf> fragments = new ArrayList<>();
     int longest = 1 << random.nextInt(10);
     for (int at = 0; at < input.length; ) {

@@ -3,7 +3,9 @@ package io.lakegate.wire.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakegate.api.access.Limits;
 import io.lakegate.api.session.SessionRequest;
+import io.lakegate.wire.FakeAuthenticator;
 import java.io.IOException;
 import java.net.BindException;
 import java.time.Duration;
@@ -42,7 +44,8 @@ class LoginTest extends ServerFixture {
     Map<String, String> settings =
         Map.of("lakegate.engine", "a b\\", "search_path", "x,y", "A", "1=2", "TimeZone", "CET");
     assertThat(service.requests)
-        .containsExactly(new SessionRequest("ana", "lake", "postgres", settings));
+        .containsExactly(
+            new SessionRequest(FakeAuthenticator.IDENTITY, "lake", "postgres", settings));
   }
 
   @Test
@@ -57,10 +60,7 @@ class LoginTest extends ServerFixture {
   void anUnknownUserLooksLikeAWrongPassword() throws IOException {
     assertThat(attempt("ana", "wrong")).isEqualTo("E(FATAL 28P01) EOF");
     assertThat(attempt("eve", FakeService.PASSWORD)).isEqualTo("E(FATAL 28P01) EOF");
-    assertThat(saltOf("eve"))
-        .isEqualTo(saltOf("eve"))
-        .isNotEqualTo(saltOf("mal"))
-        .hasSameSizeAs(saltOf("ana"));
+    assertThat(saltOf("eve")).hasSameSizeAs(saltOf("ana"));
     assertThat(service.requests).isEmpty();
   }
 
@@ -80,13 +80,14 @@ class LoginTest extends ServerFixture {
 
   @Test
   void aSlowLoginIsDropped() throws IOException {
-    restartWith(new PostgresLimits(1, 100, Duration.ofMillis(50), 1, 1));
+    restartWith(new Limits(1, 100, 1_000, Duration.ofMillis(50), Duration.ofMinutes(1), 1, 1));
     assertThat(refusal(client -> client)).isEqualTo("EOF");
   }
 
   @Test
   void aPortInUseIsNamed() {
-    assertThatThrownBy(() -> PostgresServer.start(loopback(server.port()), service))
+    assertThatThrownBy(
+            () -> PostgresServer.start(loopback(server.port()), service, access(Limits.DEFAULT)))
         .hasMessageContaining(":" + server.port())
         .hasCauseInstanceOf(BindException.class);
   }

@@ -2,6 +2,9 @@ package io.lakegate.wire.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.access.Access;
+import io.lakegate.api.access.Limits;
+import io.lakegate.wire.FakeAuthenticator;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,19 +18,23 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class ServerFixture {
   final FakeService service = new FakeService();
-  PostgresServer server = PostgresServer.start(loopback(0), service);
+  PostgresServer server = PostgresServer.start(loopback(0), service, access(Limits.DEFAULT));
 
   static InetSocketAddress loopback(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+  }
+
+  static Access access(Limits limits) {
+    return new Access(new FakeAuthenticator(), null, limits);
   }
 
   static ConditionFactory await() {
     return Awaitility.await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofSeconds(30));
   }
 
-  void restartWith(PostgresLimits limits) {
+  void restartWith(Limits limits) {
     server.close();
-    server = PostgresServer.start(loopback(0), service, limits);
+    server = PostgresServer.start(loopback(0), service, access(limits));
   }
 
   RawClient connect() throws IOException {

@@ -1,0 +1,134 @@
+package io.lakegate.server.login;
+
+import io.lakegate.api.access.Identity;
+import io.lakegate.api.access.PasswordVerifier;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One state of the users, and the ways from a secret to an identity. Thread-safe. */
+final class Directory {
+  private static final String DECOY_SEED = UUID.randomUUID().toString();
+
+  private final Users users;
+  private final Clock clock;
+  private final @Nullable JwtVerifier jwts;
+  private final Map<String, String> usersByToken = new HashMap<>();
+  private final Map<String, String> revisions = new ConcurrentHashMap<>();
+
+  Directory(Users users, Clock clock) {
+    this(users, clock, users.oidc() == null ? null : new JwtVerifier(users.oidc(), clock));
+  }
+
+  private Directory(Users users, Clock clock, @Nullable JwtVerifier jwts) {
+    this.users = users;
+    this.clock = clock;
+    this.jwts = jwts;
+    for (Account account : users.accounts().values()) {
+      if (account.token() != null) {
+        usersByToken.put(account.token().fingerprint(), account.name());
+      }
+    }
+  }
+
+  /** Keeps the provider's keys if it is the same provider. */
+  Directory replacedBy(Users next) {
+    return Objects.equals(next.oidc(), users.oidc())
+        ? new Directory(next, clock, jwts)
+        : new Directory(next, clock);
+  }
+
+  boolean has(String user) {
+    return users.account(user).isPresent();
+  }
+
+  boolean takesJwts() {
+    return jwts != null;
+  }
+
+  boolean needsJwt(String user) {
+    return takesJwts() && secrets(user).isEmpty();
+  }
+
+  /** Never empty, so that an unknown user's login looks like any other. */
+  List<PasswordVerifier> verifiers(String user) {
+    PasswordVerifier decoy = decoy(user);
+    return secrets(user).isEmpty() ? List.of(decoy) : secrets(user);
+  }
+
+  Optional<Identity> byProof(String user, Predicate<PasswordVerifier> proof) {
+    return verifiers(user).stream().anyMatch(proof) && !secrets(user).isEmpty()
+        ? Optional.of(local(user))
+        : Optional.empty();
+  }
+
+  Optional<Identity> byStaticToken(String token) {
+    return Optional.ofNullable(usersByToken.get(PasswordVerifier.fingerprintOf(token)))
+        .map(this::local);
+  }
+
+  /** Empty for text that is no JWT. One that is, and is not valid, is refused with the reason. */
+  Optional<Identity> byJwt(String token) {
+    return jwts == null
+        ? Optional.empty()
+        : jwts.verify(token)
+            .map(
+                holder ->
+                    users.identity(
+                        holder.user(),
+                        holder.groups(),
+                        holder.expires(),
+                        jwtRevision(holder.user())));
+  }
+
+  boolean isCurrent(Identity identity) {
+    String user = identity.user();
+    if (identity.expires() == null) {
+      return !secrets(user).isEmpty() && identity.equals(local(user));
+    }
+    return takesJwts()
+        && identity.equals(
+            users.identity(user, identity.groups(), identity.expires(), jwtRevision(user)));
+  }
+
+  private Identity local(String user) {
+    return users.identity(user, List.of(), null, revisions.computeIfAbsent(user, this::revision));
+  }
+
+  /** The same on every replica, since cookies store it, and for that reason a slow hash. */
+  private String revision(String user) {
+    List<String> prints = secrets(user).stream().map(PasswordVerifier::fingerprint).toList();
+    PasswordVerifier hashed = PasswordVerifier.unmatchable(salt(user)).sibling(prints.toString());
+    return Base64.getEncoder().encodeToString(hashed.scram().serverSignature("revision"));
+  }
+
+  /** An identity's groups mix the token's with the entry's, so the entry's are noted here. */
+  private String jwtRevision(String user) {
+    OidcConfig oidc = Objects.requireNonNull(users.oidc());
+    return PasswordVerifier.fingerprintOf(
+        List.of(oidc.issuer(), oidc.audiences(), users.account(user).map(Account::groups))
+            .toString());
+  }
+
+  private List<PasswordVerifier> secrets(String user) {
+    return users.account(user).map(Account::secrets).orElse(List.of());
+  }
+
+  /** Its salt is the same at every attempt, as a real user's is. */
+  private static PasswordVerifier decoy(String user) {
+    return PasswordVerifier.unmatchable(salt(DECOY_SEED + user));
+  }
+
+  private static byte[] salt(String seed) {
+    return Arrays.copyOf(Base64.getDecoder().decode(PasswordVerifier.fingerprintOf(seed)), 16);
+  }
+}
