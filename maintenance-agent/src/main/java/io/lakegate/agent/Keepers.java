@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -94,16 +95,21 @@ final class Keepers {
 
   List<TableHealth> health() {
     countReads();
-    List<TableHealth> all = new ArrayList<>();
-    for (TableName name : tables()) {
-      try {
-        lake.state(name).ifPresent(table -> all.add(of(table).gradeWithReads(table)));
-      } catch (RuntimeException e) {
-        LOG.debug("{} cannot be graded", name, e);
-        all.add(TableHealth.unreadable(name, StorageErrors.translate(e).getMessage()));
-      }
+    return tables().stream().flatMap(name -> grade(name).stream()).toList();
+  }
+
+  Optional<TableHealth> health(TableName name) {
+    countReads();
+    return grade(name);
+  }
+
+  private Optional<TableHealth> grade(TableName name) {
+    try {
+      return lake.state(name).map(table -> of(table).gradeWithReads(table));
+    } catch (RuntimeException e) {
+      LOG.debug("{} cannot be graded", name, e);
+      return Optional.of(TableHealth.unreadable(name, StorageErrors.translate(e).getMessage()));
     }
-    return all;
   }
 
   /** The tables of every catalog that answers. */

@@ -2,6 +2,7 @@ package io.lakegate.agent;
 
 import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
+import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.agent.store.MaintenanceLog;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -101,9 +103,24 @@ public final class MaintenanceAgent implements AutoCloseable {
     return keepers.health();
   }
 
+  /** Empty if there is no such table. */
+  public Optional<TableHealth> health(TableName table) {
+    return keepers.health(table);
+  }
+
   /** For every table, each policy key's value and its origin. */
   public Stream<Map.Entry<TableName, List<EffectiveSetting>>> policies() {
-    return keepers.tables().stream().map(table -> Map.entry(table, config.explain(table)));
+    return keepers.tables().stream().map(table -> Map.entry(table, shop.config().explain(table)));
+  }
+
+  /** The settings in force, with the newest policies. */
+  public MaintenanceConfig config() {
+    return shop.config();
+  }
+
+  /** Grades follow the new policies at once, and each table's work does from its next job on. */
+  public void setPolicies(Map<String, Policy> policies) {
+    shop.setPolicies(policies);
   }
 
   /** Where queries say what they read, so that it does not expire under them. */

@@ -64,6 +64,10 @@ public record MaintenanceConfig(
     this(mode, interval, quietFor, policies, compactor, Budget.DEFAULT, ZoneId.of("UTC"));
   }
 
+  public MaintenanceConfig withPolicies(Map<String, Policy> others) {
+    return new MaintenanceConfig(mode, interval, quietFor, others, compactor, budget, timeZone);
+  }
+
   /** The catalogs that the policies name, for a check against those that are configured. */
   public Set<String> catalogsInPolicies() {
     return policies.keySet().stream()

@@ -49,6 +49,13 @@ public final class Procedures {
     this.keepers = keepers;
   }
 
+  /** Each procedure's name, in order, with the names of its arguments. */
+  public static Map<String, List<String>> signatures() {
+    Map<String, List<String>> signatures = new TreeMap<>();
+    ALL.forEach((name, procedure) -> signatures.put(name, procedure.parameters()));
+    return signatures;
+  }
+
   /** The columns of a procedure's result, whatever its arguments. */
   public static List<Column> columns(String procedure) {
     return named(procedure).columns();

@@ -7,20 +7,21 @@ import io.lakegate.agent.health.TableShape;
 import io.lakegate.agent.health.WriteHabits;
 import io.lakegate.lake.catalog.TableState;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** What has been measured of one table. Safe for any number of threads. */
 final class Chart {
-  private final Policy policy;
+  private final Supplier<Policy> newestPolicy;
   private TableShape shape = TableShape.EMPTY;
   private List<Object> shapeOf = List.of();
   private volatile @Nullable Long orphanBytes;
   private volatile @Nullable String layoutAdvice;
 
-  Chart(Policy policy) {
-    this.policy = policy;
+  Chart(Supplier<Policy> newestPolicy) {
+    this.newestPolicy = newestPolicy;
   }
 
   /**
@@ -28,12 +29,14 @@ final class Chart {
    */
   synchronized TableShape shape(TableState table) {
     TableMetadata metadata = table.metadata();
+    Policy policy = newestPolicy.get();
     Snapshot current = metadata.currentSnapshot();
     List<Object> version =
         List.of(
             current == null ? 0L : current.snapshotId(),
             metadata.defaultSortOrderId(),
-            metadata.properties().hashCode());
+            metadata.properties().hashCode(),
+            policy.describe());
     if (!version.equals(shapeOf)) {
       shape = TableShape.of(table.table(), policy);
       shapeOf = version;

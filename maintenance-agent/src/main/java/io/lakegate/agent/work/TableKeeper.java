@@ -30,12 +30,12 @@ public final class TableKeeper {
   private final Workshop shop;
   private final TableName name;
   private final String tableId;
-  private final Policy policy;
   private final Instant firstSeen;
   private final Chart chart;
-  private final Sequence sequence;
   private final Semaphore turn = new Semaphore(1, true);
   private final AtomicLong reads = new AtomicLong();
+  private volatile Policy policy;
+  private Sequence sequence;
   private @Nullable TableHistory history;
   private Instant nextRun;
 
@@ -45,7 +45,7 @@ public final class TableKeeper {
     this.tableId = table.id();
     this.policy = shop.config.policyFor(name);
     this.firstSeen = shop.clock.instant();
-    this.chart = new Chart(policy);
+    this.chart = new Chart(() -> shop.config.policyFor(table.name()));
     this.sequence = new Sequence(shop, this);
     this.nextRun = runAfter(firstSeen);
   }
@@ -66,7 +66,7 @@ public final class TableKeeper {
   /** Grades a state of the table, leaving its reads aside, and notes where its files lie. */
   public TableHealth grade(TableState table) {
     shop.neighbours.note(table);
-    return TableHealth.of(name, chart.observe(table, ReadHabits.NONE), policy);
+    return TableHealth.of(name, chart.observe(table, ReadHabits.NONE), shop.config.policyFor(name));
   }
 
   /** Grades a state of the table, and how its reads fare. */
@@ -78,7 +78,7 @@ public final class TableKeeper {
     return TableHealth.of(
         name,
         chart.observe(table, ReadHabits.of(recorded, chart.shape(table).files().bytes())),
-        policy);
+        shop.config.policyFor(name));
   }
 
   /** Does what the table's mode allows, unless a caller is at work on it. */
@@ -87,6 +87,7 @@ public final class TableKeeper {
       return;
     }
     try {
+      adoptPolicy();
       MaintenanceMode mode = policy.get(Setting.MODE);
       Instant now = shop.clock.instant();
       Job job =
@@ -111,10 +112,21 @@ public final class TableKeeper {
   public <T> T call(boolean dryRun, Cancellation cancellation, Function<Job, T> work) {
     Workshop.acquire(turn, cancellation);
     try {
+      adoptPolicy();
       history(); // Work that cannot be recorded must not begin.
       return work.apply(new Job(shop, this, Trigger.CALL, dryRun, cancellation));
     } finally {
       turn.release();
+    }
+  }
+
+  /** A job keeps one policy to its end. What was decided under the old one is decided again. */
+  private void adoptPolicy() {
+    Policy newest = shop.config.policyFor(name);
+    if (!newest.describe().equals(policy.describe())) {
+      policy = newest;
+      sequence = new Sequence(shop, this);
+      nextRun = runAfter(shop.clock.instant());
     }
   }
 

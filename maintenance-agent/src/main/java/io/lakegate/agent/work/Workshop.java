@@ -3,6 +3,7 @@ package io.lakegate.agent.work;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.agent.cleanup.Neighbours;
 import io.lakegate.agent.config.MaintenanceConfig;
+import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.api.engine.Cancellation;
@@ -13,6 +14,7 @@ import io.lakegate.lake.Lakehouse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +25,7 @@ public final class Workshop {
   /** Spreads the first listings of a large lake over several passes. */
   private static final int SWEEPS_PER_PASS = 20;
 
-  final MaintenanceConfig config;
+  volatile MaintenanceConfig config;
   final Lakehouse lake;
   final Compactor compactor;
   final WorkloadLog workload;
@@ -60,6 +62,14 @@ public final class Workshop {
 
   public RunningQueries queries() {
     return queries;
+  }
+
+  public MaintenanceConfig config() {
+    return config;
+  }
+
+  public synchronized void setPolicies(Map<String, Policy> policies) {
+    config = config.withPolicies(policies);
   }
 
   public void beginPass() {
