@@ -8,6 +8,9 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.server.approval.ApprovalRoutes;
+import io.lakegate.server.approval.Approvals;
+import io.lakegate.server.approval.AuditRoutes;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.config.LakeConfig;
@@ -18,15 +21,17 @@ import io.lakegate.server.login.Certificates;
 import io.lakegate.server.login.Logins;
 import io.lakegate.server.login.TlsConfig;
 import io.lakegate.server.pipeline.Endpoint;
+import io.lakegate.server.pipeline.Oversight;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.server.session.SessionService;
+import io.lakegate.server.state.StateConfig;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
+import io.lakegate.server.webhook.Webhooks;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.wire.postgres.PostgresServer;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,6 +58,8 @@ public final class Gateway implements AutoCloseable {
   private final DataDirectory directory;
   private final Lakehouse lakehouse;
   private final Engines engines;
+  private final Webhooks webhooks;
+  private final Approvals approvals;
   private final Logins logins;
   private final Access access;
   private final AdminServer admin;
@@ -65,6 +72,10 @@ public final class Gateway implements AutoCloseable {
     GatewayConfig.Listen listen = config.listen();
     directory = own(DataDirectory.lock(config.dataDir()));
     StateStore state = own(openState());
+    webhooks = own(new Webhooks(config.webhooks(), clock));
+    approvals = new Approvals(state.approvals(), webhooks, clock);
+    routes.addAll(new ApprovalRoutes(approvals).routes());
+    routes.addAll(new AuditRoutes(state.audit()).routes());
     lakehouse = own(openLakehouse());
     engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
     engines.start(config.engines());
@@ -172,12 +183,21 @@ public final class Gateway implements AutoCloseable {
   }
 
   private StateStore openState() {
-    Path file = directory.privateFile("state.db");
+    StateConfig.Postgres server = config.state().postgres();
+    if (server != null && server.password() != null) {
+      LogSecrets.add(List.of(server.password()));
+    }
     try {
-      return new StateStore(file, config.retention(), clock);
+      return new StateStore(config.state(), () -> directory.privateFile("state.db"), clock);
+    } catch (StartupException e) {
+      throw e;
     } catch (RuntimeException e) {
       throw new StartupException(
-          "cannot open the state database " + file + ": " + StartupException.rootMessage(e), e);
+          "cannot open the state database %s: %s"
+              .formatted(
+                  server == null ? directory.root().resolve("state.db") : server,
+                  StartupException.rootMessage(e)),
+          e);
     }
   }
 
@@ -242,6 +262,7 @@ public final class Gateway implements AutoCloseable {
             new SystemTables(state, engines.all(), lakehouse, agent),
             pgCatalog,
             agent,
+            new Oversight(state.quotas(), approvals, state.audit()),
             state.events()::offer,
             allocator,
             clock);

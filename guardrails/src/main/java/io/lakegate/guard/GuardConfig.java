@@ -5,11 +5,13 @@ package io.lakegate.guard;
  *
  * @param readOnly refuses every statement that would change a table or the catalog
  */
-public record GuardConfig(boolean readOnly) {
-  public static final GuardConfig NONE = new GuardConfig(false);
+public record GuardConfig(boolean readOnly, CostLimits cost, ApprovalRules approval) {
+  public static final GuardConfig NONE =
+      new GuardConfig(false, CostLimits.NONE, ApprovalRules.NONE);
 
   /** Both at once: of each guard, the stricter. The order does not matter. */
   public GuardConfig and(GuardConfig other) {
-    return new GuardConfig(readOnly || other.readOnly);
+    return new GuardConfig(
+        readOnly || other.readOnly, cost.and(other.cost), approval.and(other.approval));
   }
 }

@@ -16,7 +16,8 @@ class GuardsTest {
   private static final Caller CALLER = new Caller("bot", "agents", "postgres", "");
   private static final TableName ORDERS = new TableName("lake", "shop", "orders");
 
-  private final Guards readOnly = new Guards(new GuardConfig(true));
+  private final Guards readOnly =
+      new Guards(new GuardConfig(true, CostLimits.NONE, ApprovalRules.NONE));
 
   @ParameterizedTest
   @EnumSource(names = {"SELECT", "SESSION"})
@@ -45,7 +46,7 @@ class GuardsTest {
   @ParameterizedTest
   @EnumSource
   void anUnguardedEndpointAllowsEverything(StatementKind kind) {
-    assertThat(new Guards(new GuardConfig(false)).authorize(CALLER, facts(kind, ORDERS)))
+    assertThat(new Guards(GuardConfig.NONE).authorize(CALLER, facts(kind, ORDERS)))
         .isEqualTo(Verdict.ALLOW);
   }
 

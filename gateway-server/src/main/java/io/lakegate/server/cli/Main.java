@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       ServeCommand.class,
       CheckCommand.class,
+      ApprovalsCommand.class,
       HashPasswordCommand.class
     })
 public final class Main {

@@ -4,7 +4,7 @@ import io.lakegate.routing.Rule;
 import io.lakegate.server.config.GatewayConfig.Endpoint;
 import io.lakegate.server.config.GatewayConfig.Listen;
 import io.lakegate.server.login.Users;
-import io.lakegate.server.state.Retention;
+import io.lakegate.server.state.StateConfig;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -28,6 +28,7 @@ final class ConfigReader {
         "data-dir",
         "listen",
         "state",
+        "webhooks",
         "catalogs",
         "file-cache",
         "engines",
@@ -43,7 +44,7 @@ final class ConfigReader {
     Path dataDir = root.path("data-dir", "data");
     Section listenSection = root.section("listen");
     Listen listen = listen(listenSection);
-    Retention retention = retention(root.section("state"));
+    StateConfig state = StateReader.read(root.section("state"));
     LakeConfig lake =
         new LakeConfig(
             named(root, "catalogs", "lake", LakeReader::catalog),
@@ -77,7 +78,8 @@ final class ConfigReader {
     return new GatewayConfig(
         dataDir,
         listen,
-        retention,
+        state,
+        WebhooksReader.read(root),
         lake,
         engines,
         endpoints,
@@ -132,17 +134,6 @@ final class ConfigReader {
     } catch (UnknownHostException e) {
       throw listen.error("host", "\"" + host + "\" is not an address or a known host name");
     }
-  }
-
-  private static Retention retention(Section state) {
-    state
-        .notBuilt("external state database, only SQLite under data-dir", "url")
-        .only("keep-queries-for", "keep-queries");
-    return state.validated(
-        () ->
-            new Retention(
-                state.time("keep-queries-for", Retention.DEFAULT.age()),
-                state.integer("keep-queries", Retention.DEFAULT.queries(), 1, Integer.MAX_VALUE)));
   }
 
   private static Endpoint endpoint(

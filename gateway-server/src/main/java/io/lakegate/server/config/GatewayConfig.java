@@ -4,7 +4,8 @@ import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.guard.GuardStack;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
-import io.lakegate.server.state.Retention;
+import io.lakegate.server.state.StateConfig;
+import io.lakegate.server.webhook.Webhook;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -12,7 +13,8 @@ import java.util.List;
 public record GatewayConfig(
     Path dataDir,
     Listen listen,
-    Retention retention,
+    StateConfig state,
+    List<Webhook> webhooks,
     LakeConfig lake,
     List<EngineConfig> engines,
     List<Endpoint> endpoints,

@@ -18,27 +18,28 @@ final class GuardsReader {
     this.root = root;
     Section groupSections = root.section("groups");
     for (String name : groupSections.keys()) {
-      groups.put(name, guards(groupSections.section(name).section("guards")));
+      groups.put(name, guards(groupSections.section(name).section("guards"), false));
     }
     Section userSections = root.section("users");
     for (String name : userSections.keys()) {
       if (userSections.section(name).has("guards")) {
-        users.put(name, guards(userSections.section(name).section("guards")));
+        users.put(name, guards(userSections.section(name).section("guards"), false));
       }
     }
   }
 
   GuardStack of(Section endpoint) {
-    return new GuardStack(guards(endpoint.section("guards")), groups, users);
+    return new GuardStack(guards(endpoint.section("guards"), true), groups, users);
   }
 
-  private GuardConfig guards(Section section) {
+  private GuardConfig guards(Section section, boolean ofEndpoint) {
     section
-        .notBuilt("cost guard", "max-scan")
         .notBuilt("masks", "masks")
-        .notBuilt("approvals", "approval")
-        .only("read-only");
-    return new GuardConfig(section.flag("read-only", false));
+        .only("read-only", "max-scan", "max-cost", "max-rows", "max-rate", "budgets", "approval");
+    return new GuardConfig(
+        section.flag("read-only", false),
+        CostReader.limits(section, ofEndpoint),
+        CostReader.approval(section));
   }
 
   /** Refuses whatever would let a user slip past the guards that were meant for them. */

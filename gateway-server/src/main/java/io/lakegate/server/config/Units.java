@@ -1,9 +1,9 @@
 package io.lakegate.server.config;
 
+import io.lakegate.api.query.Amounts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,26 +68,11 @@ public final class Units {
     };
   }
 
-  /** Rounds to one decimal in the largest unit that fits: {@code 1.5 GB}. */
   public static String formatSize(long bytes) {
-    int power = 0;
-    double value = (double) bytes;
-    while (value >= 1024 && power < PREFIXES.length()) {
-      value /= 1024;
-      power++;
-    }
-    String prefix = power == 0 ? "" : PREFIXES.substring(power - 1, power).toUpperCase(Locale.ROOT);
-    return String.format(Locale.ROOT, "%.1f", value).replace(".0", "") + " " + prefix + "B";
+    return Amounts.size(bytes);
   }
 
-  /** Uses the largest unit that loses nothing: {@code 90s}. */
   static String formatTime(Duration time) {
-    long millis = time.toMillis();
-    for (String unit : List.of("d", "h", "m", "s")) {
-      if (millis > 0 && millis % millisPer(unit) == 0) {
-        return millis / millisPer(unit) + unit;
-      }
-    }
-    return millis + "ms";
+    return Amounts.time(time);
   }
 }

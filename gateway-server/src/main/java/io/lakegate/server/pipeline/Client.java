@@ -12,6 +12,7 @@ import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The session that sent a statement, as the pipeline sees it. */
@@ -37,6 +38,9 @@ public interface Client {
   AnalysisContext analysisContext(TableResolver tables, Instant statementStart);
 
   CatalogUser catalogUser();
+
+  /** The values of all settings that can bear on what a statement does. */
+  Map<String, String> settings();
 
   @Nullable String pinnedEngine();
 

@@ -21,6 +21,7 @@ import io.lakegate.guard.Verdict;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Rule;
+import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.Analysis;
@@ -46,6 +47,7 @@ public final class QueryPipeline {
   private final PgCatalog pgCatalog;
   private final RunningQueries running;
   private final ProcedureCalls calls;
+  private final Oversight oversight;
   private final Consumer<QueryEvent> events;
   private final BufferAllocator allocator;
   private final Clock clock;
@@ -66,6 +68,7 @@ public final class QueryPipeline {
       SystemTables systemTables,
       PgCatalog pgCatalog,
       MaintenanceAgent agent,
+      Oversight oversight,
       Consumer<QueryEvent> events,
       BufferAllocator allocator,
       Clock clock) {
@@ -74,9 +77,14 @@ public final class QueryPipeline {
     this.pgCatalog = pgCatalog;
     this.running = agent.queries();
     this.calls = new ProcedureCalls(agent.procedures(), analyzer, allocator);
+    this.oversight = oversight;
     this.events = events;
     this.allocator = allocator;
     this.clock = clock;
+  }
+
+  public Approvals approvals() {
+    return oversight.approvals();
   }
 
   public List<ParsedStatement> parse(Client client, String sql) {
@@ -202,6 +210,10 @@ public final class QueryPipeline {
     Rule rule = RoutingRules.apply(client, analysis, plans, lakehouse, record);
     cancellation.throwIfCancelled();
 
+    Checkpoint checkpoint = new Checkpoint(oversight, client, request, analysis, record);
+    if (statement instanceof Statement.Call) {
+      checkpoint.pass(plans, tables, null);
+    }
     if (statement instanceof Statement.Call call && EngineCalls.handles(call)) {
       return finish(EngineCalls.run(call, client.endpoint()), record);
     }
@@ -210,8 +222,9 @@ public final class QueryPipeline {
           call, client, client.analysisContext(tables, record.startedAt()), cancellation, record);
     }
     if (statement instanceof Statement.ExplainRoute explain) {
-      RoutePlan route =
-          new Route(client, facts, plans, rule, new Renderings(explain.explained())).explain();
+      Route explained = new Route(client, facts, plans, rule, new Renderings(explain.explained()));
+      checkpoint.mark(explained);
+      RoutePlan route = explained.explain();
       record.succeed();
       return new Outcome.Rows(
           "EXPLAIN", RouteExplanation.of(route, facts.shape(), ScanPlan.total(plans), allocator));
@@ -219,12 +232,14 @@ public final class QueryPipeline {
     Renderings renderings = new Renderings(statement);
     LakeWrites writes = new LakeWrites(lakehouse, client);
     if (!renderings.needsEngine()) {
+      checkpoint.pass(plans, tables, null);
       return finish(writes.define(statement), record);
     }
 
     record.planned(plans);
-    Failover engines =
-        new Failover(new Route(client, facts, plans, rule, renderings), record, cancellation);
+    Route route = new Route(client, facts, plans, rule, renderings);
+    checkpoint.pass(plans, tables, route);
+    Failover engines = new Failover(route, record, cancellation);
     Function<Engine, EngineQuery> query =
         engine ->
             new EngineQuery(
@@ -236,7 +251,8 @@ public final class QueryPipeline {
 
     if (statement instanceof Statement.Query) {
       ResultStream rows = engines.read(engine -> engine.query(query.apply(engine), cancellation));
-      return new Outcome.Rows("SELECT", new RecordedStream(rows, record, cancellation));
+      return new Outcome.Rows(
+          "SELECT", new RecordedStream(LimitedRows.of(rows, client, record), record, cancellation));
     }
     if (statement instanceof Statement.Modify modify) {
       ToLongFunction<Engine> change =
@@ -307,6 +323,6 @@ public final class QueryPipeline {
   }
 
   private QueryRecord record(Client client, String sql) {
-    return new QueryRecord(clock.instant(), client.caller(), sql, events);
+    return new QueryRecord(clock.instant(), client.caller(), sql, events, oversight.audit());
   }
 }

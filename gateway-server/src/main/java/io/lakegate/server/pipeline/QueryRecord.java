@@ -9,12 +9,18 @@ import io.lakegate.api.query.QueryEvent.Status;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.table.TableName;
 import io.lakegate.lake.LakeView;
+import io.lakegate.server.state.AuditEntry;
+import io.lakegate.server.state.AuditEntry.Verdict;
+import io.lakegate.server.state.AuditTrail;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +38,8 @@ final class QueryRecord {
   private final Instant startedAt;
   private final Caller caller;
   private final String sql;
-  private final Consumer<QueryEvent> events;
+  private final AuditTrail audit;
+  private Consumer<QueryEvent> events;
 
   private @Nullable QueryFacts facts;
   private List<ScanPlan> plans = List.of();
@@ -42,13 +49,16 @@ final class QueryRecord {
   private @Nullable Double baseline;
   private double cost;
   private long rows;
+  private boolean judged;
   private boolean ended;
 
-  QueryRecord(Instant startedAt, Caller caller, String sql, Consumer<QueryEvent> events) {
+  QueryRecord(
+      Instant startedAt, Caller caller, String sql, Consumer<QueryEvent> events, AuditTrail audit) {
     this.startedAt = startedAt;
     this.caller = caller;
     this.sql = sql;
     this.events = events;
+    this.audit = audit;
   }
 
   String id() {
@@ -75,6 +85,67 @@ final class QueryRecord {
     snapshots = held;
   }
 
+  void whenEnded(Consumer<QueryEvent> listener) {
+    events = listener.andThen(events);
+  }
+
+  /** The tables that the statement changes, then those that it reads. */
+  List<String> tables() {
+    return facts == null
+        ? List.of()
+        : Stream.concat(
+                facts.written().stream(), facts.scans().stream().map(scan -> scan.table().name()))
+            .map(TableName::toString)
+            .distinct()
+            .toList();
+  }
+
+  /** The entry of a write, or of anything that used an approval, is on disk before it runs. */
+  void allow(@Nullable String approvalId) {
+    boolean writes = facts != null && facts.kind().writes();
+    audit(Verdict.ALLOWED, null, "", approvalId, writes || approvalId != null);
+  }
+
+  void allowNative(boolean writes) {
+    audit(Verdict.ALLOWED, null, "native SQL", null, writes);
+  }
+
+  /** Ends the record of a statement that has no approval yet. */
+  void hold(String reason, String approvalId) {
+    audit(Verdict.HELD, ErrorCode.APPROVAL_PENDING, reason, approvalId, true);
+    end(Status.DENIED, ErrorCode.APPROVAL_PENDING);
+  }
+
+  void cut(String reason) {
+    audit(Verdict.CUT, null, reason, null, false);
+  }
+
+  private void audit(
+      Verdict verdict,
+      @Nullable ErrorCode code,
+      String reason,
+      @Nullable String approvalId,
+      boolean atOnce) {
+    judged = true;
+    AuditEntry entry =
+        new AuditEntry(
+            startedAt.plusNanos(System.nanoTime() - startNanos),
+            verdict,
+            caller,
+            id,
+            shortened(sql),
+            shortened(String.join(", ", tables())),
+            code == null ? null : code.sqlState(),
+            shortened(reason),
+            approvalId,
+            null);
+    if (atOnce) {
+      audit.addNow(entry);
+    } else {
+      audit.add(entry);
+    }
+  }
+
   /** Called for each engine that is tried. */
   void routed(String chosen, String why) {
     engine = chosen;
@@ -94,6 +165,9 @@ final class QueryRecord {
   }
 
   void succeed() {
+    if (!judged && !ended) {
+      audit(Verdict.ALLOWED, null, "", null, false);
+    }
     end(Status.OK, null);
   }
 
@@ -102,6 +176,7 @@ final class QueryRecord {
   }
 
   GatewayException deny(GatewayException refusal) {
+    audit(Verdict.REFUSED, refusal.code(), refusal.getMessage(), null, true);
     end(Status.DENIED, refusal.code());
     return refusal;
   }
@@ -123,6 +198,11 @@ final class QueryRecord {
             failure.getMessage(),
             String.valueOf(failure.getCause()));
       }
+    }
+    if (!judged && !ended && code != ErrorCode.QUERY_CANCELED) {
+      // The message may quote a constant of the statement, so only the kind of fault is kept.
+      String fault = code.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      audit(Verdict.REFUSED, code, fault, null, false);
     }
     end(code == ErrorCode.QUERY_CANCELED ? Status.CANCELLED : Status.FAILED, code);
     return failure;

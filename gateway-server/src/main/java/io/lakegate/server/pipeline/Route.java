@@ -9,6 +9,7 @@ import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.routing.Candidate;
+import io.lakegate.routing.Price;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Router;
 import io.lakegate.routing.Rule;
@@ -94,6 +95,23 @@ final class Route {
         return Optional.of(new Choice(engine, reason.toString()));
       }
     }
+  }
+
+  List<PooledEngine> engines() {
+    return pool;
+  }
+
+  boolean isLocal() {
+    return local;
+  }
+
+  /** Null for a remote engine that has no price, which does not make it free. */
+  @Nullable Double costOn(PooledEngine engine) {
+    Price price = engine.tracker().profile().price();
+    if (engine.isRemote() && price.perHour() == 0 && price.perTerabyte() == 0) {
+      return null;
+    }
+    return engine.tracker().estimate(work, endpoint.policy().priority(), engine.seenAwake()).cost();
   }
 
   void ruleOut(PooledEngine engine, String why) {

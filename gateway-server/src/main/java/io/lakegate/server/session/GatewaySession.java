@@ -18,6 +18,7 @@ import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.engine.remote.NativeSession;
+import io.lakegate.server.approval.ApprovalNeeded;
 import io.lakegate.server.catalog.CatalogUser;
 import io.lakegate.server.pipeline.Client;
 import io.lakegate.server.pipeline.Endpoint;
@@ -30,6 +31,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -139,7 +141,22 @@ final class GatewaySession implements QuerySession, Client {
     return execute(new QueryPipeline.Request(statement, List.of(), List.of(), null));
   }
 
+  /** A wait for approval lies between two runs, so it counts against no time limit. */
   private Outcome execute(QueryPipeline.Request request) {
+    while (true) {
+      try {
+        return runOnce(request);
+      } catch (ApprovalNeeded needed) {
+        tell(needed.notice());
+        if (!settings.get(SettingCatalog.APPROVAL_WAIT).equals("on")) {
+          throw needed.toError();
+        }
+        pipeline.approvals().await(needed.approval(), requireNonNull(running).cancellation());
+      }
+    }
+  }
+
+  private Outcome runOnce(QueryPipeline.Request request) {
     refuseIfFailed(request.statement());
     boolean hadWritten = transaction.hasWritten();
     RunningStatement statement = begin();
@@ -277,6 +294,14 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public CatalogUser catalogUser() {
     return CatalogUsers.of(identity, endpoint, caller(), settings);
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    Map<String, String> values = new HashMap<>(settings.state().session());
+    values.putAll(settings.state().local());
+    values.remove(SettingCatalog.APPROVAL_WAIT);
+    return values;
   }
 
   @Override

@@ -18,6 +18,7 @@ final class SettingCatalog {
   static final String POSTGRES_VERSION = "15.18";
 
   static final String APPLICATION_NAME = "application_name";
+  static final String APPROVAL_WAIT = "lakegate.approval_wait";
   static final String CLIENT_MIN_MESSAGES = "client_min_messages";
   static final String DEFAULT_ISOLATION = "default_transaction_isolation";
   static final String DEFAULT_READ_ONLY = "default_transaction_read_only";
@@ -47,6 +48,7 @@ final class SettingCatalog {
     reported("server_version", POSTGRES_VERSION, fixed(), "The PostgreSQL release");
 
     quiet(ENGINE, "", (name, value) -> engine(name, value, engines), "The pinned engine, if any");
+    quiet(APPROVAL_WAIT, "on", SettingChecks::flag, "Whether a statement waits for its approval");
     quiet(SEARCH_PATH, "\"$user\", public", SettingChecks::searchPath, "Where tables are sought");
     quiet(STATEMENT_TIMEOUT, "0", SettingChecks::time, "How long a statement may work");
     quiet(DEFAULT_ISOLATION, "read committed", SettingChecks::isolation, "The default isolation");

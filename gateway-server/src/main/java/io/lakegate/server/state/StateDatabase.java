@@ -2,29 +2,54 @@ package io.lakegate.server.state;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.DriverDataSource;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.argument.AbstractArgumentFactory;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jdbi.v3.core.mapper.RowMapper;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
 /** The connections to the state database, whose schema is brought up to date on opening. */
 final class StateDatabase implements AutoCloseable {
-  private static final int CONNECTIONS = 4;
+  private static final int SQLITE_CONNECTIONS = 4;
+  private static final int POSTGRES_CONNECTIONS = 8;
   private static final int BUSY_TIMEOUT_MILLIS = 30_000;
+  private static final int CONNECT_SECONDS = 5;
+  private static final int ANSWER_SECONDS = 20;
   private static final int PAGE_ROWS = 2000;
 
   private final HikariDataSource pool;
+
+  /** Null for SQLite. */
+  private final @Nullable Reachability server;
+
   private final Jdbi jdbi;
 
-  private StateDatabase(HikariDataSource pool) {
+  private StateDatabase(HikariDataSource pool, @Nullable Reachability server) {
     this.pool = pool;
-    this.jdbi = Jdbi.create(pool);
+    this.server = server;
+    this.jdbi = Jdbi.create((ConnectionFactory) this::connection).registerArgument(new Texts());
   }
 
   static StateDatabase openSqlite(Path file) {
@@ -34,7 +59,42 @@ final class StateDatabase implements AutoCloseable {
     settings.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
     SQLiteDataSource source = new SQLiteDataSource(settings);
     source.setUrl("jdbc:sqlite:" + file.toUri());
+    migrate(source);
+    return new StateDatabase(new HikariDataSource(poolOf(source, SQLITE_CONNECTIONS)), null);
+  }
 
+  static StateDatabase openPostgres(StateConfig.Postgres config) {
+    // A migration may take long, or wait for the one that another replica is running.
+    migrate(postgres(config, 0));
+    DataSource source = postgres(config, ANSWER_SECONDS);
+    HikariConfig settings = poolOf(source, POSTGRES_CONNECTIONS);
+    settings.setMinimumIdle(2);
+    settings.setConnectionTimeout(CONNECT_SECONDS * 1000L);
+    settings.setValidationTimeout(1000);
+    // The stores lock rows and then read them, which a stricter default would turn into failures.
+    settings.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    // A replica that freezes inside a transaction must not keep its locks from the others.
+    settings.setConnectionInitSql("SET idle_in_transaction_session_timeout = '10s'");
+    HikariDataSource pool = new HikariDataSource(settings);
+    return new StateDatabase(
+        pool, new Reachability(source, pool.getHikariPoolMXBean()::softEvictConnections));
+  }
+
+  /** The URL's own options override these. */
+  private static DataSource postgres(StateConfig.Postgres config, int answerSeconds) {
+    Properties options = new Properties();
+    PGProperty.APPLICATION_NAME.set(options, "lakegate");
+    PGProperty.CONNECT_TIMEOUT.set(options, CONNECT_SECONDS);
+    PGProperty.LOGIN_TIMEOUT.set(options, CONNECT_SECONDS);
+    PGProperty.SOCKET_TIMEOUT.set(options, answerSeconds);
+    PGProperty.TCP_KEEP_ALIVE.set(options, true);
+    // The details of an error quote rows, and those hold users' SQL.
+    PGProperty.LOG_SERVER_ERROR_DETAIL.set(options, false);
+    return new DriverDataSource(
+        config.url(), Driver.class.getName(), options, config.user(), config.password());
+  }
+
+  private static void migrate(DataSource source) {
     // Flyway's default would let an older release run on a newer release's schema.
     Flyway.configure()
         .dataSource(source)
@@ -43,16 +103,80 @@ final class StateDatabase implements AutoCloseable {
         .ignoreMigrationPatterns(new String[0])
         .load()
         .migrate();
+  }
 
-    HikariConfig pool = new HikariConfig();
-    pool.setPoolName("state");
-    pool.setDataSource(source);
-    pool.setMaximumPoolSize(CONNECTIONS);
-    return new StateDatabase(new HikariDataSource(pool));
+  private static HikariConfig poolOf(DataSource source, int connections) {
+    HikariConfig settings = new HikariConfig();
+    settings.setPoolName("state");
+    settings.setDataSource(source);
+    settings.setMaximumPoolSize(connections);
+    return settings;
+  }
+
+  private Connection connection() throws SQLException {
+    if (!isUp()) {
+      throw unavailable(null);
+    }
+    return pool.getConnection();
+  }
+
+  /** False from shortly after its server stops answering until shortly after it is back. */
+  boolean isUp() {
+    return server == null || server.isUp();
   }
 
   Jdbi jdbi() {
     return jdbi;
+  }
+
+  /** Any failure of the database becomes {@link ErrorCode#STATE_UNAVAILABLE}. */
+  <T> T read(Function<Handle, T> work) {
+    try {
+      return jdbi.withHandle(work::apply);
+    } catch (JdbiException e) {
+      // The outer exception lists the statement's arguments, which hold users' SQL.
+      throw unavailable(e.getCause());
+    }
+  }
+
+  /** As {@link #read}, in a transaction that is on disk when this returns. */
+  <T> T write(Function<Handle, T> work) {
+    return read(handle -> handle.inTransaction(work::apply));
+  }
+
+  /** As {@link #write}, without waiting for the disk: a power cut may undo the last moments. */
+  <T> T writeUnsynced(Function<Handle, T> work) {
+    if (server != null) {
+      return write(
+          transaction -> {
+            transaction.execute("SET LOCAL synchronous_commit = off");
+            return work.apply(transaction);
+          });
+    }
+    return read(
+        handle -> {
+          handle.execute("PRAGMA synchronous = NORMAL");
+          try {
+            return handle.inTransaction(work::apply);
+          } finally {
+            handle.execute("PRAGMA synchronous = FULL");
+          }
+        });
+  }
+
+  private static GatewayException unavailable(@Nullable Throwable cause) {
+    return new GatewayException(
+            ErrorCode.STATE_UNAVAILABLE,
+            "this needs the state database, which is not available",
+            cause)
+        .withHint("Try again shortly. The server's log has the cause.");
+  }
+
+  /** Makes transactions that lock the same name run one after another, on every replica. */
+  static void lock(Handle transaction, String name) {
+    transaction.execute(
+        "INSERT INTO counters VALUES (?, 0) ON CONFLICT (name) DO UPDATE SET last_seq = 0",
+        "lock: " + name);
   }
 
   /** Reserves row numbers for a table until the transaction ends, and returns the first. */
@@ -89,6 +213,22 @@ final class StateDatabase implements AutoCloseable {
 
   @Override
   public void close() {
+    if (server != null) {
+      server.close();
+    }
     pool.close();
+  }
+
+  /** PostgreSQL refuses a zero in text, and one client's would cost a whole batch of rows. */
+  private static final class Texts extends AbstractArgumentFactory<String> {
+    Texts() {
+      super(Types.VARCHAR);
+    }
+
+    @Override
+    protected Argument build(String value, ConfigRegistry config) {
+      return (position, statement, context) ->
+          statement.setString(position, value.replace('\0', '\uFFFD'));
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,21 +14,38 @@ public final class StateStore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StateStore.class);
   private static final int QUEUE_CAPACITY = 10_000;
   private static final long FLUSH_MILLIS = 250;
+  private static final long AUDIT_WAITING_CHARS = 16_000_000;
 
   private final StateDatabase database;
   private final QueryHistory queries;
   private final EventQueue events;
+  private final AuditTrail audit;
+  private final StoredApprovals approvals;
+  private final QuotaUse quotas;
+  private final AuditRetention auditRetention;
   private final ScheduledExecutorService writer =
       Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "history-writer"));
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Both tasks report their own failures.
   public StateStore(Path sqliteFile, Retention retention, Clock clock) {
-    database = StateDatabase.openSqlite(sqliteFile);
-    queries = new QueryHistory(database, retention, clock);
+    this(new StateConfig(null, retention, AuditRetention.DEFAULT), () -> sqliteFile, clock);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The tasks report their own failures.
+  public StateStore(StateConfig config, Supplier<Path> sqliteFile, Clock clock) {
+    database =
+        config.postgres() == null
+            ? StateDatabase.openSqlite(sqliteFile.get())
+            : StateDatabase.openPostgres(config.postgres());
+    queries = new QueryHistory(database, config.queries(), clock);
+    audit = new AuditTrail(database, clock, AUDIT_WAITING_CHARS);
+    approvals = new StoredApprovals(database, clock);
+    quotas = new QuotaUse(database, clock);
+    auditRetention = config.audit();
+    writer.scheduleWithFixedDelay(audit::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
     events = new EventQueue(QUEUE_CAPACITY, queries::append, clock);
     writer.scheduleWithFixedDelay(events::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
     // History also ages while nothing is added to it.
-    writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.HOURS);
+    writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.MINUTES);
   }
 
   public EventQueue events() {
@@ -36,6 +54,18 @@ public final class StateStore implements AutoCloseable {
 
   public QueryHistory queries() {
     return queries;
+  }
+
+  public AuditTrail audit() {
+    return audit;
+  }
+
+  public StoredApprovals approvals() {
+    return approvals;
+  }
+
+  public QuotaUse quotas() {
+    return quotas;
   }
 
   public Ledger ledger() {
@@ -58,16 +88,20 @@ public final class StateStore implements AutoCloseable {
   @Override
   public void close() {
     writer.shutdown();
+    audit.flush();
     events.flush();
     database.close();
   }
 
-  private void trim() {
+  void trim() {
     try {
       queries.trim();
+      audit.trim(auditRetention);
+      approvals.trim(auditRetention);
+      quotas.trim();
     } catch (RuntimeException e) {
-      if (!writer.isShutdown()) {
-        LOG.warn("Could not remove old queries from the history", e);
+      if (!writer.isShutdown() && database.isUp()) {
+        LOG.warn("Could not remove old rows from the state database", e);
       }
     }
   }

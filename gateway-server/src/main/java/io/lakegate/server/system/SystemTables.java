@@ -99,6 +99,7 @@ public final class SystemTables {
       StateStore state, List<PooledEngine> engines, Lakehouse lakehouse, MaintenanceAgent agent) {
     this.pending = state.events();
     this.tables = new HashMap<>(HealthTables.of(agent));
+    tables.putAll(GuardTables.of(state));
     tables.putAll(RoutingTables.of(state.ledger(), engines));
     tables.putAll(
         Map.of(

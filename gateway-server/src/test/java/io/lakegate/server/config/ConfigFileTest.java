@@ -161,7 +161,7 @@ class ConfigFileTest {
           maintenance: {policies: {prod.shop: {}}} | there is no catalog "prod"
           listen: {mysql: 3307} | listen.mysql: this version of Lakegate has no MySQL listener
           listen: {flight: 32010} | listen.flight: this version
-          state: {url: "jdbc:postgresql://db/lakegate"} | state.url: this version
+          state: {url: "jdbc:mysql://db/lakegate"} | state.url: write jdbc:postgresql://HOST
           catalogs: {prod: {type: rest, properties: {url: x}}} | needs the property "uri"
           catalogs: {prod: {properties: {uri: x}}} | give the catalog
           catalogs: {prod: {type: s3tables, properties: {warehouse: x}}} | must be a table bucket
@@ -177,7 +177,7 @@ class ConfigFileTest {
           limits: {message-size: 2 GB} | must be from 1 KB to 1 GB
           limits: {idle-timeout: 0} | idle-timeout must be above 0
           endpoints: {a: {optimize: cheap}} | "cheap" is not one of: cost, latency, throughput
-          endpoints: {a: {guards: {max-scan: 1 GB}}} | guards.max-scan: this version
+          endpoints: {a: {guards: {max-scan: much}}} | is not a size
           endpoints: {a: {guards: {masks: [{column: x}]}}} | guards.masks: this version
           routing-rules: [{name: a}] | routing-rules[1]: a rule needs either engines or deny
           maintenance: {policies: {"*": {orphan-age: 1h}}} | orphan-age: must be from 1d

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -21,17 +20,24 @@ final class ColumnStats {
   private final BitSet onlyNulls = new BitSet();
   private final BitSet maybeNan = new BitSet();
   private final BitSet noNumbers = new BitSet();
+  private final BitSet unsized = new BitSet();
   private final long[] bytes;
 
   ColumnStats(NestedField field, List<DataFile> files) {
     lower = new byte[files.size()][];
     upper = new byte[files.size()][];
     bytes = new long[files.size()];
-    Set<Integer> leaves = TypeUtil.getProjectedIds(Types.StructType.of(field));
+    List<Integer> leaves =
+        TypeUtil.indexById(Types.StructType.of(field)).values().stream()
+            .filter(part -> !part.type().isNestedType())
+            .map(NestedField::fieldId)
+            .toList();
     for (int i = 0; i < files.size(); i++) {
       DataFile file = files.get(i);
       for (int leaf : leaves) {
-        bytes[i] += Objects.requireNonNullElse(get(file.columnSizes(), leaf), 0L);
+        Long size = get(file.columnSizes(), leaf);
+        bytes[i] += Objects.requireNonNullElse(size, 0L);
+        unsized.set(i, unsized.get(i) || size == null);
       }
       if (field.type().isPrimitiveType()) {
         record(i, field, file);
@@ -94,6 +100,11 @@ final class ColumnStats {
   /** Whether the file may hold values that are neither null nor NaN: those that bounds describe. */
   boolean mayHaveOrdinary(int file) {
     return !noNumbers.get(file);
+  }
+
+  /** Whether the manifest gives no size for some part of the column. */
+  boolean isUnsized(int file) {
+    return unsized.get(file);
   }
 
   long bytes(int file) {

@@ -27,7 +27,10 @@ final class ManifestIndex {
   private final List<PlannedFile> files;
   private final List<StructLike> partitions = new ArrayList<>();
   private final int[] partitionOfFile;
-  private final BitSet withoutColumnSizes = new BitSet();
+
+  /** For each file, the bytes that the manifest assigns to no column. */
+  private final long[] unassignedBytes;
+
   private final Map<Integer, ColumnStats> columns = new HashMap<>();
 
   static ManifestIndex read(ManifestFile manifest, TableState table) {
@@ -45,6 +48,7 @@ final class ManifestIndex {
   private ManifestIndex(List<DataFile> dataFiles, PartitionSpec spec, TableMetadata table) {
     files = new ArrayList<>(dataFiles.size());
     partitionOfFile = new int[dataFiles.size()];
+    unassignedBytes = new long[dataFiles.size()];
     Map<StructLike, Integer> positions =
         org.apache.iceberg.util.StructLikeMap.create(spec.partitionType());
     for (int i = 0; i < dataFiles.size(); i++) {
@@ -55,7 +59,12 @@ final class ManifestIndex {
         partitions.add(file.partition());
       }
       files.add(new PlannedFile(file, spec, partitions.get(partitionOfFile[i])));
-      withoutColumnSizes.set(i, file.columnSizes() == null || file.columnSizes().isEmpty());
+      long assigned = 0;
+      for (long size :
+          Objects.requireNonNullElse(file.columnSizes(), Map.<Integer, Long>of()).values()) {
+        assigned += size;
+      }
+      unassignedBytes[i] = Math.max(0, file.fileSizeInBytes() - assigned);
     }
     // Earlier schemas count too, since time travel can filter on a column that was dropped.
     Map<Integer, NestedField> fields = new HashMap<>();
@@ -91,10 +100,13 @@ final class ManifestIndex {
     for (int i = 0; i < files.size(); i++) {
       if (matching.get(partitionOfFile[i]) && boundsTest.test(i)) {
         selected.add(files.get(i));
+        boolean unsized = false;
         for (ColumnStats column : read) {
-          bytes +=
-              withoutColumnSizes.get(i) ? files.get(i).bytes() / columns.size() : column.bytes(i);
+          bytes += column.bytes(i);
+          unsized |= column.isUnsized(i);
         }
+        // A column of unknown size may be all that the others leave.
+        bytes += unsized ? unassignedBytes[i] : 0;
       }
     }
     return bytes;

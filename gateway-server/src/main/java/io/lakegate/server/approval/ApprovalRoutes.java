@@ -1,0 +1,122 @@
+package io.lakegate.server.approval;
+
+import io.lakegate.api.access.Identity;
+import io.lakegate.api.access.Role;
+import io.lakegate.server.http.ApiCall;
+import io.lakegate.server.http.ApiRoute;
+import io.lakegate.server.http.Clearance;
+import io.lakegate.server.http.Page;
+import io.lakegate.server.http.Problem;
+import io.lakegate.server.state.Approval;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /api/v1/approvals}. A request shows its whole SQL, so others' are only for approvers. */
+public final class ApprovalRoutes {
+  private static final String PATH = "/api/v1/approvals";
+
+  private final Approvals approvals;
+
+  record Decision(@Nullable String comment) {}
+
+  record ApprovalView(
+      String id,
+      Approval.Status status,
+      String user,
+      String endpoint,
+      String protocol,
+      String application,
+      String sql,
+      List<String> parameters,
+      List<String> tables,
+      String reason,
+      long estimatedBytes,
+      @Nullable Double estimatedCost,
+      Instant requestedAt,
+      Instant expiresAt,
+      @Nullable String decidedBy,
+      @Nullable Instant decidedAt,
+      String comment) {
+    static ApprovalView of(Approval approval) {
+      Approval.Request request = approval.request();
+      return new ApprovalView(
+          approval.id(),
+          approval.status(),
+          request.caller().user(),
+          request.caller().endpoint(),
+          request.caller().protocol(),
+          request.caller().application(),
+          request.sql(),
+          request.parameters(),
+          request.tables(),
+          request.reason(),
+          request.estimatedBytes(),
+          request.estimatedCost(),
+          approval.requestedAt(),
+          approval.expiresAt(),
+          approval.decidedBy(),
+          approval.decidedAt(),
+          approval.comment());
+    }
+  }
+
+  public ApprovalRoutes(Approvals approvals) {
+    this.approvals = approvals;
+  }
+
+  public List<ApiRoute> routes() {
+    return List.of(
+        ApiRoute.get(
+                PATH, Clearance.USER, "List approvals, newest first: yours, or as approver all")
+            .query("status", Approval.Status.class, "Only those with this status")
+            .returnsPage(ApprovalView.class, this::list),
+        ApiRoute.get(PATH + "/{id}", Clearance.USER, "Get an approval")
+            .returns(ApprovalView.class, call -> ApprovalView.of(visible(call))),
+        ApiRoute.post(PATH + "/{id}/grant", Clearance.APPROVER, "Let the statement run once")
+            .accepts(Decision.class)
+            .returns(
+                ApprovalView.class,
+                call ->
+                    ApprovalView.of(
+                        approvals.grant(
+                            visible(call).id(), call.identity().user(), comment(call)))),
+        ApiRoute.post(
+                PATH + "/{id}/deny", Clearance.APPROVER, "Refuse it, or take back an unused grant")
+            .accepts(Decision.class)
+            .returns(
+                ApprovalView.class,
+                call ->
+                    ApprovalView.of(
+                        approvals.deny(
+                            visible(call).id(), call.identity().user(), comment(call)))));
+  }
+
+  private Page<ApprovalView> list(ApiCall call) {
+    Approval.Status status = call.choice("status", Approval.Status.class).orElse(null);
+    String user = approves(call.identity()) ? null : call.identity().user();
+    return call.page(
+        below -> approvals.page(status, user, below, call.limit() + 1).stream(),
+        Map.Entry::getKey,
+        entry -> ApprovalView.of(entry.getValue()));
+  }
+
+  private Approval visible(ApiCall call) {
+    Identity caller = call.identity();
+    return approvals
+        .find(call.path("id"))
+        .filter(found -> approves(caller) || found.request().caller().user().equals(caller.user()))
+        .orElseThrow(() -> Problem.notFound("There is no approval \"" + call.path("id") + "\"."));
+  }
+
+  private static boolean approves(Identity identity) {
+    return identity.isAdmin() || identity.has(Role.APPROVER);
+  }
+
+  /** The body may be left out. */
+  private static String comment(ApiCall call) {
+    return Objects.requireNonNullElse(call.body(Decision.class).comment(), "");
+  }
+}

@@ -1,0 +1,34 @@
+package io.lakegate.guard;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What statements may cost. A limit that is not set has the largest value of its type.
+ *
+ * @param maxScan estimated bytes of one statement
+ * @param maxCost estimated money for one statement
+ * @param maxRows rows of one result, beyond which it is cut
+ */
+public record CostLimits(long maxScan, double maxCost, long maxRows, Set<Quota> quotas) {
+  public static final CostLimits NONE =
+      new CostLimits(Long.MAX_VALUE, Double.POSITIVE_INFINITY, Long.MAX_VALUE, Set.of());
+
+  public CostLimits {
+    quotas = Set.copyOf(quotas);
+  }
+
+  /** Both at once: the lower of each cap, and every quota. */
+  public CostLimits and(CostLimits other) {
+    return new CostLimits(
+        Math.min(maxScan, other.maxScan),
+        Math.min(maxCost, other.maxCost),
+        Math.min(maxRows, other.maxRows),
+        Stream.concat(quotas.stream(), other.quotas.stream()).collect(Collectors.toSet()));
+  }
+
+  public boolean budgetsMoney() {
+    return quotas.stream().anyMatch(quota -> quota.measure() == Quota.Measure.MONEY);
+  }
+}
