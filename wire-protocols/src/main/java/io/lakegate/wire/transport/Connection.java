@@ -157,7 +157,8 @@ public final class Connection {
     channel.close().awaitUninterruptibly();
   }
 
-  void disconnect() {
+  /** Closes at once, which stops the running command. Does not block. */
+  public void disconnect() {
     channel.close().addListener(closed -> loginDeadline.cancel(false));
   }
 
