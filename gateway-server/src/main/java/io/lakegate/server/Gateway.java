@@ -23,6 +23,8 @@ import io.lakegate.server.login.TlsConfig;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.Oversight;
 import io.lakegate.server.pipeline.QueryPipeline;
+import io.lakegate.server.privacy.DataGuards;
+import io.lakegate.server.privacy.GuardSurvey;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateConfig;
 import io.lakegate.server.state.StateStore;
@@ -253,13 +255,14 @@ public final class Gateway implements AutoCloseable {
     PgCatalog pgCatalog =
         own(
             new PgCatalog(
-                lakehouse,
-                directory.root().resolve("spill/catalog"),
-                SqlAnalyzer.hostFunction(clock)));
+                directory.root().resolve("spill/catalog"), SqlAnalyzer.hostFunction(clock)));
+    DataGuards guards = new DataGuards(config.privacy(), lakehouse, state.masks());
+    own(new GuardSurvey(guards));
     QueryPipeline pipeline =
         new QueryPipeline(
             lakehouse,
-            new SystemTables(state, engines.all(), lakehouse, agent),
+            guards,
+            new SystemTables(state, engines.all(), lakehouse, agent, guards),
             pgCatalog,
             agent,
             new Oversight(state.quotas(), approvals, state.audit()),

@@ -5,13 +5,17 @@ package io.lakegate.guard;
  *
  * @param readOnly refuses every statement that would change a table or the catalog
  */
-public record GuardConfig(boolean readOnly, CostLimits cost, ApprovalRules approval) {
+public record GuardConfig(
+    boolean readOnly, DataPolicy data, CostLimits cost, ApprovalRules approval) {
   public static final GuardConfig NONE =
-      new GuardConfig(false, CostLimits.NONE, ApprovalRules.NONE);
+      new GuardConfig(false, DataPolicy.NONE, CostLimits.NONE, ApprovalRules.NONE);
 
   /** Both at once: of each guard, the stricter. The order does not matter. */
   public GuardConfig and(GuardConfig other) {
     return new GuardConfig(
-        readOnly || other.readOnly, cost.and(other.cost), approval.and(other.approval));
+        readOnly || other.readOnly,
+        data.and(other.data),
+        cost.and(other.cost),
+        approval.and(other.approval));
   }
 }

@@ -17,7 +17,7 @@ class GuardsTest {
   private static final TableName ORDERS = new TableName("lake", "shop", "orders");
 
   private final Guards readOnly =
-      new Guards(new GuardConfig(true, CostLimits.NONE, ApprovalRules.NONE));
+      new Guards(new GuardConfig(true, DataPolicy.NONE, CostLimits.NONE, ApprovalRules.NONE));
 
   @ParameterizedTest
   @EnumSource(names = {"SELECT", "SESSION"})

@@ -85,7 +85,8 @@ public final class LakeView implements TableResolver {
     return state(name).orElseThrow(() -> OpenCatalog.noSuchTable(name));
   }
 
-  private Optional<TableState> state(TableName name) {
+  /** Empty when there is no such table. */
+  public Optional<TableState> state(TableName name) {
     return pinned.computeIfAbsent(
         name,
         key ->

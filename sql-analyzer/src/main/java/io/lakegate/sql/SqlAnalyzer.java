@@ -14,8 +14,10 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.BoundStatement;
 import io.lakegate.sql.bind.Parameters;
+import io.lakegate.sql.bind.Restrictions;
 import io.lakegate.sql.bind.StatementBinder;
 import io.lakegate.sql.facts.Scans;
+import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.render.HostCalls;
@@ -40,6 +42,20 @@ public final class SqlAnalyzer {
   /** What the SQL rendered for DuckDB calls back. */
   public static HostFunction hostFunction(Clock clock) {
     return new HostCalls(clock);
+  }
+
+  /** Refuses text that is not one whole expression. */
+  public static void checkCondition(String text) {
+    SqlParser.expression(text);
+    if (SqlParser.script("SELECT " + text).size() > 1) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "a condition cannot go on after a semicolon");
+    }
+  }
+
+  /** Whether the statement only computes the arguments of an {@code EXECUTE}. */
+  public static boolean isArgumentList(ParsedStatement statement) {
+    return statement instanceof ParsedSql parsed && parsed.command() instanceof Command.Arguments;
   }
 
   /** Parses a script. A syntax error in any statement fails them all. */
@@ -89,16 +105,18 @@ public final class SqlAnalyzer {
     if (bound.kind().writes()) {
       shape = bound.kind() == StatementKind.DDL ? Shape.DDL : Shape.WRITE;
     }
+    Restrictions restricted = Restrictions.apply(binding, bound, scans);
     return new Analysis(
-        bound.statement(),
+        restricted.statement(),
         new QueryFacts(
             bound.kind(),
             shape,
             fingerprint(parsed, scans),
             bound.columns(),
-            scans,
+            restricted.scans(),
             bound.written()),
-        parameters.types());
+        parameters.types(),
+        restricted.filterMayFail());
   }
 
   /** The same text means other tables under another search path, so their names count too. */

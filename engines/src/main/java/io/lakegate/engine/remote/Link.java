@@ -3,6 +3,7 @@ package io.lakegate.engine.remote;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.sql.SQLException;
@@ -76,13 +77,17 @@ final class Link implements Connector.Lookup, AutoCloseable {
   }
 
   /** A call for a client's statement, which the cancellation stops until it is closed. */
-  RemoteCall call(Cancellation cancellation) {
-    return call(statements, cancellation);
+  RemoteCall call(EngineSql sql, Cancellation cancellation) {
+    return call(statements, sql.confidential(), cancellation);
+  }
+
+  RemoteCall call(ConnectionPool pool, Cancellation cancellation) {
+    return call(pool, false, cancellation);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The clean-up cannot fail.
-  RemoteCall call(ConnectionPool pool, Cancellation cancellation) {
-    RemoteCall call = new RemoteCall(pool, workers, this::translate);
+  private RemoteCall call(ConnectionPool pool, boolean confidential, Cancellation cancellation) {
+    RemoteCall call = new RemoteCall(pool, workers, thrown -> translate(thrown, confidential));
     running.add(call);
     Cancellation.Registration registration =
         cancellation.onCancel(
@@ -116,7 +121,7 @@ final class Link implements Connector.Lookup, AutoCloseable {
   }
 
   private <T> T briefly(Connector.Work<T> work) {
-    try (RemoteCall call = new RemoteCall(lookups, workers, this::translate)) {
+    try (RemoteCall call = new RemoteCall(lookups, workers, thrown -> translate(thrown, false))) {
       CompletableFuture.delayedExecutor(LOOKUP_TIMEOUT.toSeconds(), TimeUnit.SECONDS, workers)
           .execute(
               () ->
@@ -129,7 +134,7 @@ final class Link implements Connector.Lookup, AutoCloseable {
   }
 
   /** The driver's own text goes to the log alone, and no cause is kept: both may hold SQL. */
-  private GatewayException translate(Throwable thrown) {
+  private GatewayException translate(Throwable thrown, boolean confidential) {
     if (thrown instanceof GatewayException known) {
       return known;
     } else if (thrown instanceof OutOfMemoryError) {
@@ -142,16 +147,17 @@ final class Link implements Connector.Lookup, AutoCloseable {
             : Failure.of(
                 ErrorCode.INTERNAL_ERROR,
                 "the driver of " + settings + " failed; see the gateway's log");
+    String detail = confidential ? failure.message() : detail(thrown);
     if (failure.engineDown()) {
       GatewayException error = unavailable(failure.message());
       if (monitor.markDown(error.getMessage())) {
-        LOG.warn("Engine {} is down: {}", settings.name(), detail(thrown));
+        LOG.warn("Engine {} is down: {}", settings.name(), detail);
       }
       workers.execute(statements::clear);
       return error;
     } else if (failure.code().category() != ErrorCode.Category.USER
         || failure.code() == ErrorCode.FEATURE_NOT_SUPPORTED) {
-      LOG.warn("A statement failed on engine {}: {}", settings.name(), detail(thrown));
+      LOG.warn("A statement failed on engine {}: {}", settings.name(), detail);
     }
     return new GatewayException(failure.code(), failure.message());
   }

@@ -146,7 +146,7 @@ public final class RemoteEngine implements Engine {
     cancellation.throwIfCancelled();
     refuse(firstRefusal(query.plans(), query.columns()));
     String sql = query.sql().fill(index -> relation(query, index));
-    RemoteCall call = link.call(cancellation);
+    RemoteCall call = link.call(query.sql(), cancellation);
     try {
       ResultSet rows = call.run(statement -> connector.query(statement, query, sql));
       link.monitor().markUp(true);
@@ -216,7 +216,7 @@ public final class RemoteEngine implements Engine {
                         ? Names.table(catalog(table), table)
                         : relation(statement, index));
     Optional<String> before = metadata(table).map(TableMetadata::metadataFileLocation);
-    try (RemoteCall call = link.call(cancellation)) {
+    try (RemoteCall call = link.call(statement.sql(), cancellation)) {
       // Tells an engine that was down all along from one that is lost with the change in its hands.
       call.run(connector::probe);
       try {

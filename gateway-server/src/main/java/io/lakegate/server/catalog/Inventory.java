@@ -7,11 +7,13 @@ import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
-import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.TypeKind;
-import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.server.privacy.Exposure;
+import io.lakegate.server.privacy.GuardedLake;
+import io.lakegate.server.privacy.WriteGuard;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -43,7 +45,7 @@ final class Inventory {
       new Schema(13_207, Introspection.INFORMATION_SCHEMA);
   private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
 
-  private final Lakehouse lakehouse;
+  private final GuardedLake lake;
 
   private final Oids oids;
   private final CatalogUser user;
@@ -52,8 +54,8 @@ final class Inventory {
 
   record Schema(long oid, String name) {}
 
-  Inventory(Lakehouse lakehouse, Oids oids, CatalogUser user) {
-    this.lakehouse = lakehouse;
+  Inventory(GuardedLake lake, Oids oids, CatalogUser user) {
+    this.lake = lake;
 
     this.oids = oids;
     this.user = user;
@@ -125,17 +127,16 @@ final class Inventory {
   }
 
   boolean mayWrite(StatementKind kind, Relation relation) {
+    TableName table = new TableName(user.catalog(), relation.schema().name(), relation.name());
     return !relation.isBuiltIn()
-        && user.mayWrite()
-            .test(
-                kind,
-                List.of(new TableName(user.catalog(), relation.schema().name(), relation.name())));
+        && user.mayWrite().test(kind, List.of(table))
+        && new WriteGuard(lake).mayChange(table);
   }
 
   private Map<String, Schema> listSchemas() {
     Map<String, Schema> all = new LinkedHashMap<>();
     List.of(PG_CATALOG, INFORMATION_SCHEMA).forEach(schema -> all.put(schema.name(), schema));
-    for (SchemaName name : lakehouse.schemas(user.catalog())) {
+    for (SchemaName name : lake.schemas(user.catalog())) {
       if (!name.name().equals(TableName.SYSTEM_SCHEMA)) {
         all.putIfAbsent(name.name(), new Schema(oids.of("schema " + name), name.name()));
       }
@@ -172,7 +173,7 @@ final class Inventory {
 
   private Stream<Relation> tables(Schema schema) {
     try {
-      return lakehouse.tables(new SchemaName(user.catalog(), schema.name())).stream()
+      return lake.tables(new SchemaName(user.catalog(), schema.name())).stream()
           .map(
               name ->
                   new Relation(
@@ -188,25 +189,28 @@ final class Inventory {
   /** One damaged table must not keep a tool from browsing the others. */
   private Relation.Details details(TableName name) {
     try {
-      return lakehouse.state(name).map(Inventory::details).orElse(Relation.Details.UNREADABLE);
+      return lake.table(TableRef.of(name))
+          .map(columns -> details(lake.unguarded().state(name).orElseThrow(), columns))
+          .orElse(Relation.Details.UNREADABLE);
     } catch (GatewayException e) {
       LOG.warn("{} is listed without columns: {}", name, e.getMessage());
       return Relation.Details.UNREADABLE;
     }
   }
 
-  private static Relation.Details details(TableState table) {
+  private Relation.Details details(TableState table, TableSchema columns) {
+    boolean counted = lake.exposure(table.name()) != Exposure.FILTERED;
     Snapshot snapshot = table.metadata().currentSnapshot();
     return new Relation.Details(
         attributes(
-            table.columns(TableVersion.CURRENT),
+            columns,
             column -> {
               Types.NestedField field = table.metadata().schema().findField(column.id());
               return field == null ? null : field.doc();
             }),
         table.metadata().properties().get("comment"),
-        total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP),
-        total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP));
+        counted ? total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP) : -1,
+        counted ? total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP) : -1);
   }
 
   private static long total(@Nullable Snapshot snapshot, String key) {

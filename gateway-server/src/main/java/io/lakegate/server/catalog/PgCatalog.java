@@ -13,8 +13,8 @@ import io.lakegate.api.table.Introspection;
 import io.lakegate.api.type.Column;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.duckdb.DuckDbEngine;
-import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.duckdb.DuckDbConfig;
+import io.lakegate.server.privacy.GuardedLake;
 import io.lakegate.sql.RenderableSql;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +33,6 @@ public final class PgCatalog implements AutoCloseable {
   private static final long MEMORY_BYTES = 512L << 20;
   private static final long SPILL_BYTES = 1L << 30;
 
-  private final Lakehouse lakehouse;
   private final Oids oids = new Oids();
   private final Engine engine;
 
@@ -41,8 +40,8 @@ public final class PgCatalog implements AutoCloseable {
   private final Map<String, CatalogView> running = new ConcurrentHashMap<>();
 
   /** Calls back that are not about the catalogs go to {@code host}. */
-  public PgCatalog(Lakehouse lakehouse, Path spillFolder, HostFunction host) {
-    this.lakehouse = lakehouse;
+  public PgCatalog(Path spillFolder, HostFunction host) {
+
     this.engine =
         new DuckDbEngine(
             "catalog",
@@ -52,8 +51,8 @@ public final class PgCatalog implements AutoCloseable {
   }
 
   /** The catalogs for one statement. This reads nothing yet, and needs no closing. */
-  public CatalogView view(Supplier<CatalogUser> user) {
-    return new CatalogView(() -> new Inventory(lakehouse, oids, user.get()));
+  public CatalogView view(GuardedLake lake, Supplier<CatalogUser> user) {
+    return new CatalogView(() -> new Inventory(lake, oids, user.get()));
   }
 
   /**

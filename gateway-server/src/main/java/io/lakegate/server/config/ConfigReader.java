@@ -38,6 +38,7 @@ final class ConfigReader {
         "tls",
         "limits",
         "endpoints",
+        "mask-key",
         "routing-rules",
         "maintenance");
     root.value("version", 1, ConfigReader::version, version -> version);
@@ -57,7 +58,7 @@ final class ConfigReader {
             "local",
             (name, section) -> EnginesReader.read(name, section, catalogs));
     List<String> engineNames = engines.stream().map(EngineConfig::name).toList();
-    GuardsReader guards = new GuardsReader(root);
+    GuardsReader guards = new GuardsReader(root, catalogs);
     List<Endpoint> endpoints =
         named(
             root,
@@ -84,6 +85,7 @@ final class ConfigReader {
         engines,
         endpoints,
         security,
+        guards.privacy(),
         rules,
         MaintenanceReader.read(root.section("maintenance"), catalogs));
   }
@@ -157,6 +159,6 @@ final class ConfigReader {
         section.reference("catalog", "catalog", catalogs),
         section.references("engines", "engine", engines),
         RoutingReader.policy(section),
-        guards.of(section));
+        guards.of(name, section));
   }
 }

@@ -1,9 +1,11 @@
 package io.lakegate.server.config;
 
+import io.lakegate.guard.DataPolicy;
 import io.lakegate.guard.GuardConfig;
 import io.lakegate.guard.GuardStack;
 import io.lakegate.server.login.Account;
 import io.lakegate.server.login.Users;
+import io.lakegate.server.privacy.PrivacyConfig;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,33 +13,57 @@ import java.util.Map;
 /** The {@code guards} of endpoints, groups and users, which all have the same keys. */
 final class GuardsReader {
   private final Section root;
+  private final DataPolicyReader data;
+  private final Map<String, DataPolicy> policies = new LinkedHashMap<>();
   private final Map<String, GuardConfig> groups = new LinkedHashMap<>();
   private final Map<String, GuardConfig> users = new LinkedHashMap<>();
 
-  GuardsReader(Section root) {
+  GuardsReader(Section root, List<String> catalogs) {
     this.root = root;
+    this.data = new DataPolicyReader(catalogs);
     Section groupSections = root.section("groups");
     for (String name : groupSections.keys()) {
-      groups.put(name, guards(groupSections.section(name).section("guards"), false));
+      groups.put(
+          name, guards("groups." + name, groupSections.section(name).section("guards"), false));
     }
     Section userSections = root.section("users");
     for (String name : userSections.keys()) {
       if (userSections.section(name).has("guards")) {
-        users.put(name, guards(userSections.section(name).section("guards"), false));
+        users.put(
+            name, guards("users." + name, userSections.section(name).section("guards"), false));
       }
     }
   }
 
-  GuardStack of(Section endpoint) {
-    return new GuardStack(guards(endpoint.section("guards"), true), groups, users);
+  /** Call it once all endpoints have been read. */
+  PrivacyConfig privacy() {
+    return new PrivacyConfig(policies, DataPolicyReader.key(root));
   }
 
-  private GuardConfig guards(Section section, boolean ofEndpoint) {
-    section
-        .notBuilt("masks", "masks")
-        .only("read-only", "max-scan", "max-cost", "max-rows", "max-rate", "budgets", "approval");
+  GuardStack of(String name, Section endpoint) {
+    return new GuardStack(
+        guards("endpoints." + name, endpoint.section("guards"), true), groups, users);
+  }
+
+  private GuardConfig guards(String source, Section section, boolean ofEndpoint) {
+    section.only(
+        "read-only",
+        "tables",
+        "row-filters",
+        "masks",
+        "max-scan",
+        "max-cost",
+        "max-rows",
+        "max-rate",
+        "budgets",
+        "approval");
+    DataPolicy policy = data.read(section);
+    if (!policy.isEmpty()) {
+      policies.put(source, policy);
+    }
     return new GuardConfig(
         section.flag("read-only", false),
+        policy,
         CostReader.limits(section, ofEndpoint),
         CostReader.approval(section));
   }

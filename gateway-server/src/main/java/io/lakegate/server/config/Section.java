@@ -99,6 +99,14 @@ final class Section {
     return valueOf(key) != null;
   }
 
+  /** Whether the value is the word {@code null}, which YAML otherwise takes for no value. */
+  boolean isWordNull(String key) {
+    NodeTuple entry = entries.get(key);
+    return entry != null
+        && entry.getValueNode() instanceof ScalarNode word
+        && word.getValue().equalsIgnoreCase("null");
+  }
+
   /** Whether the key is there, with nothing in it. */
   boolean isEmptyList(String key) {
     return entries.containsKey(key) && holdsNothing(valueOf(key));

@@ -46,7 +46,7 @@ final class NativeSql {
 
   static List<Column> describe(
       Client client, NativeStatement statement, Cancellation cancellation, QueryRecord record) {
-    RoutingRules.applyToNative(client, record);
+    authorize(client, record);
     return statement.returnsRows()
         ? client.nativeSession().describe(statement.sql(), cancellation)
         : List.of();
@@ -54,7 +54,7 @@ final class NativeSql {
 
   static Outcome run(
       Client client, NativeStatement statement, Cancellation cancellation, QueryRecord record) {
-    RoutingRules.applyToNative(client, record);
+    authorize(client, record);
     if (statement.writes() && client.isReadOnly()) {
       throw new GatewayException(
           ErrorCode.READ_ONLY,
@@ -89,5 +89,17 @@ final class NativeSql {
         statement.command(),
         statement.countsRows() ? OptionalLong.of(rows) : OptionalLong.empty(),
         List.of());
+  }
+
+  /** The configuration refuses this for its own users, but a token can bring any group. */
+  private static void authorize(Client client, QueryRecord record) {
+    if (!client.guards().isEmpty()) {
+      throw record.deny(
+          new GatewayException(
+                  ErrorCode.INSUFFICIENT_PRIVILEGE,
+                  "native SQL is never analyzed, so a user with guards may not send it")
+              .withHint("Connect to another endpoint."));
+    }
+    RoutingRules.applyToNative(client, record);
   }
 }

@@ -23,6 +23,10 @@ import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.catalog.PgCatalog;
+import io.lakegate.server.privacy.DataGuards;
+import io.lakegate.server.privacy.Discretion;
+import io.lakegate.server.privacy.GuardedLake;
+import io.lakegate.server.privacy.WriteGuard;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -43,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryPipeline {
   private final SqlAnalyzer analyzer = new SqlAnalyzer();
   private final Lakehouse lakehouse;
+  private final DataGuards dataGuards;
   private final SystemTables systemTables;
   private final PgCatalog pgCatalog;
   private final RunningQueries running;
@@ -65,6 +70,7 @@ public final class QueryPipeline {
 
   public QueryPipeline(
       Lakehouse lakehouse,
+      DataGuards dataGuards,
       SystemTables systemTables,
       PgCatalog pgCatalog,
       MaintenanceAgent agent,
@@ -73,6 +79,7 @@ public final class QueryPipeline {
       BufferAllocator allocator,
       Clock clock) {
     this.lakehouse = lakehouse;
+    this.dataGuards = dataGuards;
     this.systemTables = systemTables;
     this.pgCatalog = pgCatalog;
     this.running = agent.queries();
@@ -175,7 +182,7 @@ public final class QueryPipeline {
 
   private Outcome run(
       Client client, Request request, Cancellation cancellation, QueryRecord record) {
-    StatementTables tables = tables(client);
+    StatementTables tables = tables(client, record.discretion().lake());
     Analysis analysis =
         analyzer.analyze(
             request.statement(),
@@ -185,6 +192,7 @@ public final class QueryPipeline {
     Statement statement = analysis.statement();
     QueryFacts facts = analysis.facts();
     record.analyzed(facts);
+    record.discretion().analyzed(request.statement(), analysis);
 
     authorize(client, analysis, record);
     if (statement instanceof Statement.SessionCommand command) {
@@ -227,7 +235,12 @@ public final class QueryPipeline {
       RoutePlan route = explained.explain();
       record.succeed();
       return new Outcome.Rows(
-          "EXPLAIN", RouteExplanation.of(route, facts.shape(), ScanPlan.total(plans), allocator));
+          "EXPLAIN",
+          RouteExplanation.of(
+              route,
+              facts.shape(),
+              record.discretion().hidesFigures() ? null : ScanPlan.total(plans),
+              allocator));
     }
     Renderings renderings = new Renderings(statement);
     LakeWrites writes = new LakeWrites(lakehouse, client);
@@ -272,6 +285,9 @@ public final class QueryPipeline {
   private static void authorize(Client client, Analysis analysis, QueryRecord record) {
     QueryFacts facts = analysis.facts();
     if (client.guards().authorize(record.caller(), facts) instanceof Verdict.Deny denial) {
+      throw record.deny(denial.toException());
+    }
+    if (new WriteGuard(record.discretion().lake()).judge(analysis) instanceof Verdict.Deny denial) {
       throw record.deny(denial.toException());
     }
     if (analysis.statement() instanceof Statement.Call && !client.isAdmin()) {
@@ -319,10 +335,24 @@ public final class QueryPipeline {
   }
 
   private StatementTables tables(Client client) {
-    return new StatementTables(lakehouse.view(), systemTables, pgCatalog.view(client::catalogUser));
+    return tables(client, lake(client));
+  }
+
+  private StatementTables tables(Client client, GuardedLake lake) {
+    return new StatementTables(lake, systemTables, pgCatalog.view(lake, client::catalogUser));
+  }
+
+  private GuardedLake lake(Client client) {
+    return dataGuards.view(client.guards().config().data());
   }
 
   private QueryRecord record(Client client, String sql) {
-    return new QueryRecord(clock.instant(), client.caller(), sql, events, oversight.audit());
+    return new QueryRecord(
+        clock.instant(),
+        client.caller(),
+        sql,
+        new Discretion(lake(client), client.caller()),
+        events,
+        oversight.audit());
   }
 }

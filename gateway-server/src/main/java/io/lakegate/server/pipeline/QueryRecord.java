@@ -10,7 +10,7 @@ import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.LakeView;
+import io.lakegate.server.privacy.Discretion;
 import io.lakegate.server.state.AuditEntry;
 import io.lakegate.server.state.AuditEntry.Verdict;
 import io.lakegate.server.state.AuditTrail;
@@ -38,6 +38,7 @@ final class QueryRecord {
   private final Instant startedAt;
   private final Caller caller;
   private final String sql;
+  private final Discretion discretion;
   private final AuditTrail audit;
   private Consumer<QueryEvent> events;
 
@@ -53,10 +54,16 @@ final class QueryRecord {
   private boolean ended;
 
   QueryRecord(
-      Instant startedAt, Caller caller, String sql, Consumer<QueryEvent> events, AuditTrail audit) {
+      Instant startedAt,
+      Caller caller,
+      String sql,
+      Discretion discretion,
+      Consumer<QueryEvent> events,
+      AuditTrail audit) {
     this.startedAt = startedAt;
     this.caller = caller;
     this.sql = sql;
+    this.discretion = discretion;
     this.events = events;
     this.audit = audit;
   }
@@ -71,6 +78,15 @@ final class QueryRecord {
 
   Caller caller() {
     return caller;
+  }
+
+  Discretion discretion() {
+    return discretion;
+  }
+
+  /** The statement's text, as it may be stored. */
+  String sql() {
+    return discretion.storable(sql);
   }
 
   void analyzed(QueryFacts found) {
@@ -133,7 +149,7 @@ final class QueryRecord {
             verdict,
             caller,
             id,
-            shortened(sql),
+            shortened(sql()),
             shortened(String.join(", ", tables())),
             code == null ? null : code.sqlState(),
             shortened(reason),
@@ -182,7 +198,9 @@ final class QueryRecord {
   }
 
   /** Returns the failure, for the caller to throw. */
-  RuntimeException fail(RuntimeException failure) {
+  RuntimeException fail(RuntimeException thrown) {
+    RuntimeException failure =
+        thrown instanceof GatewayException told ? discretion.told(told) : thrown;
     ErrorCode code =
         failure instanceof GatewayException known ? known.code() : ErrorCode.INTERNAL_ERROR;
     // Protocols log only what has no code, and send clients none of the causes.
@@ -221,7 +239,7 @@ final class QueryRecord {
             id,
             startedAt,
             caller,
-            shortened(sql),
+            shortened(sql()),
             facts == null ? "" : facts.fingerprint(),
             facts == null ? null : facts.shape(),
             engine,
@@ -232,7 +250,7 @@ final class QueryRecord {
             Duration.ofNanos(System.nanoTime() - startNanos),
             cost,
             baseline == null ? cost : baseline,
-            LakeView.reads(engine == null ? List.of() : plans).stream()
+            discretion.reads(engine == null ? List.of() : plans).stream()
                 .map(QueryRecord::bounded)
                 .toList()));
   }
@@ -253,16 +271,7 @@ final class QueryRecord {
     List<ScanFilter> terms = read.filter() instanceof ScanFilter.And and ? and.terms() : List.of();
     List<ScanFilter> kept =
         terms.stream().filter(term -> values(term) <= MAX_FILTER_VALUES / terms.size()).toList();
-    return new QueryEvent.Read(
-        read.table(),
-        read.tableId(),
-        ScanFilter.and(kept),
-        read.projectedColumns(),
-        read.filterColumns(),
-        read.joinColumns(),
-        read.groupColumns(),
-        read.files(),
-        read.bytes());
+    return read.withFilter(ScanFilter.and(kept));
   }
 
   private static int values(ScanFilter filter) {

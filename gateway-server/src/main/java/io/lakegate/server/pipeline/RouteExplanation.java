@@ -31,8 +31,9 @@ final class RouteExplanation {
 
   private RouteExplanation() {}
 
+  /** The size is null where a row filter hides it, and with it every figure. */
   static ResultStream of(
-      RoutePlan plan, Shape shape, ScanPlan.Size size, BufferAllocator allocator) {
+      RoutePlan plan, Shape shape, ScanPlan.@Nullable Size size, BufferAllocator allocator) {
     return new LiteralRows(
         allocator,
         COLUMNS,
@@ -40,8 +41,13 @@ final class RouteExplanation {
   }
 
   private static List<@Nullable Object> row(
-      RoutePlan.Option option, Shape shape, ScanPlan.Size size) {
+      RoutePlan.Option option, Shape shape, ScanPlan.@Nullable Size size) {
     Estimate estimate = option.estimate();
+    if (size == null) {
+      String reason = estimate == null ? option.reason() : "a row filter hides the estimate";
+      return Arrays.asList(
+          option.engine(), option.chosen(), reason, shape.label(), null, null, null, null);
+    }
     return Arrays.asList(
         option.engine(),
         option.chosen(),

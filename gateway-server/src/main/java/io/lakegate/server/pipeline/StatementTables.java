@@ -10,6 +10,8 @@ import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.lake.LakeView;
 import io.lakegate.server.catalog.CatalogView;
+import io.lakegate.server.privacy.GuardedLake;
+import io.lakegate.server.privacy.SystemRows;
 import io.lakegate.server.system.SystemTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,18 +22,18 @@ import java.util.Optional;
  * catalogs.
  */
 final class StatementTables implements TableResolver {
-  private final LakeView lake;
+  private final GuardedLake lake;
   private final SystemTables system;
   private final CatalogView catalogs;
 
-  StatementTables(LakeView lake, SystemTables system, CatalogView catalogs) {
+  StatementTables(GuardedLake lake, SystemTables system, CatalogView catalogs) {
     this.catalogs = catalogs;
     this.lake = lake;
     this.system = system;
   }
 
   LakeView lake() {
-    return lake;
+    return lake.unguarded();
   }
 
   CatalogView catalogs() {
@@ -70,10 +72,18 @@ final class StatementTables implements TableResolver {
       }
       plans.add(
           isSystem(scan.table().name().schemaName())
-              ? system.plan(scan, new SystemTables.Viewer(client.caller().user(), client.isAdmin()))
-              : lake.plan(scan));
+              ? planSystem(scan, client)
+              : lake().plan(scan));
     }
     return plans;
+  }
+
+  /** An admin from whom anything is hidden could find it in what others have run. */
+  private ScanPlan planSystem(TableScan scan, Client client) {
+    SystemTables.Viewer viewer =
+        new SystemTables.Viewer(client.caller().user(), client.isAdmin() && !lake.hidesAnything());
+    return SystemRows.plan(
+        lake, system.schema(scan.table()).orElseThrow(), scan, wider -> system.plan(wider, viewer));
   }
 
   private boolean isSystem(SchemaName schema) {

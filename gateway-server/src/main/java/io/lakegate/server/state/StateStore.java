@@ -76,6 +76,10 @@ public final class StateStore implements AutoCloseable {
     return new StoredCookies(database);
   }
 
+  public StoredMasks masks() {
+    return new StoredMasks(database);
+  }
+
   public StoredWorkload workload() {
     return new StoredWorkload(database);
   }

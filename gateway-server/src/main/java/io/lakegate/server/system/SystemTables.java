@@ -14,6 +14,7 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.pipeline.PooledEngine;
+import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.state.EventQueue;
 import io.lakegate.server.state.QueryHistory;
 import io.lakegate.server.state.StateStore;
@@ -96,10 +97,15 @@ public final class SystemTables {
   }
 
   public SystemTables(
-      StateStore state, List<PooledEngine> engines, Lakehouse lakehouse, MaintenanceAgent agent) {
+      StateStore state,
+      List<PooledEngine> engines,
+      Lakehouse lakehouse,
+      MaintenanceAgent agent,
+      DataGuards guards) {
     this.pending = state.events();
     this.tables = new HashMap<>(HealthTables.of(agent));
     tables.putAll(GuardTables.of(state));
+    tables.putAll(PrivacyTables.of(guards));
     tables.putAll(RoutingTables.of(state.ledger(), engines));
     tables.putAll(
         Map.of(

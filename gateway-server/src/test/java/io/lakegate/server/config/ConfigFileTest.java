@@ -178,7 +178,6 @@ class ConfigFileTest {
           limits: {idle-timeout: 0} | idle-timeout must be above 0
           endpoints: {a: {optimize: cheap}} | "cheap" is not one of: cost, latency, throughput
           endpoints: {a: {guards: {max-scan: much}}} | is not a size
-          endpoints: {a: {guards: {masks: [{column: x}]}}} | guards.masks: this version
           routing-rules: [{name: a}] | routing-rules[1]: a rule needs either engines or deny
           maintenance: {policies: {"*": {orphan-age: 1h}}} | orphan-age: must be from 1d
           """)

@@ -67,7 +67,7 @@ public final class Procedures {
     Arguments arguments = new Arguments(call, procedure.parameters());
     boolean dryRun = arguments.flag("dry_run").orElse(false);
     String given = arguments.required("table", Arguments::text);
-    List<TableName> meanings = meanings(call.catalog(), given);
+    List<TableName> meanings = meanings(lake, call.catalog(), given);
     if (procedure.name().equals(REGISTER)) {
       lake.registerTable(meanings.get(0), arguments.required("metadata_file", Arguments::text));
     }
@@ -99,8 +99,27 @@ public final class Procedures {
                     }));
   }
 
+  /** Every table that a call's arguments may mean. The table is each procedure's first argument. */
+  public static List<TableName> tables(
+      Lakehouse lake,
+      String catalog,
+      List<@Nullable Object> positional,
+      Map<String, @Nullable Object> named) {
+    return Stream.concat(
+            positional.stream().limit(1),
+            named.keySet().stream()
+                .filter(name -> name.toLowerCase(Locale.ROOT).equals("table"))
+                .map(named::get))
+        .flatMap(
+            given ->
+                given instanceof String text && text.contains(".")
+                    ? meanings(lake, catalog, text).stream()
+                    : Stream.empty())
+        .toList();
+  }
+
   /** A first part may be a catalog or the top of a nested schema. */
-  private List<TableName> meanings(String catalog, String given) {
+  private static List<TableName> meanings(Lakehouse lake, String catalog, String given) {
     List<String> parts = TableNames.parts(given);
     if (parts.size() < 2) {
       throw new GatewayException(

@@ -11,12 +11,17 @@ import java.util.function.IntFunction;
  *
  * @param fragments the text around the gaps: one more than there are gaps
  * @param scans for each gap, an index into the statement's scans
+ * @param confidential whether the SQL, and whatever an engine says about it, must stay out of logs
  */
-public record EngineSql(List<String> fragments, List<Integer> scans) {
+public record EngineSql(List<String> fragments, List<Integer> scans, boolean confidential) {
   public static final String RAISED = "LAKEGATE:";
 
   /** In place of a scan's index: the gap is for the quoted name of the table that is changed. */
   public static final int TARGET = -1;
+
+  public EngineSql(List<String> fragments, List<Integer> scans) {
+    this(fragments, scans, false);
+  }
 
   /**
    * Completes the text.

@@ -57,5 +57,18 @@ public record QueryEvent(
       Set<Integer> joinColumns,
       Set<Integer> groupColumns,
       long files,
-      long bytes) {}
+      long bytes) {
+    public Read withFilter(ScanFilter other) {
+      return new Read(
+          table,
+          tableId,
+          other,
+          projectedColumns,
+          filterColumns,
+          joinColumns,
+          groupColumns,
+          files,
+          bytes);
+    }
+  }
 }

@@ -1,6 +1,7 @@
 package io.lakegate.api.scan;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +44,16 @@ public sealed interface ScanFilter {
   record And(List<ScanFilter> terms) implements ScanFilter {}
 
   record Or(List<ScanFilter> terms) implements ScanFilter {}
+
+  /** Leaves out the conditions on other columns, and so admits at least the same rows. */
+  static ScanFilter onlyOn(ScanFilter filter, IntPredicate fieldIds) {
+    if (filter instanceof And and) {
+      return and(and.terms().stream().map(term -> onlyOn(term, fieldIds)).toList());
+    } else if (filter instanceof Or or) {
+      return or(or.terms().stream().map(term -> onlyOn(term, fieldIds)).toList());
+    }
+    return fieldIds.test(((OnColumn) filter).fieldId()) ? filter : ALL;
+  }
 
   static ScanFilter and(List<ScanFilter> terms) {
     List<ScanFilter> flat =

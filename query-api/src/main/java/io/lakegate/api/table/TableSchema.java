@@ -2,9 +2,18 @@ package io.lakegate.api.table;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The columns of a table, in order. */
-public record TableSchema(List<TableColumn> columns) {
+/**
+ * The columns of a table, in order, as one user sees them.
+ *
+ * @param restriction null if the user sees all that is stored. A copy of the schema must keep it.
+ */
+public record TableSchema(List<TableColumn> columns, @Nullable Restriction restriction) {
+  public TableSchema(List<TableColumn> columns) {
+    this(columns, null);
+  }
+
   public TableSchema {
     columns = List.copyOf(columns);
   }

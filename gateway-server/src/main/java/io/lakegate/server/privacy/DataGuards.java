@@ -1,0 +1,95 @@
+package io.lakegate.server.privacy;
+
+import io.lakegate.api.table.MaskKey;
+import io.lakegate.guard.DataPolicy;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.server.state.StoredMasks;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+
+/** Gives each statement the lake as its user may see it. Thread-safe. */
+public final class DataGuards {
+  private final Lakehouse lakehouse;
+  private final StoredMasks stored;
+  private final Map<String, DataPolicy> policies;
+  private final DataPolicy everything;
+  private final MaskKey key;
+  private final Map<TableState, TableIdentity> identities =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  public DataGuards(PrivacyConfig config, Lakehouse lakehouse, StoredMasks stored) {
+    this.lakehouse = lakehouse;
+    this.stored = stored;
+    this.policies = config.policies();
+    this.everything = policies.values().stream().reduce(DataPolicy.NONE, DataPolicy::and);
+    this.key = config.key() == null ? new MaskKey(stored.secret()) : config.key();
+  }
+
+  /** A view for one statement. It is cheap, and holds nothing that needs closing. */
+  public GuardedLake view(DataPolicy policy) {
+    return new GuardedLake(this, policy);
+  }
+
+  /** Whether any mask is configured, for anyone. */
+  boolean masksAnything() {
+    return !everything.masks().isEmpty();
+  }
+
+  Lakehouse lakehouse() {
+    return lakehouse;
+  }
+
+  MaskKey key() {
+    return key;
+  }
+
+  Map<String, DataPolicy> policies() {
+    return policies;
+  }
+
+  /** All that is hidden from anyone. */
+  DataPolicy everything() {
+    return everything;
+  }
+
+  /** Also stores the names that any rule matches, so that the rule will follow a rename. */
+  TableIdentity identity(TableState table) {
+    TableIdentity identity = identities.get(table);
+    if (identity == null) {
+      List<StoredMasks.Name> known = stored.names(table.id());
+      identity =
+          new TableIdentity(
+              table.name(), table.metadata().schemas(), table.metadata().properties(), known);
+      List<StoredMasks.Name> fresh = new ArrayList<>(identity.matchedNames(table.id(), everything));
+      fresh.removeAll(Set.copyOf(known));
+      if (!fresh.isEmpty()) {
+        stored.remember(fresh);
+      }
+      identities.put(table, identity);
+    }
+    return identity;
+  }
+
+  /** The names that tables were seen under which the policy denies under another name. */
+  Set<String> aliasesOfDenied(DataPolicy policy) {
+    if (policy.denied().isEmpty()) {
+      return Set.of();
+    }
+    return stored.tableNames().stream()
+        .collect(
+            Collectors.groupingBy(
+                StoredMasks.Name::tableId,
+                Collectors.mapping(StoredMasks.Name::name, Collectors.toList())))
+        .values()
+        .stream()
+        .filter(policy::denies)
+        .flatMap(List::stream)
+        .collect(Collectors.toSet());
+  }
+}

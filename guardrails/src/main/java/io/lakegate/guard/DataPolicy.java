@@ -1,0 +1,77 @@
+package io.lakegate.guard;
+
+import io.lakegate.api.table.Mask;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The guards that hide data: tables, rows and values.
+ *
+ * @param allowLists a visible table is on every one of them
+ */
+public record DataPolicy(
+    List<List<NamePattern>> allowLists,
+    List<NamePattern> denied,
+    List<RowFilter> rowFilters,
+    List<MaskRule> masks) {
+  public static final DataPolicy NONE = new DataPolicy(List.of(), List.of(), List.of(), List.of());
+
+  /** Hides all that either hides. */
+  public DataPolicy and(DataPolicy other) {
+    return new DataPolicy(
+        both(allowLists, other.allowLists),
+        both(denied, other.denied),
+        both(rowFilters, other.rowFilters),
+        both(masks, other.masks));
+  }
+
+  private static <T> List<T> both(List<T> some, List<T> others) {
+    return others.isEmpty()
+        ? some
+        : Stream.concat(some.stream(), others.stream()).distinct().toList();
+  }
+
+  public boolean isEmpty() {
+    return equals(NONE);
+  }
+
+  public boolean admits(TableName table) {
+    String name = table.toString();
+    return !denies(List.of(name))
+        && allowLists.stream().allMatch(list -> list.stream().anyMatch(each -> each.matches(name)));
+  }
+
+  /** Whether a visible table could be in the schema. */
+  public boolean admits(SchemaName schema) {
+    String prefix = schema + ".";
+    return denied.stream().noneMatch(each -> each.matchesAllUnder(prefix))
+        && allowLists.stream()
+            .allMatch(list -> list.stream().anyMatch(each -> each.matchesSomeUnder(prefix)));
+  }
+
+  /** Takes all the full names that one table has had. */
+  public boolean denies(Collection<String> names) {
+    return denied.stream().anyMatch(each -> names.stream().anyMatch(each::matches));
+  }
+
+  /** Takes all the full names that one table has had. */
+  public List<String> conditions(Collection<String> names) {
+    return rowFilters.stream()
+        .filter(filter -> names.stream().anyMatch(filter.table()::matches))
+        .map(RowFilter::where)
+        .distinct()
+        .toList();
+  }
+
+  public Optional<Mask> mask(FieldNames field) {
+    return masks.stream().filter(rule -> rule.matches(field)).map(MaskRule::with).reduce(Mask::and);
+  }
+
+  public boolean hashes() {
+    return masks.stream().anyMatch(rule -> rule.with() == Mask.HASH);
+  }
+}
