@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.DoubleConsumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -69,7 +70,7 @@ public final class Compactor {
   public Compactor onOneThread() {
     return new Compactor(
         lake,
-        new CompactorLimits(limits.memory(), 1, limits.maxSpill()),
+        new CompactorLimits(limits.memory(), 1, limits.maxSpill(), limits.checksum()),
         spillFolder,
         writer,
         foldersInUse);
@@ -86,9 +87,23 @@ public final class Compactor {
    */
   public RewriteResult rewrite(
       TableName name, Table table, RewritePlan plan, Cancellation cancellation) {
+    return rewrite(name, table, plan, cancellation, share -> {});
+  }
+
+  /**
+   * The same, with news of how far it is.
+   *
+   * @param progress told the share that is done, often and from any thread
+   */
+  public RewriteResult rewrite(
+      TableName name,
+      Table table,
+      RewritePlan plan,
+      Cancellation cancellation,
+      DoubleConsumer progress) {
     plan.start().requireRewritable();
     try (Rewrite rewrite = new Rewrite(table, plan, writer)) {
-      write(rewrite, cancellation);
+      write(rewrite, cancellation, progress);
       List<RewriteResult> result = new ArrayList<>();
       lake.commitInTurn(
           name,
@@ -108,15 +123,15 @@ public final class Compactor {
     }
   }
 
-  private void write(Rewrite rewrite, Cancellation cancellation) {
+  private void write(Rewrite rewrite, Cancellation cancellation, DoubleConsumer progress) {
     try (Room room = new Room()) {
-      rewrite.write(room.config(), cancellation);
+      rewrite.write(room.config(), limits.checksum(), cancellation, progress);
     } catch (GatewayException e) {
       if (e.code() != ErrorCode.OUT_OF_MEMORY || threads() == 1) {
         throw e;
       }
       // What a thread needs grows with the width of the rows, so one may succeed alone.
-      onOneThread().write(rewrite, cancellation);
+      onOneThread().write(rewrite, cancellation, progress);
     }
   }
 

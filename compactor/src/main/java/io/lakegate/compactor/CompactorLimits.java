@@ -6,15 +6,22 @@ package io.lakegate.compactor;
  *
  * @param memory in bytes; a larger sort spills to disk
  * @param maxSpill the most that a sort may spill, in bytes
+ * @param checksum whether the new files' values are verified, beyond their count of rows
  */
-public record CompactorLimits(long memory, int threads, long maxSpill) {
+public record CompactorLimits(long memory, int threads, long maxSpill, boolean checksum) {
   private static final long MIN_MEMORY = 128_000_000;
   private static final long MIN_SPILL = 1_000_000;
   private static final int MAX_THREADS = 1024;
 
+  private static final int CORES =
+      Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+
   public static final CompactorLimits DEFAULT =
-      new CompactorLimits(
-          1L << 30, Runtime.getRuntime().availableProcessors() >= 8 ? 4 : 2, 100L << 30);
+      new CompactorLimits(Math.max(1L << 30, CORES * (256L << 20)), CORES, 100L << 30);
+
+  public CompactorLimits(long memory, int threads, long maxSpill) {
+    this(memory, threads, maxSpill, true);
+  }
 
   public CompactorLimits {
     if (memory < MIN_MEMORY) {

@@ -8,22 +8,22 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
-import io.lakegate.lake.duckdb.ReaderSql;
-import io.lakegate.lake.write.WriteOptions;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
-import org.apache.iceberg.MetadataColumns;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,10 +31,17 @@ import org.slf4j.LoggerFactory;
 final class Rewrite implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Rewrite.class);
 
+  /** How much larger than its files a group is taken to be while it is sorted. */
+  private static final int GROWTH_IN_MEMORY = 16;
+
   private final Table table;
   private final RewritePlan plan;
   private final Compactor.Writer writer;
-  private final IdentityHashMap<FileGroup, List<DataFile>> written = new IdentityHashMap<>();
+  private final Map<FileGroup, Output> written =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+
+  /** A group's verified files, and every location at which it has begun one. */
+  private record Output(List<DataFile> files, List<String> locations) {}
 
   Rewrite(Table table, RewritePlan plan, Compactor.Writer writer) {
     this.table = table;
@@ -42,54 +49,44 @@ final class Rewrite implements AutoCloseable {
     this.writer = writer;
   }
 
-  /** Writes and verifies every group, after discarding what an earlier try left. */
-  void write(DuckDbConfig config, Cancellation cancellation) {
+  /**
+   * Writes and verifies every group, after discarding what an earlier try left. A large group has
+   * all the threads and memory in turn. Small ones, which cannot use them, go side by side.
+   */
+  void write(
+      DuckDbConfig config, boolean checksum, Cancellation cancellation, DoubleConsumer progress) {
     close();
-    String orderBy = OrderBy.clause(plan.layout().order());
+    // Each row is seen twice: in the old files and in the new.
+    double total = Math.max(1, 2 * plan.files().stream().mapToLong(DataFile::recordCount).sum());
+    AtomicLong seen = new AtomicLong();
     try (DuckDb database = DuckDb.open(config);
-        DuckDbSession session = database.session(cancellation)) {
-      for (FileGroup group : plan.groups()) {
-        write(session, group, orderBy, cancellation);
-      }
+        DuckDbSession setup = database.session(cancellation)) {
+      RowTally tally =
+          new RowTally(
+              setup,
+              GroupWriter.columnsOf(plan.start().table()),
+              checksum,
+              rows -> progress.accept(Math.min(1, seen.addAndGet(rows) / total)));
+      GroupWriter groups = new GroupWriter(plan, writer, tally);
+      BiConsumer<FileGroup, Cancellation> write =
+          (group, stop) -> write(database, groups, group, stop);
+      long small = config.memoryBytes() / config.threads() / GROWTH_IN_MEMORY;
+      Workers.forEach(groups(bytes -> bytes > small), 1, cancellation, write);
+      Workers.forEach(groups(bytes -> bytes <= small), config.threads(), cancellation, write);
     }
   }
 
+  private List<FileGroup> groups(LongPredicate size) {
+    return plan.groups().stream().filter(group -> size.test(group.input().bytes())).toList();
+  }
+
   private void write(
-      DuckDbSession session, FileGroup group, String orderBy, Cancellation cancellation) {
-    Table start = plan.start().table();
-    List<DataFile> files = group.input().files();
-    Schema schema =
-        TableUtil.supportsRowLineage(start)
-            ? MetadataColumns.schemaWithRowLineage(start.schema())
-            : start.schema();
-    String input = ReaderSql.relation(session, start, schema, files, plan.start().deletesOf(files));
-    RowDigest before = RowDigest.of(session, schema, input);
-    before.requireRows(LiveRows.count(plan.start(), files, cancellation), "old");
-
-    // The commit names the files' order, since only then does a new order have an id.
-    WriteOptions options =
-        new WriteOptions(
-            group.layout().fileSize(),
-            group.layout().rowGroupRows(),
-            SortOrder.unsorted(),
-            plan.layout().bloomColumns(),
-            plan.layout().fileSuffix());
-    Curve curve = plan.layout().curve();
-    List<DataFile> output;
-    try (CurveKey key =
-        curve == null ? null : new CurveKey(session, curve, schema, input, before.rows())) {
-      String query = "SELECT * FROM " + input + (key == null ? orderBy : " ORDER BY " + key.sql());
-      output = writer.write(session, start, schema, query, options);
-    }
+      DuckDb database, GroupWriter groups, FileGroup group, Cancellation cancellation) {
+    Output output = new Output(new ArrayList<>(), new ArrayList<>());
     written.put(group, output);
-    session.releaseFiles();
-
-    RowDigest after =
-        RowDigest.of(
-            session, schema, ReaderSql.relation(session, start, schema, output, List.of()));
-    after.requireRows(output.stream().mapToLong(DataFile::recordCount).sum(), "new");
-    after.requireSameAs(before);
-    session.releaseFiles();
+    try (DuckDbSession session = database.session(cancellation)) {
+      output.files().addAll(groups.write(session, group, cancellation, output.locations()::add));
+    }
   }
 
   /** Commits every group, or after a conflict those that it did not touch. */
@@ -114,7 +111,9 @@ final class Rewrite implements AutoCloseable {
     RewriteCommit commit = new RewriteCommit(table, plan.with(groups));
     try {
       return commit.commit(
-          groups.stream().flatMap(group -> requireNonNull(written.get(group)).stream()).toList(),
+          groups.stream()
+              .flatMap(group -> requireNonNull(written.get(group)).files().stream())
+              .toList(),
           conflicted);
     } finally {
       if (commit.mayHaveLanded()) {
@@ -148,7 +147,7 @@ final class Rewrite implements AutoCloseable {
   /** Deletes the files that are certain not to be in the table. */
   @Override
   public void close() {
-    written.values().forEach(files -> files.forEach(file -> discard(table, file.location())));
+    written.values().forEach(output -> output.locations().forEach(file -> discard(table, file)));
     written.clear();
   }
 

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -232,10 +233,13 @@ class CompactorTest {
     lake.appendOrders(0, 10, "eu");
     lake.appendOrders(10, 10, "us");
     List<Integer> threads = new ArrayList<>();
+    AtomicInteger calls = new AtomicInteger();
     Compactor.Writer failingOnce =
         (session, table, schema, query, options) -> {
-          threads.addAll(session.query("SELECT current_setting('threads')", row -> row.getInt(1)));
-          if (threads.size() == 2) {
+          if (session.config().threads() == 1) {
+            threads.addAll(
+                session.query("SELECT current_setting('threads')", row -> row.getInt(1)));
+          } else if (calls.incrementAndGet() == 2) {
             throw new GatewayException(ErrorCode.OUT_OF_MEMORY, "out of memory");
           }
           return DataFileWriter.write(session, table, query, options);
@@ -247,7 +251,7 @@ class CompactorTest {
         lake.table(),
         lake.plan(by("customer"), LAYOUT));
 
-    assertThat(threads).containsExactly(3, 3, 1, 1);
+    assertThat(threads).containsExactly(1, 1);
     assertThat(lake.read(alwaysTrue())).hasSize(20);
     assertThat(lake.parquetFiles()).hasSize(4);
   }

@@ -13,6 +13,8 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
@@ -26,6 +28,17 @@ public final class ParquetFooter {
 
   public static FileMetaData read(Path file) throws IOException {
     return Util.readFileMetaData(footer(file));
+  }
+
+  public static FileMetaData read(SeekableInputStream file, DataFile entry) throws IOException {
+    return Util.readFileMetaData(
+        footer(
+            entry.fileSizeInBytes(),
+            (position, length) -> {
+              file.seek(position);
+              return file.readNBytes(length);
+            },
+            entry.location()));
   }
 
   /** The schema's tree in depth-first order, root first. */
@@ -53,22 +66,35 @@ public final class ParquetFooter {
     footer.writeTo(out);
   }
 
+  private interface Ranges {
+    byte[] read(long position, int length) throws IOException;
+  }
+
   private static InputStream footer(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
-      long end = channel.size() - TRAILER_BYTES;
-      byte[] trailer = bytesAt(channel, end, TRAILER_BYTES);
-      if (!new String(trailer, Integer.BYTES, MAGIC.length(), UTF_8).equals(MAGIC)) {
-        throw new IOException("Not a plain Parquet file: " + file);
-      }
-      int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
-      return new ByteArrayInputStream(bytesAt(channel, end - length, length));
+      return footer(
+          channel.size(),
+          (position, length) ->
+              Channels.newInputStream(channel.position(position)).readNBytes(length),
+          file);
     }
   }
 
-  private static byte[] bytesAt(FileChannel channel, long position, int length) throws IOException {
-    if (position < 0 || length < 0) {
+  private static InputStream footer(long size, Ranges file, Object name) throws IOException {
+    long end = size - TRAILER_BYTES;
+    byte[] trailer = bytesAt(file, end, TRAILER_BYTES);
+    if (!new String(trailer, Integer.BYTES, MAGIC.length(), UTF_8).equals(MAGIC)) {
+      throw new IOException("Not a plain Parquet file: " + name);
+    }
+    int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    return new ByteArrayInputStream(bytesAt(file, end - length, length));
+  }
+
+  private static byte[] bytesAt(Ranges file, long position, int length) throws IOException {
+    byte[] bytes = position < 0 || length < 0 ? new byte[0] : file.read(position, length);
+    if (bytes.length != length) {
       throw new IOException("Truncated Parquet file");
     }
-    return Channels.newInputStream(channel.position(position)).readNBytes(length);
+    return bytes;
   }
 }

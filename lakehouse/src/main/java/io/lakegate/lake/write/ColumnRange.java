@@ -36,13 +36,16 @@ record ColumnRange(@Nullable Object min, @Nullable Object max, long nans) {
         return Optional.empty();
       }
     }
+    return Optional.of(around(type, bounds, 0));
+  }
+
+  static ColumnRange around(Type type, List<Object> bounds, long nans) {
     Comparator<Object> order =
         type.typeId() == Type.TypeID.UUID
             ? Comparator.comparing(Object::toString)
             : Comparators.forType(type.asPrimitiveType());
-    return Optional.of(
-        new ColumnRange(
-            bounds.stream().min(order).orElse(null), bounds.stream().max(order).orElse(null), 0));
+    return new ColumnRange(
+        bounds.stream().min(order).orElse(null), bounds.stream().max(order).orElse(null), nans);
   }
 
   /** Parquet's plain encoding is Iceberg's, but for decimals that fit an int or a long. */

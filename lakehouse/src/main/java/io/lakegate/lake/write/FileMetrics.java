@@ -1,5 +1,6 @@
 package io.lakegate.lake.write;
 
+import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -16,9 +17,8 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.SchemaElement;
 
-/** The manifest's statistics for one file that DuckDB wrote, as the table's settings ask. */
+/** The manifest's statistics for one new file, as the table's settings ask. */
 final class FileMetrics {
   private final Map<Integer, Long> sizes = new HashMap<>();
   private final Map<Integer, Long> values = new HashMap<>();
@@ -27,29 +27,38 @@ final class FileMetrics {
   private final Map<Integer, ByteBuffer> lower = new HashMap<>();
   private final Map<Integer, ByteBuffer> upper = new HashMap<>();
 
-  private FileMetrics() {}
+  private final long rows;
+
+  /** Starts with what needs no statistics: the number of rows, and the size of each column. */
+  FileMetrics(FileMetaData footer) {
+    rows = footer.getNum_rows();
+    List<Integer> ids = ParquetFooter.leafIds(footer);
+    for (int i = 0; i < ids.size(); i++) {
+      sizes.put(
+          ids.get(i),
+          chunks(footer, i).stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum());
+    }
+  }
+
+  private static List<ColumnMetaData> chunks(FileMetaData footer, int position) {
+    return footer.getRow_groups().stream()
+        .map(group -> group.getColumns().get(position).getMeta_data())
+        .toList();
+  }
 
   /**
-   * Works the statistics out.
+   * Works the statistics out for a file that DuckDB wrote.
    *
    * @param source SQL that reads the file, for what the footer leaves out
    */
   static Metrics of(
       Table table, FileColumns columns, FileMetaData footer, DuckDbSession session, String source) {
-    FileMetrics metrics = new FileMetrics();
+    FileMetrics metrics = new FileMetrics(footer);
     MetricsConfig config = MetricsConfig.forTable(table);
-    List<SchemaElement> leaves =
-        footer.getSchema().stream().filter(SchemaElement::isSetType).toList();
-    for (int i = 0; i < leaves.size(); i++) {
-      int position = i;
-      NestedField field = columns.schema().findField(leaves.get(i).getField_id());
-      List<ColumnMetaData> chunks =
-          footer.getRow_groups().stream()
-              .map(group -> group.getColumns().get(position).getMeta_data())
-              .toList();
-      metrics.sizes.put(
-          field.fieldId(),
-          chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum());
+    List<Integer> ids = ParquetFooter.leafIds(footer);
+    for (int i = 0; i < ids.size(); i++) {
+      NestedField field = columns.schema().findField(ids.get(i));
+      List<ColumnMetaData> chunks = chunks(footer, i);
       MetricsModes.MetricsMode mode =
           MetricsUtil.metricsMode(columns.schema(), config, field.fieldId());
       Optional<String> column = columns.reference(field.fieldId());
@@ -60,14 +69,16 @@ final class FileMetrics {
             .ifPresent(range -> metrics.addRange(field, range, mode));
       }
     }
-    return new Metrics(
-        footer.getNum_rows(),
-        metrics.sizes,
-        metrics.values,
-        metrics.nulls,
-        metrics.nans,
-        metrics.lower,
-        metrics.upper);
+    return metrics.metrics();
+  }
+
+  Metrics metrics() {
+    return new Metrics(rows, sizes, values, nulls, nans, lower, upper);
+  }
+
+  void putCounts(int id, long valueCount, long nullCount) {
+    values.put(id, valueCount);
+    nulls.put(id, nullCount);
   }
 
   private void addCounts(int id, List<ColumnMetaData> chunks) {
@@ -79,7 +90,7 @@ final class FileMetrics {
     }
   }
 
-  private void addRange(NestedField field, ColumnRange range, MetricsModes.MetricsMode mode) {
+  void addRange(NestedField field, ColumnRange range, MetricsModes.MetricsMode mode) {
     Type type = field.type();
     if (type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE) {
       nans.put(field.fieldId(), range.nans());

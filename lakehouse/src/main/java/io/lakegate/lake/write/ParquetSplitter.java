@@ -95,6 +95,7 @@ final class ParquetSplitter {
 
   private static long start(ColumnMetaData chunk) {
     return chunk.getDictionary_page_offset() > 0
+            && chunk.getDictionary_page_offset() < chunk.getData_page_offset()
         ? chunk.getDictionary_page_offset()
         : chunk.getData_page_offset();
   }
@@ -112,13 +113,15 @@ final class ParquetSplitter {
 
   private static void finish(FileChannel piece, FileMetaData footer, List<RowGroup> run, long shift)
       throws IOException {
-    for (RowGroup group : run) {
-      group.getColumns().forEach(chunk -> move(chunk, shift));
-      group.setFile_offset(start(group));
-      group.unsetOrdinal();
-    }
+    run.forEach(group -> move(group, shift));
     footer.setRow_groups(run).setNum_rows(run.stream().mapToLong(RowGroup::getNum_rows).sum());
     ParquetFooter.write(footer, Channels.newOutputStream(piece));
+  }
+
+  static void move(RowGroup group, long shift) {
+    group.getColumns().forEach(chunk -> move(chunk, shift));
+    group.setFile_offset(start(group));
+    group.unsetOrdinal();
   }
 
   /** Indexes and Bloom filters lie outside the row groups, and are left behind. */

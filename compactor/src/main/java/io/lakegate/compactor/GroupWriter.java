@@ -1,0 +1,116 @@
+package io.lakegate.compactor;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.write.RowGroupCopier;
+import io.lakegate.lake.write.WriteOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
+
+/** Writes the new files of a plan's groups, and checks them against the old. Thread-safe. */
+final class GroupWriter {
+  private final RewritePlan plan;
+  private final Table table;
+  private final Schema schema;
+  private final String orderBy;
+  private final Compactor.Writer writer;
+  private final RowTally tally;
+
+  GroupWriter(RewritePlan plan, Compactor.Writer writer, RowTally tally) {
+    this.plan = plan;
+    this.table = plan.start().table();
+    this.schema = columnsOf(table);
+    this.orderBy = OrderBy.clause(plan.layout().order());
+    this.writer = writer;
+    this.tally = tally;
+  }
+
+  static Schema columnsOf(Table table) {
+    return TableUtil.supportsRowLineage(table)
+        ? MetadataColumns.schemaWithRowLineage(table.schema())
+        : table.schema();
+  }
+
+  /**
+   * Returns the group's new files, verified.
+   *
+   * @param made told each location that the caller must delete unless it is committed
+   */
+  List<DataFile> write(
+      DuckDbSession session, FileGroup group, Cancellation cancellation, Consumer<String> made) {
+    long liveRows = LiveRows.count(plan.start(), group.input().files(), cancellation);
+    RowTally.Count read = tally.start();
+    List<DataFile> output = new ArrayList<>();
+    List<DataFile> rest = new ArrayList<>(group.input().files());
+    RowGroupCopier copier = new RowGroupCopier(table, session::throwIfStopped);
+    for (List<DataFile> batch : copyable(group, copier)) {
+      read.read(session, relation(session, batch));
+      session.releaseFiles();
+      String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
+      made.accept(location);
+      output.add(copier.join(batch, location));
+      Set<String> copied = batch.stream().map(DataFile::location).collect(Collectors.toSet());
+      rest.removeIf(file -> copied.contains(file.location()));
+    }
+    if (!rest.isEmpty()) {
+      List<DataFile> encoded = encode(session, group, relation(session, rest), liveRows, read);
+      encoded.forEach(file -> made.accept(file.location()));
+      output.addAll(encoded);
+      session.releaseFiles();
+    }
+    RowDigest before = read.finish();
+    before.requireRows(liveRows, "old");
+
+    RowTally.Count written = tally.start();
+    written.read(session, ReaderSql.relation(session, table, schema, output, List.of()));
+    session.releaseFiles();
+    RowDigest after = written.finish();
+    after.requireRows(output.stream().mapToLong(DataFile::recordCount).sum(), "new");
+    after.requireSameAs(before);
+    return output;
+  }
+
+  private String relation(DuckDbSession session, List<DataFile> files) {
+    return ReaderSql.relation(session, table, schema, files, plan.start().deletesOf(files));
+  }
+
+  /** Row groups are kept if they are at least half as large as new ones would be. */
+  private List<List<DataFile>> copyable(FileGroup group, RowGroupCopier copier) {
+    if (!plan.layout().sameAs(TableLayout.ARRIVAL) || TableUtil.supportsRowLineage(table)) {
+      return List.of();
+    }
+    return copier.batches(
+        group.input().only(file -> plan.start().deletesOf(file).isEmpty()).files(),
+        group.layout().fileSize(),
+        group.layout().rowGroupRows() / 2);
+  }
+
+  private List<DataFile> encode(
+      DuckDbSession session, FileGroup group, String input, long rows, RowTally.Count read) {
+    // The commit names the files' order, since only then does a new order have an id.
+    WriteOptions options =
+        new WriteOptions(
+            group.layout().fileSize(),
+            group.layout().rowGroupRows(),
+            SortOrder.unsorted(),
+            plan.layout().bloomColumns(),
+            plan.layout().fileSuffix());
+    Curve curve = plan.layout().curve();
+    try (CurveKey key = curve == null ? null : new CurveKey(session, curve, schema, input, rows)) {
+      String order = key == null ? orderBy : " ORDER BY " + key.sql();
+      return writer.write(
+          session, table, schema, "SELECT * FROM " + read.passing(input) + order, options);
+    }
+  }
+}
