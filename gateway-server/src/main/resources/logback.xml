@@ -1,5 +1,6 @@
 <configuration>
   <conversionRule conversionWord="hide" class="io.lakegate.server.LogSecrets"/>
+  <contextListener class="io.lakegate.server.JavaLogging"/>
 
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>

@@ -41,7 +41,8 @@ Statement.SessionCommand SetCommand() :
     ( LOOKAHEAD(1) <LOCAL> | <DEFAULT> | AddSettingValue(values) )
   | LOOKAHEAD(1) <NAMES> { name = "client_encoding"; } ( <DEFAULT> | AddSettingValue(values) )
   | LOOKAHEAD(1) <SCHEMA> { name = "search_path"; } AddSettingValue(values)
-  | LOOKAHEAD(1) ( <ROLE> | <AUTHORIZATION> ) { refuse("changing the session's role"); }
+  | LOOKAHEAD(1) ( <ROLE> { name = "role"; } | <AUTHORIZATION> { name = "session_authorization"; } )
+    [ <TO> | <EQ> ] ( <DEFAULT> | AddSettingValue(values) )
   | name = SettingName() ( <TO> | <EQ> )
     ( <DEFAULT> | AddSettingValue(values) ( <COMMA> AddSettingValue(values) )* )
   )

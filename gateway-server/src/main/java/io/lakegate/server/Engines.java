@@ -86,6 +86,7 @@ final class Engines implements AutoCloseable {
       speed = Speed.embedded(duckDb.threads(), duckDb.memory());
     } else {
       EngineConfig.Remote remote = (EngineConfig.Remote) config.backend();
+      LogSecrets.add(remote.config().settings().secrets());
       engine = new RemoteEngine(remote.config(), lakehouse, embedded().engine(), clock);
       speed = Speed.remote(remote.cores());
     }

@@ -3,6 +3,7 @@ package io.lakegate.engine.remote;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -88,12 +89,18 @@ public record RemoteSettings(
     return all;
   }
 
-  /** A driver's message without the URL or any secret. */
-  public String scrubbed(String text) {
+  /** The values of the secret properties, longest first. */
+  public List<String> secrets() {
     return allProperties()
         .filter(entry -> isSecret(entry.getKey()) && !entry.getValue().isEmpty())
         .map(Map.Entry::getValue)
         .sorted(Comparator.comparing(String::length).reversed())
+        .toList();
+  }
+
+  /** A driver's message without the URL or any secret. */
+  public String scrubbed(String text) {
+    return secrets().stream()
         .reduce(text.replace(url, "<url>"), (clean, secret) -> clean.replace(secret, "***"));
   }
 

@@ -35,7 +35,8 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
                       .map(Relation.Attribute::comment);
           case "pg_relation_size" ->
               details(0).map(Relation.Details::bytes).filter(bytes -> bytes >= 0);
-          case "pg_database_size" -> databaseSize();
+          case "pg_database_size" -> databaseSize(databaseOid());
+          case "_database_size" -> databaseSize(number(0));
           case "pg_get_userbyid" ->
               Optional.of(names.role(number(0)).orElse("unknown (OID=" + number(0) + ")"));
           case "pg_table_is_visible" -> lake.relation(number(0)).map(names::isVisible);
@@ -45,6 +46,9 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
           case "pg_get_function_arguments" ->
               procedure().map(found -> typeName(found.argument(), -2));
           case "set_config" -> Optional.of(lake.user().checkSetting().apply(text(0), text(1)));
+          case "pg_backend_pid" -> ActivityRows.ownProcessId(lake.user());
+          case "_signal_backend" ->
+              Optional.of(ActivityRows.signal(lake.user(), number(0), text(1).equals("terminate")));
           case "_listed_setting" -> Optional.of(setting());
           case "_database_oid" -> Optional.of(databaseOid());
           case "_has_table_privilege", "_has_any_column_privilege" -> onTable();
@@ -93,8 +97,8 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
   }
 
   /** Another endpoint's tables are not for this session to measure. */
-  private Optional<Long> databaseSize() {
-    if (databaseOid() != lake.databaseOid(lake.user().database())) {
+  private Optional<Long> databaseSize(long oid) {
+    if (oid != lake.databaseOid(lake.user().database())) {
       return Optional.empty();
     }
     Wanted all = new Wanted(ScanFilter.ALL, new TableSchema(List.of()));

@@ -31,6 +31,7 @@ public final class CatalogView implements Introspection {
     all.putAll(InformationSchema.all());
     all.putAll(TypeRows.all());
     all.putAll(ServerRows.all());
+    all.putAll(ActivityRows.all());
     return Map.copyOf(all);
   }
 

@@ -2,7 +2,7 @@ package io.lakegate.server.login;
 
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.access.PasswordVerifier;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
@@ -20,16 +20,16 @@ final class Directory {
   private static final String DECOY_SEED = UUID.randomUUID().toString();
 
   private final Users users;
-  private final Clock clock;
+  private final InstantSource clock;
   private final @Nullable JwtVerifier jwts;
   private final Map<String, String> usersByToken = new HashMap<>();
   private final Map<String, String> revisions = new ConcurrentHashMap<>();
 
-  Directory(Users users, Clock clock) {
+  Directory(Users users, InstantSource clock) {
     this(users, clock, users.oidc() == null ? null : new JwtVerifier(users.oidc(), clock));
   }
 
-  private Directory(Users users, Clock clock, @Nullable JwtVerifier jwts) {
+  private Directory(Users users, InstantSource clock, @Nullable JwtVerifier jwts) {
     this.users = users;
     this.clock = clock;
     this.jwts = jwts;

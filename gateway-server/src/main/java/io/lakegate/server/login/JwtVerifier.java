@@ -12,8 +12,8 @@ import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.text.ParseException;
-import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +29,7 @@ final class JwtVerifier {
   private final OidcConfig config;
   private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
 
-  JwtVerifier(OidcConfig config, Clock clock) {
+  JwtVerifier(OidcConfig config, InstantSource clock) {
     this.config = config;
     // No shared-secret algorithm: with one, the provider's public key would sign tokens.
     Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);

@@ -3,9 +3,9 @@ package io.lakegate.server.login;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.net.InetAddress;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,10 +47,10 @@ final class LoginThrottle {
   }
 
   private final int perWindow;
-  private final Clock clock;
+  private final InstantSource clock;
   private final Map<String, Failures> recent = new LinkedHashMap<>(16, 0.75f, true);
 
-  LoginThrottle(int failuresPerMinute, Clock clock) {
+  LoginThrottle(int failuresPerMinute, InstantSource clock) {
     this.perWindow = failuresPerMinute;
     this.clock = clock;
   }

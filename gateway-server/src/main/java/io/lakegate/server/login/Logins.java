@@ -6,7 +6,7 @@ import io.lakegate.api.access.PasswordVerifier;
 import io.lakegate.api.access.Peer;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -23,7 +23,7 @@ public final class Logins implements Authenticator {
   private final LoginThrottle throttle;
   private volatile Directory directory;
 
-  public Logins(Users users, boolean tlsRequired, int failuresPerMinute, Clock clock) {
+  public Logins(Users users, boolean tlsRequired, int failuresPerMinute, InstantSource clock) {
     this.tlsRequired = tlsRequired;
     this.throttle = new LoginThrottle(failuresPerMinute, clock);
     this.directory = new Directory(users, clock);

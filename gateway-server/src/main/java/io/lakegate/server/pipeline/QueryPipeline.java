@@ -307,7 +307,7 @@ public final class QueryPipeline {
       @Nullable List<Column> described, List<Column> actual) {
     if (described != null && !sameKinds(described, actual)) {
       throw new GatewayException(
-              ErrorCode.FEATURE_NOT_SUPPORTED, "cached plan must not change result type")
+              ErrorCode.RESULT_TYPE_CHANGED, "cached plan must not change result type")
           .withHint("Prepare the statement again.");
     }
   }

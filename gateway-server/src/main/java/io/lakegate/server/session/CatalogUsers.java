@@ -14,7 +14,12 @@ import java.util.List;
 final class CatalogUsers {
   private CatalogUsers() {}
 
-  static CatalogUser of(Identity identity, Endpoint endpoint, Caller caller, Settings settings) {
+  static CatalogUser of(
+      Identity identity,
+      Endpoint endpoint,
+      Caller caller,
+      Settings settings,
+      Backends.Entry activity) {
     List<CatalogUser.SettingValue> values =
         settings.catalog().all().stream()
             .map(
@@ -30,6 +35,7 @@ final class CatalogUsers {
         identity.endpoints(),
         settings.searchPath(),
         values,
+        activity::ofSameUser,
         (name, value) -> Settings.checked(settings.catalog().named(name), value),
         (kind, tables) -> {
           Shape shape = kind == StatementKind.DDL ? Shape.DDL : Shape.WRITE;

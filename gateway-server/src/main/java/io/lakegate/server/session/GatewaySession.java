@@ -8,6 +8,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.session.Backend;
 import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
@@ -53,6 +54,7 @@ final class GatewaySession implements QuerySession, Client {
   private final Transaction transaction;
   private final SessionCommands commands;
   private final String version;
+  private final Backends.Entry activity;
   private final @Nullable NativeSession nativeSession;
   private volatile @Nullable RunningStatement running;
   private volatile @Nullable Consumer<Notice> noticeListener;
@@ -60,6 +62,7 @@ final class GatewaySession implements QuerySession, Client {
   GatewaySession(
       Identity identity,
       Authenticator authenticator,
+      Backends backends,
       Endpoint endpoint,
       String protocol,
       Settings settings,
@@ -74,6 +77,7 @@ final class GatewaySession implements QuerySession, Client {
     this.pipeline = shared.pipeline();
     this.transaction = new Transaction(settings);
     this.commands = new SessionCommands(settings, transaction, shared.allocator(), shared.clock());
+    this.activity = backends.entry(caller());
     this.version =
         "PostgreSQL " + SettingCatalog.POSTGRES_VERSION + " (Lakegate " + shared.release() + ")";
   }
@@ -158,6 +162,7 @@ final class GatewaySession implements QuerySession, Client {
 
   private Outcome runOnce(QueryPipeline.Request request) {
     refuseIfFailed(request.statement());
+    activity.began(request.statement().sql());
     boolean hadWritten = transaction.hasWritten();
     RunningStatement statement = begin();
     Outcome outcome =
@@ -165,6 +170,7 @@ final class GatewaySession implements QuerySession, Client {
     if (outcome instanceof Outcome.Rows rows) {
       return new Outcome.Rows(rows.command(), new StoppableRows(rows.stream(), statement));
     }
+    noteIdle();
     return outcome instanceof Outcome.Done done
         ? withNotices(done, !hadWritten && transaction.hasWritten())
         : outcome;
@@ -211,6 +217,15 @@ final class GatewaySession implements QuerySession, Client {
   }
 
   @Override
+  public void attach(Backend backend) {
+    activity.attach(backend);
+  }
+
+  private void noteIdle() {
+    activity.ended(caller(), transaction.state());
+  }
+
+  @Override
   public void cancel() {
     RunningStatement statement = running;
     if (statement != null) {
@@ -221,6 +236,7 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public void statementFailed() {
     transaction.fail();
+    noteIdle();
   }
 
   @Override
@@ -241,6 +257,7 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public void close() {
     cancel();
+    activity.close();
     if (nativeSession != null) {
       nativeSession.close();
     }
@@ -293,7 +310,7 @@ final class GatewaySession implements QuerySession, Client {
 
   @Override
   public CatalogUser catalogUser() {
-    return CatalogUsers.of(identity, endpoint, caller(), settings);
+    return CatalogUsers.of(identity, endpoint, caller(), settings, activity);
   }
 
   @Override
@@ -354,6 +371,7 @@ final class GatewaySession implements QuerySession, Client {
 
     @Override
     public void close() {
+      noteIdle();
       rows.close();
     }
   }

@@ -24,6 +24,7 @@ public final class SessionService implements QueryService {
   private final Authenticator authenticator;
   private final Map<String, Endpoint> endpoints;
   private final Shared shared;
+  private final Backends backends;
 
   /**
    * What all sessions have in common.
@@ -42,6 +43,7 @@ public final class SessionService implements QueryService {
     this.authenticator = authenticator;
     this.endpoints = endpoints.stream().collect(Collectors.toMap(Endpoint::name, each -> each));
     this.shared = shared;
+    this.backends = new Backends(shared.clock());
   }
 
   @Override
@@ -60,7 +62,7 @@ public final class SessionService implements QueryService {
         new SettingCatalog(identity.user(), identity.isAdmin(), endpoint.engineNames());
     Settings settings = new Settings(catalog, request.settings());
     return new GatewaySession(
-        identity, authenticator, endpoint, request.protocol(), settings, shared);
+        identity, authenticator, backends, endpoint, request.protocol(), settings, shared);
   }
 
   private Endpoint endpointFor(Identity identity, @Nullable String requested) {

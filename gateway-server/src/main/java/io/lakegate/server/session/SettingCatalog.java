@@ -66,6 +66,9 @@ final class SettingCatalog {
     quiet("lock_timeout", "0", SettingChecks::time, "No statement ever waits for a lock");
     quiet("idle_in_transaction_session_timeout", "0", oneOf("0"), "Idle transactions stay open");
     quiet("default_table_access_method", "iceberg", oneOf("iceberg"), "The format of new tables");
+    quiet("role", "none", oneOf("none", user), "A session keeps the rights of its user");
+    quiet("ssl_renegotiation_limit", "0", oneOf("0"), "The server never renegotiates TLS");
+    quiet("lc_monetary", "C", oneOf("C"), "How amounts of money are written");
     quiet("jit", "off", onlyFlag("off"), "Queries are never compiled");
     quiet("lc_collate", "C", fixed(), "Strings compare by their bytes");
     quiet("lc_ctype", "C.UTF-8", fixed(), "The rules for upper and lower case");

@@ -43,6 +43,9 @@ public interface QuerySession extends AutoCloseable {
    */
   default void onNotice(Consumer<Notice> listener) {}
 
+  /** Lists the session in {@code pg_stat_activity}, from where its user can stop it. */
+  default void attach(Backend backend) {}
+
   /** Stops the statement that is running or whose rows are being read, if any. Does not block. */
   void cancel();
 

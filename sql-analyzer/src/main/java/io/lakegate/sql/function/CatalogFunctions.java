@@ -55,7 +55,8 @@ final class CatalogFunctions {
             "pg_get_function_result(oid) text",
             "pg_get_function_arguments(oid) text",
             "pg_relation_size(regclass) int8",
-            "pg_database_size(text) int8")
+            "pg_database_size(text) int8",
+            "_database_size(oid) int8")
         .forEach(signature -> table.scalar(signature).with(CATALOG));
     table
         .scalar("format_type(oid, int4) text")
@@ -63,6 +64,7 @@ final class CatalogFunctions {
         .means("_format_type($1, coalesce($2, -2))");
     table.scalar("obj_description(oid) text").means("obj_description($1, 'pg_class')");
     table.alias("pg_get_function_identity_arguments", "pg_get_function_arguments");
+    table.scalar("pg_database_size(oid) int8").means("_database_size($1)");
     table.alias("pg_table_size", "pg_relation_size");
     table.alias("pg_total_relation_size", "pg_relation_size");
     table
@@ -88,6 +90,7 @@ final class CatalogFunctions {
             "pg_get_indexdef(oid, int4, bool)",
             "pg_get_constraintdef(oid)",
             "pg_get_constraintdef(oid, bool)",
+            "pg_get_functiondef(oid)",
             "pg_get_triggerdef(oid)",
             "pg_get_triggerdef(oid, bool)",
             "pg_get_ruledef(oid)",
@@ -160,6 +163,14 @@ final class CatalogFunctions {
     table.scalar("set_config(text, text, bool) text").with(CATALOG);
     table.scalar("_listed_setting(text) text").with(CATALOG);
     table.scalar("current_schemas(bool) text[]").with(SESSION).means(CatalogFunctions::searchPath);
+    table.scalar("pg_backend_pid() int4").with(CATALOG);
+    // random() keeps the binder and DuckDB from making the call early, as for a constant.
+    table.scalar("_signal_backend(int4, text, float8) bool").with(CATALOG);
+    for (String signal : List.of("cancel", "terminate")) {
+      table
+          .scalar("pg_" + signal + "_backend(int4) bool")
+          .means("_signal_backend($1, '" + signal + "', random())");
+    }
     // A session can take no advisory lock, so it holds none.
     table.scalar("pg_advisory_unlock_all() text").with(SESSION).means("''::text");
     table.scalar("pg_is_in_recovery() bool").with(SESSION).means("false");

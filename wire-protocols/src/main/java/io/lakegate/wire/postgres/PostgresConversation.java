@@ -4,6 +4,7 @@ import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.Backend;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.wire.transport.Connection;
@@ -54,6 +55,12 @@ final class PostgresConversation implements Conversation<Frame> {
     Commands opened = new Commands(session, replies, limits);
     commands = opened;
     key = sessions.register(opened.cancelSwitch()::request);
+    session.attach(
+        new Backend(
+            key.processId(),
+            connection.peer().address().getHostAddress(),
+            opened.cancelSwitch()::request,
+            connection::stop));
     connection.markLoggedIn();
     opened.reportSettings();
     replies.backendKeyData(key);
