@@ -18,6 +18,7 @@ import io.lakegate.sql.bind.Restrictions;
 import io.lakegate.sql.bind.StatementBinder;
 import io.lakegate.sql.facts.Scans;
 import io.lakegate.sql.parse.Command;
+import io.lakegate.sql.parse.MysqlParser;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.render.HostCalls;
@@ -28,12 +29,16 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Parses and analyzes statements in PostgreSQL's dialect. Thread-safe. */
+/** Parses and analyzes statements in PostgreSQL's and MySQL's dialects. Thread-safe. */
 public final class SqlAnalyzer {
+  /** What {@link AnalysisContext#settings} gives for a variable of MySQL's whose value is null. */
+  public static final String NULL_VARIABLE = "\0";
+
   /** The value of a {@code TimeZone} setting, in any of PostgreSQL's spellings. */
   public static ZoneId timeZone(String name) {
     return TimeZones.ofSetting(name);
@@ -69,6 +74,16 @@ public final class SqlAnalyzer {
   }
 
   /**
+   * Parses a script in MySQL's dialect, whose statements then have MySQL's meanings.
+   *
+   * @param sqlModes the flags of {@code sql_mode}, of which {@code ANSI_QUOTES}, {@code
+   *     PIPES_AS_CONCAT} and {@code NO_BACKSLASH_ESCAPES} count
+   */
+  public List<ParsedStatement> parseMysql(String sql, Set<String> sqlModes) {
+    return List.copyOf(withinStack(() -> MysqlParser.script(sql, sqlModes)));
+  }
+
+  /**
    * Finds the types of a statement's parameters and columns. The result cannot be rendered.
    *
    * @param declaredTypes the first parameters' types, with {@link DataType#UNKNOWN} for those to
@@ -93,7 +108,7 @@ public final class SqlAnalyzer {
 
   private static Analysis analyze(
       ParsedSql parsed, AnalysisContext context, Parameters parameters) {
-    Binding binding = new Binding(context, parameters);
+    Binding binding = new Binding(context, parameters, parsed);
     BoundStatement bound = new StatementBinder(binding).bind(parsed.command());
     Shape shape = Shape.LOOKUP;
     List<TableScan> scans = List.of();

@@ -5,6 +5,7 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement asks for, with every name resolved. */
@@ -112,4 +113,38 @@ public sealed interface Statement {
 
   /** Drops what a session here cannot have, as {@code UNLISTEN} and {@code DISCARD TEMP} do. */
   record NothingToDrop(String command) implements SessionCommand {}
+
+  /** MySQL's {@code USE}. */
+  record Use(String schema) implements SessionCommand {}
+
+  /** MySQL's {@code KILL}. */
+  record Kill(long id, boolean queryOnly) implements SessionCommand {}
+
+  /** MySQL's {@code SET}, with its values computed. {@code SET NAMES} arrives as its variables. */
+  record SetVariables(List<Variable> variables) implements SessionCommand {}
+
+  /**
+   * One assignment of {@link SetVariables}. A user's variable is named {@code @name}, and its value
+   * is an opaque text for {@link AnalysisContext#settings} to give back under that name.
+   */
+  record Variable(boolean global, String name, @Nullable String value, boolean toDefault) {}
+
+  /**
+   * MySQL's {@code SHOW} or {@code DESCRIBE}.
+   *
+   * @param what its words in lower case, one spelling for synonyms, such as {@code columns} or
+   *     {@code create table}
+   * @param options those of {@code full}, {@code extended}, {@code global}, {@code session} and
+   *     {@code count} that it has
+   * @param name the table or database that it is about
+   * @param where the text of its condition
+   */
+  record ShowListing(
+      String what,
+      Set<String> options,
+      @Nullable String schema,
+      @Nullable String name,
+      @Nullable String like,
+      @Nullable String where)
+      implements SessionCommand {}
 }

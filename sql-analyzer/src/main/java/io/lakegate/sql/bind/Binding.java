@@ -5,6 +5,8 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.parse.Command;
+import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.value.Conversions;
@@ -24,15 +26,48 @@ public final class Binding {
   final Conversions conversions;
   final Casts casts = new Casts(this);
   final Calls calls = new Calls(this);
-  final Comparisons comparisons = new Comparisons(this);
+
   final QueryBinder queries = new QueryBinder(this);
   final CatalogBinder catalogs = new CatalogBinder(this);
+  final Rules postgresRules = new PostgresRules(this);
+  final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
+
+  /**
+   * Whether the statement is in MySQL's dialect, where the case of a column's name does not count.
+   */
+  final boolean mysql;
+
+  /** Whether the statement stores or deletes rows. */
+  final boolean writes;
+
+  /** Those of the client's dialect, as are the comparisons. */
+  final Rules rules;
+
+  final Comparisons comparisons;
 
   private final List<From.Table> tables = new ArrayList<>();
   private int lastId;
   private int depth;
 
+  public Binding(AnalysisContext context, Parameters parameters, ParsedSql statement) {
+    this(
+        context,
+        parameters,
+        statement.mysql(),
+        !(statement.command() instanceof Command.Query
+            || statement.command() instanceof Command.SetVariables));
+  }
+
+  /** For an expression of the gateway's own, in PostgreSQL's dialect. */
   public Binding(AnalysisContext context, Parameters parameters) {
+    this(context, parameters, false, false);
+  }
+
+  private Binding(AnalysisContext context, Parameters parameters, boolean mysql, boolean writes) {
+    this.mysql = mysql;
+    this.writes = writes;
+    this.rules = mysql ? new MysqlRules(this) : postgresRules;
+    this.comparisons = new Comparisons(this, rules);
     this.context = context;
     this.parameters = parameters;
     this.conversions =
@@ -42,6 +77,13 @@ public final class Binding {
   /** Every mention of a table so far, in the order of their scans. */
   public List<From.Table> tables() {
     return tables;
+  }
+
+  /** The one of the names that a written name stands for; else the written one. */
+  String spelling(String written, List<String> names) {
+    return !mysql || names.contains(written)
+        ? written
+        : names.stream().filter(written::equalsIgnoreCase).findFirst().orElse(written);
   }
 
   int newId() {

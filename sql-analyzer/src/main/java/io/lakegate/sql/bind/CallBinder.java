@@ -111,7 +111,7 @@ final class CallBinder {
       if (ROW_TO_JSON.contains(call.simpleName())
           && whole instanceof SqlIdentifier name
           && name.isSimple()
-          && clause.scope().column(name.getSimple()).isEmpty()) {
+          && clause.scope().column(name.getSimple(), false).isEmpty()) {
         return List.of(
             clause
                 .scope()
@@ -155,7 +155,7 @@ final class CallBinder {
     return arguments;
   }
 
-  private Expr aggregate(Syntax.Call call, Routine.Kind kind) {
+  Expr aggregate(Syntax.Call call, Routine.Kind kind) {
     String name = call.simpleName();
     if (clause.rewrite() != null) {
       List<Expr> arguments = expressions.bindAll(call.arguments());
@@ -184,9 +184,9 @@ final class CallBinder {
       order.forEach(key -> arguments.add(key.value()));
     }
     checkArguments(call, arguments, order, level);
-    Overloads.Choice choice = binding.calls.choose(name, arguments);
     if (kind == Routine.Kind.ORDERED_SET
-        && choice.routine().parameter(arguments.size() - 1).role() == Slot.Role.EXACT) {
+        && binding.calls.choose(name, arguments).routine().parameter(arguments.size() - 1).role()
+            == Slot.Role.EXACT) {
       order =
           List.of(
               new SortKey(
@@ -200,8 +200,8 @@ final class CallBinder {
             : new WindowBinder(inner, level.windows)
                 .bind(call.over(), kind == Routine.Kind.AGGREGATE || name.endsWith("_value"));
     Expr filter = call.filter() == null ? null : inner.condition(call.filter(), "FILTER");
-    return binding.calls.apply(
-        choice, arguments, new Modifiers(call.distinct(), order, filter, window));
+    return binding.rules.call(
+        name, arguments, new Modifiers(call.distinct(), order, filter, window));
   }
 
   private void check(Syntax.Call call, Routine.Kind kind) {

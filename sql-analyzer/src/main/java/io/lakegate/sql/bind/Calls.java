@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
@@ -244,6 +245,21 @@ final class Calls {
     @Override
     public Expr call(String name, List<Expr> operands) {
       return apply(choose(name, operands), operands, modifiers);
+    }
+
+    @Override
+    public Expr compare(Operator operator, Expr left, Expr right) {
+      return binding.comparisons.compare(operator, left, right);
+    }
+
+    @Override
+    public boolean writes() {
+      return binding.writes;
+    }
+
+    @Override
+    public Modifiers modifiers() {
+      return modifiers;
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableVersion;
+import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.render.ChangeSql;
@@ -33,7 +34,7 @@ final class ChangeBinder {
 
   ChangeBinder(Binding binding) {
     this.binding = binding;
-    this.names = new TableNames(binding.context);
+    this.names = new TableNames(binding.context, binding.mysql);
     this.sources = new FromBinder(binding, Scope.EMPTY);
   }
 
@@ -103,13 +104,25 @@ final class ChangeBinder {
   private static Map<String, Expr> assignments(
       Sides sides, List<Command.Assignment> set, ExpressionBinder expressions) {
     Map<String, Expr> values = new LinkedHashMap<>();
+    ExpressionBinder current = expressions;
     for (Command.Assignment assignment : set) {
       TableColumn column = InsertBinder.column(sides.table(), assignment.column());
-      if (values.put(column.name(), InsertBinder.value(expressions, assignment.value(), column))
+      if (values.put(column.name(), InsertBinder.value(current, assignment.value(), column))
           != null) {
         throw new GatewayException(
             ErrorCode.SYNTAX_ERROR,
             "multiple assignments to same column \"" + column.name() + "\"");
+      }
+      if (sides.table().mysql()) {
+        // In MySQL an assignment sees the values that those before it gave.
+        Scope updated =
+            current
+                .clause()
+                .scope()
+                .replacing(
+                    Scope.find(sides.target().columns(), column.name(), false).orElseThrow(),
+                    requireNonNull(values.get(column.name())));
+        current = new ExpressionBinder(current.binding(), Clause.of("UPDATE", updated));
       }
     }
     return values;
@@ -225,6 +238,8 @@ final class ChangeBinder {
               null);
     } else if (change instanceof Command.RenameTable rename) {
       action = new Change.Alter("RENAME TO %s", List.of(rename.to().getSimple()), null);
+    } else if (change instanceof Command.RedefineColumn redefine) {
+      action = redefined(table, redefine.column());
     } else if (change instanceof Command.SetColumnType retype) {
       action =
           new Change.Alter(
@@ -246,6 +261,19 @@ final class ChangeBinder {
         List.of(name));
   }
 
+  private static Change.Alter redefined(TableNames.Found table, Command.ColumnDefinition wanted) {
+    TableColumn column = InsertBinder.column(table, wanted.name());
+    DataType type = DefinitionBinder.type(wanted);
+    if (wanted.notNull() == column.required()) {
+      return new Change.Alter("ALTER COLUMN %s SET DATA TYPE %s", List.of(column.name()), type);
+    }
+    if (wanted.notNull() || !type.equals(column.type())) {
+      throw Errors.unsupported(
+          "MODIFY COLUMN can change a column's type, or let it be null, one at a time");
+    }
+    return new Change.Alter("ALTER COLUMN %s DROP NOT NULL", List.of(column.name()), null);
+  }
+
   private static BoundStatement skipped(String why) {
     return BoundStatement.of(
         new Statement.Skip("ALTER TABLE", why + ", skipping"), StatementKind.DDL, List.of());
@@ -254,7 +282,8 @@ final class ChangeBinder {
   private static String unused(TableNames.Found table, String column) {
     DefinitionBinder.requireDistinct(
         Stream.concat(table.schema().columns().stream().map(TableColumn::name), Stream.of(column))
-            .toList());
+            .toList(),
+        table.mysql());
     return column;
   }
 }

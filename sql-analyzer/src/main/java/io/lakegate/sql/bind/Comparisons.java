@@ -28,9 +28,11 @@ final class Comparisons {
           .collect(Collectors.toUnmodifiableMap(Operators::symbol, operator -> operator));
 
   private final Binding binding;
+  private final Rules rules;
 
-  Comparisons(Binding binding) {
+  Comparisons(Binding binding, Rules rules) {
     this.binding = binding;
+    this.rules = rules;
   }
 
   static @Nullable Operator operator(String symbol) {
@@ -38,7 +40,7 @@ final class Comparisons {
   }
 
   Expr compare(Operator operator, Expr left, Expr right) {
-    List<Expr> sides = aligned(List.of(left, right), operator);
+    List<Expr> sides = aligned(rules.paired(left, right), operator);
     if (sides.stream().anyMatch(Expr::isNullConstant)) {
       return new Expr.Literal(DataType.BOOLEAN, null);
     }
@@ -94,7 +96,8 @@ final class Comparisons {
   }
 
   /** Brings values to the form in which they are compared. */
-  List<Expr> aligned(List<Expr> values, Operator operator) {
+  List<Expr> aligned(List<Expr> given, Operator operator) {
+    List<Expr> values = rules.comparable(given);
     DataType type = comparedAs(values, operator);
     if (type.kind().isString()) {
       boolean padded =

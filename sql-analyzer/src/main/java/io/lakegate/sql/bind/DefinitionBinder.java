@@ -22,6 +22,7 @@ import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.value.Errors;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ final class DefinitionBinder {
 
   DefinitionBinder(Binding binding) {
     this.binding = binding;
-    this.names = new TableNames(binding.context);
+    this.names = new TableNames(binding.context, binding.mysql);
   }
 
   /** Empty if the statement is none of these. */
@@ -90,7 +91,7 @@ final class DefinitionBinder {
           ErrorCode.INVALID_TABLE_DEFINITION,
           "a table needs from 1 to " + MAX_COLUMNS + " columns");
     }
-    requireDistinct(columns.stream().map(TableColumn::name).toList());
+    requireDistinct(columns.stream().map(TableColumn::name).toList(), binding.mysql);
     TableSchema schema = new TableSchema(columns);
     TableOptions options = new TableOptions(binding, create, schema);
     TableDefinition table =
@@ -187,10 +188,10 @@ final class DefinitionBinder {
         : type.equals(DataType.character(0)) ? DataType.TEXT : type;
   }
 
-  static void requireDistinct(List<String> columns) {
+  static void requireDistinct(List<String> columns, boolean anyCase) {
     Set<String> seen = new HashSet<>();
     for (String name : columns) {
-      if (!seen.add(name)) {
+      if (!seen.add(anyCase ? name.toLowerCase(Locale.ROOT) : name)) {
         throw new GatewayException(
             ErrorCode.DUPLICATE_COLUMN, "column \"" + name + "\" specified more than once");
       }

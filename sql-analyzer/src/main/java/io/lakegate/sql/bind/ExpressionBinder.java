@@ -17,7 +17,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -27,9 +29,16 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionBinder {
   private final Binding binding;
   private final Clause clause;
+  private final Function<String, Optional<Expr>> outputs;
 
   ExpressionBinder(Binding binding, Clause clause) {
+    this(binding, clause, name -> Optional.empty());
+  }
+
+  /** The function gives the output column that a bare name stands for, if it stands for one. */
+  ExpressionBinder(Binding binding, Clause clause, Function<String, Optional<Expr>> outputs) {
     this.binding = binding;
+    this.outputs = outputs;
     this.clause = clause;
   }
 
@@ -39,6 +48,14 @@ final class ExpressionBinder {
 
   Clause clause() {
     return clause;
+  }
+
+  Rules rules() {
+    return clause.rewrite() == null ? binding.rules : binding.postgresRules;
+  }
+
+  Comparisons comparisons() {
+    return clause.rewrite() == null ? binding.comparisons : binding.postgresComparisons;
   }
 
   Expr bind(SqlNode node) {
@@ -68,7 +85,7 @@ final class ExpressionBinder {
 
   Expr as(SqlNode node, DataType type, String construct) {
     Expr value = bind(node);
-    return binding.at(node, () -> binding.casts.required(value, type, construct));
+    return binding.at(node, () -> rules().required(value, type, construct));
   }
 
   SortKey sortKey(SqlNode node) {
@@ -78,8 +95,12 @@ final class ExpressionBinder {
 
   private Expr construct(SqlNode node) {
     Syntax syntax = SyntaxNode.of(node);
-    if (node instanceof SqlIdentifier name) {
-      return new NestedValues(this).column(name.names);
+    Optional<Expr> own = rules().bind(this, syntax);
+    if (own.isPresent()) {
+      return own.get();
+    } else if (node instanceof SqlIdentifier name) {
+      return (name.isSimple() ? outputs.apply(name.getSimple()) : Optional.<Expr>empty())
+          .orElseGet(() -> new NestedValues(this).column(name.names));
     } else if (SyntaxNode.isQuery(node)) {
       return new PredicateBinder(this).scalar(node);
     } else if (syntax instanceof Syntax.Numeral number) {
@@ -138,7 +159,7 @@ final class ExpressionBinder {
     List<SqlNode> operands = operator.operands();
     return comparison == null
         ? binding.calls.call(operator.symbol(), bindAll(operands))
-        : binding.comparisons.compare(comparison, fields(operands.get(0)), fields(operands.get(1)));
+        : comparisons().compare(comparison, fields(operands.get(0)), fields(operands.get(1)));
   }
 
   /** The fields of a row value, or else the one value. */
@@ -176,8 +197,8 @@ final class ExpressionBinder {
         choice.otherwise() == null
             ? new Expr.Literal(DataType.UNKNOWN, null)
             : bind(choice.otherwise()));
-    DataType type = binding.casts.commonType(results, "CASE");
-    results.replaceAll(result -> binding.casts.to(result, type));
+    DataType type = rules().commonType(results, "CASE");
+    results.replaceAll(result -> rules().converted(result, type));
     int count = tests.size();
     if (subject == null) {
       return Conditions.choice(tests, results.subList(0, count), results.get(count));
@@ -200,7 +221,7 @@ final class ExpressionBinder {
 
   private List<Expr> equalities(Expr subject, List<Expr> values) {
     return values.stream()
-        .map(value -> binding.comparisons.compare(Operator.EQ, subject, value))
+        .map(value -> comparisons().compare(Operator.EQ, subject, value))
         .toList();
   }
 

@@ -103,7 +103,8 @@ final class FromBinder {
     Optional<Scope.CommonTable> common =
         name.size() == 1 && table.version() == null ? outer.commonTable(last) : Optional.empty();
     if (common.isEmpty()) {
-      return scan(new TableNames(binding.context).existing(name, version(table)), last);
+      return scan(
+          new TableNames(binding.context, binding.mysql).existing(name, version(table)), last);
     }
     common.get().onUse().run();
     From.CteRef source = new From.CteRef(binding.newId(), common.get().id());
@@ -156,7 +157,8 @@ final class FromBinder {
       // A function of several columns and no arguments is kept as a system catalog.
       List<String> name = List.of(Introspection.PG_CATALOG, call.simpleName());
       return scan(
-          new TableNames(binding.context).existing(name, TableVersion.CURRENT), name.get(1));
+          new TableNames(binding.context, binding.mysql).existing(name, TableVersion.CURRENT),
+          name.get(1));
     }
     ExpressionBinder expressions =
         new ExpressionBinder(
@@ -287,31 +289,33 @@ final class FromBinder {
             ? SqlIdentifier.simpleNames(names)
             : left.columns().stream()
                 .map(Scope.Named::name)
-                .filter(name -> Scope.find(right.columns(), name).isPresent())
+                .filter(name -> Scope.find(right.columns(), name, binding.mysql).isPresent())
                 .toList();
     List<Expr> conditions = new ArrayList<>();
     List<Scope.Named> columns = new ArrayList<>();
     for (String name : shared) {
       List<Expr> pair = List.of(usingColumn(left, name, "left"), usingColumn(right, name, "right"));
-      DataType type = binding.casts.commonType(pair, "JOIN/USING");
+      DataType type = binding.rules.commonType(pair, "JOIN/USING");
       conditions.add(binding.comparisons.compare(ScanFilter.Operator.EQ, pair.get(0), pair.get(1)));
       columns.add(
           new Scope.Named(
               name,
               kind == From.Kind.FULL
                   ? binding.calls.call("coalesce", pair)
-                  : binding.casts.to(pair.get(kind == From.Kind.RIGHT ? 1 : 0), type)));
+                  : binding.rules.converted(pair.get(kind == From.Kind.RIGHT ? 1 : 0), type)));
     }
-    both.columns().stream().filter(column -> !shared.contains(column.name())).forEach(columns::add);
+    both.columns().stream()
+        .filter(column -> !shared.contains(binding.spelling(column.name(), shared)))
+        .forEach(columns::add);
     return new Bound(
         new From.Join(kind, left.from(), right.from(), Conditions.and(conditions)),
         both.relations(),
         columns);
   }
 
-  private static Expr usingColumn(Bound side, String name, String which) {
+  private Expr usingColumn(Bound side, String name, String which) {
     return NestedValues.servable(
-        Scope.find(side.columns(), name)
+        Scope.find(side.columns(), name, binding.mysql)
             .orElseThrow(
                 () ->
                     new GatewayException(

@@ -31,7 +31,7 @@ final class InsertBinder {
   InsertBinder(Binding binding, Command.Insert insert) {
     this.binding = binding;
     this.insert = insert;
-    this.table = new TableNames(binding.context).target(insert.table());
+    this.table = new TableNames(binding.context, binding.mysql).target(insert.table());
   }
 
   BoundStatement bind(@Nullable SqlNodeList with) {
@@ -77,7 +77,7 @@ final class InsertBinder {
     List<TableColumn> targets = targets(table, insert.columns(), query.columns().size());
     Query converted =
         Layers.converted(
-            binding, query, (index, item) -> binding.casts.assigned(item, targets.get(index)));
+            binding, query, (index, item) -> binding.rules.assigned(item, targets.get(index)));
     if (targets.equals(table.schema().columns())) {
       return converted;
     }
@@ -92,9 +92,7 @@ final class InsertBinder {
         SyntaxNode.of(node) instanceof Syntax.Default
             ? new Expr.Literal(DataType.UNKNOWN, null)
             : expressions.bind(node);
-    return expressions
-        .binding()
-        .at(node, () -> expressions.binding().casts.assigned(value, column));
+    return expressions.binding().at(node, () -> expressions.rules().assigned(value, column));
   }
 
   /** The columns that so many values go into. */
@@ -103,20 +101,20 @@ final class InsertBinder {
         names == null
             ? table.schema().columns()
             : names.stream().map(name -> column(table, (SqlIdentifier) name)).toList();
-    if (count > targets.size() || (names != null && count < targets.size())) {
+    if (count > targets.size()
+        || ((names != null || (table.mysql() && count > 0)) && count < targets.size())) {
       throw new GatewayException(
           ErrorCode.SYNTAX_ERROR,
           count > targets.size()
               ? "INSERT has more expressions than target columns"
               : "INSERT has more target columns than expressions");
     }
-    DefinitionBinder.requireDistinct(targets.stream().map(TableColumn::name).toList());
+    DefinitionBinder.requireDistinct(targets.stream().map(TableColumn::name).toList(), false);
     return targets.subList(0, count);
   }
 
   static TableColumn column(TableNames.Found table, SqlIdentifier name) {
     return table
-        .schema()
         .column(name.getSimple())
         .orElseThrow(
             () ->

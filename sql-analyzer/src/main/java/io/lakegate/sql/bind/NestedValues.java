@@ -57,7 +57,7 @@ final class NestedValues {
     for (int start = Math.min(name.size() - 1, 3); start >= 0; start--) {
       Optional<Expr> column =
           start == 0
-              ? scope.column(name.get(0))
+              ? scope.column(name.get(0), binding.mysql)
               : inRelation(name.subList(0, start), name.get(start));
       if (column.isPresent()
           && (start == name.size() - 1 || column.get().type().is(TypeKind.STRUCT))) {
@@ -67,6 +67,9 @@ final class NestedValues {
         }
         return servable(value, name.get(start));
       }
+    }
+    if (binding.mysql) {
+      throw undefined("\"" + String.join(".", name) + "\"", "", List.of());
     }
     if (name.size() > 1) {
       throw missingRelation(name.get(name.size() - 2));
@@ -103,7 +106,7 @@ final class NestedValues {
         .relation(relation)
         .map(
             found ->
-                Scope.find(found.columns(), name)
+                Scope.find(found.columns(), name, binding.mysql)
                     .orElseThrow(
                         () -> undefined(found.name() + "." + name, name, found.columns())));
   }
@@ -131,7 +134,8 @@ final class NestedValues {
               + TypeNames.shown(struct.type())
               + ", which is not a composite type");
     }
-    int index = struct.type().fields().stream().map(Column::name).toList().indexOf(name);
+    List<String> names = struct.type().fields().stream().map(Column::name).toList();
+    int index = names.indexOf(binding.spelling(name, names));
     if (index < 0) {
       throw new GatewayException(
           ErrorCode.UNDEFINED_COLUMN, "field \"" + name + "\" not found in " + struct.type());

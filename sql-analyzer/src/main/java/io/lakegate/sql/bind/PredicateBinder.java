@@ -109,7 +109,7 @@ final class PredicateBinder {
     return Conditions.not(
         Conditions.and(
             IntStream.range(0, left.size())
-                .mapToObj(i -> binding.comparisons.same(left.get(i), right.get(i)))
+                .mapToObj(i -> expressions.comparisons().same(left.get(i), right.get(i)))
                 .toList()));
   }
 
@@ -123,18 +123,22 @@ final class PredicateBinder {
 
   private Expr within(List<Expr> value, List<Expr> low, List<Expr> high) {
     return Conditions.and(
-        binding.comparisons.compare(Operator.GE, value, low),
-        binding.comparisons.compare(Operator.LE, value, high));
+        expressions.comparisons().compare(Operator.GE, value, low),
+        expressions.comparisons().compare(Operator.LE, value, high));
   }
 
   private Expr in(Syntax.InList in) {
     List<Expr> operand = expressions.fields(in.operand());
     if (operand.size() == 1) {
-      return binding.comparisons.in(operand.get(0), expressions.bindAll(in.values()));
+      return expressions.comparisons().in(operand.get(0), expressions.bindAll(in.values()));
     }
     return Conditions.or(
         in.values().stream()
-            .map(row -> binding.comparisons.compare(Operator.EQ, operand, expressions.fields(row)))
+            .map(
+                row ->
+                    expressions
+                        .comparisons()
+                        .compare(Operator.EQ, operand, expressions.fields(row)))
             .toList());
   }
 
@@ -168,8 +172,9 @@ final class PredicateBinder {
         IntStream.range(0, left.size())
             .mapToObj(
                 i ->
-                    binding.comparisons.aligned(
-                        List.of(left.get(i), rows.columnRefs().get(i)), operator))
+                    expressions
+                        .comparisons()
+                        .aligned(List.of(left.get(i), rows.columnRefs().get(i)), operator))
             .toList();
     List<Expr> right = pairs.stream().map(pair -> pair.get(1)).toList();
     Expr any =
@@ -198,7 +203,7 @@ final class PredicateBinder {
     if (membership) {
       Expr in =
           elements != null
-              ? binding.comparisons.in(left, elements)
+              ? expressions.comparisons().in(left, elements)
               : binding.calls.call("_contains", array, left);
       return quantified.all() ? Conditions.not(in) : in;
     }
@@ -212,7 +217,7 @@ final class PredicateBinder {
                               binding.calls.call(quantified.symbol(), left, element),
                               DataType.BOOLEAN,
                               "ANY")
-                          : binding.comparisons.compare(comparison, left, element))
+                          : expressions.comparisons().compare(comparison, left, element))
               .toList();
       return quantified.all() ? Conditions.and(tests) : Conditions.or(tests);
     }

@@ -121,9 +121,7 @@ final class QueryBinder {
     Query first = untyped(union.operand(0), scope);
     Query seed =
         Layers.converted(
-            binding,
-            typed(first),
-            (index, value) -> binding.casts.to(value, TypeRules.unbounded(value.type())));
+            binding, typed(first), (index, value) -> binding.casts.to(value, roomy(value.type())));
     boolean[] recurs = {false};
     Query step =
         untyped(
@@ -141,7 +139,8 @@ final class QueryBinder {
             step,
             (index, value) -> {
               DataType type = seed.columns().get(index).type();
-              if (!TypeRules.allows(value.type(), type, TypeRules.Coercion.IMPLICIT)) {
+              if (!binding.mysql
+                  && !TypeRules.allows(value.type(), type, TypeRules.Coercion.IMPLICIT)) {
                 throw new GatewayException(
                         ErrorCode.DATATYPE_MISMATCH,
                         "recursive query \""
@@ -155,12 +154,22 @@ final class QueryBinder {
                             + " overall")
                     .withHint("Cast the output of the non-recursive term to the correct type.");
               }
-              return binding.casts.to(value, type);
+              return binding.rules.converted(value, type);
             });
     return new Query.Cte(
         id,
         new Query.SetOperation(seed.columns(), operator(union), List.of(seed, converted)),
         true);
+  }
+
+  /** MySQL keeps the first term's decimals, and computes integers in 64 bits. */
+  private DataType roomy(DataType type) {
+    if (binding.mysql && type.kind().isNumber() && !type.kind().isFloat()) {
+      return type.kind().isInteger()
+          ? DataType.BIGINT
+          : DataType.numeric(DataType.MAX_PRECISION, type.scale());
+    }
+    return TypeRules.unbounded(type);
   }
 
   private static List<Column> renamed(SqlWithItem item, List<Column> columns) {
@@ -199,7 +208,7 @@ final class QueryBinder {
                 i ->
                     new Column(
                         first.get(i).name(),
-                        binding.casts.commonType(
+                        binding.rules.commonType(
                             operands.stream().map(operand -> output(operand, i)).toList(),
                             operator.replace(" ALL", ""))))
             .toList();
@@ -212,7 +221,7 @@ final class QueryBinder {
                     Layers.converted(
                         binding,
                         operand,
-                        (index, item) -> binding.casts.to(item, columns.get(index).type())))
+                        (index, item) -> binding.rules.converted(item, columns.get(index).type())))
             .toList());
   }
 
@@ -241,7 +250,7 @@ final class QueryBinder {
                 i ->
                     new Column(
                         "column" + (i + 1),
-                        binding.casts.commonType(
+                        binding.rules.commonType(
                             rows.stream().map(row -> row.get(i)).toList(), "VALUES")))
             .toList();
     return new Query.Values(
@@ -250,7 +259,7 @@ final class QueryBinder {
             .map(
                 row ->
                     IntStream.range(0, width)
-                        .mapToObj(i -> binding.casts.to(row.get(i), columns.get(i).type()))
+                        .mapToObj(i -> binding.rules.converted(row.get(i), columns.get(i).type()))
                         .toList())
             .toList());
   }

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,23 @@ record Scope(
     return new Scope(this, List.of(), List.of(), Map.of(name, table));
   }
 
+  /** The same names, with those of one value standing for another. */
+  Scope replacing(Expr old, Expr value) {
+    UnaryOperator<List<Named>> replaced =
+        list ->
+            list.stream()
+                .map(
+                    column -> column.value().equals(old) ? new Named(column.name(), value) : column)
+                .toList();
+    return new Scope(
+        parent,
+        relations.stream()
+            .map(each -> new Relation(each.name(), each.table(), replaced.apply(each.columns())))
+            .toList(),
+        replaced.apply(columns),
+        commonTables);
+  }
+
   private Stream<Scope> levels() {
     return Stream.iterate(this, Objects::nonNull, Scope::parent);
   }
@@ -49,9 +68,9 @@ record Scope(
     return levels().map(level -> level.commonTables.get(name)).filter(Objects::nonNull).findFirst();
   }
 
-  Optional<Expr> column(String name) {
+  Optional<Expr> column(String name, boolean anyCase) {
     for (Scope level = this; level != null; level = level.parent) {
-      Optional<Expr> found = find(level.columns, name);
+      Optional<Expr> found = find(level.columns, name, anyCase);
       if (found.isPresent()) {
         return found;
       }
@@ -59,10 +78,16 @@ record Scope(
     return Optional.empty();
   }
 
-  static Optional<Expr> find(List<Named> columns, String name) {
+  /** With {@code anyCase}, a column of exactly this name still wins. */
+  static Optional<Expr> find(List<Named> columns, String name, boolean anyCase) {
+    return find(columns, name, name::equals)
+        .or(() -> anyCase ? find(columns, name, name::equalsIgnoreCase) : Optional.empty());
+  }
+
+  private static Optional<Expr> find(List<Named> columns, String name, Predicate<String> matches) {
     Expr found = null;
     for (Named column : columns) {
-      if (column.name().equals(name)) {
+      if (matches.test(column.name())) {
         if (found != null) {
           throw new GatewayException(
               ErrorCode.AMBIGUOUS_COLUMN, "column reference \"" + name + "\" is ambiguous");

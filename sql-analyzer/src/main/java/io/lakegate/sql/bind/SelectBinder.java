@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -106,14 +107,16 @@ final class SelectBinder {
             binding, new Clause("SELECT", scope, EnumSet.allOf(Clause.Allowed.class), level, null));
     items.forEach(item -> item.value(outputs));
     Expr having =
-        new ExpressionBinder(
-                binding,
-                new Clause("HAVING", scope, Set.of(Clause.Allowed.AGGREGATES), level, null))
+        withAliases(
+                new Clause("HAVING", scope, Set.of(Clause.Allowed.AGGREGATES), level, null),
+                outputs,
+                level.keys::contains)
             .condition(select.having(), "HAVING");
+    ExpressionBinder sorting = withAliases(outputs.clause(), outputs, column -> true);
     List<SortKey> order =
         ordering == null
             ? List.of()
-            : ordering.order().stream().map(node -> sortKey(node, outputs)).toList();
+            : ordering.order().stream().map(node -> sortKey(node, sorting)).toList();
     List<Expr> distinctOn =
         select.distinctOn().stream()
             .map(node -> outputOrExpression(node, outputs, "DISTINCT ON"))
@@ -123,7 +126,9 @@ final class SelectBinder {
         items.stream()
             .map(item -> select.distinct() ? typed(item, outputs) : item.value(outputs))
             .toList();
-    boolean grouped = level.aggregates || select.groupBy() != null || select.having() != null;
+    // In MySQL, a HAVING with nothing to group filters the rows themselves.
+    boolean grouped =
+        level.aggregates || select.groupBy() != null || (select.having() != null && !binding.mysql);
     List<Column> columns =
         IntStream.range(0, values.size())
             .mapToObj(i -> new Column(items.get(i).name, values.get(i).type()))
@@ -134,9 +139,11 @@ final class SelectBinder {
             values,
             select.distinct(),
             from,
-            where,
+            grouped ? where : Conditions.and(where, having),
             grouped ? new Query.Grouping(sets, having) : null,
-            order,
+            binding.mysql && sets.size() > 1 && order.isEmpty() && !select.distinct()
+                ? rolledUp(level.keys)
+                : order,
             -1,
             0);
     if (grouped) {
@@ -145,6 +152,36 @@ final class SelectBinder {
           .forEach(value -> checkGrouped(value, level));
     }
     return limited(distinct(bound, distinctOn), ordering);
+  }
+
+  /** In MySQL an expression may name an output column, unless an input column of that name wins. */
+  private ExpressionBinder withAliases(
+      Clause clause, ExpressionBinder outputs, Predicate<Expr> inputWins) {
+    return new ExpressionBinder(
+        binding,
+        clause,
+        name ->
+            !binding.mysql
+                    || scope.columns().stream()
+                        .anyMatch(
+                            column ->
+                                column.name().equalsIgnoreCase(name)
+                                    && inputWins.test(column.value()))
+                ? Optional.empty()
+                : output(name, outputs, clause.name()));
+  }
+
+  /** MySQL gives the groups of a rollup in order, each total after its parts. */
+  private List<SortKey> rolledUp(List<Expr> keys) {
+    return keys.stream()
+        .filter(key -> !(key instanceof Expr.Literal))
+        .map(Expr.GroupKey::new)
+        .flatMap(
+            key ->
+                Stream.of(
+                    new SortKey(binding.calls.call("grouping", key), false, true),
+                    new SortKey(key, false, true)))
+        .toList();
   }
 
   private static Stream<Integer> sources(@Nullable From from) {
@@ -158,7 +195,7 @@ final class SelectBinder {
     if (!(syntax instanceof Syntax.Star star)) {
       return items.add(
           new Item(
-              OutputNames.of(node),
+              binding.rules.outputName(node, scope),
               syntax instanceof Syntax.Alias alias ? alias.operand() : node,
               null));
     }
@@ -172,7 +209,8 @@ final class SelectBinder {
   private List<Scope.Named> columnsOf(SqlNode owner) {
     if (owner instanceof SqlIdentifier name) {
       Optional<Scope.Relation> relation = scope.relation(name.names);
-      if (relation.isPresent() || (name.isSimple() && scope.column(name.getSimple()).isEmpty())) {
+      if (relation.isPresent()
+          || (name.isSimple() && scope.column(name.getSimple(), binding.mysql).isEmpty())) {
         return relation.orElseThrow(() -> NestedValues.missingRelation(name.getSimple())).columns();
       }
     }
@@ -210,8 +248,15 @@ final class SelectBinder {
     boolean input =
         node instanceof SqlIdentifier name
             && name.isSimple()
-            && Scope.find(scope.columns(), name.getSimple()).isPresent();
-    return input ? expressions.bind(node) : outputOrExpression(node, expressions, "GROUP BY");
+            && Scope.find(scope.columns(), name.getSimple(), binding.mysql).isPresent();
+    return input
+        ? expressions.bind(node)
+        : outputOrExpression(
+            node,
+            node instanceof SqlIdentifier || SyntaxNode.of(node) instanceof Syntax.Numeral
+                ? expressions
+                : withAliases(expressions.clause(), expressions, column -> true),
+            "GROUP BY");
   }
 
   private SortKey sortKey(SqlNode node, ExpressionBinder expressions) {
@@ -252,18 +297,22 @@ final class SelectBinder {
         || syntax instanceof Syntax.Null) {
       throw new GatewayException(ErrorCode.SYNTAX_ERROR, "non-integer constant in " + clause);
     }
-    if (!(node instanceof SqlIdentifier name) || !name.isSimple()) {
-      return Optional.empty();
-    }
+    return node instanceof SqlIdentifier name && name.isSimple()
+        ? output(name.getSimple(), expressions, clause)
+        : Optional.empty();
+  }
+
+  private Optional<Expr> output(String name, ExpressionBinder expressions, String clause) {
     List<Expr> named =
         items.stream()
-            .filter(item -> item.name.equals(name.getSimple()))
+            .filter(
+                item -> binding.mysql ? item.name.equalsIgnoreCase(name) : item.name.equals(name))
             .map(item -> typed(item, expressions))
             .distinct()
             .toList();
     if (named.size() > 1) {
       throw new GatewayException(
-          ErrorCode.AMBIGUOUS_COLUMN, clause + " \"" + name.getSimple() + "\" is ambiguous");
+          ErrorCode.AMBIGUOUS_COLUMN, clause + " \"" + name + "\" is ambiguous");
     }
     return named.stream().findFirst();
   }

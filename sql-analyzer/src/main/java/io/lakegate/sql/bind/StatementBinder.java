@@ -27,7 +27,7 @@ public final class StatementBinder {
 
   public StatementBinder(Binding binding) {
     this.binding = binding;
-    this.names = new TableNames(binding.context);
+    this.names = new TableNames(binding.context, binding.mysql);
   }
 
   public BoundStatement bind(Command command) {
@@ -39,7 +39,7 @@ public final class StatementBinder {
       return unclassified(arguments.query());
     }
     if (command instanceof Command.Query select) {
-      Query query = binding.catalogs.shown(binding.queries.bind(select.query(), Scope.EMPTY));
+      Query query = binding.rules.shown(binding.queries.bind(select.query(), Scope.EMPTY));
       if (query.columns().isEmpty()) {
         throw Errors.unsupported("a query needs at least one output column");
       }
@@ -67,6 +67,9 @@ public final class StatementBinder {
           inner.written());
     } else if (command instanceof Command.Session session) {
       return BoundStatement.of(session.command(), StatementKind.SESSION, List.of());
+    } else if (command instanceof Command.SetVariables set) {
+      return BoundStatement.of(
+          new VariableBinder(binding).bind(set), StatementKind.SESSION, List.of());
     } else if (command instanceof Command.Call call) {
       return BoundStatement.of(call(call), StatementKind.CALL, List.of());
     } else if (command instanceof Command.Unsupported unsupported) {

@@ -5,6 +5,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.MetadataTable;
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
@@ -18,8 +19,19 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names of tables and schemas against the endpoint's catalog and the search path. */
-record TableNames(AnalysisContext context) {
-  record Found(TableRef ref, TableSchema schema) {}
+record TableNames(AnalysisContext context, boolean mysql) {
+  /** With {@code mysql}, a column may be named in any case. */
+  record Found(TableRef ref, TableSchema schema, boolean mysql) {
+    Optional<TableColumn> column(String name) {
+      return schema
+          .column(name)
+          .or(
+              () ->
+                  schema.columns().stream()
+                      .filter(column -> mysql && column.name().equalsIgnoreCase(name))
+                      .findFirst());
+    }
+  }
 
   Found existing(List<String> name, TableVersion version) {
     return find(name, version)
@@ -49,7 +61,7 @@ record TableNames(AnalysisContext context) {
   private Optional<Found> first(
       List<String> name, @Nullable MetadataTable metadata, TableVersion version) {
     List<SchemaName> candidates = new ArrayList<>(schemas(name.subList(0, name.size() - 1)));
-    if (name.size() == 1 && !context.searchPath().contains(Introspection.PG_CATALOG)) {
+    if (!mysql && name.size() == 1 && !context.searchPath().contains(Introspection.PG_CATALOG)) {
       candidates.add(0, new SchemaName(context.catalog(), Introspection.PG_CATALOG));
     }
     for (SchemaName schema : candidates) {
@@ -60,7 +72,7 @@ record TableNames(AnalysisContext context) {
               version);
       Optional<TableSchema> found = context.tables().table(ref);
       if (found.isPresent()) {
-        return Optional.of(new Found(ref, found.get()));
+        return Optional.of(new Found(ref, found.get(), mysql));
       }
     }
     return Optional.empty();
@@ -71,6 +83,10 @@ record TableNames(AnalysisContext context) {
    * namespaces.
    */
   private List<SchemaName> schemas(List<String> qualifier) {
+    if (qualifier.isEmpty() && mysql && context.searchPath().isEmpty()) {
+      throw new GatewayException(ErrorCode.UNDEFINED_DATABASE, "No database selected")
+          .withHint("Choose one with USE, or put its name in front of the table's.");
+    }
     if (qualifier.isEmpty()) {
       return context.searchPath().stream()
           .map(schema -> new SchemaName(context.catalog(), schema))

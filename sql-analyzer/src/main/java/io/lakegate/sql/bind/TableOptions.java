@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.sql.parse.Command;
@@ -62,7 +63,7 @@ record TableOptions(Binding binding, Command.CreateTable create, TableSchema sch
   private String column(SqlIdentifier identifier) {
     String name = String.join(".", identifier.names);
     return schema
-        .column(name)
+        .column(binding.spelling(name, schema.columns().stream().map(TableColumn::name).toList()))
         .orElseThrow(
             () ->
                 new GatewayException(

@@ -33,6 +33,7 @@ public final class FunctionTable {
     JsonFunctions.addTo(this);
     Aggregates.addTo(this);
     CatalogFunctions.addTo(this);
+    MysqlFunctions.addTo(this);
   }
 
   /** Overloads that fit a call equally well are preferred in the order in which they are added. */

@@ -1,8 +1,10 @@
 package io.lakegate.sql.function;
 
+import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
 import java.util.List;
 
 /** A call being bound, its arguments already of the declared types, and the means to rewrite it. */
@@ -33,6 +35,14 @@ public interface Invocation {
   }
 
   Expr cast(Expr value, DataType type);
+
+  /** Compares by the rules of the client's dialect. */
+  Expr compare(Operator operator, Expr left, Expr right);
+
+  /** Whether the statement stores or deletes rows, in which case MySQL is strict. */
+  boolean writes();
+
+  Modifiers modifiers();
 
   default Expr argument(int index) {
     return arguments().get(index);

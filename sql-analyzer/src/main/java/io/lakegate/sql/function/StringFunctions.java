@@ -1,7 +1,10 @@
 package io.lakegate.sql.function;
 
 import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
@@ -11,6 +14,8 @@ import java.util.stream.IntStream;
 
 /** Functions on text and bytes. Positions and lengths count code points. */
 final class StringFunctions {
+  private static final int MAX_PADDED = 32 << 20;
+
   private StringFunctions() {}
 
   static void addTo(FunctionTable table) {
@@ -97,7 +102,7 @@ final class StringFunctions {
   }
 
   private static void measuring(FunctionTable table) {
-    table.scalar("length(text) int4").all("length($1)");
+    table.scalar("length(text) int4").all("length($1)").java(call -> (long) length(call.text(0)));
     table.scalar("length(bytea) int4").means("octet_length($1)");
     table.alias("char_length", "length");
     table.alias("character_length", "length");
@@ -122,8 +127,14 @@ final class StringFunctions {
   }
 
   private static void cutting(FunctionTable table) {
-    table.scalar("_substr(text, int8) text").all("substr($1, $2)");
-    table.scalar("_substr(text, int8, int8) text").all("substr($1, $2, $3)");
+    table
+        .scalar("_substr(text, int8) text")
+        .all("substr($1, $2)")
+        .java(call -> part(call.text(0), call.integer(1), Integer.MAX_VALUE));
+    table
+        .scalar("_substr(text, int8, int8) text")
+        .all("substr($1, $2, $3)")
+        .java(call -> part(call.text(0), call.integer(1), call.integer(2)));
     for (String name : List.of("substr", "substring")) {
       table
           .scalar(name + "(text, int4) text")
@@ -164,6 +175,32 @@ final class StringFunctions {
         .means("substr($1, 1, $3 - 1) || $2 || substr($1, $3 + $4)");
   }
 
+  private static int length(String text) {
+    return text.codePointCount(0, text.length());
+  }
+
+  /** A rewrite also binds the branch that its guard rules out, so any numbers have to do. */
+  private static String part(String text, long start, long count) {
+    return text.codePoints()
+        .skip(Math.max(start, 1) - 1)
+        .limit(Math.max(count, 0))
+        .mapToObj(Character::toString)
+        .collect(joining());
+  }
+
+  private static String padded(Arguments call, boolean left) {
+    if (call.integer(1) > MAX_PADDED) {
+      throw new GatewayException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "a constant can be padded to at most " + MAX_PADDED + " characters");
+    }
+    String text = part(call.text(0), 1, call.integer(1));
+    int missing = (int) Math.max(0, call.integer(1) - length(text));
+    String padding =
+        part(call.text(2).repeat(missing / Math.max(1, length(call.text(2))) + 1), 1, missing);
+    return left ? padding + text : text + padding;
+  }
+
   private static void changing(FunctionTable table) {
     table.scalar("lower(text) text").all("lower($1)");
     // A sharp s stays as it is, where DuckDB gives its capital and Snowflake gives SS.
@@ -178,7 +215,10 @@ final class StringFunctions {
             "regexp_replace(lower($1), '([\\p{L}\\p{Nd}])([\\p{L}\\p{Nd}]*)', w -> upper(w[1]) || w[2])")
         .java(call -> TextFormat.initcap(call.text(0)));
     for (String name : List.of("lpad", "rpad")) {
-      table.scalar("_" + name + "(text, int4, text) text").all(name + "($1, $2, $3)");
+      table
+          .scalar("_" + name + "(text, int4, text) text")
+          .all(name + "($1, $2, $3)")
+          .java(call -> padded(call, name.equals("lpad")));
       table.scalar(name + "(text, int4) text").means(name + "($1, $2, ' ')");
       table
           .scalar(name + "(text, int4, text) text")
@@ -187,7 +227,10 @@ final class StringFunctions {
                   + name
                   + "($1, $2, $3) end");
     }
-    table.scalar("_replace(text, text, text) text").all("replace($1, $2, $3)");
+    table
+        .scalar("_replace(text, text, text) text")
+        .all("replace($1, $2, $3)")
+        .java(call -> call.text(0).replace(call.text(1), call.text(2)));
     table
         .scalar("replace(text, text, text) text")
         .means("case when $2 = '' and $3 is not null then $1 else _replace($1, $2, $3) end");

@@ -80,6 +80,9 @@ public sealed interface Command {
 
   record SetColumnType(SqlIdentifier column, TypeName type) implements Alteration {}
 
+  /** Gives a column a type, and says anew whether it may be null. */
+  record RedefineColumn(ColumnDefinition column) implements Alteration {}
+
   record DropNotNull(SqlIdentifier column) implements Alteration {}
 
   record Call(SqlIdentifier procedure, List<SqlNode> arguments) implements Command {}
@@ -87,10 +90,15 @@ public sealed interface Command {
   /** The arguments of {@code EXECUTE}, as a query for their text forms. */
   record Arguments(Command query) implements Command {}
 
+  /** MySQL's {@code SET}. A user's variable has {@code @} in front of its name. */
+  record SetVariables(List<VariableAssignment> assignments) implements Command {}
+
+  record VariableAssignment(boolean global, String name, SqlNode value) {}
+
   record ExplainRoute(Command explained) implements Command {}
 
   record Session(Statement.SessionCommand command) implements Command {}
 
-  /** A statement of PostgreSQL's that the gateway does not run, named by its first words. */
+  /** A statement that the gateway does not run, named by its first words. */
   record Unsupported(String name) implements Command {}
 }

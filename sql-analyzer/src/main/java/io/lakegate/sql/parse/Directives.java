@@ -60,7 +60,8 @@ final class Directives {
                 new Command.Unsupported(verb.toUpperCase(Locale.ROOT)),
                 0,
                 verb,
-                Optional.of(parser.directive(verb)));
+                Optional.of(parser.directive(verb)),
+                false);
     in.expectEnd();
     return Optional.of(parsed);
   }

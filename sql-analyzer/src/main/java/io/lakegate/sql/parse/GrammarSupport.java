@@ -139,7 +139,7 @@ public abstract class GrammarSupport extends Lookahead {
     };
   }
 
-  protected void defineWindow(
+  protected static void defineWindow(
       Map<String, Syntax.Window> windows, String name, Syntax.Window window) {
     if (window.base() != null && !windows.containsKey(window.base())) {
       throw new GatewayException(

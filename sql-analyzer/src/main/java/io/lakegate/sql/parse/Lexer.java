@@ -14,8 +14,8 @@ import java.util.Map;
 /** Cuts text into tokens by PostgreSQL's rules, which differ from those of Calcite's own lexer. */
 final class Lexer {
   private static final int MAX_PARAMETER = 65_535;
-  private static final int MAX_NAME_LENGTH = 1024;
-  private static final int MAX_TOKENS = 4_000_000;
+  static final int MAX_NAME_LENGTH = 1024;
+  static final int MAX_TOKENS = 4_000_000;
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
   static final Map<String, Integer> KEYWORDS = keywords();
   private static final Map<String, Integer> SYMBOLS =

@@ -26,11 +26,7 @@ public final class SqlParser {
 
   /** With question marks, parameters may be written as in JDBC. */
   public static List<ParsedSql> script(String sql, boolean questionMarks) {
-    if (sql.length() > MAX_LENGTH) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED, "the SQL text is longer than " + MAX_LENGTH + " characters")
-          .withHint("Send it as several smaller statements.");
-    }
+    checkLength(sql);
     List<ParsedSql> statements = new ArrayList<>();
     Lexer lexer = new Lexer(sql, questionMarks);
     while (!lexer.atEnd()) {
@@ -40,6 +36,14 @@ public final class SqlParser {
       }
     }
     return statements;
+  }
+
+  static void checkLength(String sql) {
+    if (sql.length() > MAX_LENGTH) {
+      throw new GatewayException(
+              ErrorCode.LIMIT_EXCEEDED, "the SQL text is longer than " + MAX_LENGTH + " characters")
+          .withHint("Send it as several smaller statements.");
+    }
   }
 
   /** The last token is the end. */
@@ -84,7 +88,7 @@ public final class SqlParser {
     }
   }
 
-  private static int parameterCount(List<Lexeme> tokens) {
+  static int parameterCount(List<Lexeme> tokens) {
     int count = 0;
     for (Lexeme token : tokens) {
       if (token.kind == PostgresGrammarConstants.PARAMETER_MARKER) {

@@ -16,6 +16,8 @@ public sealed interface Syntax {
 
   record Text(String value) implements Syntax {}
 
+  record Bytes(String hex) implements Syntax {}
+
   record Bool(boolean value) implements Syntax {}
 
   record Null() implements Syntax {}

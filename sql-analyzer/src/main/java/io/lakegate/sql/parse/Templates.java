@@ -1,6 +1,5 @@
 package io.lakegate.sql.parse;
 
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.BY;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.COMMA;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.MINUS;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.NUMBER_CONSTANT;
@@ -26,7 +25,7 @@ final class Templates {
     for (int i = 0; i < tokens.size() - 1; i++) {
       Lexeme token = tokens.get(i);
       boolean ordinal = inOrdinals && token.kind == NUMBER_CONSTANT;
-      inOrdinals = token.kind == BY || ordinal || (inOrdinals && token.kind == COMMA);
+      inOrdinals = token.image.equals("by") || ordinal || (inOrdinals && token.kind == COMMA);
       if (isConstant(token) && !ordinal) {
         words.add("?");
         dropRepeat(words, 1);
@@ -43,7 +42,8 @@ final class Templates {
   private static boolean isConstant(Lexeme token) {
     return token.kind == NUMBER_CONSTANT
         || token.kind == STRING_CONSTANT
-        || token.kind == PARAMETER_MARKER;
+        || token.kind == PARAMETER_MARKER
+        || token.kind == MysqlLexer.BYTES;
   }
 
   private static boolean isSign(List<String> words, Lexeme next) {

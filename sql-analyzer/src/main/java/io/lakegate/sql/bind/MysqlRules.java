@@ -1,0 +1,270 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.function.FunctionTable;
+import io.lakegate.sql.function.MysqlFunctions;
+import io.lakegate.sql.function.Routine;
+import io.lakegate.sql.function.Slot;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Query;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's rules, which convert any value to the type that its place calls for. */
+record MysqlRules(Binding binding) implements Rules {
+  @Override
+  public Optional<Expr> bind(ExpressionBinder expressions, @Nullable Syntax syntax) {
+    Expr bound = null;
+    if (syntax instanceof Syntax.Text text) {
+      bound = Expr.Literal.of(text.value());
+    } else if (syntax instanceof Syntax.Bytes bytes) {
+      bound =
+          new Expr.Literal(DataType.BYTEA, ByteBuffer.wrap(HexFormat.of().parseHex(bytes.hex())));
+    } else if (syntax instanceof Syntax.Numeral number && number.digits().matches(".*[eE].*")) {
+      bound =
+          new Expr.Literal(
+              DataType.DOUBLE, binding.conversions.parse(number.digits(), DataType.DOUBLE));
+    } else if (syntax instanceof Syntax.Parameter parameter) {
+      Expr value = binding.parameters.get(parameter.number(), binding.conversions);
+      bound =
+          value instanceof Expr.Literal && !value.isNullConstant()
+              ? binding.casts.typed(value)
+              : value;
+    } else if (syntax instanceof Syntax.InList in
+        && !(SyntaxNode.of(in.operand()) instanceof Syntax.Row)) {
+      bound = in(expressions.bind(in.operand()), expressions.bindAll(in.values()));
+    } else if (syntax instanceof Syntax.Call call) {
+      bound = call(expressions, call);
+    }
+    return Optional.ofNullable(bound);
+  }
+
+  /** Each kind of value in the list is compared in its own way. */
+  private Expr in(Expr operand, List<Expr> values) {
+    Map<Boolean, List<Expr>> byKind =
+        values.stream().collect(Collectors.partitioningBy(value -> value.type().kind().isString()));
+    return Conditions.or(
+        byKind.values().stream().map(list -> binding.comparisons.in(operand, list)).toList());
+  }
+
+  private Expr call(ExpressionBinder expressions, Syntax.Call call) {
+    Routine.Kind kind = routines(call.simpleName()).get(0).kind();
+    if (kind != Routine.Kind.SCALAR) {
+      return new CallBinder(expressions).aggregate(call, kind);
+    }
+    if (call.distinct() || call.over() != null) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, call.simpleName() + " is not an aggregate or a window function");
+    }
+    return call(call.simpleName(), expressions.bindAll(call.arguments()), Modifiers.NONE);
+  }
+
+  private static List<Routine> routines(String name) {
+    List<Routine> routines = FunctionTable.POSTGRES.named(MysqlFunctions.PREFIX + name);
+    if (routines.isEmpty()) {
+      throw new GatewayException(
+              ErrorCode.UNDEFINED_FUNCTION,
+              "FUNCTION " + name + " does not exist, or is not supported")
+          .withHint("docs/mysql-functions.md lists what can be called.");
+    }
+    return routines;
+  }
+
+  @Override
+  public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
+    Routine routine =
+        routines(name).stream()
+            .filter(each -> each.takes(arguments.size()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new GatewayException(
+                        ErrorCode.UNDEFINED_FUNCTION,
+                        "Incorrect or unsupported parameter count in the call to '" + name + "'"));
+    List<Expr> elements =
+        IntStream.range(0, arguments.size())
+            .filter(i -> routine.parameter(i).role() == Slot.Role.ELEMENT)
+            .mapToObj(arguments::get)
+            .toList();
+    DataType element = elements.isEmpty() ? DataType.TEXT : commonType(elements, name);
+    List<Expr> converted =
+        IntStream.range(0, arguments.size())
+            .mapToObj(
+                i ->
+                    switch (routine.parameter(i).role()) {
+                      case EXACT -> as(arguments.get(i), routine.parameter(i).type());
+                      case ELEMENT -> converted(arguments.get(i), element);
+                      case ANY, ARRAY -> arguments.get(i);
+                    })
+            .toList();
+    return binding.calls.apply(new Overloads.Choice(routine, element), converted, modifiers);
+  }
+
+  /** The function table has a conversion to each family of types. */
+  private Expr as(Expr value, DataType type) {
+    String family =
+        switch (type.kind()) {
+          case BOOLEAN -> "bool";
+          case SMALLINT, INTEGER, BIGINT -> "int8";
+          case NUMERIC -> "number";
+          case REAL, DOUBLE -> "float8";
+          case CHAR, VARCHAR, TEXT, UUID -> "text";
+          case TIMESTAMP, TIMESTAMPTZ -> "timestamp";
+          case JSON, JSONB -> "jsonb";
+          case BYTEA, DATE, TIME, INTERVAL -> type.kind().name().toLowerCase(Locale.ROOT);
+          case ARRAY, STRUCT, MAP, UNKNOWN -> "";
+        };
+    return family.isEmpty() || value.type().is(type.kind()) || value.isNullConstant()
+        ? value
+        : binding.calls.call("_as_" + family, value);
+  }
+
+  @Override
+  public Expr required(Expr value, DataType type, String clause) {
+    return binding.casts.required(as(value, type), type, clause);
+  }
+
+  @Override
+  public Expr assigned(Expr value, TableColumn column) {
+    TypeKind from = value.type().kind();
+    DataType type = column.type();
+    Expr converted;
+    if (type.is(TypeKind.BOOLEAN) && from != TypeKind.BOOLEAN) {
+      converted =
+          binding.calls.sql(
+              "case when $1 <> 0 and $1 <> 1 then _fail('22003', $2) else $1 = 1 end",
+              List.of(
+                  as(value, DataType.NUMERIC),
+                  Expr.Literal.of(
+                      "column '" + column.name() + "' is a boolean, and holds only 0 and 1")),
+              null);
+    } else if (type.kind().isNumber() && from.isString()) {
+      converted =
+          binding.casts.to(
+              value, type.kind().isInteger() ? DataType.numeric(DataType.MAX_PRECISION, 0) : type);
+    } else {
+      converted =
+          type.is(TypeKind.UUID) ? binding.casts.to(as(value, type), type) : as(value, type);
+    }
+    return binding.casts.assigned(converted, column);
+  }
+
+  @Override
+  public DataType commonType(List<Expr> values, String construct) {
+    List<TypeKind> kinds =
+        values.stream()
+            .map(value -> value.type().kind())
+            .filter(kind -> kind != TypeKind.UNKNOWN)
+            .distinct()
+            .toList();
+    if (kinds.stream().allMatch(TypeKind::isString)) {
+      return DataType.TEXT;
+    } else if (kinds.size() == 1
+        || kinds.stream().allMatch(TypeRules::isPoint)
+        || values.stream().anyMatch(value -> !value.type().fields().isEmpty())) {
+      return binding.casts.commonType(values, construct);
+    } else if (kinds.stream().allMatch(kind -> kind.isNumber() || kind == TypeKind.BOOLEAN)) {
+      return binding.casts.commonType(
+          values.stream()
+              .map(
+                  value ->
+                      value.type().is(TypeKind.UNKNOWN)
+                          ? value
+                          : binding.calls.call("_as_number", value))
+              .toList(),
+          construct);
+    }
+    return kinds.stream().allMatch(MysqlComparisons::isDuration)
+        ? DataType.INTERVAL
+        : kinds.contains(TypeKind.BYTEA) ? DataType.BYTEA : DataType.TEXT;
+  }
+
+  @Override
+  public Expr converted(Expr value, DataType type) {
+    boolean widens = value.type().kind().isInteger() && type.kind().isNumber();
+    return binding.casts.to(widens ? value : as(value, type), type);
+  }
+
+  @Override
+  public List<Expr> comparable(List<Expr> values) {
+    return new MysqlComparisons(binding).comparable(values);
+  }
+
+  /** JSON has an order of its own, across its types. */
+  @Override
+  public List<Expr> paired(Expr left, Expr right) {
+    return left.type().kind().isJson() || right.type().kind().isJson()
+        ? List.of(
+            binding.calls.call(
+                "_json_order",
+                binding.calls.call("_json_value", left),
+                binding.calls.call("_json_value", right)),
+            Expr.Literal.of(0))
+        : List.of(left, right);
+  }
+
+  /** A computed truth value or integer is a {@code BIGINT}, and a duration is its text. */
+  @Override
+  public Query shown(Query query) {
+    return Layers.converted(
+        binding,
+        query,
+        (index, item) -> {
+          boolean stored =
+              (item instanceof Expr.GroupKey key ? key.key() : item) instanceof Expr.ColumnRef;
+          return switch (item.type().kind()) {
+            case BOOLEAN, SMALLINT, INTEGER -> stored ? item : as(item, DataType.BIGINT);
+            case INTERVAL, CHAR -> as(item, DataType.TEXT);
+            default -> item;
+          };
+        });
+  }
+
+  /**
+   * A table's column is named as it was written; that of a subquery or a view, as it was defined.
+   */
+  @Override
+  public String outputName(SqlNode item, Scope scope) {
+    String written = OutputNames.of(item);
+    if (!(item instanceof SqlIdentifier name)) {
+      return written;
+    }
+    List<Scope.Named> columns =
+        name.isSimple()
+            ? scope.columns()
+            : scope.relation(name.skipLast(1).names).map(Scope.Relation::columns).orElse(List.of());
+    return columns.stream().anyMatch(column -> column.name().equals(written))
+        ? written
+        : columns.stream()
+            .filter(column -> column.name().equalsIgnoreCase(written) && !isStored(column.value()))
+            .map(Scope.Named::name)
+            .findFirst()
+            .orElse(written);
+  }
+
+  private boolean isStored(Expr value) {
+    return value instanceof Expr.ColumnRef column
+        && binding.tables().stream()
+            .anyMatch(
+                table ->
+                    table.id() == column.source()
+                        && !Introspection.isCatalogSchema(table.ref().name().schema()));
+  }
+}

@@ -1,0 +1,65 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Query;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's rules, in whose terms the binder is written. */
+record PostgresRules(Binding binding) implements Rules {
+  @Override
+  public Optional<Expr> bind(ExpressionBinder expressions, @Nullable Syntax syntax) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
+    return binding.calls.apply(binding.calls.choose(name, arguments), arguments, modifiers);
+  }
+
+  @Override
+  public Expr required(Expr value, DataType type, String clause) {
+    return binding.casts.required(value, type, clause);
+  }
+
+  @Override
+  public Expr assigned(Expr value, TableColumn column) {
+    return binding.casts.assigned(value, column);
+  }
+
+  @Override
+  public DataType commonType(List<Expr> values, String construct) {
+    return binding.casts.commonType(values, construct);
+  }
+
+  @Override
+  public Expr converted(Expr value, DataType type) {
+    return binding.casts.to(value, type);
+  }
+
+  @Override
+  public List<Expr> comparable(List<Expr> values) {
+    return values;
+  }
+
+  @Override
+  public List<Expr> paired(Expr left, Expr right) {
+    return List.of(left, right);
+  }
+
+  @Override
+  public Query shown(Query query) {
+    return binding.catalogs.shown(query);
+  }
+
+  @Override
+  public String outputName(SqlNode item, Scope scope) {
+    return OutputNames.of(item);
+  }
+}

@@ -1,0 +1,47 @@
+package io.lakegate.sql.bind;
+
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.type.DataType;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Query;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dialect decides while a statement is bound. The function table's own expressions always
+ * follow PostgreSQL's rules.
+ */
+interface Rules {
+  /** Binds a construct that has a meaning of its own here; empty for any other. */
+  Optional<Expr> bind(ExpressionBinder expressions, @Nullable Syntax syntax);
+
+  Expr call(String name, List<Expr> arguments, Modifiers modifiers);
+
+  /** Converts a value that a clause needs to be of one type. */
+  Expr required(Expr value, DataType type, String clause);
+
+  /** Converts a value to be stored in a column. */
+  Expr assigned(Expr value, TableColumn column);
+
+  /** The type of the branches of a construct such as {@code CASE} or {@code UNION}. */
+  DataType commonType(List<Expr> values, String construct);
+
+  /** Converts a branch to the common type. */
+  Expr converted(Expr value, DataType type);
+
+  /** The values, in types that PostgreSQL's rules compare as this dialect does. */
+  List<Expr> comparable(List<Expr> values);
+
+  /** The two sides of a comparison, or two others that compare as they do. */
+  List<Expr> paired(Expr left, Expr right);
+
+  /** The query as its client reads it. */
+  Query shown(Query query);
+
+  /** The name of an item of a select list. */
+  String outputName(SqlNode item, Scope scope);
+}

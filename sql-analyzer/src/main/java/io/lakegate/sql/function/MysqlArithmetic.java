@@ -1,0 +1,276 @@
+package io.lakegate.sql.function;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.NumericForm;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.Numerics;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** MySQL's operators on numbers: integers have 64 bits, and a quotient has four more decimals. */
+public final class MysqlArithmetic {
+  static final DataType UNSIGNED = DataType.numeric(20, 0);
+
+  private static final int EXTRA_DECIMALS = 4;
+
+  /** MySQL computes decimals in words of this many digits. */
+  private static final int WORD = 9;
+
+  private MysqlArithmetic() {}
+
+  static void addTo(MysqlFunctions table) {
+    for (String operator : List.of("+", "-", "*")) {
+      table.scalar(operator + "(any, any) any").means(call -> exact(call, operator));
+    }
+    table.scalar("-(any) any").means(call -> call.call("-", widened(call, operand(call, 0))));
+    table.scalar("/(any, any) any").means(MysqlArithmetic::divide);
+    table.scalar("%(any, any) any").means(MysqlArithmetic::remainder);
+    table.alias("%", "mod");
+    table.scalar("div(any, any) int8").means(MysqlArithmetic::wholeQuotient);
+    table.block("_shown(any) any").all("$1");
+    table
+        .block("_cut(numeric, int4) numeric")
+        .typed(MathFunctions::firstType)
+        .all("trunc($1, $2)")
+        .trino("truncate($1, $2)")
+        .java(call -> call.decimal(0).setScale((int) call.integer(1), RoundingMode.DOWN));
+    table.block("_float_remainder(float8, float8) float8").all("($1 % $2)");
+    bits(table);
+  }
+
+  /** An average shows four more decimals than its values, but enters arithmetic with nine. */
+  public static Expr carried(Expr value) {
+    return value instanceof Expr.Call call && call.is("_shown") ? call.children().get(0) : value;
+  }
+
+  static Expr shown(Expr carried, int scale) {
+    return new Expr.Call(
+        FunctionTable.POSTGRES.withSignature("_shown(any) any"),
+        List.of(carried),
+        Numerics.bounded(Numerics.integerDigits(carried.type()) + 1, scale, NumericForm.FIXED));
+  }
+
+  static Expr operand(Invocation call, int index) {
+    return MysqlConversions.number(call, call.argument(index));
+  }
+
+  private static Expr widened(Invocation call, Expr number) {
+    return number.type().kind().isInteger() ? call.cast(number, DataType.BIGINT) : number;
+  }
+
+  private static boolean both(Expr left, Expr right, Predicate<TypeKind> test) {
+    return test.test(left.type().kind()) && test.test(right.type().kind());
+  }
+
+  private static boolean isExact(TypeKind kind) {
+    return !kind.isFloat();
+  }
+
+  private static Expr exact(Invocation call, String operator) {
+    Expr left = operand(call, 0);
+    Expr right = operand(call, 1);
+    if (both(left, right, TypeKind::isInteger)) {
+      return call.call(operator, widened(call, left), widened(call, right));
+    } else if (!both(left, right, MysqlArithmetic::isExact)) {
+      return floats(call, operator, left, right);
+    }
+    Expr result = call.call(operator, decimal(call, carried(left)), decimal(call, carried(right)));
+    int scale =
+        operator.equals("*")
+            ? left.type().scale() + right.type().scale()
+            : Math.max(left.type().scale(), right.type().scale());
+    return scale < result.type().scale() && !(result instanceof Expr.Literal)
+        ? shown(result, scale)
+        : result;
+  }
+
+  private static Expr floats(Invocation call, String operator, Expr left, Expr right) {
+    Expr first = call.cast(carried(left), DataType.DOUBLE);
+    Expr second = call.cast(carried(right), DataType.DOUBLE);
+    if (first instanceof Expr.Literal a
+        && a.value() instanceof Double x
+        && second instanceof Expr.Literal b
+        && b.value() instanceof Double y) {
+      double result =
+          switch (operator) {
+            case "+" -> x + y;
+            case "-" -> x - y;
+            case "*" -> x * y;
+            case "_divide" -> x / y;
+            default -> x % y;
+          };
+      if (Double.isInfinite(result)) {
+        throw new GatewayException(ErrorCode.NUMERIC_OUT_OF_RANGE, "DOUBLE value is out of range");
+      }
+      return new Expr.Literal(DataType.DOUBLE, result);
+    }
+    return call.call(operator, first, second);
+  }
+
+  static Expr decimal(Invocation call, Expr exact) {
+    return call.sql("$1::numeric", exact);
+  }
+
+  /** Zero gives null in a query, and an error in a statement that writes. */
+  private static Expr divisor(Invocation call, Expr number) {
+    return call.sql(
+        call.writes()
+            ? "case when $1 = 0 then _fail('22012', 'Division by 0') else $1 end"
+            : "nullif($1, 0)",
+        number);
+  }
+
+  private static Expr divide(Invocation call) {
+    Expr left = operand(call, 0);
+    Expr right = operand(call, 1);
+    if (!both(left, right, MysqlArithmetic::isExact)) {
+      return floats(call, "_divide", left, divisor(call, carried(right)));
+    }
+    int scale = shownScale(left.type());
+    Expr dividend = decimal(call, carried(left));
+    Expr by = divisor(call, decimal(call, carried(right)));
+    // MySQL cuts a quotient off after whole words, and so rounds only if that leaves a digit over.
+    return scale == computedScale(dividend.type(), by.type())
+        ? cutQuotient(call, dividend, by, scale)
+        : quotient(call, dividend, by, scale);
+  }
+
+  private static int shownScale(DataType dividend) {
+    return Math.min(dividend.scale() + EXTRA_DECIMALS, Numerics.MAX_SCALE);
+  }
+
+  private static int computedScale(DataType dividend, DataType divisor) {
+    return Math.max(
+        words(dividend.scale()) + words(divisor.scale()),
+        words(dividend.scale() + divisor.scale() + EXTRA_DECIMALS));
+  }
+
+  private static int words(int digits) {
+    return (digits + WORD - 1) / WORD * WORD;
+  }
+
+  /** The average of exact numbers, from their sum and their count. */
+  static Expr average(Invocation call, Expr sum, Expr count, boolean carries) {
+    Expr by = call.sql("nullif($1, 0)::numeric", count);
+    int scale = shownScale(sum.type());
+    int computed = computedScale(sum.type(), by.type());
+    return carries && computed == WORD
+        ? shown(cutQuotient(call, sum, by, computed), scale)
+        : quotient(call, sum, by, scale);
+  }
+
+  private static DataType quotientType(Expr dividend, Expr divisor, int scale) {
+    return Numerics.bounded(
+        Numerics.integerDigits(dividend.type()) + divisor.type().scale() + 1,
+        scale,
+        NumericForm.FIXED);
+  }
+
+  /** Rounds half away from zero. */
+  private static Expr quotient(Invocation call, Expr dividend, Expr divisor, int scale) {
+    DataType type = quotientType(dividend, divisor, scale);
+    if (dividend.isNullConstant() || divisor.isNullConstant()) {
+      return new Expr.Literal(type, null);
+    }
+    if (dividend instanceof Expr.Literal a
+        && a.value() instanceof BigDecimal x
+        && divisor instanceof Expr.Literal b
+        && b.value() instanceof BigDecimal y) {
+      return Expr.Literal.of(x.divide(y, scale, RoundingMode.HALF_UP));
+    }
+    // Trino divides to the larger of the operands' scales, which must not round a second time.
+    int working =
+        divisor.type().scale() > scale
+            ? Math.min(Numerics.MAX_SCALE, divisor.type().scale() + WORD)
+            : scale;
+    return call.cast(
+        new Expr.Call(
+            FunctionTable.POSTGRES.withSignature("/(numeric, numeric) numeric"),
+            List.of(dividend, divisor),
+            DataType.numeric(DataType.MAX_PRECISION, working)),
+        type);
+  }
+
+  private static Expr cutQuotient(Invocation call, Expr dividend, Expr divisor, int scale) {
+    Expr longer = quotient(call, dividend, divisor, Math.min(scale + WORD, Numerics.MAX_SCALE));
+    return call.cast(
+        call.call("_cut", longer, Expr.Literal.of(scale)), quotientType(dividend, divisor, scale));
+  }
+
+  private static Expr remainder(Invocation call) {
+    Expr left = operand(call, 0);
+    Expr right = divisor(call, operand(call, 1));
+    if (!both(left, right, MysqlArithmetic::isExact)) {
+      return floats(call, "_float_remainder", left, right);
+    }
+    return both(left, right, TypeKind::isInteger)
+        ? call.call("%", widened(call, left), widened(call, right))
+        : call.call("%", decimal(call, left), decimal(call, right));
+  }
+
+  private static Expr wholeQuotient(Invocation call) {
+    Expr left = operand(call, 0);
+    Expr right = operand(call, 1);
+    if (both(left, right, TypeKind::isInteger)) {
+      return call.call("/", widened(call, left), divisor(call, widened(call, right)));
+    }
+    UnaryOperator<Expr> exact =
+        number ->
+            number.type().kind().isFloat()
+                ? call.cast(number, DataType.NUMERIC)
+                : decimal(call, carried(number));
+    Expr by = divisor(call, exact.apply(right));
+    return quotient(call, call.sql("$1 - $1 % $2", exact.apply(left), by), by, 0);
+  }
+
+  /** These work on 64 bits without a sign, so their results are decimals. */
+  private static void bits(MysqlFunctions table) {
+    table
+        .block("_unsigned(int8) numeric")
+        .typed(arguments -> UNSIGNED)
+        .means(
+            call ->
+                call.cast(
+                    call.sql(
+                        "case when $1 < 0 then $1 + 18446744073709551616 else $1 end",
+                        call.arguments()),
+                    UNSIGNED));
+    table
+        .block("_bits(any) int8")
+        .means(
+            call -> {
+              Expr value = call.argument(0);
+              return value.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(value.type()) > 18
+                  ? call.sql(
+                      "(case when $1 > 9223372036854775807 then $1 - 18446744073709551616 else $1 end)::int8",
+                      value)
+                  : call.call("_as_int8", value);
+            });
+    Map.of("&", "&", "|", "|", "^", "#")
+        .forEach(
+            (operator, ours) ->
+                table
+                    .scalar(operator + "(any, any) any")
+                    .means("_unsigned(_bits($1) " + ours + " _bits($2))"));
+    table.scalar("~(any) any").means("_unsigned(-1 - _bits($1))");
+    table
+        .scalar("<<(any, int8) any")
+        .means(
+            "_unsigned(case when $2 between 0 and 63 then _bits($1) << $2::int4 else _bits($1) * 0 * $2 end)");
+    table
+        .scalar(">>(any, int8) any")
+        .means(
+            """
+        _unsigned(case when $2 = 0 then _bits($1)
+        when $2 between 1 and 63 then ((_bits($1) >> 1) & 9223372036854775807) >> ($2 - 1)::int4 else _bits($1) * 0 * $2 end)""");
+    table.scalar("bit_count(any) int8").means("_bit_count(_bits($1))");
+    table.block("_bit_count(int8) int8").duckdb("bit_count($1)").trino("bit_count($1, 64)");
+  }
+}

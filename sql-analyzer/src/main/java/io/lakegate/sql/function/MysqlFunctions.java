@@ -1,0 +1,44 @@
+package io.lakegate.sql.function;
+
+import java.util.stream.Stream;
+
+/**
+ * MySQL's part of the function table. MySQL has no overloads by type: a call takes the entry with
+ * its number of arguments, and the binder converts each argument to the declared type.
+ */
+public final class MysqlFunctions {
+  /** Starts the table's name of each function and operator that MySQL's clients may call. */
+  public static final String PREFIX = "_mysql_";
+
+  private final FunctionTable table;
+
+  private MysqlFunctions(FunctionTable table) {
+    this.table = table;
+  }
+
+  static void addTo(FunctionTable table) {
+    MysqlFunctions mysql = new MysqlFunctions(table);
+    MysqlConversions.addTo(mysql);
+    MysqlArithmetic.addTo(mysql);
+    MysqlGeneral.addTo(mysql);
+    // MORE
+  }
+
+  /** A function for clients. */
+  Routine scalar(String signature) {
+    return table.scalar(PREFIX + signature);
+  }
+
+  Routine add(Routine.Kind kind, String signature) {
+    return table.add(kind, PREFIX + signature);
+  }
+
+  /** A building block for rewrites, whose name starts with an underscore. */
+  Routine block(String signature) {
+    return table.scalar(signature);
+  }
+
+  void alias(String name, String... aliases) {
+    Stream.of(aliases).forEach(alias -> table.alias(PREFIX + alias, PREFIX + name));
+  }
+}

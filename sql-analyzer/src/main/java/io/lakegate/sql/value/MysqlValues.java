@@ -1,0 +1,67 @@
+package io.lakegate.sql.value;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** How MySQL reads numbers from text, and writes floats as text. */
+public final class MysqlValues {
+  /** The number at the start of a text, as its first group. Also valid in RE2 and Joni. */
+  public static final String NUMBER =
+      "^[ \\t\\n]*([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?)";
+
+  public static final String INTEGER = "^[ \\t\\n]*([-+]?\\d+)";
+
+  private static final Pattern NUMBER_PATTERN = Pattern.compile(NUMBER);
+  private static final Pattern INTEGER_PATTERN = Pattern.compile(INTEGER);
+
+  private MysqlValues() {}
+
+  /** The number that the text starts with; 0 if it starts with none. */
+  public static String leadingNumber(String text) {
+    return leading(NUMBER_PATTERN, text);
+  }
+
+  public static String leadingInteger(String text) {
+    return leading(INTEGER_PATTERN, text);
+  }
+
+  private static String leading(Pattern pattern, String text) {
+    Matcher number = pattern.matcher(text);
+    return number.lookingAt() ? number.group(1) : "0";
+  }
+
+  /**
+   * The fewest digits that give the value back, or six for a real, with an exponent only if far
+   * from 1.
+   */
+  public static String floatText(Number value) {
+    double number = value.doubleValue();
+    if (number == 0 || !Double.isFinite(number)) {
+      return String.valueOf(number).replace(".0", "");
+    }
+    BigDecimal exact = new BigDecimal(number);
+    int precision = value instanceof Float ? 6 : 15;
+    while (value instanceof Double
+        && exact.round(new MathContext(precision, RoundingMode.HALF_EVEN)).doubleValue()
+            != number) {
+      precision++;
+    }
+    BigDecimal digits =
+        exact.round(new MathContext(precision, RoundingMode.HALF_EVEN)).stripTrailingZeros();
+    int exponent = digits.precision() - digits.scale() - 1;
+    return exponent >= -15 && (exponent < 15 || digits.scale() > 0)
+        ? digits.toPlainString()
+        : digits.movePointLeft(exponent).stripTrailingZeros().toPlainString() + "e" + exponent;
+  }
+
+  public static void requireBinaryCollation(String name) {
+    if (!name.matches("(?i)binary|utf8\\w*_bin")) {
+      throw Errors.unsupported("the collation " + name + " is not supported")
+          .withHint(
+              "Strings always compare by their bytes, as in utf8mb4_0900_bin. Compare LOWER(x) to ignore case.");
+    }
+  }
+}
