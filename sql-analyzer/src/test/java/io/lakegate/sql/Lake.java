@@ -1,6 +1,7 @@
 package io.lakegate.sql;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableRef;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Tables that exist only as schemas, and an analyzer over them. */
@@ -47,6 +49,8 @@ final class Lake implements TableResolver {
   private final SqlAnalyzer analyzer = new SqlAnalyzer();
   private final Map<String, TableSchema> tables = new HashMap<>(TABLES);
   private ZoneId zone = ZoneOffset.UTC;
+  private final Map<String, String> settings = new HashMap<>();
+  private Set<String> sqlModes;
 
   private static TableSchema schema(Column... columns) {
     return new TableSchema(
@@ -60,6 +64,21 @@ final class Lake implements TableResolver {
     return this;
   }
 
+  /** Reads statements in MySQL's dialect from now on. */
+  Lake mysql(String... modes) {
+    sqlModes = Set.of(modes);
+    return this;
+  }
+
+  Lake setting(String name, String value) {
+    settings.put(name, value);
+    return this;
+  }
+
+  private ParsedStatement parse(String sql) {
+    return (sqlModes == null ? analyzer.parse(sql) : analyzer.parseMysql(sql, sqlModes)).get(0);
+  }
+
   Lake with(String table, List<Column> columns) {
     tables.put("shop." + table, schema(columns.toArray(Column[]::new)));
     return this;
@@ -70,11 +89,11 @@ final class Lake implements TableResolver {
   }
 
   Analysis analyze(String sql, List<DataType> types, List<Object> values) {
-    return analyzer.analyze(analyzer.parse(sql).get(0), context(), types, values);
+    return analyzer.analyze(parse(sql), context(), types, values);
   }
 
   Analysis describe(String sql, DataType... declared) {
-    return analyzer.describe(analyzer.parse(sql).get(0), context(), List.of(declared));
+    return analyzer.describe(parse(sql), context(), List.of(declared));
   }
 
   String render(String sql, EngineDialect dialect) {
@@ -95,7 +114,7 @@ final class Lake implements TableResolver {
         List.of("missing", "shop"),
         zone,
         NOW,
-        name -> Optional.of("on"),
+        name -> sqlModes == null ? Optional.of("on") : Optional.ofNullable(settings.get(name)),
         "PostgreSQL 15");
   }
 

@@ -21,7 +21,8 @@ public final class MysqlFunctions {
     MysqlConversions.addTo(mysql);
     MysqlArithmetic.addTo(mysql);
     MysqlGeneral.addTo(mysql);
-    // MORE
+    MysqlStrings.addTo(mysql);
+    MysqlAggregates.addTo(mysql);
   }
 
   /** A function for clients. */
@@ -36,6 +37,10 @@ public final class MysqlFunctions {
   /** A building block for rewrites, whose name starts with an underscore. */
   Routine block(String signature) {
     return table.scalar(signature);
+  }
+
+  Routine block(Routine.Kind kind, String signature) {
+    return table.add(kind, signature);
   }
 
   void alias(String name, String... aliases) {

@@ -63,10 +63,14 @@ final class MysqlCallParser {
       order = queries.orderBy();
       SqlNode separator =
           node(position, new Syntax.Text(in.skip("separator") ? in.next(STRING_CONSTANT) : ","));
-      arguments =
-          List.of(
-              arguments.size() == 1 ? arguments.get(0) : call(position, "concat", arguments),
-              separator);
+      SqlNode value =
+          arguments.size() == 1 ? arguments.get(0) : call(position, "concat", arguments);
+      arguments = List.of(value, separator);
+      // MySQL finds the distinct values by sorting them.
+      order =
+          distinct && order.isEmpty()
+              ? List.of(node(position, new Syntax.SortKey(value, false, true)))
+              : order;
     }
     in.expect(")");
     in.skip("from", "first");

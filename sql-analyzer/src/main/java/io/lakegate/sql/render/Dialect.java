@@ -19,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +67,7 @@ abstract class Dialect {
   }
 
   final GatewayException lacks(String what) {
-    return Errors.unsupported("it cannot give PostgreSQL's answer for " + what);
+    return Errors.unsupported("it cannot give the exact answer for " + what);
   }
 
   /** The engine's type that carries this one. */
@@ -93,7 +94,7 @@ abstract class Dialect {
       case BOOLEAN -> value.toString();
       case INTEGER -> (Long) value >= 0 ? value.toString() : cast(value.toString(), type);
       case SMALLINT, BIGINT -> cast(value.toString(), type);
-      case CHAR, VARCHAR, TEXT, JSON, JSONB, UNKNOWN -> string((String) value);
+      case CHAR, VARCHAR, TEXT, JSON, JSONB, UNKNOWN -> text((String) value);
       case NUMERIC -> cast(string(((BigDecimal) value).toPlainString()), type);
       case REAL, DOUBLE, UUID -> cast(string(value.toString()), type);
       case TIME -> cast(string(ValueFormatter.format(value, type, ZoneOffset.UTC)), type);
@@ -109,6 +110,15 @@ abstract class Dialect {
               type);
       case STRUCT, MAP -> throw lacks("a constant of type " + type);
     };
+  }
+
+  /** A NUL, which MySQL's strings may hold, cannot stand in SQL text. */
+  private String text(String value) {
+    return value.indexOf('\0') < 0
+        ? string(value)
+        : Stream.of(value.split("\0", -1))
+            .map(this::string)
+            .collect(joining(" || chr(0) || ", "(", ")"));
   }
 
   /** A date or a timestamp. */

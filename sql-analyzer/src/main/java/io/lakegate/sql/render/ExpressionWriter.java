@@ -237,7 +237,7 @@ final class ExpressionWriter {
         operands.stream().map(operand -> TypeNames.shown(operand.type())).collect(joining(", "));
     return routine.name().equals("_convert")
         ? "a cast from " + types + " to " + TypeNames.shown(type)
-        : routine.name().replaceFirst("^_", "") + "(" + types + ")";
+        : routine.name().replaceFirst("^_(mysql_)?", "") + "(" + types + ")";
   }
 
   /** Engines choose their own widths for the results of arithmetic. */

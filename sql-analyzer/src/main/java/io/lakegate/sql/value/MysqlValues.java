@@ -1,8 +1,13 @@
 package io.lakegate.sql.value;
 
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -55,6 +60,21 @@ public final class MysqlValues {
     return exponent >= -15 && (exponent < 15 || digits.scale() > 0)
         ? digits.toPlainString()
         : digits.movePointLeft(exponent).stripTrailingZeros().toPlainString() + "e" + exponent;
+  }
+
+  /** A value as {@code CAST(x AS CHAR)} gives it. A fraction of a second has six digits. */
+  public static String text(Object value, DataType type, ZoneId zone) {
+    if (type.kind().isFloat()) {
+      return floatText((Number) value);
+    }
+    if (value instanceof Instant instant) {
+      return text(LocalDateTime.ofInstant(instant, zone), DataType.TIMESTAMP, zone);
+    }
+    String text = ValueFormatter.format(value, type, zone);
+    int point = text.indexOf('.');
+    boolean time =
+        type.is(TypeKind.TIMESTAMP) || type.is(TypeKind.TIME) || type.is(TypeKind.INTERVAL);
+    return time && point >= 0 ? text + "0".repeat(point + 7 - text.length()) : text;
   }
 
   public static void requireBinaryCollation(String name) {

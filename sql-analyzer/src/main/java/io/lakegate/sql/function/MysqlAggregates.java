@@ -1,0 +1,132 @@
+package io.lakegate.sql.function;
+
+import static io.lakegate.sql.function.Routine.Kind.AGGREGATE;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.MysqlValues;
+import java.util.List;
+import java.util.Objects;
+
+/** MySQL's aggregates and window functions. */
+final class MysqlAggregates {
+  private MysqlAggregates() {}
+
+  static void addTo(MysqlFunctions table) {
+    table.add(AGGREGATE, "count() int8").means("count(*)");
+    table.add(AGGREGATE, "count(any...) int8").means(MysqlAggregates::count);
+    table
+        .add(AGGREGATE, "grouping(any...) int8")
+        .means(call -> call.call("grouping", call.arguments()));
+    table.add(AGGREGATE, "sum(any) any").means(MysqlAggregates::sum);
+    table.add(AGGREGATE, "avg(any) any").means(MysqlAggregates::average);
+    for (String name : List.of("min", "max")) {
+      table
+          .add(AGGREGATE, name + "(any) any")
+          .means(
+              call -> {
+                if (call.argument(0).type().kind().isJson()) {
+                  throw Errors.unsupported(name + " of JSON is not supported")
+                      .withHint("Use ->> and a cast.");
+                }
+                return call.call(name, call.arguments());
+              });
+    }
+    table.add(AGGREGATE, "any_value(any) any").means("min($1)");
+    for (String name : List.of("stddev_pop", "stddev_samp", "var_pop", "var_samp")) {
+      table.add(AGGREGATE, name + "(float8) float8").means(name + "($1)");
+    }
+    table.alias("stddev_pop", "std", "stddev");
+    table.alias("var_pop", "variance");
+    table.add(AGGREGATE, "bit_and(any) any").means("_unsigned(coalesce(bit_and(_bits($1)), -1))");
+    table.add(AGGREGATE, "bit_or(any) any").means("_unsigned(coalesce(bit_or(_bits($1)), 0))");
+    table.add(AGGREGATE, "bit_xor(any) any").means("_unsigned(coalesce(_bit_xor(_bits($1)), 0))");
+    table
+        .block(AGGREGATE, "_bit_xor(int8) int8")
+        .duckdb("bit_xor($1)$@")
+        .trino("bitwise_xor_agg($1)$@");
+    table.add(AGGREGATE, "group_concat(any, text) text").means(MysqlAggregates::concatenation);
+    windows(table);
+  }
+
+  /** A row counts only if none of its values is null. */
+  private static Expr count(Invocation call) {
+    if (call.arguments().size() == 1) {
+      return call.call("count", call.arguments());
+    } else if (!call.modifiers().distinct()) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "count takes several arguments only with DISTINCT");
+    }
+    Expr row = call.call("_row", call.arguments());
+    Expr anyNull = new Expr.Or(call.arguments().stream().<Expr>map(Expr.IsNull::new).toList());
+    return call.call(
+        "count", new Expr.Case(List.of(anyNull), List.of(new Expr.Literal(row.type(), null)), row));
+  }
+
+  private static Expr sum(Invocation call) {
+    Expr sum = call.sql("sum(_as_number($1))", call.arguments());
+    return sum.type().kind().isInteger() ? MysqlArithmetic.decimal(call, sum) : sum;
+  }
+
+  private static Expr average(Invocation call) {
+    Expr value = call.call("_as_number", call.arguments());
+    return value.type().kind().isFloat()
+        ? call.call("avg", value)
+        : MysqlArithmetic.average(
+            call, sum(call), call.call("count", value), call.modifiers().window() == null);
+  }
+
+  /** With {@code DISTINCT} an engine can only order by the very value that it gathers. */
+  private static Expr concatenation(Invocation call) {
+    Expr value = call.argument(0);
+    if (call.modifiers().window() != null) {
+      throw Errors.unsupported("group_concat is not a window function");
+    } else if (!call.modifiers().distinct() || value.type().kind().isString()) {
+      return call.sql("string_agg(_as_text($1), $2)", call.arguments());
+    }
+    TypeKind kind = value.type().kind();
+    String texts =
+        kind.isInteger() || kind == TypeKind.DATE || kind == TypeKind.NUMERIC
+            ? "array_agg($1)::text[]"
+            : kind == TypeKind.BOOLEAN ? "array_agg($1)::int4[]::text[]" : "_texts(array_agg($1))";
+    return call.sql(
+        "case when count($1) > 0 then array_to_string(" + texts + ", $2) end", call.arguments());
+  }
+
+  private static void windows(MysqlFunctions table) {
+    table
+        .block("_texts(T[]) text[]")
+        .java(
+            call ->
+                call.list(0).stream()
+                    .filter(Objects::nonNull)
+                    .map(
+                        value ->
+                            MysqlValues.text(
+                                value, call.types().get(0).element(), call.conversions().zone()))
+                    .toList());
+    for (String signature :
+        List.of(
+            "row_number() int8",
+            "rank() int8",
+            "dense_rank() int8",
+            "percent_rank() float8",
+            "cume_dist() float8",
+            "ntile(int4) int8",
+            "first_value(T) T",
+            "last_value(T) T",
+            "nth_value(T, int4) T",
+            "lag(T) T",
+            "lag(T, int4) T",
+            "lag(T, int4, T) T",
+            "lead(T) T",
+            "lead(T, int4) T",
+            "lead(T, int4, T) T")) {
+      String name = signature.substring(0, signature.indexOf('('));
+      table.add(Routine.Kind.WINDOW, signature).means(call -> call.call(name, call.arguments()));
+    }
+  }
+}
