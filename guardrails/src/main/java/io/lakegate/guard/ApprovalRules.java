@@ -1,6 +1,5 @@
 package io.lakegate.guard;
 
-import io.lakegate.api.query.Amounts;
 import io.lakegate.api.query.StatementKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,8 +64,7 @@ public record ApprovalRules(
       reasons.add(
           footprint.cost() == null
               ? "its cost is unknown, because its engine has no price"
-              : "it would cost about %s, above the threshold of %s"
-                  .formatted(Amounts.money(footprint.cost()), Amounts.money(costAbove)));
+              : "it would cost " + footprint.costAgainst(costAbove, "the threshold"));
     }
     return reasons.isEmpty() ? Optional.empty() : Optional.of(String.join(", and ", reasons));
   }

@@ -22,12 +22,9 @@ public final class CostGuard {
             footprint.advice());
   }
 
-  /**
-   * Why an engine is too dear; empty if it is not.
-   *
-   * @param cost null if it is unknown, which no limit on money admits
-   */
-  public Optional<String> objection(@Nullable Double cost) {
+  /** Why an engine is too dear; empty if it is not. No limit on money admits an unknown cost. */
+  public Optional<String> objection(Footprint footprint) {
+    Double cost = footprint.cost();
     if (cost == null) {
       return Double.isFinite(limits.maxCost()) || limits.budgetsMoney()
           ? Optional.of("the cost is unknown, because the engine has no price")
@@ -35,16 +32,14 @@ public final class CostGuard {
     }
     return cost <= limits.maxCost()
         ? Optional.empty()
-        : Optional.of(
-            "it would cost about %s, above the cap of %s"
-                .formatted(Amounts.money(cost), Amounts.money(limits.maxCost())));
+        : Optional.of("it would cost " + footprint.costAgainst(limits.maxCost(), "the cap"));
   }
 
   /** The refusal of a statement that is too dear even on the cheapest engine that can run it. */
   public Verdict.Deny tooDear(String engine, Footprint footprint) {
     return deny(
         "no engine can run this statement within the limit on cost (%s: %s)"
-            .formatted(engine, objection(footprint.cost()).orElseThrow()),
+            .formatted(engine, objection(footprint).orElseThrow()),
         footprint.cost() == null
             ? "An admin can set engines." + engine + ".price."
             : footprint.advice());
@@ -53,13 +48,18 @@ public final class CostGuard {
   /**
    * The refusal of a statement that a quota has no room for.
    *
+   * @param used null if the user may not know
    * @param wait until there will be room; null if the statement is larger than the whole quota
    */
   public static Verdict.Deny overQuota(
-      Quota quota, double used, @Nullable Duration wait, Footprint footprint) {
+      Quota quota, @Nullable Double used, @Nullable Duration wait, Footprint footprint) {
     String retry = wait == null ? "" : "Try again in " + Amounts.time(roundedUp(wait)) + ".";
     if (quota.measure() == Quota.Measure.STATEMENTS) {
       return deny("the rate limit of " + quota + " has been reached", retry);
+    }
+    String remedy = (footprint.advice() + " " + retry).strip();
+    if (used == null) {
+      return deny("this statement needs more than is left of the budget of " + quota, remedy);
     }
     Double cost = footprint.cost();
     return deny(
@@ -69,7 +69,7 @@ public final class CostGuard {
                 quota.show(quota.shareOf(footprint.bytes(), cost == null ? 0 : cost)),
                 quota.show(Math.max(0, quota.amount() - used)),
                 quota),
-        (footprint.advice() + " " + retry).strip());
+        remedy);
   }
 
   private static Duration roundedUp(Duration wait) {

@@ -1,5 +1,6 @@
 package io.lakegate.guard;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.query.Amounts;
@@ -14,18 +15,23 @@ import org.jspecify.annotations.Nullable;
  * What a statement is expected to take.
  *
  * @param cost on the engine that would run it; null if that is unknown
+ * @param confidential whether the figures would tell the user about rows that a filter hides
  */
-public record Footprint(List<Scan> scans, @Nullable Double cost) {
+public record Footprint(List<Scan> scans, @Nullable Double cost, boolean confidential) {
   private static final int TABLES_IN_ADVICE = 3;
 
   /**
    * One table's part.
    *
+   * @param table null if the user may not know of it
    * @param partitionColumns those by which a filter can skip whole partitions
    * @param sortColumns those by which a filter can skip files
    */
   public record Scan(
-      TableName table, long bytes, List<String> partitionColumns, List<String> sortColumns) {
+      @Nullable TableName table,
+      long bytes,
+      List<String> partitionColumns,
+      List<String> sortColumns) {
     private String advice() {
       List<String> keys = new ArrayList<>();
       if (!partitionColumns.isEmpty()) {
@@ -45,14 +51,14 @@ public record Footprint(List<Scan> scans, @Nullable Double cost) {
   }
 
   public Footprint withCost(@Nullable Double newCost) {
-    return new Footprint(scans, newCost);
+    return new Footprint(scans, newCost, confidential);
   }
 
   /** How to read less, starting with the largest table. */
   String advice() {
     return scans.stream()
-            .filter(scan -> scan.bytes() > 0)
-            .sorted(Comparator.comparingLong(Scan::bytes).reversed())
+            .filter(scan -> scan.table() != null && (confidential || scan.bytes() > 0))
+            .sorted(Comparator.comparingLong(scan -> confidential ? 0 : -scan.bytes()))
             .map(scan -> scan.advice() + " ")
             .distinct()
             .limit(TABLES_IN_ADVICE)
@@ -60,8 +66,19 @@ public record Footprint(List<Scan> scans, @Nullable Double cost) {
         + "Selecting fewer columns also reads less.";
   }
 
+  /** Only for a cost that is known. */
+  String costAgainst(double limit, String limitName) {
+    String bound = limitName + " of " + Amounts.money(limit);
+    return confidential
+        ? "more than " + bound
+        : "about " + Amounts.money(requireNonNull(cost)) + ", above " + bound;
+  }
+
   /** Gives exact figures when rounding would make the two look equal. */
   String bytesAgainst(long limit, String limitName) {
+    if (confidential) {
+      return "more than %s of %s".formatted(limitName, Amounts.size(limit));
+    }
     String estimate = Amounts.size(bytes());
     return estimate.equals(Amounts.size(limit))
         ? String.format(

@@ -33,14 +33,16 @@ public final class ApprovalRoutes {
       List<String> parameters,
       List<String> tables,
       String reason,
-      long estimatedBytes,
+      @Nullable Long estimatedBytes,
       @Nullable Double estimatedCost,
       Instant requestedAt,
       Instant expiresAt,
       @Nullable String decidedBy,
       @Nullable Instant decidedAt,
       String comment) {
-    static ApprovalView of(Approval approval) {
+    /** The tables and the estimates could tell a requester what a row filter hides. */
+    static ApprovalView of(Approval approval, ApiCall call) {
+      boolean whole = approves(call.identity());
       Approval.Request request = approval.request();
       return new ApprovalView(
           approval.id(),
@@ -51,10 +53,10 @@ public final class ApprovalRoutes {
           request.caller().application(),
           request.sql(),
           request.parameters(),
-          request.tables(),
+          whole ? request.tables() : List.of(),
           request.reason(),
-          request.estimatedBytes(),
-          request.estimatedCost(),
+          whole ? request.estimatedBytes() : null,
+          whole ? request.estimatedCost() : null,
           approval.requestedAt(),
           approval.expiresAt(),
           approval.decidedBy(),
@@ -74,15 +76,15 @@ public final class ApprovalRoutes {
             .query("status", Approval.Status.class, "Only those with this status")
             .returnsPage(ApprovalView.class, this::list),
         ApiRoute.get(PATH + "/{id}", Clearance.USER, "Get an approval")
-            .returns(ApprovalView.class, call -> ApprovalView.of(visible(call))),
+            .returns(ApprovalView.class, call -> ApprovalView.of(visible(call), call)),
         ApiRoute.post(PATH + "/{id}/grant", Clearance.APPROVER, "Let the statement run once")
             .accepts(Decision.class)
             .returns(
                 ApprovalView.class,
                 call ->
                     ApprovalView.of(
-                        approvals.grant(
-                            visible(call).id(), call.identity().user(), comment(call)))),
+                        approvals.grant(visible(call).id(), call.identity().user(), comment(call)),
+                        call)),
         ApiRoute.post(
                 PATH + "/{id}/deny", Clearance.APPROVER, "Refuse it, or take back an unused grant")
             .accepts(Decision.class)
@@ -90,8 +92,8 @@ public final class ApprovalRoutes {
                 ApprovalView.class,
                 call ->
                     ApprovalView.of(
-                        approvals.deny(
-                            visible(call).id(), call.identity().user(), comment(call)))));
+                        approvals.deny(visible(call).id(), call.identity().user(), comment(call)),
+                        call)));
   }
 
   private Page<ApprovalView> list(ApiCall call) {
@@ -100,7 +102,7 @@ public final class ApprovalRoutes {
     return call.page(
         below -> approvals.page(status, user, below, call.limit() + 1).stream(),
         Map.Entry::getKey,
-        entry -> ApprovalView.of(entry.getValue()));
+        entry -> ApprovalView.of(entry.getValue(), call));
   }
 
   private Approval visible(ApiCall call) {

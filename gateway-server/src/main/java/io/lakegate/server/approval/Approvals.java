@@ -8,7 +8,6 @@ import io.lakegate.server.state.Approval.Status;
 import io.lakegate.server.state.StoredApprovals;
 import io.lakegate.server.webhook.Webhook;
 import io.lakegate.server.webhook.Webhooks;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,11 +37,9 @@ public final class Approvals {
   /**
    * Uses up the statement's grant and returns it as {@code USED}, or else returns its pending
    * request.
-   *
-   * @param digest equal only for statements that one approval may stand for
    */
-  public Approval claim(Approval.Request request, String digest, Duration lifetime) {
-    StoredApprovals.Claim claim = store.claim(request, digest, lifetime);
+  public Approval claim(Approval.Request request, StoredApprovals.Terms terms) {
+    StoredApprovals.Claim claim = store.claim(request, terms);
     if (claim.isNew()) {
       announce(
           Webhook.Event.APPROVAL_REQUESTED,

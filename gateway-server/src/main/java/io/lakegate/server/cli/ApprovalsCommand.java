@@ -118,8 +118,10 @@ final class ApprovalsCommand implements Runnable {
     field(out, "Endpoint", approval.path("endpoint").asText());
     field(out, "Reason", approval.path("reason").asText());
     approval.path("tables").forEach(table -> field(out, "Table", table.asText()));
-    field(out, "Scan", Amounts.size(approval.path("estimatedBytes").asLong()));
-    field(out, "Cost", cost.isNumber() ? Amounts.money(cost.asDouble()) : "unknown");
+    if (approval.hasNonNull("estimatedBytes")) {
+      field(out, "Scan", Amounts.size(approval.path("estimatedBytes").asLong()));
+      field(out, "Cost", cost.isNumber() ? Amounts.money(cost.asDouble()) : "unknown");
+    }
     field(out, "Requested", approval.path("requestedAt").asText());
     if (approval.path("status").asText().matches("pending|granted")) {
       field(out, "Expires", approval.path("expiresAt").asText());

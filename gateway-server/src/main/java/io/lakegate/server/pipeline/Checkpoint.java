@@ -13,6 +13,7 @@ import io.lakegate.guard.Verdict;
 import io.lakegate.server.approval.ApprovalNeeded;
 import io.lakegate.server.state.Approval;
 import io.lakegate.server.state.QuotaUse;
+import io.lakegate.server.state.StoredApprovals;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.Statement;
 import java.util.Comparator;
@@ -70,7 +71,8 @@ final class Checkpoint {
       record.allow(null);
       return;
     }
-    Footprint footprint = Footprints.of(analysis.statement(), plans, tables);
+    Footprint footprint =
+        Footprints.of(analysis.statement(), plans, tables, record.discretion().hidesFigures());
     if (caps.judgeScan(footprint) instanceof Verdict.Deny denial) {
       throw record.deny(denial.toException());
     }
@@ -96,7 +98,9 @@ final class Checkpoint {
   /** Shows in {@code EXPLAIN ROUTE} which engines are too dear. */
   void mark(Route route) {
     for (PooledEngine engine : route.engines()) {
-      caps.objection(route.costOn(engine)).ifPresent(why -> route.ruleOut(engine, why));
+      Footprint price =
+          new Footprint(List.of(), route.costOn(engine), record.discretion().hidesFigures());
+      caps.objection(price).ifPresent(why -> route.ruleOut(engine, why));
     }
   }
 
@@ -115,9 +119,9 @@ final class Checkpoint {
     for (Optional<Route.Choice> next = route.next(); next.isPresent(); next = route.next()) {
       PooledEngine engine = next.get().engine();
       Footprint priced = footprint.withCost(route.costOn(engine));
-      Optional<String> objection = caps.objection(priced.cost());
+      Optional<String> objection = caps.objection(priced);
       if (objection.isEmpty()) {
-        limitFailover(route, engine, priced.cost());
+        limitFailover(route, engine, priced);
         return priced;
       }
       tooDear.put(engine.name(), priced);
@@ -132,14 +136,14 @@ final class Checkpoint {
     throw record.deny(caps.tooDear(cheapest.getKey(), cheapest.getValue()).toException());
   }
 
-  private void limitFailover(Route route, PooledEngine chosen, @Nullable Double chosenCost) {
+  private void limitFailover(Route route, PooledEngine chosen, Footprint footprint) {
     for (PooledEngine other : route.engines()) {
       if (!other.equals(chosen)) {
         Double cost = route.costOn(other);
-        Optional<String> objection = caps.objection(cost);
+        Optional<String> objection = caps.objection(footprint.withCost(cost));
         if (objection.isPresent()) {
           route.ruleOut(other, objection.get());
-        } else if (rules.needsApprovalAt(cost) && !rules.needsApprovalAt(chosenCost)) {
+        } else if (rules.needsApprovalAt(cost) && !rules.needsApprovalAt(footprint.cost())) {
           route.ruleOut(other, "its cost would need approval");
         }
       }
@@ -166,8 +170,10 @@ final class Checkpoint {
                     reason,
                     footprint.bytes(),
                     footprint.cost()),
-                terms.digest(),
-                rules.lifetime());
+                new StoredApprovals.Terms(
+                    terms.digest(),
+                    rules.lifetime(),
+                    record.discretion().isSensitive() ? record.sql() : null));
     if (approval.status() != Approval.Status.USED) {
       record.hold(reason, approval.id());
       throw new ApprovalNeeded(approval);
@@ -178,8 +184,11 @@ final class Checkpoint {
   private void refuseIfShort(Optional<QuotaUse.Shortfall> shortfall, Footprint footprint) {
     if (shortfall.isPresent()) {
       QuotaUse.Shortfall lack = shortfall.get();
+      // What is left would also give away the size of earlier statements.
+      boolean filtered = !client.guards().config().data().rowFilters().isEmpty();
       throw record.deny(
-          CostGuard.overQuota(lack.quota(), lack.used(), lack.retryAfter(), footprint)
+          CostGuard.overQuota(
+                  lack.quota(), filtered ? null : lack.used(), lack.retryAfter(), footprint)
               .toException());
     }
   }

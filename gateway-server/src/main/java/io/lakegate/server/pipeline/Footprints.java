@@ -1,6 +1,7 @@
 package io.lakegate.server.pipeline;
 
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.table.Restriction;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
@@ -25,7 +26,8 @@ final class Footprints {
   private Footprints() {}
 
   /** The cost is zero until an engine has been chosen. */
-  static Footprint of(Statement statement, List<ScanPlan> plans, TableResolver visible) {
+  static Footprint of(
+      Statement statement, List<ScanPlan> plans, TableResolver visible, boolean confidential) {
     TableName changed = statement instanceof Statement.Modify modify ? modify.table() : null;
     List<Footprint.Scan> scans = new ArrayList<>();
     for (ScanPlan plan : plans) {
@@ -37,16 +39,18 @@ final class Footprints {
                 ? scan.files().stream().mapToLong(PlannedFile::bytes).sum()
                 : scan.size().bytes();
         Table table = scan.table().table();
-        TableSchema shown = visible.table(scan.scan().table()).orElseThrow();
+        TableSchema shown = visible.table(scan.scan().table()).orElse(null);
         scans.add(
-            new Footprint.Scan(
-                name,
-                bytes,
-                names(partitionKeys(table), scan, shown),
-                names(sortKeys(table), scan, shown)));
+            shown == null
+                ? new Footprint.Scan(null, bytes, List.of(), List.of())
+                : new Footprint.Scan(
+                    name,
+                    bytes,
+                    names(partitionKeys(table), scan, shown),
+                    names(sortKeys(table), scan, shown)));
       }
     }
-    return new Footprint(scans, 0.0);
+    return new Footprint(scans, 0.0, confidential);
   }
 
   private static Stream<Integer> partitionKeys(Table table) {
@@ -64,11 +68,18 @@ final class Footprints {
 
   private static List<String> names(Stream<Integer> ids, FileScan scan, TableSchema shown) {
     Map<Integer, Integer> parents = TypeUtil.indexParents(scan.schema().asStruct());
-    return ids.filter(id -> shown.column(outermost(id, parents)).isPresent())
+    return ids.filter(id -> isPlain(outermost(id, parents), shown))
         .map(id -> scan.schema().findColumnName(id))
         .filter(Objects::nonNull)
         .distinct()
         .toList();
+  }
+
+  /** A filter on a masked column skips nothing. */
+  private static boolean isPlain(int id, TableSchema shown) {
+    Restriction restriction = shown.restriction();
+    return shown.column(id).isPresent()
+        && (restriction == null || !restriction.masks().containsKey(id));
   }
 
   private static int outermost(int id, Map<Integer, Integer> parents) {

@@ -58,7 +58,6 @@ final class LimitedRows implements ResultStream {
         return cut();
       }
       lastBatch = rows.batch().slice(0, count);
-      lastBatch.setRowCount(count); // A batch of no columns has nothing else to tell it by.
     }
     delivered += count;
     return true;

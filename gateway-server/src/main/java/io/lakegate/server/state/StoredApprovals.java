@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class StoredApprovals {
   private static final int MAX_PENDING_PER_USER = 100;
   private static final int MAX_CLOSED = 10_000;
+  private static final String SCRUB =
+      """
+      UPDATE approvals SET sql_text = kept_sql, kept_sql = NULL, parameters_json = '[]', digest = ''
+      WHERE kept_sql IS NOT NULL AND (status IN ('used', 'denied') OR expires_at <= ?)
+      """;
 
   private final StateDatabase database;
   private final InstantSource clock;
@@ -30,17 +35,21 @@ public final class StoredApprovals {
   /** An approval that is {@code USED}, by this caller alone, or else {@code PENDING}. */
   public record Claim(Approval approval, boolean isNew) {}
 
+  /**
+   * How a request is matched and kept.
+   *
+   * @param digest equal only for statements that one approval may stand for
+   * @param keptSql replaces the SQL and its parameters once the request is closed; null keeps them
+   */
+  public record Terms(String digest, Duration lifetime, @Nullable String keptSql) {}
+
   StoredApprovals(StateDatabase database, InstantSource clock) {
     this.database = database;
     this.clock = clock;
   }
 
-  /**
-   * Uses up the grant for a statement; failing that, finds or makes its pending request.
-   *
-   * @param digest equal only for statements that one approval may stand for
-   */
-  public Claim claim(Approval.Request request, String digest, Duration lifetime) {
+  /** Uses up the grant for a statement; failing that, finds or makes its pending request. */
+  public Claim claim(Approval.Request request, Terms terms) {
     String user = request.caller().user();
     return database.write(
         transaction -> {
@@ -55,14 +64,14 @@ public final class StoredApprovals {
                       """,
                       user,
                       micros(now),
-                      digest)
+                      terms.digest())
                   .map((row, context) -> approval(row, now))
                   .findFirst();
           String id =
-              open.map(Approval::id)
-                  .orElseGet(() -> insert(transaction, request, digest, now, lifetime));
+              open.map(Approval::id).orElseGet(() -> insert(transaction, request, terms, now));
           if (open.isPresent() && open.get().status() == Status.GRANTED) {
             transaction.execute("UPDATE approvals SET status = 'used' WHERE id = ?", id);
+            transaction.execute(SCRUB + "AND id = ?", micros(now), id);
             return new Claim(find(transaction, id, now).orElseThrow(), false);
           }
           return new Claim(
@@ -71,7 +80,7 @@ public final class StoredApprovals {
   }
 
   private static String insert(
-      Handle transaction, Approval.Request request, String digest, Instant now, Duration lifetime) {
+      Handle transaction, Approval.Request request, Terms terms, Instant now) {
     int pending =
         transaction
             .select(
@@ -90,11 +99,11 @@ public final class StoredApprovals {
     transaction.execute(
         """
         INSERT INTO approvals
-        VALUES (?, ?, ?, 'pending', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, '')
+        VALUES (?, ?, ?, 'pending', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, '', ?)
         """,
         StateDatabase.reserve(transaction, "approvals", 1),
         id,
-        digest,
+        terms.digest(),
         request.caller().user(),
         request.caller().endpoint(),
         request.caller().protocol(),
@@ -107,8 +116,9 @@ public final class StoredApprovals {
         request.estimatedBytes(),
         request.estimatedCost(),
         micros(now),
-        micros(lifetime),
-        micros(now.plus(lifetime)));
+        micros(terms.lifetime()),
+        micros(now.plus(terms.lifetime())),
+        terms.keptSql());
     return id;
   }
 
@@ -130,6 +140,7 @@ public final class StoredApprovals {
           if (transaction.execute(sql, approver, at, comment, decision.label(), at, id, at) == 0) {
             return Optional.empty();
           }
+          transaction.execute(SCRUB + "AND id = ?", at, id);
           Approval decided = find(transaction, id, now).orElseThrow();
           AuditTrail.addWithin(transaction, auditOf(decided));
           return Optional.of(decided);
@@ -194,12 +205,13 @@ public final class StoredApprovals {
 
   void trim(AuditRetention retention) {
     Instant now = clock.instant();
+    database.jdbi().useHandle(handle -> handle.execute(SCRUB, micros(now)));
     database
         .jdbi()
         .useHandle(
             handle ->
                 handle.execute(
-                    "DELETE FROM approvals WHERE expires_at < ? AND (requested_at < ? OR seq <= ?)",
+                    "DELETE FROM approvals WHERE expires_at <= ? AND (requested_at < ? OR seq <= ?)",
                     micros(now),
                     micros(now.minus(retention.age())),
                     StateDatabase.lastSeq(handle, "approvals") - MAX_CLOSED));

@@ -22,6 +22,7 @@ CREATE INDEX audit_by_time ON audit (recorded_at);
 CREATE INDEX audit_by_class ON audit (routine, seq);
 
 -- digest covers all that the approval is bound to. A row past expires_at keeps its last status.
+-- kept_sql takes the place of a sensitive sql_text when the request closes.
 CREATE TABLE approvals (
   seq BIGINT PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -43,7 +44,8 @@ CREATE TABLE approvals (
   expires_at BIGINT NOT NULL,
   decided_by TEXT,
   decided_at BIGINT,
-  remark TEXT NOT NULL
+  remark TEXT NOT NULL,
+  kept_sql TEXT
 );
 CREATE INDEX approvals_by_user ON approvals (user_name, expires_at);
 
