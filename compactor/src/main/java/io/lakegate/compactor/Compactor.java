@@ -14,8 +14,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -135,17 +135,12 @@ public final class Compactor {
     }
   }
 
-  /** Draws about {@code rows} rows of some top-level columns, the same ones each time. */
-  public RowSample sample(
-      TableFiles table,
-      PartitionFiles partition,
-      Set<Integer> fieldIds,
-      int rows,
-      Cancellation cancellation) {
+  /** Lends a DuckDB instance with a rewrite's limits, for work that commits nothing. */
+  public <T> T withSession(Cancellation cancellation, Function<DuckDbSession, T> work) {
     try (Room room = new Room();
         DuckDb database = DuckDb.open(room.config());
         DuckDbSession session = database.session(cancellation)) {
-      return RowSample.draw(session, table.table(), partition, fieldIds, rows);
+      return work.apply(session);
     }
   }
 

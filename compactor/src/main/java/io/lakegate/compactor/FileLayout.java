@@ -34,10 +34,11 @@ public record FileLayout(long fileSize, int rowGroupRows) {
         configuredFileSize != null
             ? configuredFileSize
             : clamp(all.bytes() / FILES, smallest, LARGEST_FILE);
-    long rows =
-        layout.rowGroupRows() != null
-            ? layout.rowGroupRows()
-            : clamp(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+    long rows = clamp(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+    if (layout.rowGroupRows() != null) {
+      // A size that suited a small partition would bloat the footers of one that has grown.
+      rows = Math.max(layout.rowGroupRows(), rows / 4);
+    }
     // A writer holds a whole row group in memory, so wide rows get fewer to a group.
     double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
     rows = Math.min(rows, (long) (Math.min(fileSize, LARGEST_ROW_GROUP_BYTES) / rowBytes));

@@ -6,15 +6,14 @@ import io.lakegate.lake.duckdb.ReaderSql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
@@ -24,34 +23,32 @@ import org.jspecify.annotations.Nullable;
 /**
  * Rows drawn evenly from some files of a partition, in their stored order.
  *
- * @param rowsPerFile how many of the rows came from each of {@code files}
  * @param columns the values by field id: numbers, booleans, strings, UUIDs and {@code java.time}
  */
-public record RowSample(
-    List<DataFile> files, List<Integer> rowsPerFile, Map<Integer, List<@Nullable Object>> columns) {
-
+public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) {
   private static final long MAX_ROWS_SCANNED = 20_000_000;
   private static final int MIN_FILES = 16;
   private static final int MAX_FILES = 1000;
 
-  static RowSample draw(
+  /** Draws about {@code rows} rows of some top-level columns, the same ones each time. */
+  public static RowSample draw(
       DuckDbSession session, Table table, PartitionFiles partition, Set<Integer> ids, int rows) {
-    List<DataFile> files = spreadOver(partition);
-    long scanned = files.stream().mapToLong(DataFile::recordCount).sum();
+    PartitionFiles scanned = scanned(partition);
+    List<DataFile> files = scanned.files();
     List<Integer> fieldIds = List.copyOf(ids);
     Map<Integer, List<@Nullable Object>> columns = new HashMap<>();
     fieldIds.forEach(id -> columns.put(id, new ArrayList<>()));
     String list = fieldIds.stream().map(TableScan::columnAlias).collect(Collectors.joining(", "));
 
     // Taking every nth row would fall in step with data that repeats, so positions are hashed.
-    List<Long> positions =
+    List<Boolean> drawn =
         session.query(
             "SELECT * FROM (SELECT row_number() OVER () AS place, "
                 + list
                 + " FROM "
                 + ReaderSql.relation(session, table, files)
                 + ") WHERE hash(place) % "
-                + Math.max(1, scanned)
+                + Math.max(1, scanned.rows())
                 + " < "
                 + rows
                 + " ORDER BY place",
@@ -61,37 +58,24 @@ public record RowSample(
                 Objects.requireNonNull(columns.get(id))
                     .add(value(row, i + 2, table.schema().findType(id)));
               }
-              return row.getLong(1);
+              return true;
             });
-    return new RowSample(files, countByFile(files, positions), columns);
+    session.releaseFiles();
+    return new RowSample(drawn.size(), columns);
   }
 
-  private static List<DataFile> spreadOver(PartitionFiles partition) {
-    List<DataFile> all = partition.files();
-    long affordable = all.size() * MAX_ROWS_SCANNED / Math.max(1, partition.rows());
-    int count = (int) Math.min(Math.min(all.size(), MAX_FILES), Math.max(MIN_FILES, affordable));
-    return IntStream.range(0, count)
-        .mapToObj(i -> all.get((int) ((long) i * all.size() / count)))
-        .toList();
+  /** The files that stand for a partition. */
+  static PartitionFiles scanned(PartitionFiles partition) {
+    long affordable = partition.files().size() * MAX_ROWS_SCANNED / Math.max(1, partition.rows());
+    return partition.spread((int) Math.min(MAX_FILES, Math.max(MIN_FILES, affordable)));
   }
 
   private static @Nullable Object value(ResultSet row, int index, Type type) throws SQLException {
     // JDBC's own Timestamp would pass through the machine's time zone.
-    return type.equals(Types.TimestampType.withoutZone())
-        ? row.getObject(index, LocalDateTime.class)
-        : row.getObject(index);
-  }
-
-  private static List<Integer> countByFile(List<DataFile> files, List<Long> positions) {
-    int[] counts = new int[files.size()];
-    int file = 0;
-    long end = files.get(0).recordCount();
-    for (long position : positions) {
-      while (position > end && file + 1 < files.size()) {
-        end += files.get(++file).recordCount();
-      }
-      counts[file]++;
+    if (type.equals(Types.TimestampType.withoutZone())) {
+      return row.getObject(index, LocalDateTime.class);
     }
-    return Arrays.stream(counts).boxed().toList();
+    Object value = row.getObject(index);
+    return value instanceof OffsetDateTime time ? time.toInstant() : value;
   }
 }

@@ -31,14 +31,18 @@ public final class ParquetFooter {
   }
 
   public static FileMetaData read(SeekableInputStream file, DataFile entry) throws IOException {
-    return Util.readFileMetaData(
-        footer(
-            entry.fileSizeInBytes(),
-            (position, length) -> {
-              file.seek(position);
-              return file.readNBytes(length);
-            },
-            entry.location()));
+    return Util.readFileMetaData(encoded(file, entry));
+  }
+
+  /** The metadata's bytes, all in memory. */
+  public static InputStream encoded(SeekableInputStream file, DataFile entry) throws IOException {
+    return footer(
+        entry.fileSizeInBytes(),
+        (position, length) -> {
+          file.seek(position);
+          return file.readNBytes(length);
+        },
+        entry.location());
   }
 
   /** The schema's tree in depth-first order, root first. */

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.apache.iceberg.DataFile;
 
 /** Rows drawn evenly from one partition, and the blocks that they fall into under each layout. */
 final class PartitionSample {
@@ -20,7 +19,6 @@ final class PartitionSample {
 
   private static final int SELECTIVITY_ROWS = 400;
 
-  private final RowSample sample;
   private final Map<Integer, RankedColumn> columns = new HashMap<>();
   private final int rows;
   private final int blocks;
@@ -36,12 +34,25 @@ final class PartitionSample {
    */
   PartitionSample(
       PartitionFiles partition, RowSample sample, int rowGroupRows, boolean fragmented) {
-    this.sample = sample;
     sample.columns().forEach((id, values) -> columns.put(id, new RankedColumn(values)));
-    rows = sample.rowsPerFile().stream().mapToInt(Integer::intValue).sum();
+    rows = sample.rows();
     blocks = blocksFor(rows, (partition.rows() + rowGroupRows - 1) / rowGroupRows);
     int[] arrival = IntStream.range(0, rows).toArray();
-    unsorted = new Blocks(columns, arrival, fragmented ? split(rows, blocks) : storedRowGroups());
+    unsorted =
+        new Blocks(
+            columns,
+            arrival,
+            split(
+                rows,
+                fragmented
+                    ? blocks
+                    : blocksFor(
+                        rows,
+                        partition.files().stream()
+                            .mapToLong(
+                                file ->
+                                    file.splitOffsets() == null ? 1 : file.splitOffsets().size())
+                            .sum())));
     int picked = Math.min(rows, SELECTIVITY_ROWS);
     int[] spread = IntStream.range(0, picked).map(i -> (int) ((long) i * rows / picked)).toArray();
     singleRows = new Blocks(columns, spread, split(picked, picked));
@@ -91,17 +102,6 @@ final class PartitionSample {
 
   private RankedColumn column(int fieldId) {
     return Objects.requireNonNull(columns.get(fieldId));
-  }
-
-  private int[] storedRowGroups() {
-    IntStream.Builder sizes = IntStream.builder();
-    for (int i = 0; i < sample.files().size(); i++) {
-      DataFile file = sample.files().get(i);
-      int sampled = sample.rowsPerFile().get(i);
-      int rowGroups = file.splitOffsets() == null ? 1 : file.splitOffsets().size();
-      Arrays.stream(split(sampled, blocksFor(sampled, rowGroups))).forEach(sizes);
-    }
-    return sizes.build().toArray();
   }
 
   private static int blocksFor(int sampledRows, long rowGroups) {

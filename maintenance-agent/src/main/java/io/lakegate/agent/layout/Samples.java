@@ -41,7 +41,10 @@ public final class Samples {
       Key key = new Key(partition.files().stream().map(DataFile::location).toList(), columns);
       PartitionSample sample = known.get(key);
       if (sample == null) {
-        RowSample rows = compactor.sample(table, partition, columns, ROWS, cancellation);
+        RowSample rows =
+            compactor.withSession(
+                cancellation,
+                session -> RowSample.draw(session, table.table(), partition, columns, ROWS));
         boolean fragmented =
             planner
                 .smallFiles(partition)
