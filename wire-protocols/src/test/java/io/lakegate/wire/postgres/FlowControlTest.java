@@ -36,6 +36,18 @@ class FlowControlTest extends ServerFixture {
   }
 
   @Test
+  void aClientThatSaysOrReadsNothingIsDropped() throws IOException {
+    restartWith(new Limits(2, 100, 1_000, Duration.ofMinutes(1), Duration.ofMillis(500), 1, 1));
+    try (RawClient deaf = logIn()) {
+      deaf.send('Q', "SELECT 2000000000").flush();
+      try (RawClient silent = logIn()) {
+        assertThat(silent.readAll()).isEqualTo("E(FATAL 57P05) EOF");
+      }
+      await().until(() -> service.openSessions.get() == 0);
+    }
+  }
+
+  @Test
   void aWrongKeyOrALateCancelDoesNothing() throws IOException {
     try (RawClient client = logIn()) {
       client.run("BEGIN").parse("", "SELECT 2").bind("p", "").execute("p", 1).sync();
