@@ -31,6 +31,7 @@ import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.server.webhook.Webhooks;
 import io.lakegate.sql.SqlAnalyzer;
+import io.lakegate.wire.flight.FlightSqlServer;
 import io.lakegate.wire.postgres.PostgresServer;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -66,6 +67,7 @@ public final class Gateway implements AutoCloseable {
   private final Access access;
   private final AdminServer admin;
   private final PostgresServer postgres;
+  private final FlightSqlServer flight;
   private final @Nullable AdminPassword adminPassword;
 
   private Gateway(GatewayConfig config, Deque<AutoCloseable> parts) {
@@ -102,6 +104,14 @@ public final class Gateway implements AutoCloseable {
                 listen.postgres(),
                 "postgres",
                 address -> PostgresServer.start(address, sessions, access)));
+    flight =
+        own(
+            Ports.bind(
+                listen.host(),
+                listen.flight(),
+                "flight",
+                address ->
+                    FlightSqlServer.start(address, sessions, access, Release.VERSION, clock)));
     admin =
         own(
             Ports.bind(
@@ -143,6 +153,18 @@ public final class Gateway implements AutoCloseable {
     return "jdbc:postgresql://%s/%s"
         .formatted(
             Ports.authority(config.listen().host(), postgres.port()),
+            URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
+  }
+
+  public int flightPort() {
+    return flight.port();
+  }
+
+  public String flightUrl(String endpoint) {
+    return "jdbc:arrow-flight-sql://%s/?useEncryption=%s&endpoint=%s"
+        .formatted(
+            Ports.authority(config.listen().host(), flight.port()),
+            access.tls() != null,
             URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
   }
 

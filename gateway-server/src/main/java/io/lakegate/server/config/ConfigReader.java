@@ -9,7 +9,9 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
@@ -112,19 +114,26 @@ final class ConfigReader {
   }
 
   private static Listen listen(Section section) {
-    section
-        .notBuilt("MySQL listener", "mysql")
-        .notBuilt("Flight SQL listener", "flight")
-        .only("host", "postgres", "admin");
-    Listen listen =
-        new Listen(
-            section.text("host", Listen.DEFAULT.host()),
-            section.integer("postgres", Listen.DEFAULT.postgres(), 0, MAX_PORT),
-            section.integer("admin", Listen.DEFAULT.admin(), 0, MAX_PORT));
-    if (listen.admin() != 0 && listen.admin() == listen.postgres()) {
-      throw section.error("admin", "port " + listen.admin() + " is also that of listen.postgres");
+    section.notBuilt("MySQL listener", "mysql").only("host", "postgres", "flight", "admin");
+    Listen usual = Listen.DEFAULT;
+    Map<Integer, String> taken = new HashMap<>();
+    int postgres = port(section, "postgres", usual.postgres(), taken);
+    // Moving that port is how a second gateway fits on a machine, so the others must give way too.
+    boolean moved = postgres != usual.postgres();
+    return new Listen(
+        section.text("host", usual.host()),
+        postgres,
+        port(section, "flight", moved ? 0 : usual.flight(), taken),
+        port(section, "admin", usual.admin(), taken));
+  }
+
+  private static int port(Section section, String key, int usual, Map<Integer, String> taken) {
+    int port = section.integer(key, usual, 0, MAX_PORT);
+    String other = port == 0 ? null : taken.put(port, key);
+    if (other != null) {
+      throw section.error(key, "port " + port + " is also that of listen." + other);
     }
-    return listen;
+    return port;
   }
 
   private static void requireLoopback(Section listen, String host) {

@@ -39,7 +39,7 @@ public final class Demo implements AutoCloseable {
   private static final String CONFIG =
       """
       data-dir: .
-      listen: {postgres: %s, admin: %s}
+      listen: {postgres: %s, flight: %s, admin: %s}
       users: {demo: {password: "%s", admin: true}}
       maintenance:
         mode: adaptive
@@ -76,6 +76,7 @@ public final class Demo implements AutoCloseable {
     String yaml =
         CONFIG.formatted(
             Ports.preferring(usual.host(), usual.postgres()),
+            Ports.preferring(usual.host(), usual.flight()),
             Ports.preferring(usual.host(), usual.admin()),
             password,
             LOOKUPS);
@@ -171,6 +172,7 @@ public final class Demo implements AutoCloseable {
         Connect with psql, or with any JDBC tool (the password is new in each run):
           psql "postgresql://%1$s:%2$s@127.0.0.1:%3$s/%4$s"
           %5$s?user=%1$s&password=%2$s
+          %6$s&user=%1$s&password=%2$s
 
         Then try:
           EXPLAIN ROUTE SELECT * FROM tpch.lineitem WHERE l_partkey = 42;
@@ -178,7 +180,12 @@ public final class Demo implements AutoCloseable {
           SELECT table_name, sort_key, reason FROM system.maintenance_events;
 
         Serving until Ctrl-C.""",
-        USER, password, gateway.postgresPort(), ENDPOINT, gateway.jdbcUrl(ENDPOINT));
+        USER,
+        password,
+        gateway.postgresPort(),
+        ENDPOINT,
+        gateway.jdbcUrl(ENDPOINT),
+        gateway.flightUrl(ENDPOINT));
   }
 
   @FormatMethod

@@ -99,7 +99,9 @@ public final class QueryPipeline {
       return List.of(NativeStatement.of(sql));
     }
     try {
-      return analyzer.parse(sql);
+      return client.caller().protocol().equals("flight")
+          ? analyzer.parseWithQuestionMarks(sql)
+          : analyzer.parse(sql);
     } catch (RuntimeException e) {
       throw record(client, sql).fail(e);
     }

@@ -53,7 +53,7 @@ class ConfigFileTest {
     GatewayConfig config = ConfigFile.parse(yaml, folder).config();
 
     assertThat(config.dataDir()).isEqualTo(folder.resolve("data"));
-    assertThat(config.listen()).isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 8090));
+    assertThat(config.listen()).isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 32010, 8090));
     assertThat(config.endpoints())
         .singleElement()
         .extracting("name", "catalog", "engines")
@@ -160,7 +160,7 @@ class ConfigFileTest {
           maintenance: {interval: 1ms} | maintenance: interval must be
           maintenance: {policies: {prod.shop: {}}} | there is no catalog "prod"
           listen: {mysql: 3307} | listen.mysql: this version of Lakegate has no MySQL listener
-          listen: {flight: 32010} | listen.flight: this version
+          listen: {flight: 5433} | listen.flight: port 5433 is also that of listen.postgres
           state: {url: "jdbc:mysql://db/lakegate"} | state.url: write jdbc:postgresql://HOST
           catalogs: {prod: {type: rest, properties: {url: x}}} | needs the property "uri"
           catalogs: {prod: {properties: {uri: x}}} | give the catalog

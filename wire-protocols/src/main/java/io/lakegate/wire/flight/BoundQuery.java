@@ -1,0 +1,64 @@
+package io.lakegate.wire.flight;
+
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.api.session.PreparedQuery;
+import io.lakegate.api.type.Column;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that is ready to run, once for each row of parameters.
+ *
+ * @param query null for a statement with nothing in it
+ */
+record BoundQuery(@Nullable PreparedQuery query, List<List<@Nullable Object>> parameterRows) {
+  static final BoundQuery EMPTY = new BoundQuery(null, List.of());
+
+  List<Column> columns() {
+    return query == null ? List.of() : query.columns();
+  }
+
+  /** Runs it and drops any result. Returns the number of rows written. */
+  long update(Work work) {
+    return run(work, batch -> {});
+  }
+
+  /** Passes on each batch of the result, which is valid until the receiver returns. */
+  long run(Work work, Consumer<VectorSchemaRoot> receiver) {
+    long written = 0;
+    for (int row = 0; query != null && row < parameterRows.size(); row++) {
+      try {
+        written += runOnce(work, query, parameterRows.get(row), receiver);
+      } catch (GatewayException e) {
+        throw row == 0 || !columns().isEmpty() ? e : partWayThrough(e, row);
+      }
+    }
+    return written;
+  }
+
+  private static long runOnce(
+      Work work,
+      PreparedQuery query,
+      List<@Nullable Object> parameters,
+      Consumer<VectorSchemaRoot> receiver) {
+    Outcome outcome = work.run(session -> session.execute(query, parameters));
+    if (outcome instanceof Outcome.Rows rows) {
+      try (ResultStream stream = rows.stream()) {
+        while (work.run(session -> stream.next())) {
+          receiver.accept(stream.batch());
+        }
+      }
+    }
+    return outcome instanceof Outcome.Done done ? done.rows().orElse(0) : 0;
+  }
+
+  private static GatewayException partWayThrough(GatewayException failure, int row) {
+    return failure.withHint(
+        "This was row %d of the parameters. The statement has committed for those before it."
+            .formatted(row + 1));
+  }
+}

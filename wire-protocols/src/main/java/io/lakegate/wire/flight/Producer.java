@@ -1,0 +1,399 @@
+package io.lakegate.wire.flight;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import io.grpc.Context;
+import io.lakegate.api.access.Limits;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.arrow.flight.ActionType;
+import org.apache.arrow.flight.CancelFlightInfoRequest;
+import org.apache.arrow.flight.CancelStatus;
+import org.apache.arrow.flight.CloseSessionRequest;
+import org.apache.arrow.flight.CloseSessionResult;
+import org.apache.arrow.flight.FlightConstants;
+import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.GetSessionOptionsRequest;
+import org.apache.arrow.flight.GetSessionOptionsResult;
+import org.apache.arrow.flight.PutResult;
+import org.apache.arrow.flight.Result;
+import org.apache.arrow.flight.SchemaResult;
+import org.apache.arrow.flight.SetSessionOptionsRequest;
+import org.apache.arrow.flight.SetSessionOptionsResult;
+import org.apache.arrow.flight.Ticket;
+import org.apache.arrow.flight.sql.FlightSqlUtils;
+import org.apache.arrow.flight.sql.NoOpFlightSqlProducer;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginTransactionRequest;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginTransactionResult;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionClosePreparedStatementRequest;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementRequest;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementResult;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementQuery;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementUpdate;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementQuery;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementUpdate;
+import org.apache.arrow.flight.sql.impl.FlightSql.DoPutPreparedStatementResult;
+import org.apache.arrow.flight.sql.impl.FlightSql.DoPutUpdateResult;
+import org.apache.arrow.flight.sql.impl.FlightSql.TicketStatementQuery;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Takes Flight SQL's calls, each already logged in, to the session that they belong to. */
+@SuppressWarnings("try") // the inherited close() does nothing
+final class Producer extends NoOpFlightSqlProducer {
+  private static final String COMMAND_PREFIX = "type.googleapis.com/";
+
+  private final Logins logins;
+  private final Executor workers;
+  private final BufferAllocator allocator;
+  private final Limits limits;
+  private final Listings listings;
+
+  Producer(
+      Logins logins, Executor workers, BufferAllocator allocator, Limits limits, String release) {
+    this.logins = logins;
+    this.workers = workers;
+    this.allocator = allocator;
+    this.limits = limits;
+    this.listings = new Listings(allocator, new ServerInfo(release, limits));
+  }
+
+  private static FlightSession session() {
+    return Gatekeeper.SESSION.get();
+  }
+
+  private static <T> T call(Function<Work, T> action) {
+    try (Work work = session().begin()) {
+      return action.apply(work);
+    } catch (RuntimeException e) {
+      throw Statuses.of(e);
+    }
+  }
+
+  private static <T> void answer(StreamListener<T> listener, Function<Work, T> action) {
+    listener.onNext(call(action));
+    listener.onCompleted();
+  }
+
+  /** Plain Flight clients cannot build Flight SQL's messages, so bare SQL counts as a query. */
+  private static Any command(FlightDescriptor descriptor) {
+    if (!descriptor.isCommand()) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED, "a descriptor must be a command, not a path");
+    }
+    ByteString bytes = ByteString.copyFrom(descriptor.getCommand());
+    Optional<Any> message = message(bytes);
+    if (message.isEmpty() && !bytes.isValidUtf8()) {
+      throw new GatewayException(
+          ErrorCode.PROTOCOL_VIOLATION, "the command is neither a Flight SQL message nor SQL text");
+    }
+    return message.orElseGet(
+        () -> Any.pack(CommandStatementQuery.newBuilder().setQueryBytes(bytes).build()));
+  }
+
+  private static Optional<Any> message(ByteString bytes) {
+    try {
+      return Optional.of(Any.parseFrom(bytes))
+          .filter(any -> any.getTypeUrl().startsWith(COMMAND_PREFIX));
+    } catch (InvalidProtocolBufferException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Any ticket(Ticket ticket) {
+    return message(ByteString.copyFrom(ticket.getBytes()))
+        .orElseThrow(
+            () ->
+                new GatewayException(ErrorCode.UNDEFINED_CURSOR, "this server gave no such ticket")
+                    .withHint("Send the SQL as the command of GetFlightInfo, and use its ticket."));
+  }
+
+  private static void refuseTransaction(boolean named) {
+    if (named) {
+      throw noTransactions();
+    }
+  }
+
+  private static GatewayException noTransactions() {
+    return new GatewayException(
+            ErrorCode.FEATURE_NOT_SUPPORTED,
+            "each write commits at once; there are no transactions")
+        .withHint("Switch auto-commit on.");
+  }
+
+  private static Optional<BoundQuery> query(Any command, Work work) {
+    if (command.is(CommandStatementQuery.class)) {
+      CommandStatementQuery query =
+          FlightSqlUtils.unpackOrThrow(command, CommandStatementQuery.class);
+      refuseTransaction(query.hasTransactionId());
+      return Optional.of(Prepared.of(work, query.getQuery()).unbound());
+    }
+    return command.is(CommandPreparedStatementQuery.class)
+        ? Optional.of(prepared(command).bound(work))
+        : Optional.empty();
+  }
+
+  private static Prepared prepared(Any command) {
+    return session().statement(handle(command));
+  }
+
+  private static ByteString handle(Any command) {
+    return command.is(CommandPreparedStatementUpdate.class)
+        ? FlightSqlUtils.unpackOrThrow(command, CommandPreparedStatementUpdate.class)
+            .getPreparedStatementHandle()
+        : FlightSqlUtils.unpackOrThrow(command, CommandPreparedStatementQuery.class)
+            .getPreparedStatementHandle();
+  }
+
+  /**
+   * A query starts when its ticket is used, where clients can cancel it. A statement without a
+   * result runs now, since a client has no reason to fetch one.
+   */
+  @Override
+  public FlightInfo getFlightInfo(CallContext context, FlightDescriptor descriptor) {
+    return call(
+        work -> {
+          Any command = command(descriptor);
+          BoundQuery query = query(command, work).orElse(null);
+          if (query == null) {
+            return info(listings.of(command).schema(), descriptor, command, -1);
+          }
+          boolean hasResult = !query.columns().isEmpty();
+          long written = hasResult ? -1 : query.update(work);
+          TicketStatementQuery ticket =
+              TicketStatementQuery.newBuilder()
+                  .setStatementHandle(session().issue(hasResult ? query : BoundQuery.EMPTY))
+                  .build();
+          return info(
+              ArrowSchemas.ofResult(query.columns()), descriptor, Any.pack(ticket), written);
+        });
+  }
+
+  private static FlightInfo info(
+      Schema schema, FlightDescriptor descriptor, Any ticket, long records) {
+    FlightEndpoint here = new FlightEndpoint(new Ticket(ticket.toByteArray()));
+    return new FlightInfo(schema, descriptor, List.of(here), -1, records);
+  }
+
+  @Override
+  public SchemaResult getSchema(CallContext context, FlightDescriptor descriptor) {
+    return call(
+        work -> {
+          Any command = command(descriptor);
+          if (command.is(CommandPreparedStatementQuery.class)) {
+            return new SchemaResult(ArrowSchemas.ofResult(prepared(command).currentColumns(work)));
+          }
+          return new SchemaResult(
+              query(command, work)
+                  .map(query -> ArrowSchemas.ofResult(query.columns()))
+                  .orElseGet(() -> listings.of(command).schema()));
+        });
+  }
+
+  /** Streams on another thread, because gRPC tells this one when the client wants more. */
+  @Override
+  public void getStream(CallContext context, Ticket ticket, ServerStreamListener listener) {
+    FlightSession session = session();
+    Work work;
+    try {
+      work = session.begin();
+    } catch (GatewayException e) {
+      throw Statuses.of(e);
+    }
+    listener.setOnReadyHandler(work::wake);
+    workers.execute(
+        () -> {
+          try (work) {
+            stream(session, ticket(ticket), listener, work);
+          } catch (RuntimeException | Error e) {
+            listener.error(Statuses.of(e));
+            return;
+          }
+          listener.completed();
+        });
+  }
+
+  private void stream(FlightSession session, Any ticket, ServerStreamListener listener, Work work) {
+    if (ticket.is(TicketStatementQuery.class)) {
+      BoundQuery query = session.redeem(statementHandle(ticket), work);
+      Schema schema = ArrowSchemas.ofResult(query.columns());
+      query.run(work, new BatchSender(schema, listener, work, limits.idleTimeout()));
+    } else {
+      Listings.Listing listing = listings.of(ticket);
+      listing.send(work, new BatchSender(listing.schema(), listener, work, limits.idleTimeout()));
+    }
+  }
+
+  private static ByteString statementHandle(Any ticket) {
+    return FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class).getStatementHandle();
+  }
+
+  @Override
+  public Runnable acceptPut(
+      CallContext context, FlightStream stream, StreamListener<PutResult> acknowledgements) {
+    return () -> {
+      byte[] reply = call(work -> put(command(descriptor(stream)), stream, work)).toByteArray();
+      try (ArrowBuf buffer = allocator.buffer(reply.length)) {
+        buffer.writeBytes(reply);
+        acknowledgements.onNext(PutResult.metadata(buffer));
+      }
+    };
+  }
+
+  /** Flight's own wait would outlast a client that leaves without having sent a descriptor. */
+  private static FlightDescriptor descriptor(FlightStream stream) {
+    Thread waiter = Thread.currentThread();
+    AtomicBoolean waiting = new AtomicBoolean(true);
+    Context.current()
+        .addListener(
+            ended -> {
+              synchronized (waiting) {
+                if (waiting.get()) {
+                  waiter.interrupt();
+                }
+              }
+            },
+            Runnable::run);
+    try {
+      return stream.getDescriptor();
+    } finally {
+      synchronized (waiting) {
+        waiting.set(false);
+      }
+    }
+  }
+
+  private Message put(Any command, FlightStream stream, Work work) {
+    if (command.is(CommandStatementUpdate.class)) {
+      CommandStatementUpdate update =
+          FlightSqlUtils.unpackOrThrow(command, CommandStatementUpdate.class);
+      refuseTransaction(update.hasTransactionId());
+      return updated(Prepared.of(work, update.getQuery()).unbound().update(work));
+    }
+    boolean update = command.is(CommandPreparedStatementUpdate.class);
+    if (!update && !command.is(CommandPreparedStatementQuery.class)) {
+      throw Listings.unsupported(command).withHint("Write rows with a prepared INSERT.");
+    }
+    Prepared statement = prepared(command);
+    Bindings values = Bindings.read(stream, statement.parameterTypes(), limits.messageBytes());
+    if (update) {
+      return updated(statement.bound(work, values).update(work));
+    }
+    statement.bind(values);
+    return DoPutPreparedStatementResult.newBuilder()
+        .setPreparedStatementHandle(handle(command))
+        .build();
+  }
+
+  private static Message updated(long rows) {
+    return DoPutUpdateResult.newBuilder().setRecordCount(rows).build();
+  }
+
+  @Override
+  public void createPreparedStatement(
+      ActionCreatePreparedStatementRequest request,
+      CallContext context,
+      StreamListener<Result> listener) {
+    answer(
+        listener,
+        work -> {
+          refuseTransaction(request.hasTransactionId());
+          Prepared statement = Prepared.of(work, request.getQuery());
+          ActionCreatePreparedStatementResult result =
+              ActionCreatePreparedStatementResult.newBuilder()
+                  .setDatasetSchema(bytes(ArrowSchemas.ofResult(statement.columns())))
+                  .setParameterSchema(bytes(ArrowSchemas.ofParameters(statement.parameterTypes())))
+                  .setIsUpdate(statement.columns().isEmpty())
+                  .setPreparedStatementHandle(session().add(statement))
+                  .build();
+          return new Result(Any.pack(result).toByteArray());
+        });
+  }
+
+  private static ByteString bytes(Schema schema) {
+    return ByteString.copyFrom(schema.serializeAsMessage());
+  }
+
+  @Override
+  public void closePreparedStatement(
+      ActionClosePreparedStatementRequest request,
+      CallContext context,
+      StreamListener<Result> listener) {
+    session().closeStatement(request.getPreparedStatementHandle());
+    listener.onCompleted();
+  }
+
+  @Override
+  public void cancelFlightInfo(
+      CancelFlightInfoRequest request, CallContext context, StreamListener<CancelStatus> listener) {
+    answer(
+        listener,
+        work ->
+            request.getInfo().getEndpoints().stream()
+                .findFirst()
+                .map(endpoint -> ticket(endpoint.getTicket()))
+                .filter(ticket -> ticket.is(TicketStatementQuery.class))
+                .map(ticket -> session().cancel(statementHandle(ticket)))
+                .orElse(CancelStatus.NOT_CANCELLABLE));
+  }
+
+  @Override
+  public void beginTransaction(
+      ActionBeginTransactionRequest request,
+      CallContext context,
+      StreamListener<ActionBeginTransactionResult> listener) {
+    throw Statuses.of(noTransactions());
+  }
+
+  @Override
+  public void setSessionOptions(
+      SetSessionOptionsRequest request,
+      CallContext context,
+      StreamListener<SetSessionOptionsResult> listener) {
+    answer(listener, work -> new SessionOptions(work).set(request.getSessionOptions()));
+  }
+
+  @Override
+  public void getSessionOptions(
+      GetSessionOptionsRequest request,
+      CallContext context,
+      StreamListener<GetSessionOptionsResult> listener) {
+    answer(listener, work -> new SessionOptions(work).get());
+  }
+
+  @Override
+  public void closeSession(
+      CloseSessionRequest request,
+      CallContext context,
+      StreamListener<CloseSessionResult> listener) {
+    logins.logOut(Gatekeeper.LOGIN.get());
+    listener.onNext(new CloseSessionResult(CloseSessionResult.Status.CLOSED));
+    listener.onCompleted();
+  }
+
+  @Override
+  public void listActions(CallContext context, StreamListener<ActionType> listener) {
+    Stream.of(
+            FlightSqlUtils.FLIGHT_SQL_CREATE_PREPARED_STATEMENT,
+            FlightSqlUtils.FLIGHT_SQL_CLOSE_PREPARED_STATEMENT,
+            FlightSqlUtils.FLIGHT_SQL_CANCEL_QUERY,
+            FlightConstants.CANCEL_FLIGHT_INFO,
+            FlightConstants.SET_SESSION_OPTIONS,
+            FlightConstants.GET_SESSION_OPTIONS,
+            FlightConstants.CLOSE_SESSION)
+        .forEach(listener::onNext);
+    listener.onCompleted();
+  }
+}
