@@ -123,6 +123,11 @@ public final class Compactor {
     }
   }
 
+  /** Declares the plan's layout and rewrites nothing, for when another engine will. */
+  public void declare(TableName name, Table table, RewritePlan plan) {
+    lake.commitInTurn(name, () -> new RewriteCommit(table, plan).declareOnly());
+  }
+
   private void write(Rewrite rewrite, Cancellation cancellation, DoubleConsumer progress) {
     try (Room room = new Room()) {
       rewrite.write(room.config(), limits.checksum(), cancellation, progress);

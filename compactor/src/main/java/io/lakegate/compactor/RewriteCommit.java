@@ -58,11 +58,24 @@ final class RewriteCommit {
     return result.get(0);
   }
 
+  void declareOnly() {
+    guard.run(
+        table -> {
+          Transaction transaction = table.newTransaction();
+          declare(transaction);
+          transaction.commitTransaction();
+        });
+  }
+
+  private void declare(Transaction transaction) {
+    declareOrder(transaction.replaceSortOrder());
+    plan.layout().declare(transaction.updateProperties());
+  }
+
   private RewriteResult commit(
       Transaction transaction, List<DataFile> written, List<FileGroup> conflicted) {
     if (plan.declaresLayout()) {
-      declareOrder(transaction.replaceSortOrder());
-      plan.layout().declare(transaction.updateProperties());
+      declare(transaction);
     }
     SortOrder order =
         transaction.table().sortOrders().values().stream()

@@ -69,6 +69,11 @@ public final class MaintenanceAgent implements AutoCloseable {
     this.procedures = new Procedures(lake, keepers::of);
   }
 
+  /** Where rewrites above a policy's {@code hand-off-above} go. */
+  public void handOffTo(RewriteCluster engines) {
+    shop.handOffTo(engines);
+  }
+
   /** Begins to make passes on a thread of its own, the first after one interval. */
   public void start() {
     if (schedule != null) {

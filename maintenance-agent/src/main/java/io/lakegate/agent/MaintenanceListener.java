@@ -15,6 +15,9 @@ public interface MaintenanceListener {
    */
   default void rewriting(TableName table, List<String> sortKey, String reason) {}
 
+  /** The share of that rewrite that is done. It comes often, and from the rewrite's threads. */
+  default void progress(TableName table, double share) {}
+
   /** An event has been stored. */
   default void recorded(MaintenanceEvent event) {}
 }

@@ -111,13 +111,14 @@ final class MaintenanceReader {
   }
 
   private static CompactorLimits compactor(Section section) {
-    section.only("memory", "threads", "max-spill");
+    section.only("memory", "threads", "max-spill", "checksum");
     CompactorLimits defaults = CompactorLimits.DEFAULT;
     return section.validated(
         () ->
             new CompactorLimits(
                 section.size("memory", defaults.memory()),
                 section.integer("threads", defaults.threads(), 1, Integer.MAX_VALUE),
-                section.size("max-spill", defaults.maxSpill())));
+                section.size("max-spill", defaults.maxSpill()),
+                section.flag("checksum", defaults.checksum())));
   }
 }

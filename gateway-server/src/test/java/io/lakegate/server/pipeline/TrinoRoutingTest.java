@@ -53,7 +53,10 @@ class TrinoRoutingTest {
         mode: adaptive
         interval: 1s
         quiet-for: 0s
-        policies: {"*": {min-reads: 1000}, lake.public.events: {min-reads: 3, target-file-size: 256 KB}}
+        policies:
+          "*": {min-reads: 1000}
+          lake.public.events: {min-reads: 3, target-file-size: 256 KB}
+          lake.public.large: {mode: manual, hand-off-above: 100 KB, sort-order: account, target-file-size: 256 KB}
       """;
 
   private static final Duration PATIENCE = Duration.ofMinutes(3);
@@ -129,6 +132,35 @@ class TrinoRoutingTest {
     assertThat(
             rows(ana, "SELECT sort_key FROM system.maintenance_events WHERE table_name = 'events'"))
         .anyMatch(key -> key.startsWith("account"));
+  }
+
+  @Test
+  void aLargeRewriteIsHandedToTrinoOnce() throws SQLException {
+    execute(ana, "CREATE TABLE large (account bigint, payload text)");
+    for (int file = 0; file < 5; file++) {
+      execute(
+          ana,
+          "INSERT INTO large SELECT n * 7919 % 5000, md5(n || '"
+              + file
+              + "') FROM generate_series(1, 5000) n");
+    }
+    String digest =
+        "SELECT count(*), sum(account), min(payload), count(DISTINCT payload) FROM large";
+    List<String> before = rows(ana, digest);
+
+    execute(ana, "CALL system.maintain('public.large')");
+
+    assertThat(rows(ana, digest)).isEqualTo(before);
+    assertThat(rows(ana, "SELECT account FROM large LIMIT 7"))
+        .containsExactly("0", "0", "0", "0", "0", "1", "1");
+    String handed =
+        "SELECT sort_key, files_before, files_after FROM system.maintenance_events"
+            + " WHERE table_name = 'large' AND reason LIKE '%handed to cluster'";
+    assertThat(rows(ana, handed)).containsExactly("account|5|1");
+    String files = "SELECT file_path FROM public.large.files";
+    List<String> byTrino = rows(ana, files);
+    execute(ana, "CALL system.maintain('public.large')");
+    assertThat(rows(ana, files)).isEqualTo(byTrino);
   }
 
   @Test

@@ -124,7 +124,7 @@ final class RewriteRequest {
     }
     return new Proposal(
         new RewritePlan(table, order, groups, declares),
-        isNew || rewriteAll ? "as requested" : null);
+        isNew || rewriteAll ? Proposal.REQUESTED : null);
   }
 
   /** Whether a file may hold rows that meet a condition. */

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param why the reason, where the files do not give it: the evidence for a new order, or a request
  */
 public record Proposal(RewritePlan plan, @Nullable String why) {
+  public static final String REQUESTED = "as requested";
+
   /** Bounds the work that a failed commit loses. */
   static final long BYTES_PER_COMMIT = 16L << 30;
 
@@ -67,6 +69,11 @@ public record Proposal(RewritePlan plan, @Nullable String why) {
           .ifPresent(groups::add);
     }
     return new RewritePlan(table, order, groups);
+  }
+
+  /** Whether a caller asked for these very files. */
+  boolean isRequested() {
+    return REQUESTED.equals(why);
   }
 
   boolean isEmpty() {

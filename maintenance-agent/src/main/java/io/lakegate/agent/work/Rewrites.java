@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
 /** The step that rewrites data files. */
@@ -100,7 +101,9 @@ public final class Rewrites {
   }
 
   /** Makes one commit, as part of a step. Empty if there is nothing to do, or in a dry run. */
-  Optional<RewriteResult> run(Proposal proposal, Report report) {
+  Optional<RewriteResult> run(Proposal wanted, Report report) {
+    HandOff handOff = new HandOff(job);
+    Proposal proposal = handOff.withoutItsOutput(wanted);
     report.operation = proposal.isEmpty() ? Operation.COMPACT : proposal.operation();
     if (proposal.isEmpty()) {
       report.nothingToDo("no files are worth rewriting");
@@ -114,7 +117,9 @@ public final class Rewrites {
       return Optional.empty();
     }
     job.shop.listener.rewriting(job.table(), report.sortKey, report.reason);
-    RewriteResult result = rewrite(proposal.plan(), report.before.bytes());
+    long size = report.before.bytes();
+    RewriteResult result =
+        handOff.run(proposal.plan(), size, report).orElseGet(() -> rewrite(proposal.plan(), size));
     report.before = Report.figures(result.done().files());
     report.after = Report.figures(result.added());
     report.snapshotId = result.snapshotId();
@@ -132,14 +137,16 @@ public final class Rewrites {
 
   private RewriteResult rewrite(RewritePlan plan, long size) {
     Workshop shop = job.shop;
+    DoubleConsumer progress = share -> shop.listener.progress(job.table(), share);
     if (!job.isCall()) {
       shop.bytes.spend(size);
       Compactor compactor = shop.queries.any() ? shop.compactor.onOneThread() : shop.compactor;
-      return compactor.rewrite(job.keeper.name(), job.load(), plan, job.cancellation);
+      return compactor.rewrite(job.keeper.name(), job.load(), plan, job.cancellation, progress);
     }
     Workshop.acquire(shop.calledRewrites, job.cancellation);
     try {
-      return shop.compactor.rewrite(job.keeper.name(), job.load(), plan, job.cancellation);
+      return shop.compactor.rewrite(
+          job.keeper.name(), job.load(), plan, job.cancellation, progress);
     } finally {
       shop.calledRewrites.release();
     }

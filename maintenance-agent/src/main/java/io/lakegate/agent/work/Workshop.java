@@ -1,6 +1,7 @@
 package io.lakegate.agent.work;
 
 import io.lakegate.agent.MaintenanceListener;
+import io.lakegate.agent.RewriteCluster;
 import io.lakegate.agent.cleanup.Neighbours;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.Policy;
@@ -33,6 +34,7 @@ public final class Workshop {
   final MaintenanceListener listener;
   final InstantSource clock;
   final RunningQueries queries = new RunningQueries();
+  volatile RewriteCluster cluster = RewriteCluster.NONE;
   final Neighbours neighbours;
   final Allowance bytes;
   final Semaphore calledRewrites;
@@ -70,6 +72,10 @@ public final class Workshop {
 
   public synchronized void setPolicies(Map<String, Policy> policies) {
     config = config.withPolicies(policies);
+  }
+
+  public void handOffTo(RewriteCluster engines) {
+    cluster = engines;
   }
 
   public void beginPass() {
