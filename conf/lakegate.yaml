@@ -11,6 +11,7 @@ data-dir: ../data
 listen:
   host: 127.0.0.1   # any other address needs a users section
   postgres: 5433
+  mysql: 3307
   flight: 32010
   admin: 8090       # /healthz and /readyz
 

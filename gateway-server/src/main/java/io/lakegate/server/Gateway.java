@@ -25,6 +25,7 @@ import io.lakegate.server.pipeline.Oversight;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.GuardSurvey;
+import io.lakegate.server.session.MysqlSessions;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateConfig;
 import io.lakegate.server.state.StateStore;
@@ -32,6 +33,7 @@ import io.lakegate.server.system.SystemTables;
 import io.lakegate.server.webhook.Webhooks;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.wire.flight.FlightSqlServer;
+import io.lakegate.wire.mysql.MysqlServer;
 import io.lakegate.wire.postgres.PostgresServer;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -67,6 +69,7 @@ public final class Gateway implements AutoCloseable {
   private final Access access;
   private final AdminServer admin;
   private final PostgresServer postgres;
+  private final MysqlServer mysql;
   private final FlightSqlServer flight;
   private final @Nullable AdminPassword adminPassword;
 
@@ -104,6 +107,14 @@ public final class Gateway implements AutoCloseable {
                 listen.postgres(),
                 "postgres",
                 address -> PostgresServer.start(address, sessions, access)));
+    MysqlSessions mysqlSessions = new MysqlSessions(sessions, access);
+    mysql =
+        own(
+            Ports.bind(
+                listen.host(),
+                listen.mysql(),
+                "mysql",
+                address -> MysqlServer.start(address, mysqlSessions, access)));
     flight =
         own(
             Ports.bind(
@@ -154,6 +165,15 @@ public final class Gateway implements AutoCloseable {
         .formatted(
             Ports.authority(config.listen().host(), postgres.port()),
             URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
+  }
+
+  public int mysqlPort() {
+    return mysql.port();
+  }
+
+  /** The endpoint is not part of it: that goes in the login, as {@code user#endpoint}. */
+  public String mysqlUrl() {
+    return "jdbc:mysql://" + Ports.authority(config.listen().host(), mysql.port()) + "/";
   }
 
   public int flightPort() {

@@ -18,6 +18,7 @@ import io.lakegate.sql.bind.Restrictions;
 import io.lakegate.sql.bind.StatementBinder;
 import io.lakegate.sql.facts.Scans;
 import io.lakegate.sql.parse.Command;
+import io.lakegate.sql.parse.DefaultLimit;
 import io.lakegate.sql.parse.MysqlParser;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlParser;
@@ -81,6 +82,11 @@ public final class SqlAnalyzer {
    */
   public List<ParsedStatement> parseMysql(String sql, Set<String> sqlModes) {
     return List.copyOf(withinStack(() -> MysqlParser.script(sql, sqlModes)));
+  }
+
+  /** The statement with a {@code LIMIT}, if it is a query that has none of its own. */
+  public static ParsedStatement limited(ParsedStatement statement, long rows) {
+    return statement instanceof ParsedSql parsed ? DefaultLimit.apply(parsed, rows) : statement;
   }
 
   /**

@@ -6,52 +6,52 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The system catalogs as one statement sees them. What it does not ask for is never read. */
 public final class CatalogView implements Introspection {
-  private static final Map<String, CatalogRows> ROWS = rows();
-
+  private final SystemSchemas schemas;
   private final Lazy<Inventory> inventory;
   private final Lazy<String> handle = new Lazy<>(() -> UUID.randomUUID().toString());
 
-  CatalogView(Supplier<Inventory> inventory) {
+  CatalogView(Supplier<Inventory> inventory, SystemSchemas schemas) {
+    this.schemas = schemas;
     this.inventory = new Lazy<>(inventory);
-  }
-
-  private static Map<String, CatalogRows> rows() {
-    Map<String, CatalogRows> all = new HashMap<>(RelationRows.all());
-    all.putAll(InformationSchema.all());
-    all.putAll(TypeRows.all());
-    all.putAll(ServerRows.all());
-    all.putAll(ActivityRows.all());
-    return Map.copyOf(all);
   }
 
   /** Empty unless the reference is to the current rows of a system catalog. */
   public Optional<TableSchema> schema(TableRef ref) {
-    return Definition.named(ref.name().schema(), ref.name().name())
-        .filter(found -> ref.equals(TableRef.of(ref.name())))
-        .map(Definition::columns);
+    return definition(ref).map(Definition::columns);
   }
 
-  /** A catalog of things that the lake does not have, such as indexes, has no rows. */
+  private Optional<Definition> definition(TableRef ref) {
+    return schemas
+        .definition(ref.name().schema(), ref.name().name())
+        .filter(found -> ref.equals(TableRef.of(ref.name())));
+  }
+
   public ScanPlan plan(TableScan scan) {
-    TableSchema columns = schema(scan.table()).orElseThrow();
-    CatalogRows rows =
-        ROWS.getOrDefault(scan.table().name().name(), (lake, wanted) -> Stream.empty());
+    Definition table = definition(scan.table()).orElseThrow();
     return new RowScan(
         scan,
         () ->
-            rows.of(inventory.get(), new Wanted(scan.filter(), columns))
+            schemas
+                .rows(table.name(), inventory.get(), new Wanted(scan.filter(), table.columns()))
                 .map(row -> row.values(scan.projected())));
+  }
+
+  public boolean hasLakeSchema(String name) {
+    return !Introspection.isCatalogSchema(name) && inventory.get().schema(name).isPresent();
+  }
+
+  public boolean hasTable(String schema, String name) {
+    return Introspection.isCatalogSchema(schema)
+        ? schemas.definition(schema, name).isPresent()
+        : inventory.get().relation(schema, name).isPresent();
   }
 
   @Override

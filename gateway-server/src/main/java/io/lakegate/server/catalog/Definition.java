@@ -19,8 +19,11 @@ import java.util.stream.Stream;
 
 /** One system catalog's name and columns, from {@code relations.txt}. */
 record Definition(String schema, String name, long oid, boolean view, TableSchema columns) {
-  static final List<Definition> ALL =
-      Stream.of(resource("relations.txt").split("\n(?! )")).map(Definition::parse).toList();
+  static final List<Definition> ALL = read("relations.txt");
+
+  static List<Definition> read(String file) {
+    return Stream.of(resource(file).split("\n(?! )")).map(Definition::parse).toList();
+  }
 
   static Optional<Definition> named(String schema, String name) {
     return ALL.stream()

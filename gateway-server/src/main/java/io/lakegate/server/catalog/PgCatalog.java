@@ -51,8 +51,11 @@ public final class PgCatalog implements AutoCloseable {
   }
 
   /** The catalogs for one statement. This reads nothing yet, and needs no closing. */
-  public CatalogView view(GuardedLake lake, Supplier<CatalogUser> user) {
-    return new CatalogView(() -> new Inventory(lake, oids, user.get()));
+  public CatalogView view(
+      GuardedLake lake, Supplier<CatalogUser> user, @Nullable MysqlFacts mysql) {
+    return new CatalogView(
+        () -> new Inventory(lake, oids, user.get()),
+        mysql == null ? new PostgresSchemas() : new MysqlSchema(mysql));
   }
 
   /**

@@ -4,6 +4,7 @@ import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableSchema;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -74,7 +75,7 @@ record Wanted(ScanFilter filter, TableSchema columns) {
       case Introspection.SCHEMA_NAME -> Key.SCHEMA_NAME;
       case Introspection.SCHEMA_OID -> Key.SCHEMA_OID;
       default ->
-          switch (columns.columns().get(test.fieldId() - 1).name()) {
+          switch (columns.columns().get(test.fieldId() - 1).name().toLowerCase(Locale.ROOT)) {
             case "oid", "attrelid", "objoid", "relid" -> Key.RELATION_OID;
             case "relname", "tablename", "viewname", "table_name" -> Key.RELATION_NAME;
             case "relnamespace" -> Key.SCHEMA_OID;

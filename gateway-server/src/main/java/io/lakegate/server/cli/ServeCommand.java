@@ -46,6 +46,7 @@ final class ServeCommand implements Callable<Integer> {
     out.println("  Data:      " + config.dataDir());
     for (GatewayConfig.Endpoint endpoint : config.endpoints()) {
       out.println("  Postgres:  " + gateway.jdbcUrl(endpoint.name()));
+      out.println("  MySQL:     " + gateway.mysqlUrl() + " as USER#" + endpoint.name());
       out.println("  Flight:    " + gateway.flightUrl(endpoint.name()));
     }
     out.println("  Health:    " + gateway.adminUrl() + "/healthz");

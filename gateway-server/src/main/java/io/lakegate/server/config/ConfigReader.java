@@ -114,7 +114,7 @@ final class ConfigReader {
   }
 
   private static Listen listen(Section section) {
-    section.notBuilt("MySQL listener", "mysql").only("host", "postgres", "flight", "admin");
+    section.only("host", "postgres", "mysql", "flight", "admin");
     Listen usual = Listen.DEFAULT;
     Map<Integer, String> taken = new HashMap<>();
     int postgres = port(section, "postgres", usual.postgres(), taken);
@@ -123,6 +123,7 @@ final class ConfigReader {
     return new Listen(
         section.text("host", usual.host()),
         postgres,
+        port(section, "mysql", moved ? 0 : usual.mysql(), taken),
         port(section, "flight", moved ? 0 : usual.flight(), taken),
         port(section, "admin", usual.admin(), taken));
   }

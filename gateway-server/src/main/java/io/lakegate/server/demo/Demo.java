@@ -39,7 +39,7 @@ public final class Demo implements AutoCloseable {
   private static final String CONFIG =
       """
       data-dir: .
-      listen: {postgres: %s, flight: %s, admin: %s}
+      listen: {postgres: %s, mysql: %s, flight: %s, admin: %s}
       users: {demo: {password: "%s", admin: true}}
       maintenance:
         mode: adaptive
@@ -76,6 +76,7 @@ public final class Demo implements AutoCloseable {
     String yaml =
         CONFIG.formatted(
             Ports.preferring(usual.host(), usual.postgres()),
+            Ports.preferring(usual.host(), usual.mysql()),
             Ports.preferring(usual.host(), usual.flight()),
             Ports.preferring(usual.host(), usual.admin()),
             password,
@@ -169,8 +170,9 @@ public final class Demo implements AutoCloseable {
     say(
         """
 
-        Connect with psql, or with any JDBC tool (the password is new in each run):
+        Connect with psql or mysql, or with any JDBC tool (the password is new in each run):
           psql "postgresql://%1$s:%2$s@127.0.0.1:%3$s/%4$s"
+          mysql -h 127.0.0.1 -P %7$s -u %1$s --password=%2$s
           %5$s?user=%1$s&password=%2$s
           %6$s&user=%1$s&password=%2$s
 
@@ -185,7 +187,8 @@ public final class Demo implements AutoCloseable {
         gateway.postgresPort(),
         ENDPOINT,
         gateway.jdbcUrl(ENDPOINT),
-        gateway.flightUrl(ENDPOINT));
+        gateway.flightUrl(ENDPOINT),
+        gateway.mysqlPort());
   }
 
   @FormatMethod

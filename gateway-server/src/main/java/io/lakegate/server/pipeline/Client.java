@@ -4,11 +4,14 @@ import io.lakegate.api.access.Identity;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.Outcome;
+import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.engine.remote.NativeSession;
 import io.lakegate.guard.Guards;
 import io.lakegate.server.catalog.CatalogUser;
+import io.lakegate.server.catalog.MysqlFacts;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.sql.Statement;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +41,16 @@ public interface Client {
   AnalysisContext analysisContext(TableResolver tables, Instant statementStart);
 
   CatalogUser catalogUser();
+
+  /** Parses a script in the client's dialect. */
+  default List<ParsedStatement> parseWith(SqlAnalyzer analyzer, String sql) {
+    return analyzer.parse(sql);
+  }
+
+  /** Null unless the client's system catalogs are MySQL's. */
+  default @Nullable MysqlFacts mysqlFacts() {
+    return null;
+  }
 
   /** The values of all settings that can bear on what a statement does. */
   Map<String, String> settings();

@@ -22,6 +22,7 @@ import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.approval.Approvals;
+import io.lakegate.server.catalog.CatalogView;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.Discretion;
@@ -101,7 +102,7 @@ public final class QueryPipeline {
     try {
       return client.caller().protocol().equals("flight")
           ? analyzer.parseWithQuestionMarks(sql)
-          : analyzer.parse(sql);
+          : client.parseWith(analyzer, sql);
     } catch (RuntimeException e) {
       throw record(client, sql).fail(e);
     }
@@ -110,7 +111,7 @@ public final class QueryPipeline {
   private boolean isForGateway(Client client, String sql) {
     AnalysisContext context = client.analysisContext(tables(client), clock.instant());
     try {
-      return analyzer.parse(sql).stream()
+      return client.parseWith(analyzer, sql).stream()
           .map(statement -> analyzer.describe(statement, context, List.of()))
           .allMatch(
               analysis ->
@@ -336,12 +337,18 @@ public final class QueryPipeline {
     return done;
   }
 
+  /** The system catalogs as the client sees them now. */
+  public CatalogView catalogs(Client client) {
+    return tables(client).catalogs();
+  }
+
   private StatementTables tables(Client client) {
     return tables(client, lake(client));
   }
 
   private StatementTables tables(Client client, GuardedLake lake) {
-    return new StatementTables(lake, systemTables, pgCatalog.view(lake, client::catalogUser));
+    return new StatementTables(
+        lake, systemTables, pgCatalog.view(lake, client::catalogUser, client.mysqlFacts()));
   }
 
   private GuardedLake lake(Client client) {

@@ -35,13 +35,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a client's state between statements, and sends each statement down the pipeline. */
-final class GatewaySession implements QuerySession, Client {
-  private static final String WRITE_IS_FINAL =
+sealed class GatewaySession implements QuerySession, Client permits MysqlGatewaySession {
+  static final String WRITE_IS_FINAL =
       "this write has committed; ending the transaction with ROLLBACK will not undo it";
 
   private final Identity identity;
@@ -59,25 +61,18 @@ final class GatewaySession implements QuerySession, Client {
   private volatile @Nullable RunningStatement running;
   private volatile @Nullable Consumer<Notice> noticeListener;
 
-  GatewaySession(
-      Identity identity,
-      Authenticator authenticator,
-      Backends backends,
-      Endpoint endpoint,
-      String protocol,
-      Settings settings,
-      SessionService.Shared shared) {
-    this.identity = identity;
-    this.authenticator = authenticator;
-    this.endpoint = endpoint;
+  GatewaySession(Admission admission) {
+    this.identity = admission.identity();
+    this.authenticator = admission.authenticator();
+    this.endpoint = admission.endpoint();
     this.nativeSession = endpoint.openNativeSession();
-    this.protocol = protocol;
-    this.settings = settings;
-    this.shared = shared;
+    this.protocol = admission.protocol();
+    this.settings = admission.settings();
+    this.shared = admission.shared();
     this.pipeline = shared.pipeline();
     this.transaction = new Transaction(settings);
     this.commands = new SessionCommands(settings, transaction, shared.allocator(), shared.clock());
-    this.activity = backends.entry(caller());
+    this.activity = admission.backends().entry(caller());
     this.version =
         "PostgreSQL " + SettingCatalog.POSTGRES_VERSION + " (Lakegate " + shared.release() + ")";
   }
@@ -95,11 +90,13 @@ final class GatewaySession implements QuerySession, Client {
       return prepareNative(text, declaredTypes);
     }
     Analysis analysis = pipeline.describe(this, statement, declaredTypes);
-    List<Column> columns =
-        analysis.statement() instanceof Statement.Show show
-            ? commands.columns(show)
-            : QueryPipeline.resultColumns(analysis);
-    return new PreparedQuery(statement, analysis.parameterTypes(), columns);
+    return new PreparedQuery(statement, analysis.parameterTypes(), columns(analysis));
+  }
+
+  List<Column> columns(Analysis analysis) {
+    return analysis.statement() instanceof Statement.Show show
+        ? commands.columns(show)
+        : QueryPipeline.resultColumns(analysis);
   }
 
   private PreparedQuery prepareNative(NativeStatement text, List<DataType> declaredTypes) {
@@ -115,7 +112,7 @@ final class GatewaySession implements QuerySession, Client {
         statement.work(() -> pipeline.describeNative(this, text, statement.cancellation())));
   }
 
-  private void refuseIfRevoked() {
+  final void refuseIfRevoked() {
     if (!authenticator.isCurrent(identity)) {
       throw new GatewayException(
               ErrorCode.SESSION_REVOKED,
@@ -146,7 +143,7 @@ final class GatewaySession implements QuerySession, Client {
   }
 
   /** A wait for approval lies between two runs, so it counts against no time limit. */
-  private Outcome execute(QueryPipeline.Request request) {
+  final Outcome execute(QueryPipeline.Request request) {
     while (true) {
       try {
         return runOnce(request);
@@ -296,6 +293,14 @@ final class GatewaySession implements QuerySession, Client {
 
   @Override
   public AnalysisContext analysisContext(TableResolver tables, Instant statementStart) {
+    return analysisContext(tables, transaction.now(statementStart), settings::find, version);
+  }
+
+  final AnalysisContext analysisContext(
+      TableResolver tables,
+      Instant now,
+      Function<String, Optional<String>> lookUp,
+      String versionText) {
     return new AnalysisContext(
         tables,
         identity.user(),
@@ -303,9 +308,9 @@ final class GatewaySession implements QuerySession, Client {
         endpoint.catalog(),
         settings.searchPath(),
         settings.timeZone(),
-        transaction.now(statementStart).truncatedTo(ChronoUnit.MICROS),
-        settings::find,
-        version);
+        now.truncatedTo(ChronoUnit.MICROS),
+        lookUp,
+        versionText);
   }
 
   @Override
@@ -340,6 +345,14 @@ final class GatewaySession implements QuerySession, Client {
   @Override
   public void wrote() {
     transaction.wrote();
+  }
+
+  final Transaction transaction() {
+    return transaction;
+  }
+
+  final SessionCommands commands() {
+    return commands;
   }
 
   /** Of several open results, a cancel reaches the one that was last asked for rows. */

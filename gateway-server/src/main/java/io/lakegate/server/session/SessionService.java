@@ -48,6 +48,14 @@ public final class SessionService implements QueryService {
 
   @Override
   public QuerySession open(SessionRequest request) {
+    return new GatewaySession(admit(request));
+  }
+
+  Shared shared() {
+    return shared;
+  }
+
+  Admission admit(SessionRequest request) {
     Identity identity = request.identity();
     Endpoint endpoint = endpointFor(identity, request.endpoint());
     // The configuration is checked for this too, but cannot know the groups that a JWT brings.
@@ -61,7 +69,7 @@ public final class SessionService implements QueryService {
     SettingCatalog catalog =
         new SettingCatalog(identity.user(), identity.isAdmin(), endpoint.engineNames());
     Settings settings = new Settings(catalog, request.settings());
-    return new GatewaySession(
+    return new Admission(
         identity, authenticator, backends, endpoint, request.protocol(), settings, shared);
   }
 

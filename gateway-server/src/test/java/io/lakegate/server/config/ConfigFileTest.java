@@ -53,7 +53,8 @@ class ConfigFileTest {
     GatewayConfig config = ConfigFile.parse(yaml, folder).config();
 
     assertThat(config.dataDir()).isEqualTo(folder.resolve("data"));
-    assertThat(config.listen()).isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 32010, 8090));
+    assertThat(config.listen())
+        .isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 3307, 32010, 8090));
     assertThat(config.endpoints())
         .singleElement()
         .extracting("name", "catalog", "engines")
@@ -159,7 +160,7 @@ class ConfigFileTest {
           maintenance: {interval: 5} | "5" is not a time
           maintenance: {interval: 1ms} | maintenance: interval must be
           maintenance: {policies: {prod.shop: {}}} | there is no catalog "prod"
-          listen: {mysql: 3307} | listen.mysql: this version of Lakegate has no MySQL listener
+          listen: {mysql: 5433} | listen.mysql: port 5433 is also that of listen.postgres
           listen: {flight: 5433} | listen.flight: port 5433 is also that of listen.postgres
           state: {url: "jdbc:mysql://db/lakegate"} | state.url: write jdbc:postgresql://HOST
           catalogs: {prod: {type: rest, properties: {url: x}}} | needs the property "uri"
