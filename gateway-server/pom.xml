@@ -248,6 +248,40 @@
   </build>
 
   <profiles>
+    <!-- The release archive. The launcher's own builds give -Dquick, and go without it. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/release/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>lakegate-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The texts of the TPC-DS queries, for a test that needs Trino. They come in a large jar. -->
     <profile>
       <id>tpcds-queries</id>
