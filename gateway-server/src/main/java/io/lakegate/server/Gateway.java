@@ -23,6 +23,7 @@ import io.lakegate.server.login.TlsConfig;
 import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.pipeline.Oversight;
 import io.lakegate.server.pipeline.QueryPipeline;
+import io.lakegate.server.pipeline.TrinoRewrites;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.GuardSurvey;
 import io.lakegate.server.session.MysqlSessions;
@@ -131,6 +132,7 @@ public final class Gateway implements AutoCloseable {
                 "admin",
                 address ->
                     AdminServer.start(address, access, state.cookies(), routes, ready::get)));
+    agent.handOffTo(new TrinoRewrites(engines::all));
     agent.start();
     if (adminPassword != null) {
       adminPassword.store();
