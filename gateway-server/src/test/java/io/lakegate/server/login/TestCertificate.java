@@ -28,9 +28,9 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A self-signed certificate for loopback. */
-record TestCertificate(X509Certificate certificate, KeyPair keys) {
+public record TestCertificate(X509Certificate certificate, KeyPair keys) {
   /** The algorithm is {@code RSA} or {@code EC}. */
-  static TestCertificate of(String algorithm)
+  public static TestCertificate of(String algorithm)
       throws GeneralSecurityException, IOException, OperatorCreationException {
     boolean rsa = algorithm.equals("RSA");
     KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
@@ -57,11 +57,11 @@ record TestCertificate(X509Certificate certificate, KeyPair keys) {
     return new TestCertificate(new JcaX509CertificateConverter().getCertificate(signed), keys);
   }
 
-  Path writeCertificate(Path file) throws IOException {
+  public Path writeCertificate(Path file) throws IOException {
     return write(file, certificate);
   }
 
-  Path writeKey(Path file) throws IOException {
+  public Path writeKey(Path file) throws IOException {
     return write(file, new JcaPKCS8Generator(keys.getPrivate(), null));
   }
 
