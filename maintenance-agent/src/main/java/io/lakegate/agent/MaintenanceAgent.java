@@ -6,6 +6,7 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.agent.store.MaintenanceLog;
+import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.agent.work.RunningQueries;
 import io.lakegate.agent.work.TableKeeper;
@@ -50,6 +51,18 @@ public final class MaintenanceAgent implements AutoCloseable {
   private final Object onePassAtATime = new Object();
   private @Nullable Future<?> schedule;
 
+  /** For a gateway that is alone. */
+  public MaintenanceAgent(
+      MaintenanceConfig config,
+      Lakehouse lake,
+      WorkloadLog workload,
+      MaintenanceLog log,
+      Path spillFolder,
+      InstantSource clock,
+      MaintenanceListener listener) {
+    this(config, lake, workload, log, spillFolder, clock, listener, Peers.NONE);
+  }
+
   /**
    * Makes no pass until {@link #start} or {@link #runOnce}. Close it before the lake and the logs.
    *
@@ -62,9 +75,10 @@ public final class MaintenanceAgent implements AutoCloseable {
       MaintenanceLog log,
       Path spillFolder,
       InstantSource clock,
-      MaintenanceListener listener) {
+      MaintenanceListener listener,
+      Peers peers) {
     this.config = config;
-    this.shop = new Workshop(config, lake, workload, log, spillFolder, clock, listener);
+    this.shop = new Workshop(config, lake, workload, log, spillFolder, clock, listener, peers);
     this.keepers = new Keepers(shop, lake, workload);
     this.procedures = new Procedures(lake, keepers::of);
   }
@@ -87,7 +101,7 @@ public final class MaintenanceAgent implements AutoCloseable {
   /** Makes one pass, and returns when it is over. A table's failure goes to the maintenance log. */
   public void runOnce() {
     synchronized (onePassAtATime) {
-      if (shutdown.isCancelled()) {
+      if (isPaused()) {
         return;
       }
       shop.beginPass();
@@ -137,10 +151,13 @@ public final class MaintenanceAgent implements AutoCloseable {
     return procedures;
   }
 
+  /** Without the other gateways' leases and snapshots, no work is known to be safe. */
+  private boolean isPaused() {
+    return shutdown.isCancelled() || !shop.peers().areInReach();
+  }
+
   private void drain(Queue<TableKeeper> queue) {
-    for (TableKeeper keeper = queue.poll();
-        keeper != null && !shutdown.isCancelled();
-        keeper = queue.poll()) {
+    for (TableKeeper keeper = queue.poll(); keeper != null && !isPaused(); keeper = queue.poll()) {
       try {
         keeper.look(shutdown);
       } catch (RuntimeException e) {

@@ -15,6 +15,7 @@ final class StateReader {
         "url",
         "user",
         "password",
+        "lease",
         "keep-queries-for",
         "keep-queries",
         "keep-audit-for",
@@ -41,7 +42,7 @@ final class StateReader {
             .optional("url", StateReader::url, text -> text.replaceFirst("(?s)\\?.*", "?(hidden)"))
             .orElse(null);
     if (url == null) {
-      for (String key : List.of("user", "password")) {
+      for (String key : List.of("user", "password", "lease")) {
         if (state.has(key)) {
           throw state.error(key, "this key needs state.url");
         }
@@ -51,7 +52,8 @@ final class StateReader {
     return new StateConfig.Postgres(
         url,
         state.optional("user", text -> text, text -> text).orElse(null),
-        state.optional("password", text -> text, text -> "(hidden)").orElse(null));
+        state.optional("password", text -> text, text -> "(hidden)").orElse(null),
+        state.time("lease", StateConfig.Postgres.DEFAULT_LEASE));
   }
 
   private static String url(String text) {

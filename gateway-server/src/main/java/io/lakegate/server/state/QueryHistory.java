@@ -154,7 +154,8 @@ public final class QueryHistory {
   }
 
   private void trim(Handle transaction) {
-    long lastSurplus = StateDatabase.lastSeq(transaction, "queries") - retention.queries();
+    // Taking the counter keeps two replicas from deleting the same rows in different orders.
+    long lastSurplus = StateDatabase.reserve(transaction, "queries", 0) - 1 - retention.queries();
     transaction.execute("DELETE FROM table_reads WHERE query_seq <= ?", lastSurplus);
     transaction.execute("DELETE FROM queries WHERE seq <= ?", lastSurplus);
 

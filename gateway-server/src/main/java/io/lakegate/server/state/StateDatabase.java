@@ -65,7 +65,14 @@ final class StateDatabase implements AutoCloseable {
 
   static StateDatabase openPostgres(StateConfig.Postgres config) {
     // A migration may take long, or wait for the one that another replica is running.
-    migrate(postgres(config, 0));
+    DataSource patient = postgres(config, 0);
+    Jdbi.create(patient)
+        .useTransaction(
+            transaction -> {
+              // Flyway's own lock does not cover its first look at an empty schema.
+              transaction.execute("SELECT pg_advisory_xact_lock(hashtext('lakegate migrations'))");
+              migrate(patient);
+            });
     DataSource source = postgres(config, ANSWER_SECONDS);
     HikariConfig settings = poolOf(source, POSTGRES_CONNECTIONS);
     settings.setMinimumIdle(2);
@@ -100,6 +107,9 @@ final class StateDatabase implements AutoCloseable {
         .dataSource(source)
         .locations("classpath:io/lakegate/server/state")
         .failOnMissingLocations(true)
+        // The schema may already hold something else, such as an Iceberg JDBC catalog.
+        .baselineOnMigrate(true)
+        .baselineVersion("0")
         .ignoreMigrationPatterns(new String[0])
         .load()
         .migrate();

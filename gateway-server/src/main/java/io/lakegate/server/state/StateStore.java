@@ -1,11 +1,14 @@
 package io.lakegate.server.state;
 
+import io.lakegate.agent.store.Peers;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +26,7 @@ public final class StateStore implements AutoCloseable {
   private final StoredApprovals approvals;
   private final QuotaUse quotas;
   private final AuditRetention auditRetention;
+  private final @Nullable Replica replica;
   private final ScheduledExecutorService writer =
       Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "history-writer"));
 
@@ -41,6 +45,7 @@ public final class StateStore implements AutoCloseable {
     approvals = new StoredApprovals(database, clock);
     quotas = new QuotaUse(database, clock);
     auditRetention = config.audit();
+    replica = config.postgres() == null ? null : new Replica(database, config.postgres().lease());
     writer.scheduleWithFixedDelay(audit::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
     events = new EventQueue(QUEUE_CAPACITY, queries::append, clock);
     writer.scheduleWithFixedDelay(events::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
@@ -54,6 +59,18 @@ public final class StateStore implements AutoCloseable {
 
   public QueryHistory queries() {
     return queries;
+  }
+
+  /** On SQLite there are none, since one process has the data directory to itself. */
+  public Peers peers() {
+    return replica == null ? Peers.NONE : replica;
+  }
+
+  /** Tells the other replicas from now on what this one reads. Call it before serving. */
+  public void joinPeers(Supplier<Set<Long>> snapshotsInUse) {
+    if (replica != null) {
+      replica.start(snapshotsInUse);
+    }
   }
 
   public AuditTrail audit() {
@@ -94,10 +111,13 @@ public final class StateStore implements AutoCloseable {
     writer.shutdown();
     audit.flush();
     events.flush();
+    if (replica != null) {
+      replica.close();
+    }
     database.close();
   }
 
-  void trim() {
+  private void trim() {
     try {
       queries.trim();
       audit.trim(auditRetention);

@@ -67,16 +67,21 @@ public final class StoredApprovals {
                       terms.digest())
                   .map((row, context) -> approval(row, now))
                   .findFirst();
-          String id =
-              open.map(Approval::id).orElseGet(() -> insert(transaction, request, terms, now));
-          if (open.isPresent() && open.get().status() == Status.GRANTED) {
-            transaction.execute("UPDATE approvals SET status = 'used' WHERE id = ?", id);
-            transaction.execute(SCRUB + "AND id = ?", micros(now), id);
-            return new Claim(find(transaction, id, now).orElseThrow(), false);
+          if (open.isPresent() && open.get().status() == Status.PENDING) {
+            return new Claim(open.get(), false);
           }
-          return new Claim(
-              open.orElseGet(() -> find(transaction, id, now).orElseThrow()), open.isEmpty());
+          boolean used = open.isPresent() && use(transaction, open.get().id(), now);
+          String id = used ? open.get().id() : insert(transaction, request, terms, now);
+          return new Claim(find(transaction, id, now).orElseThrow(), !used);
         });
+  }
+
+  /** False if an approver has just taken the grant back. */
+  private static boolean use(Handle transaction, String id, Instant now) {
+    String sql = "UPDATE approvals SET status = 'used' WHERE id = ? AND status = 'granted'";
+    boolean used = transaction.execute(sql, id) == 1;
+    transaction.execute(SCRUB + "AND id = ?", micros(now), id);
+    return used;
   }
 
   private static String insert(

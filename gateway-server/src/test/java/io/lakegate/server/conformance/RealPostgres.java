@@ -12,13 +12,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of this machine's, started on a free loopback port with byte collation. */
-final class RealPostgres implements AutoCloseable {
+public final class RealPostgres implements AutoCloseable {
   private final Path bin;
   private final Path folder;
   private final int port;
@@ -29,7 +31,7 @@ final class RealPostgres implements AutoCloseable {
     this.port = port;
   }
 
-  static RealPostgres start() throws IOException {
+  public static RealPostgres start() throws IOException {
     Path folder = Files.createTempDirectory("lakegate-postgres");
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
     RealPostgres server = new RealPostgres(findPrograms(), folder, freePort());
@@ -44,16 +46,35 @@ final class RealPostgres implements AutoCloseable {
         "--lc-collate=C",
         "--lc-ctype=C.UTF-8",
         "--no-sync");
-    server.run(
+    server.resume();
+    return server;
+  }
+
+  /** Starts it again after {@link #crash}, on the same port. */
+  public void resume() throws IOException {
+    run(
         "pg_ctl",
         "start",
         "-l",
         folder.resolve("log").toString(),
         "-o",
         "-p "
-            + server.port
+            + port
             + " -k '' -c listen_addresses=127.0.0.1 -c fsync=off -c jit=off -c work_mem=64MB");
-    return server;
+  }
+
+  public void crash() throws IOException {
+    run("pg_ctl", "stop", "-m", "immediate");
+  }
+
+  /** The URL, with the login, of a new and empty schema. */
+  public String newSchema() throws SQLException {
+    String name = "s" + UUID.randomUUID().toString().replace("-", "");
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE SCHEMA " + name);
+    }
+    return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres&currentSchema=" + name;
   }
 
   /** Debian keeps the server's programs off the path. */
@@ -96,7 +117,7 @@ final class RealPostgres implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    run("pg_ctl", "stop", "-m", "immediate");
+    crash();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);

@@ -46,10 +46,16 @@ class StateDatabaseTest {
   private QueryHistory history;
   private StoredWorkload workload;
 
+  StateDatabase connect(Path sqliteFile) {
+    StateDatabase opened = StateDatabase.openSqlite(sqliteFile);
+    assertThat(sqliteFile).exists();
+    return opened;
+  }
+
   @BeforeEach
   void open(@TempDir Path folder) {
     file = folder.resolve("state ?#%.db");
-    database = StateDatabase.openSqlite(file);
+    database = connect(file);
     history = new QueryHistory(database, new Retention(Duration.ofDays(1), 5000), CLOCK);
     workload = new StoredWorkload(database);
   }
@@ -87,7 +93,6 @@ class StateDatabaseTest {
 
     history.append(List.of(event));
 
-    assertThat(file).exists();
     assertThat(workload.newestReads("t1", NOW, 10))
         .containsExactly(
             new RecordedRead(NOW, event.duration(), event.caller(), "f", event.reads().get(0)));
@@ -142,7 +147,7 @@ class StateDatabaseTest {
     List.of(failed, done).forEach(new StoredMaintenanceLog(database)::append);
 
     database.close();
-    database = StateDatabase.openSqlite(file);
+    database = connect(file);
 
     assertThat(new StoredMaintenanceLog(database).newest("t1", 5)).containsExactly(done, failed);
   }

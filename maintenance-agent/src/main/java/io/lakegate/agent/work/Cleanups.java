@@ -14,7 +14,10 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -53,7 +56,7 @@ public final class Cleanups {
     for (Snapshot snapshot : table.snapshots()) {
       mayExpire |= snapshot.timestampMillis() < retention.olderThan().toEpochMilli();
     }
-    return mayExpire ? expiry(table).countDue(retention) : 0;
+    return mayExpire ? expiry(table, job.shop.peers::reportedSnapshots).countDue(retention) : 0;
   }
 
   public Deletion expireSnapshots(Function<Table, Retention> retention) {
@@ -64,8 +67,9 @@ public final class Cleanups {
           Table table = job.load();
           SnapshotExpiry.Result result =
               job.isDryRun()
-                  ? expiry(table).dryRun(retention.apply(table))
-                  : expiry(table).run(retention.apply(table), job::inTurn);
+                  ? expiry(table, job.shop.peers::reportedSnapshots).dryRun(retention.apply(table))
+                  : expiry(table, () -> job.shop.peers.awaitSnapshots(job.cancellation))
+                      .run(retention.apply(table), job::inTurn);
           report.idle = result.snapshots().isEmpty() && result.refs().isEmpty();
           describe(
               report,
@@ -139,11 +143,15 @@ public final class Cleanups {
     }
   }
 
-  private SnapshotExpiry expiry(Table table) {
+  private SnapshotExpiry expiry(Table table, Supplier<Set<Long>> readElsewhere) {
     return new SnapshotExpiry(
         job.keeper.name(),
         table,
-        () -> job.shop.queries.snapshotsOf(job.keeper.tableId()),
+        () -> {
+          Set<Long> inUse = new HashSet<>(readElsewhere.get());
+          inUse.addAll(job.shop.queries.snapshotsOf(job.keeper.tableId()));
+          return inUse;
+        },
         job.shop.neighbours,
         job.cancellation);
   }

@@ -43,6 +43,14 @@ public final class RunningQueries {
     return hold;
   }
 
+  /** Those of every table. */
+  public Set<Long> snapshots() {
+    return holds.stream()
+        .flatMap(hold -> hold.snapshots.stream())
+        .map(Map.Entry::getValue)
+        .collect(Collectors.toSet());
+  }
+
   boolean any() {
     return !holds.isEmpty();
   }

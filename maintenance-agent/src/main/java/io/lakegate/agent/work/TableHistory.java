@@ -30,6 +30,7 @@ final class TableHistory {
   private final List<Instant> keyChanges = new ArrayList<>();
   private final Map<Operation, Track> tracks = new EnumMap<>(Operation.class);
   private Instant inDoubtUntil = Instant.MIN;
+  private String newestStored = "";
 
   /** The unasked events of one step, which fails and backs off apart from the others. */
   private static final class Track {
@@ -51,6 +52,7 @@ final class TableHistory {
   TableHistory(MaintenanceLog log, String tableId) {
     this.log = log;
     List<MaintenanceEvent> events = new ArrayList<>(log.newest(tableId, EVENTS_READ));
+    newestStored = events.isEmpty() ? "" : events.get(0).id();
     Collections.reverse(events);
     events.forEach(this::remember);
   }
@@ -58,6 +60,12 @@ final class TableHistory {
   void record(MaintenanceEvent event) {
     remember(event); // First, so that a log that is down does not cancel a back-off.
     log.append(event);
+    newestStored = event.id();
+  }
+
+  /** Whether another gateway has added to the log since. */
+  boolean isBehind(String tableId) {
+    return log.newest(tableId, 1).stream().anyMatch(event -> !event.id().equals(newestStored));
   }
 
   /** Whether a recommendation or a skip says nothing that the log does not already say. */

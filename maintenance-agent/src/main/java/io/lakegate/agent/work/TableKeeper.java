@@ -81,40 +81,54 @@ public final class TableKeeper {
         shop.config.policyFor(name));
   }
 
-  /** Does what the table's mode allows, unless a caller is at work on it. */
+  /** Does what the table's mode allows, unless a caller or another gateway is at work on it. */
   public void look(Cancellation shutdown) {
     if (!turn.tryAcquire()) {
       return;
     }
-    try {
-      adoptPolicy();
-      MaintenanceMode mode = policy.get(Setting.MODE);
-      Instant now = shop.clock.instant();
-      Job job =
-          new Job(
-              shop, this, Trigger.valueOf(mode.name()), mode == MaintenanceMode.MANUAL, shutdown);
-      boolean fired = !now.isBefore(nextRun);
-      if (mode == MaintenanceMode.MANUAL) {
-        sequence.advise(job);
-      } else if (isInWindow(now)
-          && (fired
-              || mode == MaintenanceMode.ADAPTIVE
-              || policy.find(Setting.SCHEDULE).isEmpty())) {
-        nextRun = fired ? runAfter(now) : nextRun;
-        sequence.runDue(job, fired);
+    try (Tenure tenure = Tenure.tryTake(shop.peers, tableId, shutdown).orElse(null)) {
+      if (tenure != null) {
+        catchUp();
+        doWhatIsDue(tenure.cancellation());
       }
     } finally {
       turn.release();
     }
   }
 
+  private void doWhatIsDue(Cancellation cancellation) {
+    adoptPolicy();
+    MaintenanceMode mode = policy.get(Setting.MODE);
+    Instant now = shop.clock.instant();
+    Job job =
+        new Job(
+            shop, this, Trigger.valueOf(mode.name()), mode == MaintenanceMode.MANUAL, cancellation);
+    boolean fired = !now.isBefore(nextRun);
+    if (mode == MaintenanceMode.MANUAL) {
+      sequence.advise(job);
+    } else if (isInWindow(now)
+        && (fired || mode == MaintenanceMode.ADAPTIVE || policy.find(Setting.SCHEDULE).isEmpty())) {
+      nextRun = fired ? runAfter(now) : nextRun;
+      sequence.runDue(job, fired);
+    }
+  }
+
+  /** Back-offs, cool-downs and commits in doubt hold for whichever gateway comes next. */
+  private void catchUp() {
+    if (shop.peers.mayExist() && history != null && history.isBehind(tableId)) {
+      history = null;
+      shop.lake.refresh(name);
+    }
+  }
+
   /** Runs a caller's work once the table is free. */
   public <T> T call(boolean dryRun, Cancellation cancellation, Function<Job, T> work) {
     Workshop.acquire(turn, cancellation);
-    try {
+    try (Tenure tenure = Tenure.take(shop.peers, tableId, cancellation)) {
+      catchUp();
       adoptPolicy();
       history(); // Work that cannot be recorded must not begin.
-      return work.apply(new Job(shop, this, Trigger.CALL, dryRun, cancellation));
+      return work.apply(new Job(shop, this, Trigger.CALL, dryRun, tenure.cancellation()));
     } finally {
       turn.release();
     }

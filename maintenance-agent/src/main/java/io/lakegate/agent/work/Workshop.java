@@ -6,6 +6,7 @@ import io.lakegate.agent.cleanup.Neighbours;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.store.MaintenanceLog;
+import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
@@ -32,6 +33,7 @@ public final class Workshop {
   final WorkloadLog workload;
   final MaintenanceLog log;
   final MaintenanceListener listener;
+  final Peers peers;
   final InstantSource clock;
   final RunningQueries queries = new RunningQueries();
   volatile RewriteCluster cluster = RewriteCluster.NONE;
@@ -47,19 +49,25 @@ public final class Workshop {
       MaintenanceLog log,
       Path spillFolder,
       InstantSource clock,
-      MaintenanceListener listener) {
+      MaintenanceListener listener,
+      Peers peers) {
     this.config = config;
     this.lake = lake;
     this.compactor = new Compactor(lake, config.compactor(), spillFolder);
     this.workload = workload;
     this.log = log;
     this.listener = listener;
+    this.peers = peers;
     this.clock = clock;
     this.neighbours = new Neighbours(lake);
     this.bytes =
         new Allowance(
             Objects.requireNonNullElse(config.budget().bytesPerHour(), Long.MAX_VALUE), clock);
     this.calledRewrites = new Semaphore(config.budget().concurrency(), true);
+  }
+
+  public Peers peers() {
+    return peers;
   }
 
   public RunningQueries queries() {
