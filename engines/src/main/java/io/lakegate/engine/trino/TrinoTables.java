@@ -1,5 +1,7 @@
 package io.lakegate.engine.trino;
 
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.TypeUtil;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
@@ -65,7 +67,11 @@ final class TrinoTables {
           then == null
               ? "NULL"
               : evolved(Names.quoted(then.name()), then, scan.schema().findField(column.id()));
-      String type = TrinoTypes.carrier(column.type());
+      if (then != null && isRenamed(then, scan.table().metadata().schema())) {
+  // Trino 476 holds a condition on the snapshot's name against today's column of that name. None gets past a volatile value.
+  value = "IF(random() < 2, " + value + ")";
+}
+String type = TrinoTypes.carrier(column.type());
       boolean asStored = then != null && type.equals(TrinoTypes.carrier(SqlTypes.stored(then)));
       select.add(
           (asStored ? value : "CAST(" + value + " AS " + type + ")")
@@ -82,7 +88,12 @@ final class TrinoTables {
             + ")";
   }
 
-  /** A value of an older type, with the fields of today's in their places. A cast does the rest. */
+  private static boolean isRenamed(NestedField then, Schema today) {
+  return TypeUtil.indexNameById(Types.StructType.of(then)).entrySet().stream()
+     .anyMatch(field -> !field.getValue().equals(today.findColumnName(field.getKey())));
+}
+
+/** A value of an older type, with the fields of today's in their places. A cast does the rest. */
   private static String evolved(String value, NestedField then, NestedField now) {
     Type type = now.type();
     if (type.isPrimitiveType() || type.equals(then.type())) {
