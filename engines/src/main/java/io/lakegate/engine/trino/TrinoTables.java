@@ -1,7 +1,5 @@
 package io.lakegate.engine.trino;
 
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.types.TypeUtil;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
@@ -16,6 +14,8 @@ import java.util.StringJoiner;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -68,10 +68,11 @@ final class TrinoTables {
               ? "NULL"
               : evolved(Names.quoted(then.name()), then, scan.schema().findField(column.id()));
       if (then != null && isRenamed(then, scan.table().metadata().schema())) {
-  // Trino 476 holds a condition on the snapshot's name against today's column of that name. None gets past a volatile value.
-  value = "IF(random() < 2, " + value + ")";
-}
-String type = TrinoTypes.carrier(column.type());
+        // Trino 476 holds a condition on the snapshot's name against today's column of that name.
+        // None gets past a volatile value.
+        value = "IF(random() < 2, " + value + ")";
+      }
+      String type = TrinoTypes.carrier(column.type());
       boolean asStored = then != null && type.equals(TrinoTypes.carrier(SqlTypes.stored(then)));
       select.add(
           (asStored ? value : "CAST(" + value + " AS " + type + ")")
@@ -89,11 +90,11 @@ String type = TrinoTypes.carrier(column.type());
   }
 
   private static boolean isRenamed(NestedField then, Schema today) {
-  return TypeUtil.indexNameById(Types.StructType.of(then)).entrySet().stream()
-     .anyMatch(field -> !field.getValue().equals(today.findColumnName(field.getKey())));
-}
+    return TypeUtil.indexNameById(Types.StructType.of(then)).entrySet().stream()
+        .anyMatch(field -> !field.getValue().equals(today.findColumnName(field.getKey())));
+  }
 
-/** A value of an older type, with the fields of today's in their places. A cast does the rest. */
+  /** A value of an older type, with the fields of today's in their places. A cast does the rest. */
   private static String evolved(String value, NestedField then, NestedField now) {
     Type type = now.type();
     if (type.isPrimitiveType() || type.equals(then.type())) {

@@ -115,7 +115,8 @@ record GuardedGateway(TestGateway gateway, TestTrino trino) implements AutoClose
   static String hash(String text) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
-      byte[] key = MessageDigest.getInstance("SHA-256").digest(KEY.getBytes(StandardCharsets.UTF_8));
+      byte[] key =
+          MessageDigest.getInstance("SHA-256").digest(KEY.getBytes(StandardCharsets.UTF_8));
       mac.init(new SecretKeySpec(key, "HmacSHA256"));
       return HexFormat.of().formatHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8)));
     } catch (GeneralSecurityException e) {

@@ -53,7 +53,10 @@ abstract class MasksContract {
 
   @Test
   void hashesJoinAcrossTablesAndTypes() throws SQLException {
-    assertThat(rows(bot, "SELECT o.id FROM orders o JOIN people p ON buyer IN (p.name, card) ORDER BY 1"))
+    assertThat(
+            rows(
+                bot,
+                "SELECT o.id FROM orders o JOIN people p ON buyer IN (p.name, card) ORDER BY 1"))
         .containsExactly("1", "2", "3");
     assertThat(rows(bot, "SELECT count(*) FROM orders WHERE buyer = '" + hash("Zoë") + "'"))
         .containsExactly("2");
@@ -61,7 +64,10 @@ abstract class MasksContract {
 
   @Test
   void aMissingRowOfAnOuterJoinStaysNull() throws SQLException {
-    assertThat(rows(bot, "SELECT email FROM orders LEFT JOIN people USING (id) WHERE id < 3 ORDER BY id"))
+    assertThat(
+            rows(
+                bot,
+                "SELECT email FROM orders LEFT JOIN people USING (id) WHERE id < 3 ORDER BY id"))
         .containsExactly("***", "null");
   }
 
@@ -102,14 +108,19 @@ abstract class MasksContract {
         .renameColumn("phone", "reach")
         .renameColumn("region", "zone")
         .commit();
-    assertThat(rows(bot, "SELECT zone, reach FROM accounts_past")).containsExactly("EU|" + hash("2"));
+    assertThat(rows(bot, "SELECT zone, reach FROM accounts_past"))
+        .containsExactly("EU|" + hash("2"));
     assertThat(rows(bot, "SELECT region, phone FROM " + then)).containsExactly("EU|" + hash("2"));
 
     // The filter's name now means another column, in the past too.
     lake.table("accounts_past").updateSchema().renameColumn("area", "region").commit();
     assertThat(rows(bot, "SELECT area, phone FROM " + then)).containsExactly("EU|" + hash("1"));
 
-    lake.table("accounts_past").updateSchema().deleteColumn("region").deleteColumn("reach").commit();
+    lake.table("accounts_past")
+        .updateSchema()
+        .deleteColumn("region")
+        .deleteColumn("reach")
+        .commit();
     lake.table("accounts_past").updateSchema().addColumn("region", Types.StringType.get()).commit();
     assertFails(bot, "SELECT phone FROM " + then, "42501", "does not fit this version");
   }
@@ -168,7 +179,8 @@ abstract class MasksContract {
         "CREATE TABLE copied AS SELECT email, code FROM people JOIN accounts USING (id)",
         "INSERT INTO copied SELECT region, code FROM accounts WHERE id > 1");
 
-    assertThat(rows(admin, "SELECT * FROM copied ORDER BY code")).containsExactly("***|10", "EU|20");
+    assertThat(rows(admin, "SELECT * FROM copied ORDER BY code"))
+        .containsExactly("***|10", "EU|20");
   }
 
   @Test

@@ -50,7 +50,9 @@ final class NestedTable {
             .build()
             .newDataWriter(
                 EncryptedFiles.plainAsEncryptedOutput(
-                    table.io().newOutputFile(table.locationProvider().newDataLocation("a.parquet"))),
+                    table
+                        .io()
+                        .newOutputFile(table.locationProvider().newDataLocation("a.parquet"))),
                 table.spec(),
                 null);
     Type row = table.schema().asStruct();

@@ -136,7 +136,8 @@ class SideDoorsTest {
         "CREATE TABLE scratch (id int)",
         "INSERT INTO scratch VALUES (1)",
         "CALL system.rewrite_data_files('public.scratch')");
-    assertThat(rows(guardedAdmin, "SELECT count(lower_bounds) FROM scratch.files")).containsExactly("1");
+    assertThat(rows(guardedAdmin, "SELECT count(lower_bounds) FROM scratch.files"))
+        .containsExactly("1");
     execute(guardedAdmin, "DROP TABLE scratch");
   }
 
@@ -146,10 +147,13 @@ class SideDoorsTest {
     assertThat(rows(bot, "SELECT * FROM people.files").get(0))
         .doesNotContain("alice", "616c696365", "078-05", "91234", "ssn");
     assertThat(
-            rows(bot, "SELECT record_count, ((readable_metrics).id).upper_bound, upper_bounds FROM people.files"))
+            rows(
+                bot,
+                "SELECT record_count, ((readable_metrics).id).upper_bound, upper_bounds FROM people.files"))
         .containsExactly("1|1|null");
     assertThat(rows(bot, "SELECT record_count FROM people.partitions")).containsExactly("1");
-    assertThat(rows(bot, "SELECT added_data_files_count FROM people.manifests")).containsExactly("1");
+    assertThat(rows(bot, "SELECT added_data_files_count FROM people.manifests"))
+        .containsExactly("1");
     assertThat(rows(bot, "SELECT DISTINCT operation, summary FROM accounts.snapshots"))
         .containsExactly("append|null");
   }
@@ -181,14 +185,16 @@ class SideDoorsTest {
 
   @Test
   void systemTablesShowNeitherOtherUsersNorHiddenTables() throws SQLException {
-    assertThat(rows(guardedAdmin, "SELECT 1 FROM system.queries WHERE user_name <> 'eve'")).isEmpty();
+    assertThat(rows(guardedAdmin, "SELECT 1 FROM system.queries WHERE user_name <> 'eve'"))
+        .isEmpty();
     assertThat(rows(guardedAdmin, "SELECT * FROM system.guard_rules")).isEmpty();
     assertFails(guardedAdmin, "SELECT * FROM system.audit", "42501");
     String health = "SELECT table_name FROM system.table_health";
     assertThat(rows(admin, health)).contains("payroll", "accounts");
     assertThat(rows(bot, health)).contains("people").doesNotContain("payroll", "accounts");
     execute(admin, "CALL system.rewrite_manifests('public.people_split')");
-    assertThat(rows(bot, "SELECT 1 FROM system.maintenance_events WHERE table_name LIKE 'people%'")).isEmpty();
+    assertThat(rows(bot, "SELECT 1 FROM system.maintenance_events WHERE table_name LIKE 'people%'"))
+        .isEmpty();
   }
 
   @Test
@@ -203,7 +209,8 @@ class SideDoorsTest {
           "SELECT 1 FROM people WHERE salary = 8675309 /* needle-5 */",
           "PREPARE find AS SELECT 1 FROM people WHERE email = $1",
           "EXECUTE find('needle-6')");
-      try (PreparedStatement find = connection.prepareStatement("SELECT 1 FROM people WHERE email = ?")) {
+      try (PreparedStatement find =
+          connection.prepareStatement("SELECT 1 FROM people WHERE email = ?")) {
         find.setString(1, "needle-7");
         find.execute();
       }
@@ -217,14 +224,16 @@ class SideDoorsTest {
 
     assertThat(rows(admin, "SELECT sql FROM system.queries"))
         .contains(
-            "SELECT ? FROM people WHERE email = ? AND id = ?", "SELECT * FROM people WHERE id = 78");
+            "SELECT ? FROM people WHERE email = ? AND id = ?",
+            "SELECT * FROM people WHERE id = 78");
     assertThat(stateFiles()).contains("id = 78").doesNotContain("needle", "8675309", ADDRESS);
   }
 
   private static String stateFiles() throws Exception {
     StringBuilder text = new StringBuilder();
     try (Stream<Path> files = Files.list(folder.resolve("data"))) {
-      for (Path file : files.filter(each -> each.toString().matches(".*state.db(-wal)?")).toList()) {
+      for (Path file :
+          files.filter(each -> each.toString().matches(".*state.db(-wal)?")).toList()) {
         text.append(Files.readString(file, StandardCharsets.ISO_8859_1));
       }
     }
@@ -250,7 +259,10 @@ class SideDoorsTest {
     assertThat(error).hasMessageNotContaining("alice");
     assertThat(log.list)
         .isNotEmpty()
-        .map(event -> event.getFormattedMessage() + ThrowableProxyUtil.asString(event.getThrowableProxy()))
+        .map(
+            event ->
+                event.getFormattedMessage()
+                    + ThrowableProxyUtil.asString(event.getThrowableProxy()))
         .allSatisfy(line -> assertThat(line).doesNotContain("alice", pad));
     rows(admin, "SELECT 1 FROM system.queries");
     assertThat(stateFiles()).doesNotContain(pad, GuardedGateway.KEY);
@@ -258,7 +270,8 @@ class SideDoorsTest {
 
   @Test
   void theAdminLearnsOfIdleRulesAndLikelyPersonalData() throws SQLException {
-    assertThat(rows(admin, "SELECT rule, problem FROM system.guard_rules WHERE source = 'groups.eu'"))
+    assertThat(
+            rows(admin, "SELECT rule, problem FROM system.guard_rules WHERE source = 'groups.eu'"))
         .contains(
             "column lake.public.people.e_mail with hash|matches no column",
             "column lake.public.orders.buyer with hash|null",
