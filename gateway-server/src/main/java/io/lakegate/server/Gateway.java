@@ -5,6 +5,7 @@ import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Tls;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.Amounts;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
@@ -26,6 +27,7 @@ import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.server.pipeline.TrinoRewrites;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.GuardSurvey;
+import io.lakegate.server.session.Drain;
 import io.lakegate.server.session.MysqlSessions;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateConfig;
@@ -59,11 +61,13 @@ public final class Gateway implements AutoCloseable {
   private final GatewayConfig config;
   private final Deque<AutoCloseable> parts;
   private final Clock clock = Clock.systemUTC();
+  private final Drain drain = new Drain();
   private final AtomicBoolean ready = new AtomicBoolean();
   private final List<ApiRoute> routes = new ArrayList<>();
   private final DataDirectory directory;
   private final Lakehouse lakehouse;
   private final Engines engines;
+  private final MaintenanceAgent agent;
   private final Webhooks webhooks;
   private final Approvals approvals;
   private final Logins logins;
@@ -99,7 +103,8 @@ public final class Gateway implements AutoCloseable {
             security.failedLogins(),
             clock);
     access = new Access(logins, tls, security.limits());
-    MaintenanceAgent agent = own(agent(state));
+    agent = own(agent(state));
+    state.joinPeers(agent.queries()::snapshots);
     SessionService sessions = new SessionService(logins, endpoints(), shared(state, agent));
     postgres =
         own(
@@ -205,6 +210,22 @@ public final class Gateway implements AutoCloseable {
     return lakehouse;
   }
 
+  /** Takes no more work, gives running statements their time to end, and then closes. */
+  public void drainAndClose() {
+    ready.set(false);
+    drain.begin();
+    LOG.info("Draining for up to {}", Amounts.time(config.drainTimeout()));
+    agent.close();
+    try {
+      if (drain.await(config.drainTimeout()) > 0) {
+        LOG.warn("The drain-timeout has passed, so what still runs is cancelled");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    close();
+  }
+
   /** Cancels running statements and rewrites, stores the last events, and frees the directory. */
   @Override
   public synchronized void close() {
@@ -268,7 +289,8 @@ public final class Gateway implements AutoCloseable {
         state.maintenance(),
         directory.root().resolve("spill/compactor"),
         clock,
-        MaintenanceListener.NONE);
+        MaintenanceListener.NONE,
+        state.peers());
   }
 
   private static @Nullable Tls tls(@Nullable TlsConfig files) {
@@ -313,6 +335,6 @@ public final class Gateway implements AutoCloseable {
             state.events()::offer,
             allocator,
             clock);
-    return new SessionService.Shared(pipeline, allocator, timer, clock, Release.VERSION);
+    return new SessionService.Shared(pipeline, allocator, timer, drain, clock, Release.VERSION);
   }
 }

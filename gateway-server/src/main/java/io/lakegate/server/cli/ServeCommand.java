@@ -35,7 +35,7 @@ final class ServeCommand implements Callable<Integer> {
                 : ConfigFile.read(file, System.getenv()))
             .config();
     Gateway gateway = Gateway.start(config);
-    Termination.onExit(gateway::close);
+    Termination.onExit(gateway::drainAndClose);
     announce(gateway, config, requireNonNull(spec).commandLine().getOut());
     Termination.await();
     return ExitCode.OK;

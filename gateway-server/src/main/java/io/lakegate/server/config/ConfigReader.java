@@ -8,6 +8,7 @@ import io.lakegate.server.state.StateConfig;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ final class ConfigReader {
         "version",
         "data-dir",
         "listen",
+        "drain-timeout",
         "state",
         "webhooks",
         "catalogs",
@@ -81,6 +83,7 @@ final class ConfigReader {
     return new GatewayConfig(
         dataDir,
         listen,
+        root.time("drain-timeout", Duration.ofSeconds(20)),
         state,
         WebhooksReader.read(root),
         lake,

@@ -8,12 +8,14 @@ import io.lakegate.server.privacy.PrivacyConfig;
 import io.lakegate.server.state.StateConfig;
 import io.lakegate.server.webhook.Webhook;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** A whole configuration, with its defaults filled in and every name known to resolve. */
 public record GatewayConfig(
     Path dataDir,
     Listen listen,
+    Duration drainTimeout,
     StateConfig state,
     List<Webhook> webhooks,
     LakeConfig lake,

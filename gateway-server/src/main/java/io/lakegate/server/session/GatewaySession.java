@@ -146,13 +146,28 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   final Outcome execute(QueryPipeline.Request request) {
     while (true) {
       try {
-        return runOnce(request);
+        return runUnlessDraining(request);
       } catch (ApprovalNeeded needed) {
         tell(needed.notice());
         if (!settings.get(SettingCatalog.APPROVAL_WAIT).equals("on")) {
           throw needed.toError();
         }
         pipeline.approvals().await(needed.approval(), requireNonNull(running).cancellation());
+      }
+    }
+  }
+
+  /** A client whose {@code COMMIT} was refused would send again the writes that it has made. */
+  private Outcome runUnlessDraining(QueryPipeline.Request request) {
+    shared.drain().add(this);
+    try {
+      if (!transaction.isOpen()) {
+        shared.drain().refuseIfBegun();
+      }
+      return runOnce(request);
+    } finally {
+      if (!transaction.hasWritten()) {
+        shared.drain().remove(this);
       }
     }
   }
@@ -254,6 +269,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   @Override
   public void close() {
     cancel();
+    shared.drain().remove(this);
     activity.close();
     if (nativeSession != null) {
       nativeSession.close();
@@ -363,6 +379,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
     StoppableRows(ResultStream rows, RunningStatement statement) {
       this.rows = rows;
       this.statement = statement;
+      shared.drain().add(this);
     }
 
     @Override
@@ -385,6 +402,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
     @Override
     public void close() {
       noteIdle();
+      shared.drain().remove(this);
       rows.close();
     }
   }

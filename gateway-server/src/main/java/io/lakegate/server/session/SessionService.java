@@ -36,6 +36,7 @@ public final class SessionService implements QueryService {
       QueryPipeline pipeline,
       BufferAllocator allocator,
       ScheduledExecutorService timer,
+      Drain drain,
       Clock clock,
       String release) {}
 
@@ -48,6 +49,7 @@ public final class SessionService implements QueryService {
 
   @Override
   public QuerySession open(SessionRequest request) {
+    shared.drain().refuseIfBegun();
     return new GatewaySession(admit(request));
   }
 
