@@ -132,7 +132,7 @@ SqlNode TablePrimary() :
 {
   SqlParserPos pos = nextPos(); boolean lateral = false; SqlNode e; SqlIdentifier name; String alias;
   boolean ordinality = false; SqlNode version = null; boolean byTime = false;
-  SqlNodeList columns = SqlNodeList.EMPTY;
+  SqlNodeList columns = SqlNodeList.EMPTY; String method; SqlNode percent;
 }
 {
   [ <LATERAL> { lateral = true; } | <ONLY> ]
@@ -148,7 +148,9 @@ SqlNode TablePrimary() :
   )
   [ LOOKAHEAD(1) [ <AS> ] alias = Name() [ columns = ParenthesizedSimpleIdentifierList() ]
     { e = node(pos, new Syntax.Alias(e, alias, SqlIdentifier.simpleNames(columns))); } ]
-  [ <TABLESAMPLE> { refuse("TABLESAMPLE"); } ]
+  [ <TABLESAMPLE> method = Name() <LPAREN> percent = Value() <RPAREN>
+    [ LOOKAHEAD(1) <REPEATABLE> { refuse("TABLESAMPLE with REPEATABLE"); } ]
+    { e = node(pos, new Syntax.Sample(e, method, percent)); } ]
   { return e; }
 }
 

@@ -21,6 +21,7 @@ import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.DefaultLimit;
 import io.lakegate.sql.parse.MysqlParser;
 import io.lakegate.sql.parse.ParsedSql;
+import io.lakegate.sql.parse.SqlLimits;
 import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.render.HostCalls;
 import io.lakegate.sql.value.Conversions;
@@ -39,6 +40,21 @@ import org.jspecify.annotations.Nullable;
 public final class SqlAnalyzer {
   /** What {@link AnalysisContext#settings} gives for a variable of MySQL's whose value is null. */
   public static final String NULL_VARIABLE = "\0";
+
+  private final SqlLimits limits;
+
+  public SqlAnalyzer() {
+    this(SqlLimits.HIGHEST);
+  }
+
+  public SqlAnalyzer(SqlLimits limits) {
+    this.limits = limits;
+  }
+
+  /** For text that goes to an engine unparsed. */
+  public void checkLength(String sql) {
+    limits.checkLength(sql);
+  }
 
   /** The value of a {@code TimeZone} setting, in any of PostgreSQL's spellings. */
   public static ZoneId timeZone(String name) {
@@ -66,12 +82,12 @@ public final class SqlAnalyzer {
 
   /** Parses a script. A syntax error in any statement fails them all. */
   public List<ParsedStatement> parse(String sql) {
-    return List.copyOf(withinStack(() -> SqlParser.script(sql)));
+    return List.copyOf(withinStack(() -> SqlParser.script(sql, false, limits)));
   }
 
   /** As {@link #parse}, where {@code ?} is a parameter and JSON's operator is {@code ??}. */
   public List<ParsedStatement> parseWithQuestionMarks(String sql) {
-    return List.copyOf(withinStack(() -> SqlParser.script(sql, true)));
+    return List.copyOf(withinStack(() -> SqlParser.script(sql, true, limits)));
   }
 
   /**
@@ -81,7 +97,7 @@ public final class SqlAnalyzer {
    *     PIPES_AS_CONCAT} and {@code NO_BACKSLASH_ESCAPES} count
    */
   public List<ParsedStatement> parseMysql(String sql, Set<String> sqlModes) {
-    return List.copyOf(withinStack(() -> MysqlParser.script(sql, sqlModes)));
+    return List.copyOf(withinStack(() -> MysqlParser.script(sql, sqlModes, limits)));
   }
 
   /** The statement with a {@code LIMIT}, if it is a query that has none of its own. */

@@ -90,6 +90,24 @@ class ToolSessionsTest {
   }
 
   @Test
+  void aTableCanBeSampled() throws SQLException {
+    try (Connection db = gateway.connect()) {
+      execute(db, "CREATE TABLE big AS SELECT i, 'x' AS s FROM generate_series(1, 10000) i");
+
+      assertThat(
+              rows(
+                  db,
+                  "SELECT count(public.big.i) BETWEEN 500 AND 2000 FROM public.big TABLESAMPLE SYSTEM (10.5)"))
+          .containsExactly("t");
+      assertThat(rows(db, "SELECT count(*) FROM big b TABLESAMPLE BERNOULLI (100) WHERE b.i > 10"))
+          .containsExactly("9990");
+      assertThat(rows(db, "SELECT * FROM big TABLESAMPLE BERNOULLI (0)")).isEmpty();
+      assertFails(db, "SELECT * FROM big TABLESAMPLE SYSTEM (101)", "22023");
+      assertFails(db, "SELECT * FROM big TABLESAMPLE SYSTEM (1) REPEATABLE (1)", "0A000");
+    }
+  }
+
+  @Test
   void pgjdbcPreparesAgainWhenATableHasChanged() throws SQLException {
     try (Connection db = gateway.connect("ana", "lakegate?prepareThreshold=1")) {
       execute(db, "CREATE TABLE t (a int)", "INSERT INTO t VALUES (1)");

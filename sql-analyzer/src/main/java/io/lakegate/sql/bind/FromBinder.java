@@ -74,6 +74,8 @@ final class FromBinder {
                 derived.lateral());
           } else if (syntax instanceof Syntax.TableFunction function) {
             return function(function, lateral);
+          } else if (syntax instanceof Syntax.Sample sample) {
+            return new Samples(binding, outer).of(sample, bind(sample.table(), lateral));
           }
           return table(
               syntax instanceof Syntax.Table table
@@ -87,7 +89,7 @@ final class FromBinder {
     return Bound.of(source, "", null, positional(source.id(), query.columns()));
   }
 
-  private static List<Scope.Named> positional(int source, List<Column> columns) {
+  static List<Scope.Named> positional(int source, List<Column> columns) {
     return IntStream.range(0, columns.size())
         .mapToObj(
             i ->

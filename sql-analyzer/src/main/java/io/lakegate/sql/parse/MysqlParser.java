@@ -51,12 +51,13 @@ public final class MysqlParser {
   }
 
   /** Parses every statement of a script, under these flags of {@code sql_mode}. */
-  public static List<ParsedSql> script(String sql, Set<String> modes) {
-    SqlParser.checkLength(sql);
+  public static List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
+    limits.checkLength(sql);
     List<ParsedSql> statements = new ArrayList<>();
     MysqlLexer lexer = new MysqlLexer(sql, modes);
     while (!lexer.atEnd()) {
       List<Lexeme> tokens = lexer.nextStatement();
+      limits.checkNesting(tokens);
       if (tokens.size() > 1) {
         MysqlTokens in = new MysqlTokens(sql, tokens);
         Command command = new MysqlParser(in, modes).statement();

@@ -1,7 +1,5 @@
 package io.lakegate.sql.parse;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.sql.parse.generated.ParseException;
 import io.lakegate.sql.parse.generated.PostgresGrammar;
 import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
@@ -14,36 +12,26 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Parses PostgreSQL's dialect. */
 public final class SqlParser {
-  /** In UTF-16 units. */
-  static final int MAX_LENGTH = 32 << 20;
-
   private SqlParser() {}
 
   /** Parses every statement of a script. Empty statements are left out. */
   public static List<ParsedSql> script(String sql) {
-    return script(sql, false);
+    return script(sql, false, SqlLimits.HIGHEST);
   }
 
   /** With question marks, parameters may be written as in JDBC. */
-  public static List<ParsedSql> script(String sql, boolean questionMarks) {
-    checkLength(sql);
+  public static List<ParsedSql> script(String sql, boolean questionMarks, SqlLimits limits) {
+    limits.checkLength(sql);
     List<ParsedSql> statements = new ArrayList<>();
     Lexer lexer = new Lexer(sql, questionMarks);
     while (!lexer.atEnd()) {
       List<Lexeme> tokens = lexer.nextStatement();
+      limits.checkNesting(tokens);
       if (tokens.size() > 1) {
         statements.add(Directives.parse(sql, tokens).orElseGet(() -> statement(sql, tokens)));
       }
     }
     return statements;
-  }
-
-  static void checkLength(String sql) {
-    if (sql.length() > MAX_LENGTH) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED, "the SQL text is longer than " + MAX_LENGTH + " characters")
-          .withHint("Send it as several smaller statements.");
-    }
   }
 
   /** The last token is the end. */

@@ -130,6 +130,8 @@ public sealed interface Syntax {
   /** The version is a snapshot id or a ref, or with {@code byTime} an instant. */
   record Table(SqlIdentifier name, @Nullable SqlNode version, boolean byTime) implements Syntax {}
 
+  record Sample(SqlNode table, String method, SqlNode percent) implements Syntax {}
+
   record Derived(SqlNode query, boolean lateral) implements Syntax {}
 
   record TableFunction(SqlNode call, boolean ordinality) implements Syntax {}

@@ -1,0 +1,43 @@
+package io.lakegate.sql.parse;
+
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LBRACKET;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LPAREN;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RBRACKET;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import java.util.List;
+
+/**
+ * How much SQL is taken, in any dialect. Both are checked before any parsing.
+ *
+ * @param length of a script, in UTF-16 units
+ * @param nesting levels of parentheses and brackets
+ */
+public record SqlLimits(int length, int nesting) {
+  /** The most that the analyzer can bear. */
+  public static final SqlLimits HIGHEST = new SqlLimits(32 << 20, 500);
+
+  public void checkLength(String sql) {
+    if (sql.length() > length) {
+      throw new GatewayException(
+              ErrorCode.LIMIT_EXCEEDED, "the SQL text is longer than " + length + " characters")
+          .withHint("Send it as several smaller statements.");
+    }
+  }
+
+  void checkNesting(List<Lexeme> tokens) {
+    int depth = 0;
+    for (Lexeme token : tokens) {
+      if (token.kind == RPAREN || token.kind == RBRACKET) {
+        depth--;
+      } else if ((token.kind == LPAREN || token.kind == LBRACKET) && ++depth > nesting) {
+        throw new GatewayException(
+                ErrorCode.STATEMENT_TOO_COMPLEX, "the statement is nested too deeply")
+            .withHint("Use at most " + nesting + " levels of parentheses.")
+            .at(token.beginColumn);
+      }
+    }
+  }
+}
