@@ -326,6 +326,7 @@ public final class Gateway implements AutoCloseable {
     own(new GuardSurvey(guards));
     QueryPipeline pipeline =
         new QueryPipeline(
+            new SqlAnalyzer(config.security().sqlLimits()),
             lakehouse,
             guards,
             new SystemTables(state, engines.all(), lakehouse, agent, guards),

@@ -3,6 +3,7 @@ package io.lakegate.server.config;
 import io.lakegate.api.access.Limits;
 import io.lakegate.server.login.TlsConfig;
 import io.lakegate.server.login.Users;
+import io.lakegate.sql.parse.SqlLimits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param failedLogins how many one address may make as one user in a minute
  */
 public record SecurityConfig(
-    Users users, @Nullable TlsConfig tls, Limits limits, int failedLogins) {}
+    Users users, @Nullable TlsConfig tls, Limits limits, SqlLimits sqlLimits, int failedLogins) {}

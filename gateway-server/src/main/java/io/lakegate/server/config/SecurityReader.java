@@ -3,6 +3,7 @@ package io.lakegate.server.config;
 import io.lakegate.api.access.Limits;
 import io.lakegate.server.login.Certificates;
 import io.lakegate.server.login.TlsConfig;
+import io.lakegate.sql.parse.SqlLimits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +27,14 @@ final class SecurityReader {
                 "idle-timeout",
                 "prepared-statements",
                 "cursors",
+                "sql-length",
+                "sql-nesting",
                 "failed-logins");
     return new SecurityConfig(
         UsersReader.read(root, endpoints),
         root.has("tls") ? tls(root.section("tls")) : null,
         limits(limits),
+        sqlLimits(limits),
         limits.integer("failed-logins", FAILED_LOGINS, 1, MAX_COUNT));
   }
 
@@ -69,6 +73,13 @@ final class SecurityReader {
                 section.time("idle-timeout", defaults.idleTimeout()),
                 section.integer("prepared-statements", defaults.preparedStatements(), 1, MAX_COUNT),
                 section.integer("cursors", defaults.cursors(), 1, MAX_COUNT)));
+  }
+
+  private static SqlLimits sqlLimits(Section section) {
+    SqlLimits highest = SqlLimits.HIGHEST;
+    return new SqlLimits(
+        size(section, "sql-length", highest.length(), highest.length()),
+        section.integer("sql-nesting", highest.nesting(), 1, highest.nesting()));
   }
 
   private static int size(Section section, String key, int fallback, long max) {

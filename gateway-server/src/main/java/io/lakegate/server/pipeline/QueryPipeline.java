@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * stream, event. This class makes each of those calls, and no stage calls another. Thread-safe.
  */
 public final class QueryPipeline {
-  private final SqlAnalyzer analyzer = new SqlAnalyzer();
+  private final SqlAnalyzer analyzer;
   private final Lakehouse lakehouse;
   private final DataGuards dataGuards;
   private final SystemTables systemTables;
@@ -70,6 +70,7 @@ public final class QueryPipeline {
       @Nullable List<Column> described) {}
 
   public QueryPipeline(
+      SqlAnalyzer analyzer,
       Lakehouse lakehouse,
       DataGuards dataGuards,
       SystemTables systemTables,
@@ -79,6 +80,7 @@ public final class QueryPipeline {
       Consumer<QueryEvent> events,
       BufferAllocator allocator,
       Clock clock) {
+    this.analyzer = analyzer;
     this.lakehouse = lakehouse;
     this.dataGuards = dataGuards;
     this.systemTables = systemTables;
@@ -97,6 +99,7 @@ public final class QueryPipeline {
 
   public List<ParsedStatement> parse(Client client, String sql) {
     if (client.endpoint().policy().nativeSql() && !isForGateway(client, sql)) {
+      analyzer.checkLength(sql);
       return List.of(NativeStatement.of(sql));
     }
     try {
