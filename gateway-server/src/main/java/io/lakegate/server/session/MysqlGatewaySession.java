@@ -11,6 +11,7 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.server.catalog.MysqlFacts;
 import io.lakegate.server.pipeline.LiteralRows;
+import io.lakegate.server.pipeline.NativeStatement;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -39,7 +40,6 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
   private final MysqlVariables variables;
   private final MysqlTransaction transaction;
   private final MysqlDiagnostics diagnostics = new MysqlDiagnostics();
-  private boolean ranSessionCommand;
 
   // Read by other sessions, for the process list.
   private volatile @Nullable String database;
@@ -106,7 +106,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
       ParsedStatement statement, List<DataType> types, List<@Nullable Object> parameters) {
     diagnostics.statementBegins();
     activity = new Activity(statement.sql(), shared.clock().instant());
-    ranSessionCommand = false;
+    boolean usesNextModes = transaction.hasNextModes() && touchesLake(statement, types);
     OptionalLong limit = variables.selectLimit();
     Outcome outcome;
     try {
@@ -114,7 +114,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
           limit.isPresent() ? SqlAnalyzer.limited(statement, limit.getAsLong()) : statement;
       outcome = execute(new QueryPipeline.Request(limited, types, parameters, null));
     } finally {
-      if (!ranSessionCommand) {
+      if (usesNextModes) {
         transaction.queryEnded();
       }
     }
@@ -128,6 +128,15 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
           .forEach(diagnostics::warn);
     }
     return outcome;
+  }
+
+  /** Drivers read variables between an application's statements, which begins no transaction. */
+  private boolean touchesLake(ParsedStatement statement, List<DataType> types) {
+    if (statement instanceof NativeStatement) {
+      return true;
+    }
+    Statement bound = shared.pipeline().describe(this, statement, types).statement();
+    return !(bound instanceof Statement.SessionCommand || bound instanceof Statement.CatalogQuery);
   }
 
   private <T> T within(Pinned pinned, Supplier<T> work) {
@@ -149,7 +158,6 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
 
   @Override
   public Outcome run(Statement.SessionCommand command) {
-    ranSessionCommand = true;
     if (command instanceof Statement.ShowListing show) {
       return MysqlDiagnostics.answers(show)
           ? new Outcome.Rows(

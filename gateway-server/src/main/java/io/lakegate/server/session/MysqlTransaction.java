@@ -114,6 +114,10 @@ final class MysqlTransaction {
     }
   }
 
+  boolean hasNextModes() {
+    return nextIsReadOnly != null;
+  }
+
   /** With autocommit on, each query outside a block is a transaction of its own. */
   void queryEnded() {
     if (variables.autocommit()) {

@@ -42,6 +42,10 @@ public enum MysqlDriver {
       throws SQLException {
     Properties login = new Properties();
     login.putAll(Map.of("user", user, "password", password, "socketTimeout", "120000"));
+    if (this == MARIADB) {
+      // Since 4.0 it insists on TLS unless told otherwise. An option in the URL overrides this.
+      login.put("sslMode", "disable");
+    }
     String url =
         "jdbc:%s://127.0.0.1:%d/%s?%s"
             .formatted(scheme, gateway.gateway().mysqlPort(), database, String.join("&", options));
