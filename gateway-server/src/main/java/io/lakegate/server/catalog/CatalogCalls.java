@@ -35,6 +35,9 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
                       .map(Relation.Attribute::comment);
           case "pg_relation_size" ->
               details(0).map(Relation.Details::bytes).filter(bytes -> bytes >= 0);
+          case "pg_get_tabledef" ->
+              lake.relation(number(0))
+                  .map(found -> CreateStatement.of(found, lake.partitioning(found)));
           case "pg_database_size" -> databaseSize(databaseOid());
           case "_database_size" -> databaseSize(number(0));
           case "pg_get_userbyid" ->

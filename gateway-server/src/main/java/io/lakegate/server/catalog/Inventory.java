@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.types.Types;
@@ -124,6 +125,15 @@ final class Inventory {
     return Stream.concat(implied, user.searchPath().stream())
         .flatMap(schema -> relation(schema, name).stream())
         .findFirst();
+  }
+
+  List<PartitionField> partitioning(Relation relation) {
+    return relation.isBuiltIn()
+        ? List.of()
+        : lake.unguarded()
+            .state(new TableName(user.catalog(), relation.schema().name(), relation.name()))
+            .map(table -> table.metadata().spec().fields())
+            .orElse(List.of());
   }
 
   boolean mayWrite(StatementKind kind, Relation relation) {

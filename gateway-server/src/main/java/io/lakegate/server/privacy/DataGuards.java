@@ -1,6 +1,7 @@
 package io.lakegate.server.privacy;
 
 import io.lakegate.api.table.MaskKey;
+import io.lakegate.api.table.TableName;
 import io.lakegate.guard.DataPolicy;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.TableState;
@@ -11,10 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Gives each statement the lake as its user may see it. Thread-safe. */
 public final class DataGuards {
+  private static final Pattern PLAIN_NAME = Pattern.compile("\\w++(?:\\.\\w++)++");
+
+  private final Set<TableName> listed = ConcurrentHashMap.newKeySet();
   private final Lakehouse lakehouse;
   private final StoredMasks stored;
   private final Map<String, DataPolicy> policies;
@@ -74,6 +80,24 @@ public final class DataGuards {
       identities.put(table, identity);
     }
     return identity;
+  }
+
+  /**
+   * Whether the catalog lists the table under this name. A catalog may also answer to other
+   * spellings, which no rule would match: a REST catalog takes a control character for a dot, and
+   * some databases ignore accents and trailing blanks.
+   */
+  boolean isOwnName(TableName name) {
+    if (PLAIN_NAME.matcher(name.schema() + "." + name.name()).matches() || listed.contains(name)) {
+      return true;
+    }
+    boolean own =
+        lakehouse.schemas(name.catalog()).contains(name.schemaName())
+            && lakehouse.tables(name.schemaName()).contains(name);
+    if (own) {
+      listed.add(name);
+    }
+    return own;
   }
 
   /** The names that tables were seen under which the policy denies under another name. */

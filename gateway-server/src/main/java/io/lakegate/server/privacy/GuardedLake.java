@@ -90,7 +90,10 @@ public final class GuardedLake implements TableResolver {
     if (table.isEmpty()) {
       return Exposure.HIDDEN;
     }
-    return policy.isEmpty() ? Exposure.OPEN : guard(table.get()).exposure();
+    if (policy.isEmpty()) {
+      return Exposure.OPEN;
+    }
+    return guards.isOwnName(name) ? guard(table.get()).exposure() : Exposure.HIDDEN;
   }
 
   DataPolicy policy() {

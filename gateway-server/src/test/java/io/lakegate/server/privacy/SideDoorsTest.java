@@ -80,6 +80,9 @@ class SideDoorsTest {
         .containsExactly("-1|0");
     assertThat(rows(bot, "SELECT has_table_privilege('people', 'insert'), to_regclass('secrets')"))
         .containsExactly("f|null");
+    assertThat(rows(bot, "SHOW CREATE TABLE public.people_split"))
+        .containsExactly(
+            "CREATE TABLE public.people_split (\n  id integer,\n  email text\n)\nPARTITIONED BY (email)");
     String oid = rows(admin, "SELECT 'secrets'::regclass::oid").get(0);
     assertThat(rows(bot, "SELECT attname FROM pg_attribute WHERE attrelid = " + oid)).isEmpty();
   }
@@ -94,6 +97,7 @@ class SideDoorsTest {
         "DROP TABLE IF EXISTS hr.%s",
         "EXPLAIN ROUTE SELECT * FROM hr.%s",
         "SELECT 'hr.%s'::regclass",
+        "SHOW CREATE TABLE hr.%s",
         "CALL system.rewrite_data_files('hr.%s')",
         "CALL system.expire_snapshots(\"TABLE\" => 'lake.hr.%s')"
       })

@@ -54,6 +54,7 @@ final class CatalogFunctions {
             "pg_function_is_visible(oid) bool",
             "pg_get_function_result(oid) text",
             "pg_get_function_arguments(oid) text",
+            "pg_get_tabledef(regclass) text",
             "pg_relation_size(regclass) int8",
             "pg_database_size(text) int8",
             "_database_size(oid) int8")

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** Parses the statements about cursors and prepared statements, and those that tidy a session. */
@@ -32,6 +33,11 @@ final class Directives {
   /** Empty for any other statement. */
   static Optional<ParsedSql> parse(String sql, List<Lexeme> tokens) {
     TokenReader in = new TokenReader(sql, tokens);
+    if (in.is("show") && in.peek(1).written().equalsIgnoreCase("create")) {
+      return Optional.of(
+          showCreate(
+              in, sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end())));
+    }
     String verb =
         in.skipAny(
             "declare",
@@ -64,6 +70,19 @@ final class Directives {
                 false);
     in.expectEnd();
     return Optional.of(parsed);
+  }
+
+  /** PostgreSQL has no such statement, but people and models who know other engines expect it. */
+  private static ParsedSql showCreate(TokenReader in, String text) {
+    List.of("show", "create", "table").forEach(in::expect);
+    StringJoiner name = new StringJoiner(".");
+    do {
+      name.add('"' + in.name().replace("\"", "\"\"").replace("'", "''") + '"');
+    } while (in.skip("."));
+    in.expectEnd();
+    ParsedSql query =
+        TokenReader.query("SELECT pg_get_tabledef('" + name + "') AS \"Create Table\"");
+    return new ParsedSql(text, query.command(), 0, query.template());
   }
 
   private String dropped(String verb) {
