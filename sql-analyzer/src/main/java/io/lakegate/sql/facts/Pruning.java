@@ -6,6 +6,7 @@ import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.Patterns;
+import io.lakegate.sql.function.Trait;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Operators;
@@ -64,7 +65,13 @@ final class Pruning {
               path ->
                   negated
                       ? new ScanFilter.NotNull(path.fieldId())
-                      : new ScanFilter.IsNull(path.fieldId()));
+                      : path.steps().stream()
+                              .anyMatch(
+                                  step ->
+                                      step instanceof Expr.Call call
+                                          && call.routine().has(Trait.PARTIAL))
+                          ? ScanFilter.ALL
+                          : new ScanFilter.IsNull(path.fieldId()));
     } else if (condition instanceof Expr.Compare compare) {
       Operator operator = negated ? Operators.negated(compare.operator()) : compare.operator();
       return compare.left() instanceof Expr.Literal

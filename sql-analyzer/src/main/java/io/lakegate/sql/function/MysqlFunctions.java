@@ -23,6 +23,14 @@ public final class MysqlFunctions {
     MysqlGeneral.addTo(mysql);
     MysqlStrings.addTo(mysql);
     MysqlAggregates.addTo(mysql);
+    MysqlMath.addTo(mysql);
+    MysqlEncodings.addTo(mysql);
+    MysqlPatterns.addTo(mysql);
+    MysqlDateFields.addTo(mysql);
+    MysqlDateArithmetic.addTo(mysql);
+    MysqlClock.addTo(mysql);
+    MysqlDateFormat.addTo(mysql);
+    MysqlJsonFunctions.addTo(mysql);
   }
 
   /** A function for clients. */

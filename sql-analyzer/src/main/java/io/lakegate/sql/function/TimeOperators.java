@@ -52,7 +52,7 @@ final class TimeOperators {
         .means(call -> instant(call, call.argument(0), call.context().timeZone()));
   }
 
-  private static Expr local(Invocation call, Expr instant, ZoneId zone) {
+  static Expr local(Invocation call, Expr instant, ZoneId zone) {
     if (zone.normalized() instanceof ZoneOffset offset) {
       return shift(
           call,
@@ -63,7 +63,7 @@ final class TimeOperators {
     return call.call("_in_region", instant, Expr.Literal.of(zone.getId()));
   }
 
-  private static Expr instant(Invocation call, Expr local, ZoneId zone) {
+  static Expr instant(Invocation call, Expr local, ZoneId zone) {
     if (zone.normalized() instanceof ZoneOffset offset) {
       return call.call(
           "_from_utc",

@@ -13,8 +13,11 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
@@ -188,24 +191,46 @@ final class TimePrimitives {
           .all("month($1)")
           .java(call -> (long) date(call).getMonthValue());
       table.scalar("_day" + unary).all("day($1)").java(call -> (long) date(call).getDayOfMonth());
-      table.scalar("_quarter" + unary).all("quarter($1)");
-      table.scalar("_doy" + unary).all("dayofyear($1)").trino("day_of_year($1)");
+      table
+          .scalar("_quarter" + unary)
+          .all("quarter($1)")
+          .java(call -> date(call).getLong(IsoFields.QUARTER_OF_YEAR));
+      table
+          .scalar("_doy" + unary)
+          .all("dayofyear($1)")
+          .trino("day_of_year($1)")
+          .java(call -> (long) date(call).getDayOfYear());
       table
           .scalar("_isodow" + unary)
           .duckdb("isodow($1)")
           .trino("day_of_week($1)")
           .snowflake("DAYOFWEEKISO($1)")
           .java(call -> (long) date(call).getDayOfWeek().getValue());
-      table.scalar("_week" + unary).both("week($1)").snowflake("WEEKISO($1)");
+      table
+          .scalar("_week" + unary)
+          .both("week($1)")
+          .snowflake("WEEKISO($1)")
+          .java(call -> date(call).getLong(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
       table
           .scalar("_isoyear" + unary)
           .duckdb("isoyear($1)")
           .trino("year_of_week($1)")
-          .snowflake("YEAROFWEEKISO($1)");
+          .snowflake("YEAROFWEEKISO($1)")
+          .java(call -> date(call).getLong(IsoFields.WEEK_BASED_YEAR));
     }
-    for (String field : List.of("hour", "minute", "second")) {
-      table.scalar("_" + field + "(timestamp) int4").all(field + "($1)");
-    }
+    Map.of(
+            "hour",
+            ChronoField.HOUR_OF_DAY,
+            "minute",
+            ChronoField.MINUTE_OF_HOUR,
+            "second",
+            ChronoField.SECOND_OF_MINUTE)
+        .forEach(
+            (name, field) ->
+                table
+                    .scalar("_" + name + "(timestamp) int4")
+                    .all(name + "($1)")
+                    .java(call -> call.timestamp(0).getLong(field)));
   }
 
   private static LocalDate date(Arguments call) {

@@ -8,6 +8,8 @@ public enum Trait {
   NULL_AWARE,
   /** Never falls as its first argument rises, so a bound on the result bounds the argument. */
   MONOTONE,
+  /** Though {@link #MONOTONE}, gives null for some values that are not null. */
+  PARTIAL,
   /** Is declared to give an array, whose elements are the rows that the client sees. */
   SET_RETURNING,
   /** Reads the session, so that a query of no lake table is the gateway's own to answer. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Json {
   private static final JsonFactory FACTORY = new JsonFactory();
-  private static final Comparator<String> KEY_ORDER =
+  static final Comparator<String> KEY_ORDER =
       Comparator.<String>comparingInt(key -> key.getBytes(StandardCharsets.UTF_8).length)
           .thenComparing(Ordering::compare);
 

@@ -56,6 +56,12 @@ public final class TimeZones {
                     .withHint("Use a name such as UTC or Europe/Paris."));
   }
 
+  /** A zone of the tz database, named in any case. */
+  public static Optional<ZoneId> region(String name) {
+    return Optional.ofNullable(REGIONS.get(name.toLowerCase(Locale.ROOT)))
+        .map(id -> ZoneId.of(id).normalized());
+  }
+
   static Optional<ZoneId> find(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     Integer minutes = ABBREVIATIONS.get(lower);

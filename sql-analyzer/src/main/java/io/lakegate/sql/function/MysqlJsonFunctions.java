@@ -1,0 +1,423 @@
+package io.lakegate.sql.function;
+
+import static io.lakegate.sql.function.Routine.Kind.AGGREGATE;
+import static io.lakegate.sql.function.Trait.NULL_AWARE;
+
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Json;
+import io.lakegate.sql.value.MysqlJson;
+import io.lakegate.sql.value.MysqlValues;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's JSON, carried as {@code jsonb}. It runs in Java, so all but {@code ->>} needs DuckDB. */
+final class MysqlJsonFunctions {
+  private MysqlJsonFunctions() {}
+
+  static void addTo(MysqlFunctions table) {
+    converting(table);
+    reading(table);
+    testing(table);
+    building(table);
+    editing(table);
+  }
+
+  private static void converting(MysqlFunctions table) {
+    table.block("_parse_json(text) jsonb").java(call -> MysqlJson.parse(call.text(0)));
+    // As a document a string is JSON text; as a value it is a JSON string.
+    table
+        .block("_as_jsonb(any) jsonb")
+        .means(
+            call ->
+                call.sql(
+                    call.argument(0).type().kind().isString()
+                            || call.argument(0).type().is(TypeKind.UNKNOWN)
+                        ? "_parse_json($1::text)"
+                        : "_json_value($1)",
+                    call.arguments()));
+    table
+        .block("_json_value(any) jsonb")
+        .means(
+            call -> {
+              Expr value = call.argument(0);
+              return switch (value.type().kind()) {
+                case JSONB -> value;
+                case JSON -> call.sql("_parse_json($1::text)", value);
+                case ARRAY -> call.sql("_parse_json(_json($1)::text)", value);
+                case BOOLEAN ->
+                    call.sql(
+                        value instanceof Expr.ColumnRef
+                            ? "_json_scalar($1::int4)"
+                            : "_json_scalar($1)",
+                        value);
+                case INTERVAL, BYTEA, CHAR, UNKNOWN ->
+                    call.sql("_json_scalar(_as_text($1))", value);
+                default -> call.call("_json_scalar", value);
+              };
+            });
+    table.block("_json_scalar(any) jsonb").java(MysqlJsonFunctions::scalar);
+    table
+        .block("_json_order(jsonb, jsonb) int4")
+        .java(call -> (long) Integer.signum(MysqlJson.compare(call.text(0), call.text(1))));
+    table.scalar("cast as json(jsonb) jsonb").means("$1");
+    table.scalar("json_quote(text) text").java(call -> Json.quoted(call.text(0)));
+    table.scalar("json_unquote(any) text").means(MysqlJsonFunctions::unquote);
+    table
+        .block("_unquote(text) text")
+        .java(
+            call ->
+                call.text(0).matches("(?s)\".*\"")
+                    ? MysqlJson.unquoted(MysqlJson.parse(call.text(0)))
+                    : call.text(0));
+    table
+        .block("_text_at(text, text) text")
+        .on(EngineDialect.TRINO, (operands, type) -> trinoTextAt(operands))
+        .java(
+            call ->
+                single(MysqlJson.parse(call.text(0)), call.text(1))
+                    .map(MysqlJson::unquoted)
+                    .orElse(null));
+  }
+
+  private static String scalar(Arguments call) {
+    DataType type = call.types().get(0);
+    String text = MysqlValues.text(call.get(0), type, call.conversions().zone());
+    return switch (type.kind()) {
+      case BOOLEAN -> call.get(0).toString();
+      case SMALLINT, INTEGER, BIGINT, NUMERIC -> text;
+      case REAL, DOUBLE -> MysqlJson.number(call.floating(0));
+      case TIME, TIMESTAMP, TIMESTAMPTZ ->
+          Json.quoted(text.contains(".") ? text : text + ".000000");
+      default -> Json.quoted(text);
+    };
+  }
+
+  /** {@code column ->> path} is one call, which Trino can also make. */
+  private static Expr unquote(Invocation call) {
+    if (call.argument(0) instanceof Expr.Call found
+        && found.is("_mysql_json_extract")
+        && found.children().size() == 2
+        && found.children().get(0) instanceof Expr.Call parsed
+        && parsed.is("_parse_json")
+        && found.children().get(1) instanceof Expr.Literal path
+        && MysqlJsonPath.parse(String.valueOf(path.value())).isSingle()) {
+      return call.call("_text_at", parsed.children().get(0), path);
+    }
+    return call.sql("_unquote(_as_text($1))", call.arguments());
+  }
+
+  /** Trino would write fractions, objects and arrays in a form of its own. */
+  private static Template trinoTextAt(List<Expr> operands) {
+    if (!(operands.get(1) instanceof Expr.Literal path)
+        || !String.valueOf(path.value()).matches("\\$(\\.[a-zA-Z_]\\w*){1,20}")) {
+      throw Errors.unsupported("->> needs a path made of plain keys");
+    }
+    return new Template(
+        "transform(ARRAY[json_extract(json_parse($1), $2)], j -> CASE WHEN starts_with(json_format(j), '\"') THEN CAST(j AS VARCHAR)"
+            + " WHEN regexp_like(json_format(j), '^(-?\\d{1,18}|true|false|null)\\z') THEN json_format(j) WHEN j IS NOT NULL THEN "
+            + GeneralFunctions.trinoGivesUp("give this JSON value as text")
+            + " END)[1]",
+        operands);
+  }
+
+  private static Optional<String> single(String json, String path) {
+    return MysqlJsonPath.parse(path).requireSingle().find(json).stream().findFirst();
+  }
+
+  private static List<MysqlJsonPath> paths(Arguments call, int first) {
+    return IntStream.range(first, call.count())
+        .mapToObj(i -> MysqlJsonPath.parse(call.text(i)))
+        .toList();
+  }
+
+  private static void reading(MysqlFunctions table) {
+    table
+        .scalar("json_extract(jsonb, text...) jsonb")
+        .java(
+            call -> {
+              List<MysqlJsonPath> paths = paths(call, 1);
+              List<String> found =
+                  paths.stream().flatMap(path -> path.find(call.text(0)).stream()).toList();
+              return found.isEmpty()
+                  ? null
+                  : paths.size() == 1 && paths.get(0).isSingle()
+                      ? found.get(0)
+                      : MysqlJson.array(found);
+            });
+    table
+        .scalar("json_value(jsonb, text) text")
+        .java(call -> single(call.text(0), call.text(1)).map(Json::asText).orElse(null));
+    atPath(
+        table,
+        "json_length",
+        "int8",
+        json ->
+            MysqlJson.is(json, "object")
+                ? (long) MysqlJson.fields(json).size()
+                : (long) MysqlJson.elements(json).size());
+    atPath(
+        table,
+        "json_keys",
+        "jsonb",
+        json ->
+            MysqlJson.is(json, "object")
+                ? MysqlJson.array(
+                    MysqlJson.fields(json).keySet().stream().map(Json::quoted).toList())
+                : null);
+    table.scalar("json_depth(jsonb) int8").java(call -> depth(call.text(0)));
+    table
+        .scalar("json_type(jsonb) text")
+        .java(
+            call ->
+                !MysqlJson.is(call.text(0), "number")
+                    ? Json.typeOf(call.text(0)).toUpperCase(Locale.ROOT)
+                    : call.text(0).matches("-?\\d+") ? "INTEGER" : "DOUBLE");
+  }
+
+  private static void atPath(
+      MysqlFunctions table,
+      String name,
+      String result,
+      Function<String, @Nullable Object> function) {
+    table.scalar(name + "(jsonb) " + result).java(call -> function.apply(call.text(0)));
+    table
+        .scalar(name + "(jsonb, text) " + result)
+        .means(MysqlFunctions.PREFIX + name + "(_mysql_json_extract($1, $2))");
+  }
+
+  private static long depth(String json) {
+    return 1
+        + Json.members(json).stream().mapToLong(member -> depth(member.json())).max().orElse(0);
+  }
+
+  private static void testing(MysqlFunctions table) {
+    table
+        .scalar("json_valid(any) bool")
+        .means(
+            call ->
+                call.sql(
+                    call.argument(0).type().kind().isString()
+                        ? "_parses($1)"
+                        : "case when $1 is not null then "
+                            + call.argument(0).type().kind().isJson()
+                            + " end",
+                    call.arguments()));
+    table
+        .block("_parses(text) bool")
+        .java(
+            call -> {
+              try {
+                return !MysqlJson.parse(call.text(0)).isEmpty();
+              } catch (GatewayException invalid) {
+                return false;
+              }
+            });
+    table
+        .scalar("json_contains(jsonb, jsonb) bool")
+        .java(call -> MysqlJson.contains(call.text(0), call.text(1)));
+    table
+        .scalar("json_contains(jsonb, jsonb, text) bool")
+        .java(
+            call ->
+                single(call.text(0), call.text(2))
+                    .map(found -> MysqlJson.contains(found, call.text(1)))
+                    .orElse(null));
+    table
+        .scalar("json_contains_path(jsonb, text, text...) bool")
+        .java(
+            call -> {
+              if (!call.text(1).matches("(?i)one|all")) {
+                throw new GatewayException(
+                    ErrorCode.SYNTAX_ERROR, "JSON_CONTAINS_PATH takes 'one' or 'all'");
+              }
+              long found =
+                  paths(call, 2).stream()
+                      .filter(path -> !path.find(call.text(0)).isEmpty())
+                      .count();
+              return found >= (call.text(1).equalsIgnoreCase("one") ? 1 : call.count() - 2);
+            });
+    table
+        .scalar("json_overlaps(jsonb, jsonb) bool")
+        .java(call -> overlap(call.text(0), call.text(1)));
+    table
+        .scalar("member of(any, jsonb) bool")
+        .means("_mysql_json_overlaps(case when $1 is not null then _mysql_json_array($1) end, $2)");
+  }
+
+  private static boolean overlap(String left, String right) {
+    if (MysqlJson.is(left, "object") && MysqlJson.is(right, "object")) {
+      Map<String, String> others = MysqlJson.fields(right);
+      return MysqlJson.fields(left).entrySet().stream()
+          .anyMatch(
+              field -> {
+                String other = others.get(field.getKey());
+                return other != null && MysqlJson.compare(field.getValue(), other) == 0;
+              });
+    }
+    List<String> others = MysqlJson.elements(right);
+    return MysqlJson.elements(left).stream()
+        .anyMatch(
+            element -> others.stream().anyMatch(other -> MysqlJson.compare(element, other) == 0));
+  }
+
+  private static void building(MysqlFunctions table) {
+    table
+        .block("_json_text(any) text")
+        .with(NULL_AWARE)
+        .means("coalesce(_json_value($1)::text, 'null')");
+    table
+        .block("_json_member(text, any) text")
+        .with(NULL_AWARE)
+        .means(
+            "coalesce(_mysql_json_quote($1), _fail('22032', 'a JSON object cannot have a null key')) || ': ' || _json_text($2)");
+    table
+        .block("_sorted_object(text) jsonb")
+        .java(call -> MysqlJson.object(MysqlJson.fields("{" + call.text(0) + "}")));
+    table.scalar("json_array() jsonb").means("'[]'::jsonb");
+    table
+        .scalar("json_array(any...) jsonb")
+        .with(NULL_AWARE)
+        .means(
+            call ->
+                asArray(
+                    call,
+                    listed(
+                        call,
+                        call.arguments().stream().map(value -> call.call("_json_text", value)))));
+    table.scalar("json_object() jsonb").means("'{}'::jsonb");
+    table
+        .scalar("json_object(any, any...) jsonb")
+        .with(NULL_AWARE)
+        .means(
+            call -> {
+              requirePairs(call.arguments().size());
+              return call.call(
+                  "_sorted_object",
+                  listed(
+                      call,
+                      IntStream.range(0, call.arguments().size() / 2)
+                          .mapToObj(
+                              i ->
+                                  call.sql(
+                                      "_json_member(_as_text($1), $2)",
+                                      call.argument(2 * i),
+                                      call.argument(2 * i + 1)))));
+            });
+    table
+        .add(AGGREGATE, "json_arrayagg(any) jsonb")
+        .means(
+            call -> asArray(call, call.sql("string_agg(_json_text($1), ', ')", call.arguments())));
+    table
+        .add(AGGREGATE, "json_objectagg(text, any) jsonb")
+        .means("_sorted_object(string_agg(_json_member($1, $2), ', '))");
+  }
+
+  private static Expr listed(Invocation call, Stream<Expr> texts) {
+    return StringFunctions.concat(
+        call, texts.flatMap(text -> Stream.of(Expr.Literal.of(", "), text)).skip(1).toList());
+  }
+
+  private static Expr asArray(Invocation call, Expr elements) {
+    Expr text = call.sql("'[' || $1 || ']'", elements);
+    return text instanceof Expr.Literal literal
+        ? new Expr.Literal(DataType.JSONB, literal.value())
+        : new Expr.Cast(text, DataType.JSONB);
+  }
+
+  private static void requirePairs(int count) {
+    if (count % 2 != 0) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_FUNCTION,
+          "Incorrect parameter count: keys or paths come in pairs with their values");
+    }
+  }
+
+  private static void editing(MysqlFunctions table) {
+    edit(table, "json_set", value -> old -> value);
+    edit(table, "json_insert", value -> old -> old == null ? value : old);
+    edit(table, "json_replace", value -> old -> old == null ? null : value);
+    edit(
+        table,
+        "json_array_append",
+        value ->
+            old ->
+                old == null
+                    ? null
+                    : MysqlJson.array(
+                        Stream.concat(MysqlJson.elements(old).stream(), Stream.of(value))
+                            .toList()));
+    table
+        .scalar("json_remove(jsonb, text...) jsonb")
+        .java(
+            call -> {
+              String json = call.text(0);
+              for (MysqlJsonPath path : paths(call, 1)) {
+                json = path.requireSingle().edit(json, old -> null);
+              }
+              return json;
+            });
+    table
+        .scalar("json_merge_patch(jsonb, jsonb...) jsonb")
+        .java(
+            call ->
+                IntStream.range(0, call.count())
+                    .mapToObj(call::text)
+                    .reduce(MysqlJsonFunctions::patched)
+                    .orElseThrow());
+  }
+
+  private static void edit(
+      MysqlFunctions table, String name, Function<String, MysqlJsonPath.Edit> edit) {
+    table
+        .block("_" + name + "(jsonb, text, text) jsonb")
+        .java(
+            call ->
+                MysqlJsonPath.parse(call.text(1))
+                    .requireSingle()
+                    .edit(call.text(0), edit.apply(call.text(2))));
+    table
+        .scalar(name + "(jsonb, any, any...) jsonb")
+        .with(NULL_AWARE)
+        .means(
+            call -> {
+              requirePairs(call.arguments().size() - 1);
+              Expr json = call.argument(0);
+              for (int i = 1; i < call.arguments().size(); i += 2) {
+                json =
+                    call.sql(
+                        "_" + name + "($1, _as_text($2), _json_text($3))",
+                        json,
+                        call.argument(i),
+                        call.argument(i + 1));
+              }
+              return json;
+            });
+  }
+
+  private static String patched(String json, String patch) {
+    if (!MysqlJson.is(patch, "object")) {
+      return patch;
+    }
+    Map<String, String> fields = MysqlJson.fields(json);
+    MysqlJson.fields(patch)
+        .forEach(
+            (key, value) ->
+                fields.compute(
+                    key,
+                    (same, old) ->
+                        value.equals("null") ? null : patched(old == null ? "{}" : old, value)));
+    return MysqlJson.object(fields);
+  }
+}
