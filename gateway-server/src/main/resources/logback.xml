@@ -5,7 +5,7 @@
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
     <encoder>
-      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSXXX"} %-5level %logger{0}: %nopex%hide(%msg%n%ex)</pattern>
+      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSXXX"} %-5level %logger{0}%replace( [%X{queryId}]){' \[\]', ''}: %nopex%hide(%msg%replace( %kvp{NONE}){'^ $', ''}%n%ex)</pattern>
     </encoder>
   </appender>
 

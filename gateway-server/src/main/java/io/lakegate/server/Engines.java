@@ -14,15 +14,19 @@ import io.lakegate.routing.Price;
 import io.lakegate.routing.Speed;
 import io.lakegate.routing.Timings;
 import io.lakegate.server.config.EngineConfig;
+import io.lakegate.server.pipeline.ActiveQueries;
 import io.lakegate.server.pipeline.PooledEngine;
 import io.lakegate.sql.SqlAnalyzer;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The configured engines, started. None is reached over the network until it is running. */
@@ -31,13 +35,21 @@ final class Engines implements AutoCloseable {
   private static final EngineConfig IMPLICIT =
       new EngineConfig("(embedded)", EngineConfig.DuckDb.DEFAULT, Price.FREE, Limits.DEFAULT);
 
-  private final Map<String, PooledEngine> byName = new LinkedHashMap<>();
+  /** Covers a statement that has taken its endpoint and is not yet among the active ones. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
   private final Timings timings = new Timings();
-  private final Deque<Engine> started = new ArrayDeque<>();
+  private final List<Retired> retired = new ArrayList<>();
   private final Lakehouse lakehouse;
   private final Path spill;
   private final Clock clock;
-  private @Nullable PooledEngine embedded;
+
+  /** The embedded DuckDB comes first. */
+  private volatile Map<EngineConfig, PooledEngine> running = Map.of();
+
+  private int generation;
+
+  private record Retired(Engine engine, Instant unusedBy) {}
 
   Engines(Lakehouse lakehouse, Path spill, Clock clock) {
     this.lakehouse = lakehouse;
@@ -45,22 +57,64 @@ final class Engines implements AutoCloseable {
     this.clock = clock;
   }
 
-  void start(List<EngineConfig> configs) {
+  /**
+   * Makes these the engines, or fails and changes nothing. One whose settings are the same goes on
+   * as it is. Any other is left to finish its statements, until {@link #closeRetired}.
+   */
+  synchronized void start(List<EngineConfig> configs) {
     EngineConfig first =
         configs.stream()
             .filter(config -> config.backend() instanceof EngineConfig.DuckDb)
             .findFirst()
             .orElse(IMPLICIT);
-    embedded = start(first);
-    configs.stream().filter(config -> !config.equals(first)).forEach(this::start);
+    // The remote engines hold on to the embedded one.
+    boolean sameEmbedded = running.keySet().stream().limit(1).anyMatch(first::equals);
+    Map<EngineConfig, PooledEngine> kept = sameEmbedded ? running : Map.of();
+    Map<EngineConfig, PooledEngine> next = new LinkedHashMap<>();
+    generation++;
+    try {
+      for (EngineConfig config :
+          Stream.concat(Stream.of(first), configs.stream()).distinct().toList()) {
+        PooledEngine engine = kept.get(config);
+        next.put(config, engine != null ? engine : start(config, next.get(first)));
+      }
+    } catch (RuntimeException e) {
+      retire(next, running);
+      throw e;
+    }
+    retire(running, next);
+    running = next;
+  }
+
+  private void retire(
+      Map<EngineConfig, PooledEngine> all, Map<EngineConfig, PooledEngine> staying) {
+    for (PooledEngine engine : all.values()) {
+      if (!staying.containsValue(engine)) {
+        retired.add(0, new Retired(engine.engine(), clock.instant().plus(GRACE)));
+      }
+    }
+  }
+
+  /** Closes the replaced engines that no active statement can still be using. */
+  synchronized void closeRetired(ActiveQueries active) {
+    for (Retired each : List.copyOf(retired)) {
+      if (each.unusedBy().isBefore(clock.instant()) && !active.anyBeganBefore(each.unusedBy())) {
+        retired.remove(each);
+        each.engine().close();
+      }
+    }
   }
 
   List<PooledEngine> all() {
-    return List.copyOf(byName.values());
+    return List.copyOf(running.values());
   }
 
   PooledEngine named(String name) {
-    return requireNonNull(byName.get(name));
+    return find(name).orElseThrow();
+  }
+
+  private Optional<PooledEngine> find(String name) {
+    return running.values().stream().filter(engine -> engine.name().equals(name)).findFirst();
   }
 
   /**
@@ -68,10 +122,10 @@ final class Engines implements AutoCloseable {
    * lake.
    */
   PooledEngine embedded() {
-    return requireNonNull(embedded);
+    return running.values().iterator().next();
   }
 
-  private PooledEngine start(EngineConfig config) {
+  private PooledEngine start(EngineConfig config, @Nullable PooledEngine embedded) {
     Engine engine;
     Speed speed;
     if (config.backend() instanceof EngineConfig.DuckDb duckDb) {
@@ -79,7 +133,7 @@ final class Engines implements AutoCloseable {
           new DuckDbConfig(
               duckDb.memory(),
               duckDb.threads(),
-              spill.resolve(config.name()),
+              spill.resolve(generation == 1 ? config.name() : config.name() + "." + generation),
               duckDb.maxSpill(),
               lakehouse.localFolders());
       engine = new DuckDbEngine(config.name(), limits, SqlAnalyzer.hostFunction(clock));
@@ -87,10 +141,10 @@ final class Engines implements AutoCloseable {
     } else {
       EngineConfig.Remote remote = (EngineConfig.Remote) config.backend();
       LogSecrets.add(remote.config().settings().secrets());
-      engine = new RemoteEngine(remote.config(), lakehouse, embedded().engine(), clock);
+      engine =
+          new RemoteEngine(remote.config(), lakehouse, requireNonNull(embedded).engine(), clock);
       speed = Speed.remote(remote.cores());
     }
-    started.push(engine);
     PooledEngine pooled =
         new PooledEngine(
             engine,
@@ -98,12 +152,16 @@ final class Engines implements AutoCloseable {
                 new EngineProfile(config.name(), speed, config.price(), config.limits()),
                 timings,
                 clock));
-    byName.put(config.name(), pooled);
+    if (find(config.name()).filter(old -> old.tracker().status().draining()).isPresent()) {
+      pooled.tracker().drain();
+    }
     return pooled;
   }
 
   @Override
-  public void close() {
-    started.forEach(Engine::close);
+  public synchronized void close() {
+    retire(running, Map.of());
+    retired.forEach(each -> each.engine().close());
+    retired.clear();
   }
 }

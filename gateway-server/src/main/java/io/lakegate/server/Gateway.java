@@ -1,14 +1,17 @@
 package io.lakegate.server;
 
 import io.lakegate.agent.MaintenanceAgent;
-import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Tls;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Amounts;
+import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.server.admin.Administration;
+import io.lakegate.server.admin.MaintenanceFeed;
+import io.lakegate.server.admin.Visibility;
 import io.lakegate.server.approval.ApprovalRoutes;
 import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.approval.AuditRoutes;
@@ -21,7 +24,8 @@ import io.lakegate.server.http.ApiRoute;
 import io.lakegate.server.login.Certificates;
 import io.lakegate.server.login.Logins;
 import io.lakegate.server.login.TlsConfig;
-import io.lakegate.server.pipeline.Endpoint;
+import io.lakegate.server.metrics.Metrics;
+import io.lakegate.server.pipeline.ActiveQueries;
 import io.lakegate.server.pipeline.Oversight;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.server.pipeline.TrinoRewrites;
@@ -41,6 +45,7 @@ import io.lakegate.wire.postgres.PostgresServer;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -48,6 +53,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +70,10 @@ public final class Gateway implements AutoCloseable {
   private final Drain drain = new Drain();
   private final AtomicBoolean ready = new AtomicBoolean();
   private final List<ApiRoute> routes = new ArrayList<>();
+  private final MaintenanceFeed feed = new MaintenanceFeed();
+  private final Metrics metrics = new Metrics();
+  private final LiveConfig live;
+  private final ConfigWatcher watcher;
   private final DataDirectory directory;
   private final Lakehouse lakehouse;
   private final Engines engines;
@@ -105,7 +115,25 @@ public final class Gateway implements AutoCloseable {
     access = new Access(logins, tls, security.limits());
     agent = own(agent(state));
     state.joinPeers(agent.queries()::snapshots);
-    SessionService sessions = new SessionService(logins, endpoints(), shared(state, agent));
+    DataGuards guards = new DataGuards(config.privacy(), lakehouse, state.masks());
+    own(new GuardSurvey(guards));
+    live = new LiveConfig(config, state.settings(), engines, logins, guards, agent, adminPassword);
+    watcher = new ConfigWatcher(live, clock);
+    SessionService.Shared shared = shared(state, agent, guards);
+    SessionService sessions = new SessionService(logins, shared);
+    Administration.Parts administered =
+        new Administration.Parts(
+            live,
+            watcher,
+            state,
+            lakehouse,
+            new Visibility(live, guards),
+            agent,
+            shared.pipeline(),
+            sessions,
+            clock);
+    routes.addAll(own(new Administration(administered, feed, metrics, webhooks)).routes());
+    followChanges(shared.pipeline().active());
     postgres =
         own(
             Ports.bind(
@@ -161,6 +189,11 @@ public final class Gateway implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  /** Reloads users, engines, endpoints, rules and policies whenever the file changes. */
+  public void follow(ConfigWatcher.Source file) {
+    watcher.follow(file);
   }
 
   public int postgresPort() {
@@ -289,7 +322,7 @@ public final class Gateway implements AutoCloseable {
         state.maintenance(),
         directory.root().resolve("spill/compactor"),
         clock,
-        MaintenanceListener.NONE,
+        feed,
         state.peers());
   }
 
@@ -297,22 +330,15 @@ public final class Gateway implements AutoCloseable {
     return files == null ? null : Certificates.open(files);
   }
 
-  private List<Endpoint> endpoints() {
-    return config.endpoints().stream()
-        .map(
-            endpoint ->
-                new Endpoint(
-                    endpoint.name(),
-                    endpoint.catalog(),
-                    endpoint.engines().stream().map(engines::named).toList(),
-                    engines.embedded(),
-                    endpoint.policy(),
-                    config.routingRules(),
-                    endpoint.guards()))
-        .toList();
+  private void followChanges(ActiveQueries active) {
+    Ticker ticker = own(new Ticker());
+    ticker.every(Duration.ofMillis(500), "apply the newest rules and policies", live::refresh);
+    ticker.every(Duration.ofSeconds(1), "reload the configuration", watcher::look);
+    ticker.every(Duration.ofSeconds(5), "close an engine", () -> engines.closeRetired(active));
   }
 
-  private SessionService.Shared shared(StateStore state, MaintenanceAgent agent) {
+  private SessionService.Shared shared(
+      StateStore state, MaintenanceAgent agent, DataGuards guards) {
     BufferAllocator allocator = own(new RootAllocator());
     ScheduledThreadPoolExecutor timer =
         new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "statement-timeout"));
@@ -322,20 +348,20 @@ public final class Gateway implements AutoCloseable {
         own(
             new PgCatalog(
                 directory.root().resolve("spill/catalog"), SqlAnalyzer.hostFunction(clock)));
-    DataGuards guards = new DataGuards(config.privacy(), lakehouse, state.masks());
-    own(new GuardSurvey(guards));
+    Consumer<QueryEvent> events = state.events()::offer;
     QueryPipeline pipeline =
         new QueryPipeline(
             new SqlAnalyzer(config.security().sqlLimits()),
             lakehouse,
             guards,
-            new SystemTables(state, engines.all(), lakehouse, agent, guards),
+            new SystemTables(state, engines::all, lakehouse, agent, guards),
             pgCatalog,
             agent,
             new Oversight(state.quotas(), approvals, state.audit()),
-            state.events()::offer,
+            events.andThen(metrics::record).andThen(config.admin().logging()::log),
             allocator,
             clock);
-    return new SessionService.Shared(pipeline, allocator, timer, drain, clock, Release.VERSION);
+    return new SessionService.Shared(
+        live.endpoints(), pipeline, allocator, timer, drain, clock, Release.VERSION);
   }
 }

@@ -28,7 +28,7 @@ public final class LogSecrets extends CompositeConverter<ILoggingEvent> {
   /** For Logback. */
   public LogSecrets() {}
 
-  static synchronized void add(List<String> more) {
+  public static synchronized void add(List<String> more) {
     secrets =
         Stream.concat(secrets.stream(), more.stream())
             .filter(secret -> secret.length() >= SHORTEST)
@@ -39,6 +39,10 @@ public final class LogSecrets extends CompositeConverter<ILoggingEvent> {
 
   @Override
   protected String transform(ILoggingEvent event, String text) {
+    return hide(text);
+  }
+
+  public static String hide(String text) {
     return CREDENTIAL.matcher(CatalogSecrets.hide(text, secrets)).replaceAll("(hidden)");
   }
 }

@@ -97,7 +97,8 @@ public final class EngineTracker {
     return billForAll.charge(start, millis, work.size().bytes(), null);
   }
 
-  private double millisAlone(Work work) {
+  /** The time that a run would take with the engine to itself. */
+  public double millisAlone(Work work) {
     return timings.correct(profile.name(), work, profile.speed().millis(work));
   }
 

@@ -3,6 +3,7 @@ package io.lakegate.server.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.server.AdminPassword;
+import io.lakegate.server.ConfigWatcher;
 import io.lakegate.server.Gateway;
 import io.lakegate.server.Release;
 import io.lakegate.server.config.ConfigFile;
@@ -29,12 +30,16 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    ConfigWatcher.Source source =
+        file == null ? null : ConfigWatcher.Source.read(file, System.getenv());
     GatewayConfig config =
-        (file == null
-                ? ConfigFile.parse("", Path.of("").toAbsolutePath())
-                : ConfigFile.read(file, System.getenv()))
+        (source == null ? ConfigFile.parse("", Path.of("").toAbsolutePath()) : source.atStart())
             .config();
+    config.admin().logging().install();
     Gateway gateway = Gateway.start(config);
+    if (source != null) {
+      gateway.follow(source);
+    }
     Termination.onExit(gateway::drainAndClose);
     announce(gateway, config, requireNonNull(spec).commandLine().getOut());
     Termination.await();

@@ -1,9 +1,15 @@
 package io.lakegate.server.config;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 
 /**
@@ -21,6 +27,31 @@ public record ConfigFile(GatewayConfig config, String effectiveYaml) {
   /** Reads text that uses no environment variables, as if from a file in the folder. */
   public static ConfigFile parse(String yaml, Path folder) {
     return of(new ConfigSource("configuration", yaml, folder, Map.of()));
+  }
+
+  /** The top-level keys whose settings differ, leaving aside the maintenance policies. */
+  public List<String> sectionsUnlike(ConfigFile other) {
+    Map<String, Object> ours = sections();
+    Map<String, Object> theirs = other.sections();
+    return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
+        .distinct()
+        .filter(key -> !Objects.equals(ours.get(key), theirs.get(key)))
+        .toList();
+  }
+
+  private Map<String, Object> sections() {
+    Map<String, Object> sections = new TreeMap<>();
+    Map<?, ?> shown =
+        (Map<?, ?>) new Load(LoadSettings.builder().build()).loadFromString(effectiveYaml);
+    shown.forEach((key, value) -> sections.put(key.toString(), value));
+    if (sections.get("maintenance") instanceof Map<?, ?> maintenance) {
+      maintenance.remove("policies");
+    }
+    // The text hides these sections' secrets.
+    sections.put("catalogs", config.lake().catalogs());
+    sections.put("webhooks", config.webhooks());
+    sections.put("state", List.of(config.state(), config.admin().keepEventsFor()));
+    return sections;
   }
 
   private static ConfigFile of(ConfigSource source) {

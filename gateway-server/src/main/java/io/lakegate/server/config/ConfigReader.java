@@ -1,5 +1,6 @@
 package io.lakegate.server.config;
 
+import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.config.GatewayConfig.Endpoint;
 import io.lakegate.server.config.GatewayConfig.Listen;
@@ -33,6 +34,7 @@ final class ConfigReader {
         "drain-timeout",
         "state",
         "webhooks",
+        "logging",
         "catalogs",
         "file-cache",
         "engines",
@@ -49,7 +51,8 @@ final class ConfigReader {
     Path dataDir = root.path("data-dir", "data");
     Section listenSection = root.section("listen");
     Listen listen = listen(listenSection);
-    StateConfig state = StateReader.read(root.section("state"));
+    Section stateSection = root.section("state");
+    StateConfig state = StateReader.read(stateSection);
     LakeConfig lake =
         new LakeConfig(
             named(root, "catalogs", "lake", LakeReader::catalog),
@@ -76,10 +79,11 @@ final class ConfigReader {
       requireLoopback(listenSection, listen.host());
     }
     List<Rule> rules =
-        new RoutingReader(catalogs, engineNames, endpointNames, users)
+        new RoutingReader(catalogs, engineNames, endpointNames, users, /* strict= */ true)
             .rules(root.sections("routing-rules"));
     endpoints.forEach(endpoint -> RoutingReader.checkNativeSql(root, endpoint, engines, rules));
     guards.check(users, endpoints);
+    MaintenanceConfig maintenance = MaintenanceReader.read(root.section("maintenance"), catalogs);
     return new GatewayConfig(
         dataDir,
         listen,
@@ -92,7 +96,8 @@ final class ConfigReader {
         security,
         guards.privacy(),
         rules,
-        MaintenanceReader.read(root.section("maintenance"), catalogs));
+        AdminConfig.read(root, stateSection),
+        maintenance);
   }
 
   private static int version(String text) {

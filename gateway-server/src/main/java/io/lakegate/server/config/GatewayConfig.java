@@ -24,6 +24,7 @@ public record GatewayConfig(
     SecurityConfig security,
     PrivacyConfig privacy,
     List<Rule> routingRules,
+    AdminConfig admin,
     MaintenanceConfig maintenance) {
 
   /** Port 0 takes any free one. */

@@ -34,6 +34,22 @@ final class MaintenanceReader {
                     budget(section.section("budget")),
                     section.value(
                         "time-zone", defaults.timeZone(), MaintenanceReader::zone, ZoneId::getId)));
+    return withKnownCatalogs(section, config, catalogs);
+  }
+
+  /** Reads {@code policies} from a section that has nothing else. */
+  static MaintenanceConfig checked(Section section, GatewayConfig gateway) {
+    Map<String, Policy> policies = policies(section.section("policies"));
+    try {
+      return withKnownCatalogs(
+          section, gateway.maintenance().withPolicies(policies), gateway.lake().names());
+    } catch (IllegalArgumentException e) {
+      throw new ConfigException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static MaintenanceConfig withKnownCatalogs(
+      Section section, MaintenanceConfig config, List<String> catalogs) {
     for (String catalog : config.catalogsInPolicies()) {
       if (!catalogs.contains(catalog)) {
         throw section.error(
@@ -55,7 +71,7 @@ final class MaintenanceReader {
                     "\"" + text + "\" is not manual, scheduled or adaptive"));
   }
 
-  private static Map<String, Policy> policies(Section section) {
+  static Map<String, Policy> policies(Section section) {
     Map<String, Policy> policies = new LinkedHashMap<>();
     section.keys().forEach(scope -> policies.put(scope, policy(section.section(scope))));
     return policies;

@@ -28,13 +28,20 @@ final class RoutingReader {
   private final List<String> engines;
   private final List<String> endpoints;
   private final Users users;
+  private final boolean strict;
 
-  /** A misspelt name would make a rule match nothing, so each must be one of these. */
-  RoutingReader(List<String> catalogs, List<String> engines, List<String> endpoints, Users users) {
+  /** A misspelt name would make a rule match nothing, so if strict each must be one of these. */
+  RoutingReader(
+      List<String> catalogs,
+      List<String> engines,
+      List<String> endpoints,
+      Users users,
+      boolean strict) {
     this.catalogs = catalogs;
     this.engines = engines;
     this.endpoints = endpoints;
     this.users = users;
+    this.strict = strict;
   }
 
   static EndpointPolicy policy(Section endpoint) {
@@ -160,9 +167,9 @@ final class RoutingReader {
         : section.list(key, String::strip, name -> name);
   }
 
-  private static List<String> names(
-      Section section, String key, String kind, List<String> defined) {
-    return section.list(key, name -> Section.definedName(name, kind, defined), name -> name);
+  private List<String> names(Section section, String key, String kind, List<String> defined) {
+    return section.list(
+        key, name -> strict ? Section.definedName(name, kind, defined) : name, name -> name);
   }
 
   private static List<StatementKind> kinds(Section section, String key) {
@@ -182,7 +189,7 @@ final class RoutingReader {
     if (parts.length < 3 && !pattern.contains("*")) {
       throw new IllegalArgumentException(
           "write a table as catalog.schema.table, with * for any part");
-    } else if (!parts[0].contains("*")) {
+    } else if (strict && !parts[0].contains("*")) {
       Section.definedName(parts[0], "catalog", catalogs);
     }
     return new Glob(pattern);

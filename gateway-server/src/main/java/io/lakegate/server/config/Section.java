@@ -3,6 +3,7 @@ package io.lakegate.server.config;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -263,6 +264,16 @@ final class Section {
 
   ConfigException error(String key, String problem) {
     return source.error(lineOf(entries.get(key)), pathOf(key) + ": " + problem);
+  }
+
+  /** What stands at a path of keys, as it is written. It must have been read without error. */
+  Optional<Object> written(String... keys) {
+    Node node = valueOf(keys[0]);
+    if (node != null && keys.length > 1) {
+      return new Section(source, pathOf(keys[0]), line, node)
+          .written(Arrays.copyOfRange(keys, 1, keys.length));
+    }
+    return Optional.ofNullable(node).map(value -> Written.of(value, source));
   }
 
   /** The values handed out so far, as nested maps. */

@@ -18,6 +18,7 @@ final class StateReader {
         "lease",
         "keep-queries-for",
         "keep-queries",
+        "keep-events-for",
         "keep-audit-for",
         "keep-audit");
     return state.validated(

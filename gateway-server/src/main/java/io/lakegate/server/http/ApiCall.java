@@ -53,6 +53,14 @@ public final class ApiCall {
     return Optional.ofNullable(context.queryParam(name)).filter(value -> !value.isEmpty());
   }
 
+  public boolean flag(String name) {
+    String value = query(name).orElse("false");
+    if (!value.matches("true|false")) {
+      throw Problem.badRequest(name + " must be true or false.");
+    }
+    return value.equals("true");
+  }
+
   public long number(String name, long fallback, long min, long max) {
     String text = query(name).orElse(null);
     if (text == null) {

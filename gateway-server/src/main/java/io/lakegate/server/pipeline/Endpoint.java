@@ -1,5 +1,6 @@
 package io.lakegate.server.pipeline;
 
+import io.lakegate.api.access.Identity;
 import io.lakegate.engine.remote.NativeSession;
 import io.lakegate.engine.remote.RemoteEngine;
 import io.lakegate.guard.GuardStack;
@@ -25,6 +26,15 @@ public record Endpoint(
   /** Null unless the endpoint passes SQL through. */
   public @Nullable NativeSession openNativeSession() {
     return policy.nativeSql() ? ((RemoteEngine) pool.get(0).engine()).nativeSession() : null;
+  }
+
+  /** Whether a user's session can go on here. One with native SQL lives on its engine. */
+  public boolean canReplace(Endpoint old, Identity user) {
+    return policy.nativeSql()
+        ? old.policy.nativeSql()
+            && pool.equals(old.pool)
+            && guards.of(user.user(), user.groups()).isEmpty()
+        : !old.policy.nativeSql();
   }
 
   public List<String> engineNames() {

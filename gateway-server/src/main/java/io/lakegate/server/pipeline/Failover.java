@@ -9,6 +9,7 @@ import io.lakegate.engine.Engine;
 import io.lakegate.routing.Ending;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -49,7 +50,9 @@ final class Failover {
 
   private <T> T run(BiFunction<Engine, Attempt, T> work) {
     while (true) {
-      Route.Choice choice = route.next().orElseThrow(this::exhausted);
+      Optional<Route.Choice> next = route.next();
+      record.ranked(route.ranking());
+      Route.Choice choice = next.orElseThrow(this::exhausted);
       PooledEngine engine = choice.engine();
       if (!failures.isEmpty()) {
         LOG.debug("Query {} moves to {}: {}", record.id(), engine.name(), choice.reason());

@@ -10,6 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A running engine, with what the router knows about it. */
 public record PooledEngine(Engine engine, EngineTracker tracker) {
+  public enum State {
+    UP,
+    /** Its circuit breaker is open. */
+    FAILING,
+    DOWN,
+    DRAINING,
+    DRAINED
+  }
+
+  public State state() {
+    EngineTracker.Status status = tracker.status();
+    if (status.draining()) {
+      return status.running() > 0 ? State.DRAINING : State.DRAINED;
+    } else if (problem() != null) {
+      return State.DOWN;
+    }
+    return status.breakerOpen() ? State.FAILING : State.UP;
+  }
+
   public String name() {
     return engine.name();
   }

@@ -61,7 +61,7 @@ final class ProcedureCalls {
   }
 
   /** The condition is only analyzed, never run. */
-  private ScanFilter filter(AnalysisContext context, TableName table, String condition) {
+  ScanFilter filter(AnalysisContext context, TableName table, String condition) {
     String sql =
         "SELECT 1 FROM "
             + Stream.of(table.catalog(), table.schema(), table.name())

@@ -10,9 +10,11 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.engine.Engine;
@@ -34,18 +36,25 @@ import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.sql.Statement;
 import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /**
  * The path of every statement: analyze, authorize, plan scans, route, admit, render, execute,
  * stream, event. This class makes each of those calls, and no stage calls another. Thread-safe.
  */
 public final class QueryPipeline {
+  /** The key of a statement's id in the log's diagnostic context. */
+  public static final String LOG_KEY = "queryId";
+
+  private final ActiveQueries active = new ActiveQueries();
   private final SqlAnalyzer analyzer;
   private final Lakehouse lakehouse;
   private final DataGuards dataGuards;
@@ -88,7 +97,7 @@ public final class QueryPipeline {
     this.running = agent.queries();
     this.calls = new ProcedureCalls(agent.procedures(), analyzer, allocator);
     this.oversight = oversight;
-    this.events = events;
+    this.events = events.andThen(event -> active.remove(event.id()));
     this.allocator = allocator;
     this.clock = clock;
   }
@@ -158,13 +167,44 @@ public final class QueryPipeline {
 
   public Outcome execute(Client client, Request request, Cancellation cancellation) {
     QueryRecord record = record(client, request.statement().sql());
+    active.add(record, cancellation);
+    boolean streaming = false;
+    MDC.put(LOG_KEY, record.id());
     try {
-      return request.statement() instanceof NativeStatement statement
-          ? runNative(client, statement, request, cancellation, record)
-          : run(client, request, cancellation, record);
+      Outcome outcome =
+          request.statement() instanceof NativeStatement statement
+              ? runNative(client, statement, request, cancellation, record)
+              : run(client, request, cancellation, record);
+      streaming = outcome instanceof Outcome.Rows && record.hasEngine();
+      return outcome;
     } catch (RuntimeException e) {
       throw record.fail(e);
+    } finally {
+      MDC.remove(LOG_KEY);
+      if (!streaming) {
+        active.remove(record.id());
+      }
     }
+  }
+
+  public ActiveQueries active() {
+    return active;
+  }
+
+  /** Reads the {@code where} argument of a procedure that an admin calls with no session. */
+  public ScanFilter condition(TableName table, String sql) {
+    AnalysisContext context =
+        new AnalysisContext(
+            lakehouse.view(),
+            "",
+            table.catalog(),
+            table.catalog(),
+            List.of(table.schema()),
+            ZoneOffset.UTC,
+            clock.instant(),
+            name -> Optional.empty(),
+            "");
+    return calls.filter(context, table, sql);
   }
 
   private static Outcome runNative(

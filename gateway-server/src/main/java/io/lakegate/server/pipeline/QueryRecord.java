@@ -7,9 +7,11 @@ import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryEvent.Status;
 import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
+import io.lakegate.routing.Rule;
 import io.lakegate.server.privacy.Discretion;
 import io.lakegate.server.state.AuditEntry;
 import io.lakegate.server.state.AuditEntry.Verdict;
@@ -47,6 +49,10 @@ final class QueryRecord {
   private @Nullable String engine;
   private RunningQueries.@Nullable Hold snapshots;
   private @Nullable String route;
+  private QueryTrace.@Nullable Subject subject;
+  private @Nullable String rule;
+  private QueryTrace.@Nullable Ranking ranking;
+  private @Nullable String message;
   private @Nullable Double baseline;
   private double cost;
   private long rows;
@@ -162,6 +168,19 @@ final class QueryRecord {
     }
   }
 
+  void ruled(QueryTrace.Subject seen, @Nullable Rule deciding) {
+    subject = seen;
+    rule = deciding == null ? null : deciding.name();
+  }
+
+  void ranked(QueryTrace.Ranking engines) {
+    ranking = engines;
+  }
+
+  boolean hasEngine() {
+    return engine != null;
+  }
+
   /** Called for each engine that is tried. */
   void routed(String chosen, String why) {
     engine = chosen;
@@ -193,6 +212,7 @@ final class QueryRecord {
 
   GatewayException deny(GatewayException refusal) {
     audit(Verdict.REFUSED, refusal.code(), refusal.getMessage(), null, true);
+    message = shortened(refusal.getMessage());
     end(Status.DENIED, refusal.code());
     return refusal;
   }
@@ -222,6 +242,10 @@ final class QueryRecord {
       String fault = code.name().toLowerCase(Locale.ROOT).replace('_', ' ');
       audit(Verdict.REFUSED, code, fault, null, false);
     }
+    // A message may quote a constant or a stored value.
+    if (failure instanceof GatewayException known && !discretion.isSensitive()) {
+      message = shortened(known.getMessage());
+    }
     end(code == ErrorCode.QUERY_CANCELED ? Status.CANCELLED : Status.FAILED, code);
     return failure;
   }
@@ -234,25 +258,34 @@ final class QueryRecord {
     if (snapshots != null) {
       snapshots.close();
     }
-    events.accept(
-        new QueryEvent(
-            id,
-            startedAt,
-            caller,
-            shortened(sql()),
-            facts == null ? "" : facts.fingerprint(),
-            facts == null ? null : facts.shape(),
-            engine,
-            route,
-            status,
-            error,
-            rows,
-            Duration.ofNanos(System.nanoTime() - startNanos),
-            cost,
-            baseline == null ? cost : baseline,
-            discretion.reads(engine == null ? List.of() : plans).stream()
-                .map(QueryRecord::bounded)
-                .toList()));
+    events.accept(event(status, error));
+  }
+
+  /** For other threads, which may see it a step behind. */
+  QueryEvent soFar() {
+    return event(Status.OK, null);
+  }
+
+  private QueryEvent event(Status status, @Nullable ErrorCode error) {
+    return new QueryEvent(
+        id,
+        startedAt,
+        caller,
+        shortened(sql()),
+        facts == null ? "" : facts.fingerprint(),
+        facts == null ? null : facts.shape(),
+        engine,
+        route,
+        status,
+        error,
+        rows,
+        Duration.ofNanos(System.nanoTime() - startNanos),
+        cost,
+        baseline == null ? cost : baseline,
+        discretion.reads(engine == null ? List.of() : plans).stream()
+            .map(QueryRecord::bounded)
+            .toList(),
+        new QueryTrace(subject, rule, ranking, message));
   }
 
   private static String shortened(String sql) {

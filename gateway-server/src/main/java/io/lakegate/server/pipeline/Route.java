@@ -6,9 +6,11 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.routing.Candidate;
+import io.lakegate.routing.Estimate;
 import io.lakegate.routing.Price;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Router;
@@ -39,6 +41,7 @@ final class Route {
   private final Router router;
   private final Map<String, String> objections = new LinkedHashMap<>();
   private boolean metOutage;
+  private RoutePlan latest = new RoutePlan(List.of());
 
   /** An engine to try, and why. */
   record Choice(PooledEngine engine, String reason) {}
@@ -151,7 +154,24 @@ final class Route {
               objections.get(engine.name()),
               engine.tracker().doubt(work)));
     }
-    return router.route(candidates);
+    latest = router.route(candidates);
+    return latest;
+  }
+
+  /** The ranking behind the latest choice, for the history. */
+  QueryTrace.Ranking ranking() {
+    return new QueryTrace.Ranking(
+        local, pinned, latest.options().stream().map(Route::traced).toList());
+  }
+
+  private static QueryTrace.Option traced(RoutePlan.Option option) {
+    Estimate estimate = option.estimate();
+    return new QueryTrace.Option(
+        option.engine(),
+        option.chosen(),
+        option.reason(),
+        estimate == null ? null : estimate.millis(),
+        estimate == null ? null : estimate.cost());
   }
 
   /** Returns whether the engine can run the statement now, and rules it out if not. */

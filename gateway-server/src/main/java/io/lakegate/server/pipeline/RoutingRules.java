@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.query.Shape;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.scan.RowScan;
@@ -47,10 +48,6 @@ final class RoutingRules {
       List<ScanPlan> plans,
       Lakehouse lakehouse,
       QueryRecord record) {
-    List<Rule> rules = client.endpoint().rules();
-    if (rules.isEmpty()) {
-      return null;
-    }
     QueryFacts facts = analysis.facts();
     List<TableName> tables = new ArrayList<>(facts.written());
     if (analysis.statement() instanceof Statement.DropSchema drop
@@ -63,28 +60,30 @@ final class RoutingRules {
         tables.add(table.name());
       }
     }
+    ScanPlan.Size size = ScanPlan.total(plans);
     Match.Subject subject =
         new Match.Subject(
-            record.caller(),
-            client.groups(),
-            facts.kind(),
-            facts.shape(),
-            tables,
-            ScanPlan.total(plans).bytes());
-    return decide(client, subject, record);
+            record.caller(), client.groups(), facts.kind(), facts.shape(), tables, size.bytes());
+    Rule rule = deciding(client, subject);
+    record.ruled(new QueryTrace.Subject(facts.kind(), client.groups(), tables, size), rule);
+    return unlessDenied(rule, record);
   }
 
   /** The configuration ensures that no denial for this endpoint looks beyond the caller. */
   static void applyToNative(Client client, QueryRecord record) {
-    decide(
-        client,
-        new Match.Subject(
-            record.caller(), client.groups(), StatementKind.SELECT, Shape.SCAN, List.of(), 0),
+    unlessDenied(
+        deciding(
+            client,
+            new Match.Subject(
+                record.caller(), client.groups(), StatementKind.SELECT, Shape.SCAN, List.of(), 0)),
         record);
   }
 
-  private static @Nullable Rule decide(Client client, Match.Subject subject, QueryRecord record) {
-    Rule rule = Rule.deciding(client.endpoint().rules(), subject).orElse(null);
+  private static @Nullable Rule deciding(Client client, Match.Subject subject) {
+    return Rule.deciding(client.endpoint().rules(), subject).orElse(null);
+  }
+
+  private static @Nullable Rule unlessDenied(@Nullable Rule rule, QueryRecord record) {
     if (rule != null && rule.deny() != null) {
       throw record.deny(
           new GatewayException(ErrorCode.INSUFFICIENT_PRIVILEGE, rule.deny() + " (" + rule + ")"));

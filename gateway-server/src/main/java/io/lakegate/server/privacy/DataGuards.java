@@ -23,8 +23,8 @@ public final class DataGuards {
   private final Set<TableName> listed = ConcurrentHashMap.newKeySet();
   private final Lakehouse lakehouse;
   private final StoredMasks stored;
-  private final Map<String, DataPolicy> policies;
-  private final DataPolicy everything;
+  private volatile Map<String, DataPolicy> policies = Map.of();
+  private volatile DataPolicy everything = DataPolicy.NONE;
   private final MaskKey key;
   private final Map<TableState, TableIdentity> identities =
       Collections.synchronizedMap(new WeakHashMap<>());
@@ -32,9 +32,15 @@ public final class DataGuards {
   public DataGuards(PrivacyConfig config, Lakehouse lakehouse, StoredMasks stored) {
     this.lakehouse = lakehouse;
     this.stored = stored;
-    this.policies = config.policies();
-    this.everything = policies.values().stream().reduce(DataPolicy.NONE, DataPolicy::and);
     this.key = config.key() == null ? new MaskKey(stored.secret()) : config.key();
+    replace(config);
+  }
+
+  /** Takes the guards of a reloaded configuration. The key of the hash stays. */
+  public void replace(PrivacyConfig config) {
+    policies = config.policies();
+    everything = config.policies().values().stream().reduce(DataPolicy.NONE, DataPolicy::and);
+    identities.clear();
   }
 
   /** A view for one statement. It is cheap, and holds nothing that needs closing. */

@@ -48,7 +48,6 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
 
   private final Identity identity;
   private final Authenticator authenticator;
-  private final Endpoint endpoint;
   private final String protocol;
   private final Settings settings;
   private final SessionService.Shared shared;
@@ -58,6 +57,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   private final String version;
   private final Backends.Entry activity;
   private final @Nullable NativeSession nativeSession;
+  private volatile Endpoint endpoint;
   private volatile @Nullable RunningStatement running;
   private volatile @Nullable Consumer<Notice> noticeListener;
 
@@ -112,7 +112,16 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
         statement.work(() -> pipeline.describeNative(this, text, statement.cancellation())));
   }
 
+  /** Also takes up a reloaded endpoint: first, so that a removed user never meets it unguarded. */
   final void refuseIfRevoked() {
+    Endpoint newest = shared.endpoints().byName().get(endpoint.name());
+    if (newest == null || !newest.canReplace(endpoint, identity)) {
+      throw new GatewayException(
+              ErrorCode.SESSION_REVOKED,
+              "terminating connection because its endpoint has been changed or removed")
+          .withHint("Connect again.");
+    }
+    endpoint = newest;
     if (!authenticator.isCurrent(identity)) {
       throw new GatewayException(
               ErrorCode.SESSION_REVOKED,

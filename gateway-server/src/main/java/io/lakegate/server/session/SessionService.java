@@ -10,19 +10,17 @@ import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.SessionRequest;
 import io.lakegate.server.pipeline.Endpoint;
+import io.lakegate.server.pipeline.Endpoints;
 import io.lakegate.server.pipeline.QueryPipeline;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Where every protocol gets the session of a user who has logged in. */
 public final class SessionService implements QueryService {
   private final Authenticator authenticator;
-  private final Map<String, Endpoint> endpoints;
   private final Shared shared;
   private final Backends backends;
 
@@ -33,6 +31,7 @@ public final class SessionService implements QueryService {
    * @param release Lakegate's version
    */
   public record Shared(
+      Endpoints endpoints,
       QueryPipeline pipeline,
       BufferAllocator allocator,
       ScheduledExecutorService timer,
@@ -40,9 +39,8 @@ public final class SessionService implements QueryService {
       Clock clock,
       String release) {}
 
-  public SessionService(Authenticator authenticator, List<Endpoint> endpoints, Shared shared) {
+  public SessionService(Authenticator authenticator, Shared shared) {
     this.authenticator = authenticator;
-    this.endpoints = endpoints.stream().collect(Collectors.toMap(Endpoint::name, each -> each));
     this.shared = shared;
     this.backends = new Backends(shared.clock());
   }
@@ -69,7 +67,11 @@ public final class SessionService implements QueryService {
               .formatted(identity.user(), endpoint.name()));
     }
     SettingCatalog catalog =
-        new SettingCatalog(identity.user(), identity.isAdmin(), endpoint.engineNames());
+        new SettingCatalog(
+            identity.user(),
+            identity.isAdmin(),
+            () ->
+                shared.endpoints().byName().getOrDefault(endpoint.name(), endpoint).engineNames());
     Settings settings = new Settings(catalog, request.settings());
     return new Admission(
         identity, authenticator, backends, endpoint, request.protocol(), settings, shared);
@@ -80,6 +82,7 @@ public final class SessionService implements QueryService {
       throw new GatewayException(
           ErrorCode.INSUFFICIENT_PRIVILEGE, "user \"" + identity.user() + "\" may use no endpoint");
     }
+    Map<String, Endpoint> endpoints = shared.endpoints().byName();
     // Postgres clients that are given no database name send the user's name as one.
     boolean unnamed =
         requested == null

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Every setting that a session has, with its default. */
 final class SettingCatalog {
@@ -32,7 +33,7 @@ final class SettingCatalog {
 
   private final Map<String, Setting> settings = new TreeMap<>();
 
-  SettingCatalog(String user, boolean admin, List<String> engines) {
+  SettingCatalog(String user, boolean admin, Supplier<List<String>> engines) {
     reported(APPLICATION_NAME, "", SettingChecks::applicationName, "The client's name for itself");
     reported("client_encoding", "UTF8", SettingChecks::encoding, "The client's character set");
     reported("DateStyle", "ISO, MDY", SettingChecks::dateStyle, "How dates are written");
@@ -47,7 +48,11 @@ final class SettingCatalog {
     reported("server_encoding", "UTF8", fixed(), "The character set of stored text");
     reported("server_version", POSTGRES_VERSION, fixed(), "The PostgreSQL release");
 
-    quiet(ENGINE, "", (name, value) -> engine(name, value, engines), "The pinned engine, if any");
+    quiet(
+        ENGINE,
+        "",
+        (name, value) -> engine(name, value, engines.get()),
+        "The pinned engine, if any");
     quiet(APPROVAL_WAIT, "on", SettingChecks::flag, "Whether a statement waits for its approval");
     quiet(SEARCH_PATH, "\"$user\", public", SettingChecks::searchPath, "Where tables are sought");
     quiet(STATEMENT_TIMEOUT, "0", SettingChecks::time, "How long a statement may work");

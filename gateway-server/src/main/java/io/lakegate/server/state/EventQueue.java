@@ -65,7 +65,7 @@ public final class EventQueue {
     }
   }
 
-  long dropped() {
+  public long dropped() {
     return dropped.get();
   }
 }

@@ -5,10 +5,16 @@ import static io.lakegate.server.state.StoredForms.micros;
 
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryEvent;
+import io.lakegate.api.query.QueryTrace;
+import io.lakegate.server.http.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -37,7 +43,8 @@ public final class QueryHistory {
       Duration duration,
       double cost,
       double baselineCost,
-      @Nullable String route) {}
+      @Nullable String route,
+      QueryTrace trace) {}
 
   QueryHistory(StateDatabase database, Retention retention, Clock clock) {
     this.database = database;
@@ -55,6 +62,7 @@ public final class QueryHistory {
               insertQueries(transaction, first, events);
               insertReads(transaction, first, events);
               Ledger.add(transaction, events);
+              EngineUse.add(transaction, events);
               trim(transaction);
             });
   }
@@ -63,33 +71,62 @@ public final class QueryHistory {
     database.jdbi().useTransaction(this::trim);
   }
 
+  /** Without their traces. */
   public Stream<Entry> newestFirst() {
-    return database.newestFirst(
-        "queries",
-        (row, context) ->
-            new Entry(
-                row.getString("id"),
-                StoredForms.instant(row, "started_at"),
-                StoredForms.caller(row),
-                row.getString("sql_text"),
-                row.getString("fingerprint"),
-                row.getString("shape"),
-                row.getString("engine"),
-                row.getString("status"),
-                row.getString("sql_state"),
-                row.getLong("row_count"),
-                row.getLong("file_count"),
-                row.getLong("byte_count"),
-                StoredForms.duration(row),
-                row.getDouble("estimated_cost"),
-                row.getDouble("baseline_cost"),
-                row.getString("route")));
+    return database.newestFirst("queries", (row, context) -> entry(row, QueryTrace.NONE));
+  }
+
+  /** Matching statements whose row numbers are below a bound, newest first, with those numbers. */
+  public List<Map.Entry<Long, Entry>> page(QueryFilter filter, long below, int limit) {
+    return traced(filter.selection(), below, limit);
+  }
+
+  public Optional<Entry> find(String id) {
+    return traced(new Selection("queries").whereEqual("id", id), Long.MAX_VALUE, 1).stream()
+        .findFirst()
+        .map(Map.Entry::getValue);
+  }
+
+  private List<Map.Entry<Long, Entry>> traced(Selection selection, long below, int limit) {
+    return database.read(
+        handle -> selection.page(handle, below, limit, (row, context) -> entry(row, trace(row))));
+  }
+
+  private static QueryTrace trace(ResultSet row) throws SQLException {
+    String json = row.getString("trace_json");
+    return json == null ? QueryTrace.NONE : Json.parse(json, QueryTrace.class);
+  }
+
+  private static Entry entry(ResultSet row, QueryTrace trace) throws SQLException {
+    return new Entry(
+        row.getString("id"),
+        StoredForms.instant(row, "started_at"),
+        StoredForms.caller(row),
+        row.getString("sql_text"),
+        row.getString("fingerprint"),
+        row.getString("shape"),
+        row.getString("engine"),
+        row.getString("status"),
+        row.getString("sql_state"),
+        row.getLong("row_count"),
+        row.getLong("file_count"),
+        row.getLong("byte_count"),
+        StoredForms.duration(row),
+        row.getDouble("estimated_cost"),
+        row.getDouble("baseline_cost"),
+        row.getString("route"),
+        trace);
   }
 
   private static void insertQueries(Handle transaction, long first, List<QueryEvent> events) {
     try (PreparedBatch batch =
         transaction.prepareBatch(
-            "INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+            """
+            INSERT INTO queries (seq, id, started_at, user_name, endpoint, protocol, application,
+              sql_text, fingerprint, shape, engine, status, sql_state, row_count, file_count,
+              byte_count, duration, estimated_cost, baseline_cost, route, trace_json)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            """)) {
       long seq = first;
       for (QueryEvent event : events) {
         batch.add(
@@ -112,7 +149,8 @@ public final class QueryHistory {
             micros(event.duration()),
             event.cost(),
             event.baselineCost(),
-            event.route());
+            event.route(),
+            Json.text(event.trace()));
       }
       batch.execute();
     }

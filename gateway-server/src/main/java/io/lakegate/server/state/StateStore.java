@@ -20,6 +20,7 @@ public final class StateStore implements AutoCloseable {
   private static final long AUDIT_WAITING_CHARS = 16_000_000;
 
   private final StateDatabase database;
+  private final Clock clock;
   private final QueryHistory queries;
   private final EventQueue events;
   private final AuditTrail audit;
@@ -40,6 +41,7 @@ public final class StateStore implements AutoCloseable {
         config.postgres() == null
             ? StateDatabase.openSqlite(sqliteFile.get())
             : StateDatabase.openPostgres(config.postgres());
+    this.clock = clock;
     queries = new QueryHistory(database, config.queries(), clock);
     audit = new AuditTrail(database, clock, AUDIT_WAITING_CHARS);
     approvals = new StoredApprovals(database, clock);
@@ -95,6 +97,26 @@ public final class StateStore implements AutoCloseable {
 
   public StoredMasks masks() {
     return new StoredMasks(database);
+  }
+
+  public StoredSettings settings() {
+    return new StoredSettings(database, clock);
+  }
+
+  public StoredJobs jobs() {
+    return new StoredJobs(database, clock);
+  }
+
+  public StoredAlerts alerts() {
+    return new StoredAlerts(database);
+  }
+
+  public EngineUse engineUse() {
+    return new EngineUse(database);
+  }
+
+  public TableUse tableUse() {
+    return new TableUse(database);
   }
 
   public StoredWorkload workload() {

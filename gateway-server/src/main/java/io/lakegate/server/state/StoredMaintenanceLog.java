@@ -5,11 +5,15 @@ import static io.lakegate.server.state.StoredForms.labelled;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.MaintenanceLog;
+import io.lakegate.api.table.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's events. Each table keeps its newest thousand. */
 public final class StoredMaintenanceLog implements MaintenanceLog {
@@ -51,6 +55,32 @@ public final class StoredMaintenanceLog implements MaintenanceLog {
 
   public Stream<MaintenanceEvent> newestFirst() {
     return database.newestFirst("maintenance_events", (row, context) -> event(row));
+  }
+
+  /** Matching events whose row numbers are below a bound, newest first, with those numbers. */
+  public List<Map.Entry<Long, MaintenanceEvent>> page(
+      @Nullable TableName table,
+      MaintenanceEvent.@Nullable Operation operation,
+      MaintenanceEvent.@Nullable Status status,
+      long below,
+      int limit) {
+    Selection selection =
+        new Selection("maintenance_events")
+            .whereEqual("operation", operation == null ? null : operation.label())
+            .whereEqual("status", status == null ? null : status.label());
+    if (table != null) {
+      selection
+          .where("catalog_name = ?", table.catalog())
+          .where("schema_name = ?", table.schema())
+          .where("table_name = ?", table.name());
+    }
+    return database.read(
+        handle -> selection.page(handle, below, limit, (row, context) -> event(row)));
+  }
+
+  public void removeBefore(Instant oldest) {
+    String sql = "DELETE FROM maintenance_events WHERE started_at < ?";
+    database.write(transaction -> transaction.execute(sql, StoredForms.micros(oldest)));
   }
 
   private static void insert(Handle transaction, MaintenanceEvent event) {

@@ -5,13 +5,13 @@ import static io.lakegate.api.type.DataType.DATE;
 import static io.lakegate.api.type.DataType.DOUBLE;
 import static io.lakegate.api.type.DataType.TEXT;
 
-import io.lakegate.routing.EngineTracker;
 import io.lakegate.server.pipeline.PooledEngine;
 import io.lakegate.server.state.Ledger;
 import io.lakegate.server.system.SystemTable.Field;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** {@code system.spend} and {@code system.engines}. */
 final class RoutingTables {
@@ -30,30 +30,20 @@ final class RoutingTables {
           new Field<>("engine", TEXT, engine -> engine.name()),
           new Field<>(
               "dialect", TEXT, engine -> engine.engine().dialect().name().toLowerCase(Locale.ROOT)),
-          new Field<>("state", TEXT, RoutingTables::state),
+          new Field<>("state", TEXT, engine -> engine.state().name().toLowerCase(Locale.ROOT)),
           new Field<>("problem", TEXT, engine -> engine.problem()),
           new Field<>("running", BIGINT, engine -> (long) engine.tracker().status().running()),
           new Field<>("queued", BIGINT, engine -> (long) engine.tracker().status().queued()));
 
   private RoutingTables() {}
 
-  static Map<String, SystemTable<?>> of(Ledger ledger, List<PooledEngine> engines) {
+  static Map<String, SystemTable<?>> of(Ledger ledger, Supplier<List<PooledEngine>> engines) {
     return Map.of(
         "spend",
         new SystemTable<>(
             viewer -> ledger.entries().stream().filter(entry -> viewer.maySee(entry.user())),
             SPEND),
         "engines",
-        new SystemTable<>(viewer -> engines.stream(), ENGINES));
-  }
-
-  private static String state(PooledEngine engine) {
-    EngineTracker.Status status = engine.tracker().status();
-    if (status.draining()) {
-      return status.running() > 0 ? "draining" : "drained";
-    } else if (engine.problem() != null) {
-      return "down";
-    }
-    return status.breakerOpen() ? "failing" : "up";
+        new SystemTable<>(viewer -> engines.get().stream(), ENGINES));
   }
 }

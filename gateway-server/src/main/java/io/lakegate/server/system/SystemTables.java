@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +99,7 @@ public final class SystemTables {
 
   public SystemTables(
       StateStore state,
-      List<PooledEngine> engines,
+      Supplier<List<PooledEngine>> engines,
       Lakehouse lakehouse,
       MaintenanceAgent agent,
       DataGuards guards) {

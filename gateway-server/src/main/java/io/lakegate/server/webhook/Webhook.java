@@ -14,7 +14,9 @@ public record Webhook(URI url, Set<Event> events, @Nullable String secret) {
   /** What can be announced. */
   public enum Event {
     APPROVAL_REQUESTED("approval.requested"),
-    APPROVAL_DECIDED("approval.decided");
+    APPROVAL_DECIDED("approval.decided"),
+    INSIGHT_CRITICAL("insight.critical"),
+    JOB_FAILED("job.failed");
 
     private final String label;
 
