@@ -35,6 +35,7 @@ public final class AdminServer implements AutoCloseable {
   private static final int HEADER_BYTES = 48 << 10;
 
   private final Gatekeeper gatekeeper;
+  private final HttpLimits limits;
   private final List<ApiRoute> routes = new ArrayList<>();
   private final Javalin app;
 
@@ -45,6 +46,7 @@ public final class AdminServer implements AutoCloseable {
       List<ApiRoute> served,
       BooleanSupplier ready) {
     this.gatekeeper = gatekeeper;
+    this.limits = new HttpLimits(access.limits());
     routes.add(
         ApiRoute.get("/healthz", Clearance.OPEN, "Whether the process is alive")
             .writes(TEXT, call -> call.context().result("ok\n")));
@@ -64,7 +66,7 @@ public final class AdminServer implements AutoCloseable {
             config -> {
               configure(config);
               config.jetty.addConnector(
-                  (server, http) -> connector(server, http, address, access.tls()));
+                  (server, http) -> limits.applyTo(connector(server, http, address, access.tls())));
             });
   }
 
@@ -79,7 +81,7 @@ public final class AdminServer implements AutoCloseable {
       CookieStore cookies,
       List<ApiRoute> routes,
       BooleanSupplier ready) {
-    Gatekeeper gatekeeper = new Gatekeeper(access.authenticator(), cookies, Clock.systemUTC());
+    Gatekeeper gatekeeper = new Gatekeeper(access, cookies, Clock.systemUTC());
     AdminServer server = new AdminServer(address, access, gatekeeper, routes, ready);
     server.app.start();
     return server;
@@ -102,7 +104,7 @@ public final class AdminServer implements AutoCloseable {
     config.jetty.modifyServer(
         server -> {
           server.setErrorHandler(Failures::malformed);
-          server.setHandler(new SizeLimitHandler(ApiRoute.MAX_BODY, -1));
+          server.setHandler(new SizeLimitHandler(limits.bodyBytes(), -1));
         });
     config.routes.before(
         context ->

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.javalin.http.Cookie;
 import io.javalin.http.SameSite;
+import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Authenticator;
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.access.Peer;
@@ -37,6 +38,8 @@ final class Gatekeeper {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Authenticator authenticator;
+  private final HttpLimits limits;
+  private final boolean tlsRequired;
   private final CookieStore cookies;
   private final Clock clock;
 
@@ -45,8 +48,10 @@ final class Gatekeeper {
 
   record Session(String user, Clearance role, @Nullable String csrfToken) {}
 
-  Gatekeeper(Authenticator authenticator, CookieStore cookies, Clock clock) {
-    this.authenticator = authenticator;
+  Gatekeeper(Access access, CookieStore cookies, Clock clock) {
+    this.authenticator = access.authenticator();
+    this.limits = new HttpLimits(access.limits());
+    this.tlsRequired = access.tls() != null && access.tls().required();
     this.cookies = cookies;
     this.clock = clock;
   }
@@ -70,6 +75,11 @@ final class Gatekeeper {
     if (needed == Clearance.OPEN) {
       return;
     }
+    // Before credentials are asked for, and for a cookie too.
+    if (tlsRequired && !request.isSecure()) {
+      throw Problem.forbidden("This server requires TLS; use https://.");
+    }
+    limits.refuseIfCrowded(request);
     String header = request.getHeader("Authorization");
     Identity identity = header == null ? byCookie(request) : byHeader(header, peer(request));
     require(identity, needed);

@@ -7,20 +7,16 @@ import io.grpc.netty.InternalProtocolNegotiators;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.access.Tls;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import io.netty.handler.codec.http2.Http2Error;
-import io.netty.handler.codec.http2.Http2FrameTypes;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import io.netty.util.AsciiString;
 import java.io.UncheckedIOException;
 import java.net.SocketAddress;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +84,11 @@ final class Doorway implements InternalProtocolNegotiator.ProtocolNegotiator {
     }
   }
 
+  /** Each call is refused, not the socket, which gRPC clients would try a thousand times over. */
+  boolean requiresTls() {
+    return tlsRequired;
+  }
+
   /** Null if the socket has closed. */
   @Nullable Link link(SocketAddress client) {
     return links.get(client);
@@ -135,19 +136,9 @@ final class Doorway implements InternalProtocolNegotiator.ProtocolNegotiator {
             });
   }
 
-  /** An empty SETTINGS frame, and a GOAWAY whose text gRPC clients put in their error. */
-  private static ByteBuf goAway(String reason) {
-    byte[] text = reason.getBytes(StandardCharsets.US_ASCII);
-    ByteBuf out = Unpooled.buffer();
-    out.writeMedium(0).writeByte(Http2FrameTypes.SETTINGS).writeByte(0).writeInt(0);
-    out.writeMedium(8 + text.length).writeByte(Http2FrameTypes.GO_AWAY).writeByte(0).writeInt(0);
-    return out.writeInt(0).writeInt((int) Http2Error.INADEQUATE_SECURITY.code()).writeBytes(text);
-  }
-
   private final class FirstByte extends ByteToMessageDecoder {
     private final GrpcHttp2ConnectionHandler grpc;
     private final List<Object> heldEvents = new ArrayList<>();
-    private boolean refused;
 
     FirstByte(GrpcHttp2ConnectionHandler grpc) {
       this.grpc = grpc;
@@ -166,18 +157,7 @@ final class Doorway implements InternalProtocolNegotiator.ProtocolNegotiator {
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-      if (refused) {
-        in.skipBytes(in.readableBytes());
-        return;
-      }
       boolean encrypted = in.getByte(in.readerIndex()) == TLS_HANDSHAKE;
-      if (!encrypted && tlsRequired) {
-        // Before any call is made, so that no password has been sent in the clear.
-        refused = true;
-        in.skipBytes(in.readableBytes());
-        context.writeAndFlush(goAway("this server requires TLS; connect with encryption"));
-        return;
-      }
       ChannelHandler chosen = (encrypted && secure != null ? secure : plain).newHandler(grpc);
       context.pipeline().addAfter(context.name(), null, chosen);
       heldEvents.forEach(context::fireUserEventTriggered);

@@ -91,6 +91,13 @@ final class Gatekeeper implements ServerInterceptor {
     if (link == null) {
       throw Status.UNAVAILABLE.withDescription("the connection has closed").asRuntimeException();
     }
+    Peer peer =
+        new Peer(
+            client.getAddress(), call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION) != null);
+    if (doorway.requiresTls() && !peer.encrypted()) {
+      throw new GatewayException(ErrorCode.TLS_REQUIRED, "this server requires TLS")
+          .withHint("Connect with encryption.");
+    }
     Matcher given = CREDENTIALS.matcher(Objects.toString(headers.get(AUTHORIZATION), ""));
     if (!given.matches()) {
       throw new GatewayException(ErrorCode.INVALID_AUTHORIZATION, "the call has no credentials")
@@ -101,9 +108,6 @@ final class Gatekeeper implements ServerInterceptor {
     if (!basic && Logins.isToken(secret)) {
       return logins.byToken(secret, link, this::isValid);
     }
-    Peer peer =
-        new Peer(
-            client.getAddress(), call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION) != null);
     Identity identity = basic ? checkBasic(peer, secret) : authenticator.checkToken(peer, secret);
     if (basic && "Handshake".equals(call.getMethodDescriptor().getBareMethodName())) {
       Login login = logins.withNewToken(identity, link, headers.get(ENDPOINT));
