@@ -39,7 +39,7 @@ public final class TestGateway implements AutoCloseable {
   /** Starting again on the same folder, after {@link #close}, is a restart. */
   public static TestGateway start(Path folder, String yaml) {
     String users = yaml.contains("users:") ? "" : USERS;
-    String text = "listen: {postgres: 0, admin: 0}\n" + users + yaml;
+    String text = "listen: {postgres: 0, admin: 0}\n" + users + TestState.yaml(folder, yaml) + yaml;
     return new TestGateway(Gateway.start(ConfigFile.parse(text, folder).config()));
   }
 

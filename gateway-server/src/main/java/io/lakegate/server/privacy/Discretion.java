@@ -69,7 +69,17 @@ public final class Discretion {
       lake.called(call).forEach(name -> lake.unguarded().state(name).ifPresent(tables::add));
     }
     for (TableState table : tables) {
-      TableIdentity identity = lake.guards().identity(table);
+      TableIdentity identity;
+      try {
+        identity = lake.guards().identity(table);
+      } catch (GatewayException e) {
+        if (e.code() != ErrorCode.STATE_UNAVAILABLE) {
+          throw e;
+        }
+        // Only others' masks are in question here, so the statement runs and no constant is kept.
+        sensitiveTypes.addAll(EnumSet.allOf(Type.TypeID.class));
+        continue;
+      }
       TableGuard guard = identity.under(lake.guards().everything());
       for (Schema schema : identity.schemas()) {
         for (NestedField column : schema.columns()) {

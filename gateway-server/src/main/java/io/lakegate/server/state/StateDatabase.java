@@ -18,6 +18,7 @@ import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.AbstractArgumentFactory;
@@ -50,6 +51,7 @@ final class StateDatabase implements AutoCloseable {
     this.pool = pool;
     this.server = server;
     this.jdbi = Jdbi.create((ConnectionFactory) this::connection).registerArgument(new Texts());
+    jdbi.setHandleCallbackDecorator(StateDatabase::namingOutages);
   }
 
   static StateDatabase openSqlite(Path file) {
@@ -123,11 +125,31 @@ final class StateDatabase implements AutoCloseable {
     return settings;
   }
 
-  private Connection connection() throws SQLException {
+  /** Gives every store's callers one error for a connection that breaks under them. */
+  private static <R, X extends Exception> HandleCallback<R, X> namingOutages(
+      HandleCallback<R, X> work) {
+    return handle -> {
+      try {
+        return work.withHandle(handle);
+      } catch (JdbiException e) {
+        if (e.getCause() instanceof SQLException cause
+            && String.valueOf(cause.getSQLState()).matches("(08|57).*")) {
+          throw unavailable(cause);
+        }
+        throw e;
+      }
+    };
+  }
+
+  private Connection connection() {
     if (!isUp()) {
       throw unavailable(null);
     }
-    return pool.getConnection();
+    try {
+      return pool.getConnection();
+    } catch (SQLException e) {
+      throw unavailable(e);
+    }
   }
 
   /** False from shortly after its server stops answering until shortly after it is back. */
