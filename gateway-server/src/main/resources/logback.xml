@@ -18,6 +18,9 @@
   <!-- These advise on defaults, at every attempt to connect. -->
   <logger name="org.apache.iceberg.rest.auth.AuthManagers" level="ERROR"/>
   <logger name="org.apache.iceberg.rest.auth.OAuth2Manager" level="ERROR"/>
+  <!-- These print a stack trace when a client cancels, or sends what it is then told is wrong. -->
+  <logger name="io.grpc.netty" level="ERROR"/>
+  <logger name="io.modelcontextprotocol" level="OFF"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>

@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
       CompactionBenchmark.class,
       GradingBenchmark.class,
       WriterBenchmark.class,
+      StreamingBenchmark.class,
       RoutingBenchmark.class
     })
 public final class Benchmarks {

@@ -1,0 +1,117 @@
+package io.lakegate.loadtest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.server.AdminPassword;
+import io.lakegate.server.cli.Main;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** A gateway in a JVM of its own, so that its memory can be told from its clients'. */
+final class GatewayProcess implements AutoCloseable {
+  static final String USER = "reader";
+
+  private final Process process;
+  private final String password;
+  private final Map<String, String> announced = new HashMap<>();
+
+  private GatewayProcess(Process process, String password) {
+    this.process = process;
+    this.password = password;
+  }
+
+  /** The whole heap is resident from the start, so any growth is native memory. */
+  static GatewayProcess start(Path folder, int heapMegabytes) throws IOException {
+    String password = AdminPassword.generate();
+    Path config =
+        Files.writeString(
+            folder.resolve("lakegate.yaml"),
+            "listen: {postgres: 0, admin: 0}%nusers: {%s: {password: \"%s\"}}%n"
+                .formatted(USER, password));
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(
+        List.of(
+            "-Xms" + heapMegabytes + "m",
+            "-Xmx" + heapMegabytes + "m",
+            "-XX:+AlwaysPreTouch",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName(),
+            "serve",
+            "--config",
+            config.toString()));
+    GatewayProcess gateway =
+        new GatewayProcess(
+            new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start(),
+            password);
+    gateway.readAnnouncement();
+    return gateway;
+  }
+
+  private void readAnnouncement() throws IOException {
+    BufferedReader out = process.inputReader(StandardCharsets.UTF_8);
+    while (!announced.containsKey("Health")) {
+      String line = out.readLine();
+      if (line == null) {
+        throw new IOException("the gateway did not start");
+      }
+      String[] parts = line.strip().split(": +", 2);
+      announced.put(parts[0], parts[parts.length - 1]);
+    }
+  }
+
+  String password() {
+    return password;
+  }
+
+  /** The JDBC address that the gateway printed under a protocol's name. */
+  String url(String protocol) {
+    return requireNonNull(announced.get(protocol), protocol).replaceFirst(" .*", "");
+  }
+
+  Connection connect(String protocol) throws SQLException {
+    return DriverManager.getConnection(url(protocol), USER, password);
+  }
+
+  long residentMegabytes() {
+    try {
+      Process ps =
+          new ProcessBuilder("ps", "-o", "rss=", "-p", Long.toString(process.pid())).start();
+      try (InputStream out = ps.getInputStream()) {
+        return Long.parseLong(new String(out.readAllBytes(), StandardCharsets.US_ASCII).strip())
+            / 1024;
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    try {
+      if (!process.waitFor(1, TimeUnit.MINUTES)) {
+        process.destroyForcibly();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
