@@ -71,9 +71,10 @@ public final class Rewrites {
                       run(
                           job.isDryRun() ? wanted : wanted.first(Proposal.BYTES_PER_COMMIT),
                           report);
-                  result.ifPresent(
+                  result.ifPresentOrElse(
                       done ->
-                          done.done().groups().forEach(group -> left.remove(key(group.input()))));
+                          done.done().groups().forEach(group -> left.remove(key(group.input()))),
+                      left::clear);
                   return result.filter(done -> !done.conflicted().isEmpty()).isPresent();
                 });
       } catch (GatewayException e) {
@@ -85,13 +86,13 @@ public final class Rewrites {
       if (conflicted && ++conflicts < ATTEMPTS) {
         Workshop.pause(FIRST_BACK_OFF.multipliedBy(1L << (conflicts - 1)), job.cancellation);
       }
-    } while (!job.isDryRun() && !left.isEmpty() && conflicts < ATTEMPTS);
+    } while (!left.isEmpty() && conflicts < ATTEMPTS);
     return new Totals(
         files,
         bytes,
         addedFiles,
         removedDeletes,
-        job.isDryRun() ? 0 : left.values().stream().mapToLong(count -> count).sum());
+        left.values().stream().mapToLong(count -> count).sum());
   }
 
   TableFiles rewritable() {
