@@ -45,12 +45,21 @@ endpoints:
     catalog: lake
     engines: [local]
     priority: 10   # waits behind the others, whose priority is 50
-    guards: {read-only: true}
+    guards:
+      read-only: true
+      max-scan: 10 GB
+      max-rows: 10000
+      budgets: [{scan: 1 TB, per: 1d}]   # for each user
+      approval: {scan-above: 1 GB}       # an admin or an approver grants these
 
 routing-rules:
   - {name: closed, when: {endpoint: agents, table: "lake.hr.*"}, deny: "HR tables are closed"}
 
+# webhooks: [{url: "https://chat.example.com/hooks/TOKEN"}]
+
 state:
+  # url: "jdbc:postgresql://db.example.com/lakegate"   # for replicas; the default is SQLite
+  keep-audit-for: 90d
   keep-queries-for: 30d
 
 maintenance:
