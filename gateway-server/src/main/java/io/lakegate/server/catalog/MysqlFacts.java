@@ -19,12 +19,13 @@ public record MysqlFacts(
   public static final String CHARACTER_SET = "utf8mb4";
   public static final String COLLATION = "utf8mb4_bin";
 
-  /** {@code sql} is null while the connection is idle. */
+  /** {@code sql} is null unless the connection is busy and belongs to this user. */
   public record Connection(
       long id,
       String user,
       String host,
       @Nullable String database,
       long seconds,
+      boolean busy,
       @Nullable String sql) {}
 }

@@ -43,9 +43,9 @@ final class MysqlServerRows {
         .with("USER", connection.user())
         .with("HOST", connection.host())
         .with("DB", connection.database())
-        .with("COMMAND", connection.sql() == null ? "Sleep" : "Query")
+        .with("COMMAND", connection.busy() ? "Query" : "Sleep")
         .with("TIME", connection.seconds())
-        .with("STATE", connection.sql() == null ? "" : "executing")
+        .with("STATE", connection.busy() ? "executing" : "")
         .with("INFO", connection.sql());
   }
 

@@ -1,6 +1,7 @@
 package io.lakegate.server.session;
 
 import io.lakegate.agent.store.MaintenanceEvent.Status;
+import io.lakegate.api.access.Identity;
 import io.lakegate.api.session.MysqlService;
 import io.lakegate.api.session.MysqlSession;
 import io.lakegate.api.session.Outcome;
@@ -11,7 +12,6 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.server.catalog.MysqlFacts;
 import io.lakegate.server.pipeline.LiteralRows;
-import io.lakegate.server.pipeline.NativeStatement;
 import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -132,9 +132,6 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
 
   /** Drivers read variables between an application's statements, which begins no transaction. */
   private boolean touchesLake(ParsedStatement statement, List<DataType> types) {
-    if (statement instanceof NativeStatement) {
-      return true;
-    }
     Statement bound = shared.pipeline().describe(this, statement, types).statement();
     return !(bound instanceof Statement.SessionCommand || bound instanceof Statement.CatalogQuery);
   }
@@ -261,15 +258,26 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
     super.wrote();
   }
 
+  boolean isBusy() {
+    return activity.sql() != null;
+  }
+
   MysqlService.Link link() {
     return link;
   }
 
-  MysqlFacts.Connection activity() {
+  /** A statement's text may hold values that a mask hides, so only its own user gets it. */
+  MysqlFacts.Connection activity(Identity asker) {
     Activity now = activity;
     long seconds = Duration.between(now.since(), shared.clock().instant()).toSeconds();
     return new MysqlFacts.Connection(
-        link.id(), identity().user(), link.address(), database, seconds, now.sql());
+        link.id(),
+        identity().user(),
+        link.address(),
+        database,
+        seconds,
+        now.sql() != null,
+        asker.user().equals(identity().user()) ? now.sql() : null);
   }
 
   @Override

@@ -53,12 +53,20 @@ public final class MysqlSessions implements MysqlService {
     }
     Map<String, String> settings = new HashMap<>(request.settings());
     settings.put(SettingCatalog.SEARCH_PATH, "");
-    MysqlGatewaySession session =
-        new MysqlGatewaySession(
-            sessions.admit(
-                new SessionRequest(identity, request.endpoint(), request.protocol(), settings)),
-            link,
-            this);
+    Admission admission =
+        sessions.admit(
+            new SessionRequest(identity, request.endpoint(), request.protocol(), settings));
+    // MySQL's drivers splice values into the text with backslashes, which an engine may misread.
+    if (admission.endpoint().policy().nativeSql()) {
+      throw new GatewayException(
+              ErrorCode.FEATURE_NOT_SUPPORTED,
+              "Endpoint '"
+                  + admission.endpoint().name()
+                  + "' takes native SQL, which MySQL drivers do not quote safely")
+          .withHint(
+              "Connect to it by the Postgres protocol, or log in as user#endpoint with another.");
+    }
+    MysqlGatewaySession session = new MysqlGatewaySession(admission, link, this);
     open.put(link.id(), session);
     return session;
   }
@@ -79,7 +87,7 @@ public final class MysqlSessions implements MysqlService {
   List<MysqlFacts.Connection> connections(Identity asker) {
     return open.values().stream()
         .filter(each -> mayManage(asker, each))
-        .map(MysqlGatewaySession::activity)
+        .map(each -> each.activity(asker))
         .toList();
   }
 
@@ -99,7 +107,6 @@ public final class MysqlSessions implements MysqlService {
         "Uptime", String.valueOf(Duration.between(started, clock.instant()).toSeconds()),
         "Threads_connected", String.valueOf(open.size()),
         "Threads_running",
-            String.valueOf(
-                open.values().stream().filter(each -> each.activity().sql() != null).count()));
+            String.valueOf(open.values().stream().filter(MysqlGatewaySession::isBusy).count()));
   }
 }

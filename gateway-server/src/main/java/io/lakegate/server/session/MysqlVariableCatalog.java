@@ -86,6 +86,7 @@ final class MysqlVariableCatalog {
         "innodb_lock_wait_timeout");
     withoutEffect("GROUP_CONCAT is never cut", "4294967295", NUMBER, "group_concat_max_len");
     withoutEffect("statistics are always current", "0", NUMBER, "information_schema_stats_expiry");
+    withoutEffect("the engines plan queries", "", TEXT, "optimizer_switch");
     withoutEffect("there is no binary log", "0", FLAG, "sql_log_bin");
     withoutEffect("every warning is kept", "1", FLAG, "sql_notes", "sql_warnings");
     withoutEffect(
@@ -113,6 +114,9 @@ final class MysqlVariableCatalog {
     fixed("max_prepared_stmt_count", limits.preparedStatements());
     fixed("connect_timeout", limits.loginTimeout().toSeconds());
     fixed("have_ssl", tls ? "YES" : "DISABLED");
+    fixed("default_authentication_plugin", "caching_sha2_password");
+    fixed("hostname", "lakegate");
+    fixed("server_id", 0);
     fixed("gtid_mode", "OFF");
     fixed("socket", "");
     for (String off :

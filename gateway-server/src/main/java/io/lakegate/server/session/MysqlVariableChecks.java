@@ -25,14 +25,15 @@ final class MysqlVariableChecks {
       "ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION";
   static final String NO_BACKSLASH_ESCAPES = "NO_BACKSLASH_ESCAPES";
 
-  /** The first three change the syntax. The others ask for what holds in any case. */
+  /** The first three change the syntax. With the others, the strict checks hold as ever. */
   private static final List<String> MODES =
       List.of(
           ("PIPES_AS_CONCAT,ANSI_QUOTES,"
                   + NO_BACKSLASH_ESCAPES
                   + ","
                   + DEFAULT_MODES
-                  + ",STRICT_ALL_TABLES,TRADITIONAL,IGNORE_SPACE,NO_AUTO_VALUE_ON_ZERO,NO_DIR_IN_CREATE")
+                  + ",STRICT_ALL_TABLES,TRADITIONAL,IGNORE_SPACE,NO_AUTO_VALUE_ON_ZERO,NO_DIR_IN_CREATE"
+                  + ",ALLOW_INVALID_DATES")
               .split(","));
 
   private static final Pattern OFFSET = Pattern.compile("([+-])(\\d{1,2}):([0-5]\\d)");
@@ -113,7 +114,8 @@ final class MysqlVariableChecks {
         throw invalid(name, mode, String.join(", ", MODES));
       }
     }
-    if (!asked.containsAll(List.of(DEFAULT_MODES.split(",")))) {
+    if (!asked.containsAll(List.of(DEFAULT_MODES.split(",")))
+        || asked.contains("ALLOW_INVALID_DATES")) {
       warn.accept(
           "Statements are checked as in the default strict sql_mode, whatever it is set to");
     }

@@ -63,6 +63,19 @@ record MysqlError(int number, String sqlState, String message) {
       case PROTOCOL_VIOLATION -> new MysqlError(1835, "HY000", text);
       case INVALID_REGULAR_EXPRESSION -> new MysqlError(3685, "HY000", text);
       case IDLE_TIMEOUT -> new MysqlError(4031, "HY000", text);
+      case DATA_EXCEPTION,
+          SUBSTRING_ERROR,
+          INVALID_LOGARITHM_ARGUMENT,
+          INVALID_POWER_ARGUMENT,
+          INVALID_ESCAPE_SEQUENCE ->
+          new MysqlError(1105, "22000", text);
+      case REJECTED_BY_ENGINE,
+          DATATYPE_MISMATCH,
+          CANNOT_COERCE,
+          AMBIGUOUS_FUNCTION,
+          WRONG_OBJECT_TYPE,
+          WINDOWING_ERROR ->
+          new MysqlError(1105, "42000", text);
       default -> new MysqlError(1105, "HY000", text);
     };
   }
