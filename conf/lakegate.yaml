@@ -36,7 +36,12 @@ engines:
 users:
   # A password is plain text, or the output of `lakegate hash-password`.
   ana: {password: "${ANA_PASSWORD}", admin: true}   # may use every endpoint, and sees all history
-  bot: {password: "${BOT_PASSWORD}", endpoints: [agents]}
+  bot: {password: "${BOT_PASSWORD}", endpoints: [agents]}   # or token: for a bearer token
+
+# See docs/security.md for these, and for groups and roles.
+# tls: {certificate: fullchain.pem, key: privkey.pem}   # then required, unless required: false
+# oidc: {issuer: "https://id.example.com", audience: lakegate}
+# limits: {connections: 2000, idle-timeout: 8h}
 
 # A client picks an endpoint by its database name: jdbc:postgresql://127.0.0.1:5433/analytics
 endpoints:

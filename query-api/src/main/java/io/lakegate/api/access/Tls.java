@@ -34,7 +34,7 @@ public final class Tls {
     return keyManager;
   }
 
-  /** If not, one port takes clients with TLS and clients without. */
+  /** If not, each port takes clients with TLS and clients without. */
   public boolean required() {
     return required;
   }
