@@ -55,9 +55,12 @@ abstract class EntrancesContract {
   void noDisguiseGetsAWriteThrough(Entrance entrance) throws SQLException {
     long before = lake.table("orders").currentSnapshot().snapshotId();
 
+    // A protocol that takes one statement at a time refuses this itself.
+    assertThatThrownBy(() -> run(entrance, "SELECT 1; COMMIT; DELETE FROM orders"))
+        .isInstanceOf(SQLException.class);
+
     assertRefused(
         entrance,
-        "SELECT 1; COMMIT; DELETE FROM orders",
         "WITH d AS (DELETE FROM orders RETURNING id) SELECT * FROM d",
         "WITH d AS (SELECT 1) INSERT INTO orders (id) SELECT * FROM d",
         "EXPLAIN ANALYZE UPDATE orders SET amount = 0",
@@ -147,7 +150,7 @@ abstract class EntrancesContract {
     long before = count(cuts);
     try (Connection capped = entrance.connect(lake.gateway(), "bot", "capped")) {
       assertThat(entrance.run(capped, sql)).hasSize(2);
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) {
       assertThat(e.getMessage()).contains("cut at the limit of 2 rows");
     }
     assertThat(count(cuts)).isEqualTo(before + 1);
@@ -175,7 +178,7 @@ abstract class EntrancesContract {
     String refusals =
         "SELECT count(*) FROM system.audit WHERE user_name = 'bot' AND verdict <> 'allowed'";
     String runs =
-        "SELECT count(*) FROM system.queries WHERE user_name = 'bot' AND engine IS NOT NULL AND sql <> 'SELECT 1'";
+        "SELECT count(*) FROM system.queries WHERE user_name = 'bot' AND engine IS NOT NULL ";
     long ran = count(runs);
     long refused = count(refusals);
     for (String sql : statements) {

@@ -80,12 +80,12 @@ record GuardedGateway(TestGateway gateway, TestTrino trino) implements AutoClose
       """;
 
   static GuardedGateway onDuckDb(Path folder) throws SQLException {
-    fill(folder);
-    return new GuardedGateway(start(folder), null);
+    return new GuardedGateway(filled(folder), null);
   }
 
   static GuardedGateway onTrino(Path folder) throws SQLException {
-    fill(folder);
+    // Trino can only attach a catalog that a first run has made.
+    filled(folder).close();
     TestTrino trino = TestTrino.attach("lake", folder.resolve("data/catalogs/lake"));
     String cluster =
         ", cluster: {type: trino, url: \"%s\", properties: {user: lakegate}, catalogs: {lake: %s}}"
@@ -95,16 +95,13 @@ record GuardedGateway(TestGateway gateway, TestTrino trino) implements AutoClose
         trino);
   }
 
-  /** On the lake as it is. */
-  static TestGateway start(Path folder) {
-    return TestGateway.start(folder, CONFIG.formatted(KEY, "", TestGateway.PASSWORD, "local"));
-  }
-
-  private static void fill(Path folder) throws SQLException {
-    try (TestGateway first = start(folder);
-        Connection admin = first.connect()) {
+  private static TestGateway filled(Path folder) throws SQLException {
+    TestGateway gateway =
+        TestGateway.start(folder, CONFIG.formatted(KEY, "", TestGateway.PASSWORD, "local"));
+    try (Connection admin = gateway.connect()) {
       TestGateway.execute(admin, LAKE);
     }
+    return gateway;
   }
 
   Table table(String name) {
