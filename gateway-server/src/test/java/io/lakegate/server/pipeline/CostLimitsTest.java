@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** The read-only guard, the cost guard and the audit trail, as a client meets them. */
-class CostGuardTest {
+class CostLimitsTest {
   private static final String CONFIG =
       """
       engines:
