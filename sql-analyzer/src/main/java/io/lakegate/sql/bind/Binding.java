@@ -86,6 +86,11 @@ public final class Binding {
         : names.stream().filter(written::equalsIgnoreCase).findFirst().orElse(written);
   }
 
+  /** For the faults that the dialects put in different classes. */
+  ErrorCode code(ErrorCode inPostgres, ErrorCode inMysql) {
+    return mysql ? inMysql : inPostgres;
+  }
+
   int newId() {
     return ++lastId;
   }

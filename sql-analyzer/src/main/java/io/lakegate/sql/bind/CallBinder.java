@@ -210,7 +210,8 @@ final class CallBinder {
         && !clause.allowed().contains(Clause.Allowed.AGGREGATES)
         && kind != Routine.Kind.WINDOW) {
       throw new GatewayException(
-          ErrorCode.GROUPING_ERROR, "aggregate functions are not allowed in " + clause.name());
+          binding.code(ErrorCode.GROUPING_ERROR, ErrorCode.WINDOWING_ERROR),
+          "aggregate functions are not allowed in " + clause.name());
     }
     if (call.over() != null && !clause.allowed().contains(Clause.Allowed.WINDOWS)) {
       throw new GatewayException(

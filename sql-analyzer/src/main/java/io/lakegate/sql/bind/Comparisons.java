@@ -59,7 +59,8 @@ final class Comparisons {
   Expr compare(Operator operator, List<Expr> left, List<Expr> right) {
     if (left.size() != right.size() || left.isEmpty()) {
       throw new GatewayException(
-          ErrorCode.SYNTAX_ERROR, "unequal number of entries in row expressions");
+          binding.code(ErrorCode.SYNTAX_ERROR, ErrorCode.CARDINALITY_VIOLATION),
+          "unequal number of entries in row expressions");
     }
     Expr first =
         compare(

@@ -295,13 +295,14 @@ final class FromBinder {
                 .toList();
     List<Expr> conditions = new ArrayList<>();
     List<Scope.Named> columns = new ArrayList<>();
+    List<String> leftNames = left.columns().stream().map(Scope.Named::name).toList();
     for (String name : shared) {
       List<Expr> pair = List.of(usingColumn(left, name, "left"), usingColumn(right, name, "right"));
       DataType type = binding.rules.commonType(pair, "JOIN/USING");
       conditions.add(binding.comparisons.compare(ScanFilter.Operator.EQ, pair.get(0), pair.get(1)));
       columns.add(
           new Scope.Named(
-              name,
+              binding.spelling(name, leftNames),
               kind == From.Kind.FULL
                   ? binding.calls.call("coalesce", pair)
                   : binding.rules.converted(pair.get(kind == From.Kind.RIGHT ? 1 : 0), type)));

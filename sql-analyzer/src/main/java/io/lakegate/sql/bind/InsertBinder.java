@@ -104,7 +104,7 @@ final class InsertBinder {
     if (count > targets.size()
         || ((names != null || (table.mysql() && count > 0)) && count < targets.size())) {
       throw new GatewayException(
-          ErrorCode.SYNTAX_ERROR,
+          table.mysql() ? ErrorCode.VALUE_COUNT_MISMATCH : ErrorCode.SYNTAX_ERROR,
           count > targets.size()
               ? "INSERT has more expressions than target columns"
               : "INSERT has more target columns than expressions");

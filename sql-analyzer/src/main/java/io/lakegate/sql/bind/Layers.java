@@ -112,6 +112,13 @@ final class Layers {
         .ordered(order, -1, 0);
   }
 
+  /** A {@code SELECT DISTINCT} whose sort keys follow from its items without being among them. */
+  static Query.Select distinctWith(Binding binding, Query.Select select, List<Expr> keys) {
+    Exposed rows = expose(binding, select, keys);
+    return Query.Select.of(select.columns(), rows.items(), rows.source(), Expr.Literal.TRUE)
+        .ordered(rows.order(), -1, 0);
+  }
+
   /** The query with each output column passed through a conversion, by its index. */
   static Query converted(Binding binding, Query query, BiFunction<Integer, Expr, Expr> conversion) {
     if (query instanceof Query.With with) {

@@ -109,7 +109,7 @@ record MysqlComparisons(Binding binding) {
     MysqlTimes.Point point = MysqlTimes.point(text, binding.context.timeZone());
     if (point == null) {
       throw new GatewayException(
-          ErrorCode.INVALID_DATETIME_FORMAT, "Incorrect DATETIME value: '" + text + "'");
+          ErrorCode.INCORRECT_VALUE, "Incorrect DATETIME value: '" + text + "'");
     }
     return point.hasClock()
         ? new Expr.Literal(DataType.TIMESTAMP, point.time())

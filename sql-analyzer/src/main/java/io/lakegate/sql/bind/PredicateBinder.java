@@ -69,7 +69,9 @@ final class PredicateBinder {
   Expr scalar(SqlNode node) {
     Query query = subquery(node);
     if (query.columns().size() != 1) {
-      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "subquery must return only one column");
+      throw new GatewayException(
+          binding.code(ErrorCode.SYNTAX_ERROR, ErrorCode.CARDINALITY_VIOLATION),
+          "subquery must return only one column");
     }
     return new Expr.Scalar(query, query.columns().get(0).type());
   }
@@ -159,7 +161,7 @@ final class PredicateBinder {
     Operator operator = quantified.all() ? Operators.negated(written) : written;
     if (left.size() != query.columns().size()) {
       throw new GatewayException(
-          ErrorCode.SYNTAX_ERROR,
+          binding.code(ErrorCode.SYNTAX_ERROR, ErrorCode.CARDINALITY_VIOLATION),
           "subquery has too "
               + (left.size() < query.columns().size() ? "many" : "few")
               + " columns");

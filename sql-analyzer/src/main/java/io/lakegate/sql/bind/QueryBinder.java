@@ -231,11 +231,11 @@ final class QueryBinder {
         : new Expr.Variable(0, query.columns().get(index).type());
   }
 
-  private static void checkWidths(String operator, List<Query> operands) {
+  private void checkWidths(String operator, List<Query> operands) {
     if (operands.stream()
         .anyMatch(operand -> operand.columns().size() != operands.get(0).columns().size())) {
       throw new GatewayException(
-          ErrorCode.SYNTAX_ERROR,
+          binding.code(ErrorCode.SYNTAX_ERROR, ErrorCode.CARDINALITY_VIOLATION),
           "each " + operator.replace(" ALL", "") + " query must have the same number of columns");
     }
   }

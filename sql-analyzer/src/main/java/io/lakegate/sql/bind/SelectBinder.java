@@ -339,8 +339,11 @@ final class SelectBinder {
   private Query.Select distinct(Query.Select select, List<Expr> on) {
     List<Expr> keys = select.order().stream().map(SortKey::value).distinct().toList();
     if (select.distinct() && !select.items().containsAll(keys)) {
+      if (binding.mysql && keys.stream().allMatch(key -> follows(key, select.items()))) {
+        return Layers.distinctWith(binding, select, keys);
+      }
       throw new GatewayException(
-          ErrorCode.INVALID_COLUMN_REFERENCE,
+          binding.code(ErrorCode.INVALID_COLUMN_REFERENCE, ErrorCode.DATA_EXCEPTION),
           "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
     }
     if (on.isEmpty()) {
@@ -353,6 +356,16 @@ final class SelectBinder {
           "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
     }
     return Layers.firstRows(binding, withTypes(select), on, "row_number", 1);
+  }
+
+  /** Whether rows with the same items are sure to have the same value. */
+  private static boolean follows(Expr value, List<Expr> items) {
+    return items.contains(value)
+        || (!(value instanceof Expr.ColumnRef
+                || value instanceof Expr.Aggregate
+                || value instanceof Expr.Subquery
+                || value.isVolatile())
+            && value.children().stream().allMatch(child -> follows(child, items)));
   }
 
   private Query.Select withTypes(Query.Select select) {

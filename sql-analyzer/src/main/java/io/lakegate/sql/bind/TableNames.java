@@ -34,6 +34,14 @@ record TableNames(AnalysisContext context, boolean mysql) {
   }
 
   Found existing(List<String> name, TableVersion version) {
+    if (mysql
+        && name.size() == 2
+        && find(name, version).isEmpty()
+        && !Introspection.isCatalogSchema(name.get(0))
+        && !context.tables().hasSchema(schema(name.subList(0, 1)))) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_SCHEMA, "Unknown database '" + name.get(0) + "'");
+    }
     return find(name, version)
         .orElseThrow(
             () ->

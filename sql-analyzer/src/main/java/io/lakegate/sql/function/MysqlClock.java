@@ -103,7 +103,7 @@ final class MysqlClock {
         || (!type.equals("time")
             && MysqlGeneral.isDate(call, call.argument(0)) != type.equals("date"))) {
       throw new GatewayException(
-          ErrorCode.INVALID_DATETIME_FORMAT,
+          ErrorCode.INCORRECT_VALUE,
           "Incorrect " + type.toUpperCase(Locale.ROOT) + " value: '" + call.text(0) + "'");
     }
     Expr clock = type.equals("time") ? call.call("_as_time", value) : value;

@@ -29,6 +29,11 @@ final class MysqlConversions {
   private static final String ISO_POINT =
       "^[1-9]\\d{3}-\\d\\d-\\d\\d([ T]([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?)?$";
 
+  static final String UNUSUAL_ON_TRINO =
+      "IF($1 IS NOT NULL, CAST("
+          + GeneralFunctions.trinoGivesUp("read a date or a time in this form")
+          + " AS $T))";
+
   private MysqlConversions() {}
 
   static void addTo(MysqlFunctions table) {
@@ -146,10 +151,7 @@ final class MysqlConversions {
     table.block("_iso_timestamp(text) timestamp").both("TRY_CAST($1 AS $T)");
     table
         .block("_unusual_timestamp(text) timestamp")
-        .trino(
-            "IF($1 IS NOT NULL, CAST("
-                + GeneralFunctions.trinoGivesUp("read dates and times that are not in ISO form")
-                + " AS $T))")
+        .trino(UNUSUAL_ON_TRINO)
         .java(MysqlConversions::readTimestamp);
     table
         .block("_read_duration(text) int8")

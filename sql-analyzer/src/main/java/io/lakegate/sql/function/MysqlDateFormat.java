@@ -62,6 +62,7 @@ final class MysqlDateFormat {
     table.scalar("str_to_date(text, text) any").means(MysqlDateScanner::rewrite);
     table
         .block("_scan_timestamp(text, text) timestamp")
+        .trino(MysqlConversions.UNUSUAL_ON_TRINO)
         .java(call -> MysqlDateScanner.scan(call.text(0), call.text(1)));
   }
 

@@ -1,5 +1,7 @@
 package io.lakegate.sql.function;
 
+import static java.util.stream.Collectors.joining;
+
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
@@ -10,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
+import java.time.temporal.TemporalAdjusters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +24,21 @@ import org.jspecify.annotations.Nullable;
  * Reads a text for {@code STR_TO_DATE}. One that does not fit, or names no whole date, gives null.
  */
 final class MysqlDateScanner {
+  private static final Map<String, String> FULL_WIDTH =
+      Map.of(
+          "%Y",
+          "[1-9]\\d{3}",
+          "%m",
+          "\\d\\d",
+          "%d",
+          "\\d\\d",
+          "%H",
+          "([01]\\d|2[0-3])",
+          "%i",
+          "[0-5]\\d",
+          "%s",
+          "[0-5]\\d");
+
   private final String text;
   private final Map<Character, Integer> fields = new HashMap<>();
   private int at;
@@ -32,13 +50,12 @@ final class MysqlDateScanner {
   /** The format decides whether the result is a date, a time or both. */
   static Expr rewrite(Invocation call) {
     List<String> pieces = MysqlDateFormat.pieces(call.text(1));
-    if (pieces.stream()
-        .anyMatch(piece -> "UuVvXxw#@.".indexOf(MysqlDateFormat.letter(piece)) >= 0)) {
-      throw Errors.unsupported("STR_TO_DATE does not take weeks, %#, %@ or %.");
+    if (pieces.stream().anyMatch(piece -> "Uu#@.".indexOf(MysqlDateFormat.letter(piece)) >= 0)) {
+      throw Errors.unsupported("STR_TO_DATE does not take %U, %u, %#, %@ or %.");
     }
     boolean date = pieces.stream().anyMatch(MysqlDateFormat::isOfDate);
     boolean clock = pieces.stream().anyMatch(MysqlDateFormat::isOfClock);
-    Expr point = call.call("_scan_timestamp", call.arguments());
+    Expr point = scanned(call, pieces);
     Expr checked =
         call.writes()
             ? call.sql(
@@ -47,6 +64,40 @@ final class MysqlDateScanner {
                 point)
             : point;
     return call.cast(checked, !clock ? DataType.DATE : date ? DataType.TIMESTAMP : DataType.TIME);
+  }
+
+  /** Any engine can read the texts that have each number of the format in its full width. */
+  private static Expr scanned(Invocation call, List<String> pieces) {
+    Expr inJava = call.call("_scan_timestamp", call.arguments());
+    Map<String, String> parts = new HashMap<>();
+    StringBuilder form = new StringBuilder("^");
+    int position = 1;
+    for (String piece : pieces) {
+      String digits = FULL_WIDTH.get(piece);
+      if (digits == null && !piece.matches("[-/:. T,_]+")) {
+        return inJava;
+      }
+      int width = digits == null ? piece.length() : piece.equals("%Y") ? 4 : 2;
+      parts.put(piece, "_substr($1, " + position + ", " + width + ")");
+      form.append(digits == null ? piece.replace(".", "\\.") : digits);
+      position += width;
+    }
+    if (inJava instanceof Expr.Literal || !parts.keySet().containsAll(List.of("%Y", "%m", "%d"))) {
+      return inJava;
+    }
+    String iso =
+        MysqlDateFormat.pieces("%Y-%m-%d %T").stream()
+            .map(
+                piece ->
+                    piece.startsWith("%") ? parts.getOrDefault(piece, "'00'") : "'" + piece + "'")
+            .collect(joining(" || "));
+    return call.sql(
+        "case when $1 ~ $3 then _iso_timestamp("
+            + iso
+            + ") when $1 ~ '\\d' then _scan_timestamp($1, $2) end",
+        call.argument(0),
+        call.argument(1),
+        Expr.Literal.of(form + "$"));
   }
 
   static @Nullable LocalDateTime scan(String text, String format) {
@@ -93,7 +144,13 @@ final class MysqlDateScanner {
       }
       case 'j' -> number('j', 3);
       case 'M', 'b' -> fields.put('m', name(Month.values(), letter == 'b'));
-      case 'W', 'a' -> name(DayOfWeek.values(), letter == 'a');
+      case 'W', 'a' -> fields.put('w', name(DayOfWeek.values(), letter == 'a'));
+      case 'w' -> {
+        number('w', 1);
+        require(field('w') <= 6);
+      }
+      case 'V', 'v' -> number(letter, 2);
+      case 'X', 'x' -> number(letter, 4);
       case 'H', 'k' -> number('H', 2);
       case 'h', 'I', 'l' -> number('h', 2);
       case 'i' -> number('i', 2);
@@ -156,10 +213,27 @@ final class MysqlDateScanner {
   }
 
   private LocalDate date() {
+    if (fields.containsKey('V') || fields.containsKey('v')) {
+      return inWeek(fields.containsKey('V'));
+    }
     require(field('Y') > 0);
     return field('j') > 0
         ? LocalDate.of(field('Y'), 1, 1).plusDays(field('j') - 1L)
         : LocalDate.of(field('Y'), field('m'), field('d'));
+  }
+
+  /**
+   * The first week of a year starts on its first Sunday, or else it is ISO's, which has 4 January.
+   */
+  private LocalDate inWeek(boolean fromSunday) {
+    int year = field(fromSunday ? 'X' : 'x');
+    int week = field(fromSunday ? 'V' : 'v');
+    require(year > 0 && week >= 1 && week <= 53 && fields.containsKey('w'));
+    DayOfWeek first = fromSunday ? DayOfWeek.SUNDAY : DayOfWeek.MONDAY;
+    return LocalDate.of(year, 1, fromSunday ? 7 : 4)
+        .with(TemporalAdjusters.previousOrSame(first))
+        .plusWeeks(week - 1L)
+        .plusDays(Math.floorMod(field('w') - first.getValue(), 7));
   }
 
   private LocalTime time() {

@@ -295,7 +295,7 @@ final class MysqlGeneral {
             .orElseThrow(
                 () ->
                     new GatewayException(
-                        ErrorCode.UNDEFINED_OBJECT, "Unknown system variable '" + plain + "'"));
+                        ErrorCode.UNDEFINED_VARIABLE, "Unknown system variable '" + plain + "'"));
     if (value.matches("-?\\d{1,18}")) {
       return new Expr.Literal(DataType.BIGINT, Long.valueOf(value));
     }

@@ -15,6 +15,12 @@ import java.util.stream.Stream;
 final class MysqlMath {
   private static final String OVERFLOW = "_fail('22003', 'DOUBLE value is out of range')";
 
+  /**
+   * A quotient of 64-bit integers is typed with this many digits, and its floor is an integer
+   * again.
+   */
+  private static final int WHOLE_DIGITS = 22;
+
   private MysqlMath() {}
 
   static void addTo(MysqlFunctions table) {
@@ -89,12 +95,16 @@ final class MysqlMath {
     if (number.type().kind().isInteger()) {
       return call.cast(number, DataType.BIGINT);
     }
+    if (number.type().is(TypeKind.NUMERIC) && number.type().scale() == 0) {
+      return number;
+    }
     Expr whole =
         number instanceof Expr.Literal literal && literal.value() instanceof BigDecimal value
             ? Expr.Literal.of(
                 value.setScale(0, name.equals("ceil") ? RoundingMode.CEILING : RoundingMode.FLOOR))
             : call.call(name, number);
-    return number.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(number.type()) < 18
+    return number.type().is(TypeKind.NUMERIC)
+            && Numerics.integerDigits(number.type()) <= WHOLE_DIGITS
         ? call.cast(whole, DataType.BIGINT)
         : whole;
   }

@@ -62,6 +62,9 @@ record MysqlError(int number, String sqlState, String message) {
       case READ_ONLY -> new MysqlError(1792, "25006", text);
       case PROTOCOL_VIOLATION -> new MysqlError(1835, "HY000", text);
       case INVALID_REGULAR_EXPRESSION -> new MysqlError(3685, "HY000", text);
+      case INVALID_JSON_TEXT -> new MysqlError(3141, "22032", text);
+      case INCORRECT_VALUE -> new MysqlError(1525, "HY000", text);
+      case VALUE_COUNT_MISMATCH -> new MysqlError(1136, "21S01", text);
       case IDLE_TIMEOUT -> new MysqlError(4031, "HY000", text);
       case DATA_EXCEPTION,
           SUBSTRING_ERROR,
