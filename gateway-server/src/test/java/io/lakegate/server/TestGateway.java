@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.lakegate.server.config.ConfigFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -12,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
@@ -27,8 +31,10 @@ public final class TestGateway implements AutoCloseable {
       "users: {ana: {password: %1$s, admin: true}, bob: {password: %1$s}}\n".formatted(PASSWORD);
 
   private final Gateway gateway;
+  private final Path folder;
 
-  private TestGateway(Gateway gateway) {
+  private TestGateway(Gateway gateway, Path folder) {
+    this.folder = folder;
     this.gateway = gateway;
   }
 
@@ -38,9 +44,30 @@ public final class TestGateway implements AutoCloseable {
 
   /** Starting again on the same folder, after {@link #close}, is a restart. */
   public static TestGateway start(Path folder, String yaml) {
+    return new TestGateway(
+        Gateway.start(ConfigFile.parse(complete(folder, yaml), folder).config()), folder);
+  }
+
+  /** As {@link #start}, from a file that {@link #rewrite} can change. */
+  public static TestGateway following(Path folder, String yaml) throws IOException {
+    ConfigWatcher.Source file = ConfigWatcher.Source.read(write(folder, yaml), Map.of());
+    Gateway gateway = Gateway.start(file.atStart().config());
+    gateway.follow(file);
+    return new TestGateway(gateway, folder);
+  }
+
+  public void rewrite(String yaml) throws IOException {
+    write(folder, yaml);
+  }
+
+  private static Path write(Path folder, String yaml) throws IOException {
+    Path draft = Files.writeString(folder.resolve("draft.yaml"), complete(folder, yaml));
+    return Files.move(draft, folder.resolve("lakegate.yaml"), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static String complete(Path folder, String yaml) {
     String users = yaml.contains("users:") ? "" : USERS;
-    String text = "listen: {postgres: 0, admin: 0}\n" + users + TestState.yaml(folder, yaml) + yaml;
-    return new TestGateway(Gateway.start(ConfigFile.parse(text, folder).config()));
+    return "listen: {postgres: 0, admin: 0}\n" + users + TestState.yaml(folder, yaml) + yaml;
   }
 
   public Gateway gateway() {

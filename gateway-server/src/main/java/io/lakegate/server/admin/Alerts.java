@@ -43,7 +43,7 @@ final class Alerts implements MaintenanceListener {
       }
     }
     int sent = 0;
-    for (LakeRoutes.TableInsight insight : LakeRoutes.ranked(tables, /* forAdmin= */ false)) {
+    for (LakeRoutes.TableInsight insight : LakeRoutes.ranked(tables, /* withValues= */ false)) {
       String subject = subject(insight.table(), insight.kind());
       if (insight.severity() == Severity.CRITICAL) {
         healed.remove(subject);

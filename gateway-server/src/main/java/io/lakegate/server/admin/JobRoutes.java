@@ -94,10 +94,14 @@ final class JobRoutes {
     if (request.dryRun() && !operation.hasDryRun()) {
       throw Problem.badRequest(operation.name() + " has no dry run.");
     }
-    TableName table =
-        operation.name().equals("register_table")
-            ? lookup.name(request.table())
-            : lookup.existing(request.table()).name();
+    // A where argument probes real values, and a registered file could be a hidden table's.
+    if (!visibility.of(call.identity()).seesValues()) {
+      throw Problem.forbidden("A user whose own guards hide data may not start jobs.");
+    }
+    TableName table = lookup.name(request.table());
+    if (!operation.name().equals("register_table")) {
+      lookup.existing(table);
+    }
     JobView job =
         jobs.submit(
             new RunningJob.Order(
@@ -133,7 +137,7 @@ final class JobRoutes {
       throw Problem.conflict("The job has ended.");
     }
     jobs.cancel(job.id());
-    return named(call);
+    return shown(call, named(call));
   }
 
   private JobView named(ApiCall call) {
@@ -148,7 +152,7 @@ final class JobRoutes {
     return job -> visible.test(lookup.name(job.table()));
   }
 
-  private static JobView shown(ApiCall call, JobView job) {
-    return call.identity().isAdmin() ? job : job.forViewer();
+  private JobView shown(ApiCall call, JobView job) {
+    return visibility.of(call.identity()).seesValues() ? job : job.forViewer();
   }
 }

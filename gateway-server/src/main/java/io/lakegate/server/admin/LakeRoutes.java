@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Lists over the whole lake: tables, insights and events. */
 final class LakeRoutes {
@@ -58,8 +57,8 @@ final class LakeRoutes {
             .returnsPage(EventView.class, this::events));
   }
 
-  static List<TableInsight> ranked(List<TableHealth> tables, boolean forAdmin) {
-    return TableSearch.WORST_FIRST.apply(tables, forAdmin).stream()
+  static List<TableInsight> ranked(List<TableHealth> tables, boolean withValues) {
+    return TableSearch.WORST_FIRST.apply(tables, withValues).stream()
         .flatMap(
             table ->
                 table.insights().stream()
@@ -76,42 +75,43 @@ final class LakeRoutes {
   }
 
   private Page<TableSummary> tables(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     TableSearch search =
         new TableSearch(
             call.query("search").orElse(null),
             call.choice("tier", Tier.class).orElse(null),
             call.choice("sort", TableSearch.Order.class).orElse(TableSearch.Order.WORST));
-    return call.page(search.apply(surveyed(call), call.identity().isAdmin()));
+    return call.page(search.apply(surveyed(call, viewer), viewer.seesValues()));
   }
 
   private Page<TableInsight> insights(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     Optional<Severity> severity = call.choice("severity", Severity.class);
     Optional<Insight.Kind> kind = call.choice("kind", Insight.Kind.class);
     return call.page(
-        ranked(surveyed(call), call.identity().isAdmin()).stream()
+        ranked(surveyed(call, viewer), viewer.seesValues()).stream()
             .filter(insight -> severity.map(insight.severity()::equals).orElse(true))
             .filter(insight -> kind.map(insight.kind()::equals).orElse(true))
             .toList());
   }
 
-  private List<TableHealth> surveyed(ApiCall call) {
-    return (call.flag("fresh") ? survey.fresh() : survey.current())
-        .only(visibility.of(call.identity()));
+  private List<TableHealth> surveyed(ApiCall call, Viewer viewer) {
+    return (call.flag("fresh") ? survey.fresh() : survey.current()).only(viewer);
   }
 
   private Page<EventView> events(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     TableName table = call.query("table").map(lookup::name).orElse(null);
     MaintenanceEvent.Operation operation =
         call.choice("operation", MaintenanceEvent.Operation.class).orElse(null);
     MaintenanceEvent.Status status =
         call.choice("status", MaintenanceEvent.Status.class).orElse(null);
-    Predicate<TableName> visible = visibility.of(call.identity());
     return call.page(
             below -> events.page(table, operation, status, below, call.limit() + 1).stream(),
             Map.Entry::getKey,
             Map.Entry::getValue)
-        .only(event -> visible.test(event.table()))
+        .only(event -> viewer.test(event.table()))
         .map(EventView::of)
-        .map(event -> call.identity().isAdmin() ? event : event.forViewer());
+        .map(event -> viewer.seesValues() ? event : event.forViewer());
   }
 }

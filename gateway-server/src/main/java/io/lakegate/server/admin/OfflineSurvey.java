@@ -53,7 +53,7 @@ public final class OfflineSurvey {
           names.stream()
               .flatMap(name -> grade(lake, name, config.maintenance().policyFor(name)).stream())
               .toList(),
-          /* forAdmin= */ true);
+          /* withValues= */ true);
     } finally {
       try (Stream<Path> files = Files.walk(scratch)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());

@@ -106,9 +106,10 @@ final class OverviewRoutes {
   }
 
   private Overview overview(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     LakeSurvey.Survey surveyed = survey.current();
-    List<TableHealth> tables = surveyed.only(visibility.of(call.identity()));
-    List<TableInsight> insights = LakeRoutes.ranked(tables, call.identity().isAdmin());
+    List<TableHealth> tables = surveyed.only(viewer);
+    List<TableInsight> insights = LakeRoutes.ranked(tables, viewer.seesValues());
     return new Overview(
         Release.VERSION,
         surveyed.at(),

@@ -82,17 +82,18 @@ final class QueryRoutes {
   }
 
   private Page<QueryView> list(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     QueryView.Status status = call.choice("status", QueryView.Status.class).orElse(null);
     String text = call.query("search").orElse(null);
     String user = call.query("user").orElse(null);
     if (text != null && text.length() > MAX_SEARCH) {
       throw Problem.badRequest("search may have up to " + MAX_SEARCH + " characters.");
-    } else if (text != null && !call.identity().isAdmin()) {
+    } else if (text != null && !viewer.seesValues()) {
       // Whether a search matches would give the text away, a letter at a time.
-      if (user != null && !user.equals(call.identity().user())) {
+      if (user != null && !user.equals(viewer.user())) {
         throw Problem.forbidden("Only an admin may search the SQL of other users.");
       }
-      user = call.identity().user();
+      user = viewer.user();
     }
     QueryFilter filter =
         new QueryFilter(
@@ -110,8 +111,8 @@ final class QueryRoutes {
           active.list().stream()
               .map(QueryView::running)
               .filter(filter::matches)
-              .filter(visibility.ofQueries(call.identity()))
-              .map(query -> QueryView.of(query, call.identity()))
+              .filter(viewer::sees)
+              .map(query -> QueryView.of(query, viewer))
               .toList());
     }
     state.events().flush();
@@ -119,25 +120,26 @@ final class QueryRoutes {
             below -> state.queries().page(filter, below, call.limit() + 1).stream(),
             Map.Entry::getKey,
             Map.Entry::getValue)
-        .only(visibility.ofQueries(call.identity()))
-        .map(query -> QueryView.of(query, call.identity()));
+        .only(viewer::sees)
+        .map(query -> QueryView.of(query, viewer));
   }
 
   private QueryDetail detail(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     String id = call.path("id");
     QueryHistory.Entry query =
         active
             .find(id)
             .map(QueryView::running)
             .or(() -> past(id))
-            .filter(visibility.ofQueries(call.identity()))
+            .filter(viewer::sees)
             .orElseThrow(() -> unknown(id));
-    boolean open = QueryView.maySeeText(call.identity(), query.caller());
+    boolean open = viewer.seesTextOf(query.caller());
     QueryTrace trace = query.trace();
     QueryTrace.Subject subject = trace.subject();
     QueryTrace.Ranking ranking = trace.ranking();
     return new QueryDetail(
-        QueryView.of(query, call.identity()),
+        QueryView.of(query, viewer),
         subject == null
             ? List.of()
             : subject.tables().stream().distinct().map(TableNames::spell).toList(),

@@ -1,6 +1,5 @@
 package io.lakegate.server.admin;
 
-import io.lakegate.api.access.Identity;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryTrace;
@@ -46,11 +45,7 @@ record QueryView(
     }
   }
 
-  static boolean maySeeText(Identity viewer, Caller sender) {
-    return viewer.isAdmin() || viewer.user().equals(sender.user());
-  }
-
-  static QueryView of(QueryHistory.Entry query, Identity viewer) {
+  static QueryView of(QueryHistory.Entry query, Viewer viewer) {
     Caller caller = query.caller();
     return new QueryView(
         query.id(),
@@ -60,7 +55,7 @@ record QueryView(
         caller.endpoint(),
         caller.protocol(),
         caller.application(),
-        maySeeText(viewer, caller) ? query.sql() : null,
+        viewer.seesTextOf(caller) ? query.sql() : null,
         query.fingerprint(),
         query.shape(),
         query.engine(),

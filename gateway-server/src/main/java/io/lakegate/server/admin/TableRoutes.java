@@ -98,11 +98,15 @@ final class TableRoutes {
     return name;
   }
 
+  private boolean seesValues(ApiCall call) {
+    return visibility.of(call.identity()).seesValues();
+  }
+
   private <T> T read(ApiCall call, Function<TableState, T> reader) {
     try {
       return StorageErrors.translating(() -> reader.apply(lookup.existing(name(call))));
     } catch (GatewayException e) {
-      if (call.identity().isAdmin() || e.code().category() == ErrorCode.Category.USER) {
+      if (seesValues(call) || e.code().category() == ErrorCode.Category.USER) {
         throw e;
       }
       throw new Problem(503, "The table cannot be read; an admin can see why.");
@@ -118,7 +122,7 @@ final class TableRoutes {
   private TableDetail detail(ApiCall call) {
     TableHealth health = health(call);
     return new TableDetail(
-        TableSummary.of(health, call.identity().isAdmin()),
+        TableSummary.of(health, seesValues(call)),
         TableSummary.isReadable(health) ? read(call, table -> design(table.metadata())) : null,
         agent.config().policyFor(health.table()).get(Setting.MODE).label(),
         health.observed().layoutAdvice(),
@@ -150,7 +154,7 @@ final class TableRoutes {
   }
 
   private Page<PartitionView> partitions(ApiCall call) {
-    boolean named = call.identity().isAdmin();
+    boolean named = seesValues(call);
     return call.page(
         health(call).observed().shape().worstPartitions().stream()
             .map(
@@ -167,6 +171,6 @@ final class TableRoutes {
 
   private FileRanges ranges(ApiCall call, TableState table) {
     String column = call.query("column").orElseGet(() -> FileRanges.hottest(table, columns(table)));
-    return FileRanges.of(table, column, call.identity().isAdmin());
+    return FileRanges.of(table, column, seesValues(call));
   }
 }

@@ -26,12 +26,12 @@ public record TableSearch(@Nullable String text, @Nullable Tier tier, Order orde
     READS
   }
 
-  List<TableSummary> apply(Collection<TableHealth> tables, boolean forAdmin) {
+  List<TableSummary> apply(Collection<TableHealth> tables, boolean withValues) {
     String wanted = text == null ? "" : text.toLowerCase(Locale.ROOT);
     return tables.stream()
         .filter(health -> tier == null || health.tier() == tier)
         .filter(health -> health.table().toString().toLowerCase(Locale.ROOT).contains(wanted))
-        .map(health -> TableSummary.of(health, forAdmin))
+        .map(health -> TableSummary.of(health, withValues))
         .sorted(ranking().thenComparing(TableSummary::name))
         .toList();
   }

@@ -37,7 +37,7 @@ public record TableSummary(
     @Nullable Long orphanBytes) {
 
   /** Why a table cannot be read may be a file's path, which names a partition's values. */
-  static TableSummary of(TableHealth health, boolean forAdmin) {
+  static TableSummary of(TableHealth health, boolean withValues) {
     TableName name = health.table();
     Observations observed = health.observed();
     FileCounts files = observed.shape().files();
@@ -47,7 +47,9 @@ public record TableSummary(
         name.schema(),
         name.name(),
         health.tier(),
-        forAdmin ? health.insights() : health.insights().stream().map(TableSummary::plain).toList(),
+        withValues
+            ? health.insights()
+            : health.insights().stream().map(TableSummary::plain).toList(),
         files.dataFiles(),
         files.smallFiles(),
         files.deleteFiles(),

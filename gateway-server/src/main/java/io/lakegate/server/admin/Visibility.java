@@ -2,7 +2,6 @@ package io.lakegate.server.admin;
 
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.table.TableName;
 import io.lakegate.guard.DataPolicy;
 import io.lakegate.guard.GuardConfig;
@@ -12,14 +11,13 @@ import io.lakegate.server.pipeline.Endpoint;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.Exposure;
 import io.lakegate.server.privacy.GuardedLake;
-import io.lakegate.server.state.QueryHistory;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Predicate;
 
 /**
- * Which tables the API may tell a user about. An admin sees all. Anyone else sees no more than in
- * SQL: not a table that their guards hide, nor one whose figures would count filtered rows.
+ * Keeps the API from being a way around the guards. A user learns of no table that their guards
+ * hide on all their endpoints, nor of one whose figures would count rows that a filter hides. For
+ * an admin only the guards of the user and their groups count.
  */
 public final class Visibility {
   private final LiveConfig live;
@@ -31,35 +29,26 @@ public final class Visibility {
   }
 
   /** For one request. */
-  public Predicate<TableName> of(Identity user) {
+  public Viewer of(Identity user) {
     List<DataPolicy> policies = policies(user);
-    if (user.isAdmin() || policies.stream().anyMatch(Visibility::hidesNoRows)) {
-      return table -> true;
+    boolean seesValues = user.isAdmin() && policies.stream().allMatch(DataPolicy::isEmpty);
+    if (policies.stream().anyMatch(Visibility::hidesNoRows)) {
+      return new Viewer(user.user(), seesValues, table -> true);
     }
     List<GuardedLake> views = policies.stream().map(guards::view).toList();
-    return table -> views.stream().anyMatch(view -> shows(view, table));
+    return new Viewer(
+        user.user(), false, table -> views.stream().anyMatch(view -> shows(view, table)));
   }
 
-  /** The statements whose tables are all visible. The figures of others would tell about rows. */
-  Predicate<QueryHistory.Entry> ofQueries(Identity user) {
-    Predicate<TableName> visible = of(user);
-    return query -> {
-      QueryTrace.Subject subject = query.trace().subject();
-      return subject == null || subject.tables().stream().allMatch(visible);
-    };
-  }
-
-  /** One for each endpoint that the user has; with none, that of the user and their groups. */
   private List<DataPolicy> policies(Identity user) {
+    boolean ownOnly = user.isAdmin() || user.endpoints().isEmpty();
     Collection<Endpoint> endpoints = live.endpoints().byName().values();
     return endpoints.stream()
-        .filter(each -> user.endpoints().isEmpty() || user.endpoints().contains(each.name()))
+        .filter(each -> ownOnly || user.endpoints().contains(each.name()))
         .map(Endpoint::guards)
         .map(
             stack ->
-                user.endpoints().isEmpty()
-                    ? new GuardStack(GuardConfig.NONE, stack.groups(), stack.users())
-                    : stack)
+                ownOnly ? new GuardStack(GuardConfig.NONE, stack.groups(), stack.users()) : stack)
         .map(stack -> stack.of(user.user(), user.groups()).config().data())
         .distinct()
         .toList();

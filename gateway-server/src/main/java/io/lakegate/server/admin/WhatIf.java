@@ -89,6 +89,7 @@ final class WhatIf {
   }
 
   private Replay replay(ApiCall call) {
+    Viewer viewer = visibility.of(call.identity());
     JsonNode draft = call.body(JsonNode.class);
     SettingsRoutes.check(Editable.ROUTING_RULES, draft, live);
     RouteReplay underCurrent = new RouteReplay(live.rules());
@@ -98,7 +99,7 @@ final class WhatIf {
     int replayed = 0;
     double costBefore = 0;
     double costAfter = 0;
-    for (QueryHistory.Entry query : recent(call)) {
+    for (QueryHistory.Entry query : recent(call, viewer)) {
       Past past = past(query, endpoints.get(query.caller().endpoint())).orElse(null);
       if (past == null) {
         continue;
@@ -109,7 +110,7 @@ final class WhatIf {
       costBefore += before.cost();
       costAfter += after.cost();
       if (!Objects.equals(before.engine(), after.engine()) || before.refused() != after.refused()) {
-        moves.add(new Move(QueryView.of(query, call.identity()), before, after));
+        moves.add(new Move(QueryView.of(query, viewer), before, after));
       }
     }
     Collections.reverse(moves);
@@ -125,12 +126,12 @@ final class WhatIf {
   }
 
   /** Oldest first, as a warehouse would bill them. */
-  private List<QueryHistory.Entry> recent(ApiCall call) {
+  private List<QueryHistory.Entry> recent(ApiCall call, Viewer viewer) {
     int count = (int) call.number("queries", DEFAULT_QUERIES, 1, MAX_QUERIES);
     state.events().flush();
     return state.queries().page(QueryFilter.ALL, Long.MAX_VALUE, count).stream()
         .map(Map.Entry::getValue)
-        .filter(visibility.ofQueries(call.identity()))
+        .filter(viewer::sees)
         .sorted(Comparator.comparing(QueryHistory.Entry::startedAt))
         .toList();
   }

@@ -58,6 +58,11 @@ final class AdminOptions {
     return new AdminClient(address(), authorization(), trusted.isEmpty() ? null : Path.of(trusted));
   }
 
+  /** Whether a flag says where a gateway is, or who calls it. */
+  boolean namesGateway() {
+    return url != null || user != null || password != null || token != null || caFile != null;
+  }
+
   boolean json() {
     return json;
   }

@@ -22,6 +22,9 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       ServeCommand.class,
       CheckCommand.class,
+      TablesCommand.class,
+      MaintainCommand.class,
+      ExplainCommand.class,
       ApprovalsCommand.class,
       HashPasswordCommand.class
     })
@@ -35,6 +38,7 @@ public final class Main {
   static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(Main::report);
   }
 

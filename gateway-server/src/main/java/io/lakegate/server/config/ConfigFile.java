@@ -1,5 +1,7 @@
 package io.lakegate.server.config;
 
+import io.lakegate.api.table.MaskKey;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,8 @@ public record ConfigFile(GatewayConfig config, String effectiveYaml) {
     sections.put("catalogs", config.lake().catalogs());
     sections.put("webhooks", config.webhooks());
     sections.put("state", List.of(config.state(), config.admin().keepEventsFor()));
+    MaskKey key = config.privacy().key();
+    sections.put("mask-key", key == null ? "" : ByteBuffer.wrap(key.innerPad()));
     return sections;
   }
 

@@ -6,6 +6,7 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One state of the users, and the ways from a secret to an identity. Thread-safe. */
@@ -41,10 +43,30 @@ final class Directory {
   }
 
   /** Keeps the provider's keys if it is the same provider. */
-  Directory replacedBy(Users next) {
+  Directory replacedBy(Users read) {
+    Map<String, Account> accounts = new LinkedHashMap<>(read.accounts());
+    accounts.replaceAll((name, account) -> withOldSalts(account));
+    Users next = new Users(accounts, read.groups(), read.oidc(), read.endpoints());
     return Objects.equals(next.oidc(), users.oidc())
         ? new Directory(next, clock, jwts)
         : new Directory(next, clock);
+  }
+
+  /** Each reading of the file salts anew, which would fail a SCRAM login that is under way. */
+  private Account withOldSalts(Account next) {
+    return users
+        .account(next.name())
+        .filter(old -> prints(old).equals(prints(next)))
+        .map(
+            old ->
+                new Account(next.name(), old.password(), old.token(), next.grants(), next.groups()))
+        .orElse(next);
+  }
+
+  private static List<String> prints(Account account) {
+    return Stream.of(account.password(), account.token())
+        .map(secret -> secret == null ? "" : secret.fingerprint())
+        .toList();
   }
 
   boolean has(String user) {
