@@ -40,7 +40,7 @@ final class ServeCommand implements Callable<Integer> {
     if (source != null) {
       gateway.follow(source);
     }
-    Termination.onExit(gateway::drainAndClose);
+    Termination.onExit(gateway::drainAndClose, gateway::close);
     announce(gateway, config, requireNonNull(spec).commandLine().getOut());
     Termination.await();
     return ExitCode.OK;

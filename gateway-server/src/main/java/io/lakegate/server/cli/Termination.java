@@ -3,30 +3,50 @@ package io.lakegate.server.cli;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
 /** Ends a serving process cleanly on SIGTERM and Ctrl-C. */
 final class Termination {
-  private static volatile boolean begun;
+  private static final AtomicBoolean BEGUN = new AtomicBoolean();
 
   private Termination() {}
 
   static boolean hasBegun() {
-    return begun;
+    return BEGUN.get();
   }
 
-  /** Runs the action as the process exits. */
-  static void onExit(Runnable action) {
+  /** Runs the action on a signal, or as the process exits. It must bear being run twice. */
+  static void onExit(Runnable close) {
+    onExit(close, close);
+  }
+
+  /**
+   * The first signal drains, and a second one cuts that short. The drain cannot be a shutdown hook:
+   * those run all at once, and Iceberg's own stops the threads that a commit needs.
+   */
+  static void onExit(Runnable drain, Runnable close) {
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
                 () -> {
-                  begun = true;
-                  action.run();
+                  BEGUN.set(true);
+                  close.run();
                 },
                 "shutdown"));
-    exitWithZeroOn("TERM");
-    exitWithZeroOn("INT");
+    Runnable stop =
+        () -> {
+          try {
+            if (!BEGUN.getAndSet(true)) {
+              drain.run();
+            }
+          } finally {
+            // A stop that was asked for is no failure, though the JVM's own exit code says so.
+            System.exit(0);
+          }
+        };
+    handle("TERM", stop);
+    handle("INT", stop);
   }
 
   /** Returns only if interrupted. */
@@ -34,17 +54,13 @@ final class Termination {
     new CountDownLatch(1).await();
   }
 
-  /**
-   * A stop that was asked for is no failure, but the JVM would exit with 128 plus the signal. Its
-   * only API for signals cannot be named without a compiler warning, hence the reflection.
-   */
-  private static void exitWithZeroOn(String signalName) {
+  /** The JVM's only API for signals cannot be named without a compiler warning. */
+  private static void handle(String signalName, Runnable action) {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
-      var exit = MethodHandles.publicLookup().unreflect(System.class.getMethod("exit", int.class));
-      var onSignal =
-          MethodHandles.dropArguments(MethodHandles.insertArguments(exit, 0, 0), 0, signal);
+      var run = MethodHandles.publicLookup().unreflect(Runnable.class.getMethod("run"));
+      var onSignal = MethodHandles.dropArguments(run.bindTo(action), 0, signal);
       signal
           .getMethod("handle", signal, handler)
           .invoke(
@@ -52,8 +68,7 @@ final class Termination {
               signal.getConstructor(String.class).newInstance(signalName),
               MethodHandleProxies.asInterfaceInstance(handler, onSignal));
     } catch (ReflectiveOperationException e) {
-      LoggerFactory.getLogger(Termination.class)
-          .debug("SIG{} keeps the JVM's own exit code", signalName, e);
+      LoggerFactory.getLogger(Termination.class).debug("SIG{} is left to the JVM", signalName, e);
     }
   }
 }

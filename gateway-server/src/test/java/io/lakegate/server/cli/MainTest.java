@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,9 +94,14 @@ class MainTest {
       assertThat(err.toString()).hasLineCount(1).contains("process " + server.pid());
 
       try (Connection connection = DriverManager.getConnection(url, "admin", password)) {
-        execute(connection, "SELECT 'last words'");
+        connection.setAutoCommit(false);
+        execute(connection, "CREATE TABLE t AS SELECT 'first' AS word");
         server.toHandle().destroy();
-        assertThat(server.waitFor()).isZero();
+        valueAfter(banner, "Draining");
+        execute(connection, "INSERT INTO t VALUES ('last')");
+        connection.commit();
+        assertThat(server.waitFor(60, TimeUnit.SECONDS)).isTrue();
+        assertThat(server.exitValue()).isZero();
       }
     } finally {
       server.destroyForcibly();
@@ -104,14 +110,15 @@ class MainTest {
     try (TestGateway gateway = TestGateway.start(folder);
         Connection connection = gateway.connect()) {
       assertThat(rows(connection, "SELECT sql FROM system.queries"))
-          .containsExactly("SELECT 'last words'");
+          .contains("INSERT INTO t VALUES ('last')");
+      assertThat(rows(connection, "TABLE t")).containsExactlyInAnyOrder("first", "last");
     }
   }
 
   private static String valueAfter(BufferedReader lines, String label) throws IOException {
     StringBuilder seen = new StringBuilder();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-      if (line.strip().startsWith(label)) {
+      if (line.contains(label)) {
         return line.strip().split(" +")[1];
       }
       seen.append(line).append('\n');
