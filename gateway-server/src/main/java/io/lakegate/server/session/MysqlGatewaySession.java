@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A session with MySQL's dialect, variables, transaction rules and {@code SHOW} statements. */
@@ -48,12 +49,16 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
   /** {@code sql} is null while the session is idle. */
   private record Activity(@Nullable String sql, Instant since) {}
 
-  /** A prepared statement, whose names mean what they meant when it was prepared. */
-  private record Pinned(ParsedStatement statement, @Nullable String database)
+  /** One statement of a script. If it is prepared, its names keep the database of that time. */
+  private record Pinned(MysqlScript script, int index, @Nullable String database)
       implements ParsedStatement {
+    ParsedStatement statement() {
+      return script.statement(index);
+    }
+
     @Override
     public String sql() {
-      return statement.sql();
+      return statement().sql();
     }
   }
 
@@ -70,13 +75,21 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
   }
 
   @Override
+  public List<ParsedStatement> parse(String sql) {
+    MysqlScript script = new MysqlScript(() -> super.parse(sql), variables.sqlModes());
+    return IntStream.range(0, script.size())
+        .<ParsedStatement>mapToObj(index -> new Pinned(script, index, database))
+        .toList();
+  }
+
+  @Override
   public List<ParsedStatement> parseWith(SqlAnalyzer analyzer, String sql) {
     return analyzer.parseMysql(sql, variables.sqlModes());
   }
 
   @Override
   public PreparedQuery prepare(ParsedStatement statement, List<DataType> declaredTypes) {
-    Pinned pinned = statement instanceof Pinned again ? again : new Pinned(statement, database);
+    Pinned pinned = (Pinned) statement;
     PreparedQuery query = within(pinned, () -> super.prepare(pinned.statement(), declaredTypes));
     return new PreparedQuery(pinned, query.parameterTypes(), query.columns());
   }
@@ -99,7 +112,9 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
 
   @Override
   public Outcome execute(ParsedStatement statement) {
-    return execute(statement, List.of(), List.of());
+    Pinned pinned = (Pinned) statement;
+    pinned.script().follow(variables.sqlModes());
+    return execute(pinned.statement(), List.of(), List.of());
   }
 
   private Outcome execute(
@@ -180,7 +195,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
 
   private ParsedStatement listing(Statement.ShowListing show) {
     String current = settings.searchPath().stream().findFirst().orElse(null);
-    return parse(
+    return super.parse(
             new MysqlListing(
                     show, current, variables.backslashEscapes(), shared.pipeline().catalogs(this))
                 .sql())

@@ -273,6 +273,17 @@ class MysqlSessionTest {
   }
 
   @Test
+  void aNewModeAppliesToTheRestOfTheText() throws Exception {
+    try (Connection several = DRIVER.connect(gateway, "shop", "allowMultiQueries=true");
+        Statement statement = several.createStatement()) {
+      statement.execute("SET sql_mode = 'ANSI_QUOTES'; /*!80000 SELECT max(\"id\") */ FROM orders");
+      statement.getMoreResults();
+
+      assertThat(rows(statement.getResultSet())).containsExactly("5");
+    }
+  }
+
+  @Test
   void showListsTheLake() throws Exception {
     assertThat(rows(db, "SHOW DATABASES LIKE 's%'")).containsExactly("shop");
     assertThat(
