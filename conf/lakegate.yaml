@@ -54,6 +54,8 @@ endpoints:
       read-only: true
       max-scan: 10 GB
       max-rows: 10000
+      # See docs/guardrails.md for masks, row filters and table access.
+      # masks: [{column: lake.shop.customers.email, with: hash}, {tag: pii, with: redact}]
       budgets: [{scan: 1 TB, per: 1d}]   # for each user
       approval: {scan-above: 1 GB}       # an admin or an approver grants these
 
