@@ -7,6 +7,7 @@ import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.agent.work.TableKeeper;
 import io.lakegate.agent.work.Workshop;
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Lakehouse;
@@ -41,6 +42,14 @@ final class Keepers {
     this.shop = shop;
     this.lake = lake;
     this.workload = workload;
+  }
+
+  TableState existing(TableName name) {
+    return lake.state(name)
+        .orElseThrow(
+            () ->
+                new GatewayException(
+                    ErrorCode.UNDEFINED_TABLE, "table \"" + name + "\" does not exist"));
   }
 
   /** The keeper of the table that has a name now. */

@@ -4,16 +4,22 @@ import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.procedure.Procedures;
+import io.lakegate.agent.simulation.SimulationReport;
+import io.lakegate.agent.simulation.SimulationRequest;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.agent.work.RunningQueries;
+import io.lakegate.agent.work.Simulations;
 import io.lakegate.agent.work.TableKeeper;
 import io.lakegate.agent.work.Workshop;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableState;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -125,6 +131,28 @@ public final class MaintenanceAgent implements AutoCloseable {
   /** Empty if there is no such table. */
   public Optional<TableHealth> health(TableName table) {
     return keepers.health(table);
+  }
+
+  /**
+   * The layout that the recorded reads call for, with its predicted gain and the reasons. It may
+   * sample the table, which takes seconds, and changes nothing.
+   */
+  public LayoutRecommendation recommendLayout(TableName table, Cancellation cancellation) {
+    return StorageErrors.translating(
+        () -> {
+          TableState state = keepers.existing(table);
+          return keepers.of(state).recommendLayout(state, cancellation);
+        });
+  }
+
+  /** Tries layouts on a temporary branch, once the table is free, and returns when it is gone. */
+  public SimulationReport simulate(
+      TableName table, SimulationRequest request, Cancellation cancellation) {
+    return StorageErrors.translating(
+        () ->
+            keepers
+                .of(keepers.existing(table))
+                .call(false, cancellation, job -> new Simulations(job).run(request)));
   }
 
   /** For every table, each policy key's value and its origin. */

@@ -6,6 +6,7 @@ import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.procedure.Invocation;
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.api.engine.Cancellation;
@@ -19,6 +20,7 @@ import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.DataType;
 import io.lakegate.compactor.CompactorLimits;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.duckdb.DuckDb;
@@ -174,9 +176,11 @@ abstract class AgentFixture {
 
   List<String> sortKey() {
     Table table = table(ORDERS);
-    return table.sortOrder().fields().stream()
-        .map(field -> table.schema().findColumnName(field.sourceId()))
-        .toList();
+    return TableLayout.declaredBy(table).key(table.schema());
+  }
+
+  LayoutRecommendation recommendation() {
+    return agent.recommendLayout(ORDERS, new Cancellation());
   }
 
   void read(int count, IntFunction<ScanFilter> filter) {
@@ -200,6 +204,13 @@ abstract class AgentFixture {
 
   static ScanFilter equal(int column, Object value) {
     return new ScanFilter.Compare(column, ScanFilter.Operator.EQ, value);
+  }
+
+  static ScanFilter between(int column, Object from, Object to) {
+    return ScanFilter.and(
+        List.of(
+            new ScanFilter.Compare(column, ScanFilter.Operator.GE, from),
+            new ScanFilter.Compare(column, ScanFilter.Operator.LE, to)));
   }
 
   static ScanFilter byCustomer(int i) {

@@ -1,5 +1,6 @@
 package io.lakegate.agent;
 
+import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.RecordedRead;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class MemoryStore implements WorkloadLog, MaintenanceLog {
   final List<RecordedRead> reads = new CopyOnWriteArrayList<>();
   final List<MaintenanceEvent> events = new CopyOnWriteArrayList<>();
+  final List<LayoutOutcome> outcomes = new CopyOnWriteArrayList<>();
   final AtomicInteger workloadLoads = new AtomicInteger();
 
   @Override
@@ -46,6 +48,19 @@ final class MemoryStore implements WorkloadLog, MaintenanceLog {
   @Override
   public void append(MaintenanceEvent event) {
     events.add(event);
+  }
+
+  @Override
+  public void append(LayoutOutcome outcome) {
+    outcomes.add(outcome);
+  }
+
+  @Override
+  public List<LayoutOutcome> newestOutcomes(String tableId, int limit) {
+    return reversed(outcomes).stream()
+        .filter(outcome -> outcome.tableId().equals(tableId))
+        .limit(limit)
+        .toList();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.lakegate.server.state;
 
 import static io.lakegate.server.state.StoredForms.labelled;
 
+import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.MaintenanceLog;
@@ -42,6 +43,20 @@ public final class StoredMaintenanceLog implements MaintenanceLog {
                   event.tableId(),
                   EVENTS_PER_TABLE);
             });
+  }
+
+  @Override
+  public void append(LayoutOutcome outcome) {
+    new StoredOutcomes(database).append(outcome);
+  }
+
+  @Override
+  public List<LayoutOutcome> newestOutcomes(String tableId, int limit) {
+    return new StoredOutcomes(database).newest(tableId, limit);
+  }
+
+  public Stream<LayoutOutcome> outcomesNewestFirst() {
+    return new StoredOutcomes(database).newestFirst();
   }
 
   @Override

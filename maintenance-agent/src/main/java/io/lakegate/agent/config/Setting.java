@@ -44,6 +44,13 @@ public final class Setting<T> {
   public static final Setting<OrderText> SORT_ORDER =
       text("sort-order", OrderText.class, OrderText::parseSetting, null);
   public static final Setting<Long> HAND_OFF_ABOVE = size("hand-off-above", 1, null);
+  public static final Setting<Long> SIMULATE_ABOVE =
+      new Setting<>(
+          "simulate-above",
+          Form.SIZE,
+          Long.class,
+          range(Long.class, 0L, 1L << 50, Units::exact),
+          null);
   public static final Setting<Integer> MIN_READS = count("min-reads", 1, 1000, 20);
   public static final Setting<Boolean> COMPACT_COLD = flag("compact-cold");
   public static final Setting<Integer> MIN_INPUT_FILES = count("min-input-files", 2, MANY, 5);

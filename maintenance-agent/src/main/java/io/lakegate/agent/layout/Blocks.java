@@ -1,117 +1,197 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.lake.scan.FileOutline;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
- * Sampled rows cut into blocks, which stand for row groups. An engine reads a block unless its
- * bounds rule the filter out.
+ * The files and row groups of a partition, real or simulated. A read costs the footer of each file
+ * that the manifest's bounds admit, and its columns in each row group that their own bounds and
+ * Bloom filters admit.
  */
 final class Blocks {
-  private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
+  private static final double FALSE_POSITIVES = 0.005;
 
-  private final int[] sizes;
-  private final int rows;
-  private final Map<Integer, Bounds> bounds = new HashMap<>();
-
-  /** Cuts the rows listed in {@code order} into blocks of the given sizes. */
-  Blocks(Map<Integer, RankedColumn> columns, int[] order, int[] sizes) {
-    this.sizes = sizes;
-    this.rows = order.length;
-    columns.forEach((id, column) -> bounds.put(id, new Bounds(column, order, sizes)));
+  /** Hears of the bytes that a read takes from a row group, or with -1 from a file's footer. */
+  interface Meter {
+    void add(int file, int rowGroup, double bytes);
   }
 
-  /** The share of the rows that lie in blocks which must be read. Ignored columns skip nothing. */
-  double shareRead(ScanFilter filter, Set<Integer> ignored) {
-    IntPredicate mustRead = compile(filter, ignored);
-    int read = 0;
-    for (int block = 0; block < sizes.length; block++) {
-      read += mustRead.test(block) ? sizes[block] : 0;
-    }
-    return read / (double) Math.max(1, rows);
+  private final Map<Integer, Bounds> fileBounds;
+  private final Map<Integer, Bounds> groupBounds;
+  private final int[] firstGroups;
+  private final double[] footers;
+  private final Map<Integer, double[]> chunks;
+  private final Map<Integer, double[]> blooms;
+  private final Map<Set<Integer>, double[]> projections = new ConcurrentHashMap<>();
+
+  /**
+   * Takes the arrays over.
+   *
+   * @param firstGroups each file's first row group, and at the end the number of row groups
+   * @param chunks by field id, the column's bytes in each row group
+   * @param blooms likewise the bytes of its Bloom filters, for the columns that have any
+   */
+  Blocks(
+      Map<Integer, Bounds> fileBounds,
+      Map<Integer, Bounds> groupBounds,
+      int[] firstGroups,
+      double[] footers,
+      Map<Integer, double[]> chunks,
+      Map<Integer, double[]> blooms) {
+    this.fileBounds = fileBounds;
+    this.groupBounds = groupBounds;
+    this.firstGroups = firstGroups;
+    this.footers = footers;
+    this.chunks = chunks;
+    this.blooms = blooms;
   }
 
-  private IntPredicate compile(ScanFilter filter, Set<Integer> ignored) {
-    if (filter instanceof ScanFilter.OnColumn condition) {
-      Bounds column = bounds.get(condition.fieldId());
-      return column == null || ignored.contains(condition.fieldId())
-          ? block -> true
-          : column.compile(condition);
+  /**
+   * Real files.
+   *
+   * @param filtered the columns that reads may have conditions on
+   * @param scale how many files each stands for
+   */
+  static Blocks of(List<FileOutline> files, Set<Integer> filtered, double scale) {
+    List<FileOutline.Part> wholes = files.stream().map(FileOutline::whole).toList();
+    List<FileOutline.Part> groups = new ArrayList<>();
+    int[] firstGroups = new int[files.size() + 1];
+    for (int i = 0; i < files.size(); i++) {
+      groups.addAll(files.get(i).rowGroups());
+      firstGroups[i + 1] = groups.size();
     }
-    boolean all = filter instanceof ScanFilter.And;
-    List<IntPredicate> terms =
-        (filter instanceof ScanFilter.And and ? and.terms() : ((ScanFilter.Or) filter).terms())
-            .stream().map(term -> compile(term, ignored)).toList();
-    return block -> {
-      for (IntPredicate term : terms) {
-        if (term.test(block) != all) {
-          return !all;
+    Map<Integer, Bounds> fileBounds = new HashMap<>();
+    Map<Integer, Bounds> groupBounds = new HashMap<>();
+    for (int id : filtered) {
+      fileBounds.put(id, Bounds.ofParts(wholes, id));
+      groupBounds.put(id, Bounds.ofParts(groups, id));
+    }
+    return new Blocks(
+        fileBounds,
+        groupBounds,
+        firstGroups,
+        files.stream().mapToDouble(file -> scale * file.footerBytes()).toArray(),
+        sizes(groups, chunk -> scale * chunk.bytes()),
+        sizes(groups, chunk -> scale * chunk.bloomBytes()));
+  }
+
+  private static Map<Integer, double[]> sizes(
+      List<FileOutline.Part> groups, ToDoubleFunction<FileOutline.Chunk> size) {
+    Map<Integer, double[]> sizes = new HashMap<>();
+    for (int group = 0; group < groups.size(); group++) {
+      for (Map.Entry<Integer, FileOutline.Chunk> column : groups.get(group).columns().entrySet()) {
+        double bytes = size.applyAsDouble(column.getValue());
+        if (bytes > 0) {
+          sizes.computeIfAbsent(column.getKey(), id -> new double[groups.size()])[group] = bytes;
         }
       }
-      return all;
-    };
+    }
+    return sizes;
   }
 
-  /** One column's ranks in each block. In a block of nulls the least is above the greatest. */
-  private static final class Bounds {
-    private final RankedColumn column;
-    private final int[] min;
-    private final int[] max;
-    private final BitSet hasNull = new BitSet();
+  int rowGroups() {
+    return firstGroups[footers.length];
+  }
 
-    Bounds(RankedColumn column, int[] order, int[] sizes) {
-      this.column = column;
-      min = new int[sizes.length];
-      max = new int[sizes.length];
-      Arrays.fill(min, RankedColumn.NULL);
-      Arrays.fill(max, -1);
-      int next = 0;
-      for (int block = 0; block < sizes.length; block++) {
-        for (int i = 0; i < sizes[block]; i++) {
-          int rank = column.rankAt(order[next++]);
-          if (rank == RankedColumn.NULL) {
-            hasNull.set(block);
-          } else {
-            min[block] = Math.min(min[block], rank);
-            max[block] = Math.max(max[block], rank);
+  double bytesRead(Scan scan) {
+    double[] total = new double[1];
+    read(scan, (file, group, bytes) -> total[0] += bytes);
+    return total[0];
+  }
+
+  /** What a read costs that finds its rows in one row group. */
+  double leastBytes(Scan scan) {
+    return Arrays.stream(footers).average().orElse(0)
+        + Arrays.stream(projection(scan.columns())).average().orElse(0);
+  }
+
+  /** What a read costs that can skip nothing. */
+  double mostBytes(Scan scan) {
+    return Arrays.stream(footers).sum() + Arrays.stream(projection(scan.columns())).sum();
+  }
+
+  void read(Scan scan, Meter meter) {
+    IntPredicate opensFile = Bounds.mustRead(scan.filter(), fileBounds, scan.ignored());
+    IntPredicate readsGroup = Bounds.mustRead(scan.filter(), groupBounds, scan.ignored());
+    double[] projected = projection(scan.columns());
+    List<Probe> probes = probes(scan);
+    for (int file = 0; file < footers.length; file++) {
+      if (opensFile.test(file)) {
+        meter.add(file, -1, footers[file]);
+        for (int group = firstGroups[file]; group < firstGroups[file + 1]; group++) {
+          if (readsGroup.test(group)) {
+            meter.add(file, group, afterProbes(probes, group, projected[group]));
           }
         }
       }
     }
+  }
 
-    IntPredicate compile(ScanFilter.OnColumn condition) {
-      if (condition instanceof ScanFilter.Compare compare) {
-        int rank = column.rankOf(compare.value());
-        return switch (compare.operator()) {
-          case EQ -> overlaps(rank, rank);
-          case NE -> overlaps(0, rank - 1).or(overlaps(rank + 1, RankedColumn.NULL));
-          case LT -> overlaps(0, rank - 1);
-          case LE -> overlaps(0, rank);
-          case GT -> overlaps(rank + 1, RankedColumn.NULL);
-          case GE -> overlaps(rank, RankedColumn.NULL);
-        };
-      } else if (condition instanceof ScanFilter.In in) {
-        int[] ranks = in.values().stream().mapToInt(column::rankOf).sorted().toArray();
-        return block -> {
-          int found = Arrays.binarySearch(ranks, min[block]);
-          int first = found >= 0 ? found : -found - 1;
-          return first < ranks.length && ranks[first] <= max[block];
-        };
-      } else if (condition instanceof ScanFilter.StartsWith starts) {
-        return overlaps(
-            column.rankOf(starts.prefix()), column.rankOf(starts.prefix() + LAST_CHARACTER));
+  private static double afterProbes(List<Probe> probes, int group, double projected) {
+    double bytes = 0;
+    double chance = 1;
+    for (int i = 0; i < probes.size(); i++) {
+      Probe probe = probes.get(i);
+      if (probe.sizes[group] > 0) {
+        bytes += chance * probe.sizes[group];
+        chance *= probe.passes;
       }
-      return condition instanceof ScanFilter.IsNull ? hasNull::get : block -> max[block] >= 0;
     }
+    return bytes + chance * projected;
+  }
 
-    private IntPredicate overlaps(int from, int to) {
-      return block -> min[block] <= to && max[block] >= from;
+  /**
+   * Rows with the wanted values are taken to lie at random in the row groups that may hold them.
+   */
+  private List<Probe> probes(Scan scan) {
+    List<Probe> probes = new ArrayList<>();
+    scan.lookups()
+        .forEach(
+            (id, rows) -> {
+              double[] sizes = blooms.get(id);
+              Bounds bounds = groupBounds.get(id);
+              if (sizes != null && bounds != null) {
+                IntPredicate mayHold = Bounds.mustRead(scan.filter(), Map.of(id, bounds), Set.of());
+                long groups = Math.max(1, IntStream.range(0, sizes.length).filter(mayHold).count());
+                double holds = 1 - Math.pow(1 - 1.0 / groups, rows);
+                probes.add(new Probe(sizes, Math.min(1, holds + FALSE_POSITIVES)));
+              }
+            });
+    return probes;
+  }
+
+  private double[] projection(Set<Integer> columns) {
+    return projections.computeIfAbsent(
+        columns,
+        key -> {
+          double[] sums = new double[rowGroups()];
+          for (int id : key) {
+            double[] sizes = chunks.get(id);
+            for (int group = 0; sizes != null && group < sums.length; group++) {
+              sums[group] += sizes[group];
+            }
+          }
+          return sums;
+        });
+  }
+
+  /** One column's Bloom filters, and the chance that one lets a read through. */
+  private static final class Probe {
+    private final double[] sizes;
+    private final double passes;
+
+    Probe(double[] sizes, double passes) {
+      this.sizes = sizes;
+      this.passes = passes;
     }
   }
 }

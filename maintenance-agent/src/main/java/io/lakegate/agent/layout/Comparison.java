@@ -1,115 +1,102 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.store.RecordedRead;
-import java.time.Duration;
+import io.lakegate.agent.layout.Demand.Read;
+import io.lakegate.agent.layout.Replay.Costs;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/**
- * The reads for which a candidate layout makes a clear difference from the present one.
- *
- * @param votes newest first
- * @param allowance see {@link Workload#fairWeights}
- */
-record Comparison(
-    Workload workload, List<Vote> votes, ToDoubleFunction<RecordedRead> weight, int allowance) {
+/** How the reads fare under one layout beside another. */
+record Comparison(Demand demand, Costs before, Costs after) {
   /** Costs closer than this differ by no more than where the block boundaries happen to fall. */
-  private static final double CLEAR_RATIO = 0.6;
+  private static final double CLEAR_RATIO = 0.75;
 
-  private static final Duration OUTLOOK = Duration.ofDays(7);
+  /** Users notice a query that slows down more than one that speeds up. */
+  private static final double HARM = 1.25;
 
-  /** Reads that came faster than this are not expected to keep up the pace. */
-  private static final Duration SHORTEST_SPAN = Duration.ofHours(1);
-
-  /** What one read costs in bytes, as things are and with the candidate. */
-  record Vote(RecordedRead read, double before, double after) {
-    boolean helped() {
-      return after < before;
-    }
+  /** The share of their bytes that the reads which choose a layout would be left with. */
+  double score() {
+    return score(read -> !read.heldOut());
   }
 
-  static Comparison of(
-      Workload workload, Replay replay, double[] before, double[] after, int allowance) {
-    List<Vote> votes = new ArrayList<>();
-    for (int i = 0; i < before.length; i++) {
-      Replay.Read read = replay.reads().get(i);
-      boolean helped = read.selective() && after[i] < CLEAR_RATIO * before[i];
-      if (helped || before[i] < CLEAR_RATIO * after[i]) {
-        votes.add(new Vote(read.recorded(), before[i], after[i]));
+  /** Likewise for the reads that had no say; 0 if there are none. */
+  double heldOutScore() {
+    return score(Read::heldOut);
+  }
+
+  /** A read that is not selective can count against a layout, but not for it. */
+  private double score(Predicate<Read> part) {
+    double base = 0;
+    double left = 0;
+    for (int i = 0; i < demand.reads().size(); i++) {
+      Read read = read(i);
+      if (part.test(read)) {
+        double added = after.of(i) - before.of(i);
+        if (read.selective()) {
+          base += read.weight() * before.of(i);
+          left += read.weight() * (before.of(i) + (added > 0 ? HARM * added : added));
+        } else if (isHarmed(i)) {
+          left += read.weight() * added;
+        }
       }
     }
-    // Every candidate is weighed alike, so that their results can be ranked.
-    List<RecordedRead> selective =
-        replay.reads().stream().filter(Replay.Read::selective).map(Replay.Read::recorded).toList();
-    return new Comparison(workload, votes, workload.fairWeights(selective, allowance), allowance);
+    return left == 0 ? 0 : left / Math.max(1, base);
   }
 
-  /** Each user's newest votes: as many as {@code atLeast}, or a quarter of those against. */
-  Comparison newest(int atLeast) {
-    long limit = Math.max(atLeast, harmedReads() / 4);
-    Map<String, Integer> taken = new HashMap<>();
-    List<Vote> newest = new ArrayList<>();
-    for (Vote vote : votes) {
-      if (taken.merge(vote.read().caller().user(), 1, Integer::sum) <= limit) {
-        newest.add(vote);
-      }
-    }
-    List<RecordedRead> reads = newest.stream().map(Vote::read).toList();
-    return new Comparison(workload, newest, workload.fairWeights(reads, allowance), allowance);
+  /** Recorded reads since a time that would clearly gain. */
+  long helpedAfter(Instant time) {
+    return Math.round(sum(i -> isHelped(i) && read(i).at().isAfter(time), i -> read(i).count()));
   }
 
-  long helpedReadsAfter(Instant time) {
-    return helped().filter(vote -> vote.read().at().isAfter(time)).count();
+  long helped() {
+    return helpedAfter(Instant.MIN);
   }
 
-  long helpedReads() {
-    return helped().count();
-  }
-
-  long harmedReads() {
-    return votes.size() - helpedReads();
-  }
-
-  /** Weighted bytes saved, less {@code margin} times the weighted bytes added. */
-  double net(double margin) {
-
-    double net = 0;
-    for (Vote vote : votes) {
-      double saved = weight.applyAsDouble(vote.read()) * (vote.before() - vote.after());
-      net += vote.helped() ? saved : margin * saved;
-    }
-    return net;
-  }
-
-  /** The bytes that the helped reads would save in a week, if they go on as they have. */
-  double weeklySaving() {
-    Instant first =
-        helped().map(vote -> vote.read().at()).min(Instant::compareTo).orElse(workload.now());
-    double span =
-        (double)
-            Math.max(
-                SHORTEST_SPAN.toSeconds(), Duration.between(first, workload.now()).toSeconds());
-    // Decay shortens the span just as it shrinks the sum.
-    double meanLife = Workload.HALF_LIFE.toSeconds() / Math.log(2);
-    double decayedSpan = meanLife * (1 - Math.exp(-span / meanLife));
-    double saved =
-        helped()
-            .mapToDouble(vote -> workload.freshness(vote.read()) * (vote.before() - vote.after()))
-            .sum();
-    return saved / decayedSpan * OUTLOOK.toSeconds();
+  long harmed() {
+    return Math.round(sum(this::isHarmed, i -> read(i).count()));
   }
 
   /** The share of their bytes that the helped reads would still read. */
   double remainingShare() {
-    return helped().mapToDouble(Vote::after).sum() / helped().mapToDouble(Vote::before).sum();
+    return sum(this::isHelped, after::of) / Math.max(1, sum(this::isHelped, before::of));
   }
 
-  private Stream<Vote> helped() {
-    return votes.stream().filter(Vote::helped);
+  /** The bytes that the reads would save in a week, if they go on as they have. */
+  double weeklySaving() {
+    return demand.weekly(
+        sum(i -> isHelped(i) || isHarmed(i), i -> read(i).pace() * (before.of(i) - after.of(i))));
+  }
+
+  /** The weighted mean of all the replayed reads. */
+  double bytesPerRead() {
+    return mean(after);
+  }
+
+  /** How many times fewer bytes they would read. */
+  double gain() {
+    return Math.max(1, mean(before)) / Math.max(1, mean(after));
+  }
+
+  private double mean(Costs costs) {
+    double weight = sum(i -> true, i -> read(i).weight());
+    return weight == 0 ? 0 : sum(i -> true, i -> read(i).weight() * costs.of(i)) / weight;
+  }
+
+  private boolean isHelped(int i) {
+    return read(i).selective() && after.of(i) < CLEAR_RATIO * before.of(i);
+  }
+
+  private boolean isHarmed(int i) {
+    return before.of(i) < CLEAR_RATIO * after.of(i);
+  }
+
+  private double sum(IntPredicate which, IntToDoubleFunction term) {
+    return IntStream.range(0, demand.reads().size()).filter(which).mapToDouble(term).sum();
+  }
+
+  private Read read(int i) {
+    return demand.reads().get(i);
   }
 }

@@ -6,7 +6,9 @@ import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.scan.IcebergFilters;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
@@ -21,13 +23,17 @@ public final class PartitionReach {
     this.table = table;
   }
 
-  /** The indexes of the partitions that reads with a condition on the column go to. */
-  public BitSet ofReadsOn(int fieldId, Workload workload) {
+  /** The indexes of the partitions that reads with a condition on some columns go to. */
+  public BitSet ofReadsOn(Predicate<Integer> columns, Workload workload) {
     BitSet union = new BitSet();
     workload.filters().stream()
-        .filter(filter -> Workload.columns(filter).contains(fieldId))
+        .filter(filter -> Workload.columns(filter).stream().anyMatch(columns))
         .forEach(filter -> union.or(of(filter)));
     return union;
+  }
+
+  public List<PartitionFiles> partitions(ScanFilter filter) {
+    return of(filter).stream().mapToObj(table.partitions()::get).toList();
   }
 
   /** Indexes into the table's partitions. The caller must not change the set. */

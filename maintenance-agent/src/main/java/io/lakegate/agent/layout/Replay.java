@@ -1,178 +1,206 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.store.RecordedRead;
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.layout.Demand.Read;
+import io.lakegate.agent.layout.Demand.Visit;
+import io.lakegate.agent.layout.Samples.Sampled;
 import io.lakegate.api.engine.Cancellation;
-import io.lakegate.api.query.QueryEvent;
-import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.compactor.PartitionFiles;
-import io.lakegate.compactor.RewritePlanner;
+import io.lakegate.compactor.FileLayout;
 import io.lakegate.compactor.TableFiles;
-import java.util.ArrayList;
-import java.util.BitSet;
+import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.scan.FileOutline;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.PartitionField;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
-/**
- * Estimates the bytes that each recorded read costs under a layout. The most read partitions are
- * sampled, and the first of them stands in for the rest.
- */
+/** Estimates the bytes that each of a demand's reads costs, as things are and under any layout. */
 final class Replay {
-  private static final int SAMPLED_PARTITIONS = 6;
+  private static final int TRIAL_ROW_GROUPS = 8;
 
-  /** A read that keeps more of its rows than this spends its time on them, whatever is skipped. */
-  private static final double SELECTIVE_SHARE = 0.25;
+  private final TableFiles table;
+  private final Policy policy;
+  private final Demand demand;
+  private final Samples samples;
+  private final LayoutHistory history;
+  private final Cancellation cancellation;
+  private final Costs stored;
 
-  private final List<PartitionSample> samples;
-  private final List<Read> reads = new ArrayList<>();
-  private final long bytesReached;
+  /** The visits that real bounds rule out altogether, which find no rows in any layout. */
+  private final Set<Visit> empty = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** A recorded read, with the stored bytes of its columns that lie behind each sample. */
-  record Read(RecordedRead recorded, List<Visit> visits, boolean selective) {}
+  /** The bytes of each visit of each read. */
+  static final class Costs {
+    private final double[][] visits;
 
-  /** The part of a read that one sample answers for, leaving out some columns' conditions. */
-  record Visit(PartitionSample sample, double bytes, Set<Integer> ignored) {}
+    private Costs(double[][] visits) {
+      this.visits = visits;
+    }
+
+    double of(int read) {
+      return Arrays.stream(visits[read]).sum();
+    }
+
+    double of(int read, int visit) {
+      return visits[read][visit];
+    }
+
+    Costs times(Demand demand, ToDoubleFunction<Visit> factor) {
+      double[][] scaled = new double[visits.length][];
+      for (int read = 0; read < visits.length; read++) {
+        scaled[read] = visits[read].clone();
+        for (int visit = 0; visit < scaled[read].length; visit++) {
+          scaled[read][visit] *= factor.applyAsDouble(demand.reads().get(read).visits().get(visit));
+        }
+      }
+      return new Costs(scaled);
+    }
+  }
+
+  /** A layout, and what the reads would cost in it. */
+  record Candidate(TableLayout layout, Costs costs) {}
 
   Replay(
       TableFiles table,
-      RewritePlanner planner,
-      Workload workload,
-      Set<Integer> columns,
-      Samples source,
+      Policy policy,
+      Demand demand,
+      Samples samples,
+      LayoutHistory history,
       Cancellation cancellation) {
-    List<PartitionFiles> partitions = table.partitions();
-    long[] bytes = partitions.stream().mapToLong(PartitionFiles::bytes).toArray();
-    PartitionReach reach = new PartitionReach(table);
-    List<RecordedRead> filtered =
-        workload.reads().stream()
-            .filter(read -> !Collections.disjoint(Workload.columns(read.read().filter()), columns))
-            .toList();
+    this.table = table;
+    this.policy = policy;
+    this.demand = demand;
+    this.samples = samples;
+    this.history = history;
+    this.cancellation = cancellation;
+    this.stored = costs(this::storedBytes);
+  }
 
-    double[] heat = new double[bytes.length];
-    for (RecordedRead read : filtered) {
-      double weight = workload.freshness(read);
-      reach.of(read.read().filter()).stream().forEach(i -> heat[i] += weight * bytes[i]);
+  private double storedBytes(Visit visit) {
+    double bytes = visit.sample().stored().blocks().bytesRead(visit.scan());
+    if (bytes == 0 && visit.sample().knowsEveryFile()) {
+      empty.add(visit);
     }
-    List<Integer> reached =
-        IntStream.range(0, heat.length).filter(i -> heat[i] > 0).boxed().toList();
-    List<Integer> hottest =
-        reached.stream()
-            .sorted(Comparator.comparingDouble(i -> -heat[i]))
-            .limit(SAMPLED_PARTITIONS)
-            .toList();
-    bytesReached = reached.stream().mapToLong(i -> bytes[i]).sum();
-    samples =
-        source.of(
-            table, planner, hottest.stream().map(partitions::get).toList(), columns, cancellation);
+    return bytes;
+  }
 
-    Map<Integer, Double> columnShares = columnShares(table);
-    Set<Integer> rangePartitioned =
-        table.table().spec().fields().stream()
-            .filter(field -> field.transform().preservesOrder())
-            .map(PartitionField::sourceId)
-            .collect(Collectors.toSet());
-    for (RecordedRead read : filtered) {
-      double share = projectedShare(read.read(), columnShares);
-      BitSet visited = reach.of(read.read().filter());
-      long unsampled = visited.stream().mapToLong(i -> bytes[i]).sum();
-      List<Visit> visits = new ArrayList<>();
-      for (int s = 0; s < hottest.size(); s++) {
-        int partition = hottest.get(s);
-        if (visited.get(partition)) {
-          visits.add(new Visit(samples.get(s), share * bytes[partition], Set.of()));
-          unsampled -= bytes[partition];
+  Demand demand() {
+    return demand;
+  }
+
+  /** From the bounds and sizes of the real files. */
+  Costs stored() {
+    return stored;
+  }
+
+  /** As if no read could skip anything. */
+  Costs unskipped() {
+    return costs(visit -> visit.sample().stored().blocks().mostBytes(visit.scan()));
+  }
+
+  /** Takes each column to compress as it does now. */
+  Candidate estimate(TableLayout layout) {
+    return simulate(layout, sample -> sample.stored().sizes());
+  }
+
+  /** Writes some of the row groups that the reads would go to, for the columns' real sizes. */
+  Candidate tryOut(TableLayout layout) {
+    Sampled hottest = demand.samples().get(0);
+    Sizes sizes = hottest.rows().tried(layout, shape(layout), () -> trial(layout, hottest));
+    return simulate(layout, sample -> sizes);
+  }
+
+  /** The files and row groups that the most read partition would get. */
+  FileLayout shape(TableLayout layout) {
+    return shape(layout, demand.samples().get(0));
+  }
+
+  private FileLayout shape(TableLayout layout, Sampled sample) {
+    return Layouts.planner(table, layout, policy).layout(sample.partition());
+  }
+
+  private Candidate simulate(TableLayout layout, Function<Sampled, Sizes> sizes) {
+    cancellation.throwIfCancelled();
+    List<Blocks> blocks =
+        demand.samples().stream()
+            .map(sample -> blocks(layout, sample, sizes.apply(sample)))
+            .toList();
+    double correction = history.correction(layout);
+    return new Candidate(
+        layout,
+        costs(
+            visit ->
+                empty.contains(visit)
+                    ? 0
+                    : bytes(blocks.get(visit.sampleNumber()), visit.scan(), correction)));
+  }
+
+  private static double bytes(Blocks simulated, Scan scan, double correction) {
+    double bytes = simulated.bytesRead(scan);
+    if (bytes == 0) {
+      bytes = simulated.leastBytes(scan); // Rows that the sample missed lie in some row group.
+    }
+    // The model errs in how much is skipped, not in the cost of skipping nothing.
+    return 2 * bytes < simulated.mostBytes(scan) ? correction * bytes : bytes;
+  }
+
+  private Blocks blocks(TableLayout layout, Sampled sample, Sizes sizes) {
+    return sample.rows().simulate(table.table(), layout, shape(layout, sample), sizes);
+  }
+
+  private Costs costs(ToDoubleFunction<Visit> bytes) {
+    return new Costs(
+        demand.reads().stream()
+            .map(
+                read ->
+                    read.visits().stream()
+                        .mapToDouble(visit -> visit.scale() * bytes.applyAsDouble(visit))
+                        .toArray())
+            .toArray(double[][]::new));
+  }
+
+  private Sizes trial(TableLayout layout, Sampled sample) {
+    FileLayout shape = shape(layout);
+    Set<Integer> groups = typicalRowGroups(blocks(layout, sample, sample.stored().sizes()));
+    List<FileOutline> written =
+        samples.trial(
+            table,
+            sample.partition(),
+            sample.rows().box(layout, shape, groups),
+            layout,
+            shape,
+            cancellation);
+    return written.isEmpty() ? sample.stored().sizes() : Sizes.of(written);
+  }
+
+  /** Row groups of the first sample, picked by how much they are read. */
+  private Set<Integer> typicalRowGroups(Blocks blocks) {
+    double[] heat = new double[blocks.rowGroups()];
+    for (Read read : demand.reads()) {
+      for (Visit visit : read.visits()) {
+        if (visit.sampleNumber() == 0) {
+          blocks.read(
+              visit.scan(),
+              (file, group, bytes) -> {
+                if (group >= 0) {
+                  heat[group] += read.weight() * visit.scale() * bytes;
+                }
+              });
         }
       }
-      if (unsampled > 0) {
-        // The stand-in holds another range of the partition columns than the read asked for.
-        visits.add(new Visit(samples.get(0), share * unsampled, rangePartitioned));
+    }
+    Arrays.parallelPrefix(heat, Double::sum);
+    Set<Integer> picked = new TreeSet<>();
+    for (int i = 0, group = 0; i < TRIAL_ROW_GROUPS; i++) {
+      while (heat[group] < heat[heat.length - 1] * (i + 0.5) / TRIAL_ROW_GROUPS) {
+        group++;
       }
-      reads.add(new Read(read, visits, isSelective(read.read().filter(), visits)));
+      picked.add(group);
     }
-  }
-
-  /** Newest first. */
-  List<Read> reads() {
-    return reads;
-  }
-
-  /** The size of the partitions that the reads go to. */
-  long bytesReached() {
-    return bytesReached;
-  }
-
-  boolean leavesRoomAfter(int fieldId) {
-    return samples.stream().anyMatch(sample -> sample.leavesRoomAfter(fieldId));
-  }
-
-  /** The cost of each of {@link #reads} with the rows sorted by a key, or by none. */
-  double[] costs(List<Integer> key) {
-    return reads.stream().mapToDouble(read -> cost(read, key)).toArray();
-  }
-
-  private static double cost(Read read, List<Integer> key) {
-    double cost = 0;
-    for (Visit visit : read.visits()) {
-      Blocks blocks = key.isEmpty() ? visit.sample().unsorted() : visit.sample().sortedBy(key);
-      double share = blocks.shareRead(read.recorded().read().filter(), visit.ignored());
-      // A value between two blocks of the sample lies in a real one, and opening a file costs
-      // about as much as reading one more.
-      double block = 1.0 / visit.sample().blocks();
-      cost += visit.bytes() * (Math.max(share, block) + block);
-    }
-    return cost;
-  }
-
-  private static boolean isSelective(ScanFilter filter, List<Visit> visits) {
-    double kept = 0;
-    double all = 0;
-    for (Visit visit : visits) {
-      kept += visit.bytes() * visit.sample().singleRows().shareRead(filter, visit.ignored());
-      all += visit.bytes();
-    }
-    return kept <= SELECTIVE_SHARE * all;
-  }
-
-  /** Each top-level column's share of the table's bytes; even shares where none are recorded. */
-  private static Map<Integer, Double> columnShares(TableFiles table) {
-    Map<Integer, Long> leafBytes = new HashMap<>();
-    for (PartitionFiles partition : table.partitions()) {
-      for (DataFile file : partition.files()) {
-        Objects.requireNonNullElse(file.columnSizes(), Map.<Integer, Long>of())
-            .forEach((id, size) -> leafBytes.merge(id, size, Long::sum));
-      }
-    }
-    Map<Integer, Double> shares = new HashMap<>();
-    for (Types.NestedField column : table.table().schema().columns()) {
-      long size =
-          TypeUtil.indexById(Types.StructType.of(column)).keySet().stream()
-              .mapToLong(id -> leafBytes.getOrDefault(id, 0L))
-              .sum();
-      shares.put(column.fieldId(), size + 1.0);
-    }
-    double total = shares.values().stream().mapToDouble(Double::doubleValue).sum();
-    shares.replaceAll((id, size) -> size / total);
-    return shares;
-  }
-
-  private static double projectedShare(QueryEvent.Read read, Map<Integer, Double> columnShares) {
-    Set<Integer> columns = new HashSet<>(read.projectedColumns());
-    columns.addAll(Workload.columns(read.filter()));
-    // Decoding a column that compresses to nothing still takes time.
-    double least = 0.25 / columnShares.size();
-    return columns.stream()
-        .mapToDouble(id -> Math.max(least, columnShares.getOrDefault(id, 0.0)))
-        .sum();
+    return picked;
   }
 }

@@ -47,10 +47,12 @@ public record MaintenanceEvent(
   public enum Operation {
     /** Looking at a table, before any rewrite was decided on. */
     INSPECT,
-    /** Declaring a new sort order, and rewriting files in it. */
+    /** Declaring a new layout, and rewriting files in it. */
     SORT,
     /** Merging small or unsorted files, in the declared order if there is one. */
     COMPACT,
+    /** Trying layouts on a temporary branch, or removing one that a crash left. */
+    SIMULATE,
     EXPIRE_SNAPSHOTS,
     REMOVE_ORPHANS,
     /** Merging position deletes, and dropping delete files that apply to nothing. */

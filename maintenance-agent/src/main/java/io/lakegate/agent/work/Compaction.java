@@ -4,10 +4,8 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.TableShape;
 import io.lakegate.agent.health.Tier;
-import io.lakegate.agent.layout.KeyAdvisor;
-import io.lakegate.agent.layout.KeyChoice;
+import io.lakegate.agent.layout.Advice;
 import io.lakegate.agent.layout.Layouts;
-import io.lakegate.agent.layout.Samples;
 import io.lakegate.agent.layout.Workload;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.agent.store.MaintenanceEvent.Trigger;
@@ -16,7 +14,6 @@ import io.lakegate.compactor.FileGroup;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewriteResult;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.TableState;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
@@ -37,7 +34,6 @@ final class Compaction {
 
   private final Workshop shop;
   private final TableKeeper keeper;
-  private final Samples samples;
   private Map<List<Object>, Instant> waitingSince = Map.of();
   private SoftReference<TableFiles> files = new SoftReference<>(null);
 
@@ -54,7 +50,6 @@ final class Compaction {
   Compaction(Workshop shop, TableKeeper keeper) {
     this.shop = shop;
     this.keeper = keeper;
-    this.samples = new Samples(shop.compactor);
   }
 
   /** For a caller: everything that the reads and the policy ask for, busy partitions included. */
@@ -121,15 +116,13 @@ final class Compaction {
   private Optional<Workload> hotWorkload(Job job) {
     return keeper.reads() == 0 && !job.isCall()
         ? Optional.empty()
-        : Optional.of(Workload.load(shop.workload, keeper.tableId(), job.now()))
+        : Optional.of(keeper.advising().workload())
             .filter(workload -> workload.reads().size() >= job.policy().get(Setting.MIN_READS));
   }
 
   private Proposal propose(Job job, TableFiles table, Optional<Workload> hot) {
     Policy policy = job.policy();
-    if (policy.find(Setting.SORT_ORDER).isPresent()) {
-      return Proposal.routine(table, policy);
-    } else if (hot.isEmpty()) {
+    if (hot.isEmpty()) {
       return job.trigger == Trigger.ADAPTIVE
           ? Proposal.forWorkload(
               table, policy, new Workload(List.of(), job.now()), Optional.empty())
@@ -138,19 +131,16 @@ final class Compaction {
     Workload workload = hot.get();
     TableHistory history = keeper.history();
     // Reads that were weighed before the last rewrite do not justify another one.
-    Optional<KeyChoice> choice =
+    Optional<Advice> advice =
         workload.hasReadAfter(history.lastSuccess(Operation.COMPACT))
-            ? new KeyAdvisor(table, workload, policy, history.keyChanges(workload.now()))
-                .advise(
-                    Layouts.planner(table, TableLayout.declaredBy(table.table()), policy),
-                    samples,
-                    job.cancellation)
+            ? Optional.of(
+                keeper.advising().advise(table, workload, policy, history, job.cancellation))
             : Optional.empty();
     keeper
         .chart()
         .noteLayoutAdvice(
-            job.isCall() && !job.isDryRun() ? null : choice.map(KeyChoice::reason).orElse(null));
-    return Proposal.forWorkload(table, policy, workload, choice);
+            job.isCall() && !job.isDryRun() ? null : advice.flatMap(Advice::reason).orElse(null));
+    return Proposal.forWorkload(table, policy, workload, advice);
   }
 
   /** The partitions that writers leave alone, as far as the budget goes. */
@@ -160,17 +150,17 @@ final class Compaction {
     RecentWrites writes = new RecentWrites(wanted.plan().start().table(), inputs, quietFor, now);
     Map<List<Object>, Instant> waiting = new HashMap<>();
     for (PartitionFiles partition : inputs) {
-      Instant since = waitingSince.getOrDefault(Rewrites.key(partition), now);
+      Instant since = waitingSince.getOrDefault(Layouts.key(partition), now);
       boolean overdue =
           writes.tolerateRewrites() && !now.isBefore(since.plus(quietFor.multipliedBy(PATIENCE)));
       Optional<Instant> quiet = writes.busyUntil(partition);
       if (quiet.isPresent() && !overdue) {
-        waiting.put(Rewrites.key(partition), since);
+        waiting.put(Layouts.key(partition), since);
         lookAgainAt = Collections.min(List.of(lookAgainAt, quiet.get()));
       }
     }
     waitingSince = waiting;
-    Proposal free = wanted.only(partition -> !waiting.containsKey(Rewrites.key(partition)));
+    Proposal free = wanted.only(partition -> !waiting.containsKey(Layouts.key(partition)));
     Proposal next = free.first(Math.min(Proposal.BYTES_PER_COMMIT, shop.bytes.available()));
     if (next.plan().groups().size() < free.plan().groups().size()) {
       lookAgainAt = now;

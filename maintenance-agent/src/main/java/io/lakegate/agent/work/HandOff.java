@@ -66,7 +66,7 @@ final class HandOff {
         groups.add(rest);
       }
     }
-    return new Proposal(plan.with(groups), proposal.why());
+    return proposal.with(groups);
   }
 
   private Optional<Long> size() {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
@@ -130,6 +131,21 @@ public final class Job {
     record(
         start, report, !dryRun ? Status.SUCCEEDED : isCall() ? Status.DRY_RUN : Status.RECOMMENDED);
     return result;
+  }
+
+  /** A step that undoes the agent's own traces, which it does even where it may change nothing. */
+  void cleanUp(Operation operation, Consumer<Report> work) {
+    Job acting = new Job(shop, keeper, trigger, false, cancellation);
+    try {
+      acting.step(
+          operation,
+          report -> {
+            work.accept(report);
+            return true;
+          });
+    } finally {
+      events.addAll(acting.events);
+    }
   }
 
   private GatewayException fail(

@@ -3,7 +3,7 @@ package io.lakegate.agent.work;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.Units;
-import io.lakegate.agent.layout.KeyChoice;
+import io.lakegate.agent.layout.Advice;
 import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.layout.PartitionReach;
 import io.lakegate.agent.layout.Workload;
@@ -18,57 +18,97 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A rewrite that is worth doing.
  *
  * @param why the reason, where the files do not give it: the evidence for a new order, or a request
+ * @param advice present if the rewrite is the advisor's
  */
-public record Proposal(RewritePlan plan, @Nullable String why) {
+public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice advice) {
   public static final String REQUESTED = "as requested";
 
   /** Bounds the work that a failed commit loses. */
   static final long BYTES_PER_COMMIT = 16L << 30;
 
-  /** Compacts every partition that needs it, in the declared order. */
-  static Proposal routine(TableFiles table, Policy policy) {
-    BitSet all = new BitSet();
-    all.set(0, table.partitions().size());
-    return new Proposal(plan(table, Layouts.standing(table.table(), policy), policy, all), null);
+  public Proposal(RewritePlan plan, @Nullable String why) {
+    this(plan, why, null);
   }
 
-  /** Merges small files everywhere, and sorts large ones only where reads use the order. */
+  /** Compacts every partition that needs it, in the standing layout. */
+  static Proposal routine(TableFiles table, Policy policy) {
+    return new Proposal(
+        plan(table, Layouts.standing(table.table(), policy), policy, i -> true, (i, file) -> false),
+        null);
+  }
+
+  /** Merges small files everywhere, and sorts large ones only where reads use the layout. */
   static Proposal forWorkload(
-      TableFiles table, Policy policy, Workload workload, Optional<KeyChoice> choice) {
-    TableLayout order =
-        choice
-            .map(KeyChoice::order)
-            .map(TableLayout::of)
-            .orElse(TableLayout.declaredBy(table.table()));
+      TableFiles table, Policy policy, Workload workload, Optional<Advice> advice) {
+    TableLayout layout =
+        advice.map(Advice::layout).orElseGet(() -> Layouts.standing(table.table(), policy));
     PartitionReach reach = new PartitionReach(table);
     BitSet read = new BitSet();
-    order.keyColumns().forEach(id -> read.or(reach.ofReadsOn(id, workload)));
+    if (policy.find(Setting.SORT_ORDER).isPresent()) {
+      read.set(0, table.partitions().size());
+    }
+    boolean changes = advice.filter(Advice::isChange).isPresent();
+    if (changes && !layout.isOrdered()) {
+      read.or(reach.ofReadsOn(id -> true, workload));
+    }
+    read.or(
+        reach.ofReadsOn(
+            id -> layout.keyColumns().contains(id) || layout.bloomColumns().contains(id),
+            workload));
+    Set<String> wasteful = advice.map(Advice::wasteful).orElse(Set.of());
+    RewritePlan plan =
+        plan(
+            table,
+            layout,
+            policy,
+            read::get,
+            (i, file) -> changes ? read.get(i) : wasteful.contains(file.location()));
+    if (!wasteful.isEmpty() && layout.sameAs(TableLayout.ARRIVAL)) {
+      // Unless a size is named, the compactor would copy the very row groups that waste reads.
+      int rows = plan.groups().get(0).layout().rowGroupRows();
+      plan = new RewritePlan(table, layout.withRowGroupRows(rows), plan.groups(), false);
+    }
     return new Proposal(
-        plan(table, order, policy, read), choice.map(KeyChoice::reason).orElse(null));
+        plan,
+        advice.flatMap(Advice::reason).orElse(null),
+        advice.filter(given -> given.forecast().isPresent()).orElse(null));
   }
 
+  /** The tests take the index of a partition. */
   private static RewritePlan plan(
-      TableFiles table, TableLayout order, Policy policy, BitSet worthSorting) {
-    RewritePlanner planner = Layouts.planner(table, order, policy);
+      TableFiles table,
+      TableLayout layout,
+      Policy policy,
+      IntPredicate worthSorting,
+      BiPredicate<Integer, DataFile> advised) {
+    RewritePlanner planner = Layouts.planner(table, layout, policy);
     List<FileGroup> groups = new ArrayList<>();
     for (int i = 0; i < table.partitions().size(); i++) {
+      int index = i;
       PartitionFiles partition = table.partitions().get(i);
       Optional<FileGroup> group =
-          worthSorting.get(i)
+          worthSorting.test(i)
               ? planner.smallAndUnsortedFiles(partition)
               : planner.smallFiles(partition);
       planner
-          .withDeletes(partition, group, policy.get(Setting.DELETE_FILES_WARNING).share())
+          .withDeletes(
+              partition,
+              planner.with(partition, group, file -> advised.test(index, file)),
+              policy.get(Setting.DELETE_FILES_WARNING).share())
           .ifPresent(groups::add);
     }
-    return new RewritePlan(table, order, groups);
+    return new RewritePlan(table, layout, groups);
   }
 
   /** Whether a caller asked for these very files. */
@@ -81,9 +121,11 @@ public record Proposal(RewritePlan plan, @Nullable String why) {
   }
 
   Proposal only(Predicate<PartitionFiles> wanted) {
-    return new Proposal(
-        plan.with(plan.groups().stream().filter(group -> wanted.test(group.input())).toList()),
-        why);
+    return with(plan.groups().stream().filter(group -> wanted.test(group.input())).toList());
+  }
+
+  Proposal with(List<FileGroup> groups) {
+    return new Proposal(plan.with(groups), why, advice);
   }
 
   /** The first groups, up to the one that takes them past some bytes. */
@@ -96,7 +138,7 @@ public record Proposal(RewritePlan plan, @Nullable String why) {
         bytes += group.input().bytes();
       }
     }
-    return new Proposal(plan.with(groups), why);
+    return with(groups);
   }
 
   Operation operation() {

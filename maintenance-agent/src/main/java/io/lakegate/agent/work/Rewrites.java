@@ -1,12 +1,13 @@
 package io.lakegate.agent.work;
 
 import io.lakegate.agent.config.Units;
+import io.lakegate.agent.layout.Advice;
+import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.compactor.Compactor;
-import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewriteResult;
 import io.lakegate.compactor.TableFiles;
@@ -60,20 +61,25 @@ public final class Rewrites {
                   Proposal wanted =
                       propose
                           .apply(rewritable())
-                          .only(partition -> first.get() || left.containsKey(key(partition)));
+                          .only(
+                              partition -> first.get() || left.containsKey(Layouts.key(partition)));
                   first.set(false);
                   left.clear();
                   wanted
                       .plan()
                       .groups()
-                      .forEach(group -> left.put(key(group.input()), group.input().files().size()));
+                      .forEach(
+                          group ->
+                              left.put(Layouts.key(group.input()), group.input().files().size()));
                   Optional<RewriteResult> result =
                       run(
                           job.isDryRun() ? wanted : wanted.first(Proposal.BYTES_PER_COMMIT),
                           report);
                   result.ifPresentOrElse(
                       done ->
-                          done.done().groups().forEach(group -> left.remove(key(group.input()))),
+                          done.done()
+                              .groups()
+                              .forEach(group -> left.remove(Layouts.key(group.input()))),
                       left::clear);
                   return result.filter(done -> !done.conflicted().isEmpty()).isPresent();
                 });
@@ -117,6 +123,11 @@ public final class Rewrites {
       count(report.before);
       return Optional.empty();
     }
+    Advice advice = proposal.advice();
+    if (advice != null && !new Simulations(job).confirm(proposal.plan(), advice)) {
+      report.nothingToDo("a simulation did not confirm the rewrite");
+      return Optional.empty();
+    }
     job.shop.listener.rewriting(job.table(), report.sortKey, report.reason);
     long size = report.before.bytes();
     RewriteResult result =
@@ -129,6 +140,12 @@ public final class Rewrites {
           "; left out "
               + Units.count(result.conflicted().size(), "partition")
               + " that another writer changed";
+    }
+    if (advice != null) {
+      job.keeper
+          .advising()
+          .learn(advice, result, job.cancellation)
+          .ifPresent(outcome -> report.reason += "; " + outcome.inWords());
     }
     count(report.before);
     addedFiles += result.added().size();
@@ -156,11 +173,5 @@ public final class Rewrites {
   private void count(Figures rewritten) {
     files += rewritten.files();
     bytes += rewritten.bytes();
-  }
-
-  /** Tells a partition from the others in any state of the table. */
-  static List<Object> key(PartitionFiles partition) {
-    return List.of(
-        partition.spec().specId(), partition.spec().partitionToPath(partition.partition()));
   }
 }

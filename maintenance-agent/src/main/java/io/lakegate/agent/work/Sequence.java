@@ -58,6 +58,11 @@ public final class Sequence {
     }
   }
 
+  /** In any mode and at any hour. */
+  void removeLeftovers(Job job) {
+    whenReady(job, Operation.SIMULATE, table -> new Simulations(job).removeLeftovers());
+  }
+
   /** In manual mode: measures the orphans and weighs the reads, and changes nothing. */
   void advise(Job job) {
     Instant now = job.now();

@@ -1,6 +1,7 @@
 package io.lakegate.agent.work;
 
-import io.lakegate.agent.layout.KeyChanges;
+import io.lakegate.agent.layout.LayoutHistory;
+import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.agent.store.MaintenanceEvent.Status;
@@ -27,7 +28,8 @@ final class TableHistory {
   private static final Duration DOUBT = Duration.ofHours(1);
 
   private final MaintenanceLog log;
-  private final List<Instant> keyChanges = new ArrayList<>();
+  private final List<LayoutHistory.Step> keyChanges = new ArrayList<>();
+  private final List<LayoutHistory.Step> rejections = new ArrayList<>();
   private final Map<Operation, Track> tracks = new EnumMap<>(Operation.class);
   private Instant inDoubtUntil = Instant.MIN;
   private String newestStored = "";
@@ -72,7 +74,7 @@ final class TableHistory {
   boolean repeats(MaintenanceEvent event, Duration coolDown) {
     Track track = track(event.operation());
     MaintenanceEvent last = track.last;
-    if (last == null || last.status() != event.status()) {
+    if (last == null || last.status() != event.status() || isRejection(event)) {
       return false;
     }
     if (event.status() == Status.SKIPPED) {
@@ -84,8 +86,12 @@ final class TableHistory {
             || made.plus(coolDown).isAfter(event.startedAt()));
   }
 
-  KeyChanges keyChanges(Instant now) {
-    return new KeyChanges(keyChanges.stream().filter(now.minus(KEY_MEMORY)::isBefore).toList());
+  LayoutHistory ofLayout(Instant now, List<LayoutOutcome> outcomes) {
+    return new LayoutHistory(
+        keyChanges.stream().filter(step -> step.at().isAfter(now.minus(KEY_MEMORY))).toList(),
+        List.copyOf(rejections),
+        lastSuccess(Operation.COMPACT),
+        outcomes);
   }
 
   /** When the step's last successful run began. */
@@ -114,6 +120,12 @@ final class TableHistory {
     return inDoubtUntil;
   }
 
+  private static boolean isRejection(MaintenanceEvent event) {
+    return event.operation() == Operation.SIMULATE
+        && event.status() == Status.SKIPPED
+        && !event.sortKey().isEmpty();
+  }
+
   private Track track(Operation operation) {
     boolean rewrites = operation == Operation.INSPECT || operation == Operation.SORT;
     return tracks.computeIfAbsent(rewrites ? Operation.COMPACT : operation, key -> new Track());
@@ -131,7 +143,9 @@ final class TableHistory {
     }
     if (event.operation() == Operation.SORT
         && (status == Status.SUCCEEDED || status == Status.UNKNOWN)) {
-      keyChanges.add(event.startedAt());
+      keyChanges.add(new LayoutHistory.Step(event.startedAt(), event.sortKey()));
+    } else if (isRejection(event)) {
+      rejections.add(new LayoutHistory.Step(end, event.sortKey()));
     }
     if (event.trigger() == Trigger.CALL && status != Status.SUCCEEDED) {
       return;

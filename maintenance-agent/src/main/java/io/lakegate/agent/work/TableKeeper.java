@@ -6,11 +6,13 @@ import io.lakegate.agent.config.Schedule;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.ReadHabits;
 import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.layout.Workload;
 import io.lakegate.agent.store.MaintenanceEvent.Trigger;
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.catalog.TableState;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +34,7 @@ public final class TableKeeper {
   private final String tableId;
   private final Instant firstSeen;
   private final Chart chart;
+  private final Advising advising;
   private final Semaphore turn = new Semaphore(1, true);
   private final AtomicLong reads = new AtomicLong();
   private volatile Policy policy;
@@ -46,6 +49,7 @@ public final class TableKeeper {
     this.policy = shop.config.policyFor(name);
     this.firstSeen = shop.clock.instant();
     this.chart = new Chart(() -> shop.config.policyFor(table.name()));
+    this.advising = new Advising(shop, name, tableId);
     this.sequence = new Sequence(shop, this);
     this.nextRun = runAfter(firstSeen);
   }
@@ -81,6 +85,25 @@ public final class TableKeeper {
         shop.config.policyFor(name));
   }
 
+  /** Changes nothing, and does not wait for a job. */
+  public LayoutRecommendation recommendLayout(TableState table, Cancellation cancellation) {
+    Workshop.acquire(shop.calledAdvice, cancellation);
+    try {
+      TableFiles files = TableFiles.read(table.table());
+      files.requireRewritable();
+      return advising
+          .advise(
+              files,
+              advising.workload(),
+              shop.config.policyFor(name),
+              new TableHistory(shop.log, tableId),
+              cancellation)
+          .recommendation();
+    } finally {
+      shop.calledAdvice.release();
+    }
+  }
+
   /** Does what the table's mode allows, unless a caller or another gateway is at work on it. */
   public void look(Cancellation shutdown) {
     if (!turn.tryAcquire()) {
@@ -103,6 +126,7 @@ public final class TableKeeper {
     Job job =
         new Job(
             shop, this, Trigger.valueOf(mode.name()), mode == MaintenanceMode.MANUAL, cancellation);
+    sequence.removeLeftovers(job);
     boolean fired = !now.isBefore(nextRun);
     if (mode == MaintenanceMode.MANUAL) {
       sequence.advise(job);
@@ -190,6 +214,10 @@ public final class TableKeeper {
 
   Instant firstSeen() {
     return firstSeen;
+  }
+
+  Advising advising() {
+    return advising;
   }
 
   Chart chart() {

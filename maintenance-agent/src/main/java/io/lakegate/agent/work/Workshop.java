@@ -40,6 +40,10 @@ public final class Workshop {
   final Neighbours neighbours;
   final Allowance bytes;
   final Semaphore calledRewrites;
+
+  /** Each recommendation may take as much memory as a rewrite. */
+  final Semaphore calledAdvice = new Semaphore(1, true);
+
   final AtomicInteger sweepsLeft = new AtomicInteger();
 
   public Workshop(
