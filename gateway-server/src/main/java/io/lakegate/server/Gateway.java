@@ -24,6 +24,7 @@ import io.lakegate.server.http.ApiRoute;
 import io.lakegate.server.login.Certificates;
 import io.lakegate.server.login.Logins;
 import io.lakegate.server.login.TlsConfig;
+import io.lakegate.server.mcp.McpService;
 import io.lakegate.server.metrics.Metrics;
 import io.lakegate.server.pipeline.ActiveQueries;
 import io.lakegate.server.pipeline.Oversight;
@@ -133,6 +134,7 @@ public final class Gateway implements AutoCloseable {
             sessions,
             clock);
     routes.addAll(own(new Administration(administered, feed, metrics, webhooks)).routes());
+    routes.addAll(own(new McpService(sessions, guards, approvals, state, agent, clock)).routes());
     followChanges(shared.pipeline().active());
     postgres =
         own(

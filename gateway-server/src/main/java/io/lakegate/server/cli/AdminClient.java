@@ -103,16 +103,20 @@ final class AdminClient {
     return http;
   }
 
-  JsonNode send(HttpRequest.Builder request) {
-    HttpResponse<String> response;
+  /** Fails only if there is no answer at all. */
+  HttpResponse<String> exchange(HttpRequest.Builder request) {
     try {
-      response = http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
     } catch (IOException e) {
       throw new CommandFailure("cannot reach a gateway at " + address + ": " + advice(e));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CommandFailure("interrupted");
     }
+  }
+
+  JsonNode send(HttpRequest.Builder request) {
+    HttpResponse<String> response = exchange(request);
     String foreign = "%s answered with HTTP %d; is that Lakegate's admin port?";
     JsonNode body;
     try {

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       MaintainCommand.class,
       ExplainCommand.class,
       ApprovalsCommand.class,
+      McpCommand.class,
       HashPasswordCommand.class
     })
 public final class Main {

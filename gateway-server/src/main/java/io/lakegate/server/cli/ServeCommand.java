@@ -53,6 +53,8 @@ final class ServeCommand implements Callable<Integer> {
       out.println("  Postgres:  " + gateway.jdbcUrl(endpoint.name()));
       out.println("  MySQL:     " + gateway.mysqlUrl() + " as USER#" + endpoint.name());
       out.println("  Flight:    " + gateway.flightUrl(endpoint.name()));
+      out.println(
+          "  MCP:       " + gateway.adminUrl() + "/mcp/" + AdminClient.escape(endpoint.name()));
     }
     out.println("  Health:    " + gateway.adminUrl() + "/healthz");
     if (config.security().users().isEmpty()) {

@@ -2,13 +2,25 @@ package io.lakegate.server.config;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Finds what a mistyped word was meant to be. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
+
+  public static <T> List<T> nearestFirst(String word, List<T> choices, Function<T, String> name) {
+    String typed = word.toLowerCase(Locale.ROOT);
+    return choices.stream()
+        .map(each -> Map.entry(distance(typed, name.apply(each).toLowerCase(Locale.ROOT)), each))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
+  }
 
   static Optional<String> nearest(String word, Collection<String> choices) {
     String typed = word.toLowerCase(Locale.ROOT);

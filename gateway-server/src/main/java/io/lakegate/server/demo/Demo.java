@@ -40,7 +40,17 @@ public final class Demo implements AutoCloseable {
       """
       data-dir: .
       listen: {postgres: %s, mysql: %s, flight: %s, admin: %s}
-      users: {demo: {password: "%s", admin: true}}
+      users:
+        demo: {password: "%s", admin: true}
+        agent: {token: "%s", endpoints: [agents]}
+      endpoints:
+        lakegate: {}
+        agents:
+          guards:
+            read-only: true
+            max-scan: 10 GB
+            masks: [{column: "*_phone", with: last4}, {column: "*_address", with: redact}]
+            approval: {scan-above: 50 MB}
       maintenance:
         mode: adaptive
         interval: 1s
@@ -53,6 +63,7 @@ public final class Demo implements AutoCloseable {
   private final double scale;
   private final PrintWriter out;
   private final String password = AdminPassword.generate();
+  private final String agentToken = AdminPassword.generate();
   private final Gateway gateway;
 
   /**
@@ -80,6 +91,7 @@ public final class Demo implements AutoCloseable {
             Ports.preferring(usual.host(), usual.flight()),
             Ports.preferring(usual.host(), usual.admin()),
             password,
+            agentToken,
             LOOKUPS);
     this.gateway = Gateway.start(ConfigFile.parse(yaml, this.folder).config());
   }
@@ -180,8 +192,7 @@ public final class Demo implements AutoCloseable {
           EXPLAIN ROUTE SELECT * FROM tpch.lineitem WHERE l_partkey = 42;
           SELECT record_count, file_size_in_bytes FROM tpch.lineitem.files;
           SELECT table_name, sort_key, reason FROM system.maintenance_events;
-
-        Serving until Ctrl-C.""",
+        """,
         USER,
         password,
         gateway.postgresPort(),
@@ -189,6 +200,15 @@ public final class Demo implements AutoCloseable {
         gateway.jdbcUrl(ENDPOINT),
         gateway.flightUrl(ENDPOINT),
         gateway.mysqlPort());
+    say(
+        """
+        For an AI agent, give its MCP client this. It can only read, phones and addresses are masked,
+        and a scan above 50 MB waits for "lakegate approvals":
+          {"mcpServers": {"lakegate": {"type": "http", "url": "%s/mcp/agents",
+            "headers": {"Authorization": "Bearer %s"}}}}
+
+        Serving until Ctrl-C.""",
+        gateway.adminUrl(), agentToken);
   }
 
   @FormatMethod

@@ -77,7 +77,8 @@ public final class SessionService implements QueryService {
         identity, authenticator, backends, endpoint, request.protocol(), settings, shared);
   }
 
-  private Endpoint endpointFor(Identity identity, @Nullable String requested) {
+  /** Refuses one that the user may not use. With null, the user's first. */
+  public Endpoint endpointFor(Identity identity, @Nullable String requested) {
     if (identity.endpoints().isEmpty()) {
       throw new GatewayException(
           ErrorCode.INSUFFICIENT_PRIVILEGE, "user \"" + identity.user() + "\" may use no endpoint");

@@ -59,6 +59,10 @@ public final class StateStore implements AutoCloseable {
     return events;
   }
 
+  public StoredJoins joins() {
+    return new StoredJoins(database);
+  }
+
   public QueryHistory queries() {
     return queries;
   }
