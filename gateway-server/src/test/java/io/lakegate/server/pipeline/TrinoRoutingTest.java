@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.lakegate.engine.trino.TestTrino;
+import io.lakegate.server.TestApi;
 import io.lakegate.server.TestGateway;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -46,6 +47,7 @@ class TrinoRoutingTest {
       endpoints:
         lakegate: {latency-target: 1h}
         preferred: {}
+        watched: {engines: [cluster], guards: {max-rows: 3, approval: {writes: true}}}
         raw: {engines: [cluster], native-sql: true}
       routing-rules:
         - {name: remote, when: {endpoint: preferred}, engines: [cluster]}
@@ -84,6 +86,24 @@ class TrinoRoutingTest {
     script("stop");
     if (gateway != null) {
       gateway.close();
+    }
+  }
+
+  @Test
+  void resultsAreCutAndDeletesWaitForApproval() throws SQLException {
+    execute(ana, "CREATE TABLE watched AS SELECT n FROM generate_series(1, 10) n");
+    String delete = "DELETE FROM watched WHERE n > 3";
+    try (Connection bob = gateway.connect("bob", "watched");
+        Statement statement = bob.createStatement()) {
+      assertThat(rows(statement.executeQuery("SELECT n::text FROM watched"))).hasSize(3);
+      assertThat(statement.getWarnings().getMessage()).contains("cut at the limit of 3 rows");
+
+      execute(bob, "SET lakegate.approval_wait = off");
+      assertFails(bob, delete, "55L01");
+      assertThat(rows(ana, "SELECT count(*) FROM watched")).containsExactly("10");
+      String id = rows(bob, "SELECT id FROM system.approvals").get(0);
+      TestApi.as("ana", gateway).post("/api/v1/approvals/" + id + "/grant", "");
+      assertThat(statement.executeUpdate(delete)).isEqualTo(7);
     }
   }
 
