@@ -169,10 +169,10 @@ public final class Approvals {
     data.put("endpoint", request.caller().endpoint());
     data.put("tables", request.tables());
     data.put("reason", request.reason());
-    data.put("estimated_bytes", request.estimatedBytes());
-    data.put("estimated_cost", request.estimatedCost());
-    data.put("expires_at", approval.expiresAt().toString());
-    data.put("decided_by", approval.decidedBy());
+    data.put("estimatedBytes", request.estimatedBytes());
+    data.put("estimatedCost", request.estimatedCost());
+    data.put("expiresAt", approval.expiresAt().toString());
+    data.put("decidedBy", approval.decidedBy());
     webhooks.send(event, text, data);
   }
 }

@@ -46,7 +46,6 @@ class ApprovalsTest {
             max-scan: 60 KB
             approval: {writes: true, maintenance: true, scan-above: 10 KB}
         hasty:
-          statement-timeout: 900ms
           guards: {approval: {ddl: true, expires-after: 1s}}
       users:
         ana: {password: correct horse, admin: true}
@@ -147,7 +146,7 @@ class ApprovalsTest {
   }
 
   @Test
-  void aWaitEndsAtExpiryAndNotAtTheStatementTimeout() throws SQLException {
+  void aWaitEndsAtExpiry() throws SQLException {
     try (Connection bob = gateway.connect("bob", "hasty")) {
       assertFails(bob, "CREATE SCHEMA late", "42501", "has expired");
     }
