@@ -6,13 +6,10 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.procedure.Procedures;
-import io.lakegate.agent.simulation.SimulationReport;
-import io.lakegate.agent.simulation.SimulationRequest;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.agent.work.RunningQueries;
-import io.lakegate.agent.work.Simulations;
 import io.lakegate.agent.work.TableKeeper;
 import io.lakegate.agent.work.Workshop;
 import io.lakegate.api.engine.Cancellation;
@@ -143,16 +140,6 @@ public final class MaintenanceAgent implements AutoCloseable {
           TableState state = keepers.existing(table);
           return keepers.of(state).recommendLayout(state, cancellation);
         });
-  }
-
-  /** Tries layouts on a temporary branch, once the table is free, and returns when it is gone. */
-  public SimulationReport simulate(
-      TableName table, SimulationRequest request, Cancellation cancellation) {
-    return StorageErrors.translating(
-        () ->
-            keepers
-                .of(keepers.existing(table))
-                .call(false, cancellation, job -> new Simulations(job).run(request)));
   }
 
   /** For every table, each policy key's value and its origin. */

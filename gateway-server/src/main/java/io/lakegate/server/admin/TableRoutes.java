@@ -6,9 +6,12 @@ import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.FileCounts;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.health.Tier;
+import io.lakegate.agent.layout.LayoutRecommendation;
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.server.http.ApiCall;
@@ -80,6 +83,9 @@ final class TableRoutes {
             .returnsPage(SnapshotView.class, call -> call.page(read(call, SnapshotView::all))),
         ApiRoute.get(PATH + "/columns", Clearance.VIEWER, "Its columns, and how reads use them")
             .returnsPage(ColumnUse.class, call -> call.page(read(call, this::columns))),
+        ApiRoute.get(
+                PATH + "/layout", Clearance.VIEWER, "The layout that its reads call for, and why")
+            .returns(LayoutRecommendation.class, call -> read(call, this::layout)),
         ApiRoute.get(PATH + "/file-sizes", Clearance.VIEWER, "A histogram of its data files' sizes")
             .returnsList(SizeBucket.class, call -> read(call, SizeBucket::histogram)),
         ApiRoute.get(
@@ -123,13 +129,15 @@ final class TableRoutes {
     TableHealth health = health(call);
     return new TableDetail(
         TableSummary.of(health, seesValues(call)),
-        TableSummary.isReadable(health) ? read(call, table -> design(table.metadata())) : null,
+        TableSummary.isReadable(health) ? read(call, table -> design(table)) : null,
         agent.config().policyFor(health.table()).get(Setting.MODE).label(),
         health.observed().layoutAdvice(),
         agent.config().explain(health.table()));
   }
 
-  private static TableDesign design(TableMetadata table) {
+  private static TableDesign design(TableState state) {
+    TableMetadata table = state.metadata();
+    TableLayout layout = TableLayout.declaredBy(state.table());
     return new TableDesign(
         table.formatVersion(),
         table.properties().get("comment"),
@@ -137,12 +145,14 @@ final class TableRoutes {
             .filter(field -> !field.transform().isVoid())
             .map(field -> term(table, field.sourceId(), field.transform()))
             .toList(),
-        table.sortOrder().fields().stream()
-            .map(
-                field ->
-                    term(table, field.sourceId(), field.transform())
-                        + (field.direction() == SortDirection.DESC ? " DESC" : ""))
-            .toList(),
+        layout.curve() != null
+            ? layout.key(table.schema())
+            : table.sortOrder().fields().stream()
+                .map(
+                    field ->
+                        term(table, field.sourceId(), field.transform())
+                            + (field.direction() == SortDirection.DESC ? " DESC" : ""))
+                .toList(),
         table.currentSnapshot() == null
             ? null
             : Long.toString(table.currentSnapshot().snapshotId()));
@@ -162,6 +172,11 @@ final class TableRoutes {
                     new PartitionView(
                         named ? each.partition() : null, each.specId(), each.tier(), each.files()))
             .toList());
+  }
+
+  private LayoutRecommendation layout(TableState table) {
+    state.events().flush();
+    return agent.recommendLayout(table.name(), new Cancellation());
   }
 
   private List<ColumnUse> columns(TableState table) {

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       TablesCommand.class,
       MaintainCommand.class,
+      SimulateCommand.class,
       ExplainCommand.class,
       ApprovalsCommand.class,
       McpCommand.class,

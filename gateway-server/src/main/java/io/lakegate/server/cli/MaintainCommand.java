@@ -26,9 +26,6 @@ import picocli.CommandLine.Parameters;
       "  lakegate maintain lake.shop.orders create_tag --arg tag=audited"
     })
 final class MaintainCommand implements Callable<Integer> {
-  private static final String JOBS = "/api/v1/jobs";
-  private static final long POLL_MILLIS = 200;
-
   private static final TextTable STEPS =
       new TextTable()
           .text("STEP", "operation")
@@ -68,18 +65,14 @@ final class MaintainCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Map<String, Object> request =
         Map.of("table", table, "operation", operation, "arguments", arguments(), "dryRun", dryRun);
-    AdminClient client = admin.client();
-    JsonNode started = client.post(JOBS, request);
-    String path = JOBS + "/" + started.path("id").asText();
+    RemoteJob job = RemoteJob.start(admin, request);
     if (noWait) {
-      admin.print(started, out -> out.println("Started. Its progress is at " + path));
+      admin.print(job.started(), out -> out.println("Started. Its progress is at " + job.path()));
       return ExitCode.OK;
     }
-    JsonNode job = follow(client, path);
-    admin.print(job, out -> print(job, out));
-    if (!job.path("status").asText().equals("succeeded")) {
-      throw new CommandFailure(TextTable.printable(job.path("error").asText()));
-    }
+    JsonNode ended = job.follow();
+    admin.print(ended, out -> print(ended, out));
+    RemoteJob.requireSuccess(ended);
     return ExitCode.OK;
   }
 
@@ -94,41 +87,6 @@ final class MaintainCommand implements Callable<Integer> {
           }
         });
     return options.isEmpty() ? all : all.set("options", Json.tree(options));
-  }
-
-  private JsonNode follow(AdminClient client, String path) throws InterruptedException {
-    Thread onInterrupt = new Thread(() -> cancel(client, path), "cancel-job");
-    Runtime.getRuntime().addShutdownHook(onInterrupt);
-    try (ProgressBar bar = admin.progressBar()) {
-      JsonNode job = client.get(path);
-      while (job.path("status").asText().matches("queued|running")) {
-        bar.show(job.path("progress").asDouble(), job.path("step").asText());
-        Thread.sleep(POLL_MILLIS);
-        job = client.get(path);
-      }
-      return job;
-    } catch (CommandFailure e) {
-      throw new CommandFailure(e.getMessage() + ". The job may still run: see " + path);
-    } finally {
-      forget(onInterrupt);
-    }
-  }
-
-  private static void forget(Thread hook) {
-    try {
-      Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException exiting) {
-      // The hook is running already.
-    }
-  }
-
-  private static void cancel(AdminClient client, String path) {
-    try {
-      client.post(path + "/cancel", Map.of());
-      System.err.println("\nThe job is being cancelled. What it has committed stays.");
-    } catch (CommandFailure e) {
-      System.err.println("\nlakegate: " + e.getMessage());
-    }
   }
 
   private void print(JsonNode job, PrintWriter out) {

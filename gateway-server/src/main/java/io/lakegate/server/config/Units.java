@@ -19,7 +19,7 @@ public final class Units {
 
   private Units() {}
 
-  static long parseSize(String text) {
+  public static long parseSize(String text) {
     Matcher parts = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
       throw new IllegalArgumentException(

@@ -106,6 +106,7 @@ public final class SystemTables {
     this.pending = state.events();
     this.tables = new HashMap<>(HealthTables.of(agent));
     tables.putAll(GuardTables.of(state));
+    tables.putAll(LayoutTables.of(state));
     tables.putAll(PrivacyTables.of(guards));
     tables.putAll(RoutingTables.of(state.ledger(), engines));
     tables.putAll(

@@ -35,7 +35,7 @@ public final class Procedures {
               CleanupProcedures.ALL,
               RewriteProcedures.ALL,
               RefProcedures.ALL,
-              List.of(registerTable()))
+              List.of(SimulateProcedure.PROCEDURE, registerTable()))
           .flatMap(List::stream)
           .collect(
               Collectors.toMap(

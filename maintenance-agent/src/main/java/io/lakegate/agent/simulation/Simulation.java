@@ -90,9 +90,7 @@ public final class Simulation {
   public SimulationReport run(List<TableLayout> layouts) {
     List<TimedRead> today = replay(scope);
     return new SimulationReport(
-        site.name().toString(),
         reads.size(),
-        table.partitions().stream().mapToLong(PartitionFiles::bytes).sum(),
         result(scope, TableLayout.declaredBy(table.table()), today, 0),
         layouts.stream().map(layout -> tryOut(layout, today)).toList());
   }

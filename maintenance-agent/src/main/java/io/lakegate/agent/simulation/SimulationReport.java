@@ -6,12 +6,9 @@ import java.util.List;
 /**
  * How the same reads fared on the same rows, as they lie today and in each candidate layout.
  *
- * @param table its full name
  * @param reads how many were replayed
- * @param tableBytes of which {@code today.storedBytes} were simulated
  */
-public record SimulationReport(
-    String table, int reads, long tableBytes, Result today, List<Result> candidates) {
+public record SimulationReport(int reads, Result today, List<Result> candidates) {
 
   /**
    * One layout's figures. Those for a read are means.
