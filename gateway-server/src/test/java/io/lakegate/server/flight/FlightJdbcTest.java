@@ -60,6 +60,11 @@ class FlightJdbcTest {
             endpoints:
               lakegate: {}
               agents: {guards: {read-only: true}}
+              masked:
+                guards:
+                  max-rows: 2
+                  tables: {allow: ["lake.shop.*"]}
+                  masks: [{column: "*.amount", with: redact}, {column: "*.note", with: exclude}]
             """);
     EveryType.create(gateway, "kinds");
     flight = FlightFixture.jdbc(gateway, "ana", "lakegate");
@@ -291,6 +296,39 @@ class FlightJdbcTest {
     }
     assertThat(columns).hasSize(5).startsWith("id bigint NO 19 0", "amount numeric YES 10 2");
     assertThat(rows(flight, "SELECT count(*) FROM lakegate.shop.orders")).containsExactly("5");
+  }
+
+  @Test
+  void aGuardedUserIsShownOnlyWhatTheyMayReadAndToldOfACut() throws SQLException {
+    try (Connection masked = FlightFixture.jdbc(gateway, "ana", "masked")) {
+      DatabaseMetaData meta = masked.getMetaData();
+
+      assertThat(rows(meta.getSchemas())).containsExactly("shop|masked");
+      assertThat(rows(meta.getColumns(null, null, null, null)))
+          .map(row -> row.split("\\|"))
+          .map(row -> row[2] + "." + row[3] + " " + row[5])
+          .containsExactly(
+              "orders.id bigint",
+              "orders.amount text",
+              "orders.day date",
+              "orders.ts timestamp without time zone");
+      assertThat(rows(masked, "SELECT amount FROM shop.orders WHERE id = 1"))
+          .containsExactly("***");
+      assertThatThrownBy(() -> rows(masked, "SELECT id FROM shop.orders"))
+          .hasStackTraceContaining("54000");
+    }
+  }
+
+  @Test
+  void aCastTakesWhatTheDriverCannotBind() throws SQLException {
+    try (PreparedStatement query =
+        flight.prepareStatement(
+            "SELECT id + ?::bigint FROM shop.orders WHERE amount > ?::text::numeric")) {
+      query.setLong(1, 10);
+      query.setString(2, "19.989");
+
+      assertThat(rows(query.executeQuery())).containsExactly("12");
+    }
   }
 
   private static String text(ResultSet result, String column) {

@@ -231,7 +231,7 @@ class FlightProtocolTest {
     Client bob = ana.as("bob");
     Map<String, SessionOptionValue> options =
         Map.of(
-            "statement_timeout", SessionOptionValueFactory.makeSessionOptionValue(50L),
+            "extra_float_digits", SessionOptionValueFactory.makeSessionOptionValue(3L),
             "nope", SessionOptionValueFactory.makeSessionOptionValue("x"),
             "catalog", SessionOptionValueFactory.makeSessionOptionValue("other"));
 
@@ -245,6 +245,8 @@ class FlightProtocolTest {
                 .setSessionOptions(new SetSessionOptionsRequest(options), bob.options())
                 .getErrors())
         .containsOnlyKeys("nope", "catalog");
+    assertThat(bob.rows("SHOW extra_float_digits")).containsExactly("3");
+    bob.sql().executeUpdate("SET statement_timeout = 50", bob.options());
     assertFails(() -> bob.rows(FlightFixture.ENDLESS), FlightStatusCode.CANCELLED, "timeout");
 
     bob.sql().closeSession(new CloseSessionRequest(), bob.options());
