@@ -13,7 +13,7 @@ listen:
   postgres: 5433
   mysql: 3307
   flight: 32010
-  admin: 8090       # /healthz and /readyz
+  admin: 8090       # the admin API, /metrics, /healthz and /readyz
 
 catalogs:
   lake: {type: embedded}   # Iceberg's JDBC catalog on SQLite, with a warehouse under data-dir
@@ -68,6 +68,9 @@ state:
   # url: "jdbc:postgresql://db.example.com/lakegate"   # for replicas; the default is SQLite
   keep-audit-for: 90d
   keep-queries-for: 30d
+  keep-events-for: 365d
+
+logging: {format: text, queries: false}   # format: json suits a log collector
 
 maintenance:
   mode: adaptive   # compacts, sorts and deletes expired files; manual, the default, changes nothing

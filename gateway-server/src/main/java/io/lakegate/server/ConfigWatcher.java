@@ -1,6 +1,5 @@
 package io.lakegate.server;
 
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.server.config.ConfigException;
 import io.lakegate.server.config.ConfigFile;
 import java.io.IOException;
@@ -108,7 +107,7 @@ public final class ConfigWatcher {
         LOG.info("Reloaded {}", source.file());
       }
       return status;
-    } catch (ConfigException | GatewayException e) {
+    } catch (RuntimeException e) {
       String problem = String.valueOf(e.getMessage());
       status = new ReloadStatus(status.loadedAt(), problem, status.needsRestart());
       throw new ConfigException(problem);

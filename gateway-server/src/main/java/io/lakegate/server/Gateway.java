@@ -6,8 +6,6 @@ import io.lakegate.api.access.Tls;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Amounts;
 import io.lakegate.api.query.QueryEvent;
-import io.lakegate.api.table.SchemaName;
-import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.admin.Administration;
 import io.lakegate.server.admin.MaintenanceFeed;
@@ -17,13 +15,12 @@ import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.approval.AuditRoutes;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.config.GatewayConfig;
-import io.lakegate.server.config.LakeConfig;
 import io.lakegate.server.config.SecurityConfig;
 import io.lakegate.server.http.AdminServer;
 import io.lakegate.server.http.ApiRoute;
 import io.lakegate.server.login.Certificates;
 import io.lakegate.server.login.Logins;
-import io.lakegate.server.login.TlsConfig;
+import io.lakegate.server.login.Users;
 import io.lakegate.server.mcp.McpService;
 import io.lakegate.server.metrics.Metrics;
 import io.lakegate.server.pipeline.ActiveQueries;
@@ -33,23 +30,16 @@ import io.lakegate.server.pipeline.TrinoRewrites;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.GuardSurvey;
 import io.lakegate.server.session.Drain;
-import io.lakegate.server.session.MysqlSessions;
 import io.lakegate.server.session.SessionService;
-import io.lakegate.server.state.StateConfig;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.server.webhook.Webhooks;
 import io.lakegate.sql.SqlAnalyzer;
-import io.lakegate.wire.flight.FlightSqlServer;
-import io.lakegate.wire.mysql.MysqlServer;
-import io.lakegate.wire.postgres.PostgresServer;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -66,11 +56,10 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
   private final GatewayConfig config;
-  private final Deque<AutoCloseable> parts;
+  private final Lifecycle parts;
   private final Clock clock = Clock.systemUTC();
   private final Drain drain = new Drain();
   private final AtomicBoolean ready = new AtomicBoolean();
-  private final List<ApiRoute> routes = new ArrayList<>();
   private final MaintenanceFeed feed = new MaintenanceFeed();
   private final Metrics metrics = new Metrics();
   private final LiveConfig live;
@@ -81,47 +70,41 @@ public final class Gateway implements AutoCloseable {
   private final MaintenanceAgent agent;
   private final Webhooks webhooks;
   private final Approvals approvals;
-  private final Logins logins;
   private final Access access;
   private final AdminServer admin;
-  private final PostgresServer postgres;
-  private final MysqlServer mysql;
-  private final FlightSqlServer flight;
+  private final Listeners listeners;
   private final @Nullable AdminPassword adminPassword;
 
-  private Gateway(GatewayConfig config, Deque<AutoCloseable> parts) {
+  private Gateway(GatewayConfig config, Lifecycle parts) {
     this.config = config;
     this.parts = parts;
-    GatewayConfig.Listen listen = config.listen();
     directory = own(DataDirectory.lock(config.dataDir()));
-    StateStore state = own(openState());
+    StateStore state = own(Storage.openState(config.state(), directory, clock));
     webhooks = own(new Webhooks(config.webhooks(), clock));
     approvals = new Approvals(state.approvals(), webhooks, clock);
-    routes.addAll(new ApprovalRoutes(approvals).routes());
-    routes.addAll(new AuditRoutes(state.audit()).routes());
-    lakehouse = own(openLakehouse());
+    lakehouse = own(Storage.openLake(config.lake(), directory, clock));
     engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
     engines.start(config.engines());
+
     SecurityConfig security = config.security();
     adminPassword = security.users().isEmpty() ? AdminPassword.loadOrGenerate(directory) : null;
-    Tls tls = tls(security.tls());
-    logins =
-        new Logins(
-            adminPassword == null
-                ? security.users()
-                : security.users().with(adminPassword.account()),
-            tls != null && tls.required(),
-            security.failedLogins(),
-            clock);
+    Tls tls = security.tls() == null ? null : Certificates.open(security.tls());
+    Users users =
+        adminPassword == null ? security.users() : security.users().with(adminPassword.account());
+    Logins logins =
+        new Logins(users, tls != null && tls.required(), security.failedLogins(), clock);
     access = new Access(logins, tls, security.limits());
+
     agent = own(agent(state));
     state.joinPeers(agent.queries()::snapshots);
     DataGuards guards = new DataGuards(config.privacy(), lakehouse, state.masks());
     own(new GuardSurvey(guards));
     live = new LiveConfig(config, state.settings(), engines, logins, guards, agent, adminPassword);
     watcher = new ConfigWatcher(live, clock);
-    SessionService.Shared shared = shared(state, agent, guards);
+    SessionService.Shared shared = shared(state, guards);
     SessionService sessions = new SessionService(logins, shared);
+    followChanges(shared.pipeline().active());
+
     Administration.Parts administered =
         new Administration.Parts(
             live,
@@ -133,40 +116,18 @@ public final class Gateway implements AutoCloseable {
             shared.pipeline(),
             sessions,
             clock);
+    List<ApiRoute> routes = new ArrayList<>();
     routes.addAll(own(new Administration(administered, feed, metrics, webhooks)).routes());
+    routes.addAll(new ApprovalRoutes(approvals).routes());
+    routes.addAll(new AuditRoutes(state.audit()).routes());
     routes.addAll(own(new McpService(sessions, guards, approvals, state, agent, clock)).routes());
-    followChanges(shared.pipeline().active());
-    postgres =
-        own(
-            Ports.bind(
-                listen.host(),
-                listen.postgres(),
-                "postgres",
-                address -> PostgresServer.start(address, sessions, access)));
-    MysqlSessions mysqlSessions = new MysqlSessions(sessions, access);
-    mysql =
-        own(
-            Ports.bind(
-                listen.host(),
-                listen.mysql(),
-                "mysql",
-                address -> MysqlServer.start(address, mysqlSessions, access)));
-    flight =
-        own(
-            Ports.bind(
-                listen.host(),
-                listen.flight(),
-                "flight",
-                address ->
-                    FlightSqlServer.start(address, sessions, access, Release.VERSION, clock)));
+
+    listeners = new Listeners(config.listen(), sessions, access, parts, clock);
     admin =
-        own(
-            Ports.bind(
-                listen.host(),
-                listen.admin(),
-                "admin",
-                address ->
-                    AdminServer.start(address, access, state.cookies(), routes, ready::get)));
+        listeners.open(
+            "admin",
+            config.listen().admin(),
+            at -> AdminServer.start(at, access, state.cookies(), routes, ready::get));
     agent.handOffTo(new TrinoRewrites(engines::all));
     agent.start();
     if (adminPassword != null) {
@@ -181,11 +142,11 @@ public final class Gateway implements AutoCloseable {
    * @throws StartupException after stopping whatever had started
    */
   public static Gateway start(GatewayConfig config) {
-    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    Lifecycle parts = new Lifecycle();
     try {
       return new Gateway(config, parts);
     } catch (RuntimeException | Error e) {
-      stop(parts);
+      parts.stop();
       if (e instanceof GatewayException) {
         throw new StartupException(String.valueOf(e.getMessage()), e);
       }
@@ -199,33 +160,33 @@ public final class Gateway implements AutoCloseable {
   }
 
   public int postgresPort() {
-    return postgres.port();
+    return listeners.postgres.port();
   }
 
   public String jdbcUrl(String endpoint) {
     return "jdbc:postgresql://%s/%s"
         .formatted(
-            Ports.authority(config.listen().host(), postgres.port()),
+            Ports.authority(config.listen().host(), listeners.postgres.port()),
             URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
   }
 
   public int mysqlPort() {
-    return mysql.port();
+    return listeners.mysql.port();
   }
 
   /** The endpoint is not part of it: that goes in the login, as {@code user#endpoint}. */
   public String mysqlUrl() {
-    return "jdbc:mysql://" + Ports.authority(config.listen().host(), mysql.port()) + "/";
+    return "jdbc:mysql://" + Ports.authority(config.listen().host(), listeners.mysql.port()) + "/";
   }
 
   public int flightPort() {
-    return flight.port();
+    return listeners.flight.port();
   }
 
   public String flightUrl(String endpoint) {
     return "jdbc:arrow-flight-sql://%s/?useEncryption=%s&endpoint=%s"
         .formatted(
-            Ports.authority(config.listen().host(), flight.port()),
+            Ports.authority(config.listen().host(), listeners.flight.port()),
             access.tls() != null,
             URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
   }
@@ -265,55 +226,11 @@ public final class Gateway implements AutoCloseable {
   @Override
   public synchronized void close() {
     ready.set(false);
-    stop(parts);
-  }
-
-  private static void stop(Deque<AutoCloseable> parts) {
-    while (!parts.isEmpty()) {
-      AutoCloseable part = parts.pop();
-      try {
-        part.close();
-      } catch (Exception e) {
-        LOG.warn("{} did not stop cleanly", part.getClass().getSimpleName(), e);
-      }
-    }
+    parts.stop();
   }
 
   private <T extends AutoCloseable> T own(T part) {
-    parts.push(part);
-    return part;
-  }
-
-  private StateStore openState() {
-    StateConfig.Postgres server = config.state().postgres();
-    if (server != null && server.password() != null) {
-      LogSecrets.add(List.of(server.password()));
-    }
-    try {
-      return new StateStore(config.state(), () -> directory.privateFile("state.db"), clock);
-    } catch (StartupException e) {
-      throw e;
-    } catch (RuntimeException e) {
-      throw new StartupException(
-          "cannot open the state database %s: %s"
-              .formatted(
-                  server == null ? directory.root().resolve("state.db") : server,
-                  StartupException.rootMessage(e)),
-          e);
-    }
-  }
-
-  private Lakehouse openLakehouse() {
-    LakeConfig lake = config.lake().under(directory.root());
-    LogSecrets.add(lake.secrets());
-    Lakehouse opened = Lakehouse.open(lake.catalogs(), lake.fileCache(), clock);
-    // As in a new PostgreSQL database, CREATE TABLE works with no schema made first.
-    for (CatalogConfig catalog : lake.catalogs()) {
-      if (catalog instanceof CatalogConfig.Embedded && opened.schemas(catalog.name()).isEmpty()) {
-        opened.createSchema(new SchemaName(catalog.name(), "public"), true);
-      }
-    }
-    return opened;
+    return parts.own(part);
   }
 
   private MaintenanceAgent agent(StateStore state) {
@@ -328,10 +245,6 @@ public final class Gateway implements AutoCloseable {
         state.peers());
   }
 
-  private static @Nullable Tls tls(@Nullable TlsConfig files) {
-    return files == null ? null : Certificates.open(files);
-  }
-
   private void followChanges(ActiveQueries active) {
     Ticker ticker = own(new Ticker());
     ticker.every(Duration.ofMillis(500), "apply the newest rules and policies", live::refresh);
@@ -339,13 +252,12 @@ public final class Gateway implements AutoCloseable {
     ticker.every(Duration.ofSeconds(5), "close an engine", () -> engines.closeRetired(active));
   }
 
-  private SessionService.Shared shared(
-      StateStore state, MaintenanceAgent agent, DataGuards guards) {
+  private SessionService.Shared shared(StateStore state, DataGuards guards) {
     BufferAllocator allocator = own(new RootAllocator());
     ScheduledThreadPoolExecutor timer =
         new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "statement-timeout"));
     timer.setRemoveOnCancelPolicy(true);
-    parts.push(timer::shutdownNow);
+    parts.<AutoCloseable>own(timer::shutdownNow);
     PgCatalog pgCatalog =
         own(
             new PgCatalog(

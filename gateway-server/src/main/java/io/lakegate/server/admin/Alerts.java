@@ -81,7 +81,7 @@ final class Alerts implements MaintenanceListener {
           "Maintenance of %s failed in the step %s.".formatted(table, event.operation().label()),
           Map.of(
               "table", table,
-              "eventId", event.id(),
+              "event_id", event.id(),
               "operation", event.operation().label(),
               "status", event.status().label(),
               "trigger", event.trigger().label()));

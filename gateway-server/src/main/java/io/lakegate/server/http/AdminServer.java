@@ -26,9 +26,12 @@ import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.server.handler.SizeLimitHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The admin port. Every route passes the {@link Gatekeeper} and is in the OpenAPI document. */
 public final class AdminServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
   private static final String TEXT = "text/plain";
 
   /** Leaves room for a JWT with many groups. */
@@ -169,7 +172,11 @@ public final class AdminServer implements AutoCloseable {
     if (mediaType != null) {
       context.contentType(mediaType);
     }
-    handler.action().accept(new ApiCall(context, route.bodyLimit));
+    ApiCall call = new ApiCall(context, route.bodyLimit);
+    handler.action().accept(call);
+    if (route.clearance == Clearance.ADMIN && !route.methods.contains("GET")) {
+      LOG.info("{}: {} {}", call.identity().user(), route.methods.get(0), context.path());
+    }
   }
 
   /** A misspelt {@code dryRun} or filter must not pass unnoticed. */
