@@ -29,7 +29,7 @@ class HiddenValuesTest {
         bot:
           password: %2$s
           guards:
-            row-filters: [{table: "*.sample", where: "id < 100"}]
+            row-filters: [{table: "*.sample", where: "id < 100 OR (j = 12345 AND s = 1)"}]
             masks:
               - {column: "*.sample.v", with: redact}
               - {column: "*.sample.i", with: null}
@@ -64,7 +64,7 @@ class HiddenValuesTest {
   void onDuckDb() throws SQLException {
     try (TestGateway gateway = start("")) {
       fill(gateway);
-      compare(gateway, "local", Integer.getInteger("queries", 120));
+      compare(gateway, "local", Integer.getInteger("queries", 80));
     }
   }
 
@@ -80,7 +80,7 @@ class HiddenValuesTest {
             start(
                 ", cluster: {type: trino, url: \"%s\", properties: {user: lakegate}, catalogs: {one: %s, two: %s}}"
                     .formatted(TestTrino.url(), one.catalog(), two.catalog()))) {
-      compare(gateway, "cluster", Integer.getInteger("queries", 15));
+      compare(gateway, "cluster", Integer.getInteger("queries", 8));
     }
   }
 

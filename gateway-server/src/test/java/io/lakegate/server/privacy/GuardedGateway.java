@@ -33,7 +33,7 @@ record GuardedGateway(TestGateway gateway, TestTrino trino) implements AutoClose
           guards:
             tables: {deny: ["lake.hr.*", lake.public.secrets, lake.public.grants]}
             row-filters:
-              - {table: "lake.public.accounts*", where: "region = 'EU'"}
+              - {table: "lake.public.accounts*", where: "region ~ 'EU'"}
               - {table: lake.public.tickets, where: "team in (select team from grants where who = current_user)"}
               - {table: lake.public.codes, where: "code::int > 0"}
             masks:

@@ -279,7 +279,7 @@ class SideDoorsTest {
         .contains(
             "column lake.public.people.e_mail with hash|matches no column",
             "column lake.public.orders.buyer with hash|null",
-            "lake.public.accounts* where region = 'EU'|refuses every read of lake.public.accounts_odd: column \"region\" does not exist");
+            "lake.public.accounts* where region ~ 'EU'|refuses every read of lake.public.accounts_odd: column \"region\" does not exist");
     assertFails(bot, "SELECT * FROM accounts_odd", "42501", "row filter");
     assertThat(rows(admin, "SELECT table_name, column_name, mask FROM system.pii_suggestions"))
         .containsExactly("payroll|date_of_birth|null");
