@@ -119,7 +119,7 @@ public final class Gateway implements AutoCloseable {
     List<ApiRoute> routes = new ArrayList<>();
     routes.addAll(own(new Administration(administered, feed, metrics, webhooks)).routes());
     routes.addAll(new ApprovalRoutes(approvals).routes());
-    routes.addAll(new AuditRoutes(state.audit()).routes());
+    routes.addAll(new AuditRoutes(state.audit(), administered.visibility()).routes());
     routes.addAll(own(new McpService(sessions, guards, approvals, state, agent, clock)).routes());
 
     listeners = new Listeners(config.listen(), sessions, access, parts, clock);

@@ -1,9 +1,11 @@
 package io.lakegate.server.approval;
 
+import io.lakegate.server.admin.Visibility;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
 import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Page;
+import io.lakegate.server.http.Problem;
 import io.lakegate.server.state.AuditEntry;
 import io.lakegate.server.state.AuditTrail;
 import java.time.Instant;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code /api/v1/audit}. */
 public final class AuditRoutes {
   private final AuditTrail trail;
+  private final Visibility visibility;
 
   record AuditView(
       Instant at,
@@ -47,8 +50,9 @@ public final class AuditRoutes {
     }
   }
 
-  public AuditRoutes(AuditTrail trail) {
+  public AuditRoutes(AuditTrail trail, Visibility visibility) {
     this.trail = trail;
+    this.visibility = visibility;
   }
 
   public List<ApiRoute> routes() {
@@ -62,6 +66,9 @@ public final class AuditRoutes {
   }
 
   private Page<AuditView> list(ApiCall call) {
+    if (!visibility.of(call.identity()).seesValues()) {
+      throw Problem.forbidden("A user whose own guards hide data may not read the audit trail.");
+    }
     AuditTrail.Filter filter =
         new AuditTrail.Filter(
             call.query("user").orElse(null),

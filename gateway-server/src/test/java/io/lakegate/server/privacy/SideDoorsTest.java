@@ -13,6 +13,7 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.read.ListAppender;
 import io.lakegate.api.table.MaskKey;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.server.TestApi;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -193,6 +194,7 @@ class SideDoorsTest {
         .isEmpty();
     assertThat(rows(guardedAdmin, "SELECT * FROM system.guard_rules")).isEmpty();
     assertFails(guardedAdmin, "SELECT * FROM system.audit", "42501");
+    TestApi.as("eve", lake.gateway()).refused(403, "GET", "/api/v1/audit", "");
     String health = "SELECT table_name FROM system.table_health";
     assertThat(rows(admin, health)).contains("payroll", "accounts");
     assertThat(rows(bot, health)).contains("people").doesNotContain("payroll", "accounts");
