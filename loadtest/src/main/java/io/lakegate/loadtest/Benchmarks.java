@@ -12,6 +12,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       PlanningBenchmark.class,
       ResortBenchmark.class,
+      LayoutBenchmark.class,
       CompactionBenchmark.class,
       GradingBenchmark.class,
       WriterBenchmark.class,
