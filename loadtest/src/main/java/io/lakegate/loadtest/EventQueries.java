@@ -18,7 +18,7 @@ final class EventQueries {
       "id bigint, at timestamptz, account bigint, amount int, score int, tenant int, latency int, note text";
   static final List<String> PROJECTED = List.of("id", "amount", "note");
 
-  private static final Instant END = Instant.now().truncatedTo(ChronoUnit.DAYS);
+  private static final Instant END = Instant.parse("2026-01-01T00:00:00Z");
   private static final Duration SPAN = Duration.ofDays(90);
   private static final int VALUES = 100_000;
 

@@ -164,7 +164,9 @@ final class Search {
   private Candidate withBloomFilters(Candidate order) {
     Candidate best = order;
     for (int id : columns) {
-      if (!order.layout().keyColumns().contains(id) && isLookedUp(id)) {
+      boolean leads =
+          order.layout().curve() == null && order.layout().keyColumns().indexOf(id) == 0;
+      if (!leads && isLookedUp(id)) {
         Set<Integer> more = new HashSet<>(best.layout().bloomColumns());
         more.add(id);
         best = better(best, best.layout().withBloomColumns(more), WORTH_A_BLOOM_FILTER);
