@@ -2,11 +2,15 @@ package io.lakegate.server.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import io.lakegate.server.demo.Demo;
+import io.lakegate.server.privacy.GuardSurvey;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -45,6 +49,8 @@ final class DemoCommand implements Callable<Integer> {
     }
     // The demo tells what the agent does in its own words, so the log need not.
     System.getProperties().putIfAbsent("lakegate.log", "WARN");
+    // It would warn that the agents' masks match nothing, while the lake is still to be written.
+    ((Logger) LoggerFactory.getLogger(GuardSurvey.class)).setLevel(Level.ERROR);
     Demo demo = new Demo(dataDir, scale, command.getOut());
     Termination.onExit(demo::close);
     demo.run();
