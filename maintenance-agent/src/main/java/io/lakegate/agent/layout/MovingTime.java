@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +83,7 @@ final class MovingTime {
     Instant reached = newest.computeIfAbsent(fieldId, this::newestValue);
     Duration by = Duration.ofSeconds(Math.max(0, Duration.between(at, reached).toSeconds()));
     if (value instanceof LocalDate date) {
-      return date.plusDays(by.plusDays(1).minusSeconds(1).toDays());
+      return date.plusDays(ChronoUnit.DAYS.between(at.truncatedTo(ChronoUnit.DAYS), at.plus(by)));
     }
     return value instanceof LocalDateTime time ? time.plus(by) : bound.get().plus(by);
   }
