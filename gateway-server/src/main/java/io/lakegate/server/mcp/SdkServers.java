@@ -2,13 +2,19 @@ package io.lakegate.server.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.spec.McpError;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
@@ -33,7 +39,22 @@ record SdkServers(HttpServlet current, HttpServlet earlier) {
   /** A parameter keeps all its digits. */
   static final McpJsonMapper JSON =
       new JacksonMcpJsonMapper(
-          new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS));
+          new ObjectMapper()
+              .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+              .registerModule(new SimpleModule().addSerializer(McpError.class, new ErrorReply())));
+
+  /** For a request that it cannot read, the SDK would send the exception with its stack trace. */
+  private static final class ErrorReply extends JsonSerializer<McpError> {
+    @Override
+    public void serialize(McpError error, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      out.writeStartObject();
+      out.writeStringField("jsonrpc", "2.0");
+      out.writeNullField("id");
+      provider.defaultSerializeField("error", error.getJsonRpcError(), out);
+      out.writeEndObject();
+    }
+  }
 
   /** With {@code readOnly}, for callers whose guards let no statement write. */
   SdkServers(List<Tool> tools, boolean readOnly) {

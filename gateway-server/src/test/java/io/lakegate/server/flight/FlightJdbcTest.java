@@ -371,7 +371,7 @@ class FlightJdbcTest {
           .hasMessageContaining("one statement");
     }
     assertThatThrownBy(() -> FlightFixture.jdbc(gateway, "bot", "lakegate"))
-        .hasMessageContaining("may not use endpoint");
+        .hasMessageContainingAll("may not use endpoint", "header \"endpoint\": agents");
     assertThatThrownBy(() -> DriverManager.getConnection(url, "bot", "wrong"))
         .hasMessageContaining("UNAUTHENTICATED");
   }

@@ -397,6 +397,8 @@ class McpToolsTest {
 
     assertThat(known.send("POST", "/mcp", ping).statusCode()).isEqualTo(200);
     assertThat(known.send("GET", "/mcp/agents", null).statusCode()).isEqualTo(405);
+    assertThat(known.send("POST", "/mcp", List.of()).body())
+        .startsWith("{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32600,");
     anyone.refused(401, "POST", "/mcp/agents", ping);
     known.with("Origin", "https://other.example").refused(403, "POST", "/mcp/agents", ping);
     assertThat(known.refused(403, "POST", "/mcp/lakegate", ping)).contains("agents, held");

@@ -4,6 +4,7 @@ import io.lakegate.api.access.Identity;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QueryService;
+import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.SessionRequest;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,9 +55,19 @@ final class Login {
     String endpoint = requested == null ? firstEndpoint : requested;
     return sessions.computeIfAbsent(
         endpoint == null ? identity.endpoints().stream().findFirst().orElse("") : endpoint,
-        name ->
-            new FlightSession(
-                service.open(new SessionRequest(identity, endpoint, "flight", Map.of())), limits));
+        name -> new FlightSession(open(endpoint), limits));
+  }
+
+  private QuerySession open(@Nullable String endpoint) {
+    try {
+      return service.open(new SessionRequest(identity, endpoint, "flight", Map.of()));
+    } catch (GatewayException e) {
+      throw endpoint == null || identity.endpoints().contains(endpoint)
+          ? e
+          : e.withHint(
+              "Give one of your endpoints in the header \"endpoint\": %s."
+                  .formatted(String.join(", ", identity.endpoints())));
+    }
   }
 
   void repeatCancels() {
