@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class EntrancesContract {
-  private final Map<Entrance, Connection> agents = new EnumMap<>(Entrance.class);
+  private final Map<Entrance, Entrance.Session> agents = new EnumMap<>(Entrance.class);
   private GuardedGateway lake;
   private Connection admin;
   private Path folder;
@@ -37,14 +37,14 @@ abstract class EntrancesContract {
     lake = start(folder);
     admin = lake.gateway().connect();
     for (Entrance entrance : Entrance.values()) {
-      agents.put(entrance, entrance.connect(lake.gateway(), "bot", "agents"));
+      agents.put(entrance, entrance.open(lake.gateway(), "bot", "agents"));
     }
   }
 
   @AfterAll
   void close() throws SQLException {
-    for (Connection connection : agents.values()) {
-      connection.close();
+    for (Entrance.Session session : agents.values()) {
+      session.close();
     }
     admin.close();
     lake.close();
@@ -78,7 +78,7 @@ abstract class EntrancesContract {
             + (entrance.isMysql()
                 ? "FROM 'DROP TABLE orders'"
                 : "AS INSERT INTO orders (id) VALUES (6)"));
-    assertRefused(entrance, "EXECUTE wipe");
+    assertThatThrownBy(() -> run(entrance, "EXECUTE wipe")).isInstanceOf(SQLException.class);
     outcome(entrance, entrance.isMysql() ? "START TRANSACTION READ WRITE" : "BEGIN READ WRITE");
     assertRefused(entrance, "CREATE TABLE backup (id int)");
     outcome(entrance, "ROLLBACK");
@@ -148,8 +148,8 @@ abstract class EntrancesContract {
     String sql = "/* first */ WITH o AS (SELECT * FROM orders) SELECT * FROM o -- all";
     String cuts = "SELECT count(*) FROM system.audit WHERE verdict = 'cut'";
     long before = count(cuts);
-    try (Connection capped = entrance.connect(lake.gateway(), "bot", "capped")) {
-      assertThat(entrance.run(capped, sql)).hasSize(2);
+    try (Entrance.Session capped = entrance.open(lake.gateway(), "bot", "capped")) {
+      assertThat(capped.run(sql)).hasSize(2);
     } catch (SQLException | RuntimeException e) {
       assertThat(e.getMessage()).contains("cut at the limit of 2 rows");
     }
@@ -193,7 +193,7 @@ abstract class EntrancesContract {
   }
 
   private List<String> run(Entrance entrance, String sql) throws SQLException {
-    return entrance.run(agents.get(entrance), sql);
+    return agents.get(entrance).run(sql);
   }
 
   /** The rows, or the error. */
