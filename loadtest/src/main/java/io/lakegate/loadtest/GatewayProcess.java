@@ -36,15 +36,22 @@ final class GatewayProcess implements AutoCloseable {
 
   /** The whole heap is resident from the start, so any growth is native memory. */
   static GatewayProcess start(Path folder, int heapMegabytes) throws IOException {
+    return start(folder, heapMegabytes, "", List.of());
+  }
+
+  /** With more settings and JVM options. Starting again on the same folder is a restart. */
+  static GatewayProcess start(Path folder, int heapMegabytes, String yaml, List<String> options)
+      throws IOException {
     String password = AdminPassword.generate();
     Path config =
         Files.writeString(
             folder.resolve("lakegate.yaml"),
-            "listen: {postgres: 0, admin: 0}%nusers: {%s: {password: \"%s\"}}%n"
-                .formatted(USER, password));
+            "listen: {postgres: 0, admin: 0}%nusers: {%s: {password: \"%s\", admin: true}}%n%s"
+                .formatted(USER, password, yaml));
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(options);
     command.addAll(
         List.of(
             "-Xms" + heapMegabytes + "m",
@@ -88,6 +95,17 @@ final class GatewayProcess implements AutoCloseable {
 
   Connection connect(String protocol) throws SQLException {
     return DriverManager.getConnection(url(protocol), USER, password);
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  /** Sends SIGKILL, and waits until the process is gone. */
+  void kill() throws InterruptedException {
+    if (!process.destroyForcibly().waitFor(1, TimeUnit.MINUTES)) {
+      throw new IllegalStateException("process " + pid() + " outlived SIGKILL");
+    }
   }
 
   long residentMegabytes() {
