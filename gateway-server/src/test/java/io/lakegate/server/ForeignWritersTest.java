@@ -102,6 +102,39 @@ class ForeignWritersTest {
   }
 
   @Test
+  void trinoAndSparkFindRowsThroughBloomFiltersOnACurve() throws SQLException {
+    execute(
+        ana,
+        "CREATE TABLE bloom AS SELECT n AS a, n * 10000000019 AS b, 'é' || md5(n::text) AS c, md5(n::text)::uuid AS d FROM generate_series(1, 20000) AS g(n)");
+    var properties =
+        gateway
+            .gateway()
+            .lakehouse()
+            .load(new TableName("lake", "public", "bloom"))
+            .orElseThrow()
+            .updateProperties();
+    Stream.of("a", "b", "c", "d")
+        .forEach(
+            column ->
+                properties.set("write.parquet.bloom-filter-enabled.column." + column, "true"));
+    properties.commit();
+    execute(
+        ana,
+        "CALL system.rewrite_data_files(table => 'public.bloom', sort_order => 'hilbert(a, c)')");
+
+    String code = "a1d0c6e8-3f02-7327-d846-1063f4ac58a6";
+    String count = "SELECT count(*) FROM public.bloom WHERE ";
+    for (String lookup :
+        List.of("a = 42", "b IN (1, 420000000798)", "c = 'é" + code.replace("-", "") + "'")) {
+      assertThat(trino.run(count + lookup)).containsExactly(List.of("1"));
+      assertThat(spark.sql(count + lookup)).containsExactly("1");
+      assertThat(rows(ana, count + lookup)).containsExactly("1");
+    }
+    assertThat(trino.run(count + "d = UUID '" + code + "'")).containsExactly(List.of("1"));
+    assertThat(rows(ana, count + "d = '" + code + "'")).containsExactly("1");
+  }
+
+  @Test
   void trinosTable() throws IOException, SQLException {
     String rows =
         " SELECT id, 'n' || CAST(id AS varchar), CAST(id AS decimal(38, 9)) / 7, uuid(), ROW(id, ARRAY['a', NULL]) FROM UNNEST(sequence(%d, %d)) AS t(id)";

@@ -157,7 +157,9 @@ final class LayoutBenchmark implements Callable<Integer> {
     boolean timeTwoRanges() throws SQLException {
       Workload workload = EventQueries.TWO_RANGES;
       String chosen = lake.newTable();
-      queryAndMaintain(chosen, workload.draw(0, QUERIES, 0));
+      queryAndMaintain(chosen, workload.draw(0, QUERIES / 4, 0));
+      System.out.printf(
+          "%n%s%n", first("SELECT reason FROM system.maintenance_events WHERE operation = 'sort'"));
       List<String> tables = List.of(lake.newTable(), lake.write(TableLayout.ARRIVAL), chosen);
       for (Query query : workload.draw(0, WARM_UP, UNSEEN + 1)) {
         first(query.sql(chosen));

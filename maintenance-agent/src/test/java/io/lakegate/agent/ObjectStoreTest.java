@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.procedure.Invocation;
 import io.lakegate.agent.store.MaintenanceEvent.Status;
+import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
@@ -24,9 +27,11 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.junit.jupiter.api.Tag;
@@ -76,6 +81,7 @@ class ObjectStoreTest {
       clock.skip(Duration.ofDays(8));
 
       assertThat(call(agent, "remove_orphan_files", Map.of())).containsExactly(List.of(stray));
+      simulateThroughALostReply(agent, store, clock, server, sales);
       for (String procedure :
           List.of(
               "rewrite_data_files",
@@ -97,6 +103,35 @@ class ObjectStoreTest {
           .hasSize(1);
       assertThat(call(agent, "remove_orphan_files", Map.of())).isEmpty();
     }
+  }
+
+  private static void simulateThroughALostReply(
+      MaintenanceAgent agent, MemoryStore store, TestClock clock, RestServer server, Ledger sales) {
+    Table before = sales.table();
+    QueryEvent.Read read =
+        new QueryEvent.Read(
+            sales.name,
+            before.uuid().toString(),
+            AgentFixture.equal(1, 3L),
+            Set.of(1, 3),
+            Set.of(1),
+            Set.of(),
+            Set.of(),
+            0,
+            0);
+    store.reads.add(
+        new RecordedRead(clock.instant(), Duration.ZERO, new Caller("ana", "", "", ""), "", read));
+    Map<String, SnapshotRef> refs = before.refs();
+    int snapshots = before.history().size();
+    server.loseNextReply = true;
+
+    assertThat(call(agent, "simulate_layouts", Map.of("sort_orders", List.of("hilbert(id, note)"))))
+        .hasSize(2);
+
+    assertThat(sales.table().refs()).isEqualTo(refs);
+    assertThat(sales.table().snapshots()).hasSize(snapshots);
+    assertThat(((SupportsPrefixOperations) before.io()).listPrefix(before.location() + "/"))
+        .noneMatch(file -> file.location().contains("simulation"));
   }
 
   private static Lakehouse open(Path folder, RestServer server, Service minio) {
