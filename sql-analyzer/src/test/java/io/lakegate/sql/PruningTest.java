@@ -53,6 +53,35 @@ class PruningTest {
     assertThat(filters("select * from orders where " + condition)).containsExactly(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      ID = '5' && `status` in ('a', 'b')                 ; (id EQ 5 and status in [a, b])
+      amount > '5.001' and customer in ('1', '2')        ; (amount GE 5.01 and customer in [1, 2])
+      id between 10 div 3 and 8 / 2                      ; (id GE 3 and id LE 4)
+      status = 0                                         ; all
+      status like 'pa%' and binary status <> 'pay'       ; (status starts pa and status NE pay)
+      due >= 20240101                                    ; due GE 2024-01-01
+      paid < '2024/3/1 10:00'                            ; paid LT 2024-03-01T10:00:00Z
+      date(placed) = '2024-02-29'                        ; (placed GE 2024-02-29T00:00 and placed LT 2024-03-01T00:00)
+      year(paid) = 2023                                  ; (paid GE 2023-01-01T00:00:00Z and paid LT 2024-01-01T00:00:00Z)
+      placed >= now() - interval 7 day                   ; placed GE 2024-06-08T12:00
+      due >= date_format(curdate(), '%Y-%m-01')          ; due GE 2024-06-01
+      due > last_day(now() - interval 1 month)           ; due GT 2024-05-31
+      due >= curdate() - interval weekday(now()) day     ; due GE 2024-06-10
+      placed < from_unixtime(1700000000)                 ; placed LT 2023-11-14T22:13:20
+      due = str_to_date('5/3/2024', '%d/%m/%Y')          ; due EQ 2024-03-05
+      due + interval 1 day > '2024-01-10'                ; due GE 2024-01-10
+      due + interval 1 day is null                       ; all
+      """)
+  void mysqlsConversionsLeaveTheColumnAlone(String condition, String expected) {
+    lake.mysql();
+    assertThat(filters("select * from orders where " + condition)).containsExactly(expected);
+  }
+
   @Test
   void daysAreThoseOfTheSessionZone() {
     lake.in("America/New_York");

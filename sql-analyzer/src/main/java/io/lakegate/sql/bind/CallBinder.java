@@ -210,14 +210,16 @@ final class CallBinder {
         && !clause.allowed().contains(Clause.Allowed.AGGREGATES)
         && kind != Routine.Kind.WINDOW) {
       throw new GatewayException(
-          binding.code(ErrorCode.GROUPING_ERROR, ErrorCode.WINDOWING_ERROR),
+          binding.code(ErrorCode.GROUPING_ERROR, ErrorCode.MISPLACED_EXPRESSION),
           "aggregate functions are not allowed in " + clause.name());
     }
     if (call.over() != null && !clause.allowed().contains(Clause.Allowed.WINDOWS)) {
       throw new GatewayException(
-          clause.name().startsWith("an aggregate")
-              ? ErrorCode.GROUPING_ERROR
-              : ErrorCode.WINDOWING_ERROR,
+          binding.code(
+              clause.name().startsWith("an aggregate")
+                  ? ErrorCode.GROUPING_ERROR
+                  : ErrorCode.WINDOWING_ERROR,
+              ErrorCode.MISPLACED_EXPRESSION),
           "window functions are not allowed in " + clause.name());
     }
     if (kind == Routine.Kind.WINDOW && call.over() == null) {

@@ -112,6 +112,16 @@ final class SelectBinder {
                 outputs,
                 level.keys::contains)
             .condition(select.having(), "HAVING");
+    if (binding.mysql && sets.size() == 1 && (level.aggregates || select.groupBy() != null)) {
+      Set<Expr> fixed = FixedColumns.of(level.keys, from, where);
+      items.stream()
+          .filter(
+              item ->
+                  item.value instanceof Expr.ColumnRef column
+                      && level.sources.contains(column.source())
+                      && fixed.contains(column))
+          .forEach(item -> item.value = binding.calls.call("min", item.value(outputs)));
+    }
     ExpressionBinder sorting = withAliases(outputs.clause(), outputs, column -> true);
     List<SortKey> order =
         ordering == null
@@ -343,7 +353,7 @@ final class SelectBinder {
         return Layers.distinctWith(binding, select, keys);
       }
       throw new GatewayException(
-          binding.code(ErrorCode.INVALID_COLUMN_REFERENCE, ErrorCode.DATA_EXCEPTION),
+          binding.code(ErrorCode.INVALID_COLUMN_REFERENCE, ErrorCode.MISPLACED_EXPRESSION),
           "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
     }
     if (on.isEmpty()) {

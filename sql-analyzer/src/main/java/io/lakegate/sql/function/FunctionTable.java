@@ -63,7 +63,15 @@ public final class FunctionTable {
     return requireNonNull(bySignature.get(signature), signature);
   }
 
-  /** The names that clients may call, aliases included. */
+  /** The names that MySQL's clients may call, without their {@link MysqlFunctions#PREFIX}. */
+  public SortedSet<String> mysqlNames() {
+    return byName.keySet().stream()
+        .filter(name -> name.startsWith(MysqlFunctions.PREFIX))
+        .map(name -> name.substring(MysqlFunctions.PREFIX.length()))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The names that PostgreSQL's clients may call, aliases included. */
   public SortedSet<String> names() {
     return byName.keySet().stream()
         .filter(name -> !name.startsWith("_"))

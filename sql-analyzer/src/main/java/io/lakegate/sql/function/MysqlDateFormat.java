@@ -5,6 +5,7 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -54,11 +55,35 @@ final class MysqlDateFormat {
           Map.entry('Y', padded("_year($1)", 4)),
           Map.entry('y', padded("_year($1) % 100", 2)));
 
+  private static final Map<String, Map<String, String>> STANDARDS =
+      Map.of(
+          "usa",
+          standard("%m.%d.%Y", "%h:%i:%s %p", "%Y-%m-%d %H.%i.%s"),
+          "eur",
+          standard("%d.%m.%Y", "%H.%i.%s", "%Y-%m-%d %H.%i.%s"),
+          "iso",
+          standard("%Y-%m-%d", "%H:%i:%s", "%Y-%m-%d %H:%i:%s"),
+          "jis",
+          standard("%Y-%m-%d", "%H:%i:%s", "%Y-%m-%d %H:%i:%s"),
+          "internal",
+          standard("%Y%m%d", "%H%i%s", "%Y%m%d%H%i%s"));
+
   private MysqlDateFormat() {}
+
+  private static Map<String, String> standard(String date, String time, String datetime) {
+    return Map.of("date", date, "time", time, "datetime", datetime);
+  }
 
   static void addTo(MysqlFunctions table) {
     table.scalar("date_format(timestamp, text) text").means(MysqlDateFormat::ofDate);
     table.scalar("time_format(any, text) text").means(MysqlDateFormat::ofDuration);
+    table
+        .scalar("get_format(text, text) text")
+        .java(
+            call ->
+                STANDARDS
+                    .getOrDefault(call.text(1).toLowerCase(Locale.ROOT), Map.of())
+                    .get(call.text(0).replace("timestamp", "datetime")));
     table.scalar("str_to_date(text, text) any").means(MysqlDateScanner::rewrite);
     table
         .block("_scan_timestamp(text, text) timestamp")

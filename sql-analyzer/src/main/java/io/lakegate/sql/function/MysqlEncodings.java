@@ -14,12 +14,15 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's functions that write bytes and numbers in other forms. */
 final class MysqlEncodings {
+  private static final String SOUNDS = "01230120022455012623010202";
+
   private MysqlEncodings() {}
 
   static void addTo(MysqlFunctions table) {
@@ -83,6 +86,21 @@ final class MysqlEncodings {
         .java(call -> inBase(call.text(0), call.integer(1), call.integer(2)));
     table.scalar("bin(text) text").means("_mysql_conv($1, 10, 2)");
     table.scalar("oct(text) text").means("_mysql_conv($1, 10, 8)");
+    table
+        .scalar("make_set(int8, text...) text")
+        .with(NULL_AWARE)
+        .java(
+            call ->
+                call.values().get(0) == null
+                    ? null
+                    : IntStream.range(1, Math.min(call.count(), Long.SIZE + 1))
+                        .filter(
+                            i ->
+                                (call.integer(0) >>> (i - 1) & 1) == 1
+                                    && call.values().get(i) != null)
+                        .mapToObj(call::text)
+                        .collect(joining(",")));
+    table.scalar("soundex(text) text").java(call -> soundex(call.text(0)));
     table.scalar("inet_aton(text) int8").java(call -> address(call.text(0)));
     table
         .scalar("inet_ntoa(int8) text")
@@ -101,6 +119,28 @@ final class MysqlEncodings {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** MySQL's code has no greatest length, and a vowel does not part two letters of one sound. */
+  private static String soundex(String text) {
+    StringBuilder code = new StringBuilder();
+    char last = '0';
+    for (int letter :
+        text.codePoints()
+            .filter(c -> c >= 0xC0 || (c < 0x80 && Character.isLetter(c)))
+            .map(c -> c < 0x80 ? Character.toUpperCase(c) : c)
+            .toArray()) {
+      char sound = letter <= 'Z' ? SOUNDS.charAt(letter - 'A') : '0';
+      if (code.isEmpty()) {
+        code.appendCodePoint(letter);
+      } else if (sound != '0' && sound != last) {
+        code.append(sound);
+      }
+      last = sound == '0' ? last : sound;
+    }
+    return code.isEmpty()
+        ? ""
+        : code + "0".repeat(Math.max(0, 4 - code.codePointCount(0, code.length())));
   }
 
   /** Works on 64 bits, which have a sign where the base is negative. */

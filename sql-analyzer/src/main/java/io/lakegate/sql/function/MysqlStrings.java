@@ -169,19 +169,27 @@ final class MysqlStrings {
     for (String side : List.of("leading", "trailing")) {
       boolean leading = side.equals("leading");
       // The second argument is one string to remove, and no set of characters.
-      table
-          .scalar("trim " + side + "(text, text) text")
-          .means(
-              call ->
-                  call.sql(
-                      call.argument(1) instanceof Expr.Literal && call.text(1).length() == 1
-                          ? (leading ? "ltrim($1, $2)" : "rtrim($1, $2)")
-                          : "_without_" + side + "($1, $2)",
-                      call.arguments()));
+      table.scalar("trim " + side + "(text, text) text").means(call -> trimmed(call, leading));
       table
           .block("_without_" + side + "(text, text) text")
           .java(call -> without(call.text(0), call.text(1), leading));
     }
+  }
+
+  private static Expr trimmed(Invocation call, boolean leading) {
+    String part = call.argument(1) instanceof Expr.Literal ? call.text(1) : "";
+    if (part.length() < 2) {
+      return call.sql(
+          part.isEmpty()
+              ? (leading ? "_without_leading($1, $2)" : "_without_trailing($1, $2)")
+              : leading ? "ltrim($1, $2)" : "rtrim($1, $2)",
+          call.arguments());
+    }
+    String repeats = "(?:" + part.replaceAll("\\p{Punct}", "\\\\$0") + ")+";
+    return call.sql(
+        "regexp_replace($1, $2, '')",
+        call.argument(0),
+        Expr.Literal.of(leading ? "^" + repeats : repeats + "$"));
   }
 
   private static String without(String text, String part, boolean leading) {

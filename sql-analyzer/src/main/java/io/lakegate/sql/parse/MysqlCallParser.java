@@ -2,6 +2,7 @@ package io.lakegate.sql.parse;
 
 import static io.lakegate.sql.parse.GrammarSupport.call;
 import static io.lakegate.sql.parse.GrammarSupport.node;
+import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.IDENTIFIER;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.STRING_CONSTANT;
 
 import java.util.ArrayList;
@@ -122,6 +123,10 @@ final class MysqlCallParser {
       case "json_value" -> {
         SqlNode value = call(position, name, expressions.expression(), after(","));
         yield in.skip("returning") ? converted(value) : value;
+      }
+      case "get_format" -> {
+        SqlNode type = node(position, new Syntax.Text(in.next(IDENTIFIER)));
+        yield call(position, name, type, after(","));
       }
       case "match" -> throw in.unsupported("full-text search");
       default -> null;

@@ -48,6 +48,8 @@ final class ExpressionWriter {
   /** SQL that stands for certain expressions, in place of their usual form. */
   private final Map<Expr, String> substitutes = new HashMap<>();
 
+  private final Map<Expr, String> keyColumns = new HashMap<>();
+
   private List<String> variables = List.of();
 
   ExpressionWriter(Dialect dialect, ZoneId zone, Function<Query, String> queries) {
@@ -65,7 +67,17 @@ final class ExpressionWriter {
     substitutes.put(expression, sql);
   }
 
+  /** From now on, a computed key is written as this column. */
+  void nameKey(Expr key, String column) {
+    keyColumns.put(key, column);
+  }
+
   String write(Expr expression) {
+    String column = keyColumns.isEmpty() ? null : keyColumns.get(expression);
+    return column != null ? column : spelt(expression);
+  }
+
+  private String spelt(Expr expression) {
     if (expression instanceof Expr.Literal literal) {
       return dialect.literal(literal.value(), literal.type());
     } else if (expression instanceof Expr.ColumnRef column) {

@@ -134,7 +134,8 @@ final class QueryWriter {
           + order
           + dialect.limit(select.limit(), select.offset());
     }
-    String from = rowsOfSets(select, select.from() == null ? "" : from(select.from()));
+    String from =
+        computedKeys(select, rowsOfSets(select, select.from() == null ? "" : from(select.from())));
     StringBuilder sql = new StringBuilder(select.distinct() ? "SELECT DISTINCT " : "SELECT ");
     if (select.distinct()) {
       expressions.requireKeys(items);
@@ -200,6 +201,31 @@ final class QueryWriter {
         + " "
         + alias
         + columnList(sets.size());
+  }
+
+  /** Trino's grouping sets take nothing but columns, so each computed key is joined in as one. */
+  private String computedKeys(Query.Select select, String from) {
+    if (dialect.id() != EngineDialect.TRINO
+        || select.grouping() == null
+        || select.grouping().sets().size() == 1) {
+      return from;
+    }
+    StringBuilder sql = new StringBuilder(from);
+    for (Expr key : select.grouping().keys()) {
+      if (key instanceof Expr.Literal
+          || key.isVolatile()
+          || key.anyMatch(Expr.Subquery.class::isInstance)
+          || from.isEmpty()) {
+        throw dialect.lacks("this key in grouping sets");
+      }
+      if (!(key instanceof Expr.ColumnRef)) {
+        String alias = "_r" + ++lastRowsId;
+        sql.append(
+            " CROSS JOIN LATERAL (SELECT " + expressions.write(key) + ") " + alias + columnList(1));
+        expressions.nameKey(key, alias + "." + TableScan.columnAlias(1));
+      }
+    }
+    return sql.toString();
   }
 
   private String groupBy(Query.Select select, Query.Grouping grouping) {

@@ -65,6 +65,7 @@ record MysqlError(int number, String sqlState, String message) {
       case INVALID_JSON_TEXT -> new MysqlError(3141, "22032", text);
       case INCORRECT_VALUE -> new MysqlError(1525, "HY000", text);
       case VALUE_COUNT_MISMATCH -> new MysqlError(1136, "21S01", text);
+      case MISPLACED_EXPRESSION -> new MysqlError(1111, "HY000", text);
       case IDLE_TIMEOUT -> new MysqlError(4031, "HY000", text);
       case DATA_EXCEPTION,
           SUBSTRING_ERROR,
