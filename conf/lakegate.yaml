@@ -22,6 +22,7 @@ catalogs:
   #   properties: {uri: "https://catalog.example.com", warehouse: sales, token: "${CATALOG_TOKEN}"}
 
 file-cache: {size: 10 GB}  # local copies of the files in object stores; a query's files must fit
+result-cache: {size: 64 MB, max-result: 2 MB}  # answers to repeated queries, in the heap
 
 engines:
   local: {type: duckdb, memory: 4 GB}

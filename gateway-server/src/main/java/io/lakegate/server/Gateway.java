@@ -13,6 +13,7 @@ import io.lakegate.server.admin.Visibility;
 import io.lakegate.server.approval.ApprovalRoutes;
 import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.approval.AuditRoutes;
+import io.lakegate.server.cache.ResultCache;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.config.SecurityConfig;
@@ -252,6 +253,14 @@ public final class Gateway implements AutoCloseable {
     ticker.every(Duration.ofSeconds(5), "close an engine", () -> engines.closeRetired(active));
   }
 
+  private ResultCache resultCache(BufferAllocator allocator) {
+    ResultCache cache = new ResultCache(config.resultCache(), allocator);
+    metrics.counter("cache.hits", "Queries answered by the result cache", cache, ResultCache::hits);
+    metrics.counter("cache.misses", "Queries sought there in vain", cache, ResultCache::misses);
+    metrics.gauge("cache.bytes", "Heap that the result cache holds", cache::bytes);
+    return cache;
+  }
+
   private SessionService.Shared shared(StateStore state, DataGuards guards) {
     BufferAllocator allocator = own(new RootAllocator());
     ScheduledThreadPoolExecutor timer =
@@ -272,6 +281,7 @@ public final class Gateway implements AutoCloseable {
             pgCatalog,
             agent,
             new Oversight(state.quotas(), approvals, state.audit()),
+            resultCache(allocator),
             events.andThen(metrics::record).andThen(config.admin().logging()::log),
             allocator,
             clock);

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 /**
  * A gateway in this process, on free ports. Unless the extra YAML says otherwise it has the users
  * {@code ana} (an admin) and {@code bob}, whose password is {@link #PASSWORD}, and the endpoint
- * {@code lakegate} over the catalog {@code lake}.
+ * {@code lakegate} over the catalog {@code lake}. Its result cache is off, so that an engine runs
+ * every query.
  */
 public final class TestGateway implements AutoCloseable {
   public static final String PASSWORD = "correct horse";
@@ -67,7 +68,12 @@ public final class TestGateway implements AutoCloseable {
 
   private static String complete(Path folder, String yaml) {
     String users = yaml.contains("users:") ? "" : USERS;
-    return "listen: {postgres: 0, admin: 0}\n" + users + TestState.yaml(folder, yaml) + yaml;
+    String cache = yaml.contains("result-cache:") ? "" : "result-cache: {enabled: false}\n";
+    return "listen: {postgres: 0, admin: 0}\n"
+        + users
+        + cache
+        + TestState.yaml(folder, yaml)
+        + yaml;
   }
 
   public Gateway gateway() {

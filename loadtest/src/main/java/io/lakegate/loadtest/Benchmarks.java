@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
       GradingBenchmark.class,
       WriterBenchmark.class,
       StreamingBenchmark.class,
+      LookupBenchmark.class,
       RoutingBenchmark.class
     })
 public final class Benchmarks {

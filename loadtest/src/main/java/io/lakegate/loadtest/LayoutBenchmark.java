@@ -43,6 +43,7 @@ final class LayoutBenchmark implements Callable<Integer> {
   private static final String CONFIG =
       """
       listen: {postgres: 0, mysql: 0, flight: 0, admin: 0}
+      result-cache: {enabled: false}
       maintenance: {interval: 1h, policies: {"*": {statistics: false}}}
       """;
 

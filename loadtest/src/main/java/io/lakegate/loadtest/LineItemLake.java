@@ -46,6 +46,10 @@ final class LineItemLake implements AutoCloseable {
     }
   }
 
+  Gateway gateway() {
+    return gateway;
+  }
+
   Path catalogFolder() {
     return folder.resolve("data/catalogs/lake");
   }

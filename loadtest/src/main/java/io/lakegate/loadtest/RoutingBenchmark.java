@@ -42,6 +42,7 @@ final class RoutingBenchmark implements Callable<Integer> {
   private static final String CONFIG =
       """
       listen: {postgres: 0, admin: 0}
+      result-cache: {enabled: false}
       users: {bench: {password: %s}}
       engines:
         local: &small {memory: 128 MB, max-spill: 1 MB, price: {per-hour: 0.4}}

@@ -10,6 +10,11 @@ public interface RenderableSql {
   /** What the rendered SQL selects. */
   List<Column> columns();
 
+  /** Whether a result of the rendered SQL stays right for as long as its tables do not change. */
+  default boolean isRepeatable() {
+    return false;
+  }
+
   /**
    * Writes SQL that gives PostgreSQL's answer on an engine of this dialect.
    *

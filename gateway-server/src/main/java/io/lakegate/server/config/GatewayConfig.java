@@ -4,6 +4,7 @@ import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.guard.GuardStack;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
+import io.lakegate.server.cache.ResultCacheConfig;
 import io.lakegate.server.privacy.PrivacyConfig;
 import io.lakegate.server.state.StateConfig;
 import io.lakegate.server.webhook.Webhook;
@@ -19,6 +20,7 @@ public record GatewayConfig(
     StateConfig state,
     List<Webhook> webhooks,
     LakeConfig lake,
+    ResultCacheConfig resultCache,
     List<EngineConfig> engines,
     List<Endpoint> endpoints,
     SecurityConfig security,

@@ -53,13 +53,17 @@ public record Lookups(String sql, long keys) {
     List<Duration> latencies = new ArrayList<>();
     List<Long> answers = new ArrayList<>();
     Random random = new Random(SEED);
-    try (PreparedStatement lookup = connection.prepareStatement(sql)) {
+    try (Statement settings = connection.createStatement();
+        PreparedStatement lookup = connection.prepareStatement(sql)) {
+      // A key that comes up twice must be read twice.
+      settings.execute("SET lakegate.cache = off");
       for (int i = 0; i < count; i++) {
         lookup.setLong(1, 1 + random.nextLong(keys));
         long start = System.nanoTime();
         answers.add(hashOfRows(lookup));
         latencies.add(Duration.ofNanos(System.nanoTime() - start));
       }
+      settings.execute("RESET lakegate.cache");
     }
     try (Statement history = connection.createStatement();
         ResultSet planned =

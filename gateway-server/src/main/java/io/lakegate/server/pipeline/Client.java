@@ -57,6 +57,8 @@ public interface Client {
 
   @Nullable String pinnedEngine();
 
+  boolean usesCache();
+
   /** Whether the client itself has asked that its writes be refused. */
   boolean isReadOnly();
 

@@ -24,6 +24,7 @@ import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.approval.Approvals;
+import io.lakegate.server.cache.ResultCache;
 import io.lakegate.server.catalog.CatalogView;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.privacy.DataGuards;
@@ -41,6 +42,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,7 @@ public final class QueryPipeline {
   private final RunningQueries running;
   private final ProcedureCalls calls;
   private final Oversight oversight;
+  private final ResultCache cache;
   private final Consumer<QueryEvent> events;
   private final BufferAllocator allocator;
   private final Clock clock;
@@ -86,6 +89,7 @@ public final class QueryPipeline {
       PgCatalog pgCatalog,
       MaintenanceAgent agent,
       Oversight oversight,
+      ResultCache cache,
       Consumer<QueryEvent> events,
       BufferAllocator allocator,
       Clock clock) {
@@ -97,6 +101,7 @@ public final class QueryPipeline {
     this.running = agent.queries();
     this.calls = new ProcedureCalls(agent.procedures(), analyzer, allocator);
     this.oversight = oversight;
+    this.cache = cache;
     this.events = events.andThen(event -> active.remove(event.id()));
     this.allocator = allocator;
     this.clock = clock;
@@ -309,7 +314,10 @@ public final class QueryPipeline {
                 renderings.columns());
 
     if (statement instanceof Statement.Query) {
-      ResultStream rows = engines.read(engine -> engine.query(query.apply(engine), cancellation));
+      Supplier<ResultStream> run =
+          () -> engines.read(engine -> engine.query(query.apply(engine), cancellation));
+      ResultStream rows =
+          new CachedReads(cache, client, record, cancellation).read(renderings, plans, rule, run);
       return new Outcome.Rows(
           "SELECT", new RecordedStream(LimitedRows.of(rows, client, record), record, cancellation));
     }

@@ -31,6 +31,9 @@ import org.slf4j.LoggerFactory;
 final class QueryRecord {
   private static final Logger LOG = LoggerFactory.getLogger(QueryRecord.class);
 
+  /** Stands in the history where an engine's name would. No engine can have it. */
+  private static final String CACHE = "(cache)";
+
   // Events wait in memory and are kept for weeks, so each has a bounded size.
   private static final int MAX_SQL_LENGTH = 10_000;
   private static final int MAX_FILTER_VALUES = 1000;
@@ -185,6 +188,12 @@ final class QueryRecord {
   void routed(String chosen, String why) {
     engine = chosen;
     route = why;
+  }
+
+  /** It has read no file, so it is no evidence of how a table should be laid out. */
+  void answeredFromCache() {
+    routed(CACHE, "an identical query has read the same state of the tables");
+    plans = List.of();
   }
 
   void charge(double amount) {

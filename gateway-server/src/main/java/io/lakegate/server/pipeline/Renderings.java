@@ -40,6 +40,10 @@ final class Renderings {
     return statement instanceof Statement.Modify;
   }
 
+  boolean isRepeatable() {
+    return requireNonNull(source()).isRepeatable();
+  }
+
   EngineSql sql(EngineDialect dialect) {
     return rendered.computeIfAbsent(dialect, requireNonNull(source())::render);
   }

@@ -348,6 +348,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
     Map<String, String> values = new HashMap<>(settings.state().session());
     values.putAll(settings.state().local());
     values.remove(SettingCatalog.APPROVAL_WAIT);
+    values.remove(SettingCatalog.CACHE);
     return values;
   }
 
@@ -355,6 +356,11 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   public @Nullable String pinnedEngine() {
     String engine = settings.get(SettingCatalog.ENGINE);
     return engine.isEmpty() ? null : engine;
+  }
+
+  @Override
+  public boolean usesCache() {
+    return settings.get(SettingCatalog.CACHE).equals("on");
   }
 
   @Override

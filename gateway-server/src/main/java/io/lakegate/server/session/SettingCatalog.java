@@ -20,6 +20,7 @@ final class SettingCatalog {
 
   static final String APPLICATION_NAME = "application_name";
   static final String APPROVAL_WAIT = "lakegate.approval_wait";
+  static final String CACHE = "lakegate.cache";
   static final String CLIENT_MIN_MESSAGES = "client_min_messages";
   static final String DEFAULT_ISOLATION = "default_transaction_isolation";
   static final String DEFAULT_READ_ONLY = "default_transaction_read_only";
@@ -54,6 +55,7 @@ final class SettingCatalog {
         (name, value) -> engine(name, value, engines.get()),
         "The pinned engine, if any");
     quiet(APPROVAL_WAIT, "on", SettingChecks::flag, "Whether a statement waits for its approval");
+    quiet(CACHE, "on", SettingChecks::flag, "Whether queries use the result cache");
     quiet(SEARCH_PATH, "\"$user\", public", SettingChecks::searchPath, "Where tables are sought");
     quiet(STATEMENT_TIMEOUT, "0", SettingChecks::time, "How long a statement may work");
     quiet(DEFAULT_ISOLATION, "read committed", SettingChecks::isolation, "The default isolation");
@@ -93,11 +95,6 @@ final class SettingCatalog {
     Setting known = settings.get(key);
     if (known != null) {
       return known;
-    }
-    if (key.equals("lakegate.cache")) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED,
-          "lakegate.cache cannot be set: this version of Lakegate has no result cache");
     }
     if (!key.contains(".") || key.startsWith("lakegate.")) {
       throw unrecognized(name);

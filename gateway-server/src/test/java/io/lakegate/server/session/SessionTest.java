@@ -94,7 +94,7 @@ class SessionTest {
           SHOW nope | 42704
           SHOW my.nope | 42704
           SET lakegate.nope = 1 | 42704
-          SET lakegate.cache = off | 0A000
+          SET lakegate.cache = sometimes | 22023
           SET lakegate.engine = 'cluster' | 22023
           SET server_version = '9' | 55P02
           SET client_encoding = 'LATIN1' | 22023

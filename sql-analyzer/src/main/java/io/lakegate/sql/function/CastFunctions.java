@@ -10,12 +10,14 @@ final class CastFunctions {
     // The binder gives these two their result types.
     table
         .scalar("_convert(any) any")
+        .with(Trait.CLOCK)
         .java(
             call ->
                 call.conversions()
                     .convert(call.get(0), call.types().get(0), call.resultType(), true));
     table
         .scalar("_from_unusual_text(text) any")
+        .with(Trait.CLOCK)
         .java(call -> call.conversions().parse(call.text(0), call.resultType()))
         .trino(
             "IF($1 IS NOT NULL, CAST("

@@ -62,7 +62,7 @@ final class TimeFunctions {
     table.scalar("localtimestamp(int4) timestamp").means("current_timestamp($1)::timestamp");
     table.scalar("localtime() time").means("now()::time");
     table.scalar("current_date() date").means("now()::date");
-    table.scalar("clock_timestamp() timestamptz").both("CAST(now() AS $T)");
+    table.scalar("clock_timestamp() timestamptz").with(Trait.CLOCK).both("CAST(now() AS $T)");
     table.alias("statement_timestamp", "clock_timestamp");
     table
         .scalar("_round_time(timestamptz, int4) timestamptz")

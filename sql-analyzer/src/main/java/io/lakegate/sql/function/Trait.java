@@ -4,6 +4,8 @@ package io.lakegate.sql.function;
 public enum Trait {
   /** Gives a new value at each call. */
   VOLATILE,
+  /** Where it gives a date or a time, may read the clock as it runs: text can say "today". */
+  CLOCK,
   /** A null argument does not simply give null; for an aggregate, is not simply skipped. */
   NULL_AWARE,
   /** Never falls as its first argument rises, so a bound on the result bounds the argument. */

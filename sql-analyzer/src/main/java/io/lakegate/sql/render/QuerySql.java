@@ -4,6 +4,7 @@ import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.type.Column;
 import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.facts.Repeatability;
 import io.lakegate.sql.tree.Query;
 import java.time.ZoneId;
 import java.util.List;
@@ -13,6 +14,11 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
   @Override
   public List<Column> columns() {
     return query.columns();
+  }
+
+  @Override
+  public boolean isRepeatable() {
+    return Repeatability.holdsFor(query);
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
 import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.facts.Repeatability;
 import io.lakegate.sql.tree.RestrictedScan;
 import io.lakegate.sql.value.Errors;
 import java.time.ZoneOffset;
@@ -22,6 +23,12 @@ public record RestrictedSql(RenderableSql sql, Map<Integer, RestrictedScan> rela
   @Override
   public List<Column> columns() {
     return sql.columns();
+  }
+
+  @Override
+  public boolean isRepeatable() {
+    return sql.isRepeatable()
+        && relations.values().stream().allMatch(scan -> Repeatability.holdsFor(scan.rows()));
   }
 
   @Override
