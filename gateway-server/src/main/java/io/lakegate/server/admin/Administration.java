@@ -7,6 +7,7 @@ import io.lakegate.server.ConfigWatcher;
 import io.lakegate.server.LiveConfig;
 import io.lakegate.server.Ticker;
 import io.lakegate.server.config.Editable;
+import io.lakegate.server.console.ConsoleRoutes;
 import io.lakegate.server.http.ApiRoute;
 import io.lakegate.server.http.Clearance;
 import io.lakegate.server.metrics.Metrics;
@@ -78,7 +79,7 @@ public final class Administration implements AutoCloseable {
     ActiveQueries active = parts.pipeline().active();
     TableLookup lookup = new TableLookup(parts.lake());
     Visibility visibility = parts.visibility();
-    List<ApiRoute> routes = new ArrayList<>();
+    List<ApiRoute> routes = new ArrayList<>(ConsoleRoutes.routes());
     routes.addAll(new OverviewRoutes(survey, visibility, state, active, parts.clock()).routes());
     for (Editable section : Editable.values()) {
       routes.addAll(new SettingsRoutes(section, state.settings(), live).routes());

@@ -116,7 +116,12 @@ record FileRanges(String column, @Nullable FileLayout before, FileLayout current
     while (snapshot != null && !rewritesData(snapshot)) {
       snapshot = parent(table, snapshot);
     }
-    return snapshot == null ? null : parent(table, snapshot);
+    // A large rewrite commits in parts, and the picture is of the table before the first.
+    Snapshot before = snapshot == null ? null : parent(table, snapshot);
+    while (before != null && rewritesData(before) && parent(table, before) != null) {
+      before = parent(table, before);
+    }
+    return before;
   }
 
   private static boolean rewritesData(Snapshot snapshot) {

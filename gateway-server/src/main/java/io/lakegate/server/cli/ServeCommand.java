@@ -56,6 +56,7 @@ final class ServeCommand implements Callable<Integer> {
       out.println(
           "  MCP:       " + gateway.adminUrl() + "/mcp/" + AdminClient.escape(endpoint.name()));
     }
+    out.println("  Console:   " + gateway.adminUrl() + "/");
     out.println("  Health:    " + gateway.adminUrl() + "/healthz");
     if (config.security().users().isEmpty()) {
       out.println("  User:      " + AdminPassword.USER);

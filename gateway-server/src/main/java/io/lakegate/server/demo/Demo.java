@@ -180,6 +180,9 @@ public final class Demo implements AutoCloseable {
 
   private void invite() {
     say(
+        "%nOpen the console at %s/ and log in as %s, with the password %s",
+        gateway.adminUrl(), USER, password);
+    say(
         """
 
         Connect with psql or mysql, or with any JDBC tool (the password is new in each run):
