@@ -35,6 +35,7 @@ final class EventLake {
   private static final int FILE_ROWS = 10_240;
   private static final List<Integer> ROW_GROUPS = List.of(4096, 16_384);
 
+  private final String prefix;
   private final Lakehouse lake;
   private final Connection connection;
   private final Compactor compactor;
@@ -42,7 +43,9 @@ final class EventLake {
   private final Table first;
   private int tables;
 
-  EventLake(Lakehouse lake, Connection connection, Path folder, long rows) throws SQLException {
+  EventLake(Lakehouse lake, Connection connection, Path folder, String prefix, long rows)
+      throws SQLException {
+    this.prefix = prefix;
     this.lake = lake;
     this.connection = connection;
     this.compactor =
@@ -131,7 +134,7 @@ final class EventLake {
   }
 
   private String createEmpty() throws SQLException {
-    String name = "events" + tables++;
+    String name = prefix + tables++;
     try (Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE " + name + " (" + EventQueries.COLUMNS + ")");
     }

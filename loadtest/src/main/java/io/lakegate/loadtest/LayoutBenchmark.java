@@ -52,8 +52,13 @@ final class LayoutBenchmark implements Callable<Integer> {
     TIME
   }
 
-  @Option(names = "--rows", description = "Rows in the table. Default: ${DEFAULT-VALUE}")
-  private long rows = 2_000_000;
+  @Option(
+      names = "--rows",
+      description = "Rows for the bytes, which take 120 rewrites. Default: ${DEFAULT-VALUE}")
+  private long rows = 500_000;
+
+  @Option(names = "--timed-rows", description = "Rows for the times. Default: ${DEFAULT-VALUE}")
+  private long timedRows = 6_000_000;
 
   @Option(names = "--only", description = "BYTES or TIME. Default: both")
   private List<Part> parts = List.of(Part.values());
@@ -68,18 +73,28 @@ final class LayoutBenchmark implements Callable<Integer> {
                 AdminPassword.USER,
                 gateway.generatedPassword().orElseThrow())) {
       System.out.printf(
-          "%,d events; Java %s on %d cores%n",
-          rows, Runtime.version(), Runtime.getRuntime().availableProcessors());
-      Run run =
-          new Run(connection, new EventLake(gateway.lakehouse(), connection, folder.path(), rows));
-      boolean met = !parts.contains(Part.TIME) || run.timeTwoRanges();
-      for (Workload workload :
-          parts.contains(Part.BYTES) ? EventQueries.ALL : List.<Workload>of()) {
-        met &= run.judge(workload);
+          "Java %s on %d cores%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
+      boolean met = true;
+      if (parts.contains(Part.TIME)) {
+        met &= run(gateway, connection, folder, "timed", timedRows).timeTwoRanges();
+      }
+      if (parts.contains(Part.BYTES)) {
+        Run run = run(gateway, connection, folder, "events", rows);
+        for (Workload workload : EventQueries.ALL) {
+          met &= run.judge(workload);
+        }
       }
       System.out.printf("%nTargets: %s%n", met ? "met" : "MISSED");
       return met ? 0 : 1;
     }
+  }
+
+  private static Run run(
+      Gateway gateway, Connection connection, ScratchFolder folder, String name, long rows)
+      throws SQLException {
+    System.out.printf("%n%,d events%n", rows);
+    return new Run(
+        connection, new EventLake(gateway.lakehouse(), connection, folder.path(), name, rows));
   }
 
   private record Run(Connection connection, EventLake lake) {
