@@ -45,6 +45,8 @@
 
     <!-- Tests tagged "services" need real servers; .ci/run starts those and clears this. -->
     <excludedGroups>services</excludedGroups>
+    <!-- Most tests wait on a client or a server, so two at a time keep the cores busy. -->
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -368,9 +370,10 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.noUnsafe=false -Xmx2g -XX:TieredStopAtLevel=1</argLine>
+            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Dio.netty.noUnsafe=false -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m</argLine>
+            <forkCount>${test.forks}</forkCount>
             <!-- A test that hangs fails, and shows where it stood. -->
-            <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 6 m

@@ -13,6 +13,11 @@
   <artifactId>engines</artifactId>
   <description>The query engines behind one interface</description>
 
+  <properties>
+    <!-- These tests look for their own queries among all of Trino's. -->
+    <test.forks>1</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lakegate</groupId>
