@@ -57,7 +57,7 @@ select id, digits = 12, digits = 0, digits > 5, digits > '5', digits in (12, 'ab
 select id, status = 'PAID', status < 'p', status = 'paid ', status in ('paid', null), status not in ('paid', 'void'), binary status = 'paid', status collate utf8mb4_0900_bin = 'Paid' from sales
 select id, placed = '2024-02-29 12:00:00', placed > '2024-02-29', placed <= '2024-2-29 12:0', placed >= '2024/03/01', placed > 20250101, placed between '2024-01-01' and '2024-12-29', placed = '2025-01-01', placed < '2024-03-31T02:30:01' from sales
 select id, born = '1990-12-10', born < '1990-12-10 00:00:01', born = '19901210', born = 19901210, born in ('2000-02-29', '1985-01-31'), born > 0, born < timestamp '2000-02-29 01:00:00', born like '19%' from people
-select id, day = date '2024-01-31', day > date '2024-02-01' from misc where id < 3
+select id, day = date '2024-01-31', day > date '2024-02-01', day < date '2024-02-01' from misc
 select id, t = '10:30', t > '09:00:00', t < '25:00:00', t between '00:00:00' and '12:00:00', at > '2024-06-01', b = 'abc', f = 1.5, f > 0 from misc
 select id from sales where placed > 'soon'
 select id from sales where (person, status) = (1, 'paid') or (person, n) in ((5, 7), (2, '3')) or row(n, id) > (5, 105)
@@ -253,6 +253,8 @@ select id, vip from people order by vip desc, score, id
 select 1 from dual where 1 = 0 union all select 2
 select a.id, b.id from people a join people b on a.country <=> b.country and a.id <= b.id
 select count(*) from sales group by status order by 1 desc limit 1
+select id, substring_index(email, left(email, 1), 2), substring_index(email, right(email, 1), -1), substring_index(born, country, id), sign(null) or id > 2, greatest(born, '1990-01-01 23:59:59'), hex(nullif(id, 2)), cast(score as decimal(6,3)), cast(cast(score as float) as decimal(6,3)) from people
+select s.person, p.id, count(*) from sales s join people p on p.id = s.person group by s.person
 -- Errors
 select nope from sales
 select s.nope from sales s

@@ -33,14 +33,24 @@ class MysqlFunctionReferenceTest {
   /** The calls that are no plain list of arguments, or need certain constants. */
   private static final Map<String, String> FORMS =
       Map.of(
-          "date_add", "date_add(at, interval n day)",
-          "date_sub", "date_sub(at, interval n day)",
-          "extract", "extract(year from at)",
-          "timestampdiff", "timestampdiff(month, at, at)",
-          "group_concat", "group_concat(n)",
-          "get_format", "get_format(date, 'iso')",
-          "str_to_date", "str_to_date(s, '%Y-%m-%d')",
-          "json_unquote", "s ->> '$.key'");
+          "date_add",
+          "date_add(at, interval n day)",
+          "date_sub",
+          "date_sub(at, interval n day)",
+          "extract",
+          "extract(year from at)",
+          "timestampdiff",
+          "timestampdiff(month, at, at)",
+          "group_concat",
+          "group_concat(n)",
+          "json_valid",
+          "json_valid(s)",
+          "get_format",
+          "get_format(date, 'iso')",
+          "str_to_date",
+          "str_to_date(s, '%Y-%m-%d')",
+          "json_unquote",
+          "s ->> '$.key'");
 
   private static final Map<TypeKind, String> COLUMNS =
       Map.of(

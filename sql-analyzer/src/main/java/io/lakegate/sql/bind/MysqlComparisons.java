@@ -103,7 +103,11 @@ record MysqlComparisons(Binding binding) {
     }
     if (!(value instanceof Expr.Literal literal
         && (literal.value() instanceof String || literal.value() instanceof Number))) {
-      return as("timestamp", value);
+      // Text that is no date compares as MySQL's zero date, which comes before all others.
+      return binding.calls.sql(
+          "coalesce(_as_timestamp($1), case when $1 is not null then timestamp '0001-01-01' end)",
+          List.of(value),
+          null);
     }
     String text = String.valueOf(literal.value());
     MysqlTimes.Point point = MysqlTimes.point(text, binding.context.timeZone());

@@ -131,7 +131,10 @@ record MysqlRules(Binding binding) implements Rules {
           case BYTEA, DATE, TIME, INTERVAL -> type.kind().name().toLowerCase(Locale.ROOT);
           case ARRAY, STRUCT, MAP, UNKNOWN -> "";
         };
-    return family.isEmpty() || value.type().is(type.kind()) || value.isNullConstant()
+    if (value.isNullConstant()) {
+      return new Expr.Literal(type, null);
+    }
+    return family.isEmpty() || value.type().is(type.kind())
         ? value
         : binding.calls.call("_as_" + family, value);
   }

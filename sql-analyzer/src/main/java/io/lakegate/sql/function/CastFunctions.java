@@ -50,7 +50,7 @@ final class CastFunctions {
     table
         .scalar("_to_decimal(floating) numeric")
         .duckdb("printf('%.15g', $1)")
-        .trino("CAST(format('%.15g', $1) AS DOUBLE)");
+        .trino("IF($1 IS NOT NULL, CAST(format('%.15g', $1) AS DOUBLE))");
     table
         .scalar("_timestamp_text(timestamp) text")
         .duckdb("CAST($1 AS VARCHAR)")
@@ -76,7 +76,7 @@ final class CastFunctions {
     table
         .scalar("_significant(" + type + ") floating")
         .duckdb("printf('%." + digits + "g', $1)")
-        .trino("format('%." + digits + "g', CAST($1 AS DOUBLE))");
+        .trino("IF($1 IS NOT NULL, format('%." + digits + "g', CAST($1 AS DOUBLE)))");
   }
 
   private static String trimmedFraction() {

@@ -83,9 +83,7 @@ final class MysqlGeneral {
             : kinds.contains(TypeKind.TIMESTAMP) || kinds.contains(TypeKind.TIMESTAMPTZ)
                 ? "_as_timestamp"
                 : kinds.contains(TypeKind.DATE)
-                    ? (call.arguments().stream().allMatch(value -> MysqlGeneral.isDate(call, value))
-                        ? "_as_date"
-                        : "_as_timestamp")
+                    ? "_as_date"
                     : kinds.stream().allMatch(kind -> kind.isNumber() || kind == TypeKind.BOOLEAN)
                         ? "_as_number"
                         : "_as_text";

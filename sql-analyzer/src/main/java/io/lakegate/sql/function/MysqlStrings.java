@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import static io.lakegate.sql.function.Trait.NULL_AWARE;
 
+import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
@@ -148,11 +149,12 @@ final class MysqlStrings {
         .scalar("substring_index(text, text, int8) text")
         .means(
             """
-        case when $2 = '' or $3 = 0 then _substr($1 || $2, 1, 0 * $3) when $3 > 0 then _first_parts($1, $2, $3)
-        else reverse(_first_parts(reverse($1), reverse($2), -$3)) end""");
+        case when $2 is null then null when $2 = '' or $3 = 0 then _substr($1, 1, 0 * $3)
+        when $3 > 0 then _first_parts($1, $2, $3)
+        when $3 < 0 then reverse(_first_parts(reverse($1), reverse($2), -$3)) end""");
     table
         .block("_first_parts(text, text, int8) text")
-        .duckdb("array_to_string(list_slice(string_split($1, $2), 1, $3), $2)")
+        .on(EngineDialect.DUCKDB, (operands, type) -> duckDbFirstParts(operands))
         .trino("array_join(slice(split($1, $2), 1, $3), $2)");
     table
         .scalar("insert(text, int8, int8, text) text")
@@ -174,6 +176,20 @@ final class MysqlStrings {
           .block("_without_" + side + "(text, text) text")
           .java(call -> without(call.text(0), call.text(1), leading));
     }
+  }
+
+  /** DuckDB's own joining of a list wants a constant delimiter. */
+  private static Template duckDbFirstParts(List<Expr> operands) {
+    String parts = "list_slice(string_split($1, $2), 1, greatest($3, 1))";
+    boolean constant =
+        !operands
+            .get(1)
+            .anyMatch(part -> part.children().isEmpty() && !(part instanceof Expr.Literal));
+    return new Template(
+        constant
+            ? "array_to_string(" + parts + ", $2)"
+            : "list_reduce(" + parts + ", lambda a, b: a || $2 || b)",
+        operands);
   }
 
   private static Expr trimmed(Invocation call, boolean leading) {

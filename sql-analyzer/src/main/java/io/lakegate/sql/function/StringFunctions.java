@@ -1,10 +1,7 @@
 package io.lakegate.sql.function;
 
 import static io.lakegate.sql.function.Trait.NULL_AWARE;
-import static java.util.stream.Collectors.joining;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
@@ -14,7 +11,8 @@ import java.util.stream.IntStream;
 
 /** Functions on text and bytes. Positions and lengths count code points. */
 final class StringFunctions {
-  private static final int MAX_PADDED = 32 << 20;
+  /** A longer result of constants is left to the engine, whose memory is bounded. */
+  private static final int MAX_FOLDED = 10_000;
 
   private StringFunctions() {}
 
@@ -181,24 +179,34 @@ final class StringFunctions {
 
   /** A rewrite also binds the branch that its guard rules out, so any numbers have to do. */
   private static String part(String text, long start, long count) {
-    return text.codePoints()
-        .skip(Math.max(start, 1) - 1)
-        .limit(Math.max(count, 0))
-        .mapToObj(Character::toString)
-        .collect(joining());
+    int skipped = (int) Math.min(Math.max(start, 1) - 1, length(text));
+    int from = text.offsetByCodePoints(0, skipped);
+    return text.substring(
+        from,
+        text.offsetByCodePoints(from, (int) Math.min(Math.max(count, 0), length(text) - skipped)));
   }
 
-  private static String padded(Arguments call, boolean left) {
-    if (call.integer(1) > MAX_PADDED) {
-      throw new GatewayException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "a constant can be padded to at most " + MAX_PADDED + " characters");
+  private static boolean isConstant(Invocation call) {
+    return call.arguments().stream().allMatch(Expr.Literal.class::isInstance);
+  }
+
+  private static Expr replaced(Invocation call) {
+    return isConstant(call)
+            && (call.text(0).length() + 1L) * (call.text(2).length() + 1) <= MAX_FOLDED
+        ? Expr.Literal.of(call.text(0).replace(call.text(1), call.text(2)))
+        : call.plain();
+  }
+
+  private static Expr padded(Invocation call, boolean left) {
+    if (!isConstant(call) || (Long) call.constant(1) > MAX_FOLDED) {
+      return call.plain();
     }
-    String text = part(call.text(0), 1, call.integer(1));
-    int missing = (int) Math.max(0, call.integer(1) - length(text));
+    long width = (Long) call.constant(1);
+    String text = part(call.text(0), 1, width);
+    int missing = (int) Math.max(0, width - length(text));
     String padding =
         part(call.text(2).repeat(missing / Math.max(1, length(call.text(2))) + 1), 1, missing);
-    return left ? padding + text : text + padding;
+    return Expr.Literal.of(left ? padding + text : text + padding);
   }
 
   private static void changing(FunctionTable table) {
@@ -218,7 +226,7 @@ final class StringFunctions {
       table
           .scalar("_" + name + "(text, int4, text) text")
           .all(name + "($1, $2, $3)")
-          .java(call -> padded(call, name.equals("lpad")));
+          .means(call -> padded(call, name.equals("lpad")));
       table.scalar(name + "(text, int4) text").means(name + "($1, $2, ' ')");
       table
           .scalar(name + "(text, int4, text) text")
@@ -230,7 +238,7 @@ final class StringFunctions {
     table
         .scalar("_replace(text, text, text) text")
         .all("replace($1, $2, $3)")
-        .java(call -> call.text(0).replace(call.text(1), call.text(2)));
+        .means(StringFunctions::replaced);
     table
         .scalar("replace(text, text, text) text")
         .means("case when $2 = '' and $3 is not null then $1 else _replace($1, $2, $3) end");
@@ -274,7 +282,10 @@ final class StringFunctions {
                     "case when $1 !~ '^([0-9a-fA-F]{2})*$' then _fail('22023', 'invalid hexadecimal data') else _unhex($1) end",
                     "_unbase64(regexp_replace($1, '\\s', '', 'g'))"));
     table.scalar("to_hex(int4) text").means("to_hex($1 & 4294967295)");
-    table.scalar("to_hex(int8) text").duckdb("lower(to_hex($1))").trino("format('%x', $1)");
+    table
+        .scalar("to_hex(int8) text")
+        .duckdb("lower(to_hex($1))")
+        .trino("IF($1 IS NOT NULL, format('%x', $1))");
     table.scalar("gen_random_uuid() uuid").with(Trait.VOLATILE).both("uuid()");
   }
 
