@@ -18,6 +18,12 @@ import picocli.CommandLine.ScopeType;
       WriterBenchmark.class,
       StreamingBenchmark.class,
       LookupBenchmark.class,
+      DashboardBenchmark.class,
+      ExportBenchmark.class,
+      TpchBenchmark.class,
+      TrinoHopBenchmark.class,
+      BesideRewriteBenchmark.class,
+      StartupBenchmark.class,
       RoutingBenchmark.class
     })
 public final class Benchmarks {

@@ -42,6 +42,18 @@ final class GatewayProcess implements AutoCloseable {
   /** With more settings and JVM options. Starting again on the same folder is a restart. */
   static GatewayProcess start(Path folder, int heapMegabytes, String yaml, List<String> options)
       throws IOException {
+    List<String> all = new ArrayList<>(options);
+    all.addAll(
+        List.of("-Xms" + heapMegabytes + "m", "-Xmx" + heapMegabytes + "m", "-XX:+AlwaysPreTouch"));
+    return launch(folder, yaml, all);
+  }
+
+  static GatewayProcess withDefaultHeap(Path folder) throws IOException {
+    return launch(folder, "", List.of());
+  }
+
+  private static GatewayProcess launch(Path folder, String yaml, List<String> options)
+      throws IOException {
     String password = AdminPassword.generate();
     Path config =
         Files.writeString(
@@ -54,9 +66,6 @@ final class GatewayProcess implements AutoCloseable {
     command.addAll(options);
     command.addAll(
         List.of(
-            "-Xms" + heapMegabytes + "m",
-            "-Xmx" + heapMegabytes + "m",
-            "-XX:+AlwaysPreTouch",
             "-XX:+ExitOnOutOfMemoryError",
             "-cp",
             System.getProperty("java.class.path"),

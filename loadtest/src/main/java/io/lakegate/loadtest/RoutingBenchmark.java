@@ -86,7 +86,7 @@ final class RoutingBenchmark implements Callable<Integer> {
         loader.loadOtherTables();
         loader.loadLineItems(FILES, done -> {});
       }
-      onTrino(createCatalog(folder.path().resolve("data/catalogs/lake")));
+      onTrino(createCatalog(CATALOG, folder.path().resolve("data/catalogs/lake")));
       try {
         return compare(routed, duckDb, trino) ? 0 : 1;
       } finally {
@@ -189,7 +189,7 @@ final class RoutingBenchmark implements Callable<Integer> {
     return DriverManager.getConnection(gateway.jdbcUrl(endpoint), "bench", PASSWORD);
   }
 
-  private static String createCatalog(Path catalog) {
+  static String createCatalog(String name, Path catalog) {
     return """
         CREATE CATALOG %1$s USING iceberg WITH (
           "iceberg.catalog.type" = 'jdbc',
@@ -200,7 +200,7 @@ final class RoutingBenchmark implements Callable<Integer> {
           "fs.native-local.enabled" = 'true',
           "local.location" = '/')
         """
-        .formatted(CATALOG, catalog.toString().replace("'", "''"));
+        .formatted(name, catalog.toString().replace("'", "''"));
   }
 
   private void onTrino(String sql) throws SQLException {

@@ -102,6 +102,10 @@ final class SpeedLake implements AutoCloseable {
     return lake;
   }
 
+  Path folder() {
+    return folder;
+  }
+
   double scale() {
     return scale;
   }
