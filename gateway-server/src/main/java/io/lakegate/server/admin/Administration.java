@@ -84,6 +84,7 @@ public final class Administration implements AutoCloseable {
     for (Editable section : Editable.values()) {
       routes.addAll(new SettingsRoutes(section, state.settings(), live).routes());
     }
+    routes.add(new PolicyWhatIf(survey, parts.agent(), live, visibility).route());
     routes.add(new WhatIf(state, live, visibility).route());
     routes.addAll(new GatewayRoutes(live, parts.file()).routes());
     routes.addAll(new QueryRoutes(state, active, visibility).routes());

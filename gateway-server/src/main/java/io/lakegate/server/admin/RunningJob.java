@@ -59,7 +59,10 @@ final class RunningJob implements MaintenanceListener {
       return false;
     }
     status = Status.RUNNING;
-    step = "examining the table";
+    step =
+        order.operation().equals("simulate_layouts")
+            ? "trying layouts on a temporary branch"
+            : "examining the table";
     return true;
   }
 

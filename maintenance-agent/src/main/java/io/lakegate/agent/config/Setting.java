@@ -65,7 +65,7 @@ public final class Setting<T> {
   public static final Setting<Percent> MAX_ORPHAN_SHARE = percent("max-orphan-share", 50);
   public static final Setting<Boolean> STATISTICS = flag("statistics");
 
-  public static final Setting<Long> SMALL_FILE_SIZE = size("small-file-size", 1000, 8_000_000L);
+  public static final Setting<Long> SMALL_FILE_SIZE = size("small-file-size", 1000, 8L << 20);
   public static final Setting<Percent> SMALL_FILES_WARNING = percent("small-files-warning", 5);
   public static final Setting<Percent> SMALL_FILES_CRITICAL = percent("small-files-critical", 30);
   public static final Setting<Integer> MANIFESTS_WARNING = count("manifests-warning", 2, MANY, 200);

@@ -11,12 +11,12 @@ public final class Units {
 
   private Units() {}
 
-  /** A size to about three digits. */
+  /** A size to about three digits. As in the configuration, 1 KB is 1,024 bytes. */
   public static String size(long bytes) {
     double value = (double) bytes;
     int unit = 0;
     while (value >= 1000 && unit + 1 < DECIMAL.size()) {
-      value /= 1000;
+      value /= 1024;
       unit++;
     }
     return String.format(

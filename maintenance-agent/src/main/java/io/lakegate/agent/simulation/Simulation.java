@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -87,12 +88,15 @@ public final class Simulation {
   }
 
   /** Tries the layouts one at a time, so that storage never holds more than one of them. */
-  public SimulationReport run(List<TableLayout> layouts) {
+  public SimulationReport run(List<TableLayout> layouts, DoubleConsumer progress) {
     List<TimedRead> today = replay(scope);
-    return new SimulationReport(
-        reads.size(),
-        result(scope, TableLayout.declaredBy(table.table()), today, 0),
-        layouts.stream().map(layout -> tryOut(layout, today)).toList());
+    Result current = result(scope, TableLayout.declaredBy(table.table()), today, 0);
+    List<Result> candidates = new ArrayList<>();
+    for (TableLayout layout : layouts) {
+      progress.accept((candidates.size() + 1.0) / (layouts.size() + 1));
+      candidates.add(tryOut(layout, today));
+    }
+    return new SimulationReport(reads.size(), current, List.copyOf(candidates));
   }
 
   private Result tryOut(TableLayout layout, List<TimedRead> today) {

@@ -19,6 +19,7 @@ import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
 
 /** The step that tries layouts on a branch. */
@@ -59,7 +60,8 @@ public final class Simulations {
           }
           Workshop.acquire(job.shop.calledRewrites, job.cancellation);
           try {
-            return run(simulation, layouts, report);
+            return run(
+                simulation, layouts, report, done -> job.shop.listener.progress(job.table(), done));
           } finally {
             job.shop.calledRewrites.release();
           }
@@ -86,7 +88,7 @@ public final class Simulations {
             } else if (!job.isCall()) {
               job.shop.bytes.spend(report.before.bytes());
             }
-            SimulationReport found = run(simulation, List.of(plan.layout()), report);
+            SimulationReport found = run(simulation, List.of(plan.layout()), report, done -> {});
             if (share(found, found.candidates().get(0)) > LayoutAdvisor.CLEAR_GAIN) {
               throw refusal(report.reason + ", which is too little gain for a rewrite");
             }
@@ -131,9 +133,9 @@ public final class Simulations {
   }
 
   private static SimulationReport run(
-      Simulation simulation, List<TableLayout> layouts, Report report) {
+      Simulation simulation, List<TableLayout> layouts, Report report, DoubleConsumer progress) {
     report.before = Report.figures(simulation.files());
-    SimulationReport found = simulation.run(layouts);
+    SimulationReport found = simulation.run(layouts, progress);
     report.reason =
         Units.count(found.reads(), "read")
             + " took, of today's bytes, "

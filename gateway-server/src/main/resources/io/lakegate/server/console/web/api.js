@@ -43,7 +43,10 @@ export async function request(method, address, { body, headers, signal } = {}) {
     if (response.status === 401 && session) {
       setSession(null);
     }
-    throw new ApiError(response.status, problem.detail ?? `The answer was HTTP ${response.status}.`);
+    throw new ApiError(
+      response.status,
+      problem.detail ?? `The answer was HTTP ${response.status}.`,
+    );
   }
   const data = response.status === 204 ? null : await response.json();
   return { data, etag: response.headers.get('ETag') };
@@ -62,9 +65,8 @@ export async function logIn(credentials) {
 
 export async function logOut() {
   await request('DELETE', 'session');
-  // A new page, so that nothing of this user's, such as a draft, is left for the next.
-  remember(false);
-  location.reload();
+  setSession(null);
+  dispatchEvent(new Event('logout'));
 }
 
 /** Scripts cannot see the cookie, so a note saves a first visit from a request that must fail. */

@@ -18,7 +18,7 @@ const relative = new Intl.RelativeTimeFormat(LOCALE, { style: 'short' });
 export const count = orDash(formatter({ maximumFractionDigits: 0 }));
 export const decimal = orDash(formatter({ maximumFractionDigits: 1 }));
 export const compact = orDash(formatter({ notation: 'compact', maximumFractionDigits: 1 }));
-export const percent = orDash(formatter({ style: 'percent' }));
+export const percent = orDash(formatter({ style: 'percent', maximumSignificantDigits: 2 }));
 export const times = orDash((factor) => `${decimal(factor)}×`);
 export const plural = (number, noun, nouns = `${noun}s`) =>
   `${count(number)} ${number === 1 ? noun : nouns}`;
@@ -35,7 +35,8 @@ export const money = orDash((amount) => {
 });
 
 /** For a column of single queries' costs, whose digits should line up. */
-export const smallMoney = (amount) => (amount > 0 && amount < 1e-4 ? '< 0.0001' : amount.toFixed(4));
+export const smallMoney = (amount) =>
+  amount > 0 && amount < 1e-4 ? '< 0.0001' : amount.toFixed(4);
 
 export const moneyChange = (amount) => (amount > 0 ? '+' : '') + money(amount);
 
@@ -58,5 +59,7 @@ export function fromNow(instant) {
   return seconds > 5 ? 'in under a minute' : 'just now';
 }
 
-/** `small_files` becomes `Small files`. */
-export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll('_', ' ');
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** For the API's constants, never for names: `small_files` becomes `Small files`. */
+export const words = (constant) => capital(constant.replaceAll('_', ' '));

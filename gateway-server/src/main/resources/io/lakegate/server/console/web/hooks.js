@@ -23,10 +23,11 @@ export function useRedrawOn(type) {
 export const refreshAll = () => dispatchEvent(new Event('refresh'));
 
 /**
- * Reads an address of the API, unless it is null, and again after each pause of `every` ms. The last
- * answer stays while the next is on its way, and also if reading the same address again fails.
+ * Reads an address of the API, unless it is null, again after each pause of `every` ms, and
+ * whenever `version` changes. The last answer stays while the next is on its way, and also if
+ * reading the same address again fails.
  */
-export function useResource(address, { every } = {}) {
+export function useResource(address, { every, version } = {}) {
   const [state, setState] = useState({});
   const refreshes = useRedrawOn('refresh');
   useEffect(() => {
@@ -54,18 +55,17 @@ export function useResource(address, { every } = {}) {
       abort.abort();
       clearTimeout(timer);
     };
-  }, [address, every, refreshes]);
+  }, [address, every, version, refreshes]);
   return { ...state, stale: state.address !== address };
 }
 
 /** One page of a list at a time, so that the list's length does not matter. */
-export function usePaged(address, filters = {}, { limit = 50, every } = {}) {
+export function usePaged(address, filters = {}, { limit = 50, ...renewal } = {}) {
   const list = withQuery(address, filters);
   const [place, setPlace] = useState({ list, cursors: [] });
   const cursors = place.list === list ? place.cursors : [];
-  const resource = useResource(withQuery(address, { ...filters, limit, cursor: cursors.at(-1) }), {
-    every,
-  });
+  const page = withQuery(address, { ...filters, limit, cursor: cursors.at(-1) });
+  const resource = useResource(page, renewal);
   const next = !resource.stale && resource.data?.next;
   return {
     ...resource,

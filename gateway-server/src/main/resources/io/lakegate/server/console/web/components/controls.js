@@ -20,7 +20,13 @@ export function SearchBox({ value = '', placeholder, onSearch }) {
   };
   return label.search(
     icon('search'),
-    input({ type: 'search', value: typed ?? value, placeholder, 'aria-label': placeholder, onInput }),
+    input({
+      type: 'search',
+      value: typed ?? value,
+      placeholder,
+      'aria-label': placeholder,
+      onInput,
+    }),
     kbd('/'),
   );
 }

@@ -1,5 +1,5 @@
 import { tags } from '../dom.js';
-import { bytes, count, duration, plural, words } from '../format.js';
+import { bytes, capital, count, duration, plural, words } from '../format.js';
 import { tableLink } from '../router.js';
 import { column, figure } from './grid.js';
 import { ago, badge } from './parts.js';
@@ -7,7 +7,7 @@ import { ago, badge } from './parts.js';
 const { a, div, strong } = tags;
 
 function files({ before, after }) {
-  if (after?.files) {
+  if (before.files && after?.files) {
     return `${count(before.files)} → ${plural(after.files, 'file')}`;
   }
   return before.files ? `${plural(before.files, 'file')}, ${bytes(before.bytes)}` : '–';
@@ -16,7 +16,7 @@ function files({ before, after }) {
 const step = ({ operation, sortKey, reason }) =>
   div(
     strong(words(operation), sortKey.length > 0 && ` by ${sortKey.join(', ')}`),
-    div.muted(reason),
+    div.muted(capital(reason ?? '')),
   );
 
 export const STEP_COLUMNS = [

@@ -4,7 +4,7 @@ import { words } from '../format.js';
 import { useAction, useResource } from '../hooks.js';
 import { icon } from './icon.js';
 import { ShortcutHelp, useShortcuts } from './shortcuts.js';
-import { empty, failure } from './states.js';
+import { empty, failure, waiting } from './states.js';
 import { Toast } from './toast.js';
 
 const { a, aside, button, div, img, main, nav, span, strong } = tags;
@@ -29,7 +29,7 @@ class Boundary extends Component {
 function Navigation({ sections, section }) {
   const pending = useResource(`approvals?status=pending&limit=${MAX_COUNTED}`, { every: 10_000 });
   const { items = [], next } = pending.data ?? {};
-  const waiting = items.length > 0 && span.count(`${items.length}${next ? '+' : ''}`);
+  const total = items.length > 0 && span.count(`${items.length}${next ? '+' : ''}`);
   return nav(
     { 'aria-label': 'Sections' },
     sections.map((each) =>
@@ -37,7 +37,7 @@ function Navigation({ sections, section }) {
         { href: `#/${each.name}`, 'aria-current': each === section ? 'page' : undefined },
         icon(each.name),
         each.title,
-        each.name === 'approvals' && waiting,
+        each.name === 'approvals' && total,
       ),
     ),
   );
@@ -54,9 +54,13 @@ export function Shell({ sections, section, place, children }) {
   useShortcuts(sections, () => setHelp(true));
   // As after a page load, the keyboard and screen readers start at the new content.
   useLayoutEffect(() => {
-    content.current.focus({ preventScroll: true });
+    content.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [place]);
+  if (leave.busy) {
+    // Without the pages, nothing goes on polling with a login that is ending.
+    return waiting('Logging out…');
+  }
   return div.shell(
     aside(
       brand(),
@@ -64,11 +68,17 @@ export function Shell({ sections, section, place, children }) {
       div.account(
         div.who(strong({ title: user }, user), span.muted(words(role))),
         tool('keyboard', 'Keyboard shortcuts', () => setHelp(true)),
-        tool('theme', 'Switch between light and dark', () => dispatchEvent(new Event('themetoggle'))),
+        tool('theme', 'Switch between light and dark', () =>
+          dispatchEvent(new Event('themetoggle')),
+        ),
         tool('logout', 'Log out', leave.run),
       ),
     ),
-    main({ ref: content, tabIndex: -1 }, failure(leave.error), h(Boundary, { key: place }, children)),
+    main(
+      { ref: content, tabIndex: -1 },
+      failure(leave.error),
+      h(Boundary, { key: place }, children),
+    ),
     h(Toast),
     help && h(ShortcutHelp, { sections, onClose: () => setHelp(false) }),
   );

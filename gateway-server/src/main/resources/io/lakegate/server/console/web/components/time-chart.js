@@ -14,15 +14,22 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 /** Running totals, the highest first, so that each bar is drawn over the one that it is part of. */
 function stack(series) {
   const tops = [];
-  series.forEach(({ values }) => tops.unshift(values.map((value, i) => value + (tops[0]?.[i] ?? 0))));
+  series.forEach(({ values }) =>
+    tops.unshift(values.map((value, i) => value + (tops[0]?.[i] ?? 0))),
+  );
   return tops;
 }
 
 function options({ series, step, axisFormat, whole }, width, onHover) {
   const style = getComputedStyle(document.body);
   const colour = (name) => style.getPropertyValue(name);
-  const axis = { stroke: colour('--muted'), font: `11px ${style.fontFamily}`, ticks: { show: false } };
-  const tick = step < 3600 ? { hour: 'numeric', minute: '2-digit' } : { month: 'short', day: 'numeric' };
+  const axis = {
+    stroke: colour('--muted'),
+    font: `11px ${style.fontFamily}`,
+    ticks: { show: false },
+  };
+  const tick =
+    step < 3600 ? { hour: 'numeric', minute: '2-digit' } : { month: 'short', day: 'numeric' };
   const bars = series.map((_, index) => ({
     fill: colour(colourName(index)),
     width: 0,

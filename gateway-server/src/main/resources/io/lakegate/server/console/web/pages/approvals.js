@@ -15,7 +15,11 @@ const { code, div, p } = tags;
 const STATUSES = ['pending', 'granted', 'denied', 'used', 'expired', 'all'];
 
 const DECISIONS = {
-  grant: { label: 'Grant', done: 'granted', effect: 'It may run once, exactly as written. Every other guard still applies.' },
+  grant: {
+    label: 'Grant',
+    done: 'granted',
+    effect: 'It may run once, exactly as written. Every other guard still applies.',
+  },
   deny: { label: 'Deny', done: 'denied', effect: 'It will not run, and its sender is told.' },
 };
 
@@ -28,7 +32,13 @@ function DecisionDialog({ approval, verb, onClose }) {
   };
   return h(
     Dialog,
-    { title: `${label} this statement?`, confirm: label, danger: verb === 'deny', onConfirm, onClose },
+    {
+      title: `${label} this statement?`,
+      confirm: label,
+      danger: verb === 'deny',
+      onConfirm,
+      onClose,
+    },
     codeBlock(approval.sql),
     p(effect),
     field('Comment (optional)', { name: 'comment', maxLength: 2000, autofocus: true }),
@@ -93,10 +103,18 @@ export function Approvals({ params: { status = 'pending' } }) {
     : 'Your own requests. Approvers see those of everyone.';
   return [
     pageHeader({ title: 'Approvals', lead }),
-    tabs('Status', status, STATUSES.map((each) => [each, words(each)]), (chosen) => setParams({ status: chosen })),
+    tabs(
+      'Status',
+      status,
+      STATUSES.map((each) => [each, words(each)]),
+      (chosen) => setParams({ status: chosen }),
+    ),
     loaded(approvals, ({ items }) => [
       items.map((approval) =>
-        div({ key: approval.id }, request(approval, (verb) => setDecision({ approval, verb }))),
+        div(
+          { key: approval.id },
+          request(approval, (verb) => setDecision({ approval, verb })),
+        ),
       ),
       items.length === 0 && card({}, nothing),
       pager(approvals),

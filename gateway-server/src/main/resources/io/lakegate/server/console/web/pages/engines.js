@@ -64,7 +64,9 @@ function DrainDialog({ engine, onClose }) {
       onConfirm: () => change(engine, 'drain', 'takes no new statements'),
       onClose,
     },
-    p('Its running statements finish. Queued and new ones go to other engines, and fail if their endpoint has none.'),
+    p(
+      'Its running statements finish. Queued and new ones go to other engines, and fail if their endpoint has none.',
+    ),
     p.muted('This applies to this replica, until you resume the engine or restart.'),
   );
 }
@@ -83,7 +85,11 @@ export function Engines() {
     failure(resume.error),
     card({ flush: true }, pagedGrid(engines, [...ENGINE_COLUMNS, figure('Action', control)])),
     card(
-      { title: 'Endpoints', lead: 'What clients connect to. Each has its own pool of engines.', flush: true },
+      {
+        title: 'Endpoints',
+        lead: 'What clients connect to. Each has its own pool of engines.',
+        flush: true,
+      },
       pagedGrid(endpoints, ENDPOINT_COLUMNS),
     ),
     draining && h(DrainDialog, { engine: draining, onClose: () => setDraining(null) }),

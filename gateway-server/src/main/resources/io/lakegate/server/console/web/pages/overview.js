@@ -2,11 +2,29 @@ import { withQuery } from '../api.js';
 import { segmented } from '../components/controls.js';
 import { LAKE_EVENT_COLUMNS } from '../components/events.js';
 import { column, pagedGrid } from '../components/grid.js';
-import { badge, card, estimateMark, pageHeader, remedy, stat, toneOf } from '../components/parts.js';
+import {
+  badge,
+  card,
+  estimateMark,
+  pageHeader,
+  remedy,
+  stat,
+  toneOf,
+} from '../components/parts.js';
 import { empty, loaded } from '../components/states.js';
 import { TimeChart } from '../components/time-chart.js';
 import { h, tags } from '../dom.js';
-import { bytes, compact, count, fromNow, money, percent, plural, words } from '../format.js';
+import {
+  bytes,
+  capital,
+  compact,
+  count,
+  fromNow,
+  money,
+  percent,
+  plural,
+  words,
+} from '../format.js';
 import { usePaged, useResource } from '../hooks.js';
 import { setParams, tableLink } from '../router.js';
 
@@ -19,7 +37,7 @@ const RANGES = ['hour', 'day', 'week', 'month'].map((range) => [range, words(ran
 const INSIGHT_COLUMNS = [
   column('Severity', (insight) => badge(insight.severity)),
   column('Table', (insight) => a({ href: tableLink(insight.table) }, insight.table), 'name'),
-  column('Finding', (insight) => div(insight.cause, div(remedy(insight.remedy))), 'wide'),
+  column('Finding', (insight) => div(capital(insight.cause), div(remedy(insight.remedy))), 'wide'),
 ];
 
 const health = (lake) =>
@@ -68,11 +86,20 @@ function usage(spend) {
     return card({}, empty('No queries in this period', 'Connect a client, or look further back.'));
   }
   const { total, routingSaving, bytesSkipped } = spend;
-  const unpriced = empty('Nothing was charged', 'Give each engine a ', code('price'), ' to see spend.');
+  const unpriced = empty(
+    'Nothing was charged',
+    'Give each engine a ',
+    code('price'),
+    ' to see spend.',
+  );
   return div.usage(
     card(
       { title: 'Queries by engine', actions: strong(count(total.queries)) },
-      chart(spend, 'Queries by engine', 'queries', { format: count, axisFormat: compact, whole: true }),
+      chart(spend, 'Queries by engine', 'queries', {
+        format: count,
+        axisFormat: compact,
+        whole: true,
+      }),
     ),
     card(
       { title: 'Spend by engine', actions: [estimateMark(), strong(money(total.cost))] },
@@ -107,7 +134,10 @@ export function Overview({ params: { range = 'day' } }) {
       pagedGrid(
         insights,
         INSIGHT_COLUMNS,
-        empty('Nothing needs attention', 'Small files, stale snapshots and poor layouts show up here.'),
+        empty(
+          'Nothing needs attention',
+          'Small files, stale snapshots and poor layouts show up here.',
+        ),
       ),
     ),
     card(
@@ -115,7 +145,10 @@ export function Overview({ params: { range = 'day' } }) {
       pagedGrid(
         events,
         LAKE_EVENT_COLUMNS,
-        empty('No maintenance yet', 'Open a table to run some, or let a policy choose the adaptive mode.'),
+        empty(
+          'No maintenance yet',
+          'Open a table to run some, or let a policy choose the adaptive mode.',
+        ),
       ),
     ),
   ];

@@ -57,12 +57,21 @@ export function Queries({ params }) {
   const choose = (key, label, options) =>
     dropDown(label, params[key] ?? '', options, (value) => setParams({ [key]: value }));
   const removable = (key, label) =>
-    button({ type: 'button', title: 'Remove this filter', onClick: () => setParams({ [key]: null }) }, `${label} ✕`);
+    button(
+      { type: 'button', title: 'Remove this filter', onClick: () => setParams({ [key]: null }) },
+      `${label} ✕`,
+    );
   const whenEmpty = Object.values(filters).some(Boolean)
     ? empty('No query matches', a({ href: '#/queries' }, 'Clear the filters'))
-    : empty('No queries yet', 'Whatever clients send by Postgres, MySQL, Flight SQL or MCP is listed here.');
+    : empty(
+        'No queries yet',
+        'Whatever clients send by Postgres, MySQL, Flight SQL or MCP is listed here.',
+      );
   return [
-    pageHeader({ title: 'Queries', lead: 'Open one to see where it ran and why, and what the guards said.' }),
+    pageHeader({
+      title: 'Queries',
+      lead: 'Open one to see where it ran and why, and what the guards said.',
+    }),
     div.toolbar(
       h(SearchBox, {
         value: search,

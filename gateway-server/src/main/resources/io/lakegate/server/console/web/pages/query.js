@@ -1,6 +1,15 @@
 import { path, post, withQuery } from '../api.js';
 import { column, figure, grid } from '../components/grid.js';
-import { ago, badge, card, codeBlock, facts, pageHeader, roleButton, stat } from '../components/parts.js';
+import {
+  ago,
+  badge,
+  card,
+  codeBlock,
+  facts,
+  pageHeader,
+  roleButton,
+  stat,
+} from '../components/parts.js';
 import { empty, failure, loaded, notice } from '../components/states.js';
 import { toast } from '../components/toast.js';
 import { tags, useEffect, useState } from '../dom.js';
@@ -33,7 +42,10 @@ const origin = (query, tables) =>
     ['Application', query.application],
     ['Shape', query.shape],
     ['Started', dateTime(query.startedAt)],
-    ['Tables', tables.length ? tables.map((name) => div(a({ href: tableLink(name) }, name))) : null],
+    [
+      'Tables',
+      tables.length ? tables.map((name) => div(a({ href: tableLink(name) }, name))) : null,
+    ],
   ]);
 
 const details = ({ query, tables, rule, route, verdicts, error }) => [
@@ -43,14 +55,21 @@ const details = ({ query, tables, rule, route, verdicts, error }) => [
     stat('Took', duration(query.durationMs)),
     stat('Rows', count(query.rows)),
     stat('Planned', bytes(query.bytes), `in ${plural(query.files, 'file')}`),
-    stat('Estimated cost', money(query.cost), `${money(query.baselineCost)} on the costliest engine`),
+    stat(
+      'Estimated cost',
+      money(query.cost),
+      `${money(query.baselineCost)} on the costliest engine`,
+    ),
   ),
   card(
     {
       title: 'Statement',
       actions:
         query.fingerprint &&
-        a({ href: withQuery('#/queries', { fingerprint: query.fingerprint }) }, 'Similar statements'),
+        a(
+          { href: withQuery('#/queries', { fingerprint: query.fingerprint }) },
+          'Similar statements',
+        ),
     },
     query.sql === null ? p.muted('Only its sender and admins see the text.') : codeBlock(query.sql),
     origin(query, tables),

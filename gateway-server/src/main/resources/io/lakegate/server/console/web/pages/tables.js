@@ -9,7 +9,10 @@ import { setParams, tableLink } from '../router.js';
 
 const { a, code, div, span } = tags;
 
-const TIERS = [['', 'All'], ...['critical', 'warning', 'healthy'].map((tier) => [tier, words(tier)])];
+const TIERS = [
+  ['', 'All'],
+  ...['critical', 'warning', 'healthy'].map((tier) => [tier, words(tier)]),
+];
 
 const ORDERS = [
   ['worst', 'Worst first'],
@@ -41,7 +44,12 @@ export function Tables({ params: { search, tier = '', sort = 'worst' } }) {
   const total = tables.data?.total;
   const whenEmpty = filtered
     ? empty('No table matches', a({ href: '#/tables' }, 'Clear the filters'))
-    : empty('The lake has no tables yet', 'Send ', code('CREATE TABLE'), ', or configure a catalog.');
+    : empty(
+        'The lake has no tables yet',
+        'Send ',
+        code('CREATE TABLE'),
+        ', or configure a catalog.',
+      );
   return [
     pageHeader({ title: 'Tables', lead: 'Every table, graded from its metadata and its reads.' }),
     div.toolbar(

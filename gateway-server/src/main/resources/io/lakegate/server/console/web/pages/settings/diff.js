@@ -24,7 +24,7 @@ function nextMatch(before, after, i, j) {
 export function diff(oldValue, newValue) {
   const [before, after] = [linesOf(oldValue), linesOf(newValue)];
   const rows = [];
-  for (let i = 0, j = 0; i < before.length || j < after.length; ) {
+  for (let i = 0, j = 0; i < before.length || j < after.length;) {
     const [removed, added] = nextMatch(before, after, i, j);
     if (removed + added === 0) {
       rows.push(div(before[i++]));

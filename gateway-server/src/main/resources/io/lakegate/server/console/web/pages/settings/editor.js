@@ -7,6 +7,7 @@ import { toast } from '../../components/toast.js';
 import { h, tags, useState } from '../../dom.js';
 import { refreshAll, useAction } from '../../hooks.js';
 import { diff } from './diff.js';
+import { WhatIf } from './what-if.js';
 import { fromYaml, toYaml } from './yaml.js';
 
 const { button, div, p, span, textarea } = tags;
@@ -16,6 +17,7 @@ const LEAST_ROWS = 14;
 /** By section: a text, and the version that it began as. It outlasts a visit to another page. */
 const drafts = new Map();
 
+addEventListener('logout', () => drafts.clear());
 addEventListener('beforeunload', (event) => drafts.size > 0 && event.preventDefault());
 
 /** A proxy that compresses may have made the tag a weak one. */
@@ -100,17 +102,32 @@ export function Editor({ section, saved }) {
         actions: [
           chip(draft ? 'Not saved' : `Version ${version}`),
           button({ type: 'button', disabled: !draft, onClick: discard }, 'Discard'),
-          roleButton('admin', { class: 'primary', disabled: !draft, onClick: review.run }, 'Review and save'),
+          roleButton(
+            'admin',
+            { class: 'primary', disabled: !draft, onClick: review.run },
+            'Review and save',
+          ),
         ],
       },
       draft &&
         draft.version !== version &&
-        notice('warn', span(`This draft began as version ${draft.version}. Saving it replaces version ${version}.`)),
+        notice(
+          'warn',
+          span(
+            `This draft began as version ${draft.version}. Saving it replaces version ${version}.`,
+          ),
+        ),
       textArea(`${section.title} as YAML`, text, setText, review.run),
       draft && failure(review.error),
     ),
-    section.Preview && h(section.Preview, { text, parse }),
+    h(WhatIf, { section, text, parse }),
     reviewed &&
-      h(SaveDialog, { section, saved, ...reviewed, onSaved: discard, onClose: () => setReviewed(null) }),
+      h(SaveDialog, {
+        section,
+        saved,
+        ...reviewed,
+        onSaved: discard,
+        onClose: () => setReviewed(null),
+      }),
   ];
 }

@@ -4,8 +4,8 @@ import { loaded } from '../../components/states.js';
 import { h, tags, useEffect, useState } from '../../dom.js';
 import { useResource } from '../../hooks.js';
 import { Editor } from './editor.js';
+import { policiesReport, rulesReport } from './reports.js';
 import { Versions } from './versions.js';
-import { WhatIf } from './what-if.js';
 import { loadYaml } from './yaml.js';
 
 const { div, p } = tags;
@@ -15,7 +15,11 @@ const RULES = {
   title: 'Routing rules',
   lead: 'A matching deny always wins. Otherwise the first rule that matches picks the engines.',
   nothing: [],
-  Preview: WhatIf,
+  whatIf: {
+    action: 'Replay recent queries',
+    lead: 'Checks the rules above, and shows which of the last 1,000 queries they would move.',
+    report: rulesReport,
+  },
   example: `- name: big-joins
   when:
     shape: join
@@ -34,6 +38,11 @@ const POLICIES = {
   title: 'Maintenance policies',
   lead: 'A scope is "*", a catalog, a namespace or a table. For each key, the most specific wins.',
   nothing: {},
+  whatIf: {
+    action: 'Show the effect',
+    lead: 'Checks the policies above, and shows which settings of which tables they would change.',
+    report: policiesReport,
+  },
   example: `"*":
   keep-snapshots-for: 7d
   window: "22:00-06:00"

@@ -19,7 +19,11 @@ const changeList = ({ changes }) =>
 
 function ChangesDialog({ address, version, onClose }) {
   const changes = useResource(`${address}/diff`);
-  return h(Dialog, { title: `What version ${version} changed`, onClose }, loaded(changes, changeList));
+  return h(
+    Dialog,
+    { title: `What version ${version} changed`, onClose },
+    loaded(changes, changeList),
+  );
 }
 
 function RollbackDialog({ address, version, etag, onClose }) {
@@ -47,7 +51,8 @@ export function Versions({ section, etag }) {
         current && badge('current'),
         div.actions.pushed(
           button.small({ type: 'button', onClick: open(ChangesDialog) }, 'Changes'),
-          !current && roleButton('admin', { class: 'small', onClick: open(RollbackDialog) }, 'Roll back'),
+          !current &&
+            roleButton('admin', { class: 'small', onClick: open(RollbackDialog) }, 'Roll back'),
         ),
       ),
       comment && div(comment),

@@ -36,7 +36,9 @@ export function Partitions({ address }) {
 export function Columns({ address, detail }) {
   const reads = Math.max(1, detail.summary.reads);
   const use = (title, key) =>
-    column(title, (each) => div.gauge({ class: !each[key] && 'muted' }, meter(each[key] / reads), count(each[key])));
+    column(title, (each) =>
+      div.gauge({ class: !each[key] && 'muted' }, meter(each[key] / reads), count(each[key])),
+    );
   const columns = [
     column('Column', (each) => div(strong(each.name), div.muted(each.comment)), 'wide'),
     column('Type', (each) => code(each.type, each.required && ' not null'), 'name'),
@@ -75,7 +77,10 @@ export function Events({ name }) {
     pagedGrid(
       usePaged('events', { table: name }, { limit: 25, every: 15_000 }),
       EVENT_COLUMNS,
-      empty('No maintenance yet', 'Each step that is run or recommended is listed here, with its reason.'),
+      empty(
+        'No maintenance yet',
+        'Each step that is run or recommended is listed here, with its reason.',
+      ),
     ),
   );
 }

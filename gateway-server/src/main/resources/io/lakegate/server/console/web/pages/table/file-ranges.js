@@ -52,11 +52,16 @@ function Picture({ label, layout, column }) {
   const opened =
     probe === null
       ? overlap
-      : ranges.filter((range) => covers(range, probe)).length * (drawn / Math.max(1, ranges.length));
+      : ranges.filter((range) => covers(range, probe)).length *
+        (drawn / Math.max(1, ranges.length));
   return figure.ranges(
     { class: overlap <= GOOD_OVERLAP ? 'apart' : 'overlapping' },
     figcaption(
-      span(strong(label), ' ', layout.committedAt && span.muted('· written ', ago(layout.committedAt))),
+      span(
+        strong(label),
+        ' ',
+        layout.committedAt && span.muted('· written ', ago(layout.committedAt)),
+      ),
       span(
         probe === null ? 'A lookup opens ' : 'A lookup here opens ',
         strong(decimal(opened + withoutBounds)),
@@ -77,7 +82,8 @@ function Picture({ label, layout, column }) {
     ),
     div.axis(span('lowest'), span(column), span('highest')),
     ranges.length < drawn && div.muted(`An even sample of ${count(ranges.length)} is drawn.`),
-    withoutBounds > 0 && div.muted(`Not drawn, for lack of bounds: ${plural(withoutBounds, 'file')}.`),
+    withoutBounds > 0 &&
+      div.muted(`Not drawn, for lack of bounds: ${plural(withoutBounds, 'file')}.`),
   );
 }
 
@@ -91,13 +97,18 @@ function pictures({ column, before, current }) {
     : div.beforeAfter(
         now,
         div.placeholder(
-          empty('No rewrite to compare with', 'After one, this shows the files before and after, for as long as the earlier snapshot is kept.'),
+          empty(
+            'No rewrite to compare with',
+            'After one, this shows the files before and after, for as long as the earlier snapshot is kept.',
+          ),
         ),
       );
 }
 
-export function FileRanges({ address, params }) {
-  const ranges = useResource(withQuery(`${address}/file-ranges`, { column: params.column }));
+export function FileRanges({ address, params, version }) {
+  const ranges = useResource(withQuery(`${address}/file-ranges`, { column: params.column }), {
+    version,
+  });
   const columns = useResource(`${address}/columns?limit=1000`);
   const options = columns.data?.items
     .filter((each) => !UNORDERED.test(each.type))

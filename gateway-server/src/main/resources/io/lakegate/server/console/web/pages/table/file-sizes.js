@@ -27,6 +27,7 @@ function histogram(buckets) {
   );
 }
 
-export function FileSizes({ address }) {
-  return card({ title: 'Files by size' }, loaded(useResource(`${address}/file-sizes`), histogram));
+export function FileSizes({ address, version }) {
+  const buckets = useResource(`${address}/file-sizes`, { version });
+  return card({ title: 'Files by size' }, loaded(buckets, histogram));
 }

@@ -4,7 +4,7 @@ import { column, figure, grid } from '../../components/grid.js';
 import { badge, card, roleButton } from '../../components/parts.js';
 import { failure, notice } from '../../components/states.js';
 import { tags, useEffect, useRef, useState } from '../../dom.js';
-import { bytes, count, decimal, duration, percent, plural, words } from '../../format.js';
+import { bytes, capital, count, decimal, duration, plural, words } from '../../format.js';
 import { refreshAll, useAction, useResource } from '../../hooks.js';
 
 const { button, div, p, progress, span } = tags;
@@ -45,7 +45,11 @@ export function useJob(table) {
 }
 
 const SIMULATION_COLUMNS = [
-  column('Layout', (row) => span(words(row.layout), ' ', row.is_current && badge('current')), 'wide'),
+  column(
+    'Layout',
+    (row) => span(capital(row.layout), ' ', row.is_current && badge('current')),
+    'wide',
+  ),
   figure('Files', (row) => count(row.files)),
   figure('Stored', (row) => bytes(row.stored_bytes)),
   figure('Files per read', (row) => decimal(row.files_per_read)),
@@ -76,7 +80,8 @@ export function JobPanel({ job: { view, active, error, dismiss } }) {
   if (!view) {
     return null;
   }
-  const title = (TITLES[view.operation] ?? words(view.operation)) + (view.dryRun ? ', dry run' : '');
+  const title =
+    (TITLES[view.operation] ?? words(view.operation)) + (view.dryRun ? ', dry run' : '');
   const control = active
     ? roleButton('admin', { class: 'small', onClick: cancel.run }, 'Stop')
     : button.small({ type: 'button', onClick: dismiss }, 'Dismiss');
@@ -87,8 +92,8 @@ export function JobPanel({ job: { view, active, error, dismiss } }) {
       active &&
         div.progress(
           progress({ value: view.progress, 'aria-label': title }),
-          span.muted(words(view.step)),
-          span.pushed(percent(view.progress)),
+          span.muted(capital(view.step)),
+          span.pushed(`${Math.floor(view.progress * 100)}%`),
         ),
       failure(error || (active && cancel.error)),
       view.error && notice('bad', span(view.error)),

@@ -3,7 +3,7 @@ import { column, figure, grid } from '../../components/grid.js';
 import { ago, card, estimateMark, roleButton } from '../../components/parts.js';
 import { failure, loaded } from '../../components/states.js';
 import { h, tags, useState } from '../../dom.js';
-import { bytes, count, plural, times } from '../../format.js';
+import { bytes, capital, count, plural, times } from '../../format.js';
 import { useAction, useResource } from '../../hooks.js';
 
 const { details, div, li, p, summary, ul } = tags;
@@ -33,7 +33,7 @@ const CANDIDATE_COLUMNS = [
 
 const OUTCOME_COLUMNS = [
   column('When', (each) => ago(each.at)),
-  column('Layout', (each) => each.layout, 'wide'),
+  column('Layout', (each) => capital(each.layout), 'wide'),
   figure('Predicted', (each) => times(each.predictedGain)),
   figure('Realised', (each) => times(each.realisedGain)),
 ];
@@ -57,7 +57,7 @@ const advice = (layout) => [
     ),
     layout.verdict !== 'keep' && layout.predictedGain > 1 && gain(layout),
   ),
-  ul.reasons(layout.reasons.map((reason) => li(reason))),
+  ul.reasons(layout.reasons.map((reason) => li(capital(reason)))),
   folded('Layouts that were weighed', CANDIDATE_COLUMNS, layout.candidates),
   folded('Earlier rewrites', OUTCOME_COLUMNS, layout.outcomes, layout.verdict === 'keep'),
 ];
@@ -65,7 +65,12 @@ const advice = (layout) => [
 const RunDialog = ({ name, job, onClose }) =>
   h(
     Dialog,
-    { title: `Maintain ${name} now?`, confirm: 'Run', onConfirm: () => job.start('maintain'), onClose },
+    {
+      title: `Maintain ${name} now?`,
+      confirm: 'Run',
+      onConfirm: () => job.start('maintain'),
+      onClose,
+    },
     p("This runs the whole sequence by the table's policy, while queries and writers carry on:"),
     ul.reasons(
       li('It expires old snapshots and deletes orphan files. That cannot be undone.'),
@@ -75,8 +80,9 @@ const RunDialog = ({ name, job, onClose }) =>
     p.muted('A dry run lists what each step would do, and changes nothing.'),
   );
 
-export function Recommendation({ name, address, job }) {
-  const layout = useResource(`${address}/layout`);
+export function Recommendation({ name, address, detail, job }) {
+  // Advice takes a sample of the table, which is too dear to repeat for every commit.
+  const layout = useResource(`${address}/layout`, { version: detail.design?.sortedBy.join() });
   const [confirming, setConfirming] = useState(false);
   const start = useAction(job.start);
   const action = (label, props) =>

@@ -36,7 +36,11 @@ const COLUMNS = [
 function NameDialog({ kind, snapshot, job, onClose }) {
   const onConfirm = ({ name, days }) =>
     job.start(`create_${kind}`, {
-      arguments: { [kind]: name, snapshot_id: snapshot.id, ...(days && { retain_days: Number(days) }) },
+      arguments: {
+        [kind]: name,
+        snapshot_id: snapshot.id,
+        ...(days && { retain_days: Number(days) }),
+      },
     });
   return h(
     Dialog,
@@ -57,24 +61,35 @@ function MoveDialog({ snapshot, job, onClose }) {
     Dialog,
     { title: `${verb} to this snapshot?`, confirm: verb, danger: true, onConfirm, onClose },
     p(`Every reader will see the table as it was on ${dateTime(snapshot.committedAt)}.`),
-    p.muted('You can switch back to the present snapshot until it expires. Tag it first to keep it.'),
+    p.muted(
+      'You can switch back to the present snapshot until it expires. Tag it first to keep it.',
+    ),
   );
 }
 
-export function Snapshots({ address, job }) {
-  const snapshots = usePaged(`${address}/snapshots`, {}, { limit: 25 });
+export function Snapshots({ address, job, version }) {
+  const snapshots = usePaged(`${address}/snapshots`, {}, { limit: 25, version });
   const [dialog, setDialog] = useState(null);
   const offer = (label, Form, props, disabled) =>
     roleButton(
       'admin',
-      { class: 'small', disabled: disabled || job.active, onClick: () => setDialog({ Form, props }) },
+      {
+        class: 'small',
+        disabled: disabled || job.active,
+        onClick: () => setDialog({ Form, props }),
+      },
       label,
     );
   const actions = (snapshot) =>
     div.actions(
       offer('Tag', NameDialog, { snapshot, kind: 'tag' }),
       offer('Branch', NameDialog, { snapshot, kind: 'branch' }),
-      offer(snapshot.ancestor || snapshot.current ? 'Roll back' : 'Switch to', MoveDialog, { snapshot }, snapshot.current),
+      offer(
+        snapshot.ancestor || snapshot.current ? 'Roll back' : 'Switch to',
+        MoveDialog,
+        { snapshot },
+        snapshot.current,
+      ),
     );
   return card(
     { flush: true },

@@ -3,7 +3,7 @@ import { tabs } from '../../components/controls.js';
 import { badge, pageHeader, remedy, stat } from '../../components/parts.js';
 import { loaded } from '../../components/states.js';
 import { h, tags } from '../../dom.js';
-import { bytes, compact, count, percent, plural, words } from '../../format.js';
+import { bytes, capital, compact, count, percent, plural, words } from '../../format.js';
 import { useResource } from '../../hooks.js';
 import { setParams } from '../../router.js';
 import { Columns, Events, Partitions, Policy } from './details.js';
@@ -33,7 +33,11 @@ const TABS = Object.keys(VIEWS).map((name) => [name, words(name)]);
 
 const figures = (table) =>
   div.stats(
-    stat('Size', bytes(table.bytes), `${compact(table.rows)} rows, ${plural(table.partitions, 'partition')}`),
+    stat(
+      'Size',
+      bytes(table.bytes),
+      `${compact(table.rows)} rows, ${plural(table.partitions, 'partition')}`,
+    ),
     stat(
       'Data files',
       count(table.dataFiles),
@@ -48,7 +52,9 @@ const findings = (insights) =>
   insights.length > 0 &&
   ul.card.findings(
     { 'aria-label': 'Findings' },
-    insights.map((each) => li(badge(each.severity), span(each.cause, ' ', remedy(each.remedy)))),
+    insights.map((each) =>
+      li(badge(each.severity), span(capital(each.cause), ' ', remedy(each.remedy))),
+    ),
   );
 
 function describe({ design, mode }) {
@@ -82,8 +88,14 @@ export function Table({ id: name, params }) {
       findings(detail.summary.insights),
       h(JobPanel, { job }),
       tabs('View', tab, TABS, (chosen) => setParams({ tab: chosen })),
-      // A commit, such as the agent's, outdates every view.
-      h(VIEWS[tab], { key: detail.design?.currentSnapshotId, name, address, detail, job, params }),
+      h(VIEWS[tab], {
+        name,
+        address,
+        detail,
+        job,
+        params,
+        version: detail.design?.currentSnapshotId,
+      }),
     ]),
   ];
 }
