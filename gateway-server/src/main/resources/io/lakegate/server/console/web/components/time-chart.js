@@ -7,6 +7,7 @@ const { div, span, strong } = tags;
 
 const HEIGHT = 200;
 const COLOURS = 6;
+const DAYS = [1, 2, 4, 7, 14].map((days) => days * 86400);
 
 const colourName = (index) => `--series-${index % COLOURS}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -50,13 +51,14 @@ function options({ series, step, axisFormat, whole }, width, onHover) {
       {
         ...axis,
         size: 26,
-        space: step < 3600 ? 80 : Math.max(80, width / 8),
+        space: 64,
+        ...(step >= 3600 && { incrs: DAYS }),
         grid: { show: false },
         values: (_, all) => all.map((at) => new Date(at * 1000).toLocaleString(undefined, tick)),
       },
       {
         ...axis,
-        size: 52,
+        size: 48,
         grid: { stroke: colour('--line'), width: 1 },
         values: (_, all) => all.map((at) => (whole && at % 1 ? '' : axisFormat(at))),
       },
@@ -72,6 +74,8 @@ export function TimeChart(props) {
   const box = useRef();
   const [hovered, setHovered] = useState(null);
   const theme = useRedrawOn('themechange');
+  // By value, or pointing at the chart while its page renews would rebuild it for nothing.
+  const drawn = JSON.stringify([times, series]);
   useEffect(() => {
     const element = box.current;
     const data = [times.map((time) => Date.parse(time) / 1000), ...stack(series)];
@@ -84,9 +88,10 @@ export function TimeChart(props) {
       observer.disconnect();
       plot.destroy();
     };
-  }, [times, theme]);
+  }, [drawn, theme]);
   const at = times[hovered];
-  return div(
+  return div.timeChart(
+    at && span.chip(dateTime(at)),
     div.chart({ ref: box, role: 'img', 'aria-label': label, style: { height: `${HEIGHT}px` } }),
     div.legend(
       series.map(({ name, values }, index) =>
@@ -96,7 +101,6 @@ export function TimeChart(props) {
           strong(format(at ? values[hovered] : sum(values))),
         ),
       ),
-      span.muted.pushed(at ? dateTime(at) : 'Whole period'),
     ),
   );
 }

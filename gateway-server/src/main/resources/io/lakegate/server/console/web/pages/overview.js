@@ -31,6 +31,8 @@ import { setParams, tableLink } from '../router.js';
 const { a, code, div, span, strong } = tags;
 
 const EVERY_MS = 15_000;
+const LEAST_STEPS = 20;
+const CACHE = '(cache)';
 const TIERS = ['critical', 'warning', 'healthy'];
 const RANGES = ['hour', 'day', 'week', 'month'].map((range) => [range, words(range)]);
 
@@ -73,8 +75,18 @@ const health = (lake) =>
   );
 
 function chart(spend, title, key, props) {
-  const series = spend.engines.map((each) => ({ name: each.engine, values: each[key] }));
-  const chartProps = { label: title, times: spend.times, step: spend.stepSeconds, series };
+  // A gateway that is younger than the period would leave most of the chart empty.
+  const firstUsed = spend.times.findIndex((_, i) => spend.engines.some((each) => each.queries[i]));
+  const from = Math.max(0, Math.min(firstUsed, spend.times.length - LEAST_STEPS));
+  const series = spend.engines
+    .map((each) => ({ name: each.engine, values: each[key].slice(from) }))
+    .sort((one, other) => (one.name === CACHE) - (other.name === CACHE));
+  const chartProps = {
+    label: title,
+    times: spend.times.slice(from),
+    step: spend.stepSeconds,
+    series,
+  };
   return h(TimeChart, { ...chartProps, ...props });
 }
 

@@ -43,7 +43,7 @@ export function rulesReport(replay) {
 }
 
 const examples = (effect) =>
-  span.muted(effect.examples.join(', '), effect.tables > effect.examples.length && ', …');
+  span.muted(effect.examples.join(', '), effect.tables > effect.examples.length && '…');
 
 const EFFECT_COLUMNS = [
   column('Key', (effect) => code(effect.key)),

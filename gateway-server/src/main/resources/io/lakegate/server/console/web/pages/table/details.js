@@ -55,8 +55,12 @@ export function Columns({ address, detail }) {
 
 const POLICY_COLUMNS = [
   column('Key', (setting) => code(setting.key)),
-  column('Value', (setting) => setting.value ?? span.muted('not set'), 'wide'),
-  column('Set by', ({ origin }) => (origin === 'default' ? span.muted(origin) : chip(origin))),
+  column('Value', (setting) => setting.value ?? span.muted('not set')),
+  column(
+    'Set by',
+    ({ origin }) => (origin === 'default' ? span.muted(origin) : chip(origin)),
+    'wide',
+  ),
 ];
 
 export function Policy({ detail }) {
