@@ -21,7 +21,7 @@ public final class ConfigWatcher {
   private static final Logger LOG = LoggerFactory.getLogger(ConfigWatcher.class);
   private static final int MAX_BYTES = 4 << 20;
   private static final Set<String> RELOADED =
-      Set.of("users", "groups", "oidc", "engines", "endpoints", "routing-rules");
+      Set.of("users", "groups", "oidc", "engines", "endpoints", "routing-rules", "telemetry");
 
   private final LiveConfig live;
   private final InstantSource clock;

@@ -34,6 +34,7 @@ import io.lakegate.server.session.Drain;
 import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.system.SystemTables;
+import io.lakegate.server.telemetry.Telemetry;
 import io.lakegate.server.webhook.Webhooks;
 import io.lakegate.sql.SqlAnalyzer;
 import java.net.URLEncoder;
@@ -122,6 +123,7 @@ public final class Gateway implements AutoCloseable {
     routes.addAll(new ApprovalRoutes(approvals).routes());
     routes.addAll(new AuditRoutes(state.audit(), administered.visibility()).routes());
     routes.addAll(own(new McpService(sessions, guards, approvals, state, agent, clock)).routes());
+    routes.addAll(own(new Telemetry(live::config, lakehouse, guards, state, clock)).routes());
 
     listeners = new Listeners(config.listen(), sessions, access, parts, clock);
     admin =

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -40,7 +41,10 @@ public final class MockAccount {
   /** From Snowflake's SQL to DuckDB's. */
   public volatile UnaryOperator<String> translation = sql -> sql.replace("NUMBER(", "DECIMAL(");
 
-  volatile String warehouseState = "SUSPENDED";
+  /** The rows of the account's query history. */
+  public final List<List<String>> history = new CopyOnWriteArrayList<>();
+
+  public volatile String warehouseState = "SUSPENDED";
   volatile boolean autoResume = true;
   volatile Runnable beforeQuery = () -> {};
 
@@ -60,10 +64,10 @@ public final class MockAccount {
   Map<String, Object> run(String sql) throws SQLException {
     if (sql.startsWith("SHOW WAREHOUSES")) {
       return text(
-          List.of("name", "state", "auto_resume"),
+          List.of("name", "state", "auto_resume", "running", "auto_suspend"),
           Stream.of(
-              List.of("SMALLXWH", "STARTED", "true"),
-              List.of("SMALL_WH", warehouseState, "" + autoResume)));
+              List.of("SMALLXWH", "STARTED", "true", "0", "600"),
+              List.of("SMALL_WH", warehouseState, "" + autoResume, "0", "600")));
     } else if (sql.startsWith("SHOW ICEBERG TABLES") && sql.endsWith(" IN DATABASE \"LINKED\"")) {
       return text(
           List.of("name", "schema_name", "auto_refresh_status"),
@@ -81,6 +85,9 @@ public final class MockAccount {
     }
     beforeQuery.run();
     warehouseState = "STARTED";
+    if (sql.contains("account_usage.query_history")) {
+      return text(List.of("ID", "SQL", "START", "MS", "USER", "DB", "SCHEMA"), history.stream());
+    }
     DuckDbConfig config =
         new DuckDbConfig(
             512L << 20,

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       SimulateCommand.class,
       ExplainCommand.class,
       ApprovalsCommand.class,
+      ImportQueriesCommand.class,
       McpCommand.class,
       HashPasswordCommand.class
     })

@@ -47,6 +47,7 @@ final class ConfigReader {
         "endpoints",
         "mask-key",
         "routing-rules",
+        "telemetry",
         "maintenance");
     root.value("version", 1, ConfigReader::version, version -> version);
     Path dataDir = root.path("data-dir", "data");
@@ -99,6 +100,7 @@ final class ConfigReader {
         guards.privacy(),
         rules,
         AdminConfig.read(root, stateSection),
+        TelemetryReader.read(root.section("telemetry"), catalogs, engines),
         maintenance);
   }
 

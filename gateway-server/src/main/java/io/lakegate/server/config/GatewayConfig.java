@@ -7,6 +7,7 @@ import io.lakegate.routing.Rule;
 import io.lakegate.server.cache.ResultCacheConfig;
 import io.lakegate.server.privacy.PrivacyConfig;
 import io.lakegate.server.state.StateConfig;
+import io.lakegate.server.telemetry.TelemetryConfig;
 import io.lakegate.server.webhook.Webhook;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +28,7 @@ public record GatewayConfig(
     PrivacyConfig privacy,
     List<Rule> routingRules,
     AdminConfig admin,
+    TelemetryConfig telemetry,
     MaintenanceConfig maintenance) {
 
   /** Port 0 takes any free one. */

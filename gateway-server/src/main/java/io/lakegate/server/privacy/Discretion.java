@@ -157,7 +157,7 @@ public final class Discretion {
     return family(type) != Type.TypeID.STRING && !sensitiveTypes.contains(family(type));
   }
 
-  private static Type.TypeID family(Type type) {
+  static Type.TypeID family(Type type) {
     return switch (type.typeId()) {
       case INTEGER, LONG, FLOAT, DOUBLE, DECIMAL -> Type.TypeID.DECIMAL;
       case DATE, TIMESTAMP -> Type.TypeID.TIMESTAMP;

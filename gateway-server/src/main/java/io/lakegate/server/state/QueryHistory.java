@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The finished statements, within the limits of retention. */
 public final class QueryHistory {
+  static final String INSERT_READ =
+      "INSERT INTO table_reads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
   private final StateDatabase database;
   private final Retention retention;
   private final Clock clock;
@@ -159,31 +162,34 @@ public final class QueryHistory {
   private static void insertReads(Handle transaction, long firstQuery, List<QueryEvent> events) {
     int count = events.stream().mapToInt(event -> evidence(event).size()).sum();
     long seq = StateDatabase.reserve(transaction, "table_reads", count);
-    try (PreparedBatch batch =
-        transaction.prepareBatch(
-            "INSERT INTO table_reads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+    try (PreparedBatch batch = transaction.prepareBatch(INSERT_READ)) {
       for (int index = 0; index < events.size(); index++) {
         QueryEvent event = events.get(index);
         for (QueryEvent.Read read : evidence(event)) {
-          batch.add(
-              seq++,
-              firstQuery + index,
-              read.table().catalog(),
-              read.table().schema(),
-              read.table().name(),
-              read.tableId(),
-              event.caller().user(),
-              StoredJson.write(read.filter()),
-              fieldIds(read.projectedColumns()),
-              fieldIds(read.filterColumns()),
-              fieldIds(read.joinColumns()),
-              fieldIds(read.groupColumns()),
-              read.files(),
-              read.bytes());
+          addRead(batch, seq++, firstQuery + index, event.caller().user(), read);
         }
       }
       batch.execute();
     }
+  }
+
+  static void addRead(
+      PreparedBatch batch, long seq, long query, String user, QueryEvent.Read read) {
+    batch.add(
+        seq,
+        query,
+        read.table().catalog(),
+        read.table().schema(),
+        read.table().name(),
+        read.tableId(),
+        user,
+        StoredJson.write(read.filter()),
+        fieldIds(read.projectedColumns()),
+        fieldIds(read.filterColumns()),
+        fieldIds(read.joinColumns()),
+        fieldIds(read.groupColumns()),
+        read.files(),
+        read.bytes());
   }
 
   /** Only a statement that succeeded says anything about how a table is used. */
@@ -194,7 +200,7 @@ public final class QueryHistory {
   private void trim(Handle transaction) {
     // Taking the counter keeps two replicas from deleting the same rows in different orders.
     long lastSurplus = StateDatabase.reserve(transaction, "queries", 0) - 1 - retention.queries();
-    transaction.execute("DELETE FROM table_reads WHERE query_seq <= ?", lastSurplus);
+    transaction.execute("DELETE FROM table_reads WHERE query_seq BETWEEN 1 AND ?", lastSurplus);
     transaction.execute("DELETE FROM queries WHERE seq <= ?", lastSurplus);
 
     long oldest = micros(clock.instant().minus(retention.age()));

@@ -22,6 +22,7 @@ public final class StateStore implements AutoCloseable {
   private final StateDatabase database;
   private final Clock clock;
   private final QueryHistory queries;
+  private final ExternalQueries external;
   private final EventQueue events;
   private final AuditTrail audit;
   private final StoredApprovals approvals;
@@ -43,6 +44,7 @@ public final class StateStore implements AutoCloseable {
             : StateDatabase.openPostgres(config.postgres());
     this.clock = clock;
     queries = new QueryHistory(database, config.queries(), clock);
+    external = new ExternalQueries(database, config.queries(), clock);
     audit = new AuditTrail(database, clock, AUDIT_WAITING_CHARS);
     approvals = new StoredApprovals(database, clock);
     quotas = new QuotaUse(database, clock);
@@ -123,6 +125,14 @@ public final class StateStore implements AutoCloseable {
     return new TableUse(database);
   }
 
+  public ExternalQueries external() {
+    return external;
+  }
+
+  public StoredTelemetry telemetry() {
+    return new StoredTelemetry(database);
+  }
+
   public StoredWorkload workload() {
     return new StoredWorkload(database);
   }
@@ -146,6 +156,7 @@ public final class StateStore implements AutoCloseable {
   private void trim() {
     try {
       queries.trim();
+      external.trim();
       audit.trim(auditRetention);
       approvals.trim(auditRetention);
       quotas.trim();

@@ -12,9 +12,13 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
-/** The reads that {@link QueryHistory} stored, as evidence of how tables are used. */
+/**
+ * The reads that {@link QueryHistory} and {@link ExternalQueries} stored, as evidence of how tables
+ * are used.
+ */
 public final class StoredWorkload implements WorkloadLog {
   private final StateDatabase database;
 
@@ -82,8 +86,9 @@ public final class StoredWorkload implements WorkloadLog {
         """
         SELECT catalog_name, schema_name, table_name, table_id, r.user_name, projected_columns,
                filter_columns, join_columns, group_columns,
-               count(*) AS read_count, max(q.started_at) AS last_at
-        FROM table_reads r JOIN queries q ON q.seq = r.query_seq
+               count(*) AS read_count, max(coalesce(q.started_at, x.started_at)) AS last_at
+        FROM table_reads r LEFT JOIN queries q ON q.seq = r.query_seq
+        LEFT JOIN external_queries x ON x.seq = -r.query_seq
         GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
         """;
     return database
@@ -113,10 +118,24 @@ public final class StoredWorkload implements WorkloadLog {
         WHERE r.table_id = ? AND r.user_name = ? AND q.started_at >= ?
         ORDER BY r.seq DESC LIMIT ?
         """;
-    return handle
-        .select(sql, tableId, user, StoredForms.micros(since), limit)
-        .map((row, context) -> recordedRead(row))
-        .list();
+    // An export may list its queries in any order.
+    String external =
+        """
+        SELECT r.*, x.started_at, x.duration, '' AS endpoint, x.protocol, '' AS application,
+               x.fingerprint
+        FROM table_reads r JOIN external_queries x ON x.seq = -r.query_seq
+        WHERE r.table_id = ? AND r.user_name = ? AND r.query_seq < 0 AND x.started_at >= ?
+        ORDER BY x.started_at DESC, r.seq DESC LIMIT ?
+        """;
+    return Stream.of(sql, external)
+        .flatMap(
+            each ->
+                handle
+                    .select(each, tableId, user, StoredForms.micros(since), limit)
+                    .map((row, context) -> recordedRead(row))
+                    .list()
+                    .stream())
+        .toList();
   }
 
   private static RecordedRead recordedRead(ResultSet row) throws SQLException {
