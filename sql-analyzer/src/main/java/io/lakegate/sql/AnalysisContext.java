@@ -3,6 +3,7 @@ package io.lakegate.sql;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableResolver;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,8 @@ import java.util.function.Function;
  *
  * @param database the endpoint's name, which may stand for {@code catalog} in a three-part name
  * @param catalog the catalog of names that give none
- * @param now the value of {@code now()}: when the transaction, or else the statement, began
+ * @param clock asked only by what needs the value of {@code now()}: when the transaction, or else
+ *     the statement, began
  * @param settings looks up a session setting for {@code current_setting}
  * @param version the text of {@code version()}
  */
@@ -24,9 +26,35 @@ public record AnalysisContext(
     String catalog,
     List<String> searchPath,
     ZoneId timeZone,
-    Instant now,
+    InstantSource clock,
     Function<String, Optional<String>> settings,
     String version) {
+
+  public AnalysisContext(
+      TableResolver tables,
+      String user,
+      String database,
+      String catalog,
+      List<String> searchPath,
+      ZoneId timeZone,
+      Instant now,
+      Function<String, Optional<String>> settings,
+      String version) {
+    this(
+        tables,
+        user,
+        database,
+        catalog,
+        searchPath,
+        timeZone,
+        InstantSource.fixed(now),
+        settings,
+        version);
+  }
+
+  public Instant now() {
+    return clock.instant();
+  }
 
   /** The schemas of the search path that exist, in order. */
   public List<String> existingSchemas() {

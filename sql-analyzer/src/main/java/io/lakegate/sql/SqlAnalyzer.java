@@ -34,12 +34,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and analyzes statements in PostgreSQL's and MySQL's dialects. Thread-safe. */
 public final class SqlAnalyzer {
   /** What {@link AnalysisContext#settings} gives for a variable of MySQL's whose value is null. */
   public static final String NULL_VARIABLE = "\0";
+
+  private static final Pattern EXPLAIN_ROUTE = Pattern.compile("^explain route ");
 
   private final SqlLimits limits;
 
@@ -135,7 +138,7 @@ public final class SqlAnalyzer {
     Shape shape = Shape.LOOKUP;
     List<TableScan> scans = List.of();
     if (bound.reads() != null && !binding.tables().isEmpty()) {
-      Scans found = new Scans(bound.reads(), new Conversions(context.timeZone(), context.now()));
+      Scans found = new Scans(bound.reads(), new Conversions(context.timeZone(), context.clock()));
       scans = binding.tables().stream().map(found::of).toList();
       shape = found.shape(scans);
     }
@@ -159,7 +162,7 @@ public final class SqlAnalyzer {
   /** The same text means other tables under another search path, so their names count too. */
   private static String fingerprint(ParsedSql parsed, List<TableScan> scans) {
     String identity =
-        parsed.template().replaceFirst("^explain route ", "")
+        EXPLAIN_ROUTE.matcher(parsed.template()).replaceFirst("")
             + scans.stream().map(scan -> " " + scan.table().name()).collect(joining());
     return HexFormat.of()
         .toHexDigits(

@@ -25,6 +25,7 @@ import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.cache.ResultCache;
+import io.lakegate.server.cache.StatementCache;
 import io.lakegate.server.catalog.CatalogView;
 import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.privacy.DataGuards;
@@ -58,6 +59,7 @@ public final class QueryPipeline {
 
   private final ActiveQueries active = new ActiveQueries();
   private final SqlAnalyzer analyzer;
+  private final StatementCache statements;
   private final Lakehouse lakehouse;
   private final DataGuards dataGuards;
   private final SystemTables systemTables;
@@ -94,6 +96,7 @@ public final class QueryPipeline {
       BufferAllocator allocator,
       Clock clock) {
     this.analyzer = analyzer;
+    this.statements = new StatementCache(analyzer);
     this.lakehouse = lakehouse;
     this.dataGuards = dataGuards;
     this.systemTables = systemTables;
@@ -117,9 +120,11 @@ public final class QueryPipeline {
       return List.of(NativeStatement.of(sql));
     }
     try {
-      return client.caller().protocol().equals("flight")
-          ? analyzer.parseWithQuestionMarks(sql)
-          : client.parseWith(analyzer, sql);
+      return switch (client.caller().protocol()) {
+        case "postgres" -> statements.parse(sql);
+        case "flight" -> analyzer.parseWithQuestionMarks(sql);
+        default -> client.parseWith(analyzer, sql);
+      };
     } catch (RuntimeException e) {
       throw record(client, sql).fail(e);
     }
@@ -235,7 +240,7 @@ public final class QueryPipeline {
       Client client, Request request, Cancellation cancellation, QueryRecord record) {
     StatementTables tables = tables(client, record.discretion().lake());
     Analysis analysis =
-        analyzer.analyze(
+        statements.analyze(
             request.statement(),
             client.analysisContext(tables, record.startedAt()),
             request.parameterTypes(),

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -141,30 +140,28 @@ public final class AuditTrail {
 
   private static void insert(Handle transaction, List<Waiting> entries) {
     long seq = StateDatabase.reserve(transaction, "audit", entries.size());
-    try (PreparedBatch batch =
-        transaction.prepareBatch(
-            "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
-      for (Waiting each : entries) {
-        AuditEntry entry = each.entry();
-        batch.add(
-            seq++,
-            micros(entry.at()),
-            entry.verdict().label(),
-            each.routine() ? 1 : 0,
-            entry.caller().user(),
-            entry.caller().endpoint(),
-            entry.caller().protocol(),
-            entry.caller().application(),
-            entry.queryId(),
-            entry.sql(),
-            entry.tables(),
-            entry.sqlState(),
-            entry.reason(),
-            entry.approvalId(),
-            entry.decidedBy());
-      }
-      batch.execute();
+    BulkRows batch =
+        new BulkRows("INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    for (Waiting each : entries) {
+      AuditEntry entry = each.entry();
+      batch.add(
+          seq++,
+          micros(entry.at()),
+          entry.verdict().label(),
+          each.routine() ? 1 : 0,
+          entry.caller().user(),
+          entry.caller().endpoint(),
+          entry.caller().protocol(),
+          entry.caller().application(),
+          entry.queryId(),
+          entry.sql(),
+          entry.tables(),
+          entry.sqlState(),
+          entry.reason(),
+          entry.approvalId(),
+          entry.decidedBy());
     }
+    batch.execute(transaction);
   }
 
   public Stream<AuditEntry> newestFirst() {

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,15 +124,13 @@ public final class ExternalQueries {
   private static void insertReads(Handle transaction, long firstQuery, List<Entry> entries) {
     int count = entries.stream().mapToInt(entry -> entry.reads().size()).sum();
     long seq = StateDatabase.reserve(transaction, "table_reads", count);
-    try (PreparedBatch batch = transaction.prepareBatch(QueryHistory.INSERT_READ)) {
-      for (int index = 0; index < entries.size(); index++) {
-        for (QueryEvent.Read read : entries.get(index).reads()) {
-          QueryHistory.addRead(
-              batch, seq++, -(firstQuery + index), entries.get(index).user(), read);
-        }
+    BulkRows batch = new BulkRows(QueryHistory.INSERT_READ);
+    for (int index = 0; index < entries.size(); index++) {
+      for (QueryEvent.Read read : entries.get(index).reads()) {
+        QueryHistory.addRead(batch, seq++, -(firstQuery + index), entries.get(index).user(), read);
       }
-      batch.execute();
     }
+    batch.execute(transaction);
   }
 
   private void trim(Handle transaction) {

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The finished statements, within the limits of retention. */
@@ -122,59 +121,56 @@ public final class QueryHistory {
   }
 
   private static void insertQueries(Handle transaction, long first, List<QueryEvent> events) {
-    try (PreparedBatch batch =
-        transaction.prepareBatch(
+    BulkRows batch =
+        new BulkRows(
             """
             INSERT INTO queries (seq, id, started_at, user_name, endpoint, protocol, application,
               sql_text, fingerprint, shape, engine, status, sql_state, row_count, file_count,
               byte_count, duration, estimated_cost, baseline_cost, route, trace_json)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            """)) {
-      long seq = first;
-      for (QueryEvent event : events) {
-        batch.add(
-            seq++,
-            event.id(),
-            micros(event.startedAt()),
-            event.caller().user(),
-            event.caller().endpoint(),
-            event.caller().protocol(),
-            event.caller().application(),
-            event.sql(),
-            event.fingerprint(),
-            event.shape() == null ? null : event.shape().label(),
-            event.engine(),
-            StoredForms.label(event.status()),
-            event.error() == null ? null : event.error().sqlState(),
-            event.rows(),
-            event.reads().stream().mapToLong(QueryEvent.Read::files).sum(),
-            event.reads().stream().mapToLong(QueryEvent.Read::bytes).sum(),
-            micros(event.duration()),
-            event.cost(),
-            event.baselineCost(),
-            event.route(),
-            Json.text(event.trace()));
-      }
-      batch.execute();
+            """);
+    long seq = first;
+    for (QueryEvent event : events) {
+      batch.add(
+          seq++,
+          event.id(),
+          micros(event.startedAt()),
+          event.caller().user(),
+          event.caller().endpoint(),
+          event.caller().protocol(),
+          event.caller().application(),
+          event.sql(),
+          event.fingerprint(),
+          event.shape() == null ? null : event.shape().label(),
+          event.engine(),
+          StoredForms.label(event.status()),
+          event.error() == null ? null : event.error().sqlState(),
+          event.rows(),
+          event.reads().stream().mapToLong(QueryEvent.Read::files).sum(),
+          event.reads().stream().mapToLong(QueryEvent.Read::bytes).sum(),
+          micros(event.duration()),
+          event.cost(),
+          event.baselineCost(),
+          event.route(),
+          Json.text(event.trace()));
     }
+    batch.execute(transaction);
   }
 
   private static void insertReads(Handle transaction, long firstQuery, List<QueryEvent> events) {
     int count = events.stream().mapToInt(event -> evidence(event).size()).sum();
     long seq = StateDatabase.reserve(transaction, "table_reads", count);
-    try (PreparedBatch batch = transaction.prepareBatch(INSERT_READ)) {
-      for (int index = 0; index < events.size(); index++) {
-        QueryEvent event = events.get(index);
-        for (QueryEvent.Read read : evidence(event)) {
-          addRead(batch, seq++, firstQuery + index, event.caller().user(), read);
-        }
+    BulkRows batch = new BulkRows(INSERT_READ);
+    for (int index = 0; index < events.size(); index++) {
+      QueryEvent event = events.get(index);
+      for (QueryEvent.Read read : evidence(event)) {
+        addRead(batch, seq++, firstQuery + index, event.caller().user(), read);
       }
-      batch.execute();
     }
+    batch.execute(transaction);
   }
 
-  static void addRead(
-      PreparedBatch batch, long seq, long query, String user, QueryEvent.Read read) {
+  static void addRead(BulkRows batch, long seq, long query, String user, QueryEvent.Read read) {
     batch.add(
         seq,
         query,

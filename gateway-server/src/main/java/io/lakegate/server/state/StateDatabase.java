@@ -252,6 +252,10 @@ final class StateDatabase implements AutoCloseable {
   }
 
   /** PostgreSQL refuses a zero in text, and one client's would cost a whole batch of rows. */
+  static String storable(String text) {
+    return text.replace('\0', '\uFFFD');
+  }
+
   private static final class Texts extends AbstractArgumentFactory<String> {
     Texts() {
       super(Types.VARCHAR);
@@ -259,8 +263,7 @@ final class StateDatabase implements AutoCloseable {
 
     @Override
     protected Argument build(String value, ConfigRegistry config) {
-      return (position, statement, context) ->
-          statement.setString(position, value.replace('\0', '\uFFFD'));
+      return (position, statement, context) -> statement.setString(position, storable(value));
     }
   }
 }

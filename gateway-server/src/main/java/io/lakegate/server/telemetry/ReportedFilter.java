@@ -132,7 +132,7 @@ final class ReportedFilter {
       return standIns.pick(column, text, operator, index);
     }
     try {
-      return Optional.of(new Conversions(ZoneOffset.UTC, now).parse(text, column.type()))
+      return Optional.of(new Conversions(ZoneOffset.UTC, () -> now).parse(text, column.type()))
           .filter(value -> isFilterValue(value, column.type().kind()));
     } catch (GatewayException e) {
       return Optional.empty();

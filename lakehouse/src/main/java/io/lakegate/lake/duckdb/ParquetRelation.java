@@ -37,6 +37,21 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
   /** Reads at least one file. */
   static ParquetRelation of(
       DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
+    return of(session, source, wanted, files, true);
+  }
+
+  /** A query of the wanted columns alone, of which there is at least one. */
+  static String columnsOnly(
+      DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
+    return of(session, source, wanted, files, false).sql();
+  }
+
+  private static ParquetRelation of(
+      DuckDbSession session,
+      ReadSource source,
+      List<NestedField> wanted,
+      List<PlannedFile> files,
+      boolean located) {
     Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups = new LinkedHashMap<>();
     for (ReadableFiles.LocalFile file : ReadableFiles.open(session, source, wanted, files)) {
       groups.computeIfAbsent(file.access(), access -> new ArrayList<>()).add(file);
@@ -45,7 +60,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     List<PlannedFile> numbered = new ArrayList<>();
     groups.forEach(
         (access, group) -> {
-          sql.add(select(wanted, access, group, numbered.size()));
+          sql.add(select(wanted, access, group, numbered.size(), located));
           group.forEach(file -> numbered.add(file.file()));
         });
     return new ParquetRelation(sql.toString(), numbered);
@@ -55,7 +70,8 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       List<NestedField> wanted,
       ColumnAccess access,
       List<ReadableFiles.LocalFile> files,
-      int firstNumber) {
+      int firstNumber,
+      boolean located) {
     StringJoiner select = new StringJoiner(", ", "SELECT ", "");
     List<String> entries = new ArrayList<>();
     Map<Integer, ParquetColumns.Flat> direct = access.direct();
@@ -80,9 +96,11 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     if (entries.isEmpty()) {
       entries.add(entry(access, ABSENT, ABSENT.name(), DataType.INTEGER));
     }
-    select
-        .add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE)
-        .add("file_row_number AS " + POSITION);
+    if (located) {
+      select
+          .add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE)
+          .add("file_row_number AS " + POSITION);
+    }
     // Given a schema, DuckDB takes every table for one row and joins them in a ruinous order. So
     // it only gets one where the file's own columns will not do.
     String layout =

@@ -120,6 +120,10 @@ public final class ReaderSql {
           + " WHERE false)";
     }
     try {
+      // DuckDB takes as long to parse and bind a lookup as to run it, so each layer counts.
+      if (areAsStored(columns) && !hasDeletes(files, deletes)) {
+        return ParquetRelation.columnsOnly(session, source, List.copyOf(wanted.values()), files);
+      }
       EqualityDeletes equalities = new EqualityDeletes(specs, deletes, files);
       List<NestedField> known = new ArrayList<>(source.schema().columns());
       for (NestedField key : equalities.columns(source.schema(), history)) {
@@ -145,6 +149,25 @@ public final class ReaderSql {
       session.throwIfStopped();
       throw StorageErrors.translate(e);
     }
+  }
+
+  private static boolean areAsStored(List<TableColumn> columns) {
+    return !columns.isEmpty()
+        && columns.stream()
+            .noneMatch(
+                column ->
+                    isNarrowed(column)
+                        || LINEAGE.stream().anyMatch(field -> field.fieldId() == column.id()));
+  }
+
+  private static boolean hasDeletes(List<PlannedFile> files, DeleteIndex deletes) {
+    return !deletes.equalityDeletes(files).isEmpty()
+        || files.stream().anyMatch(file -> !deletes.positionDeletes(file).isEmpty());
+  }
+
+  /** Files are read in the stored type, of which a declared smallint is a narrower one. */
+  private static boolean isNarrowed(TableColumn column) {
+    return DuckDbSql.type(column.type()).contains("SMALLINT");
   }
 
   /**
@@ -189,8 +212,7 @@ public final class ReaderSql {
               data.files(), file -> file.firstRowId() == null ? null : (Long) file.sequence())
           + ")";
     }
-    // Files are read in the stored type, of which a declared smallint is a narrower one.
-    return DuckDbSql.type(column.type()).contains("SMALLINT")
+    return isNarrowed(column)
         ? "CAST(" + alias + " AS " + DuckDbSql.type(column.type()) + ")"
         : alias;
   }

@@ -71,7 +71,7 @@ public final class Binding {
     this.context = context;
     this.parameters = parameters;
     this.conversions =
-        new Conversions(context.timeZone(), context.now().truncatedTo(ChronoUnit.MICROS));
+        new Conversions(context.timeZone(), () -> context.now().truncatedTo(ChronoUnit.MICROS));
   }
 
   /** Every mention of a table so far, in the order of their scans. */

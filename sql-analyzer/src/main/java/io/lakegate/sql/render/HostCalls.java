@@ -105,7 +105,7 @@ public final class HostCalls implements HostFunction {
     }
     Target target = targets.computeIfAbsent(key, HostCalls::target);
     Conversions conversions =
-        new Conversions(target.zone(), clock.instant().truncatedTo(ChronoUnit.MICROS));
+        new Conversions(target.zone(), () -> clock.instant().truncatedTo(ChronoUnit.MICROS));
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       values.add(read(arguments.get(i), target.types().get(i), conversions));

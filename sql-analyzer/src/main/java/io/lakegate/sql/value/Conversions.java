@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -19,7 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Casts constants, in one session's time zone and at one moment. */
-public record Conversions(ZoneId zone, Instant now) {
+public record Conversions(ZoneId zone, InstantSource now) {
   /**
    * Converts between two types that PostgreSQL can cast between.
    *

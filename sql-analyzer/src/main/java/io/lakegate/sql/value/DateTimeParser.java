@@ -5,6 +5,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.TypeKind;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -49,7 +50,7 @@ final class DateTimeParser {
     this.kind = kind;
   }
 
-  static Object parse(String text, TypeKind kind, ZoneId zone, Instant now) {
+  static Object parse(String text, TypeKind kind, ZoneId zone, InstantSource now) {
     try {
       return new DateTimeParser(text, kind).read(zone, now);
     } catch (DateTimeException | ArithmeticException e) {
@@ -57,7 +58,7 @@ final class DateTimeParser {
     }
   }
 
-  private Object read(ZoneId sessionZone, Instant now) {
+  private Object read(ZoneId sessionZone, InstantSource now) {
     if (lower.length() > MAX_LENGTH) {
       throw invalid();
     }
@@ -74,7 +75,7 @@ final class DateTimeParser {
         return kind == TypeKind.DATE ? date : as(local, TimeZones.toInstant(local, zone));
       }
     }
-    return special(sessionZone, now);
+    return special(sessionZone, now.instant());
   }
 
   private Object special(ZoneId zone, Instant now) {

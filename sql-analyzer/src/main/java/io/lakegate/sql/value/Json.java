@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,7 +84,11 @@ public final class Json {
     }
     if (parser.currentToken().isNumeric()) {
       return ((BigDecimal)
-              ValueParser.parse(parser.getText(), DataType.NUMERIC, ZoneOffset.UTC, Instant.EPOCH))
+              ValueParser.parse(
+                  parser.getText(),
+                  DataType.NUMERIC,
+                  ZoneOffset.UTC,
+                  InstantSource.fixed(Instant.EPOCH)))
           .toPlainString();
     }
     return parser.hasToken(JsonToken.VALUE_STRING) ? quoted(parser.getText()) : parser.getText();

@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -29,7 +29,7 @@ final class ValueParser {
 
   private ValueParser() {}
 
-  static Object parse(String text, DataType type, ZoneId zone, Instant now) {
+  static Object parse(String text, DataType type, ZoneId zone, InstantSource now) {
     return switch (type.kind()) {
       case BOOLEAN -> bool(text);
       case SMALLINT, INTEGER, BIGINT -> integer(text, type);
