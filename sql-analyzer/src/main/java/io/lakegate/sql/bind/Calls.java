@@ -17,6 +17,7 @@ import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.TextLimit;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,7 @@ final class Calls {
   private static final int MAX_PARSED = 5000;
 
   private final Binding binding;
+  private long foldedCharacters;
 
   Calls(Binding binding) {
     this.binding = binding;
@@ -119,6 +121,14 @@ final class Calls {
         routine.evaluate(
             new Arguments(
                 values, arguments.stream().map(Expr::type).toList(), type, binding.conversions));
+    foldedCharacters += value instanceof String text ? text.length() : 0;
+    if (foldedCharacters > TextLimit.STATEMENT) {
+      throw new GatewayException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "the statement's computed constants have more than "
+              + TextLimit.STATEMENT
+              + " characters");
+    }
     if (value instanceof BigDecimal decimal
         && arguments.stream().allMatch(argument -> argument.type().form() == NumericForm.FIXED)) {
       return Expr.Literal.of(decimal);

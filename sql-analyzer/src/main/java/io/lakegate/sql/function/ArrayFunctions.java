@@ -4,6 +4,7 @@ import static io.lakegate.sql.function.Trait.NULL_AWARE;
 import static io.lakegate.sql.function.Trait.SET_RETURNING;
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
@@ -216,7 +217,7 @@ final class ArrayFunctions {
                         value -> ((BigDecimal) value).add(call.decimal(2))));
       } else {
         series
-            .duckdb("CAST(generate_series($1, $2, $3) AS $T)")
+            .on(EngineDialect.DUCKDB, (operands, result) -> Growth.numbers(operands))
             .trino(
                 "CAST(CASE WHEN "
                     + STEPS
@@ -243,7 +244,9 @@ final class ArrayFunctions {
                           + (needsJava(call) ? "_listed" : "_series")
                           + "($1, $2, $3) end",
                       call.arguments()));
-      table.scalar("_series" + step).duckdb("generate_series($1, $2, $3)");
+      table
+          .scalar("_series" + step)
+          .on(EngineDialect.DUCKDB, (operands, result) -> Growth.times(operands));
       table.scalar("_listed" + step).java(ArrayFunctions::times);
     }
   }

@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import static io.lakegate.sql.function.Trait.NULL_AWARE;
 
+import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
@@ -54,7 +55,7 @@ final class StringFunctions {
     table.scalar("quote_nullable(any) text").with(NULL_AWARE).means("format('%L', $1::text)");
     table
         .scalar("repeat(text, int4) text")
-        .duckdb("repeat($1, $2)")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.repeat(operands))
         .trino("IF($2 > 0 AND $1 <> '', rpad('', length($1) * $2, $1), substr($1, 1, 0 * $2))");
   }
 
@@ -226,7 +227,7 @@ final class StringFunctions {
       table
           .scalar("_" + name + "(text, int4, text) text")
           .all(name + "($1, $2, $3)")
-          .means(call -> padded(call, name.equals("lpad")));
+          .on(EngineDialect.DUCKDB, (operands, type) -> Growth.pad(name, operands)).means(call -> padded(call, name.equals("lpad")));
       table.scalar(name + "(text, int4) text").means(name + "($1, $2, ' ')");
       table
           .scalar(name + "(text, int4, text) text")
@@ -237,7 +238,7 @@ final class StringFunctions {
     }
     table
         .scalar("_replace(text, text, text) text")
-        .all("replace($1, $2, $3)")
+        .all("replace($1, $2, $3)").on(EngineDialect.DUCKDB, (operands, type) -> Growth.replace(operands))
         .means(StringFunctions::replaced);
     table
         .scalar("replace(text, text, text) text")

@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.TextLimit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class TextFormat {
       }
       int width = specifier.group(3).isEmpty() ? 0 : Integer.parseInt(specifier.group(3));
       String padding = " ".repeat(Math.max(0, width - text.codePointCount(0, text.length())));
+      TextLimit.check((long) out.length() + padding.length() + text.length());
       specifier.appendReplacement(
           out,
           Matcher.quoteReplacement(specifier.group(2).isEmpty() ? padding + text : text + padding));

@@ -15,7 +15,7 @@ import java.util.Map;
 final class Lexer {
   private static final int MAX_PARAMETER = 65_535;
   static final int MAX_NAME_LENGTH = 1024;
-  static final int MAX_TOKENS = 4_000_000;
+
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
   static final Map<String, Integer> KEYWORDS = keywords();
   private static final Map<String, Integer> SYMBOLS =
@@ -100,11 +100,7 @@ final class Lexer {
   }
 
   private Lexeme next() {
-    if (++tokenCount > MAX_TOKENS) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED, "the SQL text has more than " + MAX_TOKENS + " tokens")
-          .withHint("Send it as several smaller statements.");
-    }
+    SqlLimits.checkTokens(++tokenCount);
     in.skipBlanksAndComments();
     in.mark();
     char c = in.peek(0);

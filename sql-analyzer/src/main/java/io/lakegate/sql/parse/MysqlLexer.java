@@ -75,12 +75,7 @@ final class MysqlLexer {
   }
 
   private Lexeme next() {
-    if (++tokenCount > Lexer.MAX_TOKENS) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED,
-              "the SQL text has more than " + Lexer.MAX_TOKENS + " tokens")
-          .withHint("Send it as several smaller statements.");
-    }
+    SqlLimits.checkTokens(++tokenCount);
     skipBlanksAndComments();
     in.mark();
     char c = in.peek(0);

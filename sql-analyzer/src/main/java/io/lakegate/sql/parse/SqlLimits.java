@@ -19,6 +19,18 @@ public record SqlLimits(int length, int nesting) {
   /** The most that the analyzer can bear. */
   public static final SqlLimits HIGHEST = new SqlLimits(32 << 20, 500);
 
+  /** A token costs some hundred bytes of heap on its way to an engine. */
+  private static final long MAX_TOKENS =
+      Math.min(4_000_000, Runtime.getRuntime().maxMemory() / 1024);
+
+  static void checkTokens(int count) {
+    if (count > MAX_TOKENS) {
+      throw new GatewayException(
+              ErrorCode.LIMIT_EXCEEDED, "the SQL text has more than " + MAX_TOKENS + " tokens")
+          .withHint("Send it as several smaller statements.");
+    }
+  }
+
   public void checkLength(String sql) {
     if (sql.length() > length) {
       throw new GatewayException(

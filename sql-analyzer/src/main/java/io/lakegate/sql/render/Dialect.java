@@ -101,15 +101,20 @@ abstract class Dialect {
       case DATE, TIMESTAMP, TIMESTAMPTZ -> point(value, type);
       case BYTEA -> bytes(HexFormat.of().formatHex(ValueFormatter.bytes((ByteBuffer) value)));
       case INTERVAL -> interval((Interval) value);
-      case ARRAY ->
-          cast(
-              ((List<?>) value)
-                  .stream()
-                      .map(element -> literal(element, type.element()))
-                      .collect(joining(", ", "ARRAY[", "]")),
-              type);
+      case ARRAY -> array((List<?>) value, type);
       case STRUCT, MAP -> throw lacks("a constant of type " + type);
     };
+  }
+
+  private String array(List<?> elements, DataType type) {
+    return PackedConstants.array(this, elements, type.element())
+        .orElseGet(
+            () ->
+                cast(
+                    elements.stream()
+                        .map(element -> literal(element, type.element()))
+                        .collect(joining(", ", "ARRAY[", "]")),
+                    type));
   }
 
   /** A NUL, which MySQL's strings may hold, cannot stand in SQL text. */

@@ -18,6 +18,7 @@ import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.value.TextLimit;
 import io.lakegate.sql.value.TypeNames;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -38,7 +39,10 @@ final class ExpressionWriter {
   /** An operand with longer SQL is computed once, rather than repeated. */
   private static final int MAX_REPEATED_LENGTH = 2000;
 
-  private static final int MAX_LENGTH = 128 << 20;
+  private static final int MAX_LENGTH = (int) (4 * TextLimit.VALUE);
+
+  /** Parsing these takes DuckDB about a gigabyte. See {@link PackedConstants}. */
+  private static final int MAX_DUCKDB_EXPRESSIONS = 100_000;
 
   private final Dialect dialect;
   private final ZoneId zone;
@@ -51,6 +55,7 @@ final class ExpressionWriter {
   private final Map<Expr, String> keyColumns = new HashMap<>();
 
   private List<String> variables = List.of();
+  private int written;
 
   ExpressionWriter(Dialect dialect, ZoneId zone, Function<Query, String> queries) {
     this.dialect = dialect;
@@ -78,6 +83,12 @@ final class ExpressionWriter {
   }
 
   private String spelt(Expr expression) {
+    if (++written > MAX_DUCKDB_EXPRESSIONS && dialect.id() == EngineDialect.DUCKDB) {
+      throw new GatewayException(
+              ErrorCode.STATEMENT_TOO_COMPLEX,
+              "the statement has more than " + MAX_DUCKDB_EXPRESSIONS + " expressions")
+          .withHint("Split it, or use IN lists and VALUES of plain constants, which do not count.");
+    }
     if (expression instanceof Expr.Literal literal) {
       return dialect.literal(literal.value(), literal.type());
     } else if (expression instanceof Expr.ColumnRef column) {
@@ -199,9 +210,19 @@ final class ExpressionWriter {
                         value -> new Expr.Compare(ScanFilter.Operator.EQ, in.operand(), value))
                     .toList()));
       }
-      return "(" + write(in.operand()) + " IN (" + list(in.values()) + "))";
+      String operand = write(in.operand());
+      return PackedConstants.list(dialect, in)
+          .map(array -> membership(operand, array))
+          .orElseGet(() -> "(" + operand + " IN (" + list(in.values()) + "))");
     }
     return balanced(condition.children(), condition instanceof Expr.And ? " AND " : " OR ");
+  }
+
+  /** A subquery is joined by hash, but cannot stand in a lambda. */
+  private String membership(String operand, String array) {
+    return variables.isEmpty()
+        ? "(" + operand + " IN (SELECT unnest(" + array + ")))"
+        : "list_contains(" + array + ", " + operand + ")";
   }
 
   /** Engines parse a long chain into a tree as deep as it is long, unless it has parentheses. */

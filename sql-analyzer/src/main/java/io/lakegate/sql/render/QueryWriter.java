@@ -76,6 +76,10 @@ final class QueryWriter {
       return setOperation(set, set.operands());
     }
     Query.Values values = (Query.Values) query;
+    return PackedConstants.rows(dialect, values).orElseGet(() -> rowByRow(values));
+  }
+
+  private String rowByRow(Query.Values values) {
     String rows =
         values.rows().stream()
             .map(
@@ -163,10 +167,13 @@ final class QueryWriter {
     return sql.append(dialect.limit(select.limit(), select.offset())).toString();
   }
 
-  /** Where set-returning functions cannot stand in the select list, their rows are joined in. */
+  /**
+   * Where set-returning functions cannot stand in the select list, their rows are joined in. So are
+   * those of a series that stands alone, which then streams.
+   */
   private String rowsOfSets(Query.Select select, String from) {
     Set<Expr> sets = new LinkedHashSet<>();
-    if (!dialect.has(Feature.SET_IN_SELECT)) {
+    if (!dialect.has(Feature.SET_IN_SELECT) || isLoneSeries(select)) {
       select
           .expressions()
           .forEach(
@@ -226,6 +233,16 @@ final class QueryWriter {
       }
     }
     return sql.toString();
+  }
+
+  private static boolean isLoneSeries(Query.Select select) {
+    return select.from() == null
+        && select.grouping() == null
+        && select.items().size() == 1
+        && select.items().get(0) instanceof Expr.Unnest rows
+        && Dialect.series(new From.Unnest(0, List.of(rows.array()), false))
+            .filter(bounds -> bounds.stream().allMatch(Expr.Literal.class::isInstance))
+            .isPresent();
   }
 
   private String groupBy(Query.Select select, Query.Grouping grouping) {
