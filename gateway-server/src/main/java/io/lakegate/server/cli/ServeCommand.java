@@ -37,6 +37,7 @@ final class ServeCommand implements Callable<Integer> {
             .config();
     config.admin().logging().install();
     Gateway gateway = Gateway.start(config);
+    UnpackedLibraries.delete();
     if (source != null) {
       gateway.follow(source);
     }
