@@ -67,6 +67,14 @@ public enum CatalogType {
     // With Iceberg's waits, made for batch jobs, a write to a store that is down hangs for minutes.
     properties.put("s3.retry.min-wait-ms", "200");
     properties.put("s3.retry.max-wait-ms", "2000");
+    properties.put("http-client.apache.socket-timeout-ms", "10000");
+    if (this == JDBC
+        && given.getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:postgresql:")) {
+      // The driver would wait for ever on a connection that has gone silent.
+      properties.put("jdbc.connectTimeout", "5");
+      properties.put("jdbc.loginTimeout", "10");
+      properties.put("jdbc.socketTimeout", "30");
+    }
     if (this == REST || this == S3TABLES) {
       properties.put("rest.client.connection-timeout-ms", "5000");
       properties.put("rest.client.socket-timeout-ms", "30000");

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -22,6 +23,8 @@ public final class TableCache {
   private record Entry(
       TableOperations operations, TableState state, Instant checkedAt, Instant loadedAt) {}
 
+  private record Failure(long atNanos, RuntimeException cause) {}
+
   private final LakeCatalog catalog;
   private final FileCache files;
   private final Duration refresh;
@@ -31,6 +34,9 @@ public final class TableCache {
           .maximumWeight(Runtime.getRuntime().maxMemory() / 10)
           .weigher((TableName name, Entry entry) -> estimatedBytes(entry.state().metadata()))
           .build();
+
+  private final Cache<TableName, Failure> failures =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
 
   public TableCache(LakeCatalog catalog, FileCache files, Duration refresh, InstantSource clock) {
     this.files = files;
@@ -50,9 +56,31 @@ public final class TableCache {
     if (entry == null || !isFresh(entry, now)) {
       // An invalidation waits for this computation, so a state read before a commit cannot outlive
       // it.
-      entry = entries.asMap().compute(name, (key, old) -> renewed(key, old, now));
+      long asked = System.nanoTime();
+      entry =
+          entries
+              .asMap()
+              .compute(
+                  name, (key, old) -> unlessFailedSince(asked, key, () -> renewed(key, old, now)));
     }
     return Optional.ofNullable(entry).map(Entry::state);
+  }
+
+  /**
+   * Those who waited behind a load that timed out share its failure, rather than time out in turn.
+   */
+  private @Nullable Entry unlessFailedSince(
+      long asked, TableName name, Supplier<@Nullable Entry> load) {
+    Failure failure = failures.getIfPresent(name);
+    if (failure != null && failure.atNanos() - asked > 0) {
+      throw failure.cause();
+    }
+    try {
+      return load.get();
+    } catch (RuntimeException e) {
+      failures.put(name, new Failure(System.nanoTime(), e));
+      throw e;
+    }
   }
 
   public void invalidate(TableName name) {
