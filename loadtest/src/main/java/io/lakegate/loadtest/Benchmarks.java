@@ -24,7 +24,11 @@ import picocli.CommandLine.ScopeType;
       TrinoHopBenchmark.class,
       BesideRewriteBenchmark.class,
       StartupBenchmark.class,
-      RoutingBenchmark.class
+      RoutingBenchmark.class,
+      CrashRun.class,
+      FullDiskRun.class,
+      OutageRun.class,
+      SoakRun.class
     })
 public final class Benchmarks {
   private Benchmarks() {}

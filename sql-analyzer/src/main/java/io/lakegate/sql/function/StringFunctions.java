@@ -227,7 +227,8 @@ final class StringFunctions {
       table
           .scalar("_" + name + "(text, int4, text) text")
           .all(name + "($1, $2, $3)")
-          .on(EngineDialect.DUCKDB, (operands, type) -> Growth.pad(name, operands)).means(call -> padded(call, name.equals("lpad")));
+          .on(EngineDialect.DUCKDB, (operands, type) -> Growth.pad(name, operands))
+          .means(call -> padded(call, name.equals("lpad")));
       table.scalar(name + "(text, int4) text").means(name + "($1, $2, ' ')");
       table
           .scalar(name + "(text, int4, text) text")
@@ -238,7 +239,8 @@ final class StringFunctions {
     }
     table
         .scalar("_replace(text, text, text) text")
-        .all("replace($1, $2, $3)").on(EngineDialect.DUCKDB, (operands, type) -> Growth.replace(operands))
+        .all("replace($1, $2, $3)")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.replace(operands))
         .means(StringFunctions::replaced);
     table
         .scalar("replace(text, text, text) text")

@@ -1,0 +1,59 @@
+package io.lakegate.loadtest;
+
+import io.lakegate.lake.catalog.EmbeddedCatalog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+
+/** A gateway's data directory, read without the gateway. */
+record LakeOnDisk(Path dataDir) {
+  Path warehouse() {
+    return dataDir.resolve("catalogs/lake/warehouse");
+  }
+
+  void check(Ledger ledger) throws IOException {
+    try (EmbeddedCatalog catalog = open()) {
+      ledger.check(catalog.tables().loadTable(Ledger.TABLE));
+    }
+  }
+
+  /** The Parquet files in the warehouse that no snapshot of the ledger has. */
+  List<Path> strayDataFiles() throws IOException {
+    Set<Path> names = new HashSet<>();
+    try (EmbeddedCatalog catalog = open()) {
+      Table table = catalog.tables().loadTable(Ledger.TABLE);
+      for (Snapshot snapshot : table.snapshots()) {
+        try (CloseableIterable<FileScanTask> tasks =
+            table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
+          tasks.forEach(task -> names.add(name(task.file())));
+        }
+      }
+    }
+    return filesUnder(warehouse()).stream()
+        .filter(file -> file.toString().endsWith(".parquet") && !names.contains(file.getFileName()))
+        .toList();
+  }
+
+  private static Path name(DataFile file) {
+    return Path.of(file.location().substring(file.location().lastIndexOf('/') + 1));
+  }
+
+  private EmbeddedCatalog open() throws IOException {
+    return new EmbeddedCatalog("lake", dataDir.resolve("catalogs/lake/catalog.db"), warehouse());
+  }
+
+  static List<Path> filesUnder(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.walk(folder)) {
+      return entries.filter(Files::isRegularFile).toList();
+    }
+  }
+}
