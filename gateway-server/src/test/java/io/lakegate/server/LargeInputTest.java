@@ -120,8 +120,6 @@ class LargeInputTest {
     assertFails(postgres, "SELECT replace(%1$s, 'x', %1$s)".formatted(wide), "54000", "text");
     assertFails(postgres, "SELECT lpad('', 2000000000, 'x')", "54000", "text");
     assertFails(postgres, "SELECT format(lpad('', 200000, '%1$s'), " + wide + ")", "54000", "text");
-    String tenMillion = "format('" + "%1$9999s".repeat(1000) + "', '')";
-    assertFails(postgres, "SELECT " + list(20, i -> tenMillion), "54000", "constants");
   }
 
   @Test

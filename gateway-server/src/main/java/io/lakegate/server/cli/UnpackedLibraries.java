@@ -11,15 +11,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * DuckDB and SQLite unpack their native code into the temporary folder, under a new name each time,
- * and delete it only at an orderly exit. A server that keeps being killed would fill that disk.
+ * DuckDB, SQLite, Arrow and Snappy unpack their native code into the temporary folder, under a new
+ * name each time, and delete it only at an orderly exit. A server that keeps being killed would
+ * fill that disk.
  */
 final class UnpackedLibraries {
   private static final Logger LOG = LoggerFactory.getLogger(UnpackedLibraries.class);
   private static final Path MAPPED_FILES = Path.of("/proc/self/maps");
   private static final Pattern UNPACKED =
       Pattern.compile(
-          ".*/(libduckdb_java\\d+|sqlite-[\\d.]+-[\\p{XDigit}-]{36}-libsqlitejdbc)\\.so");
+          ".*/(libduckdb_java\\d+\\.so|jnilib-\\d+\\.tmp|\\w+-[\\d.]+-[\\p{XDigit}-]{36}-lib(sqlitejdbc|snappyjava)\\.so)");
 
   private UnpackedLibraries() {}
 
@@ -29,6 +30,9 @@ final class UnpackedLibraries {
       return;
     }
     try {
+      // These two would be loaded later, with the first result and the first manifest.
+      Class.forName("org.apache.arrow.c.jni.JniWrapper");
+      Class.forName("org.apache.avro.file.CodecFactory");
       List<String> files =
           new String(Files.readAllBytes(MAPPED_FILES), StandardCharsets.UTF_8)
               .lines()
@@ -40,7 +44,7 @@ final class UnpackedLibraries {
         Files.deleteIfExists(Path.of(file));
         Files.deleteIfExists(Path.of(file + ".lck"));
       }
-    } catch (IOException | InvalidPathException e) {
+    } catch (IOException | ClassNotFoundException | InvalidPathException e) {
       LOG.debug("The unpacked libraries stay until the exit", e);
     }
   }
