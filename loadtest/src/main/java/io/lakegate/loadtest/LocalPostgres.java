@@ -1,6 +1,7 @@
 package io.lakegate.loadtest;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
@@ -39,7 +40,11 @@ final class LocalPostgres implements AutoCloseable {
 
   private final Path folder;
   private final int port = freePort();
-  private boolean bouncing;
+
+  /** The servers are daemons, which would outlive a Ctrl-C. */
+  private final Thread onInterrupt = new Thread(this::stop);
+
+  private volatile boolean bouncing;
 
   /** Its data lies below the given folder, where a later run finds it again. */
   LocalPostgres(Path parent) throws IOException {
@@ -56,6 +61,7 @@ final class LocalPostgres implements AutoCloseable {
     }
     String options = "-p " + port + " -k '' -c listen_addresses=127.0.0.1";
     asServer("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options);
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
   }
 
   Connection connect() throws SQLException {
@@ -122,14 +128,20 @@ final class LocalPostgres implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+    stop();
+  }
+
+  private void stop() {
     try {
       if (bouncing) {
         long pid = Long.parseLong(Files.readString(folder.resolve("pgbouncer.pid")).strip());
         ProcessHandle.of(pid).ifPresent(ProcessHandle::destroy);
       }
-    } finally {
       asServer("pg_ctl", "stop", "-D", "data", "-m", "fast");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }
