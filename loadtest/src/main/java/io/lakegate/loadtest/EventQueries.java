@@ -96,6 +96,16 @@ final class EventQueries {
 
   private EventQueries() {}
 
+  static Workload named(String name) {
+    return ALL.stream()
+        .filter(workload -> workload.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "--workload must be one of " + ALL.stream().map(Workload::name).toList()));
+  }
+
   /** In DuckDB's SQL. Tenants and latencies are log-uniform: half are below a 300th of the most. */
   static String rows(long count) {
     return """

@@ -60,6 +60,9 @@ final class LayoutBenchmark implements Callable<Integer> {
   @Option(names = "--timed-rows", description = "Rows for the times. Default: ${DEFAULT-VALUE}")
   private long timedRows = 6_000_000;
 
+  @Option(names = "--workload", description = "The bytes of only this one, such as skewed.")
+  private List<String> workloads = EventQueries.ALL.stream().map(Workload::name).toList();
+
   @Option(names = "--only", description = "BYTES or TIME. Default: both")
   private List<Part> parts = List.of(Part.values());
 
@@ -80,8 +83,8 @@ final class LayoutBenchmark implements Callable<Integer> {
       }
       if (parts.contains(Part.BYTES)) {
         Run run = run(gateway, connection, folder, "events", rows);
-        for (Workload workload : EventQueries.ALL) {
-          met &= run.judge(workload);
+        for (String name : workloads) {
+          met &= run.judge(EventQueries.named(name));
         }
       }
       System.out.printf("%nTargets: %s%n", met ? "met" : "MISSED");

@@ -31,7 +31,7 @@ final class Search {
   private static final double WORTH_IT = 0.95;
 
   /** A Bloom filter also takes room, and time to write. */
-  private static final double WORTH_A_BLOOM_FILTER = 0.85;
+  private static final double WORTH_A_BLOOM_FILTER = 0.92;
 
   private final Replay replay;
   private final Schema schema;
