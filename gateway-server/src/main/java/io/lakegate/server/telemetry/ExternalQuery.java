@@ -51,7 +51,7 @@ public record ExternalQuery(
     return Digests.of(
         (startedAt == null && hasUniqueId() ? "" : when)
             + " "
-            + sql.strip().replaceAll("\\s+", " "));
+            + sql.strip().replaceAll("[\\s\\p{Z}]+", " "));
   }
 
   public ExternalQuery numbered(int number) {

@@ -55,13 +55,13 @@ record ExportText(Path file, Charset encoding) {
     return start;
   }
 
-  /** The first that is not blank. */
+  /** The first that is neither blank nor a comment. */
   String firstLine() throws IOException {
     try (BufferedReader text = open()) {
       for (String line = text.readLine(); line != null; line = text.readLine()) {
         if (line.indexOf('\0') >= 0) {
           throw notText();
-        } else if (!line.isBlank()) {
+        } else if (!line.isBlank() && !line.matches("(?://|#|```).*")) {
           return line.strip();
         }
       }

@@ -8,8 +8,10 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.type.DataType;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.SqlAnalyzer;
+import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +27,10 @@ import java.util.Optional;
 final class Filters {
   private static final SqlAnalyzer ANALYZER = new SqlAnalyzer();
   private static final String ANY = "any";
+
+  /** The filter that comes of comparing this column with a constant holds that constant's value. */
+  private static final TableColumn PROBE =
+      new TableColumn(Integer.MAX_VALUE, "probe", DataType.TIMESTAMP, false);
 
   private final Mention mention;
   private final Effort effort;
@@ -55,7 +61,7 @@ final class Filters {
   Filters(Mention mention, ZonedDateTime ranAt, Effort effort) {
     this.mention = mention;
     this.effort = effort;
-    List<TableColumn> columns = new ArrayList<>();
+    List<TableColumn> columns = new ArrayList<>(List.of(PROBE));
     for (TableColumn column : mention.schema.columns()) {
       if (mention.projected.contains(column.id())) {
         columns.add(new TableColumn(column.id(), alias(column), column.type(), false));
@@ -75,7 +81,9 @@ final class Filters {
             ANY);
     translation =
         new Translation(
-            column -> Optional.ofNullable(equalTo.get(column)).map(Filters::alias), effort);
+            column -> Optional.ofNullable(equalTo.get(column)).map(Filters::alias),
+            this::timeOf,
+            effort);
   }
 
   ScanFilter filter() {
@@ -120,6 +128,13 @@ final class Filters {
         .of(term)
         .map(sql -> analyzed(negated ? "NOT " + sql : sql))
         .orElse(ScanFilter.ALL);
+  }
+
+  private Optional<LocalDateTime> timeOf(String sql) {
+    return analyzed("probe = CAST(" + sql + " AS timestamp)") instanceof ScanFilter.Compare compare
+            && compare.value() instanceof LocalDateTime time
+        ? Optional.of(time)
+        : Optional.empty();
   }
 
   private ScanFilter analyzed(String condition) {

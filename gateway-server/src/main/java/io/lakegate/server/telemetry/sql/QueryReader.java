@@ -130,6 +130,7 @@ final class QueryReader {
       case "fetch" -> next.is("first") || next.is("next");
       case "window" -> at(nodes, index + 2).is("as");
       case "start" -> next.is("with");
+      case "with" -> next.is("data") || next.is("no");
       default -> next.is("by") && nodes.get(index).isAny(BEFORE_BY);
     };
   }

@@ -1,5 +1,8 @@
 package io.lakegate.server.telemetry.sql;
 
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -53,14 +56,10 @@ final class Translation {
           date/1 to_date/1 try_to_date/1 from_iso8601_date/1: CAST($1 AS date)
           to_timestamp/1 try_to_timestamp/1 to_timestamp_ntz/1 timestamp/1: CAST($1 AS timestamp)
           to_timestamp_tz/1 to_timestamp_ltz/1 from_iso8601_timestamp/1: CAST($1 AS timestamptz)
-          from_unixtime/1 timestamp_seconds/1: to_timestamp($1)
-          timestamp_millis/1: to_timestamp($1 / 1000.0)
           to_unixtime/1 unix_timestamp/1: extract(epoch FROM $1)
           unix_timestamp/0: floor(extract(epoch FROM now()))
-          date_from_parts/3 datefromparts/3 make_date/3: make_date($1, $2, $3)
           date_add/2 dateadd/2: CAST($1 AS date) + $2
           date_sub/2: CAST($1 AS date) - $2
-          add_months/2: $1 + $2 * interval '1 month'
           last_day/1 last_day_of_month/1: CAST(date_trunc('month', $1) + interval '1 month -1 day' AS date)
           at_timezone/2: CAST($1 AS timestamptz)
           year/1: extract(year FROM $1)
@@ -111,9 +110,10 @@ final class Translation {
           %s %S ss SS: SS
           """);
 
-  private static final Pattern FIELD = Pattern.compile("%.|(?i:hh24|mi)|([A-Za-z])\\1*");
+  private static final Pattern FIELD = Pattern.compile("%.?|(?i:hh24|mi)|([A-Za-z])\\1*");
 
   private final Function<Term.Stored, Optional<String>> columns;
+  private final Function<String, Optional<LocalDateTime>> times;
   private final Effort effort;
   private int columnsWritten;
 
@@ -124,7 +124,12 @@ final class Translation {
     }
   }
 
-  Translation(Function<Term.Stored, Optional<String>> columns, Effort effort) {
+  /** The {@code times} give the value of a constant expression, as a timestamp. */
+  Translation(
+      Function<Term.Stored, Optional<String>> columns,
+      Function<String, Optional<LocalDateTime>> times,
+      Effort effort) {
+    this.times = times;
     this.columns = columns;
     this.effort = effort;
   }
@@ -184,14 +189,26 @@ final class Translation {
     throw new Foreign();
   }
 
-  private static String template(String name, List<Term> arguments) {
+  private String template(String name, List<Term> arguments) {
     String signature = name + "/" + arguments.size();
     return switch (signature) {
       case "is null/1" -> "$1 IS NULL";
       case "cast/2" -> "CAST($1 AS " + type(arguments.get(0), text(arguments.get(1))) + ")";
       case "interval/1" -> "interval '" + interval(text(arguments.get(0))) + "'";
       case "dateadd/3", "date_add/3", "timeadd/3", "timestampadd/3" ->
-          "$3 + $2 * interval '" + interval("1 " + unit(arguments.get(0))) + "'";
+          "$3 + interval '"
+              + interval(whole(arguments.get(1)) + " " + unit(arguments.get(0)))
+              + "'";
+      case "add_months/2" -> "$1 + interval '" + whole(arguments.get(1)) + " month'";
+      case "from_unixtime/1", "timestamp_seconds/1" -> instant(whole(arguments.get(0)) * 1000);
+      case "timestamp_millis/1" -> instant(whole(arguments.get(0)));
+      case "date_from_parts/3", "datefromparts/3", "make_date/3" ->
+          String.format(
+              Locale.ROOT,
+              "date '%04d-%02d-%02d'",
+              whole(arguments.get(0)),
+              whole(arguments.get(1)),
+              whole(arguments.get(2)));
       case "date_trunc/2" -> "date_trunc('" + unit(arguments.get(0)) + "', $2)";
       case "trunc/2" -> "date_trunc('" + unit(arguments.get(1)) + "', $1)";
       case "extract/2", "date_part/2" -> "extract(" + unit(arguments.get(0)) + " FROM $2)";
@@ -199,9 +216,41 @@ final class Translation {
       case "to_timestamp/2", "to_timestamp_ntz/2", "date_parse/2", "parse_datetime/2" ->
           "CAST(to_timestamp($1, " + pattern(arguments.get(1)) + ") AS timestamp)";
       case "date_format/2", "format_datetime/2", "to_char/2", "to_varchar/2" ->
-          "to_char($1, " + pattern(arguments.get(1)) + ")";
+          formatted(arguments.get(0), pattern(arguments.get(1)));
       default -> known(TEMPLATES, signature);
     };
+  }
+
+  /** The analyzer leaves formatting to the engines, so a constant time is formatted here. */
+  private String formatted(Term time, String pattern) {
+    String java =
+        pattern
+            .replace("'", "")
+            .replace("YYYY", "uuuu")
+            .replace("DD", "dd")
+            .replace("HH24", "HH")
+            .replace("MI", "mm")
+            .replace("SS", "ss");
+    return quoted(
+        DateTimeFormatter.ofPattern(java, Locale.ROOT)
+            .format(times.apply(write(time)).orElseThrow(Foreign::new)));
+  }
+
+  private static String instant(long epochMillis) {
+    return "timestamptz '" + Instant.ofEpochMilli(epochMillis) + "'";
+  }
+
+  private static long whole(Term term) {
+    if (term instanceof Term.Call call
+        && call.name().matches("[-+]")
+        && call.arguments().size() == 1) {
+      return (call.name().equals("-") ? -1 : 1) * whole(call.arguments().get(0));
+    }
+    String digits = term instanceof Term.Constant constant ? constant.sql() : text(term);
+    if (!digits.matches("-?\\d{1,14}")) {
+      throw new Foreign();
+    }
+    return Long.parseLong(digits);
   }
 
   /** In Trino, {@code TIMESTAMP '… UTC'} has a zone, which PostgreSQL would ignore. */
