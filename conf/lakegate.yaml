@@ -63,6 +63,9 @@ endpoints:
 routing-rules:
   - {name: closed, when: {endpoint: agents, table: "lake.hr.*"}, deny: "HR tables are closed"}
 
+# Queries that bypass the gateway; see docs/telemetry.md.
+# telemetry: {senders: [bot], catalogs: {lake: [iceberg]}}
+
 # webhooks: [{url: "https://chat.example.com/hooks/TOKEN"}]
 
 state:
