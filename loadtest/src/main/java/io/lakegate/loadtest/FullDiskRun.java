@@ -20,7 +20,7 @@ final class FullDiskRun implements Callable<Integer> {
   private static final long LARGEST_DISK = 256 << 20;
   private static final int PAGE = 4096;
   private static final int MAX_PAGES = 500;
-  private static final String DISK_FULL = "no space left on device";
+  private static final String DISK_FULL = "53100";
 
   @Parameters(
       paramLabel = "FOLDER",
@@ -77,7 +77,8 @@ final class FullDiskRun implements Callable<Integer> {
     } catch (SQLException e) {
       System.out.printf("%3d pages free: %s %s%n", freePages, e.getSQLState(), e.getMessage());
       Expect.that(
-          String.valueOf(e.getMessage()).contains(DISK_FULL),
+          DISK_FULL.equals(e.getSQLState())
+              || String.valueOf(e.getMessage()).contains("no space left"),
           "the error does not name a full disk");
       return false;
     }
