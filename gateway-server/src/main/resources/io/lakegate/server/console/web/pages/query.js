@@ -19,6 +19,8 @@ import { tableLink } from '../router.js';
 
 const { a, code, div, p, span, strong } = tags;
 
+const HELD_FOR_APPROVAL = '55L01';
+
 const ROUTE_COLUMNS = [
   column('Engine', (option) => strong(option.engine)),
   column('Choice', (option) => badge(option.chosen ? 'chosen' : 'passed_over')),
@@ -48,8 +50,21 @@ const origin = (query, tables) =>
     ],
   ]);
 
+/** The message is missing for those who may not see it, and for a statement that was held. */
+function ending({ status, sqlState }, error) {
+  if (sqlState === HELD_FOR_APPROVAL) {
+    return notice(
+      'warn',
+      span('It was held for approval. Once granted, it runs as a new statement.'),
+    );
+  }
+  const message =
+    error ?? (status === 'denied' ? 'A guard or a rule refused it.' : 'It did not finish.');
+  return (error || sqlState) && notice('bad', span(message), code(sqlState));
+}
+
 const details = ({ query, tables, rule, route, verdicts, error }) => [
-  (error || query.sqlState) && notice('bad', span(error ?? 'It failed.'), code(query.sqlState)),
+  ending(query, error),
   div.stats(
     stat('Engine', query.engine ?? 'None', rule && `by the rule ${rule}`),
     stat('Took', duration(query.durationMs)),
