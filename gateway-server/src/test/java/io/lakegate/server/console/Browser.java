@@ -101,15 +101,16 @@ final class Browser implements AutoCloseable {
   void confirm(String label) {
     awaitText("dialog[open]", label);
     clickButton(label);
-    eventually(() -> assertThat(driver.findElements(By.tagName("dialog"))).as(page()).isEmpty());
+    eventually(
+        () -> assertThat(driver.findElements(By.tagName("dialog"))).as(this::page).isEmpty());
   }
 
   void awaitText(String selector, String... parts) {
     eventually(
         () -> {
           List<WebElement> found = driver.findElements(By.cssSelector(selector));
-          assertThat(found.isEmpty() ? "" : found.get(0).getText())
-              .as("%s in:%n%s", selector, page())
+          assertThat(found.isEmpty() ? "" : textOf(found.get(0)))
+              .as(() -> selector + " in: " + page())
               .contains(parts);
         });
   }
@@ -130,7 +131,12 @@ final class Browser implements AutoCloseable {
   }
 
   private String page() {
-    return find("body").getText();
+    return textOf(find("body"));
+  }
+
+  /** The browser's own text, since WebDriver's walks every element in a script. */
+  private static String textOf(WebElement element) {
+    return String.valueOf(element.getDomProperty("innerText")).replaceAll("\\s+", " ");
   }
 
   private WebElement find(String selector) {
