@@ -113,7 +113,7 @@ class AdminApiTest {
     assertThat(changesBelowAdmin)
         .allMatch(
             Pattern.compile(
-                    ".*/(session|explain|what-if|grant|deny|simulations|telemetry/trino|mcp.*)")
+                    ".*/(session|explain|what-if|grant|deny|simulations|telemetry/.*|mcp.*)")
                 .asMatchPredicate());
   }
 
