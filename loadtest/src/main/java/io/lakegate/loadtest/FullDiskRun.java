@@ -77,9 +77,8 @@ final class FullDiskRun implements Callable<Integer> {
     } catch (SQLException e) {
       System.out.printf("%3d pages free: %s %s%n", freePages, e.getSQLState(), e.getMessage());
       Expect.that(
-          DISK_FULL.equals(e.getSQLState())
-              || String.valueOf(e.getMessage()).contains("no space left"),
-          "the error does not name a full disk");
+          DISK_FULL.equals(e.getSQLState()) || Ledger.COMMIT_STATE_UNKNOWN.equals(e.getSQLState()),
+          "neither a full disk nor an unknown outcome");
       return false;
     }
   }

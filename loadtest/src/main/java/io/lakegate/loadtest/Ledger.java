@@ -32,7 +32,7 @@ final class Ledger {
   static final String REWRITE =
       "CALL system.rewrite_data_files(table => 'public.ledger', options => map('rewrite-all', 'true'))";
   private static final int ROWS = 100;
-  private static final String COMMIT_STATE_UNKNOWN = "40003";
+  static final String COMMIT_STATE_UNKNOWN = "40003";
 
   private final AtomicLong batches = new AtomicLong();
   private final Set<Long> kept = ConcurrentHashMap.newKeySet();

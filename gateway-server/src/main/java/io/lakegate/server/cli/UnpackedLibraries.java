@@ -31,7 +31,7 @@ final class UnpackedLibraries {
     }
     try {
       // These two would be loaded later, with the first result and the first manifest.
-      Class.forName("org.apache.arrow.c.jni.JniWrapper");
+      Class.forName("org.apache.arrow.c.jni.JniWrapper").getMethod("get").invoke(null);
       Class.forName("org.apache.avro.file.CodecFactory");
       List<String> files =
           new String(Files.readAllBytes(MAPPED_FILES), StandardCharsets.UTF_8)
@@ -44,7 +44,7 @@ final class UnpackedLibraries {
         Files.deleteIfExists(Path.of(file));
         Files.deleteIfExists(Path.of(file + ".lck"));
       }
-    } catch (IOException | ClassNotFoundException | InvalidPathException e) {
+    } catch (IOException | ReflectiveOperationException | InvalidPathException e) {
       LOG.debug("The unpacked libraries stay until the exit", e);
     }
   }
