@@ -93,6 +93,8 @@ public final class DuckDb implements AutoCloseable {
     options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     options.setProperty("memory_limit", config.memoryBytes() + "B");
     options.setProperty("threads", Integer.toString(config.threads()));
+    // With these threads, a COPY that fails or is cancelled can deadlock with its pending writes.
+    options.setProperty("async_threads", "0");
     options.setProperty("temp_directory", config.spillFolder().toAbsolutePath().toString());
 
     options.setProperty("autoinstall_known_extensions", "false");

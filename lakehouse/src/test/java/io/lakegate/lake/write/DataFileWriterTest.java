@@ -34,6 +34,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.InternalRecordWrapper;
@@ -323,6 +324,22 @@ class DataFileWriterTest extends LakeTest {
     assertThat(lake.insert(name, "SELECT 1 WHERE false")).isZero();
     assertThat(TestLake.filesUnder(lake.table(name).location() + "/data")).isEmpty();
     assertThat(lake.table(name).snapshots()).isEmpty();
+  }
+
+  /** With DuckDB's asynchronous writer, such a failure now and then never returns. */
+  @Test
+  void aFailureAmongPendingWritesReturns() {
+    TableName name = lake.create(required(1, "id", LONG));
+    WriteOptions small = new WriteOptions(1 << 20, 2048, SortOrder.unsorted());
+    for (int row = 6000; row < 66_000; row += 1000) {
+      String rows = "SELECT nullif(i, " + row + ") * 1000000007 FROM range(1000000) t(i)";
+      try (DuckDbSession session = lake.duckDb.session(new Cancellation())) {
+        assertFails(
+            ErrorCode.NOT_NULL_VIOLATION,
+            "null value",
+            () -> DataFileWriter.write(session, lake.table(name), rows, small));
+      }
+    }
   }
 
   @Test
