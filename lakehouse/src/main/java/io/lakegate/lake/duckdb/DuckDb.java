@@ -119,7 +119,9 @@ public final class DuckDb implements AutoCloseable {
             "Calendar = 'gregorian'",
             "parquet_metadata_cache = true",
             "allowed_directories = " + folders,
-            "allowed_configs = ['" + DuckDBDriver.JDBC_STREAM_RESULTS + "']",
+            "allowed_configs = ['"
+                + DuckDBDriver.JDBC_STREAM_RESULTS
+                + "', 'operator_memory_limit']",
             "enable_external_access = false",
             "lock_configuration = true")) {
       try (Statement statement = root.createStatement()) {

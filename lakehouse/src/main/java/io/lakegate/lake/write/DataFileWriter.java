@@ -186,6 +186,9 @@ public final class DataFileWriter {
 
   private Path copy(String rows) {
     Path file = newFile();
+    // Left to itself, a sort plans on all of the memory, and then runs out instead of spilling.
+    session.execute(
+        "SET SESSION operator_memory_limit = '" + session.config().memoryBytes() / 2 + "B'");
     session.execute(
         "COPY ("
             + rows
@@ -200,6 +203,7 @@ public final class DataFileWriter {
             + ", ROW_GROUP_SIZE_BYTES "
             + rowGroupBytes()
             + ", WRITE_BLOOM_FILTER false, USE_TMP_FILE false)");
+    session.execute("RESET SESSION operator_memory_limit");
     return file;
   }
 
