@@ -38,7 +38,8 @@ public final class FakeAuthenticator implements Authenticator {
   @Override
   public Identity checkProof(Peer peer, String user, Predicate<PasswordVerifier> proof) {
     if (!proof.test(challenge(peer, user).verifier())) {
-      throw new GatewayException(ErrorCode.INVALID_PASSWORD, "password authentication failed for user \"" + user + "\"");
+      throw new GatewayException(
+          ErrorCode.INVALID_PASSWORD, "password authentication failed for user \"" + user + "\"");
     }
     return IDENTITY;
   }

@@ -56,9 +56,9 @@ class TrinoRoutingTest {
         interval: 1s
         quiet-for: 0s
         policies:
-          "*": {min-reads: 1000}
-          lake.public.events: {min-reads: 3, target-file-size: 256 KB}
-          lake.public.large: {mode: manual, hand-off-above: 100 KB, sort-order: account, target-file-size: 256 KB}
+          "*": {mode: manual}
+          lake.public.events: {mode: adaptive, min-reads: 3, target-file-size: 256 KB}
+          lake.public.large: {hand-off-above: 100 KB, sort-order: account, target-file-size: 256 KB}
       """;
 
   private static final Duration PATIENCE = Duration.ofMinutes(3);
