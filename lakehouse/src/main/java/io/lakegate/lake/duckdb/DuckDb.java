@@ -95,6 +95,8 @@ public final class DuckDb implements AutoCloseable {
     options.setProperty("threads", Integer.toString(config.threads()));
     // With these threads, a COPY that fails or is cancelled can deadlock with its pending writes.
     options.setProperty("async_threads", "0");
+    // Otherwise the statement that frees memory also waits while the system takes it back.
+    options.setProperty("allocator_background_threads", "true");
     options.setProperty("temp_directory", config.spillFolder().toAbsolutePath().toString());
 
     options.setProperty("autoinstall_known_extensions", "false");

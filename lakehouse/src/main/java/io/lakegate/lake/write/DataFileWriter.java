@@ -51,6 +51,9 @@ public final class DataFileWriter {
   private static final long ROW_GROUPS_PER_THREAD = 8;
   private static final long MIN_ROW_GROUP_BYTES = 8 << 20;
 
+  /** Values that repeat less often than this compress better, and sooner, without a dictionary. */
+  private static final int ROWS_PER_DICTIONARY_ENTRY = 16;
+
   /** The rows of one partition, as a range of row ids in the temporary table. */
   private record Run(StructLike partition, long first, long last) {}
 
@@ -200,6 +203,8 @@ public final class DataFileWriter {
             + compression.copyOptions()
             + ", ROW_GROUP_SIZE "
             + options.rowGroupRows()
+            + ", DICTIONARY_SIZE_LIMIT "
+            + options.rowGroupRows() / ROWS_PER_DICTIONARY_ENTRY
             + ", ROW_GROUP_SIZE_BYTES "
             + rowGroupBytes()
             + ", WRITE_BLOOM_FILTER false, USE_TMP_FILE false)");
