@@ -21,8 +21,10 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
@@ -35,6 +37,12 @@ record ConfigSource(String name, String text, Path folder, Map<String, String> e
   private static final int MAX_BYTES = 2 << 20;
   private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)(}?)");
   private static final Pattern VARIABLE_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final Pattern CURLY_QUOTE = Pattern.compile("[\\u2018-\\u201F]");
+  private static final Pattern ODD_SPACE = Pattern.compile("[\\u00A0\\u200B\\u202F]");
+  private static final Pattern ODD_SPACE_AT_EDGE =
+      Pattern.compile("^" + ODD_SPACE + "|" + ODD_SPACE + "$");
+  private static final Pattern ODD_SPACE_IN_SYNTAX =
+      Pattern.compile("(?m)^[^#\\r\\n]*?(?<![\\p{L}\\p{N}])" + ODD_SPACE);
 
   static ConfigSource read(Path file, Map<String, String> environment) {
     try (InputStream in = Files.newInputStream(file)) {
@@ -75,8 +83,12 @@ record ConfigSource(String name, String text, Path folder, Map<String, String> e
           .composeString(text);
     } catch (MarkedYamlEngineException e) {
       // The parser's full message quotes the line, which may hold a password.
-      int line = lineOf(e.getProblemMark());
-      throw error(line, "not valid YAML: " + e.getProblem() + adviceFor(line));
+      throw notYaml(lineOf(e.getProblemMark()), e.getProblem());
+    } catch (ReaderException e) {
+      throw error(
+          lineAt(text.indexOf(e.getCodePoint())),
+          "the character U+%04X cannot stand in YAML; remove it, or save the file as UTF-8"
+              .formatted(e.getCodePoint()));
     } catch (YamlEngineException e) {
       throw new ConfigException(name + ": not valid YAML: " + e.getMessage());
     } catch (StackOverflowError e) {
@@ -84,24 +96,49 @@ record ConfigSource(String name, String text, Path folder, Map<String, String> e
     }
   }
 
-  private String adviceFor(int line) {
-    String content = text.lines().skip(line - 1L).findFirst().orElse("");
+  /** The parser's words fit the usual slips badly, and it may stumble only on a later line. */
+  private ConfigException notYaml(int line, String problem) {
+    String content = textOfLine(line);
+    Matcher oddSpace = ODD_SPACE_IN_SYNTAX.matcher(text);
     if (content.matches(" *\t.*")) {
-      return ". Indent with spaces, not tabs";
+      return error(line, "indent with spaces, not tabs");
+    } else if (content.strip().startsWith("```")) {
+      return error(line, "remove this line, and the other one with ```; they are Markdown");
+    } else if (oddSpace.find() && lineAt(oddSpace.start()) <= line) {
+      return error(lineAt(oddSpace.start()), "not valid YAML");
     }
-    // The parser stumbles over one of these only on some later line.
-    int oddSpace = text.indexOf('\u00A0');
-    if (oddSpace >= 0) {
-      long oddLine = text.substring(0, oddSpace + 1).lines().count();
-      return ". Line " + oddLine + " has a no-break space; use plain spaces";
+    boolean needsQuotes = content.contains("${") || content.contains("*");
+    return error(
+        line,
+        "not valid YAML: "
+            + problem
+            + (needsQuotes ? ". Put quotes around \"${NAME}\" and \"*\"" : ""));
+  }
+
+  private String textOfLine(int line) {
+    return text.lines().skip(line - 1L).findFirst().orElse("");
+  }
+
+  private int lineAt(int index) {
+    return (int) (text.substring(0, Math.max(0, index)) + ".").lines().count();
+  }
+
+  /**
+   * Refuses what a word processor leaves around a value. It would become part of a password, or of
+   * the name that a mask must match.
+   */
+  String valueOf(ScalarNode scalar) {
+    String value = scalar.getValue();
+    if (scalar.isPlain() && CURLY_QUOTE.matcher(value).lookingAt()) {
+      throw new IllegalArgumentException("these quotes are typographic; use straight ones");
+    } else if (scalar.isPlain() && ODD_SPACE_AT_EDGE.matcher(value).find()) {
+      throw new IllegalArgumentException("the value begins or ends with an invisible character");
     }
-    return content.contains("${") || content.contains("*")
-        ? ". Put quotes around \"${NAME}\" and \"*\""
-        : "";
+    return expand(value);
   }
 
   /** Replaces each variable with its value. Two dollar signs before a brace stand for one. */
-  String expand(String value) {
+  private String expand(String value) {
     return VARIABLE
         .matcher(value)
         .replaceAll(
@@ -127,7 +164,15 @@ record ConfigSource(String name, String text, Path folder, Map<String, String> e
   }
 
   ConfigException error(int line, String problem) {
-    return new ConfigException(name + ":" + line + ": " + problem);
+    // A nameless text is JSON from the API, which is all on one line.
+    boolean oddSpace = !name.isEmpty() && ODD_SPACE.matcher(textOfLine(line)).find();
+    return new ConfigException(
+        name
+            + ":"
+            + line
+            + ": "
+            + problem
+            + (oddSpace ? ". This line has a no-break or zero-width space; use plain spaces" : ""));
   }
 
   static int lineOf(Optional<Mark> mark) {

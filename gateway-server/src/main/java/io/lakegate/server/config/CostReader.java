@@ -24,18 +24,19 @@ final class CostReader {
     }
     if (guards.has("budgets")) {
       for (Section budget : guards.sections("budgets")) {
-        budget.only("scan", "cost", "per");
+        budget.only("scan", "cost", "per").filled("scan", "cost");
         if (!budget.has("scan") && !budget.has("cost")) {
           throw budget.error("scan", "a budget needs scan, cost or both");
         }
-        size(budget, "scan")
+        budget
+            .size("scan")
             .ifPresent(size -> quotas.add(quota(budget, Measure.BYTES, (double) size, ofEndpoint)));
         money(budget, "cost")
             .ifPresent(cost -> quotas.add(quota(budget, Measure.MONEY, cost, ofEndpoint)));
       }
     }
     return new CostLimits(
-        size(guards, "max-scan").orElse(CostLimits.NONE.maxScan()),
+        guards.size("max-scan").orElse(CostLimits.NONE.maxScan()),
         money(guards, "max-cost").orElse(CostLimits.NONE.maxCost()),
         count(guards, "max-rows").orElse(CostLimits.NONE.maxRows()),
         quotas);
@@ -48,36 +49,30 @@ final class CostReader {
     Section section =
         guards
             .section("approval")
-            .only("writes", "ddl", "maintenance", "scan-above", "cost-above", "expires-after");
+            .only("writes", "ddl", "maintenance", "scan-above", "cost-above", "expires-after")
+            .filled("writes", "ddl", "maintenance", "scan-above", "cost-above");
     return section.validated(
         () ->
             new ApprovalRules(
                 section.flag("writes", false),
                 section.flag("ddl", false),
                 section.flag("maintenance", false),
-                size(section, "scan-above").orElse(ApprovalRules.NONE.scanAbove()),
+                section.size("scan-above").orElse(ApprovalRules.NONE.scanAbove()),
                 money(section, "cost-above").orElse(ApprovalRules.NONE.costAbove()),
-                time(section, "expires-after").orElse(null)));
+                section.time("expires-after").orElse(null)));
   }
 
   private static Quota quota(Section section, Measure measure, double amount, boolean ofEndpoint) {
     Duration per =
-        time(section, "per")
+        section
+            .time("per")
             .orElseThrow(() -> section.error("per", "give the stretch of time, such as 1m or 1d"));
     return section.validated(() -> new Quota(measure, amount, per, ofEndpoint));
   }
 
-  private static Optional<Long> size(Section section, String key) {
-    return section.optional(key, Units::parseSize, Units::formatSize);
-  }
-
-  private static Optional<Duration> time(Section section, String key) {
-    return section.optional(key, Units::parseTime, Units::formatTime);
-  }
-
   private static Optional<Long> count(Section section, String key) {
     return section.optional(
-        key, text -> (long) Section.parseInteger(text, 1, Integer.MAX_VALUE), count -> count);
+        key, text -> (long) Values.parseInteger(text, 1, Integer.MAX_VALUE), count -> count);
   }
 
   private static Optional<Double> money(Section section, String key) {

@@ -84,7 +84,7 @@ final class DataPolicyReader {
         section.isWordNull("with")
             ? section.choice("with", Mask.NULL)
             : section
-                .optional("with", text -> Section.constant(Mask.class, text), Section::label)
+                .optional("with", text -> Values.constant(Mask.class, text), Values::label)
                 .orElseThrow(
                     () -> section.error("with", "give one of: hash, last4, redact, null, exclude"));
     return section

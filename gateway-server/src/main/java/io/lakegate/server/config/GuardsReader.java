@@ -57,6 +57,7 @@ final class GuardsReader {
         "max-rate",
         "budgets",
         "approval");
+    section.filled("read-only", "max-scan", "max-cost", "max-rows", "max-rate");
     DataPolicy policy = data.read(section);
     if (!policy.isEmpty()) {
       policies.put(source, policy);

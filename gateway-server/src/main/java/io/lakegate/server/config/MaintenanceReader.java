@@ -96,12 +96,12 @@ final class MaintenanceReader {
   private static Optional<?> given(Section section, Setting<?> setting) {
     String key = setting.name();
     return switch (setting.form()) {
-      case SIZE -> section.optional(key, Units::parseSize, Units::formatSize);
+      case SIZE -> section.size(key);
       case COUNT ->
           section.optional(
-              key, text -> Section.parseInteger(text, 1, Integer.MAX_VALUE), count -> count);
-      case DURATION -> section.optional(key, Units::parseTime, Units::formatTime);
-      case FLAG -> section.optional(key, Section::parseFlag, flag -> flag);
+              key, text -> Values.parseInteger(text, 1, Integer.MAX_VALUE), count -> count);
+      case DURATION -> section.time(key);
+      case FLAG -> section.optional(key, Values::parseFlag, flag -> flag);
       case TEXT -> section.optional(key, text -> text, text -> text);
     };
   }
@@ -112,9 +112,7 @@ final class MaintenanceReader {
         () ->
             new Budget(
                 section.integer("concurrency", Budget.DEFAULT.concurrency(), 1, Integer.MAX_VALUE),
-                section
-                    .optional("bytes-per-hour", Units::parseSize, Units::formatSize)
-                    .orElse(null)));
+                section.size("bytes-per-hour").orElse(null)));
   }
 
   private static ZoneId zone(String text) {

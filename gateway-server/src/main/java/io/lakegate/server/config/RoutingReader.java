@@ -145,6 +145,9 @@ final class RoutingReader {
         "table",
         "scan-above",
         "scan-below");
+    if (strict) {
+      section.filled("scan-above", "scan-below");
+    }
     List<String> userNames =
         users.isEmpty() ? List.of(AdminPassword.USER) : List.copyOf(users.accounts().keySet());
     return new Match(
@@ -154,10 +157,10 @@ final class RoutingReader {
         names(section, "protocol", "protocol", PROTOCOLS),
         section.list("application", Glob::new, Glob::pattern),
         kinds(section, "statement"),
-        section.list("shape", text -> Section.constant(Shape.class, text), Section::label),
+        section.list("shape", text -> Values.constant(Shape.class, text), Values::label),
         section.list("table", this::tables, Glob::pattern),
-        section.optional("scan-above", Units::parseSize, Units::formatSize).orElse(-1L),
-        section.optional("scan-below", Units::parseSize, Units::formatSize).orElse(Long.MAX_VALUE));
+        section.size("scan-above").orElse(-1L),
+        section.size("scan-below").orElse(Long.MAX_VALUE));
   }
 
   /** An identity provider may bring users and groups that the file does not name. */
@@ -169,19 +172,19 @@ final class RoutingReader {
 
   private List<String> names(Section section, String key, String kind, List<String> defined) {
     return section.list(
-        key, name -> strict ? Section.definedName(name, kind, defined) : name, name -> name);
+        key, name -> strict ? Values.definedName(name, kind, defined) : name, name -> name);
   }
 
   private static List<StatementKind> kinds(Section section, String key) {
-    List<String> labels = KINDS.stream().map(Section::label).toList();
+    List<String> labels = KINDS.stream().map(Values::label).toList();
     return section.list(
         key,
         text ->
             KINDS.get(
                 labels.indexOf(
-                    Section.definedName(
+                    Values.definedName(
                         text.toLowerCase(Locale.ROOT), "kind of statement", labels))),
-        Section::label);
+        Values::label);
   }
 
   private Glob tables(String pattern) {
@@ -190,7 +193,7 @@ final class RoutingReader {
       throw new IllegalArgumentException(
           "write a table as catalog.schema.table, with * for any part");
     } else if (strict && !parts[0].contains("*")) {
-      Section.definedName(parts[0], "catalog", catalogs);
+      Values.definedName(parts[0], "catalog", catalogs);
     }
     return new Glob(pattern);
   }

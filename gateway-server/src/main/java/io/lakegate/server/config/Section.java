@@ -6,13 +6,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -59,17 +57,6 @@ final class Section {
     }
   }
 
-  /** Refuses keys of the public contract whose feature this version lacks. */
-  Section notBuilt(String feature, String... keys) {
-    for (String key : keys) {
-      if (entries.containsKey(key) && !holdsNothing(valueOf(key))) {
-        throw error(key, "this version of Lakegate has no " + feature + "; remove the key");
-      }
-      entries.remove(key);
-    }
-    return this;
-  }
-
   /** Refuses every other key. */
   Section only(String... keys) {
     List<String> valid = List.of(keys);
@@ -82,14 +69,25 @@ final class Section {
     return this;
   }
 
+  /** Refuses these keys with nothing after them, where the default would lift a restriction. */
+  Section filled(String... keys) {
+    for (String key : keys) {
+      if (entries.containsKey(key) && !has(key)) {
+        throw error(key, "the value is missing; give one, or remove the key");
+      }
+    }
+    return this;
+  }
+
   private String unknownKey(String key, List<String> valid) {
     // In {password:secret} the whole entry is one key, which must not be echoed.
     int colon = key.indexOf(':');
+    String nearest =
+        Spelling.nearestFirst(key, valid, name -> name).stream().findFirst().orElse("");
     return colon >= 0
         ? "put a space after the colon of \"" + key.substring(0, colon) + "\" in " + title()
         : "unknown key \"%s\" in %s; did you mean \"%s\"? The keys here are: %s"
-            .formatted(
-                key, title(), Spelling.nearest(key, valid).orElse(""), String.join(", ", valid));
+            .formatted(key, title(), nearest, String.join(", ", valid));
   }
 
   List<String> keys() {
@@ -141,35 +139,21 @@ final class Section {
   }
 
   String text(String key, String fallback) {
-    return value(key, fallback, Section::notBlank, text -> text);
+    return value(key, fallback, Values::notBlank, text -> text);
   }
 
   boolean flag(String key, boolean fallback) {
-    return value(key, fallback, Section::parseFlag, flag -> flag);
+    return value(key, fallback, Values::parseFlag, flag -> flag);
   }
 
   int integer(String key, int fallback, int min, int max) {
-    return value(key, fallback, text -> parseInteger(text, min, max), number -> number);
+    return value(key, fallback, text -> Values.parseInteger(text, min, max), number -> number);
   }
 
   /** Reads a constant of an enum, in any case. */
   <E extends Enum<E>> E choice(String key, E fallback) {
     return value(
-        key, fallback, text -> constant(fallback.getDeclaringClass(), text), Section::label);
-  }
-
-  static <E extends Enum<E>> E constant(Class<E> type, String text) {
-    List<String> labels = Stream.of(type.getEnumConstants()).map(Section::label).toList();
-    int index = labels.indexOf(text.strip().toLowerCase(Locale.ROOT));
-    if (index < 0) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not one of: " + String.join(", ", labels));
-    }
-    return type.getEnumConstants()[index];
-  }
-
-  static String label(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
+        key, fallback, text -> Values.constant(fallback.getDeclaringClass(), text), Values::label);
   }
 
   long size(String key, long fallback) {
@@ -178,6 +162,14 @@ final class Section {
 
   Duration time(String key, Duration fallback) {
     return value(key, fallback, Units::parseTime, Units::formatTime);
+  }
+
+  Optional<Long> size(String key) {
+    return optional(key, Units::parseSize, Units::formatSize);
+  }
+
+  Optional<Duration> time(String key) {
+    return optional(key, Units::parseTime, Units::formatTime);
   }
 
   Path path(String key, String fallback) {
@@ -204,14 +196,15 @@ final class Section {
 
   /** Reads the name of something that another section defines; the first of them by default. */
   String reference(String key, String kind, List<String> defined) {
-    return value(key, defined.get(0), name -> definedName(name, kind, defined), name -> name);
+    return value(
+        key, defined.get(0), name -> Values.definedName(name, kind, defined), name -> name);
   }
 
   /** Reads a list of such names, or one alone; all of them by default. */
   List<String> references(String key, String kind, List<String> defined) {
     List<String> names =
         items(key).stream()
-            .map(item -> parse(key, item, name -> definedName(name, kind, defined)))
+            .map(item -> parse(key, item, name -> Values.definedName(name, kind, defined)))
             .distinct()
             .toList();
     List<String> result = names.isEmpty() ? defined : names;
@@ -286,7 +279,7 @@ final class Section {
       throw error(key, "expected a single value here");
     }
     try {
-      return parser.apply(source.expand(scalar.getValue()));
+      return parser.apply(source.valueOf(scalar));
     } catch (IllegalArgumentException e) {
       throw source.error(node, pathOf(key) + ": " + e.getMessage());
     }
@@ -321,42 +314,8 @@ final class Section {
 
   private Path resolve(String text) {
     boolean inHome = text.equals("~") || text.startsWith("~/");
-    String plain = inHome ? System.getProperty("user.home") + text.substring(1) : notBlank(text);
+    String plain =
+        inHome ? System.getProperty("user.home") + text.substring(1) : Values.notBlank(text);
     return source.folder().resolve(plain).normalize();
-  }
-
-  static String definedName(String name, String kind, List<String> defined) {
-    if (!defined.contains(name)) {
-      throw new IllegalArgumentException(
-          "there is no %s \"%s\"".formatted(kind, name)
-              + (defined.isEmpty() ? "" : "; choose from: " + String.join(", ", defined)));
-    }
-    return name;
-  }
-
-  private static String notBlank(String text) {
-    if (text.isBlank()) {
-      throw new IllegalArgumentException("the value is empty");
-    }
-    return text.strip();
-  }
-
-  static boolean parseFlag(String text) {
-    return switch (text.strip().toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "on" -> true;
-      case "false", "no", "off" -> false;
-      default -> throw new IllegalArgumentException("\"" + text + "\" is neither true nor false");
-    };
-  }
-
-  static int parseInteger(String text, int min, int max) {
-    String digits = text.strip();
-    if (!digits.matches("\\d{1,18}")
-        || Long.parseLong(digits) < min
-        || Long.parseLong(digits) > max) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not a whole number from " + min + " to " + max);
-    }
-    return Integer.parseInt(digits);
   }
 }

@@ -1,11 +1,8 @@
 package io.lakegate.server.config;
 
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -20,11 +17,6 @@ public final class Spelling {
         .sorted(Map.Entry.comparingByKey())
         .map(Map.Entry::getValue)
         .toList();
-  }
-
-  static Optional<String> nearest(String word, Collection<String> choices) {
-    String typed = word.toLowerCase(Locale.ROOT);
-    return choices.stream().min(Comparator.comparingInt(choice -> distance(typed, choice)));
   }
 
   /** Levenshtein's distance, except that a word inside another is close to it. */

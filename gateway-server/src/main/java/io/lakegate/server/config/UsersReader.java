@@ -99,7 +99,7 @@ final class UsersReader {
     if (section.flag("admin", false)) {
       roles.add(Role.ADMIN);
     }
-    roles.addAll(section.list("roles", text -> Section.constant(Role.class, text), Section::label));
+    roles.addAll(section.list("roles", text -> Values.constant(Role.class, text), Values::label));
     return new Grants(roles, listed(section, endpoints));
   }
 
@@ -108,7 +108,7 @@ final class UsersReader {
       throw section.error("endpoints", "list at least one, or remove the key");
     }
     return section.list(
-        "endpoints", name -> Section.definedName(name, "endpoint", endpoints), name -> name);
+        "endpoints", name -> Values.definedName(name, "endpoint", endpoints), name -> name);
   }
 
   private static @Nullable OidcConfig oidc(

@@ -51,7 +51,7 @@ final class WebhooksReader {
 
   private static Webhook.Event event(String text) {
     List<String> labels = EVENTS.stream().map(Webhook.Event::label).toList();
-    return EVENTS.get(labels.indexOf(Section.definedName(text.strip(), "event", labels)));
+    return EVENTS.get(labels.indexOf(Values.definedName(text.strip(), "event", labels)));
   }
 
   private static String secret(String text) {

@@ -27,7 +27,7 @@ final class Written {
     } else if (node.getTag().equals(Tag.NULL)) {
       return null;
     }
-    String text = source.expand(((ScalarNode) node).getValue());
+    String text = source.valueOf((ScalarNode) node);
     if (node.getTag().equals(Tag.BOOL) && text.matches("true|false")) {
       return Boolean.valueOf(text);
     }

@@ -93,8 +93,14 @@ class ConfigFileTest {
         .hasMessageContaining(":2: this is not UTF-8");
   }
 
+  @Test
+  void namesAMarkdownFence() {
+    assertThatThrownBy(() -> ConfigFile.parse("```yaml\nversion: 1\n```\n", folder))
+        .hasMessageContaining(":1: remove this line");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"10gb", "10 GB", "10GiB", "10g", "10240 mb", "10.0 Gi"})
+  @ValueSource(strings = {"10gb", "10 GB", "10\u00A0GB", "10GiB", "10g", "10240 mb", "10.0 Gi"})
   void readsSizes(String size) {
     assertThat(Units.parseSize(size)).isEqualTo(10L << 30);
   }
@@ -139,8 +145,16 @@ class ConfigFileTest {
           version: 1¶listen: {}¶version: 1 | :3: version is given twice; it is also on line 1
           version: 2 | reads version 1
           listen: 5433 | listen must hold keys
-          listen:¶→postgres: 1 | Indent with spaces
-          version: 1¶listen:\u00A0{}¶users: {} | Line 2 has a no-break space
+          listen:¶→postgres: 1 | :2: indent with spaces
+          version: 1¶listen:\u00A0{}¶users: {} | :2: not valid YAML. This line has a no-break
+          listen:¶\u00A0\u00A0postgres: 1 | This line has a no-break
+          users: {a: {password: hunter2\u00A0}} | users.a.password: the value begins or ends with an invisible
+          users: {a: {guards: {masks: [{column: “*ssn*”, with: hash}]}}} | column: these quotes are typographic
+          version: 1¶\032x | :2: the character U+001A cannot
+          endpoints:¶  a:¶    guards:¶      max-scan: | :4: endpoints.a.guards.max-scan: the value is missing
+          endpoints: {a: {guards: {read-only: }}} | read-only: the value is missing
+          groups: {a: {guards: {approval: {scan-above: }}}} | scan-above: the value is missing
+          routing-rules: [{name: a, deny: x, unless: {scan-below: }}] | scan-below: the value is missing
           listen: {postgres: 70000} | listen.postgres: "70000" is not a whole number from 0 to 65535
           listen: {postgres: 8090} | also that of listen.postgres
           listen: {host: 0.0.0.0} | first add a users section
