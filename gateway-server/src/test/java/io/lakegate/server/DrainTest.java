@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.lakegate.server.mysql.MysqlDriver;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -42,6 +43,8 @@ class DrainTest {
 
       assertFails(idle, "INSERT INTO t VALUES (1)", "57P01", "Nothing was run");
       assertThatThrownBy(gateway::connect).hasMessageContaining("shutting down");
+      assertThatThrownBy(() -> MysqlDriver.MARIADB.connect(gateway, "public"))
+          .hasMessageContaining("shutting down");
       assertThat(rows(open)).hasSize(20000);
       execute(writer, "INSERT INTO t VALUES (2)");
       assertThat(rows(writer, "SELECT id FROM t")).containsExactly("2");

@@ -139,7 +139,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
         transaction.commit();
       }
       done.notices().stream()
-          .filter(notice -> !commits || !notice.equals(WRITE_IS_FINAL))
+          .filter(notice -> !commits || !notice.equals(StatementRunner.WRITE_IS_FINAL))
           .forEach(diagnostics::warn);
     }
     return outcome;

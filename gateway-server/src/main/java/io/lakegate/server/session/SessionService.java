@@ -47,7 +47,6 @@ public final class SessionService implements QueryService {
 
   @Override
   public QuerySession open(SessionRequest request) {
-    shared.drain().refuseIfBegun();
     return new GatewaySession(admit(request));
   }
 
@@ -56,6 +55,7 @@ public final class SessionService implements QueryService {
   }
 
   Admission admit(SessionRequest request) {
+    shared.drain().refuseIfBegun();
     Identity identity = request.identity();
     Endpoint endpoint = endpointFor(identity, request.endpoint());
     // The configuration is checked for this too, but cannot know the groups that a JWT brings.

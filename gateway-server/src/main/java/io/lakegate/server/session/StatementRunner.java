@@ -1,0 +1,198 @@
+package io.lakegate.server.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.session.PreparedQuery;
+import io.lakegate.api.session.TransactionState;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.server.approval.ApprovalNeeded;
+import io.lakegate.server.pipeline.NativeStatement;
+import io.lakegate.server.pipeline.QueryPipeline;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one session's statements down the pipeline: under their time limit, past approvals, and so
+ * that a cancel or a drain finds them. Only {@link #cancel} and {@link #close} are for other
+ * threads.
+ */
+final class StatementRunner {
+  static final String WRITE_IS_FINAL =
+      "this write has committed; ending the transaction with ROLLBACK will not undo it";
+
+  private final GatewaySession session;
+  private final Settings settings;
+  private final SessionService.Shared shared;
+  private final QueryPipeline pipeline;
+  private final Transaction transaction;
+  private final Backends.Entry activity;
+  private volatile @Nullable RunningStatement running;
+
+  StatementRunner(
+      GatewaySession session,
+      Admission admission,
+      Transaction transaction,
+      Backends.Entry activity) {
+    this.session = session;
+    this.settings = admission.settings();
+    this.shared = admission.shared();
+    this.pipeline = shared.pipeline();
+    this.transaction = transaction;
+    this.activity = activity;
+  }
+
+  PreparedQuery prepareNative(NativeStatement text, List<DataType> declaredTypes) {
+    if (!declaredTypes.isEmpty()) {
+      throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "native SQL takes no parameters")
+          .withHint(
+              "Write the values into the text, or have the driver do so (pgjdbc: preferQueryMode=simple).");
+    }
+    RunningStatement statement = begin();
+    return new PreparedQuery(
+        text,
+        List.of(),
+        statement.work(() -> pipeline.describeNative(session, text, statement.cancellation())));
+  }
+
+  private RunningStatement begin() {
+    session.refuseIfRevoked();
+    RunningStatement statement =
+        new RunningStatement(
+            shared.timer(), session.endpoint().policy().timeoutMillis(settings.timeoutMillis()));
+    running = statement;
+    return statement;
+  }
+
+  /** A wait for approval lies between two runs, so it counts against no time limit. */
+  Outcome execute(QueryPipeline.Request request) {
+    while (true) {
+      try {
+        return runUnlessDraining(request);
+      } catch (ApprovalNeeded needed) {
+        session.tell(needed.notice());
+        if (!settings.get(SettingCatalog.APPROVAL_WAIT).equals("on")) {
+          throw needed.toError();
+        }
+        pipeline.approvals().await(needed.approval(), requireNonNull(running).cancellation());
+      }
+    }
+  }
+
+  /** A client whose {@code COMMIT} was refused would send again the writes that it has made. */
+  private Outcome runUnlessDraining(QueryPipeline.Request request) {
+    shared.drain().add(this);
+    try {
+      if (!transaction.isOpen()) {
+        shared.drain().refuseIfBegun();
+      }
+      return runOnce(request);
+    } finally {
+      if (!transaction.hasWritten()) {
+        shared.drain().remove(this);
+      }
+    }
+  }
+
+  private Outcome runOnce(QueryPipeline.Request request) {
+    refuseIfFailed(request.statement());
+    activity.began(request.statement().sql());
+    boolean hadWritten = transaction.hasWritten();
+    RunningStatement statement = begin();
+    Outcome outcome =
+        statement.work(() -> pipeline.execute(session, request, statement.cancellation()));
+    if (outcome instanceof Outcome.Rows rows) {
+      return new Outcome.Rows(rows.command(), new StoppableRows(rows.stream(), statement));
+    }
+    noteIdle();
+    return outcome instanceof Outcome.Done done
+        ? withNotices(done, !hadWritten && transaction.hasWritten())
+        : outcome;
+  }
+
+  private Outcome withNotices(Outcome.Done done, boolean firstWriteInBlock) {
+    List<String> notices = new ArrayList<>(done.notices());
+    if (firstWriteInBlock) {
+      notices.add(WRITE_IS_FINAL);
+    }
+    return new Outcome.Done(
+        done.command(), done.rows(), settings.sendsNotices() ? notices : List.of());
+  }
+
+  void refuseIfFailed(ParsedStatement statement) {
+    if (transaction.state() == TransactionState.FAILED && !endsFailure(statement)) {
+      throw new GatewayException(
+          ErrorCode.IN_FAILED_TRANSACTION,
+          "current transaction is aborted, commands ignored until end of transaction block");
+    }
+  }
+
+  private boolean endsFailure(ParsedStatement statement) {
+    try {
+      return !(statement instanceof NativeStatement)
+          && SessionCommands.endsFailure(
+              pipeline.describe(session, statement, List.of()).statement());
+    } catch (GatewayException invalid) {
+      return false;
+    }
+  }
+
+  void noteIdle() {
+    activity.ended(session.caller(), transaction.state());
+  }
+
+  void cancel() {
+    RunningStatement statement = running;
+    if (statement != null) {
+      statement.cancellation().cancel("canceling statement due to user request");
+    }
+  }
+
+  void close() {
+    cancel();
+    shared.drain().remove(this);
+  }
+
+  /** Of several open results, a cancel reaches the one that was last asked for rows. */
+  private final class StoppableRows implements ResultStream {
+    private final ResultStream rows;
+    private final RunningStatement statement;
+
+    StoppableRows(ResultStream rows, RunningStatement statement) {
+      this.rows = rows;
+      this.statement = statement;
+      shared.drain().add(this);
+    }
+
+    @Override
+    public List<Column> columns() {
+      return rows.columns();
+    }
+
+    @Override
+    public boolean next() {
+      session.refuseIfRevoked();
+      running = statement;
+      return statement.work(rows::next);
+    }
+
+    @Override
+    public VectorSchemaRoot batch() {
+      return rows.batch();
+    }
+
+    @Override
+    public void close() {
+      noteIdle();
+      shared.drain().remove(this);
+      rows.close();
+    }
+  }
+}
