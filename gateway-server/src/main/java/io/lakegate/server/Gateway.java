@@ -37,8 +37,6 @@ import io.lakegate.server.system.SystemTables;
 import io.lakegate.server.telemetry.Telemetry;
 import io.lakegate.server.webhook.Webhooks;
 import io.lakegate.sql.SqlAnalyzer;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,10 +68,7 @@ public final class Gateway implements AutoCloseable {
   private final Lakehouse lakehouse;
   private final Engines engines;
   private final MaintenanceAgent agent;
-  private final Webhooks webhooks;
   private final Approvals approvals;
-  private final Access access;
-  private final AdminServer admin;
   private final Listeners listeners;
   private final @Nullable AdminPassword adminPassword;
 
@@ -82,7 +77,7 @@ public final class Gateway implements AutoCloseable {
     this.parts = parts;
     directory = own(DataDirectory.lock(config.dataDir()));
     StateStore state = own(Storage.openState(config.state(), directory, clock));
-    webhooks = own(new Webhooks(config.webhooks(), clock));
+    Webhooks webhooks = own(new Webhooks(config.webhooks(), clock));
     approvals = new Approvals(state.approvals(), webhooks, clock);
     lakehouse = own(Storage.openLake(config.lake(), directory, clock));
     engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
@@ -95,7 +90,7 @@ public final class Gateway implements AutoCloseable {
         adminPassword == null ? security.users() : security.users().with(adminPassword.account());
     Logins logins =
         new Logins(users, tls != null && tls.required(), security.failedLogins(), clock);
-    access = new Access(logins, tls, security.limits());
+    Access access = new Access(logins, tls, security.limits());
 
     agent = own(agent(state));
     state.joinPeers(agent.queries()::snapshots);
@@ -125,12 +120,14 @@ public final class Gateway implements AutoCloseable {
     routes.addAll(own(new McpService(sessions, guards, approvals, state, agent, clock)).routes());
     routes.addAll(own(new Telemetry(live::config, lakehouse, guards, state, clock)).routes());
 
-    listeners = new Listeners(config.listen(), sessions, access, parts, clock);
-    admin =
-        listeners.open(
-            "admin",
-            config.listen().admin(),
-            at -> AdminServer.start(at, access, state.cookies(), routes, ready::get));
+    listeners =
+        new Listeners(
+            config.listen(),
+            sessions,
+            access,
+            at -> AdminServer.start(at, access, state.cookies(), routes, ready::get),
+            parts,
+            clock);
     agent.handOffTo(new TrinoRewrites(engines::all));
     agent.start();
     if (adminPassword != null) {
@@ -167,10 +164,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   public String jdbcUrl(String endpoint) {
-    return "jdbc:postgresql://%s/%s"
-        .formatted(
-            Ports.authority(config.listen().host(), listeners.postgres.port()),
-            URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
+    return listeners.jdbcUrl(endpoint);
   }
 
   public int mysqlPort() {
@@ -179,7 +173,7 @@ public final class Gateway implements AutoCloseable {
 
   /** The endpoint is not part of it: that goes in the login, as {@code user#endpoint}. */
   public String mysqlUrl() {
-    return "jdbc:mysql://" + Ports.authority(config.listen().host(), listeners.mysql.port()) + "/";
+    return listeners.mysqlUrl();
   }
 
   public int flightPort() {
@@ -187,16 +181,11 @@ public final class Gateway implements AutoCloseable {
   }
 
   public String flightUrl(String endpoint) {
-    return "jdbc:arrow-flight-sql://%s/?useEncryption=%s&endpoint=%s"
-        .formatted(
-            Ports.authority(config.listen().host(), listeners.flight.port()),
-            access.tls() != null,
-            URLEncoder.encode(endpoint, StandardCharsets.UTF_8));
+    return listeners.flightUrl(endpoint);
   }
 
   public String adminUrl() {
-    return (access.tls() == null ? "http://" : "https://")
-        + Ports.authority(config.listen().host(), admin.port());
+    return listeners.adminUrl();
   }
 
   /** The admin's password, in the run that generated it. */

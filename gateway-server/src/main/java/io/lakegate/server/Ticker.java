@@ -15,7 +15,7 @@ public final class Ticker implements AutoCloseable {
   private static final long STOP_SECONDS = 2;
 
   private final ScheduledThreadPoolExecutor threads =
-      new ScheduledThreadPoolExecutor(0, Ticker::daemon);
+      new ScheduledThreadPoolExecutor(0, Threads.daemons("lakegate-chores"));
 
   /**
    * Begins after one pause. A failure is logged once, until the chore has succeeded again.
@@ -44,12 +44,6 @@ public final class Ticker implements AutoCloseable {
         LOG.warn("Could not {}: {}", doing, cause.toString());
       }
     }
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "lakegate-chores");
-    thread.setDaemon(true);
-    return thread;
   }
 
   @Override

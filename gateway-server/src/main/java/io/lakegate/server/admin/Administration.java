@@ -51,7 +51,7 @@ public final class Administration implements AutoCloseable {
   public Administration(Parts parts, MaintenanceFeed feed, Metrics metrics, Webhooks webhooks) {
     this.parts = parts;
     this.metrics = metrics;
-    this.survey = new LakeSurvey(parts.agent(), parts.clock());
+    this.survey = new LakeSurvey(parts.lake(), parts.agent(), parts.clock());
     this.jobs =
         new Jobs(
             parts.agent().procedures(),

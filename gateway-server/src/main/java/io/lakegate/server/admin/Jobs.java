@@ -10,6 +10,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.TableName;
+import io.lakegate.server.Threads;
 import io.lakegate.server.http.Json;
 import io.lakegate.server.http.Problem;
 import io.lakegate.server.state.StoredJobs;
@@ -46,7 +47,8 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   private final StoredJobs store;
   private final InstantSource clock;
   private final Map<String, RunningJob> own = new ConcurrentHashMap<>();
-  private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Jobs::daemon);
+  private final ExecutorService workers =
+      Executors.newFixedThreadPool(WORKERS, Threads.daemons("lakegate-job"));
 
   Jobs(
       Procedures procedures,
@@ -163,12 +165,6 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   @Override
   public void recorded(MaintenanceEvent event) {
     WORKING.get().recorded(event);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "lakegate-job");
-    thread.setDaemon(true);
-    return thread;
   }
 
   /** Cancels the jobs, and waits for them to clean up or to finish their commits. */

@@ -4,7 +4,9 @@ import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.store.MaintenanceEvent;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
+import io.lakegate.lake.Lakehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,11 +32,13 @@ final class LakeSurvey implements MaintenanceListener {
   /** Surveys take at most one part in this many of the time. */
   private static final int RESTING = 10;
 
+  private final Lakehouse lake;
   private final MaintenanceAgent agent;
   private final InstantSource clock;
   private final Set<TableName> maintained = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Survey last;
   private volatile boolean wanted;
+  private volatile boolean sized;
 
   record Survey(Instant at, Duration took, Map<TableName, TableHealth> tables) {
     List<TableHealth> all() {
@@ -46,7 +50,8 @@ final class LakeSurvey implements MaintenanceListener {
     }
   }
 
-  LakeSurvey(MaintenanceAgent agent, InstantSource clock) {
+  LakeSurvey(Lakehouse lake, MaintenanceAgent agent, InstantSource clock) {
+    this.lake = lake;
     this.agent = agent;
     this.clock = clock;
   }
@@ -54,8 +59,9 @@ final class LakeSurvey implements MaintenanceListener {
   /** Always shows what maintenance has just done, unless that is to more tables than is quick. */
   Survey current() {
     Survey known = last;
-    if (known == null
-        || (known.tables().size() <= SMALL_LAKE && known.took().compareTo(QUICK) < 0)) {
+    if (known == null) {
+      return first();
+    } else if (known.tables().size() <= SMALL_LAKE && known.took().compareTo(QUICK) < 0) {
       return fresh();
     }
     askIfOlder(known, FOR_PEOPLE);
@@ -68,6 +74,12 @@ final class LakeSurvey implements MaintenanceListener {
     Survey known = last;
     askIfOlder(known, FOR_MONITORS);
     return Optional.ofNullable(known);
+  }
+
+  /** Shares the survey that is under way, which on a large lake is not worth making twice. */
+  private synchronized Survey first() {
+    Survey known = last;
+    return known == null || known.tables().size() <= SMALL_LAKE ? fresh() : known;
   }
 
   Survey fresh() {
@@ -99,10 +111,23 @@ final class LakeSurvey implements MaintenanceListener {
     return health;
   }
 
-  /** For a background thread. */
+  /** For one background thread. Its first call surveys a large lake before anyone asks. */
   void renewIfWanted() {
-    if (wanted) {
+    if (!sized) {
+      sized = true;
+      if (isLarge()) {
+        first();
+      }
+    } else if (wanted) {
       fresh();
+    }
+  }
+
+  private boolean isLarge() {
+    try {
+      return lake.tables().size() > SMALL_LAKE;
+    } catch (GatewayException catalogDown) {
+      return false;
     }
   }
 

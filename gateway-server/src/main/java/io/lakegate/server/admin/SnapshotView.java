@@ -1,13 +1,13 @@
 package io.lakegate.server.admin;
 
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.server.catalog.SnapshotTotals;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.Snapshot;
@@ -50,7 +50,6 @@ record SnapshotView(
   private static SnapshotView of(Snapshot snapshot, TableMetadata table, Set<Long> line) {
     long id = snapshot.snapshotId();
     boolean current = table.currentSnapshot() != null && table.currentSnapshot().snapshotId() == id;
-    Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
     return new SnapshotView(
         Long.toString(id),
         snapshot.parentId() == null ? null : snapshot.parentId().toString(),
@@ -60,11 +59,11 @@ record SnapshotView(
         !current && line.contains(id),
         refs(table, id, SnapshotRef::isTag),
         refs(table, id, SnapshotRef::isBranch),
-        count(summary, SnapshotSummary.ADDED_FILES_PROP),
-        count(summary, SnapshotSummary.DELETED_FILES_PROP),
-        count(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP),
-        count(summary, SnapshotSummary.TOTAL_RECORDS_PROP),
-        count(summary, SnapshotSummary.TOTAL_FILE_SIZE_PROP));
+        SnapshotTotals.of(snapshot, SnapshotSummary.ADDED_FILES_PROP),
+        SnapshotTotals.of(snapshot, SnapshotSummary.DELETED_FILES_PROP),
+        SnapshotTotals.of(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP),
+        SnapshotTotals.of(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP),
+        SnapshotTotals.of(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP));
   }
 
   private static List<String> refs(TableMetadata table, long id, Predicate<SnapshotRef> kind) {
@@ -73,10 +72,5 @@ record SnapshotView(
         .map(Map.Entry::getKey)
         .sorted()
         .toList();
-  }
-
-  private static @Nullable Long count(Map<String, String> summary, String key) {
-    String text = summary.getOrDefault(key, "");
-    return text.matches("\\d{1,18}") ? Long.valueOf(text) : null;
   }
 }

@@ -123,7 +123,7 @@ public final class Approvals {
   }
 
   /** The caller has checked that the approver has that role. */
-  public Approval grant(String id, String approver, String comment) {
+  Approval grant(String id, String approver, String comment) {
     if (get(id).request().caller().user().equals(approver)) {
       throw new GatewayException(
               ErrorCode.INSUFFICIENT_PRIVILEGE, "nobody may grant their own request")
@@ -133,7 +133,7 @@ public final class Approvals {
   }
 
   /** Also takes back a grant that has not been used. */
-  public Approval deny(String id, String approver, String comment) {
+  Approval deny(String id, String approver, String comment) {
     return decide(id, Status.DENIED, approver, comment);
   }
 

@@ -1,5 +1,7 @@
 package io.lakegate.server.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
@@ -224,11 +226,7 @@ final class Inventory {
   }
 
   private static long total(@Nullable Snapshot snapshot, String key) {
-    if (snapshot == null) {
-      return 0;
-    }
-    String value = snapshot.summary() == null ? null : snapshot.summary().get(key);
-    return value != null && value.matches("\\d{1,18}") ? Long.parseLong(value) : -1;
+    return requireNonNullElse(SnapshotTotals.of(snapshot, key), -1L);
   }
 
   /** Tools select the columns that they are shown, so those that cannot be served are left out. */

@@ -2,6 +2,7 @@ package io.lakegate.server.mcp;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.server.Threads;
 import io.lakegate.server.approval.Approvals;
 import io.lakegate.server.state.Approval;
 import java.time.Duration;
@@ -37,7 +38,8 @@ final class Runs implements AutoCloseable {
   /** Calls that wait hold the admin port's threads. Beyond these, a call answers at once. */
   private final Semaphore waiters = new Semaphore(100);
 
-  private final ExecutorService workers = Executors.newCachedThreadPool(Runs::worker);
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Threads.daemons("mcp-worker", WORKER_STACK_BYTES));
   private final Approvals approvals;
   private final InstantSource clock;
 
@@ -50,12 +52,6 @@ final class Runs implements AutoCloseable {
   Runs(Approvals approvals, InstantSource clock) {
     this.approvals = approvals;
     this.clock = clock;
-  }
-
-  private static Thread worker(Runnable task) {
-    Thread thread = new Thread(null, task, "mcp-worker", WORKER_STACK_BYTES);
-    thread.setDaemon(true);
-    return thread;
   }
 
   /**

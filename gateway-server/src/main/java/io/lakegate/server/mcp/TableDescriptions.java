@@ -11,6 +11,7 @@ import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.server.catalog.SnapshotTotals;
 import io.lakegate.server.privacy.Exposure;
 import io.lakegate.server.privacy.GuardedLake;
 import io.lakegate.server.state.StateStore;
@@ -148,10 +149,9 @@ final class TableDescriptions {
 
   private static void putTotal(
       ObjectNode size, String name, @Nullable Snapshot snapshot, String key) {
-    String total =
-        snapshot == null ? "0" : snapshot.summary() == null ? null : snapshot.summary().get(key);
-    if (total != null && total.matches("\\d{1,18}")) {
-      size.put(name, Long.parseLong(total));
+    Long total = SnapshotTotals.of(snapshot, key);
+    if (total != null) {
+      size.put(name, total);
     }
   }
 

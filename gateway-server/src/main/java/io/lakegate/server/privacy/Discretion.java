@@ -5,26 +5,17 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.StatementKind;
-import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
-import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.LakeView;
 import io.lakegate.lake.catalog.TableState;
-import io.lakegate.lake.scan.FileScan;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.sql.Statement;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -35,8 +26,7 @@ public final class Discretion {
   private final GuardedLake lake;
   private final boolean mysql;
 
-  /** The types of the masked values that the statement's constants may stand for. */
-  private final Set<Type.TypeID> sensitiveTypes = EnumSet.noneOf(Type.TypeID.class);
+  private final SensitiveTypes sensitiveTypes = new SensitiveTypes();
 
   /** Until the statement is understood, any of its constants may be sensitive. */
   private boolean sensitive;
@@ -77,18 +67,13 @@ public final class Discretion {
           throw e;
         }
         // Only others' masks are in question here, so the statement runs and no constant is kept.
-        sensitiveTypes.addAll(EnumSet.allOf(Type.TypeID.class));
+        sensitiveTypes.addAll();
         continue;
       }
-      TableGuard guard = identity.under(lake.guards().everything());
-      for (Schema schema : identity.schemas()) {
-        for (NestedField column : schema.columns()) {
-          if (guard.affects(column.fieldId())
-              && (isNamed(column, parsed.sql()) || isUsedUnnamed(table.name(), column, analysis))) {
-            sensitiveTypes.add(family(column.type()));
-          }
-        }
-      }
+      sensitiveTypes.add(
+          identity,
+          lake.guards().everything(),
+          column -> isNamed(column, parsed.sql()) || isUsedUnnamed(table.name(), column, analysis));
     }
     sensitive &=
         !sensitiveTypes.isEmpty()
@@ -113,14 +98,9 @@ public final class Discretion {
         && analysis.facts().written().contains(table)) {
       return true;
     }
-    for (TableScan scan : analysis.facts().scans()) {
-      if (scan.table().name().equals(table)
-          && (scan.filterColumns().contains(column.fieldId())
-              || scan.joinColumns().contains(column.fieldId()))) {
-        return true;
-      }
-    }
-    return false;
+    return analysis.facts().scans().stream()
+        .anyMatch(
+            scan -> scan.table().name().equals(table) && SensitiveTypes.isCompared(column, scan));
   }
 
   /** Whether the statement's constants and parameters must not be stored. */
@@ -133,36 +113,9 @@ public final class Discretion {
     return sensitive ? Constants.blanked(sql, mysql) : sql;
   }
 
-  /**
-   * The reads as they may be stored. A constant spreads to other tables by joins and unions, so
-   * conditions are dropped by its type and not by its column.
-   */
+  /** The reads as they may be stored. */
   public List<QueryEvent.Read> reads(List<ScanPlan> plans) {
-    if (sensitiveTypes.isEmpty()) {
-      return LakeView.reads(plans);
-    }
-    return plans.stream()
-        .flatMap(plan -> plan instanceof FileScan files ? read(files) : Stream.empty())
-        .toList();
-  }
-
-  private Stream<QueryEvent.Read> read(FileScan files) {
-    ScanFilter kept =
-        ScanFilter.onlyOn(files.scan().filter(), id -> isStorable(files.schema().findType(id)));
-    return files.read().stream().map(read -> read.withFilter(kept));
-  }
-
-  /** A hash or the last four digits are compared as text, whatever the column's type. */
-  private boolean isStorable(Type type) {
-    return family(type) != Type.TypeID.STRING && !sensitiveTypes.contains(family(type));
-  }
-
-  static Type.TypeID family(Type type) {
-    return switch (type.typeId()) {
-      case INTEGER, LONG, FLOAT, DOUBLE, DECIMAL -> Type.TypeID.DECIMAL;
-      case DATE, TIMESTAMP -> Type.TypeID.TIMESTAMP;
-      default -> type.typeId();
-    };
+    return sensitiveTypes.reads(plans);
   }
 
   /** Whether files, bytes and costs would tell the user about rows that a filter hides. */

@@ -217,6 +217,16 @@ final class StateDatabase implements AutoCloseable {
     return lastSeq(transaction, table) - count + 1;
   }
 
+  /** Deletes all but the newest rows that a log has about one table of the lake. */
+  static void keepNewest(Handle transaction, String log, String tableId, int rows) {
+    String sql =
+        """
+        DELETE FROM %1$s WHERE table_id = ? AND seq <= (
+          SELECT seq FROM %1$s WHERE table_id = ? ORDER BY seq DESC LIMIT 1 OFFSET ?)
+        """;
+    transaction.execute(sql.formatted(log), tableId, tableId, rows);
+  }
+
   static long lastSeq(Handle handle, String table) {
     return handle
         .select("SELECT last_seq FROM counters WHERE name = ?", table)
@@ -234,13 +244,7 @@ final class StateDatabase implements AutoCloseable {
   }
 
   private <T> List<Map.Entry<Long, T>> page(String table, long below, RowMapper<T> mapper) {
-    String sql = "SELECT * FROM " + table + " WHERE seq < ? ORDER BY seq DESC LIMIT ?";
-    return jdbi.withHandle(
-        handle ->
-            handle
-                .select(sql, below, PAGE_ROWS)
-                .map((row, context) -> Map.entry(row.getLong("seq"), mapper.map(row, context)))
-                .list());
+    return jdbi.withHandle(handle -> new Selection(table).page(handle, below, PAGE_ROWS, mapper));
   }
 
   @Override

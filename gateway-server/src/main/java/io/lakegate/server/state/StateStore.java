@@ -1,6 +1,7 @@
 package io.lakegate.server.state;
 
 import io.lakegate.agent.store.Peers;
+import io.lakegate.server.http.CookieStore;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Set;
@@ -97,7 +98,7 @@ public final class StateStore implements AutoCloseable {
     return new Ledger(database);
   }
 
-  public StoredCookies cookies() {
+  public CookieStore cookies() {
     return new StoredCookies(database);
   }
 

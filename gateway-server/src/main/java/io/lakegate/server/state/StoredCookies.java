@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** The console's logins, which hold on every replica and across restarts. */
-public final class StoredCookies implements CookieStore {
+final class StoredCookies implements CookieStore {
   private final StateDatabase database;
 
   StoredCookies(StateDatabase database) {

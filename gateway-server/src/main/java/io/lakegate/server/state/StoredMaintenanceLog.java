@@ -33,15 +33,8 @@ public final class StoredMaintenanceLog implements MaintenanceLog {
         .useTransaction(
             transaction -> {
               insert(transaction, event);
-              transaction.execute(
-                  """
-                  DELETE FROM maintenance_events WHERE table_id = ? AND seq <= (
-                    SELECT seq FROM maintenance_events WHERE table_id = ?
-                    ORDER BY seq DESC LIMIT 1 OFFSET ?)
-                  """,
-                  event.tableId(),
-                  event.tableId(),
-                  EVENTS_PER_TABLE);
+              StateDatabase.keepNewest(
+                  transaction, "maintenance_events", event.tableId(), EVENTS_PER_TABLE);
             });
   }
 

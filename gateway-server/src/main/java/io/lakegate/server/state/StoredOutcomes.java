@@ -35,15 +35,8 @@ final class StoredOutcomes {
                   outcome.bytesPredicted(),
                   outcome.bytesRealised(),
                   outcome.correction());
-              transaction.execute(
-                  """
-          DELETE FROM layout_outcomes WHERE table_id = ? AND seq <= (
-            SELECT seq FROM layout_outcomes WHERE table_id = ?
-            ORDER BY seq DESC LIMIT 1 OFFSET ?)
-          """,
-                  outcome.tableId(),
-                  outcome.tableId(),
-                  OUTCOMES_PER_TABLE);
+              StateDatabase.keepNewest(
+                  transaction, "layout_outcomes", outcome.tableId(), OUTCOMES_PER_TABLE);
             });
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lakegate.server.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpClient;
@@ -95,12 +96,6 @@ public final class Webhooks implements AutoCloseable {
     }
   }
 
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "webhook");
-    thread.setDaemon(true);
-    return thread;
-  }
-
   private final class Receiver {
     private final Webhook hook;
     private final Semaphore room = new Semaphore(MAX_UNDELIVERED);
@@ -110,7 +105,7 @@ public final class Webhooks implements AutoCloseable {
             .connectTimeout(TIMEOUT)
             .build();
     private final ScheduledExecutorService thread =
-        Executors.newSingleThreadScheduledExecutor(Webhooks::daemon);
+        Executors.newSingleThreadScheduledExecutor(Threads.daemons("webhook"));
 
     Receiver(Webhook hook) {
       this.hook = hook;
