@@ -37,7 +37,11 @@ final class EnginesReader {
 
   static EngineConfig read(String name, Section section, List<String> catalogs) {
     Type type = section.choice("type", Type.DUCKDB);
-    section.only(keys(type));
+    section.only(
+        keys(type),
+        type == Type.DUCKDB
+            ? "for an engine other than DuckDB, give its type"
+            : "the driver's own settings, such as user, go under properties");
     Limits limits =
         new Limits(
             section.integer("max-concurrent", Limits.DEFAULT.maxConcurrent(), 1, MAX_CONCURRENT),
@@ -56,7 +60,7 @@ final class EnginesReader {
     return new EngineConfig(name, backend, price(section.section("price"), type), limits);
   }
 
-  private static String[] keys(Type type) {
+  private static List<String> keys(Type type) {
     List<String> own =
         switch (type) {
           case DUCKDB -> List.of("memory", "threads", "max-spill");
@@ -66,7 +70,7 @@ final class EnginesReader {
     return Stream.concat(
             Stream.of("type", "price", "max-concurrent", "max-queued", "queue-timeout"),
             own.stream())
-        .toArray(String[]::new);
+        .toList();
   }
 
   private static DuckDb duckDb(Section section) {
@@ -127,7 +131,7 @@ final class EnginesReader {
 
   /** With none listed, the engine knows every catalog by our name for it. */
   private static Map<String, String> catalogs(Section section, List<String> ours) {
-    section.only(ours.toArray(String[]::new));
+    section.only(ours, "write our name for the catalog, a colon, and the engine's name for it");
     Map<String, String> mapped = new LinkedHashMap<>();
     for (String catalog : section.keys().isEmpty() ? ours : section.keys()) {
       mapped.put(catalog, section.text(catalog, catalog));

@@ -59,11 +59,15 @@ final class Section {
 
   /** Refuses every other key. */
   Section only(String... keys) {
-    List<String> valid = List.of(keys);
+    return only(List.of(keys), "");
+  }
+
+  /** The advice is for a key that is no misspelling of a valid one. */
+  Section only(List<String> valid, String advice) {
     entries.forEach(
         (key, entry) -> {
           if (!valid.contains(key)) {
-            throw source.error(entry.getKeyNode(), unknownKey(key, valid));
+            throw source.error(entry.getKeyNode(), unknownKey(key, valid, advice));
           }
         });
     return this;
@@ -79,15 +83,18 @@ final class Section {
     return this;
   }
 
-  private String unknownKey(String key, List<String> valid) {
+  private String unknownKey(String key, List<String> valid, String advice) {
     // In {password:secret} the whole entry is one key, which must not be echoed.
     int colon = key.indexOf(':');
-    String nearest =
-        Spelling.nearestFirst(key, valid, name -> name).stream().findFirst().orElse("");
-    return colon >= 0
-        ? "put a space after the colon of \"" + key.substring(0, colon) + "\" in " + title()
-        : "unknown key \"%s\" in %s; did you mean \"%s\"? The keys here are: %s"
-            .formatted(key, title(), nearest, String.join(", ", valid));
+    if (colon >= 0) {
+      return "put a space after the colon of \"" + key.substring(0, colon) + "\" in " + title();
+    }
+    String remedy =
+        Spelling.meant(key, valid)
+            .map(meant -> "; did you mean \"" + meant + "\"?")
+            .orElse(advice.isEmpty() ? "." : "; " + advice + ".");
+    return "unknown key \"%s\" in %s%s The keys here are: %s"
+        .formatted(key, title(), remedy, String.join(", ", valid));
   }
 
   List<String> keys() {

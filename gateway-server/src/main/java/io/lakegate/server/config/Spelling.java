@@ -3,6 +3,7 @@ package io.lakegate.server.config;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -17,6 +18,16 @@ public final class Spelling {
         .sorted(Map.Entry.comparingByKey())
         .map(Map.Entry::getValue)
         .toList();
+  }
+
+  /** The nearest choice, if it is near enough to have been meant. */
+  static Optional<String> meant(String word, List<String> choices) {
+    int slips = Math.max(2, word.length() / 3);
+    return nearestFirst(word, choices, choice -> choice).stream()
+        .findFirst()
+        .filter(
+            choice ->
+                distance(word.toLowerCase(Locale.ROOT), choice.toLowerCase(Locale.ROOT)) <= slips);
   }
 
   /** Levenshtein's distance, except that a word inside another is close to it. */

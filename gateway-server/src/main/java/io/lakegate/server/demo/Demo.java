@@ -194,7 +194,7 @@ public final class Demo implements AutoCloseable {
         Then try:
           EXPLAIN ROUTE SELECT * FROM tpch.lineitem WHERE l_partkey = 42;
           SELECT record_count, file_size_in_bytes FROM tpch.lineitem.files;
-          SELECT table_name, sort_key, reason FROM system.maintenance_events;
+          SELECT table_name, sort_key, reason FROM system.maintenance_events WHERE sort_key <> '';
         """,
         USER,
         password,
@@ -206,7 +206,7 @@ public final class Demo implements AutoCloseable {
     say(
         """
         For an AI agent, give its MCP client this. It can only read, phones and addresses are masked,
-        and a scan above 50 MB waits for "lakegate approvals":
+        and a scan above 50 MB waits for you, in the console or in "lakegate approvals --user demo":
           {"mcpServers": {"lakegate": {"type": "http", "url": "%s/mcp/agents",
             "headers": {"Authorization": "Bearer %s"}}}}
 

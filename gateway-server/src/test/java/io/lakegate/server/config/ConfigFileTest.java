@@ -180,6 +180,12 @@ class ConfigFileTest {
           catalogs: {prod: {type: rest, properties: {url: x}}} | needs the property "uri"
           catalogs: {prod: {properties: {uri: x}}} | give the catalog
           catalogs: {prod: {type: s3tables, properties: {warehouse: x}}} | must be a table bucket
+          catalogs: {prod: {type: rest, uri: x}} | such as uri, go under properties
+          catalogs: {prod: {type: rest, properties: {uri: "host:8181"}}} | properties.uri: begin it with https://
+          engines: {a: {url: "jdbc:trino://host"}} | other than DuckDB, give its type
+          engines: {a: {type: trino, user: x}} | such as user, go under properties
+          engines: {a: {type: trino, url: "jdbc:x", catalogs: {iceberg: lake}}} | write our name for the catalog
+          colour: red | unknown key "colour" in the file. The keys here
           file-cache: {size: 0 B} | at least 1 MB
           engines: {a: {type: trino, url: x}} | engines.a: url must start with "jdbc:"
           users: {a: {token: hunter2}, b: {token: hunter2}} | users.b: the token is also that of a
