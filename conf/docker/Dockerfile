@@ -1,4 +1,4 @@
-# Not run: no Docker engine was at hand. From the root of a checkout:
+# This file has not been run. From the root of a checkout:
 #
 #   mvn package -DskipTests
 #   docker build -f conf/docker/Dockerfile -t lakegate gateway-server/target

@@ -1,5 +1,5 @@
 # Lakegate and Trino over one lake: a JDBC catalog in PostgreSQL, and files in MinIO.
-# Not run: no Docker engine was at hand. From the root of a checkout:
+# This file has not been run. From the root of a checkout:
 #
 #   mvn package -DskipTests
 #   ADMIN_PASSWORD=... LAKE_PASSWORD=... docker compose -f conf/docker/compose.yaml up --build
