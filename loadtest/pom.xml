@@ -38,6 +38,13 @@
       <artifactId>parquet-hadoop</artifactId>
       <version>1.17.1</version>
     </dependency>
+    <!-- For the reference REST catalog. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+    </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>

@@ -4,20 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.ForwardingOperations;
+import io.lakegate.lake.catalog.StorageErrors;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +26,8 @@ import org.jspecify.annotations.Nullable;
  * retry may have been refused because its first try landed. Iceberg would then delete manifests
  * that the table uses. So after any error the table is reloaded and searched for the change.
  */
-public final class CommitGuard implements TableOperations {
+public final class CommitGuard extends ForwardingOperations {
   private final String name;
-  private final TableOperations catalog;
   private final @Nullable String tableId;
   private final Consumer<TableMetadata> checkBase;
   private boolean mayHaveLanded;
@@ -42,9 +39,9 @@ public final class CommitGuard implements TableOperations {
 
   /** {@code checkBase} sees what each attempt builds on, and may throw. */
   CommitGuard(Table table, Consumer<TableMetadata> checkBase) {
+    super(((HasTableOperations) table).operations());
     this.name = table.name();
-    this.catalog = ((HasTableOperations) table).operations();
-    this.tableId = catalog.current().uuid();
+    this.tableId = operations.current().uuid();
     this.checkBase = checkBase;
   }
 
@@ -74,13 +71,13 @@ public final class CommitGuard implements TableOperations {
    */
   public void run(Consumer<Table> change) {
     try {
-      catalog.refresh();
+      operations.refresh();
       change.accept(new BaseTable(this, name, report -> {}));
     } catch (CommitStateUnknownException e) {
       throw new GatewayException(
           ErrorCode.COMMIT_STATE_UNKNOWN,
           "the catalog did not say whether the commit landed, so no file was deleted: "
-              + e.getCause(),
+              + StorageErrors.reason(e),
           e);
     } catch (ValidationException | CommitFailedException e) {
       throw new GatewayException(
@@ -101,7 +98,7 @@ public final class CommitGuard implements TableOperations {
     checkBase.accept(base);
     mayHaveLanded = true;
     try {
-      catalog.commit(base, updated);
+      operations.commit(base, updated);
     } catch (RuntimeException failure) {
       TableMetadata now = reload(failure);
       MetadataChange change = new MetadataChange(base, updated);
@@ -119,7 +116,7 @@ public final class CommitGuard implements TableOperations {
 
   private TableMetadata reload(RuntimeException failure) {
     try {
-      return requireNonNull(catalog.refresh());
+      return requireNonNull(operations.refresh());
     } catch (RuntimeException e) {
       CommitStateUnknownException unknown = unknown(failure);
       unknown.addSuppressed(e);
@@ -135,45 +132,5 @@ public final class CommitGuard implements TableOperations {
 
   static void requireUnchanged(String what, Object planned, Object found) {
     ValidationException.check(Objects.equals(planned, found), "%s is no longer the same", what);
-  }
-
-  @Override
-  public TableMetadata current() {
-    return catalog.current();
-  }
-
-  @Override
-  public TableMetadata refresh() {
-    return catalog.refresh();
-  }
-
-  @Override
-  public FileIO io() {
-    return catalog.io();
-  }
-
-  @Override
-  public EncryptionManager encryption() {
-    return catalog.encryption();
-  }
-
-  @Override
-  public String metadataFileLocation(String fileName) {
-    return catalog.metadataFileLocation(fileName);
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return catalog.locationProvider();
-  }
-
-  @Override
-  public TableOperations temp(TableMetadata uncommitted) {
-    return catalog.temp(uncommitted);
-  }
-
-  @Override
-  public long newSnapshotId() {
-    return catalog.newSnapshotId();
   }
 }

@@ -3,6 +3,7 @@ package io.lakegate.compactor;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.TableStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ public final class DeleteRewrite {
       return new Result(snapshotId.get(), List.copyOf(added.keySet()));
     } finally {
       if (!guard.mayHaveLanded()) {
-        files.locations().forEach(location -> Rewrite.discard(table, location));
+        files.locations().forEach(location -> TableStorage.discard(table.io(), location));
       }
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
@@ -24,12 +25,9 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Table;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run of a plan: the files written for each group, until they are committed or discarded. */
 final class Rewrite implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Rewrite.class);
 
   /** How much larger than its files a group is taken to be while it is sorted. */
   private static final int GROWTH_IN_MEMORY = 16;
@@ -147,15 +145,10 @@ final class Rewrite implements AutoCloseable {
   /** Deletes the files that are certain not to be in the table. */
   @Override
   public void close() {
-    written.values().forEach(output -> output.locations().forEach(file -> discard(table, file)));
+    written
+        .values()
+        .forEach(
+            output -> output.locations().forEach(file -> TableStorage.discard(table.io(), file)));
     written.clear();
-  }
-
-  static void discard(Table table, String location) {
-    try {
-      table.io().deleteFile(location);
-    } catch (RuntimeException e) {
-      LOG.warn("Could not delete the uncommitted file {}: {}", location, e.toString());
-    }
   }
 }

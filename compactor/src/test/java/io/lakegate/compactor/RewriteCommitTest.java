@@ -158,9 +158,10 @@ class RewriteCommitTest {
 
   @Test
   void filesAreKeptWhileTheCommitMayStillLand() {
-    Table silent = tableWith(throwing(new IllegalStateException("timed out")), NOTHING);
+    Table silent = tableWith(throwing(new IllegalStateException("timed out on /lake/t")), NOTHING);
 
     assertThatThrownBy(() -> rewrite(silent))
+        .hasMessageNotContaining("/lake/t")
         .isInstanceOfSatisfying(
             GatewayException.class,
             e -> assertThat(e.code()).isEqualTo(ErrorCode.COMMIT_STATE_UNKNOWN));

@@ -115,30 +115,92 @@ class LargeInputTest {
   }
 
   @Test
+  void aTableMayNotHaveMoreThanTenThousandColumns() {
+    assertFails(
+        postgres,
+        "CREATE TABLE wider (" + list(10_001, i -> "c" + i + " int") + ")",
+        "54000",
+        "columns");
+  }
+
+  @Test
   void textThatWouldFillTheHeapIsRefused() {
     String wide = "lpad('', 50000, 'x')";
     assertFails(postgres, "SELECT replace(%1$s, 'x', %1$s)".formatted(wide), "54000", "text");
     assertFails(postgres, "SELECT lpad('', 2000000000, 'x')", "54000", "text");
     assertFails(postgres, "SELECT format(lpad('', 200000, '%1$s'), " + wide + ")", "54000", "text");
+    assertFails(
+        postgres, "SELECT initcap(repeat(s, 20000000)) FROM t WHERE id = 1", "54000", "text");
   }
 
   @Test
   void valuesThatWouldOutgrowTheEngineAreRefused() throws SQLException {
     for (String sql :
         List.of(
-            "SELECT length(repeat('xy', 2000000000))",
-            "SELECT max(repeat(s, 1000000)) FROM t",
-            "SELECT max(rpad(s, 1000000000)) FROM t",
-            "SELECT max(replace(repeat(s, 5000), 'v', repeat(s, 5000))) FROM t",
-            "SELECT id, generate_series(1, 1000000000) FROM t",
-            "SELECT generate_series(id, 0 - 1000000000, -1) FROM t",
-            "SELECT id, generate_series(TIMESTAMP '2000-01-01', TIMESTAMP '2100-01-01', INTERVAL '1 second') FROM t")) {
+            "SELECT length(repeat('xy', 40000000))",
+            "SELECT max(repeat(s, 40000)) FROM t",
+            "SELECT max(rpad(s, 150000)) FROM t",
+            "SELECT max(repeat('x', 150000) || id) FROM t",
+            "SELECT max(replace(repeat(s, 200), 'v', repeat(s, 200))) FROM t",
+            "SELECT max(replace(replace(s, 'v', repeat('v', 400)), 'v', repeat('v', 400))) FROM t",
+            "SELECT max(regexp_replace(s, '.', repeat('x', 40000), 'g')) FROM t",
+            "SELECT max(regexp_replace(repeat(s, 100), '.*', repeat('\\&', 400))) FROM t",
+            "SELECT max(array_to_string(string_to_array(s, NULL), repeat('x', 50000))) FROM t",
+            "SELECT max(array_replace(string_to_array(s, NULL), 'v', repeat('x', 150000))) FROM t",
+            "SELECT id, generate_series(1, 9000000) FROM t WHERE id = 1",
+            "SELECT generate_series(id, 0 - 20000, -1) FROM t",
+            "SELECT id, generate_series(TIMESTAMP '2000-01-01', TIMESTAMP '2000-05-01', INTERVAL '1 second') FROM t WHERE id = 1",
+            doubled("'x'::text", "s || s", 27),
+            doubled("'x'::text", "concat_ws('', s, NULL, s)", 27),
+            doubled("'x'::text", "array_to_string(ARRAY[s, s], '')", 27),
+            doubled("'x'::bytea", "convert_to(encode(s, 'hex'), 'UTF8')", 27),
+            doubled("ARRAY[1]", "s || s", 23))) {
       assertFails(postgres, sql, "54000");
     }
-    assertFails(mysql, "SELECT space(2000000000)", "42000", "64 MB");
+    assertFails(mysql, "SELECT space(70000000)", "42000", "64 MB");
     assertThat(rows(postgres, "SELECT generate_series(1, 100000000000) LIMIT 2"))
         .containsExactly("1", "2");
     assertThat(rows(postgres, "SELECT length(repeat('xy', 2000000))")).containsExactly("4000000");
+  }
+
+  private static String doubled(String seed, String step, int times) {
+    return "WITH RECURSIVE r(n, s) AS (SELECT 0, %s UNION ALL SELECT n + 1, %s FROM r WHERE n < %d) SELECT count(s) FROM r"
+        .formatted(seed, step, times);
+  }
+
+  @Test
+  void aFewLargeValuesPassTheChecks() throws SQLException {
+    String large =
+        " FROM (SELECT id, repeat(s, 50000) AS s, NULL::text AS n FROM t WHERE id <= 2) q";
+    assertThat(
+            rows(
+                postgres,
+                """
+          SELECT length(s || '-' || s), s || n || s, length(concat(s, n, s)), length(concat_ws(n, s, s)),
+            length(replace(s, 'v', 'vv')), length(regexp_replace(s, 'v', '<\\&>', 'g')), length(rpad(s, 200000)),
+            length(array_to_string(ARRAY[s, n] || ARRAY[s], id::text)), array_to_string(ARRAY[s], n)"""
+                    + large))
+        .containsExactly(
+            "200001|null|200000|null|150000|200000|200000|200001|null",
+            "200001|null|200000|null|150000|200000|200000|200001|null");
+    assertThat(
+            rows(
+                postgres,
+                "SELECT length(lower(s) || s || id), count(*)"
+                    + large
+                    + " GROUP BY lower(s) || s, id"))
+        .containsExactly("200001|1", "200001|1");
+  }
+
+  @Test
+  void aFunctionInJavaSurvivesAnEngineThatIsOutOfMemory(@TempDir Path folder) throws SQLException {
+    try (TestGateway small = TestGateway.start(folder, "engines: {local: {memory: 64 MB}}");
+        Connection connection = small.connect()) {
+      assertFails(
+          connection,
+          "SELECT max(quote_ident(repeat('X' || i, 10000))) FROM generate_series(1, 2048) i",
+          "53200");
+    }
   }
 
   @Test

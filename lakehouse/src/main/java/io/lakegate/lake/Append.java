@@ -8,6 +8,7 @@ import io.lakegate.lake.catalog.TableState;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
@@ -16,6 +17,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.jspecify.annotations.Nullable;
 
 /** An insert into a table as a statement saw it. */
@@ -43,7 +45,7 @@ final class Append implements WriteTarget {
   public long write(Function<Table, List<DataFile>> writer) {
     return StorageErrors.translating(
         () -> {
-          Table table = load();
+          Table table = catalog.source().cancellable(() -> load(() -> {}));
           List<DataFile> files = writer.apply(table);
           if (files.isEmpty()) {
             return 0L;
@@ -60,23 +62,38 @@ final class Append implements WriteTarget {
 
   private void commit(List<DataFile> files, String writeId) {
     for (int round = 1; ; round++) {
-      AppendFiles append = StorageErrors.translating(this::load).newAppend().set(WRITE_ID, writeId);
-      files.forEach(append::appendFile);
+      AtomicBoolean sent = new AtomicBoolean();
       try {
+        AppendFiles append = load(() -> sent.set(true)).newAppend().set(WRITE_ID, writeId);
+        files.forEach(append::appendFile);
         append.commit();
         return;
       } catch (CommitFailedException e) {
         if (round == ROUNDS || hasLanded(writeId)) {
           throw e;
         }
+      } catch (RuntimeException e) {
+        if (!sent.get()) {
+          throw Commits.rejection(name(), e);
+        }
+        // The table may have changed just after an attempt that landed, yet was reported as failed.
+        if (e instanceof GatewayException && hasLanded(writeId)) {
+          return;
+        }
+        throw e;
       }
     }
   }
 
-  private Table load() {
+  private Table load(Runnable beforeSending) {
     Table table =
         catalog
-            .load(name(), this::checkUnchanged)
+            .load(
+                name(),
+                base -> {
+                  checkUnchanged(base);
+                  beforeSending.run();
+                })
             .orElseThrow(() -> OpenCatalog.noSuchTable(name()));
     checkUnchanged(((BaseTable) table).operations().current());
     return table;
@@ -111,10 +128,15 @@ final class Append implements WriteTarget {
   }
 
   private boolean hasLanded(String writeId) {
-    return catalog.source().load(name()).stream()
-        .flatMap(table -> table.operations().current().snapshots().stream())
-        .anyMatch(
-            snapshot ->
-                snapshot.summary() != null && writeId.equals(snapshot.summary().get(WRITE_ID)));
+    try {
+      return catalog.source().load(name()).stream()
+          .flatMap(table -> table.operations().current().snapshots().stream())
+          .anyMatch(
+              snapshot ->
+                  snapshot.summary() != null && writeId.equals(snapshot.summary().get(WRITE_ID)));
+    } catch (RuntimeException e) {
+      // As a GatewayException it would pass for a rejection, and the files would be deleted.
+      throw new CommitStateUnknownException(e);
+    }
   }
 }

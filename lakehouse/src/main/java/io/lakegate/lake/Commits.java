@@ -4,19 +4,18 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableStorage;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Decides what a failed commit means for its data files. */
 final class Commits {
-  private static final Logger LOG = LoggerFactory.getLogger(Commits.class);
 
   private Commits() {}
 
@@ -27,11 +26,7 @@ final class Commits {
    *     the commit's own first attempt, can report failure for one that is.
    */
   static long run(
-      TableName name,
-      FileIO io,
-      List<DataFile> files,
-      Runnable commit,
-      java.util.function.BooleanSupplier landed) {
+      TableName name, FileIO io, List<DataFile> files, Runnable commit, BooleanSupplier landed) {
     try {
       commit.run();
     } catch (RuntimeException failure) {
@@ -39,7 +34,7 @@ final class Commits {
         if (!isRejection(failure)) {
           throw unknown(name, failure);
         }
-        files.forEach(file -> delete(io, file));
+        files.forEach(file -> TableStorage.discard(io, file.location()));
         throw rejection(name, failure);
       }
     }
@@ -47,7 +42,7 @@ final class Commits {
   }
 
   private static boolean hasLanded(
-      TableName name, java.util.function.BooleanSupplier landed, RuntimeException failure) {
+      TableName name, BooleanSupplier landed, RuntimeException failure) {
     try {
       return !(failure instanceof GatewayException) && landed.getAsBoolean();
     } catch (RuntimeException e) {
@@ -64,7 +59,7 @@ final class Commits {
         || failure instanceof NoSuchTableException;
   }
 
-  private static GatewayException rejection(TableName name, RuntimeException failure) {
+  static GatewayException rejection(TableName name, RuntimeException failure) {
     if (failure instanceof AlreadyExistsException) {
       return Creation.duplicate(name);
     } else if (failure instanceof NoSuchTableException) {
@@ -85,16 +80,8 @@ final class Commits {
             "the commit to table \""
                 + name
                 + "\" may or may not have happened: "
-                + StorageErrors.translate(failure).getMessage(),
+                + StorageErrors.reason(failure),
             failure)
         .withHint("Look at the table before running the statement again.");
-  }
-
-  private static void delete(FileIO io, DataFile file) {
-    try {
-      io.deleteFile(file.location());
-    } catch (RuntimeException e) {
-      LOG.warn("Could not delete the uncommitted file {}", file.location(), e);
-    }
   }
 }

@@ -44,7 +44,7 @@ final class Creation implements WriteTarget {
                         + "\" cannot create a table together with its rows")
                 .withHint("Use CREATE TABLE, and then INSERT.");
           }
-          Transaction creation = define(Catalog.TableBuilder::createTransaction);
+          Transaction creation = define(table -> catalog.source().read(table::createTransaction));
           Table table = creation.table();
           List<DataFile> files = writer.apply(table);
           return Commits.run(
@@ -61,7 +61,7 @@ final class Creation implements WriteTarget {
     if (catalog.source().canStageCreation()) {
       write(empty -> List.of());
     } else {
-      StorageErrors.translating(() -> define(Catalog.TableBuilder::create));
+      StorageErrors.translating(() -> define(table -> catalog.source().change(table::create)));
     }
   }
 
@@ -76,14 +76,19 @@ final class Creation implements WriteTarget {
     if (!files.isEmpty()) {
       AppendFiles append = creation.newAppend();
       files.forEach(append::appendFile);
-      append.commit();
+      // This only writes manifests, so its failure leaves no doubt.
+      StorageErrors.translating(
+          () -> {
+            append.commit();
+            return true;
+          });
     }
     catalog.create(name(), creation);
   }
 
   private <T> T define(Function<Catalog.TableBuilder, T> finish) {
     OpenCatalog.checkNotReserved(name().schemaName());
-    catalog.checkExists(name().schemaName());
+    catalog.names().checkExists(name().schemaName());
     catalog.source().checkNewName(name().name());
     if (definition.schema().columns().isEmpty()) {
       throw new GatewayException(

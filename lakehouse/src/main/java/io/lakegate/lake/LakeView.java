@@ -51,7 +51,8 @@ public final class LakeView implements TableResolver {
   @Override
   public boolean hasSchema(SchemaName name) {
     return hasCatalog(name.catalog())
-        && StorageErrors.translating(() -> lakehouse.catalog(name.catalog()).hasSchemaCached(name));
+        && StorageErrors.translating(
+            () -> lakehouse.catalog(name.catalog()).names().hasSchemaCached(name));
   }
 
   /** A {@link FileScan} for a table's rows, and a {@link RowScan} for a metadata table. */

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
@@ -108,26 +109,28 @@ public final class Lakehouse implements AutoCloseable {
 
   /** Every schema of a catalog, nested ones included, by name. */
   public List<SchemaName> schemas(String catalog) {
-    return StorageErrors.translating(() -> catalog(catalog).schemas(catalog));
+    return list(catalog, names -> names.schemas(catalog));
   }
 
   /** A schema's tables, by name. */
   public List<TableName> tables(SchemaName schema) {
-    return StorageErrors.translating(() -> catalog(schema.catalog()).tables(schema));
+    return list(schema.catalog(), names -> names.tables(schema));
   }
 
   /** Every table of one catalog. */
   public List<TableName> tables(String catalog) {
-    return StorageErrors.translating(() -> catalog(catalog).allTables(catalog));
+    return list(catalog, names -> names.allTables(catalog));
   }
 
   /** Every table of every catalog. Fails unless all of them answer. */
   public List<TableName> tables() {
+    return catalogs.keySet().stream().flatMap(catalog -> tables(catalog).stream()).toList();
+  }
+
+  private <T> T list(String name, Function<CatalogNames, T> listing) {
+    OpenCatalog catalog = catalog(name);
     return StorageErrors.translating(
-        () ->
-            catalogs.entrySet().stream()
-                .flatMap(entry -> entry.getValue().allTables(entry.getKey()).stream())
-                .toList());
+        () -> catalog.source().cancellable(() -> listing.apply(catalog.names())));
   }
 
   /**
@@ -202,7 +205,7 @@ public final class Lakehouse implements AutoCloseable {
         () -> {
           for (TableName name : names) {
             OpenCatalog.checkNotReserved(name.schemaName());
-            if (!ifExists && !catalog(name.catalog()).hasTable(name)) {
+            if (!ifExists && !catalog(name.catalog()).names().hasTable(name)) {
               throw new GatewayException(
                   ErrorCode.UNDEFINED_TABLE, "table \"" + name.name() + "\" does not exist");
             }

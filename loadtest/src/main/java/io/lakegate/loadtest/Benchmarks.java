@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       CrashRun.class,
       FullDiskRun.class,
       OutageRun.class,
+      LimitsRun.class,
       SoakRun.class
     })
 public final class Benchmarks {

@@ -1,44 +1,55 @@
 package io.lakegate.loadtest;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.lake.catalog.RoutingFileIO;
-import io.lakegate.loadtest.Relay.Fault;
-import java.io.IOException;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Puts a relay before each service that a gateway depends on, and spoils one at a time. The gateway
- * keeps its default timeouts, so the run takes some minutes.
+ * For each service in turn, starts a gateway that reaches it through a relay, and runs an {@link
+ * OutageDrill}. The gateway keeps its default timeouts, so each takes some minutes.
  */
 @Command(
     name = "outage",
-    description = "A slow, failing or vanished S3, catalog and state database.")
+    description = "A slow, failing or vanished S3, catalog, Trino and state database.")
 final class OutageRun implements Callable<Integer> {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
-  private static final int FLAKY_ROUNDS = 10;
-
-  /** Storage or catalog failed; state database unavailable; outcome of a commit unknown. */
-  private static final Set<String> CLEAR_ERRORS = Set.of("58030", "58L01", "40003");
+  private static final String TRINO_CATALOG =
+      """
+      CREATE CATALOG %s USING iceberg WITH (
+        "iceberg.catalog.type" = 'rest', "iceberg.rest-catalog.uri" = 'http://127.0.0.1:%d',
+        "fs.native-s3.enabled" = 'true', "s3.endpoint" = 'http://127.0.0.1:%d',
+        "s3.region" = 'us-east-1', "s3.path-style-access" = 'true',
+        "s3.aws-access-key" = 'lakegate', "s3.aws-secret-key" = 'lakegate-secret')
+      """;
+  private static final String TRINO_ENGINE =
+      """
+      engines:
+        local: {}
+        cluster: {type: trino, url: "jdbc:trino://127.0.0.1:%d", catalogs: {lake: %s}}
+      routing-rules: [{name: prefer-trino, when: {statement: select}, engines: [cluster]}]
+      """;
 
   private enum Service {
-    S3,
-    CATALOG,
-    STATE
+    S3_BEHIND_JDBC,
+    S3_BEHIND_REST,
+    JDBC,
+    REST,
+    STATE,
+    TRINO
   }
 
   @Option(names = "--minio", required = true, description = "The port of `.ci/service minio`")
@@ -50,127 +61,111 @@ final class OutageRun implements Callable<Integer> {
       description = "The port of a PostgreSQL on loopback that trusts the user postgres")
   private int postgres;
 
-  @Option(names = "--services", split = ",", description = "Default: ${DEFAULT-VALUE}")
-  private Set<Service> services = EnumSet.allOf(Service.class);
+  @Option(names = "--trino", description = "What `.ci/trino start` printed")
+  private @Nullable String trino;
 
-  private interface Step {
-    void run() throws SQLException;
-  }
+  @Option(
+      names = "--services",
+      split = ",",
+      description = "Of ${COMPLETION-CANDIDATES}. Default: all, and TRINO only with --trino")
+  private Set<Service> services = EnumSet.noneOf(Service.class);
 
   @Override
   public Integer call() throws Exception {
-    String database = "outage_" + UUID.randomUUID().toString().replace("-", "");
+    if (services.isEmpty()) {
+      services =
+          EnumSet.range(Service.S3_BEHIND_JDBC, trino == null ? Service.STATE : Service.TRINO);
+    }
+    Expect.that(trino != null || !services.contains(Service.TRINO), "TRINO needs --trino");
     try (Connection server = DriverManager.getConnection(url(postgres, "postgres"))) {
-      Ledger.execute(server, "CREATE DATABASE " + database);
-      try {
-        run(database);
-      } finally {
-        Ledger.execute(server, "DROP DATABASE " + database + " WITH (FORCE)");
+      for (Service service : services) {
+        String database = "outage_" + UUID.randomUUID().toString().replace("-", "");
+        Ledger.execute(server, "CREATE DATABASE " + database);
+        try {
+          run(service, database);
+        } finally {
+          Ledger.execute(server, "DROP DATABASE " + database + " WITH (FORCE)");
+        }
       }
     }
     System.out.println("Every error was clear and in time, nothing was lost, and service resumed");
     return 0;
   }
 
-  private void run(String database) throws Exception {
-    try (ScratchFolder folder = ScratchFolder.create();
-        Relay s3 = new Relay(minio);
-        Relay catalog = new Relay(postgres);
-        Relay state = new Relay(postgres);
+  private void run(Service service, String database) throws Exception {
+    try (JdbcCatalog direct = directCatalog(database);
+        RestCatalogServer rest = new RestCatalogServer(direct);
+        Relay relay = new Relay(port(service, rest));
+        ScratchFolder folder = ScratchFolder.create();
         GatewayProcess gateway =
             GatewayProcess.start(
-                folder.path(), 256, config(database, s3, catalog, state), List.of());
-        Connection connection = gateway.connect("Postgres")) {
-      connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
-      Ledger.execute(connection, "CREATE SCHEMA public");
-      Ledger ledger = new Ledger(connection);
-      Map<String, Step> steps =
-          new TreeMap<>(
-              Map.of(
-                  "insert", () -> ledger.insert(connection),
-                  "read", () -> ledger.check(connection),
-                  "rewrite", () -> Ledger.execute(connection, Ledger.REWRITE)));
-      for (Service service : services) {
-        Relay relay =
-            switch (service) {
-              case S3 -> s3;
-              case CATALOG -> catalog;
-              case STATE -> state;
-            };
-        for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.NONE))) {
-          // Leaves files that no cache holds yet.
-          ledger.insert(connection);
-          relay.set(fault);
-          for (int round = 0; round < (fault == Fault.FLAKY ? FLAKY_ROUNDS : 1); round++) {
-            steps.forEach((name, step) -> attempt(service + " " + fault + " " + name, step));
-          }
-          relay.set(Fault.NONE);
-          Instant mended = Instant.now();
-          for (Step step : steps.values()) {
-            awaitSuccess(step, mended.plus(PATIENCE));
-          }
-          report(service + " " + fault + " over", mended, "all three work again");
-          checkDirectly(database, ledger);
+                folder.path(), 256, config(service, database, relay.port(), rest), List.of());
+        OutageDrill drill =
+            new OutageDrill(service.name(), gateway, relay, direct, folder.path())) {
+      if (service != Service.TRINO) {
+        drill.run();
+        return;
+      }
+      try (Connection cluster = DriverManager.getConnection(trino, "loadtest", null)) {
+        Ledger.execute(cluster, TRINO_CATALOG.formatted(database, rest.port(), minio));
+        try {
+          drill.alsoOn("cluster");
+          drill.run();
+        } finally {
+          Ledger.execute(cluster, "DROP CATALOG " + database);
         }
       }
     }
   }
 
-  private static void attempt(String name, Step step) {
-    Instant start = Instant.now();
-    try {
-      step.run();
-      report(name, start, "done");
-    } catch (SQLException e) {
-      String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      report(name, start, e.getSQLState() + " " + message);
-      Expect.that(CLEAR_ERRORS.contains(e.getSQLState()), "no clear error in time");
-    }
+  private int port(Service service, RestCatalogServer rest) {
+    return switch (service) {
+      case S3_BEHIND_JDBC, S3_BEHIND_REST -> minio;
+      case JDBC, STATE -> postgres;
+      case REST -> rest.port();
+      case TRINO -> URI.create(requireNonNull(trino).substring("jdbc:".length())).getPort();
+    };
   }
 
-  private static void awaitSuccess(Step step, Instant deadline) throws InterruptedException {
-    while (true) {
-      try {
-        step.run();
-        return;
-      } catch (SQLException e) {
-        Expect.that(Instant.now().isBefore(deadline), "service did not resume: %s", e);
-        Thread.sleep(500);
-      }
-    }
-  }
-
-  private static void report(String what, Instant start, String outcome) {
-    System.out.printf(
-        "%-24s %5.1f s  %s%n",
-        what, (double) Duration.between(start, Instant.now()).toMillis() / 1000, outcome);
-  }
-
-  private void checkDirectly(String database, Ledger ledger) throws IOException {
-    Map<String, String> properties = new HashMap<>(catalogProperties(database, minio, postgres));
+  private JdbcCatalog directCatalog(String database) {
+    Map<String, String> properties =
+        new HashMap<>(properties(url(postgres, database), database, minio));
     properties.put("io-impl", RoutingFileIO.class.getName());
-    try (JdbcCatalog catalog = new JdbcCatalog()) {
-      catalog.initialize("lake", properties);
-      ledger.check(catalog.loadTable(Ledger.TABLE));
-    }
+    JdbcCatalog catalog = new JdbcCatalog();
+    catalog.initialize("lake", properties);
+    return catalog;
   }
 
-  private static String config(String database, Relay s3, Relay catalog, Relay state) {
-    return """
-        state: {url: "jdbc:postgresql://127.0.0.1:%d/%s", user: postgres}
-        catalogs: {lake: {type: jdbc, properties: {%s}}}
-        """
+  private String config(Service service, String database, int relay, RestCatalogServer rest) {
+    String jdbcUrl = url(postgres, database);
+    String restUrl = "http://127.0.0.1:" + rest.port();
+    return switch (service) {
+      case S3_BEHIND_JDBC -> catalog("jdbc", properties(jdbcUrl, database, relay));
+      case S3_BEHIND_REST -> catalog("rest", properties(restUrl, database, relay));
+      case JDBC -> catalog("jdbc", properties(url(relay, database), database, minio));
+      case REST -> catalog("rest", properties("http://127.0.0.1:" + relay, database, minio));
+      case STATE ->
+          catalog("jdbc", properties(jdbcUrl, database, minio))
+              + "state: {url: \"jdbc:postgresql://127.0.0.1:%d/%s\", user: postgres}%n"
+                  .formatted(relay, database);
+      case TRINO ->
+          catalog("rest", properties(restUrl, database, minio))
+              + TRINO_ENGINE.formatted(relay, database);
+    };
+  }
+
+  private static String catalog(String type, Map<String, String> properties) {
+    return "catalogs: {lake: {type: %s, properties: {%s}}}%n"
         .formatted(
-            state.port(),
-            database,
-            catalogProperties(database, s3.port(), catalog.port()).entrySet().stream()
+            type,
+            properties.entrySet().stream()
                 .map(entry -> entry.getKey() + ": \"" + entry.getValue() + "\"")
                 .collect(Collectors.joining(", ")));
   }
 
-  private static Map<String, String> catalogProperties(String database, int s3, int catalog) {
+  private static Map<String, String> properties(String uri, String database, int s3) {
     return Map.of(
-        "uri", url(catalog, database),
+        "uri", uri,
         "warehouse", "s3://lake/" + database,
         "s3.endpoint", "http://127.0.0.1:" + s3,
         "s3.path-style-access", "true",

@@ -9,19 +9,24 @@ final class ResidentMemory {
   private ResidentMemory() {}
 
   static long now() throws IOException {
-    return bytes("VmRSS:");
+    return of(ProcessHandle.current().pid());
+  }
+
+  /** The same for another process. */
+  static long of(long pid) throws IOException {
+    return bytes(pid, "VmRSS:");
   }
 
   static long peak() throws IOException {
-    return bytes("VmHWM:");
+    return bytes(ProcessHandle.current().pid(), "VmHWM:");
   }
 
   static void resetPeak() throws IOException {
     Files.writeString(Path.of("/proc/self/clear_refs"), "5");
   }
 
-  private static long bytes(String label) throws IOException {
-    return Files.readAllLines(Path.of("/proc/self/status")).stream()
+  private static long bytes(long pid, String label) throws IOException {
+    return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
         .filter(line -> line.startsWith(label))
         .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
         .sum();

@@ -126,8 +126,7 @@ final class Keepers {
     List<TableName> names = new ArrayList<>();
     for (String catalog : lake.catalogs()) {
       try {
-        Set<TableName> found = new LinkedHashSet<>();
-        lake.schemas(catalog).forEach(schema -> found.addAll(lake.tables(schema)));
+        Set<TableName> found = new LinkedHashSet<>(lake.tables(catalog));
         keepers
             .keySet()
             .removeIf(

@@ -167,7 +167,7 @@ class SnapshotExpiryTest extends LedgerFixture {
         () ->
             expiry.run(
                 new Retention(Instant.now().plusSeconds(60), 1, Set.of(), false), Runnable::run),
-        "injected");
+        fate == FaultyTable.Commit.REFUSED ? "injected" : "no file was deleted");
   }
 
   @ParameterizedTest

@@ -31,6 +31,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -129,6 +130,23 @@ public final class SqlAnalyzer {
       List<@Nullable Object> values) {
     return withinStack(
         () -> analyze((ParsedSql) statement, context, Parameters.of(parameterTypes, values)));
+  }
+
+  /**
+   * What makes the statement's analysis for other values, if those cannot change its structure.
+   *
+   * @param example what {@link #analyze} has given for the values
+   */
+  public Optional<QueryTemplate> template(
+      ParsedStatement statement,
+      AnalysisContext context,
+      Analysis example,
+      List<@Nullable Object> values) {
+    try {
+      return withinStack(() -> QueryTemplate.of((ParsedSql) statement, context, example, values));
+    } catch (GatewayException needsTheValues) {
+      return Optional.empty();
+    }
   }
 
   private static Analysis analyze(

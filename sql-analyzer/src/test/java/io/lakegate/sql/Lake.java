@@ -92,6 +92,10 @@ final class Lake implements TableResolver {
     return analyzer.analyze(parse(sql), context(), types, values);
   }
 
+  Optional<QueryTemplate> template(String sql, List<DataType> types, List<Object> values) {
+    return analyzer.template(parse(sql), context(), analyze(sql, types, values), values);
+  }
+
   Analysis describe(String sql, DataType... declared) {
     return analyzer.describe(parse(sql), context(), List.of(declared));
   }
@@ -105,7 +109,7 @@ final class Lake implements TableResolver {
     return renderable.render(dialect).fill(scan -> "scan" + scan);
   }
 
-  private AnalysisContext context() {
+  AnalysisContext context() {
     return new AnalysisContext(
         this,
         "ana",

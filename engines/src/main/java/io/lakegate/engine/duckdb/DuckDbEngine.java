@@ -8,24 +8,20 @@ import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.type.Column;
-import io.lakegate.api.type.DataType;
-import io.lakegate.api.type.TypeKind;
 import io.lakegate.engine.Engine;
 import io.lakegate.lake.WriteTarget;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
-import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.scan.FileScan;
-import io.lakegate.lake.type.SqlTypes;
 import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.WriteOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.iceberg.DataFile;
@@ -68,8 +64,19 @@ public final class DuckDbEngine implements Engine {
   public ResultStream query(EngineQuery query, Cancellation cancellation) {
     DuckDbSession session = database.session(cancellation);
     try {
-      String sql = inResultTypes(complete(query, session), query.columns());
-      return DuckDbResult.open(session, sql, query.columns(), allocator, leavesNoTables(query));
+      String sql = complete(query, session);
+      List<Column> columns = query.columns();
+      Function<String, DuckDbResult> start =
+          text -> DuckDbResult.open(session, text, columns, allocator, leavesNoTables(query));
+      if (ResultTypes.areSimple(columns)) {
+        DuckDbResult result = start.apply(sql);
+        if (ResultTypes.match(columns, result.batch().getSchema())) {
+          return result;
+        }
+
+        result.abandon();
+      }
+      return start.apply(ResultTypes.cast(sql, columns));
     } catch (RuntimeException | Error e) {
       session.close();
       throw e;
@@ -96,35 +103,21 @@ public final class DuckDbEngine implements Engine {
     Map<Integer, String> relations = new HashMap<>();
     return query
         .sql()
-        .fill(
-            index ->
-                relations.computeIfAbsent(
-                    index,
-                    key ->
-                        query.plans().get(key) instanceof RowScan rows
-                            ? RowLoader.load(session, "lakegate_rows_" + key, rows, allocator)
-                            : ReaderSql.relation(session, (FileScan) query.plans().get(key))));
+        .fill(index -> relations.computeIfAbsent(index, key -> relation(query, key, session)));
+  }
+
+  private String relation(EngineQuery query, int index, DuckDbSession session) {
+    ScanPlan plan = query.plans().get(index);
+    if (plan instanceof RowScan rows) {
+      return RowLoader.load(session, "lakegate_rows_" + index, rows, allocator);
+    }
+    return query.sql().scans().size() == 1
+        ? ReaderSql.onlyRelation(session, (FileScan) plan)
+        : ReaderSql.relation(session, (FileScan) plan);
   }
 
   private static boolean leavesNoTables(EngineQuery query) {
     return query.plans().stream().noneMatch(RowScan.class::isInstance);
-  }
-
-  /** Encoders trust the Arrow types, so they are fixed here whatever DuckDB made of the SQL. */
-  private static String inResultTypes(String sql, List<Column> columns) {
-    StringJoiner select = new StringJoiner(", ").setEmptyValue("1");
-    for (int i = 0; i < columns.size(); i++) {
-      DataType type = columns.get(i).type();
-      String column = "c" + (i + 1);
-      select.add(
-          canBeNamed(type) ? "CAST(" + column + " AS " + DuckDbSql.resultType(type) + ")" : column);
-    }
-    return "SELECT " + select + " FROM (" + sql + ")";
-  }
-
-  private static boolean canBeNamed(DataType type) {
-    return (!type.is(TypeKind.STRUCT) || SqlTypes.hasDistinctNames(type.fields()))
-        && type.fields().stream().allMatch(field -> canBeNamed(field.type()));
   }
 
   @Override

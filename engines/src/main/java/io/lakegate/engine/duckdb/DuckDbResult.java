@@ -104,12 +104,17 @@ final class DuckDbResult implements ResultStream {
         : root;
   }
 
+  /** Drops the rows, and gives the session back to the caller. */
+  void abandon() {
+    closed = true;
+    closeQuietly(reader);
+    closeQuietly(statement);
+  }
+
   @Override
   public void close() {
     if (!closed) {
-      closed = true;
-      closeQuietly(reader);
-      closeQuietly(statement);
+      abandon();
       // Otherwise the connection is closed, which is what ends an unfinished query.
       if (exhausted && reusable) {
         session.markClean();

@@ -27,8 +27,9 @@ final class HostFunctions {
           .withParameter(String.class)
           .withVarArgs(text)
           .withReturnType(String.class)
-          .withVarArgsFunction(arguments -> call(host, arguments))
+          .withVectorizedFunction(BatchLimit.counting(arguments -> call(host, arguments)))
           .register(session.connection());
+      BatchLimit.register(session.connection());
     } catch (SQLException e) {
       throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
     }

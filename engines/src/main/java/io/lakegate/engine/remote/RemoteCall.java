@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.Waits;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -59,9 +60,7 @@ final class RemoteCall implements AutoCloseable {
     } catch (ExecutionException e) {
       throw (GatewayException) requireNonNull(e.getCause());
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      GatewayException why =
-          new GatewayException(ErrorCode.QUERY_CANCELED, "the statement was interrupted");
+      GatewayException why = Waits.interrupted(e);
       stop(why);
       throw why;
     }

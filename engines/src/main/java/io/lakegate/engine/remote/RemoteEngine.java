@@ -238,7 +238,7 @@ public final class RemoteEngine implements Engine {
       GatewayException error, TableName table, Optional<String> before) {
     boolean stopped =
         error.code() == ErrorCode.QUERY_CANCELED || error.code() == ErrorCode.SHUTTING_DOWN;
-    if (stopped && before.equals(metadata(table).map(TableMetadata::metadataFileLocation))) {
+    if (stopped && isStillAt(before, table)) {
       return error.withHint(
           "The table is unchanged so far. A commit that the engine had begun may still complete.");
     } else if (stopped
@@ -250,6 +250,14 @@ public final class RemoteEngine implements Engine {
           .withHint("Look at the table's snapshots before running the statement again.");
     }
     return error;
+  }
+
+  private boolean isStillAt(Optional<String> metadataFile, TableName table) {
+    try {
+      return metadataFile.equals(metadata(table).map(TableMetadata::metadataFileLocation));
+    } catch (GatewayException catalogIsDown) {
+      return false;
+    }
   }
 
   @Override

@@ -10,26 +10,32 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.QueryTemplate;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.sql.Statement;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Spares a repeated query its parsing, analysis and rendering. An analysis is a function of the
  * statement, its parameters' values and what it asks of its context, so it is used again only if
- * the new context gives the same answers. Thread-safe.
+ * the new context gives the same answers. A {@link QueryTemplate} serves all values. Thread-safe.
  */
 public final class StatementCache {
-  /** Of each of the two caches. A tree takes up to about a hundred bytes for each character. */
+  /** Of each cache. A tree takes up to about a hundred bytes for each character. */
   private static final int MAX_CHARS = 200_000;
 
   private static final int MAX_CHARS_OF_ONE = 20_000;
   private static final int CHARS_PER_ENTRY = 50;
+
+  private static final Generic NEVER_GENERIC =
+      new Generic(Optional.empty(), new ContextReads.Answers(List.of()));
 
   private final SqlAnalyzer analyzer;
   private final Cache<String, List<ParsedStatement>> scripts =
@@ -45,8 +51,26 @@ public final class StatementCache {
           .weigher((Key key, Kept kept) -> kept.chars())
           .build();
 
+  private final Cache<Key, Generic> templates =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_CHARS)
+          .weigher((Key key, Generic generic) -> key.statementChars())
+          .build();
+
   private record Key(
-      Same statement, List<DataType> types, List<@Nullable Object> values, List<?> session) {}
+      Same statement, List<DataType> types, List<@Nullable Object> values, List<?> session) {
+    Key with(List<@Nullable Object> others) {
+      return new Key(statement, types, new ArrayList<>(others), session);
+    }
+
+    int statementChars() {
+      return CHARS_PER_ENTRY + statement.statement().sql().length();
+    }
+  }
+
+  /** What holds for all values. There is no template for a statement that allows none. */
+  private record Generic(Optional<QueryTemplate> template, ContextReads.Answers answers) {}
 
   private record Kept(Analysis analysis, ContextReads.Answers answers, int chars) {}
 
@@ -100,21 +124,41 @@ public final class StatementCache {
       AnalysisContext context,
       List<DataType> types,
       List<@Nullable Object> values) {
-    if (!values.stream().allMatch(StatementCache::isImmutable)) {
-      return analyzer.analyze(statement, context, types, values);
-    }
     Key key =
         new Key(
-            new Same(statement),
-            List.copyOf(types),
-            new ArrayList<>(values),
-            ContextReads.constants(context));
+            new Same(statement), List.copyOf(types), List.of(), ContextReads.constants(context));
+    if (values.isEmpty()
+        || values.stream().anyMatch(Objects::isNull)
+        || key.statementChars() > MAX_CHARS_OF_ONE) {
+      return withValues(key.with(values), context);
+    }
+    Generic generic = templates.getIfPresent(key);
+    if (generic != null && generic.answers().holdIn(context)) {
+      return generic
+          .template()
+          .flatMap(template -> template.with(context, values))
+          .orElseGet(() -> withValues(key.with(values), context));
+    }
+    Analysis analysis = analyzer.analyze(statement, context, types, values);
+    ContextReads reads = new ContextReads(context);
+    Optional<QueryTemplate> template =
+        analyzer.template(statement, reads.watched(), analysis, values);
+    templates.put(
+        key, reads.answers().map(answers -> new Generic(template, answers)).orElse(NEVER_GENERIC));
+    return analysis;
+  }
+
+  private Analysis withValues(Key key, AnalysisContext context) {
+    ParsedStatement statement = key.statement().statement();
+    if (!key.values().stream().allMatch(StatementCache::isImmutable)) {
+      return analyzer.analyze(statement, context, key.types(), key.values());
+    }
     Kept kept = analyses.getIfPresent(key);
     if (kept != null && kept.answers().holdIn(context)) {
       return kept.analysis();
     }
     ContextReads reads = new ContextReads(context);
-    Analysis analysis = analyzer.analyze(statement, reads.watched(), types, values);
+    Analysis analysis = analyzer.analyze(statement, reads.watched(), key.types(), key.values());
     return reads.answers().map(answers -> keep(key, analysis, answers)).orElse(analysis);
   }
 
@@ -144,8 +188,7 @@ public final class StatementCache {
             analysis.parameterTypes(),
             analysis.filterMayFail());
     long chars =
-        CHARS_PER_ENTRY
-            + key.statement().statement().sql().length()
+        key.statementChars()
             + key.values().stream().mapToLong(value -> String.valueOf(value).length()).sum()
             + sql.fragments().stream().mapToLong(String::length).sum();
     if (chars <= MAX_CHARS_OF_ONE) {

@@ -323,6 +323,6 @@ final class QueryRecord {
     if (filter instanceof ScanFilter.Or or) {
       return or.terms().stream().mapToInt(QueryRecord::values).sum();
     }
-    return filter instanceof ScanFilter.In in ? in.values().size() : 1;
+    return ((ScanFilter.OnColumn) filter).weight();
   }
 }

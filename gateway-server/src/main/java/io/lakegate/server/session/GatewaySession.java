@@ -83,7 +83,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
     if (statement instanceof NativeStatement text) {
       return runner.prepareNative(text, declaredTypes);
     }
-    Analysis analysis = pipeline.describe(this, statement, declaredTypes);
+    Analysis analysis = runner.describe(statement, declaredTypes);
     return new PreparedQuery(statement, analysis.parameterTypes(), columns(analysis));
   }
 

@@ -1,6 +1,7 @@
 package io.lakegate.server.session;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.lake.catalog.Waits;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -29,12 +30,12 @@ final class RunningStatement {
   /** Does a piece of the statement's work against its time limit. */
   <T> T work(Supplier<T> piece) {
     if (!limited) {
-      return piece.get();
+      return Waits.during(cancellation, piece);
     }
     long start = System.nanoTime();
     ScheduledFuture<?> alarm = timer.schedule(this::timeOut, nanosLeft, TimeUnit.NANOSECONDS);
     try {
-      return piece.get();
+      return Waits.during(cancellation, piece);
     } finally {
       alarm.cancel(false);
       nanosLeft -= System.nanoTime() - start;

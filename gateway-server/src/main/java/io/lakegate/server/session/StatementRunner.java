@@ -14,6 +14,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.server.approval.ApprovalNeeded;
 import io.lakegate.server.pipeline.NativeStatement;
 import io.lakegate.server.pipeline.QueryPipeline;
+import io.lakegate.sql.Analysis;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -47,6 +48,13 @@ final class StatementRunner {
     this.pipeline = shared.pipeline();
     this.transaction = transaction;
     this.activity = activity;
+  }
+
+  /**
+   * Finding the tables can wait for a catalog, so this too has a time limit and can be cancelled.
+   */
+  Analysis describe(ParsedStatement statement, List<DataType> declaredTypes) {
+    return begin().work(() -> pipeline.describe(session, statement, declaredTypes));
   }
 
   PreparedQuery prepareNative(NativeStatement text, List<DataType> declaredTypes) {

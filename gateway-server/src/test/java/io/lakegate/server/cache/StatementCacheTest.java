@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever changes between two runs, a kept analysis must equal a new one. */
 class StatementCacheTest implements TableResolver {
-  private static final TableSchema STORED = schema(DataType.INTEGER);
+  private static final TableSchema STORED = schema(DataType.BIGINT);
 
   private final SqlAnalyzer analyzer = new SqlAnalyzer();
   private final StatementCache cache = new StatementCache(analyzer);
@@ -45,7 +45,8 @@ class StatementCacheTest implements TableResolver {
 
   @Test
   void repeatedQueryIsAnalyzedOnce() {
-    String sql = "SELECT n FROM t WHERE n = $1 AND current_user = 'ana' AND at > '2024-01-01'";
+    String sql = "SELECT n FROM t WHERE n + 1 = $1 AND current_user = 'ana' AND at > '2024-01-01'";
+    cached(sql);
     Analysis first = cached(sql);
     now = now.plusSeconds(1);
 
@@ -59,6 +60,8 @@ class StatementCacheTest implements TableResolver {
   @ValueSource(
       strings = {
         "SELECT * FROM t WHERE n = $1",
+        "SELECT n, now() FROM t WHERE n = $1",
+        "SELECT n, current_setting('app.tag') FROM t WHERE n = $1 AND at > '2024-01-01'",
         "SELECT n, now() FROM t",
         "SELECT n FROM t WHERE at > 'today'",
         "SELECT n, '{yesterday}'::date[] FROM t",
@@ -80,7 +83,8 @@ class StatementCacheTest implements TableResolver {
             () -> setting = "b",
             () -> user = "bob",
             () -> bySchema.put("public", masked),
-            () -> bySchema.put("public", schema(DataType.BIGINT)),
+            () -> bySchema.put("public", schema(DataType.INTEGER)),
+            () -> parameter = 1L << 40,
             () -> bySchema.put("first", STORED));
     for (Runnable change : changes) {
       change.run();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.Waits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -182,7 +183,7 @@ public final class FileCache {
       try {
         wait(POLL_MILLIS);
       } catch (InterruptedException e) {
-        throw Parallel.interrupted(e);
+        throw Waits.interrupted(e);
       }
     }
     List<Entry> reserved = new ArrayList<>();

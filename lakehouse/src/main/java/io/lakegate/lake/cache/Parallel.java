@@ -1,14 +1,8 @@
 package io.lakegate.lake.cache;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.Waits;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
@@ -17,14 +11,6 @@ import java.util.function.Consumer;
  */
 public final class Parallel {
   private static final int WORKERS = 8;
-  private static final long POLL_MILLIS = 50;
-  private static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "lake-files");
-            thread.setDaemon(true);
-            return thread;
-          });
 
   private Parallel() {}
 
@@ -34,11 +20,14 @@ public final class Parallel {
    * @param stop throws once the caller should give up
    */
   public static <T> void forEach(List<T> items, Runnable stop, Consumer<T> action) {
+    if (items.isEmpty()) {
+      return;
+    }
     AtomicInteger next = new AtomicInteger();
     AtomicInteger left = new AtomicInteger(items.size());
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     for (int worker = 0; worker < Math.min(WORKERS, items.size()); worker++) {
-      THREADS.execute(
+      Waits.start(
           () -> {
             try {
               for (int i = next.getAndIncrement();
@@ -55,30 +44,14 @@ public final class Parallel {
           });
     }
     try {
-      while (!items.isEmpty() && !await(done)) {
-        stop.run();
-      }
+      Waits.await(
+          done,
+          () -> {
+            stop.run();
+            Waits.throwIfCancelled();
+          });
     } finally {
       done.complete(false);
     }
-  }
-
-  private static boolean await(CompletableFuture<Boolean> done) {
-    try {
-      return done.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-    } catch (TimeoutException e) {
-      return false;
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException failure
-          ? failure
-          : new IllegalStateException(e);
-    } catch (InterruptedException e) {
-      throw interrupted(e);
-    }
-  }
-
-  static GatewayException interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return new GatewayException(ErrorCode.QUERY_CANCELED, "the statement was interrupted", cause);
   }
 }

@@ -60,6 +60,7 @@ public enum CatalogType {
             "remove the property \"" + key + "\": the catalog's own type key chooses its kind");
       }
     }
+    TimeLimit.of(given);
     Map<String, String> properties = new HashMap<>();
     properties.put(CatalogProperties.FILE_IO_IMPL, RoutingFileIO.class.getName());
     // Otherwise a table that is dropped and made again shares a folder with the old one's files.
@@ -67,7 +68,8 @@ public enum CatalogType {
     // With Iceberg's waits, made for batch jobs, a write to a store that is down hangs for minutes.
     properties.put("s3.retry.min-wait-ms", "200");
     properties.put("s3.retry.max-wait-ms", "2000");
-    properties.put("http-client.apache.socket-timeout-ms", "10000");
+    properties.put("s3.retry.num-retries", "3");
+    properties.put("http-client.apache.socket-timeout-ms", "5000");
     if (this == JDBC
         && given.getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:postgresql:")) {
       // The driver would wait for ever on a connection that has gone silent.

@@ -9,7 +9,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
@@ -32,6 +35,7 @@ public final class ExternalCatalog implements LakeCatalog {
 
   private final CatalogConfig.External config;
   private final InstantSource clock;
+  private final TimeLimit limit;
   private volatile @Nullable Catalog connected;
   private volatile boolean closed;
   private @Nullable Failure failure;
@@ -39,6 +43,7 @@ public final class ExternalCatalog implements LakeCatalog {
   public ExternalCatalog(CatalogConfig.External config, InstantSource clock) {
     this.config = config;
     this.clock = clock;
+    this.limit = TimeLimit.of(config.properties());
   }
 
   /** Connects in the background, so that a wrong setting shows in the log at start-up. */
@@ -115,6 +120,28 @@ public final class ExternalCatalog implements LakeCatalog {
     return (SupportsNamespaces) tables();
   }
 
+  @Override
+  public <T> T read(Supplier<T> call) {
+    return limit.read(call);
+  }
+
+  @Override
+  public <T> T change(Supplier<T> call) {
+    return limit.change(call);
+  }
+
+  @Override
+  public <T extends @Nullable Object> T cancellable(Supplier<T> reads) {
+    return Waits.cancellable(reads);
+  }
+
+  @Override
+  public Optional<BaseTable> load(TableName name) {
+    return read(() -> LakeCatalog.super.load(name))
+        .map(
+            table -> new BaseTable(new LimitedOperations(table.operations(), limit), table.name()));
+  }
+
   /** Local files elsewhere are read through the file cache. */
   @Override
   public List<Path> localFolders() {
@@ -147,7 +174,8 @@ public final class ExternalCatalog implements LakeCatalog {
   /** Other tables may share the files. S3 Tables owns them, and drops a table only with them. */
   @Override
   public boolean drop(TableName name) {
-    return tables().dropTable(LakeCatalog.identifier(name), config.type() == CatalogType.S3TABLES);
+    boolean purge = config.type() == CatalogType.S3TABLES;
+    return change(() -> tables().dropTable(LakeCatalog.identifier(name), purge));
   }
 
   @Override

@@ -4,12 +4,15 @@ import io.lakegate.api.table.TableName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
 
 /** An Iceberg catalog, with the decisions that differ from one kind of catalog to the next. */
 public interface LakeCatalog extends AutoCloseable {
@@ -29,6 +32,25 @@ public interface LakeCatalog extends AutoCloseable {
   /** Whether a table can be written to before it appears. */
   default boolean canStageCreation() {
     return true;
+  }
+
+  /** Makes one call that changes nothing, within the catalog's time limit if it has one. */
+  default <T> T read(Supplier<T> call) {
+    return call.get();
+  }
+
+  /**
+   * Makes one change.
+   *
+   * @throws CommitStateUnknownException if it outlasts the catalog's time limit
+   */
+  default <T> T change(Supplier<T> call) {
+    return call.get();
+  }
+
+  /** Makes reads that a cancelled statement need not wait for. See {@link Waits}. */
+  default <T extends @Nullable Object> T cancellable(Supplier<T> reads) {
+    return reads.get();
   }
 
   /** Removes a table, and perhaps the files that are its alone. False if there was none. */

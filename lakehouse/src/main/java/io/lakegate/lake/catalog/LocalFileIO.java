@@ -21,6 +21,7 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Files on this machine's disk. A file is durable once its stream is closed. */
@@ -116,7 +117,7 @@ final class LocalFileIO implements SupportsPrefixOperations {
     }
 
     @Override
-    public org.apache.iceberg.io.SeekableInputStream newStream() {
+    public SeekableInputStream newStream() {
       return file.newStream();
     }
 

@@ -36,9 +36,9 @@ final class RemoteErrors {
                   || code.contains("AccessDenied")
               ? denied(code, failure)
               : error("answered with an error" + code, failure));
-    } else if (cause instanceof SocketException
-        || cause instanceof SocketTimeoutException
-        || cause instanceof UnknownHostException) {
+    } else if (cause instanceof SocketTimeoutException) {
+      return Optional.of(error("did not answer in time", failure));
+    } else if (cause instanceof SocketException || cause instanceof UnknownHostException) {
       return Optional.of(error("cannot be reached", failure));
     } else if (cause instanceof BadRequestException) {
       return Optional.of(

@@ -2,6 +2,7 @@ package io.lakegate.lake.catalog;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -77,8 +78,11 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
 
   private FileIO open(Store store) {
     try {
-      return CatalogUtil.loadFileIO(
-          Class.forName(store.implementation).getName(), properties, null, credentials);
+      return new RemoteStore(
+          (DelegateFileIO)
+              CatalogUtil.loadFileIO(
+                  Class.forName(store.implementation).getName(), properties, null, credentials),
+          InstantSource.system());
     } catch (ClassNotFoundException | LinkageError e) {
       throw new GatewayException(
               ErrorCode.FEATURE_NOT_SUPPORTED,
@@ -92,7 +96,12 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
 
   @Override
   public InputFile newInputFile(String location) {
-    return route(location).newInputFile(location);
+    try {
+      return route(location).newInputFile(location);
+    } catch (RuntimeException unsupported) {
+      TimeLimit.failRead(unsupported);
+      throw unsupported;
+    }
   }
 
   @Override

@@ -3,10 +3,12 @@ package io.lakegate.lake.catalog;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NotFoundException;
 
 /** Turns failures of catalogs and disks into errors for clients, which name no path. */
@@ -22,6 +24,20 @@ public final class StorageErrors {
   }
 
   public static GatewayException translate(RuntimeException failure) {
+    return failure instanceof CommitStateUnknownException
+        ? new GatewayException(
+            ErrorCode.COMMIT_STATE_UNKNOWN,
+            "the change may or may not have happened: " + reason(failure),
+            failure)
+        : classify(failure);
+  }
+
+  /** What lies behind a failure, in words that are fit for a client. */
+  public static String reason(RuntimeException failure) {
+    return classify(failure).getMessage();
+  }
+
+  private static GatewayException classify(RuntimeException failure) {
     ErrorCode code = ErrorCode.INTERNAL_ERROR;
     String message = "the lake could not do this; the server's log has the cause";
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -44,6 +60,15 @@ public final class StorageErrors {
       }
     }
     return new GatewayException(code, message, failure);
+  }
+
+  public static boolean isTimeout(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SocketTimeoutException) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static boolean isDiskFull(String message) {

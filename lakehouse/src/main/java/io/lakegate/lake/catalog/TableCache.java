@@ -58,10 +58,14 @@ public final class TableCache {
       // it.
       long asked = System.nanoTime();
       entry =
-          entries
-              .asMap()
-              .compute(
-                  name, (key, old) -> unlessFailedSince(asked, key, () -> renewed(key, old, now)));
+          catalog.cancellable(
+              () ->
+                  entries
+                      .asMap()
+                      .compute(
+                          name,
+                          (key, old) ->
+                              unlessFailedSince(asked, key, () -> renewed(key, old, now))));
     }
     return Optional.ofNullable(entry).map(Entry::state);
   }

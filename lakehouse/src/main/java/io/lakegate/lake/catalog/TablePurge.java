@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
@@ -48,7 +49,7 @@ final class TablePurge {
       for (ManifestFile manifest : snapshot.allManifests(table.io())) {
         if (locations.add(manifest.path())) {
           try (ManifestReader<? extends ContentFile<?>> files =
-              manifest.content() == org.apache.iceberg.ManifestContent.DATA
+              manifest.content() == ManifestContent.DATA
                   ? ManifestFiles.read(manifest, table.io(), table.specs())
                   : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
             files.forEach(file -> locations.add(file.location()));

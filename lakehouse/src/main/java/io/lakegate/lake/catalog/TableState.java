@@ -7,10 +7,13 @@ import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.lake.type.SqlTypes;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -26,6 +29,7 @@ public final class TableState {
   private final TableMetadata metadata;
   private final FileIO io;
   private final Map<Integer, TableSchema> schemas = new ConcurrentHashMap<>();
+  private final Map<Long, List<ManifestFile>> manifests = new ConcurrentHashMap<>();
 
   TableState(TableName name, TableMetadata metadata, FileIO io) {
     this.name = name;
@@ -47,7 +51,23 @@ public final class TableState {
 
   /** Iceberg's table UUID; for a format 1 table that has none, the location. */
   public String id() {
-    return Objects.requireNonNullElse(metadata.uuid(), metadata.location());
+    return idOf(metadata);
+  }
+
+  public static String idOf(TableMetadata table) {
+    return Objects.requireNonNullElse(table.uuid(), table.location());
+  }
+
+  /** A snapshot's manifests, newest first. */
+  public List<ManifestFile> manifests(Snapshot snapshot) {
+    List<ManifestFile> known = manifests.get(snapshot.snapshotId());
+    if (known != null) {
+      return known;
+    }
+    // A snapshot reads and keeps its manifest list on first use, without any locking of its own.
+    Supplier<List<ManifestFile>> read =
+        () -> manifests.computeIfAbsent(snapshot.snapshotId(), id -> snapshot.allManifests(io));
+    return LocalFiles.isRemote(metadata.location()) ? Waits.cancellable(read) : read.get();
   }
 
   /** A read-only table that stays at this state. */

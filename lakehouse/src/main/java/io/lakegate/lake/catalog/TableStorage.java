@@ -12,9 +12,13 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The {@code FileIO} of every table that the lake hands out: its own, joined to the file cache. */
 public final class TableStorage implements DelegateFileIO {
+  private static final Logger LOG = LoggerFactory.getLogger(TableStorage.class);
+
   private final String catalog;
   private final Supplier<FileIO> files;
   private final FileCache cache;
@@ -36,6 +40,15 @@ public final class TableStorage implements DelegateFileIO {
     }
     throw new IllegalArgumentException(
         "Only a table loaded through the lakehouse has a file cache");
+  }
+
+  /** Deletes a file that no commit refers to. A failure is left to orphan removal. */
+  public static void discard(FileIO io, String location) {
+    try {
+      io.deleteFile(location);
+    } catch (RuntimeException e) {
+      LOG.warn("Could not delete the uncommitted file {}: {}", location, e.toString());
+    }
   }
 
   public FileCache cache() {

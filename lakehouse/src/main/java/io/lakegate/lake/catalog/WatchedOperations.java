@@ -4,11 +4,9 @@ import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 
 /** A table's operations, with a check before each attempt to commit and a notice after it. */
-public final class WatchedOperations implements TableOperations {
-  private final TableOperations operations;
+public final class WatchedOperations extends ForwardingOperations {
   private final FileIO io;
   private final Consumer<TableMetadata> checkBase;
   private final Runnable afterAttempt;
@@ -27,8 +25,8 @@ public final class WatchedOperations implements TableOperations {
       FileIO io,
       Consumer<TableMetadata> checkBase,
       Runnable afterAttempt) {
+    super(operations);
     this.io = io;
-    this.operations = operations;
     this.checkBase = checkBase;
     this.afterAttempt = afterAttempt;
   }
@@ -44,47 +42,7 @@ public final class WatchedOperations implements TableOperations {
   }
 
   @Override
-  public TableMetadata current() {
-    return operations.current();
-  }
-
-  @Override
-  public TableMetadata refresh() {
-    return operations.refresh();
-  }
-
-  @Override
   public FileIO io() {
     return io;
-  }
-
-  @Override
-  public org.apache.iceberg.encryption.EncryptionManager encryption() {
-    return operations.encryption();
-  }
-
-  @Override
-  public String metadataFileLocation(String fileName) {
-    return operations.metadataFileLocation(fileName);
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return operations.locationProvider();
-  }
-
-  @Override
-  public TableOperations temp(TableMetadata uncommitted) {
-    return operations.temp(uncommitted);
-  }
-
-  @Override
-  public long newSnapshotId() {
-    return operations.newSnapshotId();
-  }
-
-  @Override
-  public boolean requireStrictCleanup() {
-    return operations.requireStrictCleanup();
   }
 }

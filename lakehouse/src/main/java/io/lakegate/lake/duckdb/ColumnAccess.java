@@ -31,6 +31,10 @@ record ColumnAccess(
     @Nullable Map<Integer, ParquetColumns.Flat> direct) {
   static final ColumnAccess BY_ID = new ColumnAccess(null, Set.of(), null);
 
+  ColumnAccess bySchema() {
+    return new ColumnAccess(names, fromPartition, null);
+  }
+
   /** Empty if DuckDB would misread the file, which must then be converted. */
   static Optional<ColumnAccess> of(
       ParquetColumns file, PartitionSpec spec, List<NestedField> wanted, ReadSource source) {

@@ -34,16 +34,30 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
   private static final NestedField ABSENT =
       NestedField.optional(2147483000, "absent", Types.IntegerType.get());
 
+  /** What DuckDB must know of the files to plan well. */
+  enum Use {
+    ANY,
+    /**
+     * A few rows of one table. Given a schema, DuckDB does not first sum up every row group's
+     * statistics, which takes a seventh of a lookup and helps only joins and aggregates.
+     */
+    LOOKUP
+  }
+
   /** Reads at least one file. */
   static ParquetRelation of(
       DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
-    return of(session, source, wanted, files, true);
+    return of(session, source, wanted, files, Use.ANY, true);
   }
 
   /** A query of the wanted columns alone, of which there is at least one. */
   static String columnsOnly(
-      DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
-    return of(session, source, wanted, files, false).sql();
+      DuckDbSession session,
+      ReadSource source,
+      List<NestedField> wanted,
+      List<PlannedFile> files,
+      Use use) {
+    return of(session, source, wanted, files, use, false).sql();
   }
 
   private static ParquetRelation of(
@@ -51,10 +65,12 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       ReadSource source,
       List<NestedField> wanted,
       List<PlannedFile> files,
+      Use use,
       boolean located) {
     Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups = new LinkedHashMap<>();
     for (ReadableFiles.LocalFile file : ReadableFiles.open(session, source, wanted, files)) {
-      groups.computeIfAbsent(file.access(), access -> new ArrayList<>()).add(file);
+      ColumnAccess access = use == Use.LOOKUP ? file.access().bySchema() : file.access();
+      groups.computeIfAbsent(access, first -> new ArrayList<>()).add(file);
     }
     StringJoiner sql = new StringJoiner(" UNION ALL ", "(", ")");
     List<PlannedFile> numbered = new ArrayList<>();
@@ -80,14 +96,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       if (access.fromPartition().contains(field.fieldId())) {
         select.add(partitionValues(field, files) + " AS " + alias);
       } else if (direct != null) {
-        String column = DuckDbSql.identifier(requireNonNull(direct.get(field.fieldId())).name());
-        select.add(
-            "CAST(parquet."
-                + column
-                + " AS "
-                + DuckDbSql.type(SqlTypes.stored(field))
-                + ") AS "
-                + alias);
+        select.add(ownColumn(requireNonNull(direct.get(field.fieldId())), field) + " AS " + alias);
       } else {
         select.add(alias);
         entries.add(entry(access, field, alias, SqlTypes.stored(field)));
@@ -102,7 +111,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
           .add("file_row_number AS " + POSITION);
     }
     // Given a schema, DuckDB takes every table for one row and joins them in a ruinous order. So
-    // it only gets one where the file's own columns will not do.
+    // it only gets one for a lookup, or where the file's own columns will not do.
     String layout =
         direct != null
             ? "explicit_cardinality = " + files.stream().mapToLong(file -> file.file().rows()).sum()
@@ -116,6 +125,15 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
         + ", hive_partitioning = false, can_have_nan = true, "
         + layout
         + ") parquet";
+  }
+
+  /** A cast that does nothing still takes DuckDB a fiftieth of a lookup to parse and bind. */
+  private static String ownColumn(ParquetColumns.Flat column, NestedField field) {
+    String name = "parquet." + DuckDbSql.identifier(column.name());
+    DataType wanted = SqlTypes.stored(field);
+    return wanted.equals(column.readAs())
+        ? name
+        : "CAST(" + name + " AS " + DuckDbSql.type(wanted) + ")";
   }
 
   private static String partitionValues(NestedField field, List<ReadableFiles.LocalFile> files) {

@@ -2,6 +2,7 @@ package io.lakegate.lake.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.TypeKind;
@@ -58,13 +59,24 @@ public final class ReaderSql {
 
   /** The projected columns of the planned files' rows, without those that are deleted. */
   public static String relation(DuckDbSession session, FileScan plan) {
+    return relation(session, plan, ParquetRelation.Use.ANY);
+  }
+
+  /** The same, for a query that reads nothing else. */
+  public static String onlyRelation(DuckDbSession session, FileScan plan) {
+    TableScan scan = plan.scan();
+    boolean lookup = ScanFilter.picksByEquality(scan.filter()) && scan.groupColumns().isEmpty();
+    return relation(session, plan, lookup ? ParquetRelation.Use.LOOKUP : ParquetRelation.Use.ANY);
+  }
+
+  private static String relation(DuckDbSession session, FileScan plan, ParquetRelation.Use use) {
     if (plan.isCountedByMetadata()) {
       return "(SELECT 1 AS one FROM range(" + plan.size().rows() + "))";
     }
     TableMetadata table = plan.table().metadata();
     ReadSource source = ReadSource.of(plan.table().io(), plan.schema(), table.properties());
     return new ReaderSql(session, source, table.specsById(), table.schemas())
-        .relation(plan.scan().projected(), plan.files(), plan.deletes());
+        .relation(plan.scan().projected(), plan.files(), plan.deletes(), use);
   }
 
   /**
@@ -103,10 +115,15 @@ public final class ReaderSql {
             files.stream()
                 .map(file -> new PlannedFile(file, requireNonNull(specs.get(file.specId()))))
                 .toList(),
-            new DeleteIndex(specs, DeleteFileSet.of(deletes)));
+            new DeleteIndex(specs, DeleteFileSet.of(deletes)),
+            ParquetRelation.Use.ANY);
   }
 
-  private String relation(List<TableColumn> columns, List<PlannedFile> files, DeleteIndex deletes) {
+  private String relation(
+      List<TableColumn> columns,
+      List<PlannedFile> files,
+      DeleteIndex deletes,
+      ParquetRelation.Use use) {
     Map<Integer, NestedField> wanted = new LinkedHashMap<>();
     for (TableColumn column : columns) {
       NestedField field = field(column.id());
@@ -122,7 +139,8 @@ public final class ReaderSql {
     try {
       // DuckDB takes as long to parse and bind a lookup as to run it, so each layer counts.
       if (areAsStored(columns) && !hasDeletes(files, deletes)) {
-        return ParquetRelation.columnsOnly(session, source, List.copyOf(wanted.values()), files);
+        return ParquetRelation.columnsOnly(
+            session, source, List.copyOf(wanted.values()), files, use);
       }
       EqualityDeletes equalities = new EqualityDeletes(specs, deletes, files);
       List<NestedField> known = new ArrayList<>(source.schema().columns());

@@ -1,6 +1,7 @@
 package io.lakegate.lake.scan;
 
 import com.github.benmanes.caffeine.cache.Interner;
+import io.lakegate.api.type.DataType;
 import io.lakegate.lake.catalog.ParquetFooter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +18,7 @@ import java.util.Set;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What decides how a Parquet file's columns can be found.
@@ -39,8 +41,12 @@ public record ParquetColumns(
   /** A top-level column that is known only by name. */
   public record Named(String name, boolean nested, boolean rawBinary) {}
 
-  /** A column's name and its type in the file. Files that agree on both can be read as one. */
-  public record Flat(String name, String type) {}
+  /**
+   * A column's name and its type in the file. Files that agree on both can be read as one.
+   *
+   * @param readAs the type that it has without a cast, if that is certain
+   */
+  public record Flat(String name, String type, @Nullable DataType readAs) {}
 
   /** DuckDB's own columns, which a file's column of the same name would hide. */
   private static final Set<String> VIRTUAL =
@@ -63,7 +69,9 @@ public record ParquetColumns(
       boolean numbered = columns.add(column, elements);
       distinctNames &= names.add(column.getName().toLowerCase(Locale.ROOT));
       if (column.isSetField_id() && column.getNum_children() == 0 && !isRepeated(column)) {
-        columns.flat.put(column.getField_id(), new Flat(column.getName(), typeOf(column)));
+        columns.flat.put(
+            column.getField_id(),
+            new Flat(column.getName(), typeOf(column), ParquetTypes.evident(column)));
       }
       if (!column.isSetField_id()) {
         columns.unnumbered.add(

@@ -9,12 +9,14 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.scan.Selections.Selection;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -33,6 +35,7 @@ public final class ScanPlanner {
           .weigher((ManifestKey key, ManifestIndex manifest) -> manifest.estimatedBytes())
           .build();
   private final DeleteIndexes deletes = new DeleteIndexes();
+  private final Selections selections = new Selections();
 
   public FileScan plan(TableState table, TableScan scan) {
     Schema schema = table.schema(scan.table().version());
@@ -58,7 +61,30 @@ public final class ScanPlanner {
     }
     Collections.reverse(data);
 
-    BoundsFilter bounds = BoundsFilter.of(scan.filter(), schema);
+    Selection all =
+        selections.of(
+            table,
+            scan,
+            data.stream().mapToLong(ScanPlanner::liveFiles).sum(),
+            () -> select(table, scan, data, partitions));
+    DeleteIndex index = deletes.of(table, deleteManifests);
+    List<PlannedFile> needed = enough(all.files(), index, scan.enoughRows());
+    return new FileScan(
+        scan,
+        table,
+        needed,
+        index,
+        needed.size() == all.files().size()
+            ? all.bytes()
+            : Math.round((double) all.bytes() * size(needed) / size(all.files())));
+  }
+
+  private Selection select(
+      TableState table,
+      TableScan scan,
+      List<ManifestFile> data,
+      Function<ManifestFile, PartitionFilter> partitions) {
+    BoundsFilter bounds = BoundsFilter.of(scan.filter(), table.schema(scan.table().version()));
     List<PlannedFile> files = new ArrayList<>();
     long bytes = 0;
     for (int start = 0; start < data.size(); start += MANIFESTS_AT_ONCE) {
@@ -74,16 +100,13 @@ public final class ScanPlanner {
                 .select(partitions.apply(some.get(i))::mayMatch, bounds, scan.projected(), files);
       }
     }
-    DeleteIndex index = deletes.of(table, deleteManifests);
-    List<PlannedFile> needed = enough(files, index, scan.enoughRows());
-    return new FileScan(
-        scan,
-        table,
-        needed,
-        index,
-        needed.size() == files.size()
-            ? bytes
-            : Math.round((double) bytes * size(needed) / size(files)));
+    return new Selection(files, bytes);
+  }
+
+  /** Old manifest lists do not say. */
+  private static long liveFiles(ManifestFile manifest) {
+    return (long) Objects.requireNonNullElse(manifest.addedFilesCount(), 0)
+        + Objects.requireNonNullElse(manifest.existingFilesCount(), 0);
   }
 
   /** The first files that surely hold so many rows, so that a preview fetches no more. */
@@ -112,12 +135,7 @@ public final class ScanPlanner {
           ErrorCode.FEATURE_NOT_SUPPORTED,
           "table \"" + table.name() + "\" is encrypted, which is not supported");
     }
-    List<ManifestFile> all;
-    // A snapshot reads and keeps its manifest list on first use, without any locking of its own.
-    synchronized (table) {
-      all = snapshot.allManifests(table.io());
-    }
-    return all.stream()
+    return table.manifests(snapshot).stream()
         .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
         .toList();
   }

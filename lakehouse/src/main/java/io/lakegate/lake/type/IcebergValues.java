@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -56,7 +57,7 @@ public final class IcebergValues {
     }
     return Math.addExact(
         Math.multiplyExact(instant.getEpochSecond(), 1_000_000L),
-        instant.get(java.time.temporal.ChronoField.MICRO_OF_SECOND));
+        instant.get(ChronoField.MICRO_OF_SECOND));
   }
 
   /** Copies a value out of one of Iceberg's rows, whose containers are reused. */

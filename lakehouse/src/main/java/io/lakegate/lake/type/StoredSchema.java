@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -25,7 +26,7 @@ import org.apache.iceberg.types.Types.NestedField;
 public record StoredSchema(Schema schema, Map<String, String> properties) {
   public static StoredSchema of(TableSchema columns) {
     Set<String> names = new HashSet<>();
-    var ids = new java.util.concurrent.atomic.AtomicInteger();
+    var ids = new AtomicInteger();
     List<NestedField> fields = new ArrayList<>();
     for (TableColumn column : columns.columns()) {
       if (!names.add(column.name())) {

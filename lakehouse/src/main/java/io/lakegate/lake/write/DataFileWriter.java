@@ -7,6 +7,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.ReaderSql;
@@ -34,8 +35,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.parquet.format.FileMetaData;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Writes the rows of a DuckDB query as data files of a table's current schema and partition spec.
@@ -45,7 +44,7 @@ import org.slf4j.LoggerFactory;
  * up.
  */
 public final class DataFileWriter {
-  private static final Logger LOG = LoggerFactory.getLogger(DataFileWriter.class);
+
   private static final int UPLOAD_BUFFER_BYTES = 1 << 18;
   private static final String REGROUPED = "lakegate_regrouped";
   private static final long ROW_GROUPS_PER_THREAD = 8;
@@ -116,13 +115,7 @@ public final class DataFileWriter {
 
   private void discard() {
     locations.keySet().forEach(LocalFiles::deleteQuietly);
-    for (String location : uploaded) {
-      try {
-        table.io().deleteFile(location);
-      } catch (RuntimeException e) {
-        LOG.warn("Could not delete the uncommitted file {}", location, e);
-      }
-    }
+    uploaded.forEach(location -> TableStorage.discard(table.io(), location));
   }
 
   private void writeAll(String query) throws IOException {

@@ -9,7 +9,9 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.EdgeValues;
 import io.lakegate.lake.LakeTest;
+import io.lakegate.lake.duckdb.FilterSql;
 import io.lakegate.lake.duckdb.ReaderSql;
+import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.HashMap;
@@ -18,11 +20,15 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
@@ -104,6 +110,56 @@ class PruningTest extends LakeTest {
                       + " THEN f1 END), lambda n: n IS NOT NULL)) FROM "
                       + relation));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"java", "duckdb", "identity"})
+  void aLookupReadsWhatAnyOtherQueryReads(String layout) {
+    TableName name = table(layout);
+    for (NestedField field : SCHEMA.columns().subList(1, SCHEMA.columns().size())) {
+      for (Object value : EdgeValues.BY_TYPE.get(field.type())) {
+        if (!value.toString().equals("NaN")) {
+          ScanFilter filter = new ScanFilter.Compare(field.fieldId(), Operator.EQ, sqlValue(value));
+          FileScan plan = (FileScan) lake.plan(TableRef.of(name), filter);
+          String where = " WHERE " + FilterSql.of(filter, plan.schema());
+          assertThat(lake.query("FROM " + ReaderSql.onlyRelation(lake.reader, plan) + where))
+              .as(where)
+              .isNotEmpty()
+              .isEqualTo(lake.query("FROM " + ReaderSql.relation(lake.reader, plan) + where));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aRepeatedScanOfManyFilesFollowsTheSnapshot() {
+    TableName name = lake.create(NestedField.optional(1, "id", Types.LongType.get()));
+    ScanFilter low = new ScanFilter.Compare(1, Operator.LT, 10L);
+    appendImaginaryFiles(name, 1500);
+    long first = lake.table(name).currentSnapshot().snapshotId();
+    assertThat(List.of(size(name, low).files(), size(name, low).files())).containsOnly(10L);
+    assertThat(size(name, new ScanFilter.Compare(1, Operator.LT, 11L)).files()).isEqualTo(11);
+
+    appendImaginaryFiles(name, 3);
+    assertThat(size(name, low).files()).isEqualTo(13);
+    lake.table(name).manageSnapshots().rollbackTo(first).commit();
+    assertThat(size(name, low).files()).isEqualTo(10);
+  }
+
+  /** Each holds one id, from 0. */
+  private static void appendImaginaryFiles(TableName name, int count) {
+    AppendFiles append = lake.table(name).newAppend();
+    for (long id = 0; id < count; id++) {
+      Map<Integer, ByteBuffer> bound =
+          Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), id));
+      append.appendFile(
+          DataFiles.builder(PartitionSpec.unpartitioned())
+              .withPath("file:/none/" + count + "-" + id + ".parquet")
+              .withFileSizeInBytes(100)
+              .withMetrics(new Metrics(1L, null, null, null, null, bound, bound))
+              .build());
+    }
+    append.commit();
   }
 
   @Test

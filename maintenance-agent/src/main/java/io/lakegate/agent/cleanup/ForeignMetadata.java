@@ -1,5 +1,6 @@
 package io.lakegate.agent.cleanup;
 
+import com.fasterxml.jackson.core.JacksonException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Comparator;
@@ -89,7 +90,7 @@ final class ForeignMetadata {
     } catch (NotFoundException | IllegalArgumentException e) {
       return Optional.empty();
     } catch (UncheckedIOException e) {
-      if (e.getCause() instanceof com.fasterxml.jackson.core.JacksonException) {
+      if (e.getCause() instanceof JacksonException) {
         return Optional.empty();
       }
       throw e;

@@ -1,5 +1,6 @@
 package io.lakegate.agent.cleanup;
 
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -65,7 +66,7 @@ final class Locations {
   static String fileName(String key) {
     String name = key.substring(key.lastIndexOf('/') + 1);
     try {
-      name = java.net.URLDecoder.decode(name, StandardCharsets.UTF_8);
+      name = URLDecoder.decode(name, StandardCharsets.UTF_8);
     } catch (IllegalArgumentException notEscaped) {
       name = name.replace('+', ' ');
     }

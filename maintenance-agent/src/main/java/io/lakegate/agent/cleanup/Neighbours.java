@@ -1,5 +1,7 @@
 package io.lakegate.agent.cleanup;
 
+import com.fasterxml.jackson.core.JacksonException;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Lakehouse;
@@ -8,11 +10,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +44,7 @@ public final class Neighbours {
 
   /** Refuses if the table is also registered under another name, whose history may differ. */
   void requireSoleName(TableName name, TableMetadata table) {
-    String id = Objects.requireNonNullElse(table.uuid(), table.location());
+    String id = TableState.idOf(table);
     others(name)
         .forEach(
             (other, claim) -> {
@@ -97,9 +99,23 @@ public final class Neighbours {
           .map(found -> new Claim(found.id(), Locations.folders(found.metadata())))
           .orElse(null);
     } catch (GatewayException e) {
+      if (mayPass(e)) {
+        throw Deletion.refusal(
+            "it is not known whether " + name + " shares its files: " + e.getMessage());
+      }
       // One broken table must not stop all clean-up. A listing still shows its metadata files.
       LOG.debug("The location of {} is unknown", name, e);
       return null;
     }
+  }
+
+  /** Whether the table may be whole, and only out of reach for now. */
+  private static boolean mayPass(GatewayException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof NotFoundException || cause instanceof JacksonException) {
+        return false;
+      }
+    }
+    return failure.code() == ErrorCode.IO_ERROR || failure.code() == ErrorCode.QUERY_CANCELED;
   }
 }

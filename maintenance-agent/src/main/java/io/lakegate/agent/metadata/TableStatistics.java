@@ -4,6 +4,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.compactor.CommitGuard;
+import io.lakegate.lake.catalog.TableStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.iceberg.GenericBlobMetadata;
 import org.apache.iceberg.GenericStatisticsFile;
 import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.PartitionStatsHandler;
+import org.apache.iceberg.Partitioning;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
@@ -30,14 +32,11 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Writes the statistics of one snapshot: a Puffin file of sketches, and a file on its partitions.
  */
 public final class TableStatistics {
-  private static final Logger LOG = LoggerFactory.getLogger(TableStatistics.class);
 
   /** Sketches serve an optimizer until this share of the rows has changed. */
   private static final double STALE_SHARE = 0.1;
@@ -157,7 +156,7 @@ public final class TableStatistics {
   }
 
   public boolean isPartitioned() {
-    return org.apache.iceberg.Partitioning.isPartitioned(table);
+    return Partitioning.isPartitioned(table);
   }
 
   /** Empty if the snapshot has no files. */
@@ -195,12 +194,8 @@ public final class TableStatistics {
   }
 
   private void discardUnlessLanded(CommitGuard guard, String location) {
-    try {
-      if (!guard.mayHaveLanded()) {
-        table.io().deleteFile(location);
-      }
-    } catch (RuntimeException e) {
-      LOG.warn("Could not delete the uncommitted file {}", location, e);
+    if (!guard.mayHaveLanded()) {
+      TableStorage.discard(table.io(), location);
     }
   }
 }

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -186,7 +187,7 @@ final class Arguments {
         return LocalDate.parse(text).atStartOfDay(call.zone()).toInstant();
       }
       var parsed =
-          new java.time.format.DateTimeFormatterBuilder()
+          new DateTimeFormatterBuilder()
               .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
               .appendPattern("[XXX][X]")
               .toFormatter(Locale.ROOT)

@@ -1,15 +1,14 @@
 package io.lakegate.agent.simulation;
 
+import io.lakegate.lake.catalog.ForwardingOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.encryption.EncryptionManager;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /** A table whose new data files, manifests and manifest lists all go to one folder. */
-record ScratchOperations(TableOperations table, String folder) implements TableOperations {
+final class ScratchOperations extends ForwardingOperations {
   private record Locations(String folder) implements LocationProvider {
     @Override
     public String newDataLocation(String name) {
@@ -20,6 +19,13 @@ record ScratchOperations(TableOperations table, String folder) implements TableO
     public String newDataLocation(PartitionSpec spec, StructLike partition, String name) {
       return folder + name;
     }
+  }
+
+  private final String folder;
+
+  ScratchOperations(TableOperations table, String folder) {
+    super(table);
+    this.folder = folder;
   }
 
   @Override
@@ -34,36 +40,11 @@ record ScratchOperations(TableOperations table, String folder) implements TableO
 
   @Override
   public TableOperations temp(TableMetadata uncommitted) {
-    return new ScratchOperations(table.temp(uncommitted), folder);
-  }
-
-  @Override
-  public TableMetadata current() {
-    return table.current();
-  }
-
-  @Override
-  public TableMetadata refresh() {
-    return table.refresh();
+    return new ScratchOperations(operations.temp(uncommitted), folder);
   }
 
   @Override
   public void commit(TableMetadata base, TableMetadata updated) {
-    table.commit(base, updated);
-  }
-
-  @Override
-  public FileIO io() {
-    return table.io();
-  }
-
-  @Override
-  public EncryptionManager encryption() {
-    return table.encryption();
-  }
-
-  @Override
-  public long newSnapshotId() {
-    return table.newSnapshotId();
+    operations.commit(base, updated);
   }
 }

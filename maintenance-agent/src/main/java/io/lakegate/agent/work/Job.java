@@ -11,17 +11,16 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -82,13 +81,11 @@ public final class Job {
         .load(keeper.name())
         .filter(
             table ->
-                keeper.tableId().equals(idOf(((HasTableOperations) table).operations().current())))
+                keeper
+                    .tableId()
+                    .equals(TableState.idOf(((HasTableOperations) table).operations().current())))
         .orElseThrow(
             () -> new GatewayException(ErrorCode.UNDEFINED_TABLE, "the table has been dropped"));
-  }
-
-  private static String idOf(TableMetadata table) {
-    return Objects.requireNonNullElse(table.uuid(), table.location());
   }
 
   MaintenanceEvent lastEvent() {
@@ -160,7 +157,9 @@ public final class Job {
       // A client's message leaves out paths, which are just what an operator needs.
       report.reason = "could not read or write a file: " + failure.getCause().getMessage();
     }
-    LOG.debug("Maintenance of {} failed", keeper.name(), failure);
+    (code == ErrorCode.COMMIT_STATE_UNKNOWN ? LOG.atWarn() : LOG.atDebug())
+        .setCause(failure)
+        .log("Maintenance of {} failed", keeper.name());
     if (code == ErrorCode.COMMIT_STATE_UNKNOWN) {
       record(start, report, Status.UNKNOWN);
     } else if (cancellation.isCancelled()) {

@@ -9,15 +9,15 @@ import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.api.engine.Cancellation;
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.compactor.Compactor;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.Waits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -101,25 +101,20 @@ public final class Workshop {
         cancellation.throwIfCancelled();
       }
     } catch (InterruptedException e) {
-      throw interrupted(e);
+      throw Waits.interrupted(e);
     }
   }
 
   /** Waits for some time, unless cancelled first. */
   static void pause(Duration time, Cancellation cancellation) {
-    java.util.concurrent.CountDownLatch cancelled = new java.util.concurrent.CountDownLatch(1);
+    CountDownLatch cancelled = new CountDownLatch(1);
     Cancellation.Registration registration = cancellation.onCancel(cancelled::countDown);
     try (registration) {
       if (cancelled.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
         cancellation.throwIfCancelled();
       }
     } catch (InterruptedException e) {
-      throw interrupted(e);
+      throw Waits.interrupted(e);
     }
-  }
-
-  private static GatewayException interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return new GatewayException(ErrorCode.QUERY_CANCELED, "the wait was interrupted", cause);
   }
 }

@@ -8,7 +8,17 @@ import org.jspecify.annotations.Nullable;
  * same. DuckDB offers this as {@code lakegate_call(VARCHAR, VARCHAR...)}. Thread-safe.
  */
 public interface HostFunction {
+  /**
+   * Each call must stand in {@code substr(call, 1)}. Otherwise it may write straight into an
+   * operator's memory, and if DuckDB's limit is reached there, the driver aborts the process.
+   */
   String SQL_NAME = "lakegate_call";
+
+  /**
+   * The engine's own function beside it, from {@code DOUBLE} to {@code BOOLEAN}. It takes the bytes
+   * of a value that is about to be computed, and is true unless it fails the query for too many.
+   */
+  String FITS = "lakegate_fits";
 
   /**
    * Computes one value. Values travel as text, and may be null.

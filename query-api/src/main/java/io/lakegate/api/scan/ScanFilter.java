@@ -1,5 +1,6 @@
 package io.lakegate.api.scan;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
@@ -29,6 +30,24 @@ public sealed interface ScanFilter {
   /** A condition on one top-level column. */
   sealed interface OnColumn extends ScanFilter {
     int fieldId();
+
+    /** What it takes to keep: one for each value, and more for a long one. */
+    default int weight() {
+      if (this instanceof In in) {
+        return in.values().stream().mapToInt(OnColumn::weight).sum();
+      }
+      return this instanceof Compare compare
+          ? weight(compare.value())
+          : this instanceof StartsWith start ? weight(start.prefix()) : 1;
+    }
+
+    private static int weight(Object value) {
+      int length =
+          value instanceof String text
+              ? text.length()
+              : value instanceof ByteBuffer bytes ? bytes.remaining() : 0;
+      return 1 + length / 1024;
+    }
   }
 
   record Compare(int fieldId, Operator operator, Object value) implements OnColumn {}
@@ -53,6 +72,18 @@ public sealed interface ScanFilter {
       return or(or.terms().stream().map(term -> onlyOn(term, fieldIds)).toList());
     }
     return fieldIds.test(((OnColumn) filter).fieldId()) ? filter : ALL;
+  }
+
+  /** Whether it asks for rows by some column's exact values, as a lookup does. */
+  static boolean picksByEquality(ScanFilter filter) {
+    if (filter instanceof And and) {
+      return and.terms().stream().anyMatch(ScanFilter::picksByEquality);
+    }
+    if (filter instanceof Or or) {
+      return or.terms().stream().allMatch(ScanFilter::picksByEquality);
+    }
+    return filter instanceof In
+        || (filter instanceof Compare compare && compare.operator() == Operator.EQ);
   }
 
   static ScanFilter and(List<ScanFilter> terms) {

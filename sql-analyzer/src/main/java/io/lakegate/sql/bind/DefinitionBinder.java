@@ -88,7 +88,7 @@ final class DefinitionBinder {
     List<TableColumn> columns = query == null ? declared(create.columns()) : derived(create, query);
     if (columns.isEmpty() || columns.size() > MAX_COLUMNS) {
       throw new GatewayException(
-          ErrorCode.INVALID_TABLE_DEFINITION,
+          columns.isEmpty() ? ErrorCode.INVALID_TABLE_DEFINITION : ErrorCode.LIMIT_EXCEEDED,
           "a table needs from 1 to " + MAX_COLUMNS + " columns");
     }
     requireDistinct(columns.stream().map(TableColumn::name).toList(), binding.mysql);

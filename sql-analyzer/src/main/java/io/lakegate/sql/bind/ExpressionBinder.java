@@ -130,7 +130,7 @@ final class ExpressionBinder {
       return collate(collate);
     }
     return new PredicateBinder(this)
-        .bind(syntax)
+        .bind(node)
         .or(() -> new NestedValues(this).bind(syntax))
         .orElseThrow(() -> misplaced(syntax));
   }

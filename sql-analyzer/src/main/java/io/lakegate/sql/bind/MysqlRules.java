@@ -37,7 +37,8 @@ record MysqlRules(Binding binding) implements Rules {
     } else if (syntax instanceof Syntax.Bytes bytes) {
       bound =
           new Expr.Literal(DataType.BYTEA, ByteBuffer.wrap(HexFormat.of().parseHex(bytes.hex())));
-    } else if (syntax instanceof Syntax.Numeral number && number.digits().matches(".*[eE].*")) {
+    } else if (syntax instanceof Syntax.Numeral number
+        && (number.digits().contains("e") || number.digits().contains("E"))) {
       bound =
           new Expr.Literal(
               DataType.DOUBLE, binding.conversions.parse(number.digits(), DataType.DOUBLE));

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Parameters {
   private final List<DataType> types;
   private final @Nullable List<@Nullable Object> values;
+  private final List<Expr.Parameter> placeholders = new ArrayList<>();
 
   private Parameters(List<DataType> types, @Nullable List<@Nullable Object> values) {
     this.types = new ArrayList<>(types);
@@ -41,13 +42,19 @@ public final class Parameters {
     return types.stream().map(type -> type.is(TypeKind.UNKNOWN) ? DataType.TEXT : type).toList();
   }
 
-  Expr get(int number, Conversions conversions) {
+  /** What has stood for the parameters so far: a new object for each mention. */
+  public List<Expr.Parameter> placeholders() {
+    return placeholders;
+  }
+
+  public Expr get(int number, Conversions conversions) {
     if (number > types.size()) {
       throw new GatewayException(ErrorCode.UNDEFINED_PARAMETER, "there is no parameter $" + number);
     }
     DataType type = types.get(number - 1);
     if (values == null) {
-      return new Expr.Parameter(number, type);
+      placeholders.add(new Expr.Parameter(number, type));
+      return placeholders.get(placeholders.size() - 1);
     }
     Object value = values.get(number - 1);
     if (value instanceof String text) {

@@ -31,7 +31,8 @@ final class PredicateBinder {
   }
 
   /** Empty if the construct is none of these. */
-  Optional<Expr> bind(@Nullable Syntax syntax) {
+  Optional<Expr> bind(SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
     Expr bound = null;
     if (syntax instanceof Syntax.And and) {
       bound =
@@ -42,7 +43,7 @@ final class PredicateBinder {
           Conditions.or(
               or.terms().stream().map(term -> expressions.condition(term, "OR")).toList());
     } else if (syntax instanceof Syntax.Not not) {
-      bound = not(not.operand());
+      bound = not(node, not.operand());
     } else if (syntax instanceof Syntax.Is is) {
       bound = is(is);
     } else if (syntax instanceof Syntax.DistinctFrom distinct) {
@@ -76,9 +77,13 @@ final class PredicateBinder {
     return new Expr.Scalar(query, query.columns().get(0).type());
   }
 
-  /** A row {@code IS NOT NULL} only if none of its fields is null. */
-  private Expr not(SqlNode operand) {
-    if (SyntaxNode.of(operand) instanceof Syntax.Is is
+  /**
+   * A row {@code IS NOT NULL} only if none of its fields is null. Unlike a {@code NOT} in front,
+   * that one has the position of its test.
+   */
+  private Expr not(SqlNode negation, SqlNode operand) {
+    if (SyntaxNode.position(negation) == SyntaxNode.position(operand)
+        && SyntaxNode.of(operand) instanceof Syntax.Is is
         && is.test().equals("null")
         && SyntaxNode.of(is.operand()) instanceof Syntax.Row row) {
       return Conditions.and(

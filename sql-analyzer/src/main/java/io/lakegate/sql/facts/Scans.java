@@ -71,18 +71,8 @@ public final class Scans {
     if (usage.groups() && !scans.isEmpty()) {
       return Shape.AGGREGATE;
     }
-    return scans.isEmpty() || picksByEquality(scans.get(0).filter()) ? Shape.LOOKUP : Shape.SCAN;
-  }
-
-  private static boolean picksByEquality(ScanFilter filter) {
-    if (filter instanceof ScanFilter.And and) {
-      return and.terms().stream().anyMatch(Scans::picksByEquality);
-    }
-    if (filter instanceof ScanFilter.Or or) {
-      return or.terms().stream().allMatch(Scans::picksByEquality);
-    }
-    return filter instanceof ScanFilter.In
-        || (filter instanceof ScanFilter.Compare compare
-            && compare.operator() == ScanFilter.Operator.EQ);
+    return scans.isEmpty() || ScanFilter.picksByEquality(scans.get(0).filter())
+        ? Shape.LOOKUP
+        : Shape.SCAN;
   }
 }

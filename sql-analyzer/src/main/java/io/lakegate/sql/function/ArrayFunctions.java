@@ -112,7 +112,7 @@ final class ArrayFunctions {
     table
         .scalar("array_cat(T[], T[]) T[]")
         .with(NULL_AWARE)
-        .duckdb("CASE WHEN $1 IS NOT NULL OR $2 IS NOT NULL THEN list_concat($1, $2) END")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.concatArrays(operands))
         .trino("COALESCE(concat($1, $2), $1, $2)");
     table.scalar("array_append(T[], T) T[]").with(NULL_AWARE).means("array_cat($1, array[$2])");
     table.scalar("array_prepend(T, T[]) T[]").with(NULL_AWARE).means("array_cat(array[$1], $2)");
@@ -127,11 +127,11 @@ final class ArrayFunctions {
     table
         .scalar("array_replace(T[], T, T) T[]")
         .with(NULL_AWARE)
-        .duckdb("list_transform($1, lambda e: IF(e IS DISTINCT FROM $2, e, $3))")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.replaceElements(operands))
         .trino("transform($1, e -> IF(e IS DISTINCT FROM $2, e, $3))");
     table
         .scalar("_join(text[], text) text")
-        .duckdb("list_reduce(list_filter($1, lambda e: e IS NOT NULL), lambda a, e: a || $2 || e)")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.join(operands))
         .trino("array_join($1, $2)");
     table
         .scalar("array_to_string(T[], text) text")

@@ -25,7 +25,7 @@ final class CatalogFunctions {
   static void addTo(FunctionTable table) {
     table
         .scalar("_catalog(text...) text")
-        .duckdb(HostFunction.SQL_NAME + "('" + Introspection.HOST_KEY + "', $*)");
+        .duckdb("substr(" + HostFunction.SQL_NAME + "('" + Introspection.HOST_KEY + "', $*), 1)");
     objects(table);
     absentObjects(table);
     privileges(table);

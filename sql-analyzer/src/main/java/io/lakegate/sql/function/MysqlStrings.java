@@ -178,18 +178,9 @@ final class MysqlStrings {
     }
   }
 
-  /** DuckDB's own joining of a list wants a constant delimiter. */
   private static Template duckDbFirstParts(List<Expr> operands) {
     String parts = "list_slice(string_split($1, $2), 1, greatest($3, 1))";
-    boolean constant =
-        !operands
-            .get(1)
-            .anyMatch(part -> part.children().isEmpty() && !(part instanceof Expr.Literal));
-    return new Template(
-        constant
-            ? "array_to_string(" + parts + ", $2)"
-            : "list_reduce(" + parts + ", lambda a, b: a || $2 || b)",
-        operands);
+    return new Template(Growth.joined(parts, operands.get(1)), operands);
   }
 
   private static Expr trimmed(Invocation call, boolean leading) {

@@ -189,24 +189,17 @@ final class PatternFunctions {
 
   private static Template duckDbReplace(List<Expr> operands) {
     String flags = constant(operands.get(3));
-    String template = "regexp_replace($1, $2, $3" + (flags.contains("g") ? ", 'g')" : ")");
-    if (operands.get(1) instanceof Expr.Literal && operands.get(2) instanceof Expr.Literal) {
-      Patterns.Regex regex = Patterns.regex(constant(operands.get(1)), flags);
-      return Template.of(
-          template,
-          operands.get(0),
-          Expr.Literal.of(regex.pattern()),
-          Expr.Literal.of(duckDbReplacement(constant(operands.get(2)), regex)));
+    Expr pattern = operands.get(1);
+    Expr fresh = operands.get(2);
+    if (pattern instanceof Expr.Literal && fresh instanceof Expr.Literal) {
+      Patterns.Regex regex = Patterns.regex(constant(pattern), flags);
+      pattern = Expr.Literal.of(regex.pattern());
+      fresh = Expr.Literal.of(duckDbReplacement(constant(fresh), regex));
+    } else {
+      fresh = inJava("_replacement(text, text, text) text", fresh, pattern, operands.get(3));
+      pattern = inJava("_regex(text, text) text", pattern, operands.get(3));
     }
-    return Template.of(
-        template,
-        operands.get(0),
-        inJava("_regex(text, text) text", operands.get(1), operands.get(3)),
-        inJava(
-            "_replacement(text, text, text) text",
-            operands.get(2),
-            operands.get(1),
-            operands.get(3)));
+    return Growth.replaceMatches(List.of(operands.get(0), pattern, fresh), flags.contains("g"));
   }
 
   private static Expr inJava(String signature, Expr... operands) {

@@ -7,6 +7,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.value.TextLimit;
 import io.lakegate.sql.value.TypeNames;
 import java.time.DateTimeException;
 import java.util.EnumMap;
@@ -213,6 +214,9 @@ public final class Routine {
   public @Nullable Object evaluate(Arguments arguments) {
     if (!has(Trait.NULL_AWARE) && arguments.values().stream().anyMatch(Objects::isNull)) {
       return null;
+    }
+    for (Object argument : arguments.values()) {
+      TextLimit.check(argument instanceof String text ? text.length() : 0);
     }
     try {
       Object value = requireNonNull(evaluation).of(arguments);

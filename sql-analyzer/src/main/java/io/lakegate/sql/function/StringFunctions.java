@@ -26,8 +26,15 @@ final class StringFunctions {
   }
 
   private static void combining(FunctionTable table) {
-    table.scalar("||(text, text) text").all("($1 || $2)").java(call -> call.text(0) + call.text(1));
-    table.scalar("||(bytea, bytea) bytea").all("($1 || $2)");
+    table
+        .scalar("||(text, text) text")
+        .all("($1 || $2)")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.concat(operands))
+        .java(call -> call.text(0) + call.text(1));
+    table
+        .scalar("||(bytea, bytea) bytea")
+        .all("($1 || $2)")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.concat(operands));
     table.scalar("||(text, any) text").means("$1 || $2::text");
     table.scalar("||(any, text) text").means("$1::text || $2");
     table
@@ -44,7 +51,11 @@ final class StringFunctions {
         .scalar("concat_ws(text, any...) text")
         .with(NULL_AWARE)
         .means(call -> call.call("_concat_ws", outputs(call)));
-    table.scalar("_concat_ws(text, text...) text").with(NULL_AWARE).both("concat_ws($*)");
+    table
+        .scalar("_concat_ws(text, text...) text")
+        .with(NULL_AWARE)
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.concatWithSeparator(operands))
+        .trino("concat_ws($*)");
     table.scalar("format(text, any...) text").with(NULL_AWARE).means(StringFunctions::format);
     table.scalar("format(text) text").means("_format($1)");
     table.scalar("_format(text...) text").with(NULL_AWARE).java(TextFormat::format);
@@ -266,8 +277,14 @@ final class StringFunctions {
     table.scalar("md5(text) text").all("md5($1)").trino("lower(to_hex(md5(to_utf8($1))))");
     table.scalar("md5(bytea) text").duckdb("md5($1)").trino("lower(to_hex(md5($1)))");
     table.scalar("sha256(bytea) bytea").duckdb("unhex(sha256($1))").trino("sha256($1)");
-    table.scalar("_hex(bytea) text").duckdb("lower(hex($1))").trino("lower(to_hex($1))");
-    table.scalar("_base64(bytea) text").both("to_base64($1)");
+    table
+        .scalar("_hex(bytea) text")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.encode("lower(hex(%s))", operands))
+        .trino("lower(to_hex($1))");
+    table
+        .scalar("_base64(bytea) text")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Growth.encode("to_base64(%s)", operands))
+        .trino("to_base64($1)");
     table.scalar("_unbase64(text) bytea").both("from_base64($1)");
     table.scalar("_unhex(text) bytea").both("from_hex($1)");
     table

@@ -14,7 +14,6 @@ import java.util.Map;
 /** Cuts text into tokens by PostgreSQL's rules, which differ from those of Calcite's own lexer. */
 final class Lexer {
   private static final int MAX_PARAMETER = 65_535;
-  static final int MAX_NAME_LENGTH = 1024;
 
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
   static final Map<String, Integer> KEYWORDS = keywords();
@@ -154,6 +153,7 @@ final class Lexer {
     StringBuilder word = new StringBuilder();
     for (char c = in.peek(0); Cursor.isLetter(c) || Cursor.isDigit(c) || c == '$'; c = in.peek(0)) {
       in.advance(1);
+      SqlLimits.checkName(word.length(), in);
       word.append(c >= 'A' && c <= 'Z' ? (char) (c + ('a' - 'A')) : c);
     }
     String folded = word.toString();
@@ -164,11 +164,7 @@ final class Lexer {
     if (name.isEmpty()) {
       throw in.error("zero-length delimited identifier");
     }
-    if (name.length() > MAX_NAME_LENGTH) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED, "a name is longer than " + MAX_NAME_LENGTH + " characters")
-          .at(in.markedPosition());
-    }
+    SqlLimits.checkName(name.length(), in);
     return token(kind, name);
   }
 

@@ -163,7 +163,7 @@ final class MysqlLexer {
       return bytes(digits, word.equals("x"));
     } else if (in.peek(0) == '\'' && word.equals("n")) {
       return string(false);
-    } else if (in.marked().matches("0x\\p{XDigit}+|0b[01]+")) {
+    } else if (word.startsWith("0") && in.marked().matches("0x\\p{XDigit}+|0b[01]+")) {
       return bytes(word.substring(2), word.charAt(1) == 'x');
     }
     int blanks = in.peek(0) == ' ' ? 1 : 0;
@@ -191,12 +191,7 @@ final class MysqlLexer {
     if (name.indexOf('\0') >= 0) {
       throw in.error("a name cannot hold the character NUL");
     }
-    if (name.length() > Lexer.MAX_NAME_LENGTH) {
-      throw new GatewayException(
-              ErrorCode.LIMIT_EXCEEDED,
-              "a name is longer than " + Lexer.MAX_NAME_LENGTH + " characters")
-          .at(in.markedPosition());
-    }
+    SqlLimits.checkName(name.length(), in);
     nameEnd = in.offset();
     return token(kind, name);
   }
@@ -248,7 +243,11 @@ final class MysqlLexer {
       }
       char c = in.peek(0);
       boolean escape = c == '\\' && backslashEscapes;
-      value.append(escape ? escaped(in.peek(1)) : String.valueOf(c));
+      if (escape) {
+        value.append(escaped(in.peek(1)));
+      } else {
+        value.append(c);
+      }
       in.advance(escape || c == quote ? 2 : 1);
     }
     in.advance(1);

@@ -23,6 +23,17 @@ public record SqlLimits(int length, int nesting) {
   private static final long MAX_TOKENS =
       Math.min(4_000_000, Runtime.getRuntime().maxMemory() / 1024);
 
+  private static final int MAX_NAME_LENGTH = 1024;
+
+  /** For the name that starts at the cursor's mark. */
+  static void checkName(int length, Cursor in) {
+    if (length > MAX_NAME_LENGTH) {
+      throw new GatewayException(
+              ErrorCode.LIMIT_EXCEEDED, "a name is longer than " + MAX_NAME_LENGTH + " characters")
+          .at(in.markedPosition());
+    }
+  }
+
   static void checkTokens(int count) {
     if (count > MAX_TOKENS) {
       throw new GatewayException(

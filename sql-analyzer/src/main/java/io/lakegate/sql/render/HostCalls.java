@@ -52,7 +52,7 @@ public final class HostCalls implements HostFunction {
             .collect(joining(";"));
     List<Expr> operands = new ArrayList<>(call.children());
     operands.add(Expr.Literal.of(call.routine().signature() + ";" + zone.getId() + ";" + types));
-    StringBuilder sql = new StringBuilder(SQL_NAME + "($" + operands.size());
+    StringBuilder sql = new StringBuilder("substr(" + SQL_NAME + "($" + operands.size());
     for (int i = 1; i < operands.size(); i++) {
       sql.append(
           switch (operands.get(i - 1).type().kind()) {
@@ -61,6 +61,7 @@ public final class HostCalls implements HostFunction {
             default -> ", CAST($" + i + " AS VARCHAR)";
           });
     }
+    sql.append("), 1"); // See SQL_NAME.
     return new Template(
         switch (call.type().kind()) {
           case ARRAY -> "CAST(from_json(" + sql + "), '[\"VARCHAR\"]') AS $T)";

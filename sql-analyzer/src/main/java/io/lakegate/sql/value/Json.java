@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -118,6 +120,11 @@ public final class Json {
           boolean object = parser.isExpectedStartObjectToken();
           boolean container = parser.currentToken().isStructStart();
           while (container && !parser.nextValue().isStructEnd()) {
+            if (members.size() == TextLimit.MEMBERS) {
+              throw new GatewayException(
+                  ErrorCode.LIMIT_EXCEEDED,
+                  "a JSON object or array has more than " + TextLimit.MEMBERS + " members");
+            }
             String key = object ? parser.currentName() : "";
             int start = (int) parser.currentTokenLocation().getCharOffset();
             parser.skipChildren().finishToken();

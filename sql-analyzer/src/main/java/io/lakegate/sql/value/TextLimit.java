@@ -11,13 +11,17 @@ public final class TextLimit {
   /** Characters in all the constants that are computed for one statement. */
   public static final long STATEMENT = 4 * VALUE;
 
+  /** Members of one JSON object or array, each of which takes about a hundred bytes. */
+  static final long MEMBERS = Runtime.getRuntime().maxMemory() / 512;
+
   private TextLimit() {}
 
-  /** Call it before building a value that may be much longer than its ingredients. */
+  /** For an argument, or before building a value that may be much longer than its ingredients. */
   public static void check(long length) {
     if (length > VALUE) {
       throw new GatewayException(
-          ErrorCode.LIMIT_EXCEEDED, "a computed text is longer than " + VALUE + " characters");
+          ErrorCode.LIMIT_EXCEEDED,
+          "this function handles texts of at most " + VALUE + " characters");
     }
   }
 }

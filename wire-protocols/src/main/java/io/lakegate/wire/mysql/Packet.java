@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.transport.Text;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -43,7 +44,8 @@ final class Packet {
   /** Consumes the bytes. Empty if they are not UTF-8. */
   static Optional<String> tryText(ByteBuffer bytes) {
     try {
-      return Optional.of(UTF_8.newDecoder().decode(bytes).toString());
+      Optional<String> plain = Text.ifPlain(bytes);
+      return plain.isPresent() ? plain : Optional.of(UTF_8.newDecoder().decode(bytes).toString());
     } catch (CharacterCodingException e) {
       return Optional.empty();
     }
@@ -64,6 +66,10 @@ final class Packet {
    */
   String sql() {
     ByteBuffer bytes = rest();
+    return Text.ifPlain(bytes).orElseGet(() -> withRawBytes(bytes));
+  }
+
+  private static String withRawBytes(ByteBuffer bytes) {
     CharBuffer text = CharBuffer.allocate(bytes.remaining());
     CharsetDecoder decoder = UTF_8.newDecoder();
     while (decoder.decode(bytes, text, true).isError()) {

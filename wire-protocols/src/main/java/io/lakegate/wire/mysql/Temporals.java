@@ -1,5 +1,7 @@
 package io.lakegate.wire.mysql;
 
+import static io.lakegate.wire.result.Ascii.twoDigits;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.wire.result.Ascii;
@@ -97,9 +99,5 @@ final class Temporals {
           .withHint("Filter such rows out, or read them over the Postgres protocol.");
     }
     return LocalDate.ofEpochDay(epochDay);
-  }
-
-  private static void twoDigits(char separator, int value, ByteBuf out) {
-    out.writeMedium((separator << 16) | (('0' + value / 10) << 8) | ('0' + value % 10));
   }
 }

@@ -29,7 +29,11 @@ final class TextValues {
 
   static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
     if (vector instanceof Float8Vector doubles) {
-      return (i, out) -> floating(NumberOutput.toString(doubles.get(i), true), out);
+      return (i, out) -> {
+        if (!Ascii.ifShort(doubles.get(i), out)) {
+          floating(NumberOutput.toString(doubles.get(i), true), out);
+        }
+      };
     }
     return switch (type.kind()) {
       case BOOLEAN -> (i, out) -> out.writeByte('0' + ((BitVector) vector).get(i));

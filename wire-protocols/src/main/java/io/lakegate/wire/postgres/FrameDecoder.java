@@ -27,6 +27,7 @@ final class FrameDecoder extends ByteToMessageDecoder {
   }
 
   private static final int MAX_STARTUP_BYTES = 10_000;
+  private static final int LONG_BYTES = 1 << 20;
 
   /** A client that opens with TLS, unasked, sends this byte first. No startup packet can. */
   private static final int TLS_HANDSHAKE = 0x16;
@@ -115,6 +116,9 @@ final class FrameDecoder extends ByteToMessageDecoder {
       out.add(Frame.refused(type, tooLarge(length)));
     } else if (in.readableBytes() > length) {
       out.add(read(type, in.skipBytes(5), length - 4));
+    } else if (in.readableBytes() > LONG_BYTES && in.writableBytes() < LONG_BYTES) {
+      // Left to itself, the buffer would be copied after every 4 MB.
+      in.ensureWritable(Math.min(length + 1 - in.readableBytes(), in.readableBytes()), false);
     }
   }
 

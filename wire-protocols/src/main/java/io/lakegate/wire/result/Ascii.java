@@ -83,6 +83,30 @@ public final class Ascii {
     decimal(digits, places, out);
   }
 
+  /**
+   * Appends a double of ordinary size and at most 15 digits, and else returns false. No two such
+   * decimals share a double, so one that reads back right is the shortest.
+   */
+  public static boolean ifShort(double value, ByteBuf out) {
+    double size = Math.abs(value);
+    if (!(size >= 1e-4 && size < 1e14)) {
+      return false;
+    }
+    int scale = 15 - digitCount((long) size);
+    double factor = (double) powerOfTen(scale);
+    long unscaled = Math.round(size * factor);
+    if ((double) unscaled / factor != size) {
+      return false;
+    }
+    trimmedDecimal(value < 0 ? -unscaled : unscaled, scale, out);
+    return true;
+  }
+
+  /** A separator, then a number below 100 with a leading zero. */
+  public static void twoDigits(char separator, int value, ByteBuf out) {
+    out.writeMedium((separator << 16) | (('0' + value / 10) << 8) | ('0' + value % 10));
+  }
+
   public static int digitCount(long value) {
     int count = 1;
     while (count < POWERS_OF_TEN.length && value >= POWERS_OF_TEN[count]) {

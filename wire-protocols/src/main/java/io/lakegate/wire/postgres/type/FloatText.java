@@ -29,7 +29,7 @@ final class FloatText {
     double size = Math.abs(value);
     if (size >= 0x1p53 || size < Double.MIN_NORMAL) {
       layOut(search(size, size - Math.nextDown(size), Math.ulp(size)), DOUBLE_PLAIN_DIGITS, out);
-    } else if (!writeIfShort(size, out)) {
+    } else if (!Ascii.ifShort(size, out)) {
       layOut(NumberOutput.toString(size, true), DOUBLE_PLAIN_DIGITS, out);
     }
   }
@@ -60,21 +60,6 @@ final class FloatText {
       return true;
     }
     return false;
-  }
-
-  /** No two decimals of 15 digits share a double, so one that reads back right is the answer. */
-  private static boolean writeIfShort(double size, ByteBuf out) {
-    if (size < 1e-4 || size >= 1e14) {
-      return false;
-    }
-    int scale = DOUBLE_PLAIN_DIGITS - Ascii.digitCount((long) size);
-    double factor = (double) Ascii.powerOfTen(scale);
-    long unscaled = Math.round(size * factor);
-    if ((double) unscaled / factor != size) {
-      return false;
-    }
-    Ascii.trimmedDecimal(unscaled, scale, out);
-    return true;
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.lakegate.wire.postgres.type;
 
+import static io.lakegate.wire.result.Ascii.twoDigits;
+
 import io.lakegate.wire.result.Ascii;
 import io.netty.buffer.ByteBuf;
 import java.time.Instant;
@@ -96,10 +98,6 @@ final class TimeText {
     if (year <= 0) {
       Ascii.word(" BC", out);
     }
-  }
-
-  private static void twoDigits(char separator, int value, ByteBuf out) {
-    out.writeMedium((separator << 16) | (('0' + value / 10) << 8) | ('0' + value % 10));
   }
 
   /** Such as {@code -1 years -2 mons +3 days 04:05:06}: a plus sign follows a negative part. */

@@ -2,6 +2,7 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.transport.Text;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -13,16 +14,19 @@ public final class Utf8 {
 
   /** Consumes the bytes. */
   public static String decode(ByteBuffer bytes) {
-    String text;
-    try {
-      text = StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
-    } catch (CharacterCodingException e) {
-      throw invalid(bytes.get(bytes.position()));
-    }
+    String text = Text.ifPlain(bytes).orElseGet(() -> strictly(bytes));
     if (text.indexOf('\0') >= 0) {
       throw invalid((byte) 0);
     }
     return text;
+  }
+
+  private static String strictly(ByteBuffer bytes) {
+    try {
+      return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
+    } catch (CharacterCodingException e) {
+      throw invalid(bytes.get(bytes.position()));
+    }
   }
 
   private static GatewayException invalid(byte first) {

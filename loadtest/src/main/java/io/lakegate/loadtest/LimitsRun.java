@@ -1,0 +1,199 @@
+package io.lakegate.loadtest;
+
+import static io.lakegate.loadtest.LimitCases.list;
+import static java.util.Objects.requireNonNullElse;
+
+import com.mysql.cj.MysqlConnection;
+import com.mysql.cj.conf.PropertyKey;
+import io.lakegate.loadtest.LimitCases.Oversized;
+import io.lakegate.loadtest.LimitCases.Runaway;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Sends a gateway with a small heap large input, too large input, and queries that run away. */
+@Command(name = "limits", description = "Large input, input past the limits, and runaway queries.")
+final class LimitsRun implements Callable<Integer> {
+  private static final int HEAP_MEGABYTES = 512;
+  private static final String CONFIG =
+      "engines: {local: {memory: 512 MB, threads: 2, max-spill: 2 GB}}\nresult-cache: {enabled: false}";
+
+  private static final int TRIES = 3;
+  private static final int CANCEL_SECONDS = 5;
+  private static final int PATIENCE_MILLIS = 60_000;
+
+  /** By SQLSTATE, or by MySQL's number: a limit, a resource that ran out, or a cancellation. */
+  private static final Set<String> CLEAR_ERRORS =
+      Set.of(
+          "54000", "54001", "53100", "53200", "57014", "42P02", "1226", "1153", "1436", "1021",
+          "1041", "1317");
+
+  @Option(
+      names = "--seconds",
+      description = "The time that a refusal may take. Default: ${DEFAULT-VALUE}")
+  private double refusalSeconds = 1;
+
+  @Option(names = "--only", description = "Runs the cases whose names match this pattern")
+  private String only = ".*";
+
+  private final List<String> broken = new ArrayList<>();
+
+  private record Outcome(String code, String text, double seconds) {
+    boolean isClearError() {
+      return CLEAR_ERRORS.contains(code);
+    }
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    try (ScratchFolder folder = ScratchFolder.create();
+        GatewayProcess gateway =
+            GatewayProcess.start(folder.path(), HEAP_MEGABYTES, CONFIG, List.of());
+        MemoryWatchdog watchdog = new MemoryWatchdog(gateway.pid());
+        Connection bystander = gateway.connect("Postgres")) {
+      Ledger.execute(bystander, LimitCases.TABLE);
+      Ledger.execute(bystander, "CREATE TABLE wide (" + list(1000, i -> "c" + i + " int") + ")");
+      Ledger.execute(bystander, "INSERT INTO wide VALUES (" + list(1000, i -> "" + i) + ")");
+      for (String protocol : LimitCases.PROTOCOLS) {
+        if ("large input".matches(only)) {
+          largeInput(gateway, protocol);
+        }
+        oversizedInput(gateway, protocol);
+      }
+      for (Runaway runaway : LimitCases.RUNAWAYS) {
+        if (runaway.name().matches(only)) {
+          runAway(runaway, gateway, watchdog, bystander);
+        }
+      }
+    }
+    Expect.that(broken.isEmpty(), "broken: %s", broken);
+    System.out.println(
+        "Large input worked, the rest ended clearly, and the gateway kept answering");
+    return 0;
+  }
+
+  private void largeInput(GatewayProcess gateway, String protocol) throws SQLException {
+    String inList = "SELECT count(*) FROM t WHERE id IN (" + list(100_000, i -> "" + 2 * i) + ")";
+    Outcome counted = run(gateway, protocol, inList);
+    report(protocol, "100,000 values in a list", counted, counted.text().equals("100000"));
+    Outcome wide = run(gateway, protocol, "SELECT * FROM wide WHERE c1000 = 1000");
+    report(protocol, "1,000 columns", wide, wide.text().equals(list(1000, i -> "" + i)));
+    Outcome text =
+        run(gateway, protocol, "SELECT count(*) FROM t WHERE s = '" + "x".repeat(33_000_000) + "'");
+    report(protocol, "the longest SQL text", text, text.text().equals("0"));
+  }
+
+  private void oversizedInput(GatewayProcess gateway, String protocol) throws SQLException {
+    for (Oversized input : LimitCases.OVERSIZED) {
+      for (int size : List.of(input.just(), input.far())) {
+        if (input.protocols().contains(protocol) && input.limit().matches(only)) {
+          String sql = input.sql().apply(size);
+          Outcome outcome = run(gateway, protocol, sql);
+          // The first tries also pay for compiling the gateway's code.
+          for (int tries = 1; tries < TRIES && outcome.seconds() > refusalSeconds; tries++) {
+            outcome = run(gateway, protocol, sql);
+          }
+          report(
+              protocol,
+              "%s: %,d".formatted(input.limit(), size),
+              outcome,
+              outcome.isClearError() && outcome.seconds() <= refusalSeconds);
+        }
+      }
+    }
+  }
+
+  private void runAway(
+      Runaway runaway, GatewayProcess gateway, MemoryWatchdog watchdog, Connection bystander)
+      throws SQLException, InterruptedException {
+    watchdog.takePeak();
+    try (Connection connection = connect(gateway, runaway.protocol())) {
+      // One protocol tries the gateway's timeout, and the other a client's cancel request.
+      boolean timed = connection instanceof MysqlConnection;
+      if (timed) {
+        Ledger.execute(connection, "SET max_execution_time = " + 1000 * CANCEL_SECONDS);
+      }
+      CompletableFuture<Outcome> running =
+          CompletableFuture.supplyAsync(
+              () -> run(connection, runaway.sql(), timed ? 0 : CANCEL_SECONDS));
+      int answers = 0;
+      int refusals = 0;
+      double slowest = 0;
+      do {
+        Outcome lookup = run(bystander, "SELECT s FROM t WHERE id = 7", 0);
+        answers += lookup.text().equals("v7") ? 1 : 0;
+        refusals += lookup.text().equals("v7") ? 0 : 1;
+        slowest = Math.max(slowest, lookup.seconds());
+        TimeUnit.MILLISECONDS.sleep(100);
+      } while (!running.isDone());
+      long peak = watchdog.takePeak();
+      Outcome outcome = running.join();
+      report(runaway.protocol(), runaway.name(), outcome, outcome.isClearError() && refusals == 0);
+      System.out.printf(
+          "%45s at most %,d MB resident; beside it %d lookups within %.2f s, and %d failed%n",
+          "", peak, answers, slowest, refusals);
+      Expect.that(peak <= MemoryWatchdog.CEILING_MEGABYTES, "the watchdog killed the gateway");
+    }
+  }
+
+  private void report(String protocol, String name, Outcome outcome, boolean kept) {
+    System.out.printf(
+        "%-8s %-29s %5.2f s %s%s %.80s%n",
+        protocol, name, outcome.seconds(), kept ? "" : "BROKEN ", outcome.code(), outcome.text());
+    if (!kept) {
+      broken.add(protocol + " " + name);
+    }
+  }
+
+  private static Connection connect(GatewayProcess gateway, String protocol) throws SQLException {
+    Connection connection = gateway.connect(protocol);
+    connection.setNetworkTimeout(Runnable::run, PATIENCE_MILLIS);
+    if (connection instanceof MysqlConnection mysql) {
+      connection.setCatalog("public");
+      // The driver has read the gateway's limit, and would refuse a longer message itself.
+      mysql.getPropertySet().getIntegerProperty(PropertyKey.maxAllowedPacket).setValue(1 << 30);
+    }
+    return connection;
+  }
+
+  /** On a connection of its own, since MySQL's protocol ends one after a message too long. */
+  private static Outcome run(GatewayProcess gateway, String protocol, String sql)
+      throws SQLException {
+    try (Connection connection = connect(gateway, protocol)) {
+      return run(connection, sql, 0);
+    }
+  }
+
+  /** Gives the first row or the error. The driver cancels after the timeout, unless that is 0. */
+  private static Outcome run(Connection connection, String sql, int timeoutSeconds) {
+    long start = System.nanoTime();
+    String code = "";
+    List<String> text = new ArrayList<>();
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.setQueryTimeout(timeoutSeconds);
+      ResultSet rows = statement.execute(sql) ? statement.getResultSet() : null;
+      if (rows != null && rows.next()) {
+        for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+          text.add(rows.getString(column));
+        }
+      }
+    } catch (SQLException e) {
+      code =
+          e.getErrorCode() == 0
+              ? requireNonNullElse(e.getSQLState(), "none")
+              : Integer.toString(e.getErrorCode());
+      text.add(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+    }
+    return new Outcome(code, String.join(",", text), (double) (System.nanoTime() - start) / 1e9);
+  }
+}
