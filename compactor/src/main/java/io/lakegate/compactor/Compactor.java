@@ -66,11 +66,15 @@ public final class Compactor {
     this.foldersInUse = foldersInUse;
   }
 
-  /** The same compactor, leaving all cores but one to others. */
-  public Compactor onOneThread() {
+  /** The same compactor, leaving half its cores to others. */
+  public Compactor onHalfTheThreads() {
+    return on(Math.max(1, threads() / 2));
+  }
+
+  private Compactor on(int threads) {
     return new Compactor(
         lake,
-        new CompactorLimits(limits.memory(), 1, limits.maxSpill(), limits.checksum()),
+        new CompactorLimits(limits.memory(), threads, limits.maxSpill(), limits.checksum()),
         spillFolder,
         writer,
         foldersInUse);
@@ -136,7 +140,7 @@ public final class Compactor {
         throw e;
       }
       // What a thread needs grows with the width of the rows, so one may succeed alone.
-      onOneThread().write(rewrite, cancellation, progress);
+      on(1).write(rewrite, cancellation, progress);
     }
   }
 

@@ -70,7 +70,8 @@ final class Rewrite implements AutoCloseable {
           (group, stop) -> write(database, groups, group, stop);
       long small = config.memoryBytes() / config.threads() / GROWTH_IN_MEMORY;
       Workers.forEach(groups(bytes -> bytes > small), 1, cancellation, write);
-      Workers.forEach(groups(bytes -> bytes <= small), config.threads(), cancellation, write);
+      int atOnce = Math.min(config.threads(), plan.groupsAtOnce());
+      Workers.forEach(groups(bytes -> bytes <= small), atOnce, cancellation, write);
     }
   }
 

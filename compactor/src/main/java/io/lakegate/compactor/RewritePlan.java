@@ -11,13 +11,25 @@ import org.apache.iceberg.SnapshotRef;
  * @param layout of the output
  * @param declaresLayout whether the commit also makes that the table's layout
  * @param branch takes the commit; any but main must have begun at {@code start}'s snapshot
+ * @param groupsAtOnce the most groups that are written side by side
  */
 public record RewritePlan(
     TableFiles start,
     TableLayout layout,
     List<FileGroup> groups,
     boolean declaresLayout,
-    String branch) {
+    String branch,
+    int groupsAtOnce) {
+
+  public RewritePlan(
+      TableFiles start,
+      TableLayout layout,
+      List<FileGroup> groups,
+      boolean declaresLayout,
+      String branch) {
+    this(start, layout, groups, declaresLayout, branch, Integer.MAX_VALUE);
+  }
+
   public RewritePlan(
       TableFiles start, TableLayout layout, List<FileGroup> groups, boolean declaresLayout) {
     this(start, layout, groups, declaresLayout, SnapshotRef.MAIN_BRANCH);
@@ -33,6 +45,10 @@ public record RewritePlan(
   }
 
   public RewritePlan with(List<FileGroup> others) {
-    return new RewritePlan(start, layout, others, declaresLayout, branch);
+    return new RewritePlan(start, layout, others, declaresLayout, branch, groupsAtOnce);
+  }
+
+  public RewritePlan withGroupsAtOnce(int most) {
+    return new RewritePlan(start, layout, groups, declaresLayout, branch, most);
   }
 }

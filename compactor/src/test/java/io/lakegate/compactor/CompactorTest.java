@@ -18,7 +18,9 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -225,6 +227,30 @@ class CompactorTest {
     lake.assertFailsWithoutATrace(
         () -> lake.rewrite(faulty, lake.table(), lake.plan(by("customer"), LAYOUT)),
         "verification failed");
+  }
+
+  @Test
+  void writesNoMoreGroupsAtOnceThanThePlanAllows() {
+    lake.table().updateSpec().addField("region").commit();
+    for (int region = 0; region < 8; region++) {
+      lake.appendOrders(10L * region, 10, "r" + region);
+    }
+    Set<Thread> writers = ConcurrentHashMap.newKeySet();
+    Compactor watched =
+        new Compactor(
+            lake.lake,
+            new CompactorLimits(1L << 30, 4, 1L << 30),
+            lake.folder.resolve("spill"),
+            (session, table, schema, query, options) -> {
+              writers.add(Thread.currentThread());
+              return DataFileWriter.write(session, table, query, options);
+            });
+
+    lake.rewrite(watched, lake.table(), lake.plan(by("customer"), LAYOUT).withGroupsAtOnce(1));
+    assertThat(writers).hasSize(1);
+
+    lake.rewrite(watched, lake.table(), lake.plan(by("customer"), LAYOUT));
+    assertThat(writers).hasSizeGreaterThan(1);
   }
 
   @Test

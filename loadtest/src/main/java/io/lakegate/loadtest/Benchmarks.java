@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       TrinoHopBenchmark.class,
       BesideRewriteBenchmark.class,
       StartupBenchmark.class,
+      GrowthBenchmark.class,
       RoutingBenchmark.class,
       CrashRun.class,
       FullDiskRun.class,

@@ -85,7 +85,7 @@ final class SpeedLake implements AutoCloseable {
     Files.createFile(finished);
   }
 
-  static void sortByPart(Connection connection, String table) throws SQLException {
+  private static void sortByPart(Connection connection, String table) throws SQLException {
     execute(
         connection,
         "CALL system.rewrite_data_files(table => 'tpch.%s', strategy => 'sort', sort_order => 'l_partkey', options => map('rewrite-all', 'true'))"

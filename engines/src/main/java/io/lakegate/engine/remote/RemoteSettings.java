@@ -24,7 +24,7 @@ public record RemoteSettings(
     Map<String, String> properties,
     Map<String, String> catalogs,
     int poolSize) {
-  public static final int DEFAULT_POOL_SIZE = 32;
+
   private static final int MAX_POOL_SIZE = 1024;
   private static final Pattern SECRET =
       Pattern.compile("(?i).*(password|pwd|passcode|token|secret|key|credential|header).*");
@@ -39,7 +39,7 @@ public record RemoteSettings(
           "catalogs must give the engine's name for at least one catalog, as in {prod: iceberg}");
     } else if (poolSize < 1 || poolSize > MAX_POOL_SIZE) {
       throw new IllegalArgumentException(
-          "pool-size must be from 1 to " + MAX_POOL_SIZE + ", not " + poolSize);
+          "max-concurrent must be from 1 to " + MAX_POOL_SIZE + ", not " + poolSize);
     }
   }
 

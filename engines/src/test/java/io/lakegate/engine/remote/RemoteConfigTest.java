@@ -41,7 +41,8 @@ class RemoteConfigTest {
   void checksTheSharedSettings() {
     assertRefused("url must", () -> settings("https://127.0.0.1"));
     assertRefused("catalogs must", () -> new RemoteSettings("e", TRINO, Map.of(), Map.of(), 1));
-    assertRefused("pool-size must", () -> new RemoteSettings("e", TRINO, Map.of(), CATALOGS, 0));
+    assertRefused(
+        "max-concurrent must", () -> new RemoteSettings("e", TRINO, Map.of(), CATALOGS, 0));
   }
 
   @Test

@@ -81,11 +81,7 @@ public final class TestTrino implements AutoCloseable {
   /** Settings for an engine of this name that reads the catalog. */
   public RemoteSettings settings(String engine) {
     return new RemoteSettings(
-        engine,
-        server,
-        Map.of("user", "lakegate"),
-        Map.of(ours, catalog),
-        RemoteSettings.DEFAULT_POOL_SIZE);
+        engine, server, Map.of("user", "lakegate"), Map.of(ours, catalog), 32);
   }
 
   /** Runs Trino's own SQL past the gateway, in this catalog, and returns its rows as text. */

@@ -3,8 +3,8 @@ package io.lakegate.server.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.result.ForwardingStream;
 import io.lakegate.api.result.ResultStream;
-import io.lakegate.api.type.Column;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,25 +125,19 @@ public final class ResultCache {
   }
 
   /** An engine's rows, copied as the client pulls them. Only a result read to its end is kept. */
-  private final class CopiedRows implements ResultStream {
+  private final class CopiedRows extends ForwardingStream {
     private final ResultKey key;
     private final SharedRun run;
     private final Cancellation cancellation;
-    private final ResultStream rows;
     private final List<StoredResult.Batch> copies = new ArrayList<>();
     private long bytes;
     private boolean copying = true;
 
     CopiedRows(ResultKey key, SharedRun run, Cancellation cancellation, ResultStream rows) {
+      super(rows);
       this.key = key;
       this.run = run;
       this.cancellation = cancellation;
-      this.rows = rows;
-    }
-
-    @Override
-    public List<Column> columns() {
-      return rows.columns();
     }
 
     @Override
@@ -203,11 +197,6 @@ public final class ResultCache {
         running.remove(key, run);
         run.end(whole, cancellation.isCancelled());
       }
-    }
-
-    @Override
-    public VectorSchemaRoot batch() {
-      return rows.batch();
     }
 
     @Override

@@ -7,10 +7,10 @@ import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.Caller;
+import io.lakegate.api.result.ForwardingStream;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Introspection;
-import io.lakegate.api.type.Column;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.duckdb.DuckDbEngine;
 import io.lakegate.lake.duckdb.DuckDbConfig;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,21 +102,15 @@ public final class PgCatalog implements AutoCloseable {
     engine.close();
   }
 
-  private final class Result implements ResultStream {
-    private final ResultStream rows;
+  private final class Result extends ForwardingStream {
     private final String handle;
     private final Runnable onFirstRow;
     private boolean hadRow;
 
     Result(ResultStream rows, String handle, Runnable onFirstRow) {
-      this.rows = rows;
+      super(rows);
       this.handle = handle;
       this.onFirstRow = onFirstRow;
-    }
-
-    @Override
-    public List<Column> columns() {
-      return rows.columns();
     }
 
     @Override
@@ -128,11 +121,6 @@ public final class PgCatalog implements AutoCloseable {
         onFirstRow.run();
       }
       return more;
-    }
-
-    @Override
-    public VectorSchemaRoot batch() {
-      return rows.batch();
     }
 
     @Override

@@ -1,22 +1,19 @@
 package io.lakegate.server.pipeline;
 
+import io.lakegate.api.result.ForwardingStream;
 import io.lakegate.api.result.ResultStream;
-import io.lakegate.api.type.Column;
 import io.lakegate.routing.Ending;
-import java.util.List;
 import java.util.function.Supplier;
-import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** An engine's result with its first rows already fetched, so that it will not fail before them. */
-final class AttemptRows implements ResultStream {
+final class AttemptRows extends ForwardingStream {
   private final Attempt attempt;
-  private final ResultStream rows;
   private boolean more;
   private boolean fetchedAhead = true;
 
   private AttemptRows(Attempt attempt, ResultStream rows) {
+    super(rows);
     this.attempt = attempt;
-    this.rows = rows;
   }
 
   static ResultStream open(Attempt attempt, Supplier<ResultStream> query) {
@@ -41,22 +38,12 @@ final class AttemptRows implements ResultStream {
   }
 
   @Override
-  public List<Column> columns() {
-    return rows.columns();
-  }
-
-  @Override
   public boolean next() {
     if (more && !fetchedAhead) {
       fetch();
     }
     fetchedAhead = false;
     return more;
-  }
-
-  @Override
-  public VectorSchemaRoot batch() {
-    return rows.batch();
   }
 
   @Override

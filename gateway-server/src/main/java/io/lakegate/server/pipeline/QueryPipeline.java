@@ -5,7 +5,6 @@ import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.agent.work.RunningQueries;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
-import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryFacts;
@@ -19,7 +18,6 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.remote.RemoteEngine;
-import io.lakegate.guard.Verdict;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.routing.RoutePlan;
 import io.lakegate.routing.Rule;
@@ -31,7 +29,6 @@ import io.lakegate.server.catalog.PgCatalog;
 import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.privacy.Discretion;
 import io.lakegate.server.privacy.GuardedLake;
-import io.lakegate.server.privacy.WriteGuard;
 import io.lakegate.server.system.SystemTables;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -226,7 +223,7 @@ public final class QueryPipeline {
     Outcome outcome = NativeSql.run(client, statement, cancellation, record);
     if (outcome instanceof Outcome.Rows rows) {
       try {
-        requireDescribedColumns(request.described(), rows.stream().columns());
+        DescribedColumns.require(request.described(), rows.stream().columns());
       } catch (GatewayException e) {
         record.fail(e);
         rows.stream().close();
@@ -250,11 +247,11 @@ public final class QueryPipeline {
     record.analyzed(facts);
     record.discretion().analyzed(request.statement(), analysis);
 
-    authorize(client, analysis, record);
+    Authorization.check(client, analysis, record);
     if (statement instanceof Statement.SessionCommand command) {
       return client.run(command);
     }
-    requireDescribedColumns(request.described(), resultColumns(analysis));
+    DescribedColumns.require(request.described(), resultColumns(analysis));
     if (statement instanceof Statement.CatalogQuery own) {
       Runnable changes = () -> own.changes().forEach(client::run);
       return new Outcome.Rows(
@@ -339,52 +336,6 @@ public final class QueryPipeline {
             target ->
                 engines.write(engine -> engine.write(query.apply(engine), target, cancellation))),
         record);
-  }
-
-  private static void authorize(Client client, Analysis analysis, QueryRecord record) {
-    QueryFacts facts = analysis.facts();
-    if (client.guards().authorize(record.caller(), facts) instanceof Verdict.Deny denial) {
-      throw record.deny(denial.toException());
-    }
-    if (new WriteGuard(record.discretion().lake()).judge(analysis) instanceof Verdict.Deny denial) {
-      throw record.deny(denial.toException());
-    }
-    if (analysis.statement() instanceof Statement.Call && !client.isAdmin()) {
-      throw record.deny(ProcedureCalls.notAdmin());
-    }
-    RoutingRules.checkKind(client.endpoint(), facts.kind(), record);
-    boolean writes =
-        facts.kind().writes() && !(analysis.statement() instanceof Statement.ExplainRoute);
-    if (writes && client.isReadOnly()) {
-      throw new GatewayException(
-          ErrorCode.READ_ONLY, "cannot execute " + facts.kind() + " in a read-only transaction");
-    }
-  }
-
-  /** A table may have been replaced since, and the client would misread the new types. */
-  private static void requireDescribedColumns(
-      @Nullable List<Column> described, List<Column> actual) {
-    if (described != null && !sameKinds(described, actual)) {
-      throw new GatewayException(
-              ErrorCode.RESULT_TYPE_CHANGED, "cached plan must not change result type")
-          .withHint("Prepare the statement again.");
-    }
-  }
-
-  private static boolean sameKinds(List<Column> left, List<Column> right) {
-    if (left.size() != right.size()) {
-      return false;
-    }
-    for (int i = 0; i < left.size(); i++) {
-      DataType type = left.get(i).type();
-      DataType other = right.get(i).type();
-      if (!left.get(i).name().equals(right.get(i).name())
-          || type.kind() != other.kind()
-          || !sameKinds(type.fields(), other.fields())) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private static Outcome finish(Outcome.Done done, QueryRecord record) {

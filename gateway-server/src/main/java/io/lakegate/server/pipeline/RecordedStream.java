@@ -1,29 +1,21 @@
 package io.lakegate.server.pipeline;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.result.ForwardingStream;
 import io.lakegate.api.result.ResultStream;
-import io.lakegate.api.type.Column;
-import java.util.List;
-import org.apache.arrow.vector.VectorSchemaRoot;
 
 /**
  * Counts an engine's rows on their way out, and ends the statement's record before the client can
  * learn that the statement has ended.
  */
-final class RecordedStream implements ResultStream {
-  private final ResultStream rows;
+final class RecordedStream extends ForwardingStream {
   private final QueryRecord record;
   private final Cancellation cancellation;
 
   RecordedStream(ResultStream rows, QueryRecord record, Cancellation cancellation) {
-    this.rows = rows;
+    super(rows);
     this.record = record;
     this.cancellation = cancellation;
-  }
-
-  @Override
-  public List<Column> columns() {
-    return rows.columns();
   }
 
   @Override
@@ -39,11 +31,6 @@ final class RecordedStream implements ResultStream {
     } catch (RuntimeException e) {
       throw record.fail(e);
     }
-  }
-
-  @Override
-  public VectorSchemaRoot batch() {
-    return rows.batch();
   }
 
   @Override

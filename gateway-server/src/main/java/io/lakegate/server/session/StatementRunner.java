@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.result.ForwardingStream;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.session.TransactionState;
-import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.server.approval.ApprovalNeeded;
 import io.lakegate.server.pipeline.NativeStatement;
@@ -17,7 +17,6 @@ import io.lakegate.server.pipeline.QueryPipeline;
 import io.lakegate.sql.Analysis;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -169,19 +168,13 @@ final class StatementRunner {
   }
 
   /** Of several open results, a cancel reaches the one that was last asked for rows. */
-  private final class StoppableRows implements ResultStream {
-    private final ResultStream rows;
+  private final class StoppableRows extends ForwardingStream {
     private final RunningStatement statement;
 
     StoppableRows(ResultStream rows, RunningStatement statement) {
-      this.rows = rows;
+      super(rows);
       this.statement = statement;
       shared.drain().add(this);
-    }
-
-    @Override
-    public List<Column> columns() {
-      return rows.columns();
     }
 
     @Override
@@ -189,11 +182,6 @@ final class StatementRunner {
       session.refuseIfRevoked();
       running = statement;
       return statement.work(rows::next);
-    }
-
-    @Override
-    public VectorSchemaRoot batch() {
-      return rows.batch();
     }
 
     @Override

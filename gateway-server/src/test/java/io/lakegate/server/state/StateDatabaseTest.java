@@ -10,6 +10,7 @@ import io.lakegate.agent.store.WorkloadLog.Activity;
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryEvent.Status;
+import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.query.Shape;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanFilter.Operator;
@@ -198,7 +199,8 @@ class StateDatabaseTest {
         Duration.ZERO,
         0,
         0,
-        List.of(read));
+        List.of(read),
+        QueryTrace.NONE);
   }
 
   private static MaintenanceEvent maintenance(

@@ -36,6 +36,7 @@ final class RewriteRequest {
   private final Optional<ScanFilter> where;
   private final @Nullable Long fileSize;
   private final int minInputFiles;
+  private final int groupsAtOnce;
   private final boolean rewriteAll;
   private final boolean declareOrder;
   private final boolean removesDanglingDeletes;
@@ -64,8 +65,7 @@ final class RewriteRequest {
     } else if (!options.flag("partial-progress.enabled").orElse(true)) {
       options.refuse("partial-progress.enabled");
     }
-    options.count(
-        "max-concurrent-file-group-rewrites", 1); // Groups go one at a time, which meets any bound.
+    groupsAtOnce = options.count("max-concurrent-file-group-rewrites", 1).orElse(Integer.MAX_VALUE);
     where = arguments.where(job.table());
     fileSize =
         options
@@ -123,7 +123,7 @@ final class RewriteRequest {
           .ifPresent(groups::add);
     }
     return new Proposal(
-        new RewritePlan(table, order, groups, declares),
+        new RewritePlan(table, order, groups, declares).withGroupsAtOnce(groupsAtOnce),
         isNew || rewriteAll ? Proposal.REQUESTED : null);
   }
 

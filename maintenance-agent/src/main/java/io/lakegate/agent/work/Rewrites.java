@@ -158,7 +158,8 @@ public final class Rewrites {
     DoubleConsumer progress = share -> shop.listener.progress(job.table(), share);
     if (!job.isCall()) {
       shop.bytes.spend(size);
-      Compactor compactor = shop.queries.any() ? shop.compactor.onOneThread() : shop.compactor;
+      Compactor compactor =
+          shop.queries.anyLately() ? shop.compactor.onHalfTheThreads() : shop.compactor;
       return compactor.rewrite(job.keeper.name(), job.load(), plan, job.cancellation, progress);
     }
     Workshop.acquire(shop.calledRewrites, job.cancellation);

@@ -2,6 +2,7 @@ package io.lakegate.agent.work;
 
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.lake.scan.FileScan;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,15 @@ import java.util.stream.Collectors;
 
 /** The queries now running, and the snapshots that they read. Safe for any number of threads. */
 public final class RunningQueries {
+  private static final long LATELY_MILLIS = 3000;
+
   private final Set<Hold> holds = ConcurrentHashMap.newKeySet();
+  private final InstantSource clock;
+  private volatile long quietFrom = Long.MIN_VALUE;
+
+  RunningQueries(InstantSource clock) {
+    this.clock = clock;
+  }
 
   /**
    * Keeps a query's snapshots from expiring until it is closed, which may happen more than once.
@@ -25,7 +34,9 @@ public final class RunningQueries {
 
     @Override
     public void close() {
-      holds.remove(this);
+      if (holds.remove(this)) {
+        quietFrom = clock.millis() + LATELY_MILLIS;
+      }
     }
   }
 
@@ -51,8 +62,9 @@ public final class RunningQueries {
         .collect(Collectors.toSet());
   }
 
-  boolean any() {
-    return !holds.isEmpty();
+  /** Short queries leave gaps, in which the server is no less busy. */
+  boolean anyLately() {
+    return !holds.isEmpty() || clock.millis() < quietFrom;
   }
 
   Set<Long> snapshotsOf(String tableId) {

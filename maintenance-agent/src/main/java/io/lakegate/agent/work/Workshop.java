@@ -35,7 +35,7 @@ public final class Workshop {
   final MaintenanceListener listener;
   final Peers peers;
   final InstantSource clock;
-  final RunningQueries queries = new RunningQueries();
+  final RunningQueries queries;
   volatile RewriteCluster cluster = RewriteCluster.NONE;
   final Neighbours neighbours;
   final Allowance bytes;
@@ -63,6 +63,7 @@ public final class Workshop {
     this.listener = listener;
     this.peers = peers;
     this.clock = clock;
+    this.queries = new RunningQueries(clock);
     this.neighbours = new Neighbours(lake);
     this.bytes =
         new Allowance(

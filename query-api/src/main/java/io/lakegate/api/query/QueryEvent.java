@@ -37,42 +37,6 @@ public record QueryEvent(
     List<Read> reads,
     QueryTrace trace) {
 
-  /** For a statement that this gateway did not route. */
-  public QueryEvent(
-      String id,
-      Instant startedAt,
-      Caller caller,
-      String sql,
-      String fingerprint,
-      @Nullable Shape shape,
-      @Nullable String engine,
-      @Nullable String route,
-      Status status,
-      @Nullable ErrorCode error,
-      long rows,
-      Duration duration,
-      double cost,
-      double baselineCost,
-      List<Read> reads) {
-    this(
-        id,
-        startedAt,
-        caller,
-        sql,
-        fingerprint,
-        shape,
-        engine,
-        route,
-        status,
-        error,
-        rows,
-        duration,
-        cost,
-        baselineCost,
-        reads,
-        QueryTrace.NONE);
-  }
-
   public enum Status {
     OK,
     FAILED,

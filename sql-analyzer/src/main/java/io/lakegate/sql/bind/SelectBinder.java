@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
-import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
@@ -14,7 +13,6 @@ import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.tree.Trees;
-import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -161,7 +159,7 @@ final class SelectBinder {
           .flatMap(List::stream)
           .forEach(value -> checkGrouped(value, level));
     }
-    return limited(distinct(bound, distinctOn), ordering);
+    return new RowsKept(binding, outer).of(bound, distinctOn, ordering);
   }
 
   /** In MySQL an expression may name an output column, unless an input column of that name wins. */
@@ -344,80 +342,5 @@ final class SelectBinder {
       Trees.outerReferences(subquery.query()).forEach(column -> checkGrouped(column, level));
     }
     value.children().forEach(child -> checkGrouped(child, level));
-  }
-
-  private Query.Select distinct(Query.Select select, List<Expr> on) {
-    List<Expr> keys = select.order().stream().map(SortKey::value).distinct().toList();
-    if (select.distinct() && !select.items().containsAll(keys)) {
-      if (binding.mysql && keys.stream().allMatch(key -> follows(key, select.items()))) {
-        return Layers.distinctWith(binding, select, keys);
-      }
-      throw new GatewayException(
-          binding.code(ErrorCode.INVALID_COLUMN_REFERENCE, ErrorCode.MISPLACED_EXPRESSION),
-          "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
-    }
-    if (on.isEmpty()) {
-      return select;
-    }
-    if (!on.containsAll(
-        keys.subList(0, (int) Math.min(keys.size(), on.stream().distinct().count())))) {
-      throw new GatewayException(
-          ErrorCode.INVALID_COLUMN_REFERENCE,
-          "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
-    }
-    return Layers.firstRows(binding, withTypes(select), on, "row_number", 1);
-  }
-
-  /** Whether rows with the same items are sure to have the same value. */
-  private static boolean follows(Expr value, List<Expr> items) {
-    return items.contains(value)
-        || (!(value instanceof Expr.ColumnRef
-                || value instanceof Expr.Aggregate
-                || value instanceof Expr.Subquery
-                || value.isVolatile())
-            && value.children().stream().allMatch(child -> follows(child, items)));
-  }
-
-  private Query.Select withTypes(Query.Select select) {
-    return (Query.Select)
-        Layers.converted(binding, select, (index, item) -> binding.casts.typed(item));
-  }
-
-  private Query limited(Query.Select select, Syntax.@Nullable Ordered ordering) {
-    if (ordering == null) {
-      return select;
-    }
-    long limit = count(ordering.limit(), "LIMIT", ErrorCode.INVALID_LIMIT);
-    long offset = Math.max(0, count(ordering.offset(), "OFFSET", ErrorCode.INVALID_OFFSET));
-    if (!ordering.withTies() || limit <= 0) {
-      return select.ordered(select.order(), limit, offset);
-    }
-    if (select.order().isEmpty()) {
-      throw new GatewayException(
-          ErrorCode.SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause");
-    }
-    Query.Select tied =
-        Layers.firstRows(binding, withTypes(select), List.of(), "rank", limit + offset);
-    return tied.ordered(tied.order(), -1, offset);
-  }
-
-  /** -1 when there is no count, or it is null or not yet known. */
-  private long count(@Nullable SqlNode node, String clause, ErrorCode ifNegative) {
-    if (node == null) {
-      return -1;
-    }
-    Expr count =
-        new ExpressionBinder(binding, Clause.of(clause, outer)).as(node, DataType.BIGINT, clause);
-    if (count instanceof Expr.Literal literal && literal.value() instanceof Long value) {
-      if (value < 0) {
-        throw new GatewayException(ifNegative, clause + " must not be negative");
-      }
-      return Math.min(value, Long.MAX_VALUE / 4);
-    }
-    if (count instanceof Expr.Literal || count.anyMatch(Expr.Parameter.class::isInstance)) {
-      return -1;
-    }
-    throw Errors.unsupported(clause + " must be a constant or a parameter")
-        .at(SyntaxNode.position(node));
   }
 }

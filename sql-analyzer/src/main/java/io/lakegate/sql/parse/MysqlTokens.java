@@ -24,7 +24,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Walks the tokens of one statement in MySQL's dialect. */
-final class MysqlTokens {
+final class MysqlTokens extends Tokens {
   private static final int MAX_DEPTH = 500;
 
   /** MySQL's reserved words, as far as they can follow or start an expression or a table. */
@@ -41,22 +41,10 @@ final class MysqlTokens {
           utc_timestamp values when where window with xor"""
               .split("\\s+"));
 
-  private final String sql;
-  private final List<Lexeme> tokens;
-  private int at;
   private int depth;
 
   MysqlTokens(String sql, List<Lexeme> tokens) {
-    this.sql = sql;
-    this.tokens = tokens;
-  }
-
-  Lexeme peek(int ahead) {
-    return tokens.get(Math.min(at + ahead, tokens.size() - 1));
-  }
-
-  boolean atEnd() {
-    return peek(0).kind == EOF;
+    super(sql, tokens);
   }
 
   /** The word or symbol so far ahead; empty for a constant or anything in quotes. */
@@ -102,13 +90,6 @@ final class MysqlTokens {
         throw syntaxError();
       }
     }
-  }
-
-  Lexeme next() {
-    if (atEnd()) {
-      throw syntaxError();
-    }
-    return tokens.get(at++);
   }
 
   String next(int kind) {
@@ -236,10 +217,6 @@ final class MysqlTokens {
   /** The client's text from this token up to the last one read. */
   String textSince(Lexeme first) {
     return sql.substring(first.start(), tokens.get(at - 1).end());
-  }
-
-  GatewayException syntaxError() {
-    return Cursor.errorNear("syntax error", peek(0).written(), peek(0).beginColumn);
   }
 
   GatewayException unsupported(String what) {

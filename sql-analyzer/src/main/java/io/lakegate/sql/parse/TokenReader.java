@@ -8,29 +8,16 @@ import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RBRACKET;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
 import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.STRING_CONSTANT;
 
-import io.lakegate.api.error.GatewayException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Walks the tokens of one statement, for the statements that only wrap others. */
-final class TokenReader {
-  private final String sql;
-  private final List<Lexeme> tokens;
-  private int at;
+final class TokenReader extends Tokens {
 
   TokenReader(String sql, List<Lexeme> tokens) {
-    this.sql = sql;
-    this.tokens = tokens;
-  }
-
-  Lexeme peek(int ahead) {
-    return tokens.get(Math.min(at + ahead, tokens.size() - 1));
-  }
-
-  boolean atEnd() {
-    return peek(0).kind == EOF;
+    super(sql, tokens);
   }
 
   /** Whether a word or a symbol comes next, with no quotes around it. */
@@ -61,13 +48,6 @@ final class TokenReader {
     if (!atEnd()) {
       throw syntaxError();
     }
-  }
-
-  Lexeme next() {
-    if (atEnd()) {
-      throw syntaxError();
-    }
-    return tokens.get(at++);
   }
 
   String name() {
@@ -131,9 +111,5 @@ final class TokenReader {
   /** Parses a query that stands for part of the statement, and is built from that part's text. */
   static ParsedSql query(String text) {
     return SqlParser.statement(text, new Lexer(text).nextStatement());
-  }
-
-  GatewayException syntaxError() {
-    return Cursor.errorNear("syntax error", peek(0).written(), peek(0).beginColumn);
   }
 }

@@ -1,17 +1,20 @@
 package io.lakegate.wire.flight;
 
+import static io.lakegate.wire.flight.Commands.command;
+import static io.lakegate.wire.flight.Commands.descriptor;
+import static io.lakegate.wire.flight.Commands.handle;
+import static io.lakegate.wire.flight.Commands.statementHandle;
+import static io.lakegate.wire.flight.Commands.ticket;
+
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import io.grpc.Context;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.ActionType;
@@ -53,8 +56,6 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /** Takes Flight SQL's calls, each already logged in, to the session that they belong to. */
 @SuppressWarnings("try") // the inherited close() does nothing
 final class Producer extends NoOpFlightSqlProducer {
-  private static final String COMMAND_PREFIX = "type.googleapis.com/";
-
   private final Logins logins;
   private final Executor workers;
   private final BufferAllocator allocator;
@@ -87,39 +88,6 @@ final class Producer extends NoOpFlightSqlProducer {
     listener.onCompleted();
   }
 
-  /** Plain Flight clients cannot build Flight SQL's messages, so bare SQL counts as a query. */
-  private static Any command(FlightDescriptor descriptor) {
-    if (!descriptor.isCommand()) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED, "a descriptor must be a command, not a path");
-    }
-    ByteString bytes = ByteString.copyFrom(descriptor.getCommand());
-    Optional<Any> message = message(bytes);
-    if (message.isEmpty() && !bytes.isValidUtf8()) {
-      throw new GatewayException(
-          ErrorCode.PROTOCOL_VIOLATION, "the command is neither a Flight SQL message nor SQL text");
-    }
-    return message.orElseGet(
-        () -> Any.pack(CommandStatementQuery.newBuilder().setQueryBytes(bytes).build()));
-  }
-
-  private static Optional<Any> message(ByteString bytes) {
-    try {
-      return Optional.of(Any.parseFrom(bytes))
-          .filter(any -> any.getTypeUrl().startsWith(COMMAND_PREFIX));
-    } catch (InvalidProtocolBufferException e) {
-      return Optional.empty();
-    }
-  }
-
-  private static Any ticket(Ticket ticket) {
-    return message(ByteString.copyFrom(ticket.getBytes()))
-        .orElseThrow(
-            () ->
-                new GatewayException(ErrorCode.UNDEFINED_CURSOR, "this server gave no such ticket")
-                    .withHint("Send the SQL as the command of GetFlightInfo, and use its ticket."));
-  }
-
   private static void refuseTransaction(boolean named) {
     if (named) {
       throw noTransactions();
@@ -147,14 +115,6 @@ final class Producer extends NoOpFlightSqlProducer {
 
   private static Prepared prepared(Any command) {
     return session().statement(handle(command));
-  }
-
-  private static ByteString handle(Any command) {
-    return command.is(CommandPreparedStatementUpdate.class)
-        ? FlightSqlUtils.unpackOrThrow(command, CommandPreparedStatementUpdate.class)
-            .getPreparedStatementHandle()
-        : FlightSqlUtils.unpackOrThrow(command, CommandPreparedStatementQuery.class)
-            .getPreparedStatementHandle();
   }
 
   /**
@@ -236,10 +196,6 @@ final class Producer extends NoOpFlightSqlProducer {
     }
   }
 
-  private static ByteString statementHandle(Any ticket) {
-    return FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class).getStatementHandle();
-  }
-
   @Override
   public Runnable acceptPut(
       CallContext context, FlightStream stream, StreamListener<PutResult> acknowledgements) {
@@ -250,29 +206,6 @@ final class Producer extends NoOpFlightSqlProducer {
         acknowledgements.onNext(PutResult.metadata(buffer));
       }
     };
-  }
-
-  /** Flight's own wait would outlast a client that leaves without having sent a descriptor. */
-  private static FlightDescriptor descriptor(FlightStream stream) {
-    Thread waiter = Thread.currentThread();
-    AtomicBoolean waiting = new AtomicBoolean(true);
-    Context.current()
-        .addListener(
-            ended -> {
-              synchronized (waiting) {
-                if (waiting.get()) {
-                  waiter.interrupt();
-                }
-              }
-            },
-            Runnable::run);
-    try {
-      return stream.getDescriptor();
-    } finally {
-      synchronized (waiting) {
-        waiting.set(false);
-      }
-    }
   }
 
   private Message put(Any command, FlightStream stream, Work work) {
