@@ -231,12 +231,16 @@ public final class TestLake implements AutoCloseable {
   /** Each row as DuckDB's text for its columns, joined by bars. */
   public List<String> query(String sql) {
     try (DuckDbSession session = duckDb.session(new Cancellation())) {
-      return session.query(
-          "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), 'NULL') FROM ("
-              + sql
-              + "))",
-          row -> row.getString(1));
+      return query(session, sql);
     }
+  }
+
+  public static List<String> query(DuckDbSession session, String sql) {
+    return session.query(
+        "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), 'NULL') FROM ("
+            + sql
+            + "))",
+        row -> row.getString(1));
   }
 
   public List<String> rows(TableName name) {

@@ -38,7 +38,7 @@ final class ExportBenchmark implements Callable<Integer> {
   @Mixin private SpeedLake.Options options = new SpeedLake.Options();
 
   @Option(names = "--rounds", description = "The best of them counts. Default: ${DEFAULT-VALUE}")
-  private int rounds = 3;
+  private int rounds = 6;
 
   private record Tally(long rows, long sum) {}
 

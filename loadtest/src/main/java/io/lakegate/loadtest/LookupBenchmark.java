@@ -28,10 +28,10 @@ final class LookupBenchmark implements Callable<Integer> {
   @Mixin private SpeedLake.Options options = new SpeedLake.Options();
 
   @Option(names = "--lookups", description = "Timed ones. Default: ${DEFAULT-VALUE}")
-  private int count = 1000;
+  private int count = 2000;
 
   @Option(names = "--warm-up", description = "Untimed ones. Default: ${DEFAULT-VALUE}")
-  private int warmUp = 3000;
+  private int warmUp = 8000;
 
   static Lookups lookups(SpeedLake lake, String table) {
     return Lookups.ofLineItems(table, KEY, Math.round(PartGenerator.SCALE_BASE * lake.scale()));

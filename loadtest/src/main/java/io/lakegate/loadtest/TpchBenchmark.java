@@ -38,6 +38,11 @@ final class TpchBenchmark implements Callable<Integer> {
         SpeedLake.execute(
             duckDb, "CREATE VIEW " + name + " AS FROM " + SpeedLake.readParquet(lake.files(name)));
       }
+      // An untimed pass, so that the JVM is not compiling while the first queries are timed.
+      for (int number = 1; number <= QUERIES; number++) {
+        run(gateway, query(number));
+        run(duckDb, query(number));
+      }
       for (int number = 1; number <= QUERIES; number++) {
         String sql = query(number);
         double ours = Double.MAX_VALUE;

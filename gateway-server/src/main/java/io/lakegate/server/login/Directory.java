@@ -25,7 +25,7 @@ final class Directory {
   private final InstantSource clock;
   private final @Nullable JwtVerifier jwts;
   private final Map<String, String> usersByToken = new HashMap<>();
-  private final Map<String, String> revisions = new ConcurrentHashMap<>();
+  private final Map<String, Identity> locals = new ConcurrentHashMap<>();
 
   Directory(Users users, InstantSource clock) {
     this(users, clock, users.oidc() == null ? null : new JwtVerifier(users.oidc(), clock));
@@ -123,7 +123,8 @@ final class Directory {
   }
 
   private Identity local(String user) {
-    return users.identity(user, List.of(), null, revisions.computeIfAbsent(user, this::revision));
+    return locals.computeIfAbsent(
+        user, name -> users.identity(name, List.of(), null, revision(name)));
   }
 
   /** The same on every replica, since cookies store it, and for that reason a slow hash. */

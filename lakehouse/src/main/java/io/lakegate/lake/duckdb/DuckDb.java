@@ -30,7 +30,7 @@ public final class DuckDb implements AutoCloseable {
 
   private final DuckDBConnection root;
   private final DuckDbConfig config;
-  private final BlockingQueue<DuckDBConnection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
+  private final BlockingQueue<PooledConnection> idle = new ArrayBlockingQueue<>(IDLE_CONNECTIONS);
   private final Set<DuckDbSession> sessions = ConcurrentHashMap.newKeySet();
   private final PositionDeletes positionDeletes = new PositionDeletes();
   private boolean closed;
@@ -143,9 +143,12 @@ public final class DuckDb implements AutoCloseable {
       throw shuttingDown();
     }
     try {
-      DuckDBConnection connection = idle.poll();
+      PooledConnection connection = idle.poll();
       DuckDbSession session =
-          new DuckDbSession(this, connection == null ? root.duplicate() : connection, cancellation);
+          new DuckDbSession(
+              this,
+              connection == null ? new PooledConnection(root.duplicate()) : connection,
+              cancellation);
       sessions.add(session);
       return session;
     } catch (SQLException e) {
@@ -158,7 +161,7 @@ public final class DuckDb implements AutoCloseable {
   }
 
   /** Ends a session. True if its connection was taken for another. */
-  synchronized boolean release(DuckDbSession session, @Nullable DuckDBConnection reusable) {
+  synchronized boolean release(DuckDbSession session, @Nullable PooledConnection reusable) {
     sessions.remove(session);
     return reusable != null && !closed && idle.offer(reusable);
   }
@@ -168,7 +171,7 @@ public final class DuckDb implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     sessions.forEach(DuckDbSession::shutDown);
-    idle.forEach(DuckDbSession::closeQuietly);
+    idle.forEach(connection -> DuckDbSession.closeQuietly(connection.jdbc()));
     idle.clear();
     DuckDbSession.closeQuietly(root);
   }

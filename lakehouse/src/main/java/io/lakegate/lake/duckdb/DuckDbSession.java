@@ -36,6 +36,7 @@ public final class DuckDbSession implements AutoCloseable {
   }
 
   private final DuckDb database;
+  private final PooledConnection pooled;
   private final DuckDBConnection connection;
   private final Cancellation cancellation;
   private final Interrupter interrupter;
@@ -46,9 +47,10 @@ public final class DuckDbSession implements AutoCloseable {
   private boolean reusable;
   private boolean closed;
 
-  DuckDbSession(DuckDb database, DuckDBConnection connection, Cancellation cancellation) {
+  DuckDbSession(DuckDb database, PooledConnection pooled, Cancellation cancellation) {
     this.database = database;
-    this.connection = connection;
+    this.pooled = pooled;
+    this.connection = pooled.jdbc();
     this.cancellation = cancellation;
     this.interrupter = new Interrupter(connection);
     this.registration = cancellation.onCancel(interrupter::start);
@@ -148,6 +150,11 @@ public final class DuckDbSession implements AutoCloseable {
     return leases.computeIfAbsent(cache, FileCache::lease);
   }
 
+  /** For one constant of a statement at most: see {@link PooledConnection#abbreviate}. */
+  String abbreviate(String constant) {
+    return pooled.abbreviate(constant, this::execute);
+  }
+
   PositionDeletes positionDeletes() {
     return database.positionDeletes();
   }
@@ -177,7 +184,7 @@ public final class DuckDbSession implements AutoCloseable {
       closed = true;
       registration.close();
       boolean untouched = interrupter.finish();
-      if (!database.release(this, reusable && untouched ? connection : null)) {
+      if (!database.release(this, reusable && untouched ? pooled : null)) {
         closeQuietly(connection);
       }
       releaseFiles();

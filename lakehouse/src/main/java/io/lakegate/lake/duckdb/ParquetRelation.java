@@ -47,31 +47,46 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
   /** Reads at least one file. */
   static ParquetRelation of(
       DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
-    return of(session, source, wanted, files, Use.ANY, true);
+    return union(wanted, group(session, source, wanted, files, Use.ANY), true);
   }
 
-  /** A query of the wanted columns alone, of which there is at least one. */
+  /** The wanted columns alone, of which there is at least one, for a {@code FROM} clause. */
   static String columnsOnly(
       DuckDbSession session,
       ReadSource source,
       List<NestedField> wanted,
       List<PlannedFile> files,
       Use use) {
-    return of(session, source, wanted, files, use, false).sql();
+    Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups =
+        group(session, source, wanted, files, use);
+    ColumnAccess first = groups.keySet().iterator().next();
+    if (use == Use.ANY || groups.size() > 1 || !first.fromPartition().isEmpty()) {
+      return union(wanted, groups, false).sql();
+    }
+    // Parsing a subquery and a schema takes a quarter of a lookup.
+    List<String> entries = wanted.stream().map(field -> entry(first, field)).toList();
+    return read(
+        requireNonNull(groups.get(first)), "schema = " + session.abbreviate(schema(entries)));
   }
 
-  private static ParquetRelation of(
+  private static Map<ColumnAccess, List<ReadableFiles.LocalFile>> group(
       DuckDbSession session,
       ReadSource source,
       List<NestedField> wanted,
       List<PlannedFile> files,
-      Use use,
-      boolean located) {
+      Use use) {
     Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups = new LinkedHashMap<>();
     for (ReadableFiles.LocalFile file : ReadableFiles.open(session, source, wanted, files)) {
       ColumnAccess access = use == Use.LOOKUP ? file.access().bySchema() : file.access();
       groups.computeIfAbsent(access, first -> new ArrayList<>()).add(file);
     }
+    return groups;
+  }
+
+  private static ParquetRelation union(
+      List<NestedField> wanted,
+      Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups,
+      boolean located) {
     StringJoiner sql = new StringJoiner(" UNION ALL ", "(", ")");
     List<PlannedFile> numbered = new ArrayList<>();
     groups.forEach(
@@ -99,7 +114,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
         select.add(ownColumn(requireNonNull(direct.get(field.fieldId())), field) + " AS " + alias);
       } else {
         select.add(alias);
-        entries.add(entry(access, field, alias, SqlTypes.stored(field)));
+        entries.add(entry(access, field));
       }
     }
     if (entries.isEmpty()) {
@@ -115,16 +130,23 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     String layout =
         direct != null
             ? "explicit_cardinality = " + files.stream().mapToLong(file -> file.file().rows()).sum()
-            : "schema = MAP {" + String.join(", ", entries) + "}";
+            : "schema = " + schema(entries);
+    return select + " FROM " + read(files, layout) + " parquet";
+  }
+
+  private static String read(List<ReadableFiles.LocalFile> files, String layout) {
     // Parquet's bounds leave NaN out, so unless told DuckDB skips row groups in which it matches.
-    return select
-        + " FROM read_parquet("
+    return "read_parquet("
         + files.stream()
             .map(file -> DuckDbSql.pathPattern(file.path()))
             .collect(joining(", ", "[", "]"))
         + ", hive_partitioning = false, can_have_nan = true, "
         + layout
-        + ") parquet";
+        + ")";
+  }
+
+  private static String schema(List<String> entries) {
+    return "MAP {" + String.join(", ", entries) + "}";
   }
 
   /** A cast that does nothing still takes DuckDB a fiftieth of a lookup to parse and bind. */
@@ -149,6 +171,10 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
         + " AS "
         + DuckDbSql.type(SqlTypes.stored(field))
         + "[])[CAST(file_index AS BIGINT) + 1]";
+  }
+
+  private static String entry(ColumnAccess access, NestedField field) {
+    return entry(access, field, TableScan.columnAlias(field.fieldId()), SqlTypes.stored(field));
   }
 
   private static String entry(ColumnAccess access, NestedField field, String name, DataType type) {

@@ -62,7 +62,7 @@ public final class ReaderSql {
     return relation(session, plan, ParquetRelation.Use.ANY);
   }
 
-  /** The same, for a query that reads nothing else. */
+  /** The same, for a query that reads nothing else. It may be a call, with no parentheses. */
   public static String onlyRelation(DuckDbSession session, FileScan plan) {
     TableScan scan = plan.scan();
     boolean lookup = ScanFilter.picksByEquality(scan.filter()) && scan.groupColumns().isEmpty();

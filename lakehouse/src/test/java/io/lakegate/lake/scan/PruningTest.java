@@ -9,6 +9,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.EdgeValues;
 import io.lakegate.lake.LakeTest;
+import io.lakegate.lake.TestLake;
 import io.lakegate.lake.duckdb.FilterSql;
 import io.lakegate.lake.duckdb.ReaderSql;
 import java.nio.ByteBuffer;
@@ -122,7 +123,9 @@ class PruningTest extends LakeTest {
           ScanFilter filter = new ScanFilter.Compare(field.fieldId(), Operator.EQ, sqlValue(value));
           FileScan plan = (FileScan) lake.plan(TableRef.of(name), filter);
           String where = " WHERE " + FilterSql.of(filter, plan.schema());
-          assertThat(lake.query("FROM " + ReaderSql.onlyRelation(lake.reader, plan) + where))
+          assertThat(
+                  TestLake.query(
+                      lake.reader, "FROM " + ReaderSql.onlyRelation(lake.reader, plan) + where))
               .as(where)
               .isNotEmpty()
               .isEqualTo(lake.query("FROM " + ReaderSql.relation(lake.reader, plan) + where));
