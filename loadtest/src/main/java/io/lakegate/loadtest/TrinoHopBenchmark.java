@@ -40,8 +40,11 @@ final class TrinoHopBenchmark implements Callable<Integer> {
   @Option(names = "--peer", description = "The JDBC URL of a Trino Gateway before that Trino.")
   private @Nullable String peerUrl;
 
-  @Option(names = "--queries", description = "After as many untimed. Default: ${DEFAULT-VALUE}")
-  private int count = 200;
+  @Option(names = "--queries", description = "Timed ones. Default: ${DEFAULT-VALUE}")
+  private int count = 500;
+
+  @Option(names = "--warm-up", description = "Untimed ones. Default: ${DEFAULT-VALUE}")
+  private int warmUp = 2000;
 
   private final Latencies direct = new Latencies("Trino directly");
   private final Latencies through = new Latencies("through Lakegate");
@@ -79,7 +82,7 @@ final class TrinoHopBenchmark implements Callable<Integer> {
 
   private void race(Map<Latencies, Connection> contenders) throws SQLException {
     List<Latencies> order = new ArrayList<>(contenders.keySet());
-    for (int i = -count; i < count; i++) {
+    for (int i = -warmUp; i < count; i++) {
       if (i == 0) {
         order.forEach(Latencies::reset);
       }
