@@ -13,7 +13,8 @@
   <!-- These log a failure to start and then throw it, and the command line reports it once. -->
   <logger name="io.javalin" level="OFF"/>
   <logger name="org.flywaydb" level="OFF"/>
-  <!-- Prints a stack trace for each connection that an outage breaks, which is reported once. -->
+  <!-- These print a stack trace for each connection that an outage breaks, which is reported once. -->
+  <logger name="org.apache.iceberg.aws.s3.S3InputStream" level="ERROR"/>
   <logger name="com.zaxxer.hikari.pool" level="ERROR"/>
   <!-- Warns that it has no native library, which nothing here uses. -->
   <logger name="org.apache.hadoop" level="ERROR"/>

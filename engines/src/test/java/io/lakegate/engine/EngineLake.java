@@ -139,13 +139,21 @@ public final class EngineLake implements AutoCloseable {
 
   /** Every projected column, ordered by the first. */
   public static EngineQuery all(ScanPlan plan) {
+    return projected(plan, " ORDER BY 1");
+  }
+
+  public static EngineQuery unordered(ScanPlan plan) {
+    return projected(plan, "");
+  }
+
+  private static EngineQuery projected(ScanPlan plan, String order) {
     List<TableColumn> columns = plan.scan().projected();
     String select =
         IntStream.range(0, columns.size())
             .mapToObj(i -> TableScan.columnAlias(columns.get(i).id()) + " AS c" + (i + 1))
             .collect(joining(", "));
     return query(
-        "SELECT " + select + " FROM @ t ORDER BY 1",
+        "SELECT " + select + " FROM @ t" + order,
         columns.stream().map(column -> new Column(column.name(), column.type())).toList(),
         plan);
   }

@@ -53,6 +53,8 @@ class StorageOutageTest {
           exchange.getRequestBody().readAllBytes();
           if (status == 0) {
             statement.cancel("enough");
+          } else if (status < 0) {
+            exchange.close();
           } else {
             exchange.sendResponseHeaders(status, -1);
             exchange.close();
@@ -110,6 +112,9 @@ class StorageOutageTest {
     status = 500;
     assertFails(ErrorCode.IO_ERROR, "answered with an error", () -> lake.rows(name));
     assertThat(requests).hasValue(4);
+
+    status = -1;
+    assertFails(ErrorCode.IO_ERROR, "closed the connection", () -> lake.rows(name));
   }
 
   @Test

@@ -9,13 +9,10 @@ import io.lakegate.compactor.TableLayout;
 import io.lakegate.loadtest.EventQueries.Query;
 import io.lakegate.loadtest.EventQueries.Range;
 import io.lakegate.loadtest.EventQueries.Workload;
-import io.lakegate.server.AdminPassword;
 import io.lakegate.server.Gateway;
-import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.config.Units;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -69,12 +66,8 @@ final class LayoutBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     try (ScratchFolder folder = ScratchFolder.create();
-        Gateway gateway = Gateway.start(ConfigFile.parse(CONFIG, folder.path()).config());
-        Connection connection =
-            DriverManager.getConnection(
-                gateway.jdbcUrl("lakegate"),
-                AdminPassword.USER,
-                gateway.generatedPassword().orElseThrow())) {
+        Gateway gateway = ScratchGateway.start(CONFIG, folder);
+        Connection connection = ScratchGateway.connect(gateway)) {
       System.out.printf(
           "Java %s on %d cores%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
       boolean met = true;

@@ -1,8 +1,6 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.server.AdminPassword;
 import io.lakegate.server.Gateway;
-import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.config.Units;
 import io.lakegate.server.demo.Lookups;
 import io.lakegate.server.demo.Resort;
@@ -11,7 +9,6 @@ import io.trino.tpch.PartGenerator;
 import io.trino.tpch.SupplierGenerator;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,12 +53,8 @@ final class ResortBenchmark implements Callable<Integer> {
         "TPC-H lineitem at scale %s in %d files; Java %s on %d cores%n",
         scale, files, Runtime.version(), Runtime.getRuntime().availableProcessors());
     try (ScratchFolder folder = ScratchFolder.create();
-        Gateway gateway = Gateway.start(ConfigFile.parse(CONFIG, folder.path()).config());
-        Connection connection =
-            DriverManager.getConnection(
-                gateway.jdbcUrl("lakegate"),
-                AdminPassword.USER,
-                gateway.generatedPassword().orElseThrow())) {
+        Gateway gateway = ScratchGateway.start(CONFIG, folder);
+        Connection connection = ScratchGateway.connect(gateway)) {
       try (TpchLoader loader = new TpchLoader(gateway.lakehouse(), folder.path(), scale)) {
         loader.loadOtherTables();
         loader.loadLineItems(files, done -> {});

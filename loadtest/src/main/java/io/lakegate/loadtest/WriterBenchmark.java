@@ -2,14 +2,11 @@ package io.lakegate.loadtest;
 
 import io.lakegate.lake.catalog.EmbeddedCatalog;
 import io.lakegate.lake.catalog.LocalFiles;
-import io.lakegate.server.AdminPassword;
 import io.lakegate.server.Gateway;
-import io.lakegate.server.config.ConfigFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -47,12 +44,8 @@ final class WriterBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException, InterruptedException {
     try (ScratchFolder folder = ScratchFolder.create();
-        Gateway gateway = Gateway.start(ConfigFile.parse(CONFIG, folder.path()).config());
-        Connection connection =
-            DriverManager.getConnection(
-                gateway.jdbcUrl("lakegate"),
-                AdminPassword.USER,
-                gateway.generatedPassword().orElseThrow());
+        Gateway gateway = ScratchGateway.start(CONFIG, folder);
+        Connection connection = ScratchGateway.connect(gateway);
         // A connection of its own to the catalog, so that it shares no lock with the agent.
         EmbeddedCatalog catalog =
             new EmbeddedCatalog(

@@ -1,7 +1,6 @@
 package io.lakegate.sql;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.GatewayException;
@@ -13,7 +12,6 @@ import io.lakegate.sql.function.Routine;
 import io.lakegate.sql.function.Slot;
 import io.lakegate.sql.function.Trait;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,20 +42,12 @@ class FunctionReferenceTest {
 
   @Test
   void thePageListsWhatTheTableHolds() throws IOException {
-    String page = Files.readString(PAGE);
-    String current =
-        page.substring(0, page.indexOf(TABLE_HEAD))
-            + TABLE_HEAD
-            + FunctionTable.POSTGRES.names().stream()
-                .filter(name -> !name.matches(OF_CATALOGS))
-                .map(this::rows)
-                .collect(joining());
-    if (Boolean.getBoolean("lakegate.record")) {
-      Files.writeString(PAGE, current);
-    }
-    assertThat(Files.readString(PAGE))
-        .as("run this test with -Dlakegate.record to update the page")
-        .isEqualTo(current);
+    String rows =
+        FunctionTable.POSTGRES.names().stream()
+            .filter(name -> !name.matches(OF_CATALOGS))
+            .map(this::rows)
+            .collect(joining());
+    ReferencePage.assertEndsWith(PAGE, TABLE_HEAD, rows);
   }
 
   /** One row for the overloads that the same engines take. */

@@ -13,7 +13,6 @@ import io.lakegate.sql.function.MysqlFunctions;
 import io.lakegate.sql.function.Routine;
 import io.lakegate.sql.function.Slot;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -78,21 +77,13 @@ class MysqlFunctionReferenceTest {
 
   @Test
   void thePageListsWhatTheTableHolds() throws IOException {
-    String page = Files.readString(PAGE);
-    String current =
-        page.substring(0, page.indexOf(TABLE_HEAD))
-            + TABLE_HEAD
-            + FunctionTable.POSTGRES.mysqlNames().stream()
-                .filter(name -> name.matches("\\w+") && !name.matches("div|xor|like|collate"))
-                .map(this::rows)
-                .collect(joining());
-    assertThat(current).as("DuckDB runs every function").doesNotContain(") | no |");
-    if (Boolean.getBoolean("lakegate.record")) {
-      Files.writeString(PAGE, current);
-    }
-    assertThat(Files.readString(PAGE))
-        .as("run this test with -Dlakegate.record to update the page")
-        .isEqualTo(current);
+    String rows =
+        FunctionTable.POSTGRES.mysqlNames().stream()
+            .filter(name -> name.matches("\\w+") && !name.matches("div|xor|like|collate"))
+            .map(this::rows)
+            .collect(joining());
+    assertThat(rows).as("DuckDB runs every function").doesNotContain(") | no |");
+    ReferencePage.assertEndsWith(PAGE, TABLE_HEAD, rows);
   }
 
   /** One row for the forms that the same engines take. */

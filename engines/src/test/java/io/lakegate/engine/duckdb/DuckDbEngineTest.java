@@ -1,12 +1,13 @@
 package io.lakegate.engine.duckdb;
 
-import static java.util.stream.Collectors.joining;
+import static io.lakegate.engine.EngineLake.number;
+import static io.lakegate.engine.EngineLake.query;
+import static io.lakegate.engine.EngineLake.unordered;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
-import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.result.ArrowTypes;
@@ -85,32 +86,6 @@ class DuckDbEngineTest {
   static void close() {
     engine.close();
     lakehouse.close();
-  }
-
-  private static EngineQuery query(String sql, List<Column> columns, ScanPlan... plans) {
-    List<String> fragments = List.of(sql.split("@", -1));
-    return new EngineQuery(
-        "q",
-        null,
-        new EngineSql(fragments, Collections.nCopies(fragments.size() - 1, 0)),
-        List.of(plans),
-        columns);
-  }
-
-  private static EngineQuery numbers(String sql, ScanPlan... plans) {
-    return query(sql, List.of(NUMBER), plans);
-  }
-
-  private static EngineQuery everything(ScanPlan plan) {
-    List<TableColumn> columns = plan.scan().projected();
-    String select =
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> TableScan.columnAlias(columns.get(i).id()) + " AS c" + (i + 1))
-            .collect(joining(", "));
-    return query(
-        "SELECT " + select + " FROM @",
-        columns.stream().map(column -> new Column(column.name(), column.type())).toList(),
-        plan);
   }
 
   private static TableScan scan(TableRef ref, List<TableColumn> columns) {
@@ -220,14 +195,14 @@ class DuckDbEngineTest {
 
     long count =
         engine.write(
-            everything(source),
+            unordered(source),
             lakehouse.newTable(
                 new TableDefinition(name, new TableSchema(columns), List.of(), Map.of())),
             new Cancellation());
 
     assertThat(count).isEqualTo(3);
-    List<Map<String, String>> rows = rows(everything(plan(name, null)));
-    assertThat(rows).isEqualTo(rows(everything(source)));
+    List<Map<String, String>> rows = rows(unordered(plan(name, null)));
+    assertThat(rows).isEqualTo(rows(unordered(source)));
     assertThat(rows.get(1).values())
         .containsExactlyElementsOf(samples.stream().map(Sample::shown).toList());
     assertThat(rows.get(2).values()).containsOnly("null");
@@ -244,16 +219,16 @@ class DuckDbEngineTest {
             Map.of()),
         false);
     for (MetadataTable table : MetadataTable.values()) {
-      assertThat(rows(everything(plan(name, table)))).isEmpty();
+      assertThat(rows(unordered(plan(name, table)))).isEmpty();
     }
 
     engine.write(
-        numbers("SELECT i AS c1 FROM range(15) t(i)"),
+        number("SELECT i AS c1 FROM range(15) t(i)"),
         lakehouse.view().appendTo(name),
         new Cancellation());
 
     Function<MetadataTable, List<Map<String, String>>> rows =
-        table -> rows(everything(plan(name, table)));
+        table -> rows(unordered(plan(name, table)));
     assertThat(rows.apply(MetadataTable.FILES))
         .map(row -> row.get("partition") + row.get("record_count"))
         .containsExactlyInAnyOrder("{\"n_trunc\":0}10", "{\"n_trunc\":10}5");
@@ -283,13 +258,12 @@ class DuckDbEngineTest {
     RowScan scan =
         new RowScan(scan(null, List.of(new TableColumn(1, "n", DataType.BIGINT, false))), source);
 
-    assertThat(rows(numbers("SELECT sum(f1) AS c1 FROM @ a JOIN @ b USING (f1)", scan)))
+    assertThat(rows(number("SELECT sum(f1) AS c1 FROM @ a JOIN @ b USING (f1)", scan)))
         .containsExactly(Map.of("n", "199990000"));
     assertThat(opened).hasValue(1);
     assertThat(
             rows(
-                numbers(
-                    "SELECT count(*) AS c1 FROM @", new RowScan(scan(null, List.of()), source))))
+                number("SELECT count(*) AS c1 FROM @", new RowScan(scan(null, List.of()), source))))
         .containsExactly(Map.of("n", "20000"));
     assertThat(rows(query("SELECT 1 FROM range(3)", List.of()))).hasSize(3);
   }
@@ -298,14 +272,14 @@ class DuckDbEngineTest {
   void streamsSeveralEndlessResultsAtOnceAndKeepsOrder() {
     List<ResultStream> results =
         Stream.generate(
-                () -> engine.query(numbers("SELECT i AS c1 FROM " + ENDLESS), new Cancellation()))
+                () -> engine.query(number("SELECT i AS c1 FROM " + ENDLESS), new Cancellation()))
             .limit(4)
             .toList();
     for (ResultStream result : results) {
       assertThat(result.next()).isTrue();
       assertThat(result.batch().getVector(0).getObject(1)).isEqualTo(1L);
     }
-    assertThat(rows(numbers("SELECT i AS c1 FROM range(300000) t(i) ORDER BY -i")))
+    assertThat(rows(number("SELECT i AS c1 FROM range(300000) t(i) ORDER BY -i")))
         .map(row -> -Long.parseLong(row.get("n")))
         .hasSize(300_000)
         .isSorted();
@@ -327,9 +301,9 @@ class DuckDbEngineTest {
         () ->
             drain(
                 engine,
-                numbers("SELECT " + value + " AS c1 FROM range(6000000) t(i)"),
+                number("SELECT " + value + " AS c1 FROM range(6000000) t(i)"),
                 new Cancellation()));
-    assertThat(rows(numbers("SELECT 1 AS c1"))).hasSize(1);
+    assertThat(rows(number("SELECT 1 AS c1"))).hasSize(1);
   }
 
   @ParameterizedTest
@@ -345,9 +319,8 @@ class DuckDbEngineTest {
       CompletableFuture.delayedExecutor(micros, TimeUnit.MICROSECONDS)
           .execute(() -> cancellation.cancel("stop"));
 
-      assertFails(
-          ErrorCode.QUERY_CANCELED, "stop", () -> drain(engine, numbers(sql), cancellation));
-      assertThat(rows(numbers("SELECT 1 AS c1"))).hasSize(1);
+      assertFails(ErrorCode.QUERY_CANCELED, "stop", () -> drain(engine, number(sql), cancellation));
+      assertThat(rows(number("SELECT 1 AS c1"))).hasSize(1);
     }
   }
 
@@ -356,7 +329,7 @@ class DuckDbEngineTest {
     TableName name = new TableName("lake", "s", "long");
     TableSchema schema = new TableSchema(List.of(new TableColumn(1, "n", DataType.BIGINT, true)));
     engine.write(
-        numbers("SELECT i AS c1 FROM range(2000000) t(i)"),
+        number("SELECT i AS c1 FROM range(2000000) t(i)"),
         lakehouse.newTable(new TableDefinition(name, schema, List.of(), Map.of())),
         new Cancellation());
 
@@ -367,7 +340,7 @@ class DuckDbEngineTest {
           () ->
               drain(
                   engine,
-                  numbers("SELECT 1 // (f1 - " + bad + ") AS c1 FROM @", plan(name, null)),
+                  number("SELECT 1 // (f1 - " + bad + ") AS c1 FROM @", plan(name, null)),
                   new Cancellation()));
     }
   }
@@ -376,14 +349,14 @@ class DuckDbEngineTest {
   void closingTheEngineStopsItsQueries() {
     Engine closing = new DuckDbEngine("other", config);
     try (ResultStream result =
-        closing.query(numbers("SELECT i AS c1 FROM " + ENDLESS), new Cancellation())) {
+        closing.query(number("SELECT i AS c1 FROM " + ENDLESS), new Cancellation())) {
       closing.close();
 
       assertFails(ErrorCode.SHUTTING_DOWN, "the engine is shutting down", result::next);
       assertFails(
           ErrorCode.SHUTTING_DOWN,
           "the engine is shutting down",
-          () -> closing.query(numbers("SELECT 1 AS c1"), new Cancellation()));
+          () -> closing.query(number("SELECT 1 AS c1"), new Cancellation()));
     }
   }
 }

@@ -6,6 +6,8 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Optional;
+import org.apache.hc.core5.http.ConnectionClosedException;
+import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -40,6 +42,9 @@ final class RemoteErrors {
       return Optional.of(error("did not answer in time", failure));
     } else if (cause instanceof SocketException || cause instanceof UnknownHostException) {
       return Optional.of(error("cannot be reached", failure));
+    } else if (cause instanceof NoHttpResponseException
+        || cause instanceof ConnectionClosedException) {
+      return Optional.of(error("closed the connection before it had answered", failure));
     } else if (cause instanceof BadRequestException) {
       return Optional.of(
           new GatewayException(

@@ -39,6 +39,7 @@ public final class StorageErrors {
 
   private static GatewayException classify(RuntimeException failure) {
     ErrorCode code = ErrorCode.INTERNAL_ERROR;
+    boolean inDatabase = false;
     String message = "the lake could not do this; the server's log has the cause";
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       Optional<GatewayException> remote = RemoteErrors.translate(cause, failure);
@@ -51,9 +52,10 @@ public final class StorageErrors {
       } else if (remote.isPresent()) {
         return remote.get();
       } else if (cause instanceof SQLException) {
+        inDatabase = true;
         code = ErrorCode.IO_ERROR;
         message = "could not use the catalog's database; the server's log has the cause";
-      } else if (cause instanceof IOException) {
+      } else if (cause instanceof IOException && !inDatabase) {
         code = ErrorCode.IO_ERROR;
         message =
             "could not read or write one of the table's files; the server's log has the cause";

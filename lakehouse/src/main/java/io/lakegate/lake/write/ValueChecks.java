@@ -17,27 +17,19 @@ final class ValueChecks {
   static String checked(NestedField column, String value) {
     String name = "column \"" + column.name() + "\"";
     String cases =
-        anywhere(column, value, ValueChecks::missing)
-                .map(
-                    test ->
-                        " WHEN "
-                            + test
-                            + " THEN "
-                            + DuckDbSql.raise(
-                                ErrorCode.NOT_NULL_VIOLATION,
-                                "null value in " + name + " violates not-null constraint"))
-                .orElse("")
-            + anywhere(column, value, ValueChecks::endless)
-                .map(
-                    test ->
-                        " WHEN "
-                            + test
-                            + " THEN "
-                            + DuckDbSql.raise(
-                                ErrorCode.DATETIME_OUT_OF_RANGE,
-                                name + " cannot store infinity or 24:00:00, which Iceberg lacks"))
-                .orElse("");
+        when(
+                anywhere(column, value, ValueChecks::missing),
+                ErrorCode.NOT_NULL_VIOLATION,
+                "null value in " + name + " violates not-null constraint")
+            + when(
+                anywhere(column, value, ValueChecks::endless),
+                ErrorCode.DATETIME_OUT_OF_RANGE,
+                name + " cannot store infinity or 24:00:00, which Iceberg lacks");
     return cases.isEmpty() ? value : "CASE" + cases + " ELSE " + value + " END";
+  }
+
+  private static String when(Optional<String> test, ErrorCode code, String message) {
+    return test.map(sql -> " WHEN " + sql + " THEN " + DuckDbSql.raise(code, message)).orElse("");
   }
 
   static String member(String struct, NestedField field) {

@@ -7,7 +7,9 @@ import io.lakegate.api.table.TableSchema;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.ParsedSql;
+import io.lakegate.sql.parse.SqlLimits;
 import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.value.Conversions;
 import java.time.temporal.ChronoUnit;
@@ -48,6 +50,7 @@ public final class Binding {
   private final List<From.Table> tables = new ArrayList<>();
   private int lastId;
   private int depth;
+  private int expressions;
 
   public Binding(AnalysisContext context, Parameters parameters, ParsedSql statement) {
     this(
@@ -89,6 +92,15 @@ public final class Binding {
   /** For the faults that the dialects put in different classes. */
   ErrorCode code(ErrorCode inPostgres, ErrorCode inMysql) {
     return mysql ? inMysql : inPostgres;
+  }
+
+  /** Stops early what could not be rendered. Anything that may yet become a constant is free. */
+  void count(Expr bound) {
+    if (!(bound instanceof Expr.Literal
+        || bound instanceof Expr.Parameter
+        || bound instanceof Expr.Cast)) {
+      SqlLimits.checkExpressions(++expressions);
+    }
   }
 
   int newId() {

@@ -63,6 +63,7 @@ final class ExpressionBinder {
       return construct(node);
     }
     Expr bound = binding.at(node, () -> construct(node));
+    binding.count(bound);
     return clause.level() != null
             && !(bound instanceof Expr.Literal)
             && clause.level().keys.contains(bound)

@@ -25,6 +25,20 @@ public record SqlLimits(int length, int nesting) {
 
   private static final int MAX_NAME_LENGTH = 1024;
 
+  /**
+   * Parsing these takes DuckDB about a gigabyte, and they are past other engines' limits on text.
+   */
+  private static final int MAX_EXPRESSIONS = 100_000;
+
+  public static void checkExpressions(int count) {
+    if (count > MAX_EXPRESSIONS) {
+      throw new GatewayException(
+              ErrorCode.STATEMENT_TOO_COMPLEX,
+              "the statement has more than " + MAX_EXPRESSIONS + " expressions")
+          .withHint("Split it, or use IN lists and VALUES of plain constants, which do not count.");
+    }
+  }
+
   /** For the name that starts at the cursor's mark. */
   static void checkName(int length, Cursor in) {
     if (length > MAX_NAME_LENGTH) {

@@ -12,6 +12,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.Routine;
 import io.lakegate.sql.function.Template;
+import io.lakegate.sql.parse.SqlLimits;
 import io.lakegate.sql.render.Dialect.Feature;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
@@ -40,9 +41,6 @@ final class ExpressionWriter {
   private static final int MAX_REPEATED_LENGTH = 2000;
 
   private static final int MAX_LENGTH = (int) (4 * TextLimit.VALUE);
-
-  /** Parsing these takes DuckDB about a gigabyte. See {@link PackedConstants}. */
-  private static final int MAX_DUCKDB_EXPRESSIONS = 100_000;
 
   private final Dialect dialect;
   private final ZoneId zone;
@@ -83,11 +81,8 @@ final class ExpressionWriter {
   }
 
   private String spelt(Expr expression) {
-    if (++written > MAX_DUCKDB_EXPRESSIONS && dialect.id() == EngineDialect.DUCKDB) {
-      throw new GatewayException(
-              ErrorCode.STATEMENT_TOO_COMPLEX,
-              "the statement has more than " + MAX_DUCKDB_EXPRESSIONS + " expressions")
-          .withHint("Split it, or use IN lists and VALUES of plain constants, which do not count.");
+    if (dialect.id() == EngineDialect.DUCKDB) {
+      SqlLimits.checkExpressions(++written);
     }
     if (expression instanceof Expr.Literal literal) {
       return dialect.literal(literal.value(), literal.type());
