@@ -131,6 +131,8 @@ final class OutageRun implements Callable<Integer> {
     Map<String, String> properties =
         new HashMap<>(properties(url(postgres, database), database, minio));
     properties.put("io-impl", RoutingFileIO.class.getName());
+    // Trino asks a REST catalog for views.
+    properties.put("jdbc.schema-version", "V1");
     JdbcCatalog catalog = new JdbcCatalog();
     catalog.initialize("lake", properties);
     return catalog;
