@@ -2,12 +2,11 @@ package io.lakegate.lake.catalog;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Optional;
-import org.apache.hc.core5.http.ConnectionClosedException;
-import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -20,6 +19,9 @@ final class RemoteErrors {
   private static final String SUBJECT = "the catalog or its storage ";
   private static final int UNAUTHORIZED = 401;
   private static final int FORBIDDEN = 403;
+
+  /** The package of the client that Iceberg and the AWS SDK bring for run time. */
+  private static final String HTTP_CLIENT = "org.apache.hc.";
 
   private RemoteErrors() {}
 
@@ -42,8 +44,7 @@ final class RemoteErrors {
       return Optional.of(error("did not answer in time", failure));
     } else if (cause instanceof SocketException || cause instanceof UnknownHostException) {
       return Optional.of(error("cannot be reached", failure));
-    } else if (cause instanceof NoHttpResponseException
-        || cause instanceof ConnectionClosedException) {
+    } else if (cause instanceof IOException && cause.getClass().getName().startsWith(HTTP_CLIENT)) {
       return Optional.of(error("closed the connection before it had answered", failure));
     } else if (cause instanceof BadRequestException) {
       return Optional.of(
