@@ -33,6 +33,8 @@ public final class Setting<T> {
   private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
   private static final Duration TEN_YEARS = Duration.ofDays(3650);
   private static final int MANY = 1_000_000_000;
+  private static final long LARGEST_FILE = 16L << 30;
+  private static final long PETABYTE = 1L << 50;
 
   public static final Setting<MaintenanceMode> MODE =
       text("mode", MaintenanceMode.class, MaintenanceMode::parse, null);
@@ -40,17 +42,12 @@ public final class Setting<T> {
       text("schedule", Schedule.class, Schedule::parse, null);
   public static final Setting<Window> WINDOW = text("window", Window.class, Window::parse, null);
 
-  public static final Setting<Long> TARGET_FILE_SIZE = size("target-file-size", 16_000, null);
+  public static final Setting<Long> TARGET_FILE_SIZE =
+      size("target-file-size", 16 << 10, LARGEST_FILE, null);
   public static final Setting<OrderText> SORT_ORDER =
       text("sort-order", OrderText.class, OrderText::parseSetting, null);
-  public static final Setting<Long> HAND_OFF_ABOVE = size("hand-off-above", 1, null);
-  public static final Setting<Long> SIMULATE_ABOVE =
-      new Setting<>(
-          "simulate-above",
-          Form.SIZE,
-          Long.class,
-          range(Long.class, 0L, 1L << 50, Units::exact),
-          null);
+  public static final Setting<Long> HAND_OFF_ABOVE = size("hand-off-above", 1, PETABYTE, null);
+  public static final Setting<Long> SIMULATE_ABOVE = size("simulate-above", 0, PETABYTE, null);
   public static final Setting<Integer> MIN_READS = count("min-reads", 1, 1000, 20);
   public static final Setting<Boolean> COMPACT_COLD = flag("compact-cold");
   public static final Setting<Integer> MIN_INPUT_FILES = count("min-input-files", 2, MANY, 5);
@@ -65,7 +62,8 @@ public final class Setting<T> {
   public static final Setting<Percent> MAX_ORPHAN_SHARE = percent("max-orphan-share", 50);
   public static final Setting<Boolean> STATISTICS = flag("statistics");
 
-  public static final Setting<Long> SMALL_FILE_SIZE = size("small-file-size", 1000, 8L << 20);
+  public static final Setting<Long> SMALL_FILE_SIZE =
+      size("small-file-size", 1 << 10, LARGEST_FILE, 8L << 20);
   public static final Setting<Percent> SMALL_FILES_WARNING = percent("small-files-warning", 5);
   public static final Setting<Percent> SMALL_FILES_CRITICAL = percent("small-files-critical", 30);
   public static final Setting<Integer> MANIFESTS_WARNING = count("manifests-warning", 2, MANY, 200);
@@ -154,9 +152,9 @@ public final class Setting<T> {
     return text(name, Percent.class, Percent::parse, new Percent(BigDecimal.valueOf(fallback)));
   }
 
-  private static Setting<Long> size(String name, long min, @Nullable Long fallback) {
+  private static Setting<Long> size(String name, long min, long max, @Nullable Long fallback) {
     return new Setting<>(
-        name, Form.SIZE, Long.class, range(Long.class, min, 16L << 30, Units::exact), fallback);
+        name, Form.SIZE, Long.class, range(Long.class, min, max, Units::exact), fallback);
   }
 
   private static Setting<Integer> count(String name, int min, int max, int fallback) {

@@ -1,13 +1,14 @@
 package io.lakegate.agent.config;
 
+import io.lakegate.api.query.Amounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
 /** Sizes and times in words. */
 public final class Units {
-  private static final List<String> DECIMAL = List.of("B", "KB", "MB", "GB", "TB");
-  private static final List<String> BINARY = List.of("B", "KiB", "MiB", "GiB", "TiB");
+  private static final List<String> SHORT = List.of("B", "KB", "MB", "GB", "TB");
+  private static final List<String> EXACT = List.of("B", "KiB", "MiB", "GiB", "TiB");
 
   private Units() {}
 
@@ -15,12 +16,12 @@ public final class Units {
   public static String size(long bytes) {
     double value = (double) bytes;
     int unit = 0;
-    while (value >= 1000 && unit + 1 < DECIMAL.size()) {
+    while (value >= 1000 && unit + 1 < SHORT.size()) {
       value /= 1024;
       unit++;
     }
     return String.format(
-        Locale.ROOT, unit == 0 || value >= 100 ? "%.0f %s" : "%.1f %s", value, DECIMAL.get(unit));
+        Locale.ROOT, unit == 0 || value >= 100 ? "%.0f %s" : "%.1f %s", value, SHORT.get(unit));
   }
 
   /** Such as {@code 1 file} or {@code 2 files}. */
@@ -28,26 +29,18 @@ public final class Units {
     return count + " " + noun + (count == 1 ? "" : "s");
   }
 
+  /** A size that the configuration reads back as the same number of bytes. */
   static String exact(long bytes) {
-    int base = bytes % 1000 == 0 ? 1000 : 1024;
     long value = bytes;
     int unit = 0;
-    while (value != 0 && value % base == 0 && unit + 1 < DECIMAL.size()) {
-      value /= base;
+    while (value != 0 && value % 1024 == 0 && unit + 1 < EXACT.size()) {
+      value /= 1024;
       unit++;
     }
-    return value + " " + (base == 1000 ? DECIMAL : BINARY).get(unit);
+    return value + " " + EXACT.get(unit);
   }
 
   static String exact(Duration time) {
-    long seconds = time.toSeconds();
-    if (time.toMillisPart() != 0) {
-      return time.toMillis() + "ms";
-    } else if (seconds == 0 || seconds % 60 != 0) {
-      return seconds + "s";
-    } else if (seconds % 3600 != 0) {
-      return time.toMinutes() + "m";
-    }
-    return seconds % 86_400 != 0 ? time.toHours() + "h" : time.toDays() + "d";
+    return time.isZero() ? "0s" : Amounts.time(time);
   }
 }

@@ -39,6 +39,24 @@ class MaintenanceConfigTest {
   }
 
   @Test
+  void thresholdsOnRewritesMayBeLargerThanAnyFile() {
+    Policy policy =
+        Policy.EMPTY.with(Setting.HAND_OFF_ABOVE, 50L << 30).with(Setting.SIMULATE_ABOVE, 2L << 40);
+
+    assertThat(policy.describe())
+        .containsEntry("hand-off-above", "50 GiB")
+        .containsEntry("simulate-above", "2 TiB");
+  }
+
+  @Test
+  void aSizeIsShownInTheUnitsThatTheConfigurationReads() {
+    assertThat(Policy.EMPTY.with(Setting.TARGET_FILE_SIZE, 125L << 20).describe())
+        .containsEntry("target-file-size", "125 MiB");
+    assertThat(Policy.EMPTY.with(Setting.TARGET_FILE_SIZE, 100_000L).describe())
+        .containsEntry("target-file-size", "100000 B");
+  }
+
+  @Test
   void aBadValueIsRefusedByName() {
     assertThatThrownBy(() -> withPolicies(Map.of("lake.*", Policy.EMPTY)))
         .hasMessageContaining("\"lake.*\" is not a scope");
