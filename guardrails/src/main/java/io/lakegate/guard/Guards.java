@@ -2,17 +2,13 @@ package io.lakegate.guard;
 
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryFacts;
-import java.util.List;
 
-/** The guards of one user on one endpoint: the first refusal stands. Thread-safe. */
+/** The guards of one user on one endpoint. Thread-safe. */
 public final class Guards {
-  private final List<Guard> guards;
-
   private final GuardConfig config;
 
   public Guards(GuardConfig config) {
     this.config = config;
-    this.guards = config.readOnly() ? List.of(new ReadOnlyGuard()) : List.of();
   }
 
   public GuardConfig config() {
@@ -23,12 +19,8 @@ public final class Guards {
     return config.equals(GuardConfig.NONE);
   }
 
+  /** Judges what analysis found, never the statement's text. */
   public Verdict authorize(Caller caller, QueryFacts facts) {
-    for (Guard guard : guards) {
-      if (guard.judge(caller, facts) instanceof Verdict.Deny denial) {
-        return denial;
-      }
-    }
-    return Verdict.ALLOW;
+    return config.readOnly() ? ReadOnlyGuard.judge(caller, facts) : Verdict.ALLOW;
   }
 }

@@ -8,9 +8,10 @@ import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.table.TableName;
 
 /** Lets through reads, and the settings and transaction control that drivers send on their own. */
-final class ReadOnlyGuard implements Guard {
-  @Override
-  public Verdict judge(Caller caller, QueryFacts facts) {
+final class ReadOnlyGuard {
+  private ReadOnlyGuard() {}
+
+  static Verdict judge(Caller caller, QueryFacts facts) {
     // Either sign is enough, so that a write nested in a read cannot pass as a read.
     if (!facts.kind().writes() && facts.written().isEmpty()) {
       return Verdict.ALLOW;

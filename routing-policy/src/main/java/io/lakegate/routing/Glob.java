@@ -1,23 +1,10 @@
 package io.lakegate.routing;
 
-import java.util.Locale;
+import io.lakegate.api.query.Wildcards;
 
 /** A pattern in which {@code *} stands for any text. Case does not count. */
 public record Glob(String pattern) {
   boolean matches(String text) {
-    String[] parts = pattern.toLowerCase(Locale.ROOT).split("\\*", -1);
-    String plain = text.toLowerCase(Locale.ROOT);
-    if (parts.length == 1 || !plain.startsWith(parts[0])) {
-      return parts.length == 1 && plain.equals(parts[0]);
-    }
-    int at = parts[0].length();
-    for (int i = 1; i < parts.length - 1; i++) {
-      at = plain.indexOf(parts[i], at);
-      if (at < 0) {
-        return false;
-      }
-      at += parts[i].length();
-    }
-    return plain.substring(at).endsWith(parts[parts.length - 1]);
+    return Wildcards.matches(pattern, text);
   }
 }

@@ -2,6 +2,7 @@ package io.lakegate.agent.health;
 
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.metadata.ManifestRewrite;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewritePlanner;
@@ -41,12 +42,7 @@ public record TableShape(
       return EMPTY;
     }
     TableFiles files = TableFiles.outline(table);
-    RewritePlanner planner =
-        new RewritePlanner(
-            files,
-            TableLayout.declaredBy(table),
-            policy.find(Setting.TARGET_FILE_SIZE).orElse(null),
-            policy.get(Setting.MIN_INPUT_FILES));
+    RewritePlanner planner = Layouts.planner(files, TableLayout.declaredBy(table), policy);
     List<PartitionHealth> partitions = new ArrayList<>();
     for (PartitionFiles partition : files.partitions()) {
       long small =

@@ -49,16 +49,7 @@ final class MovingTime {
         recorded.duration(),
         recorded.caller(),
         recorded.fingerprint(),
-        new QueryEvent.Read(
-            read.table(),
-            read.tableId(),
-            moved(read.filter(), recorded.at()),
-            read.projectedColumns(),
-            read.filterColumns(),
-            read.joinColumns(),
-            read.groupColumns(),
-            read.files(),
-            read.bytes()));
+        read.withFilter(moved(read.filter(), recorded.at())));
   }
 
   private ScanFilter moved(ScanFilter filter, Instant at) {
