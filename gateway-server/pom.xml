@@ -311,7 +311,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- The texts of the TPC-DS queries, for a test that needs Trino. They come in a large jar. -->
+    <!-- The texts of the TPC-DS queries, for tests tagged "services". They come in a large jar. -->
     <profile>
       <id>tpcds-queries</id>
       <activation>

@@ -26,9 +26,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Reads TPC-DS as Spark's tests spell it, and holds the filters against the analyzer's own. */
+/**
+ * Reads TPC-DS as Spark's tests spell it, and holds the filters against the analyzer's own. The
+ * texts come with the Maven profile {@code tpcds-queries}, which is active in CI.
+ */
+@Tag("services")
 class TpcdsFiltersTest implements TableResolver {
   private static final ZonedDateTime NOW = ZonedDateTime.parse("2026-03-18T10:30:00Z");
   private static final Set<Integer> IN_TWO_PARTS = Set.of(14, 23, 24, 39);
