@@ -29,6 +29,7 @@
     <module>engines</module>
     <module>compactor</module>
     <module>maintenance-agent</module>
+    <module>query-pipeline</module>
     <module>gateway-server</module>
     <module>loadtest</module>
   </modules>
@@ -41,6 +42,8 @@
     <arrow.version>20.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <!-- The release that iceberg-nessie is built with. -->
+    <nessie.version>0.108.8</nessie.version>
     <hadoop.version>3.5.0</hadoop.version>
 
     <!-- Tests tagged "services" need real servers; .ci/run starts those and clears this. -->
@@ -142,6 +145,11 @@
       <dependency>
         <groupId>io.lakegate</groupId>
         <artifactId>maintenance-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lakegate</groupId>
+        <artifactId>query-pipeline</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -269,6 +277,21 @@
         <version>${iceberg.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.projectnessie.nessie</groupId>
+        <artifactId>nessie-client</artifactId>
+        <version>${nessie.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.projectnessie.nessie</groupId>
+        <artifactId>nessie-model</artifactId>
+        <version>${nessie.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.microprofile.openapi</groupId>
+        <artifactId>microprofile-openapi-api</artifactId>
+        <version>4.1.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-orc</artifactId>
         <version>${iceberg.version}</version>
@@ -312,6 +335,12 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <!-- The release that Iceberg is built with. -->
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.6.23</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -26,7 +26,7 @@ file-cache: {size: 10 GB}  # local copies of the files in object stores; a query
 result-cache: {size: 64 MB, max-result: 2 MB}  # answers to repeated queries, in the heap
 
 engines:
-  local: {type: duckdb, memory: 4 GB}
+  local: {type: duckdb}  # memory: a quarter of the machine's, unless it is given
   # A cluster on the same catalog takes the large queries, and UPDATE, DELETE, MERGE and ALTER TABLE.
   # cluster:
   #   type: trino
@@ -86,5 +86,6 @@ maintenance:
       target-file-size: 256 MB
       keep-snapshots-for: 7d   # how far back time travel reaches
       keep-snapshots: 5
-      orphan-age: 7d           # files that nothing refers to are deleted at this age
+      orphan-age: 7d           # files that nothing refers to go to the trash at this age
+      # keep-trash-for: 7d     # how long the trash can be restored; setting it also frees tables dropped from external catalogs
       # window: "22:00-06:00"  # begin work only in these hours, in UTC unless time-zone is set

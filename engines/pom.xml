@@ -32,11 +32,6 @@
       <artifactId>arrow-c-data</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-memory-unsafe</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-jdbc</artifactId>
     </dependency>

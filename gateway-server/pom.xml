@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>gateway-server</artifactId>
-  <description>Wiring, the query pipeline, configuration, state and the command line</description>
+  <description>Wiring, configuration, state, the admin API, MCP and the command line</description>
 
   <dependencies>
     <dependency>
@@ -49,6 +49,10 @@
     <dependency>
       <groupId>io.lakegate</groupId>
       <artifactId>maintenance-agent</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lakegate</groupId>
+      <artifactId>query-pipeline</artifactId>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

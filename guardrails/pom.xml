@@ -11,12 +11,24 @@
   </parent>
 
   <artifactId>guardrails</artifactId>
-  <description>Facts in, verdict out</description>
+  <description>Rules, masks, quotas and approvals</description>
 
   <dependencies>
     <dependency>
       <groupId>io.lakegate</groupId>
       <artifactId>query-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lakegate</groupId>
+      <artifactId>sql-analyzer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lakegate</groupId>
+      <artifactId>lakehouse</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
 
@@ -32,6 +44,8 @@
                 <bannedDependencies>
                   <includes>
                     <include>io.lakegate:query-api</include>
+                    <include>io.lakegate:sql-analyzer</include>
+                    <include>io.lakegate:lakehouse</include>
                   </includes>
                 </bannedDependencies>
               </rules>

@@ -70,7 +70,7 @@
 
   <build>
     <plugins>
-      <!-- The parser is built from Calcite's grammar: see src/main/grammar/Postgres.jj. -->
+      <!-- The parsers are built from Calcite's grammar: see src/main/grammar/dialect.ftl. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -125,7 +125,7 @@
             <configuration>
               <cfgFile>src/main/grammar/config.fmpp</cfgFile>
               <templateDirectory>src/main/grammar</templateDirectory>
-              <outputDirectory>${project.build.directory}/grammar</outputDirectory>
+              <outputDirectory>${project.build.directory}/grammars</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -140,7 +140,8 @@
               <goal>javacc</goal>
             </goals>
             <configuration>
-              <sourceDirectory>${project.build.directory}/grammar</sourceDirectory>
+              <sourceDirectory>${project.build.directory}/grammars</sourceDirectory>
+              <outputDirectory>${project.build.directory}/generated-sources/grammars</outputDirectory>
             </configuration>
           </execution>
         </executions>

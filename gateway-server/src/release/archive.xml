@@ -20,6 +20,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>conf/**</include>
         <include>docs/**</include>
       </includes>

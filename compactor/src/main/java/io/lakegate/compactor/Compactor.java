@@ -5,17 +5,18 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.WriteOptions;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -106,16 +107,14 @@ public final class Compactor {
       Cancellation cancellation,
       DoubleConsumer progress) {
     plan.start().requireRewritable();
-    try (Rewrite rewrite = new Rewrite(table, plan, writer)) {
+    try (Rewrite rewrite = new Rewrite(table, plan, writer, UnaryOperator.identity())) {
       write(rewrite, cancellation, progress);
-      List<RewriteResult> result = new ArrayList<>();
-      lake.commitInTurn(
-          name,
-          () -> {
-            cancellation.throwIfCancelled();
-            result.add(rewrite.commit());
-          });
-      return result.get(0);
+      return lake.turn(name)
+          .call(
+              () -> {
+                cancellation.throwIfCancelled();
+                return rewrite.commit();
+              });
     } catch (GatewayException e) {
       throw e.code() == ErrorCode.OUT_OF_MEMORY || e.code() == ErrorCode.DISK_FULL
           ? new GatewayException(
@@ -129,12 +128,12 @@ public final class Compactor {
 
   /** Declares the plan's layout and rewrites nothing, for when another engine will. */
   public void declare(TableName name, Table table, RewritePlan plan) {
-    lake.commitInTurn(name, () -> new RewriteCommit(table, plan).declareOnly());
+    lake.turn(name).run(new RewriteCommit(table, plan, new Commit(table.io()))::declareOnly);
   }
 
   private void write(Rewrite rewrite, Cancellation cancellation, DoubleConsumer progress) {
-    try (Room room = new Room()) {
-      rewrite.write(room.config(), limits.checksum(), cancellation, progress);
+    try (SpillFolder folder = new SpillFolder()) {
+      rewrite.write(folder.config(), limits.checksum(), cancellation, progress);
     } catch (GatewayException e) {
       if (e.code() != ErrorCode.OUT_OF_MEMORY || threads() == 1) {
         throw e;
@@ -146,8 +145,8 @@ public final class Compactor {
 
   /** Lends a DuckDB instance with a rewrite's limits, for work that commits nothing. */
   public <T> T withSession(Cancellation cancellation, Function<DuckDbSession, T> work) {
-    try (Room room = new Room();
-        DuckDb database = DuckDb.open(room.config());
+    try (SpillFolder folder = new SpillFolder();
+        DuckDb database = DuckDb.open(folder.config());
         DuckDbSession session = database.session(cancellation)) {
       return work.apply(session);
     }
@@ -160,10 +159,10 @@ public final class Compactor {
   /**
    * A spill folder for one instance. Numbers are used again, so that what a crash left is cleared.
    */
-  private final class Room implements AutoCloseable {
+  private final class SpillFolder implements AutoCloseable {
     private final int number;
 
-    Room() {
+    SpillFolder() {
       synchronized (foldersInUse) {
         number = foldersInUse.nextClearBit(0);
         foldersInUse.set(number);

@@ -1,5 +1,7 @@
 package io.lakegate.compactor;
 
+import io.lakegate.lake.duckdb.process.Machine;
+
 /**
  * The {@code maintenance.compactor} section: what a rewrite may take from the machine. The
  * constructor throws {@link IllegalArgumentException} with a message that names the key.
@@ -13,11 +15,11 @@ public record CompactorLimits(long memory, int threads, long maxSpill, boolean c
   private static final long MIN_SPILL = 1_000_000;
   private static final int MAX_THREADS = 1024;
 
-  private static final int CORES =
-      Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
-
   public static final CompactorLimits DEFAULT =
-      new CompactorLimits(Math.max(1L << 30, CORES * (256L << 20)), CORES, 100L << 30);
+      new CompactorLimits(
+          Machine.THIS.compactorMemory(),
+          Math.min(MAX_THREADS, Machine.THIS.processors()),
+          100L << 30);
 
   public CompactorLimits(long memory, int threads, long maxSpill) {
     this(memory, threads, maxSpill, true);

@@ -1,7 +1,9 @@
 package io.lakegate.compactor;
 
+import java.io.Serializable;
+
 /** Numbers the cells of a grid along a curve. Safe for any number of threads. */
-public final class CurveIndex {
+public final class CurveIndex implements Serializable {
   private static final int BITS = 10;
 
   /** The cells along each column. */

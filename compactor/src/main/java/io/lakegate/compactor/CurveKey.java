@@ -2,10 +2,13 @@ package io.lakegate.compactor;
 
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import io.lakegate.lake.duckdb.Row;
+import io.lakegate.lake.duckdb.worker.Attachment;
+import io.lakegate.lake.duckdb.worker.Task;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import org.apache.iceberg.Schema;
@@ -27,21 +30,26 @@ final class CurveKey implements AutoCloseable {
   /** Text that agrees for this long shares a rank. */
   private static final int TEXT_LENGTH = 128;
 
+  private static final Comparator<String> TEXT_ORDER =
+      (Comparator<String> & Serializable) (a, b) -> Comparators.charSequences().compare(a, b);
+
   private final String name = "curve_" + UUID.randomUUID().toString().replace("-", "");
-  private final CurveIndex index;
+  private final Attachment<Grid> grid = new Attachment<>();
+  private final DuckDbSession session;
   private final List<Input> inputs;
-  private volatile List<Axis> axes = List.of();
 
   /** A column as a number or as text, in an order that is the column's own. */
   private record Input(String sql, boolean isText) {}
 
-  private interface Axis {
+  private record Grid(CurveIndex index, List<Axis> axes) implements Serializable {}
+
+  private interface Axis extends Serializable {
     int cell(DuckDBReadableVector values, int row);
   }
 
   /** Samples the relation, which has about {@code rows} rows, for the ranks. */
   CurveKey(DuckDbSession session, Curve curve, Schema schema, String relation, long rows) {
-    index = new CurveIndex(curve);
+    this.session = session;
     inputs = curve.columns().stream().map(id -> input(id, schema.findType(id))).toList();
     List<@Nullable Object[]> sample =
         session.query(
@@ -60,8 +68,8 @@ final class CurveKey implements AutoCloseable {
               ? textAxis(column(sample, i, String.class))
               : numberAxis(column(sample, i, Double.class)));
     }
-    axes = List.copyOf(scaled);
-    register(session);
+    session.call(grid.put(new Grid(new CurveIndex(curve), scaled)));
+    session.call(register(name, inputs.stream().map(Input::isText).toList(), grid));
   }
 
   /** The expression to sort the relation by. */
@@ -84,7 +92,7 @@ final class CurveKey implements AutoCloseable {
     };
   }
 
-  private @Nullable Object[] read(ResultSet row) throws SQLException {
+  private @Nullable Object[] read(Row row) {
     @Nullable Object[] values = new Object[inputs.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = row.getObject(i + 1);
@@ -99,14 +107,14 @@ final class CurveKey implements AutoCloseable {
   }
 
   private static Axis textAxis(List<@Nullable String> sample) {
-    RankScale<String> scale = new RankScale<>(sample, Comparators.charSequences());
+    RankScale<String> scale = new RankScale<>(sample, TEXT_ORDER);
     return (values, row) -> scale.cellOf(values.isNull(row) ? null : values.getString(row));
   }
 
   /** Searches without branches or boxing. NaN is ranked with the nulls. */
   private static Axis numberAxis(List<@Nullable Double> sample) {
     sample.replaceAll(value -> value == null || value.isNaN() ? null : (Double) (value + 0.0));
-    RankScale<Double> scale = new RankScale<>(sample, Double::compare);
+    RankScale<Double> scale = new RankScale<>(sample, Comparator.<Double>naturalOrder());
     double[] points = new double[CurveIndex.CELLS];
     Arrays.setAll(points, i -> i < scale.points().size() ? scale.points().get(i) : Double.NaN);
     int nullCell = scale.cellOf(null);
@@ -120,23 +128,24 @@ final class CurveKey implements AutoCloseable {
     };
   }
 
-  private void register(DuckDbSession session) {
-    try (var function = DuckDBFunctions.scalarFunction()) {
-      for (Input input : inputs) {
-        function.withParameter(input.isText() ? String.class : Double.class);
+  private static Task<Boolean> register(String name, List<Boolean> areText, Attachment<Grid> grid) {
+    return worker -> {
+      try (var function = DuckDBFunctions.scalarFunction()) {
+        for (boolean isText : areText) {
+          function.withParameter(isText ? String.class : Double.class);
+        }
+        function
+            .withName(name)
+            .withReturnType(Long.class)
+            .withVectorizedFunction((chunk, places) -> apply(grid.get(), chunk, places))
+            .register(worker.jdbc());
       }
-      function
-          .withName(name)
-          .withReturnType(Long.class)
-          .withVectorizedFunction(this::apply)
-          .register(session.connection());
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+      return true;
+    };
   }
 
-  private void apply(DuckDBDataChunkReader chunk, DuckDBWritableVector places) {
-    Axis[] scaled = axes.toArray(Axis[]::new);
+  private static void apply(Grid grid, DuckDBDataChunkReader chunk, DuckDBWritableVector places) {
+    Axis[] scaled = grid.axes().toArray(Axis[]::new);
     DuckDBReadableVector[] columns = new DuckDBReadableVector[scaled.length];
     Arrays.setAll(columns, chunk::vector);
     int[] cells = new int[scaled.length];
@@ -145,13 +154,13 @@ final class CurveKey implements AutoCloseable {
       for (int i = 0; i < cells.length; i++) {
         cells[i] = scaled[i].cell(columns[i], row);
       }
-      places.setLong(row, index.of(cells));
+      places.setLong(row, grid.index().of(cells));
     }
   }
 
   /** Frees the ranks, since DuckDB keeps a function for as long as the instance lives. */
   @Override
   public void close() {
-    axes = List.of();
+    session.remove(grid);
   }
 }

@@ -3,17 +3,15 @@ package io.lakegate.compactor;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.catalog.TableStorage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.commit.Turn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
@@ -21,7 +19,6 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -73,16 +70,15 @@ public final class DeleteRewrite {
     return replaced;
   }
 
-  /** Writes and commits. {@code inTurn} runs the commit. */
-  public Result run(Table table, Consumer<Runnable> inTurn, Cancellation cancellation) {
+  /** Writes and commits. */
+  public Result run(Table table, Turn turn, Cancellation cancellation) {
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "the table's files are encrypted");
     }
-    CommitGuard guard = CommitGuard.forFilesOf(table, start.metadata(), this::requireNoNewVectors);
-    PositionDeleteFiles files = new PositionDeleteFiles(start.table());
     Map<DeleteFile, Long> added = new LinkedHashMap<>();
-    try {
+    try (Commit commit = new Commit(table.io())) {
+      PositionDeleteFiles files = new PositionDeleteFiles(start.table(), commit);
       for (PartitionFiles partition : partitions) {
         cancellation.throwIfCancelled();
         // Each position keeps applying to its data file, which is no newer than its delete file.
@@ -96,14 +92,12 @@ public final class DeleteRewrite {
             .forEach(file -> added.put(file, sequenceNumber));
       }
       cancellation.throwIfCancelled();
-      AtomicLong snapshotId = new AtomicLong();
-      inTurn.accept(
-          () -> guard.run(guarded -> snapshotId.set(commit(guarded.newTransaction(), added))));
-      return new Result(snapshotId.get(), List.copyOf(added.keySet()));
-    } finally {
-      if (!guard.mayHaveLanded()) {
-        files.locations().forEach(location -> TableStorage.discard(table.io(), location));
-      }
+      long snapshotId =
+          turn.call(
+              () ->
+                  commit.run(
+                      table, this::checkBase, guarded -> commit(guarded.newTransaction(), added)));
+      return new Result(snapshotId, List.copyOf(added.keySet()));
     }
   }
 
@@ -117,10 +111,10 @@ public final class DeleteRewrite {
     return transaction.table().currentSnapshot().snapshotId();
   }
 
-  /**
-   * A data file may have only one deletion vector, and Iceberg does not check that of a rewrite.
-   */
-  private void requireNoNewVectors(TableMetadata base) {
+  private void checkBase(TableMetadata base) {
+    start.requireAncestorOf(base);
+    // A data file may have only one deletion vector, and Iceberg does not check that of a rewrite.
+
     if (writesVectors() && !partitions.isEmpty()) {
       long from = start.table().currentSnapshot().snapshotId();
       for (Snapshot later :
@@ -186,16 +180,13 @@ public final class DeleteRewrite {
     start.deletes().values().forEach(applied::addAll);
     List<DeleteFile> dangling = new ArrayList<>();
     for (ManifestFile manifest : table.currentSnapshot().deleteManifests(table.io())) {
-      try (ManifestReader<DeleteFile> reader =
-          ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
-        for (DeleteFile file : reader) {
-          if (!applied.contains(file)) {
-            dangling.add(file.copy());
-          }
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      Tables.forEach(
+          ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs()),
+          file -> {
+            if (!applied.contains(file)) {
+              dangling.add(file.copy());
+            }
+          });
     }
     return dangling;
   }

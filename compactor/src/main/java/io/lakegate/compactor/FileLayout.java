@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import com.google.common.primitives.Longs;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +34,9 @@ public record FileLayout(long fileSize, int rowGroupRows) {
     long fileSize =
         configuredFileSize != null
             ? configuredFileSize
-            : clamp(all.bytes() / FILES, smallest, LARGEST_FILE);
-    long rows = clamp(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+            : Longs.constrainToRange(all.bytes() / FILES, smallest, LARGEST_FILE);
+    long rows =
+        Longs.constrainToRange(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
     if (layout.rowGroupRows() != null) {
       // A size that suited a small partition would bloat the footers of one that has grown.
       rows = Math.max(layout.rowGroupRows(), rows / 4);
@@ -43,9 +45,5 @@ public record FileLayout(long fileSize, int rowGroupRows) {
     double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
     rows = Math.min(rows, (long) (Math.min(fileSize, LARGEST_ROW_GROUP_BYTES) / rowBytes));
     return new FileLayout(fileSize, (int) Math.max(1, rows / VECTOR_ROWS) * VECTOR_ROWS);
-  }
-
-  private static long clamp(long value, long min, long max) {
-    return Math.max(min, Math.min(max, value));
   }
 }

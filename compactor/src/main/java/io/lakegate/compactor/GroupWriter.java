@@ -1,8 +1,10 @@
 package io.lakegate.compactor;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.write.RowGroupCopier;
 import io.lakegate.lake.write.WriteOptions;
 import java.util.ArrayList;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -26,14 +28,19 @@ final class GroupWriter {
   private final String orderBy;
   private final Compactor.Writer writer;
   private final RowTally tally;
+  private final UnaryOperator<String> reading;
+  private final ReadCheck check;
 
-  GroupWriter(RewritePlan plan, Compactor.Writer writer, RowTally tally) {
+  GroupWriter(
+      RewritePlan plan, Compactor.Writer writer, RowTally tally, UnaryOperator<String> reading) {
     this.plan = plan;
     this.table = plan.start().table();
     this.schema = columnsOf(table);
     this.orderBy = OrderBy.clause(plan.layout().order());
     this.writer = writer;
     this.tally = tally;
+    this.reading = reading;
+    this.check = new ReadCheck(table, reading);
   }
 
   static Schema columnsOf(Table table) {
@@ -45,7 +52,7 @@ final class GroupWriter {
   /**
    * Returns the group's new files, verified.
    *
-   * @param made told each location that the caller must delete unless it is committed
+   * @param made told the location of each new file, to stage it
    */
   List<DataFile> write(
       DuckDbSession session, FileGroup group, Cancellation cancellation, Consumer<String> made) {
@@ -55,18 +62,21 @@ final class GroupWriter {
     List<DataFile> rest = new ArrayList<>(group.input().files());
     RowGroupCopier copier = new RowGroupCopier(table, session::throwIfStopped);
     for (List<DataFile> batch : copyable(group, copier)) {
-      read.read(session, relation(session, batch));
+      read.read(session, relation(session, batch, ReaderSql.localFiles(session, table, batch)));
       session.releaseFiles();
       String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
       made.accept(location);
       output.add(copier.join(batch, location));
-      Set<String> copied = batch.stream().map(DataFile::location).collect(Collectors.toSet());
+      Set<String> copied = Tables.locations(batch);
       rest.removeIf(file -> copied.contains(file.location()));
     }
     if (!rest.isEmpty()) {
-      List<DataFile> encoded = encode(session, group, relation(session, rest), liveRows, read);
+      List<LocalFile> local = ReaderSql.localFiles(session, table, rest);
+      List<DataFile> encoded =
+          encode(session, group, relation(session, rest, local), liveRows, read);
       encoded.forEach(file -> made.accept(file.location()));
       output.addAll(encoded);
+      check.verify(session, rest, local, encoded);
       session.releaseFiles();
     }
     RowDigest before = read.finish();
@@ -76,13 +86,19 @@ final class GroupWriter {
     written.read(session, ReaderSql.relation(session, table, schema, output, List.of()));
     session.releaseFiles();
     RowDigest after = written.finish();
-    after.requireRows(output.stream().mapToLong(DataFile::recordCount).sum(), "new");
+    after.requireRows(Tables.rows(output), "new");
     after.requireSameAs(before);
     return output;
   }
 
-  private String relation(DuckDbSession session, List<DataFile> files) {
-    return ReaderSql.relation(session, table, schema, files, plan.start().deletesOf(files));
+  private String relation(DuckDbSession session, List<DataFile> files, List<LocalFile> local) {
+    return reading.apply(
+        ReaderSql.relationOf(
+            session,
+            table,
+            schema,
+            local.stream().map(LocalFile::file).toList(),
+            plan.start().deletesOf(files)));
   }
 
   /** Row groups are kept if they are at least half as large as new ones would be. */

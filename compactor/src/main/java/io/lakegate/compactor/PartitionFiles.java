@@ -1,21 +1,26 @@
 package io.lakegate.compactor;
 
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.lake.catalog.Tables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PartitionMap;
 
 /** Data files of one partition, oldest first. */
 public record PartitionFiles(PartitionSpec spec, StructLike partition, List<DataFile> files) {
   public long bytes() {
-    return bytes(files);
+    return Tables.bytes(files);
   }
 
   public long rows() {
-    return files.stream().mapToLong(DataFile::recordCount).sum();
+    return Tables.rows(files);
   }
 
   /** The files that pass a test, still oldest first. */
@@ -25,16 +30,27 @@ public record PartitionFiles(PartitionSpec spec, StructLike partition, List<Data
 
   /** At most so many of the files, at even steps. */
   public PartitionFiles spread(int atMost) {
-    int count = Math.min(atMost, files.size());
-    return new PartitionFiles(
-        spec,
-        partition,
-        IntStream.range(0, count)
-            .mapToObj(i -> files.get((int) ((long) i * files.size() / count)))
-            .toList());
+    return new PartitionFiles(spec, partition, spread(files, atMost));
   }
 
-  static long bytes(Collection<DataFile> files) {
-    return files.stream().mapToLong(DataFile::fileSizeInBytes).sum();
+  /** At most so many of some items, at even steps. */
+  public static <T> List<T> spread(List<T> items, int atMost) {
+    int count = Math.min(atMost, items.size());
+    return IntStream.range(0, count)
+        .mapToObj(i -> items.get((int) ((long) i * items.size() / count)))
+        .toList();
+  }
+
+  /** Sorts files into their partitions, each in the given order. */
+  public static List<PartitionFiles> of(Table table, List<DataFile> files) {
+    PartitionMap<List<DataFile>> found = PartitionMap.create(table.specs());
+    files.forEach(
+        file -> found.computeIfAbsent(file.specId(), file.partition(), ArrayList::new).add(file));
+    return found.values().stream().map(some -> of(table, some.get(0), some)).toList();
+  }
+
+  private static PartitionFiles of(Table table, DataFile first, List<DataFile> files) {
+    return new PartitionFiles(
+        requireNonNull(table.specs().get(first.specId())), first.partition(), List.copyOf(files));
   }
 }

@@ -2,6 +2,7 @@ package io.lakegate.compactor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.lake.commit.Commit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -27,15 +28,11 @@ import org.apache.iceberg.io.OutputFileFactory;
  */
 final class PositionDeleteFiles {
   private final Table table;
-  private final List<String> locations = new ArrayList<>();
+  private final Commit commit;
 
-  PositionDeleteFiles(Table table) {
+  PositionDeleteFiles(Table table, Commit commit) {
     this.table = table;
-  }
-
-  /** The files to delete if nothing is committed. */
-  List<String> locations() {
-    return locations;
+    this.commit = commit;
   }
 
   /** {@code positions} must be sorted by data file. */
@@ -89,7 +86,7 @@ final class PositionDeleteFiles {
                       writer.delete(path, position, partition.spec(), partition.partition())));
     }
     List<DeleteFile> vectors = writer.result().deleteFiles();
-    vectors.stream().map(DeleteFile::location).distinct().forEach(locations::add);
+    vectors.forEach(vector -> commit.stage(vector.location()));
     return vectors;
   }
 
@@ -130,7 +127,7 @@ final class PositionDeleteFiles {
   private OutputFile newFile() {
     String location =
         table.locationProvider().newDataLocation(UUID.randomUUID() + "-deletes.parquet");
-    locations.add(location);
+    commit.stage(location);
     return table.io().newOutputFile(location);
   }
 }

@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Maps a column's values to the cells of a curve, so that each cell gets about as many rows. Equal
  * values share the cell in the middle of their ranks, and nulls come last.
  */
-final class RankScale<T> {
+final class RankScale<T> implements Serializable {
   private final Comparator<? super T> order;
   private final List<T> points = new ArrayList<>();
 

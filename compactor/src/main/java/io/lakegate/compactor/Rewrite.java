@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.FileOrigins;
 import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -35,14 +38,18 @@ final class Rewrite implements AutoCloseable {
   private final Table table;
   private final RewritePlan plan;
   private final Compactor.Writer writer;
-  private final Map<FileGroup, Output> written =
+  private final UnaryOperator<String> reading;
+  private final Commit commit;
+  private final Map<FileGroup, List<DataFile>> written =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
-  /** A group's verified files, and every location at which it has begun one. */
-  private record Output(List<DataFile> files, List<String> locations) {}
-
-  Rewrite(Table table, RewritePlan plan, Compactor.Writer writer) {
+  /**
+   * Passes the SQL that reads the old files through {@code reading}, so that it can be made wrong.
+   */
+  Rewrite(Table table, RewritePlan plan, Compactor.Writer writer, UnaryOperator<String> reading) {
+    this.reading = reading;
     this.table = table;
+    this.commit = new Commit(table.io());
     this.plan = plan;
     this.writer = writer;
   }
@@ -55,7 +62,7 @@ final class Rewrite implements AutoCloseable {
       DuckDbConfig config, boolean checksum, Cancellation cancellation, DoubleConsumer progress) {
     close();
     // Each row is seen twice: in the old files and in the new.
-    double total = Math.max(1, 2 * plan.files().stream().mapToLong(DataFile::recordCount).sum());
+    double total = Math.max(1, 2 * Tables.rows(plan.files()));
     AtomicLong seen = new AtomicLong();
     try (DuckDb database = DuckDb.open(config);
         DuckDbSession setup = database.session(cancellation)) {
@@ -65,7 +72,7 @@ final class Rewrite implements AutoCloseable {
               GroupWriter.columnsOf(plan.start().table()),
               checksum,
               rows -> progress.accept(Math.min(1, seen.addAndGet(rows) / total)));
-      GroupWriter groups = new GroupWriter(plan, writer, tally);
+      GroupWriter groups = new GroupWriter(plan, writer, tally, reading);
       BiConsumer<FileGroup, Cancellation> write =
           (group, stop) -> write(database, groups, group, stop);
       long small = config.memoryBytes() / config.threads() / GROWTH_IN_MEMORY;
@@ -81,10 +88,9 @@ final class Rewrite implements AutoCloseable {
 
   private void write(
       DuckDb database, GroupWriter groups, FileGroup group, Cancellation cancellation) {
-    Output output = new Output(new ArrayList<>(), new ArrayList<>());
-    written.put(group, output);
+
     try (DuckDbSession session = database.session(cancellation)) {
-      output.files().addAll(groups.write(session, group, cancellation, output.locations()::add));
+      written.put(group, groups.write(session, group, cancellation, commit::stage));
     }
   }
 
@@ -107,29 +113,23 @@ final class Rewrite implements AutoCloseable {
   }
 
   private RewriteResult commit(List<FileGroup> groups, List<FileGroup> conflicted) {
-    RewriteCommit commit = new RewriteCommit(table, plan.with(groups));
-    try {
-      return commit.commit(
-          groups.stream()
-              .flatMap(group -> requireNonNull(written.get(group)).files().stream())
-              .toList(),
-          conflicted);
-    } finally {
-      if (commit.mayHaveLanded()) {
-        groups.forEach(written::remove);
-      }
-    }
+    filesOf(conflicted).forEach(file -> commit.discard(file.location()));
+    RewriteResult result =
+        new RewriteCommit(table, plan.with(groups), commit).commit(filesOf(groups), conflicted);
+    TableStorage.of(table.io())
+        .committed(result.added(), FileOrigins.of(plan.start().metadata(), result.snapshotId()));
+    return result;
+  }
+
+  private List<DataFile> filesOf(List<FileGroup> groups) {
+    return groups.stream().flatMap(group -> requireNonNull(written.get(group)).stream()).toList();
   }
 
   /** Only a guess at what Iceberg's validation will pass, which still has the last word. */
   private Predicate<FileGroup> untouched() {
     table.refresh();
     TableFiles now = TableFiles.outline(table);
-    Set<String> live =
-        now.partitions().stream()
-            .flatMap(partition -> partition.files().stream())
-            .map(DataFile::location)
-            .collect(Collectors.toSet());
+    Set<String> live = Tables.locations(now.files());
     boolean equalityIsHarmless = RewriteCommit.keepsSequenceNumber(plan);
     return group -> {
       Set<DeleteFile> known = plan.start().deletesOf(group.input().files());
@@ -146,10 +146,6 @@ final class Rewrite implements AutoCloseable {
   /** Deletes the files that are certain not to be in the table. */
   @Override
   public void close() {
-    written
-        .values()
-        .forEach(
-            output -> output.locations().forEach(file -> TableStorage.discard(table.io(), file)));
-    written.clear();
+    commit.close();
   }
 }

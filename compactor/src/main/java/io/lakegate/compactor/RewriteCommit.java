@@ -1,6 +1,6 @@
 package io.lakegate.compactor;
 
-import java.util.ArrayList;
+import io.lakegate.lake.commit.Commit;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
@@ -21,49 +21,46 @@ import org.apache.iceberg.expressions.Term;
 /** Swaps a plan's files for their replacements, and declares its layout, in one atomic commit. */
 final class RewriteCommit {
   private final RewritePlan plan;
-  private final CommitGuard guard;
+  private final Table table;
+  private final Commit commit;
 
-  RewriteCommit(Table table, RewritePlan plan) {
-    TableMetadata planned = plan.start().metadata();
+  RewriteCommit(Table table, RewritePlan plan, Commit commit) {
+    this.table = table;
     this.plan = plan;
-    this.guard =
-        CommitGuard.forFilesOf(
-            table,
-            planned,
-            base -> {
-              CommitGuard.requireUnchanged(
-                  "the sort order", planned.defaultSortOrderId(), base.defaultSortOrderId());
-              CommitGuard.requireUnchanged(
-                  "the layout",
-                  TableLayout.declaration(planned.properties()),
-                  TableLayout.declaration(base.properties()));
-              CommitGuard.requireUnchanged(
-                  "the schema", planned.currentSchemaId(), base.currentSchemaId());
-              // The first commit after an upgrade to version 3 gives the old files' rows their ids.
-              CommitGuard.requireUnchanged(
-                  "the numbering of rows",
-                  planned.currentSnapshot().firstRowId() == null,
-                  base.currentSnapshot().firstRowId() == null);
-            });
+    this.commit = commit;
   }
 
-  /** False only when it is certain that the table does not refer to the new files. */
-  boolean mayHaveLanded() {
-    return guard.mayHaveLanded();
+  private void checkBase(TableMetadata base) {
+    TableMetadata planned = plan.start().metadata();
+    plan.start().requireAncestorOf(base);
+    Commit.requireUnchanged(
+        "the sort order", planned.defaultSortOrderId(), base.defaultSortOrderId());
+    Commit.requireUnchanged(
+        "the layout",
+        TableLayout.declaration(planned.properties()),
+        TableLayout.declaration(base.properties()));
+    Commit.requireUnchanged("the schema", planned.currentSchemaId(), base.currentSchemaId());
+    // The first commit after an upgrade to version 3 gives the old files' rows their ids.
+    Commit.requireUnchanged(
+        "the numbering of rows",
+        planned.currentSnapshot().firstRowId() == null,
+        base.currentSnapshot().firstRowId() == null);
   }
 
   RewriteResult commit(List<DataFile> written, List<FileGroup> conflicted) {
-    List<RewriteResult> result = new ArrayList<>();
-    guard.run(table -> result.add(commit(table.newTransaction(), written, conflicted)));
-    return result.get(0);
+    return commit.run(
+        table, this::checkBase, guarded -> commit(guarded.newTransaction(), written, conflicted));
   }
 
   void declareOnly() {
-    guard.run(
-        table -> {
-          Transaction transaction = table.newTransaction();
+    commit.run(
+        table,
+        this::checkBase,
+        guarded -> {
+          Transaction transaction = guarded.newTransaction();
           declare(transaction);
           transaction.commitTransaction();
+          return true;
         });
   }
 

@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import io.lakegate.lake.catalog.Tables;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.TableProperties;
@@ -112,7 +112,7 @@ public final class RewritePlanner {
   }
 
   private Optional<FileGroup> group(PartitionFiles partition, List<DataFile> chosen) {
-    Set<String> locations = chosen.stream().map(DataFile::location).collect(Collectors.toSet());
+    Set<String> locations = Tables.locations(chosen);
     return chosen.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -133,7 +133,7 @@ public final class RewritePlanner {
     List<DataFile> small = small(partition);
     // Rows are the measure here, because a tiny file is mostly footer.
     int count = small.size();
-    long rows = small.stream().mapToLong(DataFile::recordCount).sum();
+    long rows = Tables.rows(small);
     while (count > 0 && 2 * small.get(count - 1).recordCount() > rows) {
       count--;
       rows -= small.get(count).recordCount();
@@ -164,8 +164,8 @@ public final class RewritePlanner {
     List<Object> starts = new ArrayList<>();
     List<Object> ends = new ArrayList<>();
     for (DataFile file : files) {
-      ByteBuffer lower = bound(file.lowerBounds(), first);
-      ByteBuffer upper = bound(file.upperBounds(), first);
+      ByteBuffer lower = Tables.metric(file.lowerBounds(), first);
+      ByteBuffer upper = Tables.metric(file.upperBounds(), first);
       if (lower != null && upper != null) {
         starts.add(Conversions.fromByteBuffer(type, lower));
         ends.add(Conversions.fromByteBuffer(type, upper));
@@ -183,10 +183,5 @@ public final class RewritePlanner {
       deepest = Math.max(deepest, started + 1 - ended);
     }
     return deepest;
-  }
-
-  private static @Nullable ByteBuffer bound(
-      @Nullable Map<Integer, ByteBuffer> bounds, int fieldId) {
-    return bounds == null ? null : bounds.get(fieldId);
   }
 }

@@ -3,21 +3,18 @@ package io.lakegate.compactor;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
+import io.lakegate.lake.duckdb.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,12 +67,10 @@ public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) 
     return partition.spread((int) Math.min(MAX_FILES, Math.max(MIN_FILES, affordable)));
   }
 
-  private static @Nullable Object value(ResultSet row, int index, Type type) throws SQLException {
-    // JDBC's own Timestamp would pass through the machine's time zone.
-    if (type.equals(Types.TimestampType.withoutZone())) {
-      return row.getObject(index, LocalDateTime.class);
-    }
+  private static @Nullable Object value(Row row, int index, Type type) {
     Object value = row.getObject(index);
-    return value instanceof OffsetDateTime time ? time.toInstant() : value;
+    return value instanceof String text && type.typeId() == Type.TypeID.UUID
+        ? UUID.fromString(text)
+        : value;
   }
 }

@@ -1,33 +1,30 @@
 package io.lakegate.compactor;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.DeleteFileSet;
-import org.apache.iceberg.util.PartitionMap;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * The data files of a table at one moment, by partition.
@@ -61,42 +58,39 @@ public record TableFiles(
   private static TableScan scan(Table table) {
     Snapshot current = table.currentSnapshot();
     boolean few = current == null || current.allManifests(table.io()).size() <= FEW_MANIFESTS;
-    return few ? table.newScan().planWith(new CallerRuns()) : table.newScan();
+    return few
+        ? table.newScan().planWith(MoreExecutors.newDirectExecutorService())
+        : table.newScan();
   }
 
   private static TableFiles read(
       Table live, Function<Table, CloseableIterable<FileScanTask>> scan) {
-    TableMetadata metadata = ((HasTableOperations) live).operations().current();
+    TableMetadata metadata = Tables.metadata(live);
     Table table =
-        new BaseTable(
-            new StaticTableOperations(metadata, live.io(), live.locationProvider()),
-            live.name(),
-            report -> {});
-    PartitionMap<List<DataFile>> byPartition = PartitionMap.create(table.specs());
+        Tables.over(
+            new StaticTableOperations(metadata, live.io(), live.locationProvider()), live.name());
+    List<DataFile> files = new ArrayList<>();
     Map<String, List<DeleteFile>> deletes = new HashMap<>();
-    try (CloseableIterable<FileScanTask> tasks = scan.apply(table)) {
-      for (FileScanTask task : tasks) {
-        DataFile file = task.file();
-        byPartition.computeIfAbsent(file.specId(), file.partition(), ArrayList::new).add(file);
-        if (!task.deletes().isEmpty()) {
-          deletes.put(file.location(), task.deletes());
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    List<PartitionFiles> partitions = new ArrayList<>();
-    for (List<DataFile> files : byPartition.values()) {
-      files.sort(ARRIVAL);
-      PartitionSpec spec = Objects.requireNonNull(table.specs().get(files.get(0).specId()));
-      partitions.add(new PartitionFiles(spec, files.get(0).partition(), List.copyOf(files)));
-    }
+    Tables.forEach(
+        scan.apply(table),
+        task -> {
+          files.add(task.file());
+          if (!task.deletes().isEmpty()) {
+            deletes.put(task.file().location(), task.deletes());
+          }
+        });
+    files.sort(ARRIVAL);
+    List<PartitionFiles> partitions = new ArrayList<>(PartitionFiles.of(table, files));
     partitions.sort(Comparator.comparing(partition -> partition.files().get(0), ARRIVAL));
     return new TableFiles(table, List.copyOf(partitions), deletes);
   }
 
   public TableMetadata metadata() {
-    return ((HasTableOperations) table).operations().current();
+    return Tables.metadata(table);
+  }
+
+  public List<DataFile> files() {
+    return partitions.stream().flatMap(partition -> partition.files().stream()).toList();
   }
 
   public List<DeleteFile> deletesOf(DataFile file) {
@@ -112,7 +106,7 @@ public record TableFiles(
 
   /** The delete files that apply to some data files and to no others. */
   Set<DeleteFile> deletesOnlyOf(Collection<DataFile> files) {
-    Set<String> locations = files.stream().map(DataFile::location).collect(Collectors.toSet());
+    Set<String> locations = Tables.locations(files);
     Set<DeleteFile> only = deletesOf(files);
     deletes.forEach(
         (location, applied) -> {
@@ -123,6 +117,19 @@ public record TableFiles(
     return only;
   }
 
+  /** Refuses a commit of these files to a state that has not grown from this one. */
+  void requireAncestorOf(TableMetadata base) {
+    long start = table.currentSnapshot().snapshotId();
+    Commit.requireUnchanged("the table's id", metadata().uuid(), base.uuid());
+    Commit.requireUnchanged("the format version", metadata().formatVersion(), base.formatVersion());
+    ValidationException.check(
+        base.currentSnapshot() != null
+            && SnapshotUtil.isAncestorOf(
+                base.currentSnapshot().snapshotId(), start, base::snapshot),
+        "snapshot %s has been rolled back or expired",
+        start);
+  }
+
   /** Throws {@link ErrorCode#FEATURE_NOT_SUPPORTED} if no rewrite of the table would be safe. */
   public void requireRewritable() {
     if (metadata().formatVersion() > LAST_KNOWN_VERSION) {
@@ -130,9 +137,7 @@ public record TableFiles(
           ErrorCode.FEATURE_NOT_SUPPORTED,
           "tables of format version " + metadata().formatVersion() + " cannot be rewritten");
     }
-    if (partitions.stream()
-        .flatMap(partition -> partition.files().stream())
-        .anyMatch(file -> file.keyMetadata() != null)) {
+    if (files().stream().anyMatch(file -> file.keyMetadata() != null)) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "the table's files are encrypted");
     }

@@ -2,6 +2,7 @@ package io.lakegate.compactor;
 
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.FilterSql;
 import io.lakegate.lake.duckdb.ReaderSql;
@@ -10,7 +11,6 @@ import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.WriteOptions;
 import java.util.List;
 import java.util.Set;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Files;
 import org.apache.iceberg.PartitionSpec;
@@ -53,9 +53,7 @@ public final class TrialWrite {
                 limit));
     session.releaseFiles();
     Scratch scratch = new Scratch(session);
-    Table target =
-        new BaseTable(
-            new StaticTableOperations(table.metadata(), scratch, scratch), ROWS, report -> {});
+    Table target = Tables.over(new StaticTableOperations(table.metadata(), scratch, scratch), ROWS);
     WriteOptions options =
         new WriteOptions(Long.MAX_VALUE, rowGroupRows, SortOrder.unsorted(), Set.of(), "");
     Curve curve = layout.curve();

@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import com.google.common.base.Throwables;
 import io.lakegate.api.engine.Cancellation;
 import java.util.List;
 import java.util.Queue;
@@ -46,10 +47,8 @@ final class Workers {
     }
     cancellation.throwIfCancelled();
     Throwable first = failure.get();
-    if (first instanceof Error error) {
-      throw error;
-    } else if (first != null) {
-      throw (RuntimeException) first;
+    if (first != null) {
+      Throwables.throwIfUnchecked(first);
     }
   }
 }

@@ -1,4 +1,7 @@
-/** Rewrites data files of an Iceberg table: plan, run, verify, commit. */
+/**
+ * What it takes to rewrite a table's data or delete files may live in this module: plan, run,
+ * verify, commit. Whether and when to rewrite is the agent's decision.
+ */
 @NullMarked
 package io.lakegate.compactor;
 

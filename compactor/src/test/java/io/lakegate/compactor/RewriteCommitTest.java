@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.catalog.WatchedOperations;
+import io.lakegate.lake.catalog.ForwardingOperations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,6 +19,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
@@ -181,7 +182,14 @@ class RewriteCommitTest {
   private Table tableWith(Runnable beforeCommit, Runnable afterCommit) {
     BaseTable table = (BaseTable) lake.table();
     return new BaseTable(
-        new WatchedOperations(table.operations(), base -> beforeCommit.run(), afterCommit),
+        new ForwardingOperations(table.operations()) {
+          @Override
+          public void commit(TableMetadata base, TableMetadata updated) {
+            beforeCommit.run();
+            operations.commit(base, updated);
+            afterCommit.run();
+          }
+        },
         table.name());
   }
 

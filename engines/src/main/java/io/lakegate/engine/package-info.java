@@ -1,4 +1,7 @@
-/** What every query engine offers the pipeline. */
+/**
+ * The engines behind one interface, a package for each. The module runs SQL that has been rendered
+ * for it, and knows nothing of guards or routes.
+ */
 @NullMarked
 package io.lakegate.engine;
 

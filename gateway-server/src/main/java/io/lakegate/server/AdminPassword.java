@@ -44,7 +44,7 @@ public final class AdminPassword {
     return password.toString();
   }
 
-  static AdminPassword loadOrGenerate(DataDirectory directory) {
+  public static AdminPassword loadOrGenerate(DataDirectory directory) {
     Path file = directory.privateFile(FILE);
     String stored;
     try {
@@ -60,17 +60,23 @@ public final class AdminPassword {
         file, PasswordVerifier.decode(stored).orElseThrow(() -> damaged(file)), null);
   }
 
-  Account account() {
-    return new Account(USER, verifier, null, new Grants(Set.of(Role.ADMIN), List.of()), List.of());
+  public Account account() {
+    return new Account(
+        USER,
+        verifier,
+        null,
+        new Grants(Set.of(Role.ADMIN), List.of()),
+        List.of(),
+        /* guarded= */ false);
   }
 
   /** The password itself, in the run that made it. */
-  Optional<String> generated() {
+  public Optional<String> generated() {
     return Optional.ofNullable(generated);
   }
 
   /** Called last in a start: one that fails must not keep a password that nobody has seen. */
-  void store() {
+  public void store() {
     if (generated != null) {
       try {
         Files.writeString(file, verifier.encoded() + "\n");

@@ -74,7 +74,7 @@ public final class DataDirectory implements AutoCloseable {
   }
 
   /** A file that only its owner can read, created empty if it is missing. */
-  Path privateFile(String name) {
+  public Path privateFile(String name) {
     Path file = root.resolve(name);
     try {
       if (Files.notExists(file)

@@ -13,7 +13,7 @@ public final class StartupException extends RuntimeException {
   }
 
   /** The innermost cause's message, which is the one that names the fault. */
-  static String rootMessage(Throwable failure) {
+  public static String rootMessage(Throwable failure) {
     Throwable root = failure;
     while (root.getCause() != null) {
       root = root.getCause();

@@ -1,5 +1,6 @@
 package io.lakegate.server;
 
+import io.lakegate.api.Threads;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ScheduledThreadPoolExecutor;

@@ -113,6 +113,24 @@ class ReplicasTest {
   }
 
   @Test
+  void thePauseAndTheTrashAreShared() throws SQLException {
+    TestApi.as("ana", one).post("/api/v1/maintenance/pause", "");
+    assertThat(TestApi.as("ana", two).get("/api/v1/overview").path("maintenancePaused").asBoolean())
+        .isTrue();
+    TestApi.as("ana", two).post("/api/v1/maintenance/resume", "");
+    assertThat(TestApi.as("ana", one).get("/api/v1/maintenance").path("paused").asBoolean())
+        .isFalse();
+
+    try (Connection here = one.connect();
+        Connection there = two.connect()) {
+      execute(here, "CREATE TABLE shop.undone AS SELECT 7 AS n", "DROP TABLE shop.undone");
+      execute(there, "CALL system.restore(table => 'shop.undone', rename_to => 'shop.back')");
+      assertFails(here, "CALL system.restore('shop.undone')", "42P01");
+      assertThat(rows(here, "TABLE shop.back")).containsExactly("7");
+    }
+  }
+
+  @Test
   void policiesBudgetsHistoryAndHashesAreShared() throws SQLException {
     TestApi.as("ana", two).put("/api/v1/policies", "{\"*\": {\"keep-snapshots\": 17}}");
     try (Connection here = one.connect("bob", "metered");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.lakegate.server.config.ConfigFile;
+import io.lakegate.server.reload.ConfigWatcher;
+import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -28,6 +28,15 @@ public record CostLimits(long maxScan, double maxCost, long maxRows, Set<Quota> 
         Stream.concat(quotas.stream(), other.quotas.stream()).collect(Collectors.toSet()));
   }
 
+  /** Whether no cap or quota of the other is lower. */
+  boolean isWithin(CostLimits other) {
+    return maxScan <= other.maxScan
+        && maxCost <= other.maxCost
+        && maxRows <= other.maxRows
+        && other.quotas.stream()
+            .allMatch(theirs -> quotas.stream().anyMatch(ours -> ours.isWithin(theirs)));
+  }
+
   public boolean budgetsMoney() {
     return quotas.stream().anyMatch(quota -> quota.measure() == Quota.Measure.MONEY);
   }

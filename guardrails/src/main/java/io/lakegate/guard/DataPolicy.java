@@ -35,6 +35,15 @@ public record DataPolicy(
         : Stream.concat(some.stream(), others.stream()).distinct().toList();
   }
 
+  /** Whether each of the other's rules is among these. An allow list may have grown. */
+  boolean hidesAllOf(DataPolicy other) {
+    return denied.containsAll(other.denied)
+        && rowFilters.containsAll(other.rowFilters)
+        && masks.containsAll(other.masks)
+        && other.allowLists.stream()
+            .allMatch(list -> allowLists.stream().anyMatch(list::containsAll));
+  }
+
   public boolean isEmpty() {
     return equals(NONE);
   }

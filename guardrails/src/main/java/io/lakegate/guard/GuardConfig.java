@@ -18,4 +18,12 @@ public record GuardConfig(
         cost.and(other.cost),
         approval.and(other.approval));
   }
+
+  /** Whether the other plainly gives every row that these do. Guards on writes do not count. */
+  public boolean limitsReadsAsMuchAs(GuardConfig other) {
+    return data.hidesAllOf(other.data)
+        && cost.isWithin(other.cost)
+        && approval.scanAbove() <= other.approval.scanAbove()
+        && approval.costAbove() <= other.approval.costAbove();
+  }
 }

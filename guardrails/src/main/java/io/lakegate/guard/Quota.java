@@ -30,6 +30,13 @@ public record Quota(Measure measure, double amount, Duration per, boolean perEnd
     };
   }
 
+  boolean isWithin(Quota other) {
+    return measure == other.measure
+        && amount <= other.amount
+        && per.compareTo(other.per) >= 0
+        && (other.perEndpoint || !perEndpoint);
+  }
+
   String show(double quantity) {
     return switch (measure) {
       case STATEMENTS -> (long) quantity + (quantity == 1 ? " query" : " queries");

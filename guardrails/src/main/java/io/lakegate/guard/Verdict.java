@@ -2,6 +2,7 @@ package io.lakegate.guard;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a statement may run. */
 public sealed interface Verdict {
@@ -14,9 +15,10 @@ public sealed interface Verdict {
    *
    * @param remedy what the client can do instead
    */
-  record Deny(ErrorCode code, String reason, String remedy) implements Verdict {
+  record Deny(ErrorCode code, String reason, @Nullable String remedy) implements Verdict {
     public GatewayException toException() {
-      return new GatewayException(code, reason).withHint(remedy);
+      GatewayException error = new GatewayException(code, reason);
+      return remedy == null ? error : error.withHint(remedy);
     }
   }
 }

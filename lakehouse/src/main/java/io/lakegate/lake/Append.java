@@ -5,24 +5,23 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.jspecify.annotations.Nullable;
 
 /** An insert into a table as a statement saw it. */
 final class Append implements WriteTarget {
-  /** In a snapshot's summary: lets a writer find its commit when the catalog's reply is lost. */
+  /** In a snapshot's summary: names the write that made it. */
   private static final String WRITE_ID = "lakegate.write-id";
 
   /** Each is a round of Iceberg's own retries, against writers in other processes. */
@@ -45,58 +44,47 @@ final class Append implements WriteTarget {
   public long write(Function<Table, List<DataFile>> writer) {
     return StorageErrors.translating(
         () -> {
-          Table table = catalog.source().cancellable(() -> load(() -> {}));
+          Table table = catalog.source().cancellable(this::load);
           List<DataFile> files = writer.apply(table);
-          if (files.isEmpty()) {
-            return 0L;
-          }
-          String writeId = UUID.randomUUID().toString();
-          return Commits.run(
-              name(),
-              table.io(),
-              files,
-              () -> catalog.inTurn(name(), () -> commit(files, writeId)),
-              () -> hasLanded(writeId));
+          return files.isEmpty()
+              ? 0L
+              : StatementCommit.run(
+                  name(),
+                  table,
+                  files,
+                  commit -> catalog.turn(name()).run(() -> append(commit, files)));
         });
   }
 
-  private void commit(List<DataFile> files, String writeId) {
+  private void append(Commit commit, List<DataFile> files) {
+    String writeId = UUID.randomUUID().toString();
     for (int round = 1; ; round++) {
-      AtomicBoolean sent = new AtomicBoolean();
       try {
-        AppendFiles append = load(() -> sent.set(true)).newAppend().set(WRITE_ID, writeId);
+        AppendFiles append =
+            commit
+                .guard(load(), this::checkUnchanged, this::reload)
+                .newAppend()
+                .set(WRITE_ID, writeId);
         files.forEach(append::appendFile);
         append.commit();
         return;
       } catch (CommitFailedException e) {
-        if (round == ROUNDS || hasLanded(writeId)) {
+        if (round == ROUNDS) {
           throw e;
         }
-      } catch (RuntimeException e) {
-        if (!sent.get()) {
-          throw Commits.rejection(name(), e);
-        }
-        // The table may have changed just after an attempt that landed, yet was reported as failed.
-        if (e instanceof GatewayException && hasLanded(writeId)) {
-          return;
-        }
-        throw e;
       }
     }
   }
 
-  private Table load(Runnable beforeSending) {
-    Table table =
-        catalog
-            .load(
-                name(),
-                base -> {
-                  checkUnchanged(base);
-                  beforeSending.run();
-                })
-            .orElseThrow(() -> OpenCatalog.noSuchTable(name()));
-    checkUnchanged(((BaseTable) table).operations().current());
+  private Table load() {
+    Table table = catalog.load(name()).orElseThrow(() -> OpenCatalog.noSuchTable(name()));
+    checkUnchanged(Tables.metadata(table));
     return table;
+  }
+
+  /** Through a new handle, since a commit that timed out still occupies the old one. */
+  private TableMetadata reload() {
+    return Tables.metadata(catalog.source().load(name()).orElseThrow());
   }
 
   private void checkUnchanged(TableMetadata now) {
@@ -125,18 +113,5 @@ final class Append implements WriteTarget {
             ErrorCode.COMMIT_CONFLICT,
             "table \"" + name() + "\" " + how + " while the statement ran")
         .withHint("Nothing was written. Run the statement again.");
-  }
-
-  private boolean hasLanded(String writeId) {
-    try {
-      return catalog.source().load(name()).stream()
-          .flatMap(table -> table.operations().current().snapshots().stream())
-          .anyMatch(
-              snapshot ->
-                  snapshot.summary() != null && writeId.equals(snapshot.summary().get(WRITE_ID)));
-    } catch (RuntimeException e) {
-      // As a GatewayException it would pass for a rejection, and the files would be deleted.
-      throw new CommitStateUnknownException(e);
-    }
   }
 }

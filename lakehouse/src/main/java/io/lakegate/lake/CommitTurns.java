@@ -1,37 +1,38 @@
 package io.lakegate.lake;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.StorageErrors;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps this process's commits to one table in order, so that they use up no retries on each other.
  */
 final class CommitTurns {
-  private static final int QUEUES = 64;
 
-  private record Timeout(TableName table, long atNanos, RuntimeException cause) {}
+  private record Timeout(long atNanos, RuntimeException cause) {}
 
   private static final class Queue {
     private final ReentrantLock lock = new ReentrantLock(true);
     private @Nullable Timeout timeout;
   }
 
-  private final List<Queue> queues = Stream.generate(Queue::new).limit(QUEUES).toList();
+  /** A table's queue lasts while anyone is in it. */
+  private final LoadingCache<TableName, Queue> queues =
+      Caffeine.newBuilder().weakValues().build(name -> new Queue());
 
   /** Those who waited behind a commit that timed out fail untried, rather than time out in turn. */
   void run(TableName name, Runnable commit) {
-    Queue queue = queues.get(Math.floorMod(name.hashCode(), QUEUES));
+    Queue queue = queues.get(name);
     long asked = System.nanoTime();
     queue.lock.lock();
     try {
       Timeout last = queue.timeout;
-      if (last != null && last.table().equals(name) && last.atNanos() - asked > 0) {
+      if (last != null && last.atNanos() - asked > 0) {
         throw new GatewayException(
             ErrorCode.IO_ERROR,
             "the catalog or its storage did not answer the commit before this one",
@@ -41,7 +42,7 @@ final class CommitTurns {
         commit.run();
       } catch (RuntimeException e) {
         if (StorageErrors.isTimeout(e)) {
-          queue.timeout = new Timeout(name, System.nanoTime(), e);
+          queue.timeout = new Timeout(System.nanoTime(), e);
         }
         throw e;
       }

@@ -6,11 +6,13 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.type.StoredSchema;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Catalog;
@@ -45,15 +47,9 @@ final class Creation implements WriteTarget {
                 .withHint("Use CREATE TABLE, and then INSERT.");
           }
           Transaction creation = define(table -> catalog.source().read(table::createTransaction));
-          Table table = creation.table();
-          List<DataFile> files = writer.apply(table);
-          return Commits.run(
-              name(),
-              table.io(),
-              files,
-              () -> commit(creation, files),
-              () ->
-                  catalog.source().load(name()).filter(found -> isSame(found, table)).isPresent());
+          List<DataFile> files = writer.apply(creation.table());
+          return StatementCommit.run(
+              name(), creation.table(), files, commit -> create(commit, creation, files));
         });
   }
 
@@ -66,24 +62,39 @@ final class Creation implements WriteTarget {
   }
 
   /** A rival of the same name can have the same location, and a server can assign another UUID. */
-  private static boolean isSame(Table found, Table ours) {
-    return ours.uuid().equals(found.uuid())
-        || (ours.currentSnapshot() != null
-            && found.snapshot(ours.currentSnapshot().snapshotId()) != null);
+  private Commit.Outcome lookUp(Table ours) {
+    Snapshot first = ours.currentSnapshot();
+    return catalog
+            .source()
+            .load(name())
+            .filter(
+                found ->
+                    ours.uuid().equals(found.uuid())
+                        || (first != null && found.snapshot(first.snapshotId()) != null))
+            .isPresent()
+        ? Commit.Outcome.LANDED
+        : Commit.Outcome.ABSENT;
   }
 
-  private void commit(Transaction creation, List<DataFile> files) {
+  private void create(Commit commit, Transaction creation, List<DataFile> files) {
     if (!files.isEmpty()) {
       AppendFiles append = creation.newAppend();
       files.forEach(append::appendFile);
-      // This only writes manifests, so its failure leaves no doubt.
-      StorageErrors.translating(
-          () -> {
-            append.commit();
-            return true;
-          });
+      append.commit();
     }
-    catalog.create(name(), creation);
+    catalog.create(
+        name(),
+        () ->
+            commit.attempt(
+                () ->
+                    catalog
+                        .source()
+                        .change(
+                            () -> {
+                              creation.commitTransaction();
+                              return true;
+                            }),
+                () -> lookUp(creation.table())));
   }
 
   private <T> T define(Function<Catalog.TableBuilder, T> finish) {

@@ -10,6 +10,7 @@ import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.MetadataScans;
 import io.lakegate.lake.scan.ScanPlanner;
@@ -57,7 +58,7 @@ public final class LakeView implements TableResolver {
 
   /** A {@link FileScan} for a table's rows, and a {@link RowScan} for a metadata table. */
   public ScanPlan plan(TableScan scan) {
-    TableState table = existing(scan.table().name());
+    TableState table = plannable(scan.table().name());
     return StorageErrors.translating(
         () ->
             scan.table().metadata() == null
@@ -79,7 +80,14 @@ public final class LakeView implements TableResolver {
 
   /** The target of an insert. It takes rows only while the table is the one that this view saw. */
   public WriteTarget appendTo(TableName name) {
-    return new Append(lakehouse.catalog(name.catalog()), existing(name));
+    return new Append(lakehouse.catalog(name.catalog()), plannable(name));
+  }
+
+  /** Asked each time, since the manifests of a table that was once open to us may be cached. */
+  private TableState plannable(TableName name) {
+    TableState table = existing(name);
+    TableStorage.of(table.io()).requirePlannable();
+    return table;
   }
 
   private TableState existing(TableName name) {

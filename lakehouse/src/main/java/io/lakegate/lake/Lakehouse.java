@@ -5,13 +5,15 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.cache.FileCache;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.EmbeddedCatalog;
 import io.lakegate.lake.catalog.ExternalCatalog;
+import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TablePointer;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.commit.Turn;
 import io.lakegate.lake.scan.ScanPlanner;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
@@ -33,6 +36,7 @@ public final class Lakehouse implements AutoCloseable {
   private final Map<String, OpenCatalog> catalogs;
   private final FileCache files;
   private final ScanPlanner planner = new ScanPlanner();
+  private volatile TrashBin bin = TrashBin.NONE;
 
   Lakehouse(Map<String, OpenCatalog> catalogs, FileCache files) {
     this.files = files;
@@ -63,7 +67,13 @@ public final class Lakehouse implements AutoCloseable {
     Map<String, OpenCatalog> catalogs = new LinkedHashMap<>();
     for (CatalogConfig config : configs) {
       if (config instanceof CatalogConfig.External external) {
-        ExternalCatalog catalog = new ExternalCatalog(external, clock);
+        ExternalCatalog catalog =
+            new ExternalCatalog(
+                external.name(),
+                external.type(),
+                external.catalogName(),
+                external.properties(),
+                clock);
         catalog.warmUp();
         catalogs.put(config.name(), new OpenCatalog(catalog, files, config.refresh(), clock));
         continue;
@@ -138,7 +148,7 @@ public final class Lakehouse implements AutoCloseable {
    * at once. Its methods throw Iceberg's own exceptions.
    */
   public Optional<Table> load(TableName name) {
-    return StorageErrors.translating(() -> catalog(name.catalog()).load(name, base -> {}));
+    return StorageErrors.translating(() -> catalog(name.catalog()).load(name));
   }
 
   /** A table as views see it. While it is unchanged, this reads no file. */
@@ -149,11 +159,14 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   /**
-   * Runs a commit while this process's inserts into the table wait, so that a stream of them cannot
-   * use up its retries.
+   * Makes this process's inserts into a table wait, so that they cannot use up a commit's retries.
    */
+  public Turn turn(TableName name) {
+    return catalog(name.catalog()).turn(name);
+  }
+
   public void commitInTurn(TableName name, Runnable commit) {
-    catalog(name.catalog()).inTurn(name, commit);
+    turn(name).run(commit);
   }
 
   /** Makes later views look at the catalog again, after another process has changed a table. */
@@ -168,8 +181,7 @@ public final class Lakehouse implements AutoCloseable {
 
   /** False if there is none and {@code ifExists} allows that. */
   public boolean dropSchema(SchemaName name, boolean ifExists, boolean cascade) {
-    return StorageErrors.translating(
-        () -> catalog(name.catalog()).dropSchema(name, ifExists, cascade));
+    return dropping(drop -> catalog(name.catalog()).dropSchema(name, ifExists, cascade, drop));
   }
 
   /** Creates an empty table. False if it exists already and {@code ifNotExists} allows that. */
@@ -201,8 +213,8 @@ public final class Lakehouse implements AutoCloseable {
 
   /** Without {@code ifExists}, drops none unless all exist. Returns those that were dropped. */
   public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
-    return StorageErrors.translating(
-        () -> {
+    return dropping(
+        drop -> {
           for (TableName name : names) {
             OpenCatalog.checkNotReserved(name.schemaName());
             if (!ifExists && !catalog(name.catalog()).names().hasTable(name)) {
@@ -210,14 +222,44 @@ public final class Lakehouse implements AutoCloseable {
                   ErrorCode.UNDEFINED_TABLE, "table \"" + name.name() + "\" does not exist");
             }
           }
-          List<TableName> dropped = new ArrayList<>();
-          for (TableName name : names) {
-            if (catalog(name.catalog()).dropTable(name)) {
-              dropped.add(name);
-            }
-          }
-          return dropped;
+          return names.stream().filter(drop).toList();
         });
+  }
+
+  private <T> T dropping(Function<Predicate<TableName>, T> statement) {
+    List<TableName> dropped = new ArrayList<>();
+    try {
+      return StorageErrors.translating(
+          () ->
+              statement.apply(
+                  name -> catalog(name.catalog()).dropTable(name, bin) && dropped.add(name)));
+    } finally {
+      bin.afterDropping(dropped);
+    }
+  }
+
+  /** From now on, every table that is dropped goes there. */
+  public void dropInto(TrashBin trash) {
+    bin = trash;
+  }
+
+  /** As {@link #registerTable}, but makes the table's schema if that is gone. */
+  public void restoreTable(TableName name, String metadataFile) {
+    StorageErrors.translating(() -> catalog(name.catalog()).restore(name, metadataFile));
+  }
+
+  /**
+   * Every table of a catalog at this moment, on every branch. Fails rather than leave one out.
+   *
+   * @param stop throws once the caller should give up
+   */
+  public List<TablePointer> pointers(String catalog, Runnable stop) {
+    return StorageErrors.translating(() -> catalog(catalog).pointers(catalog, stop));
+  }
+
+  /** What holds for all of a catalog's tables, those that have been dropped included. */
+  public LakeCatalog source(String catalog) {
+    return catalog(catalog).source();
   }
 
   OpenCatalog catalog(String name) {

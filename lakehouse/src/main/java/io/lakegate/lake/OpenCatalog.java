@@ -5,34 +5,47 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.catalog.FileCache;
+import io.lakegate.lake.catalog.ForwardingOperations;
 import io.lakegate.lake.catalog.LakeCatalog;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableCache;
+import io.lakegate.lake.catalog.TablePointer;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
-import io.lakegate.lake.catalog.WatchedOperations;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Turn;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.FileIO;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One catalog with its cache, and the locks that keep this process's changes to it in order. */
 final class OpenCatalog {
+  private static final Logger LOG = LoggerFactory.getLogger(OpenCatalog.class);
+  private static final int ATTEMPTS = 10;
+
   private final LakeCatalog source;
   private final FileCache files;
   private final TableCache cache;
@@ -58,28 +71,38 @@ final class OpenCatalog {
     return cache.get(name);
   }
 
-  /** A table whose commits first show their base to {@code checkBase}, and then clear the cache. */
-  Optional<Table> load(TableName name, Consumer<TableMetadata> checkBase) {
-    return source
-        .load(name)
-        .map(
-            table ->
-                new BaseTable(
-                    new WatchedOperations(
-                        table.operations(),
-                        new TableStorage(name.catalog(), table::io, files),
-                        checkBase,
-                        () -> cache.invalidate(name)),
-                    table.name(),
-                    report -> {}));
+  /** A table that reads through the file cache, and whose commits clear its cached state. */
+  Optional<Table> load(TableName name) {
+    return source.load(name).map(table -> withCaches(name, table));
+  }
+
+  private Table withCaches(TableName name, BaseTable table) {
+    FileIO storage = new TableStorage(name.catalog(), table::io, files);
+    return Tables.over(
+        new ForwardingOperations(table.operations()) {
+          @Override
+          public void commit(TableMetadata base, TableMetadata updated) {
+            try {
+              operations.commit(base, updated);
+            } finally {
+              cache.invalidate(name);
+            }
+          }
+
+          @Override
+          public FileIO io() {
+            return storage;
+          }
+        },
+        table.name());
   }
 
   void forget(TableName name) {
     cache.invalidate(name);
   }
 
-  void inTurn(TableName name, Runnable commit) {
-    turns.run(name, commit);
+  Turn turn(TableName name) {
+    return commit -> turns.run(name, commit);
   }
 
   synchronized boolean createSchema(SchemaName name, boolean ifNotExists) {
@@ -115,7 +138,8 @@ final class OpenCatalog {
     }
   }
 
-  synchronized boolean dropSchema(SchemaName name, boolean ifExists, boolean cascade) {
+  synchronized boolean dropSchema(
+      SchemaName name, boolean ifExists, boolean cascade, Predicate<TableName> dropTable) {
     checkNotReserved(name);
     if (ifExists && !names.hasSchema(name)) {
       return false;
@@ -128,7 +152,11 @@ final class OpenCatalog {
     } else if (!cascade && !tables.isEmpty()) {
       throw inUse(name).withHint("Use DROP ... CASCADE to drop its tables too.");
     }
-    tables.forEach(this::dropTable);
+    for (TableName table : tables) {
+      if (!dropTable.test(table)) {
+        LOG.debug("{} had been dropped meanwhile", table);
+      }
+    }
     try {
       source.change(() -> source.namespaces().dropNamespace(namespace));
       names.forget(name);
@@ -140,22 +168,14 @@ final class OpenCatalog {
   }
 
   /** Commits a new table, unless its schema has been dropped or its name taken meanwhile. */
-  synchronized void create(TableName name, Transaction creation) {
-    StorageErrors.translating(
-        () -> {
-          names.checkExists(name.schemaName());
-          // Nessie's answer to a name that was taken meanwhile does not say that nothing happened.
-          if (source.load(name).isPresent()) {
-            throw Creation.duplicate(name);
-          }
-          return true;
-        });
+  synchronized void create(TableName name, Runnable commit) {
+    names.checkExists(name.schemaName());
+    // Nessie's answer to a name that was taken meanwhile does not say that nothing happened.
+    if (source.load(name).isPresent()) {
+      throw Creation.duplicate(name);
+    }
     try {
-      source.change(
-          () -> {
-            creation.commitTransaction();
-            return true;
-          });
+      commit.run();
     } finally {
       cache.invalidate(name);
     }
@@ -179,14 +199,96 @@ final class OpenCatalog {
     }
   }
 
-  synchronized boolean dropTable(TableName name) {
-    AtomicBoolean dropped = new AtomicBoolean();
+  synchronized boolean dropTable(TableName name, TrashBin bin) {
     try {
-      inTurn(name, () -> dropped.set(source.drop(name)));
+      return turn(name).call(() -> drop(name, bin));
     } finally {
       cache.invalidate(name);
     }
-    return dropped.get();
+  }
+
+  private boolean drop(TableName name, TrashBin bin) {
+    if (source.deletesDroppedTables()) {
+      return source.discard(name);
+    }
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      Optional<TablePointer> found;
+      try {
+        found = source.pointer(name);
+      } catch (RuntimeException e) {
+        if (!StorageErrors.isDamage(e)) {
+          throw e;
+        }
+        LOG.warn(
+            "The metadata of {} cannot be read, so dropping it leaves its files for good", name, e);
+        return source.discard(name);
+      }
+      if (found.isEmpty()) {
+        return false;
+      } else if (bin.take(found.get(), () -> source.drop(found.get()))) {
+        return true;
+      }
+    }
+    throw new GatewayException(
+            ErrorCode.COMMIT_CONFLICT,
+            "could not drop table \"" + name + "\" because other writers kept changing it")
+        .withHint("Stop them, and run the statement again.");
+  }
+
+  /** Registers a table under a name whose schemas may have been dropped with it. */
+  synchronized Table restore(TableName name, String metadataFile) {
+    source.checkNewName(name.name());
+    String path = name.schema() + ".";
+    if (!names.hasSchema(name.schemaName())) {
+      for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+        createSchema(new SchemaName(name.catalog(), path.substring(0, dot)), true);
+      }
+    }
+    return register(name, metadataFile);
+  }
+
+  /** Every table as the catalog has it now, whatever is cached. */
+  List<TablePointer> pointers(String catalog, Runnable stop) {
+    return source.pointers().orElseGet(() -> loadAll(catalog, stop));
+  }
+
+  /** Lists again after loading, since a table that is renamed meanwhile would be missed. */
+  private List<TablePointer> loadAll(String catalog, Runnable stop) {
+    Queue<TablePointer> found = new ConcurrentLinkedQueue<>();
+    Set<TableName> tried = ConcurrentHashMap.newKeySet();
+    AtomicBoolean vanished = new AtomicBoolean(true);
+    for (int attempt = 0; attempt < ATTEMPTS && vanished.getAndSet(false); attempt++) {
+      List<TableName> fresh = names.allTables(catalog).stream().filter(tried::add).toList();
+      Parallel.forEach(
+          fresh,
+          stop,
+          name -> loadPointer(name).ifPresentOrElse(found::add, () -> vanished.set(true)));
+      vanished.compareAndSet(false, attempt == 0);
+    }
+    return List.copyOf(found);
+  }
+
+  private Optional<TablePointer> loadPointer(TableName name) {
+    try {
+      // A catalog that plans scans itself withholds the manifests from readers, not from clean-up.
+      return load(name)
+          .map(
+              table ->
+                  TablePointer.of(name, table)
+                      .through(
+                          new TableStorage(
+                              name.catalog(),
+                              () -> TableStorage.of(table.io()).forOwnership(),
+                              files)));
+    } catch (RuntimeException e) {
+      if (e instanceof NotFoundException) {
+        LOG.warn("The metadata file of {} is missing, so it counts as having no files", name);
+        return Optional.empty();
+      }
+      GatewayException cause = StorageErrors.translate(e);
+      throw new GatewayException(
+          cause.code(), name + " cannot be loaded: " + cause.getMessage(), e);
+    }
   }
 
   static void checkNotReserved(SchemaName name) {

@@ -1,5 +1,9 @@
 /**
- * The lake as the rest of the gateway sees it: catalogs, one statement's view of them, and commits.
+ * Everything that touches an Iceberg catalog or a table's files may live in this module: catalogs,
+ * cached metadata, scan plans, reading and writing with DuckDB, and commits. It reads no client's
+ * SQL, knows no user, and never deletes a committed file.
+ *
+ * <p>This package is the lake as the rest of the gateway sees it.
  */
 @NullMarked
 package io.lakegate.lake;

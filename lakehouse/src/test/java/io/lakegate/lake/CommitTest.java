@@ -2,6 +2,7 @@ package io.lakegate.lake;
 
 import static io.lakegate.lake.TestLake.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.table.SchemaName;
@@ -10,11 +11,12 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.DataType;
-import io.lakegate.lake.cache.FileCache;
 import io.lakegate.lake.cache.FileCacheConfig;
+import io.lakegate.lake.catalog.FileCache;
+import io.lakegate.lake.catalog.ForwardingOperations;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.LocalFiles;
-import io.lakegate.lake.catalog.WatchedOperations;
+import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.write.WriteOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,6 +33,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.expressions.Expressions;
@@ -191,6 +195,55 @@ class CommitTest extends LakeTest {
     assertThat(LocalFiles.path(written.get(0).location())).exists();
   }
 
+  private static TableOperations around(BaseTable table, Runnable before, Runnable after) {
+    return new ForwardingOperations(table.operations()) {
+      @Override
+      public void commit(TableMetadata base, TableMetadata updated) {
+        before.run();
+        operations.commit(base, updated);
+        after.run();
+      }
+    };
+  }
+
+  @Test
+  void aTableThatIsDroppedBeforeTheReplyKeepsTheFilesThatLandedInIt() {
+    for (boolean replaced : List.of(false, true)) {
+      TableName name = lake.create(ID);
+      List<DataFile> written = new ArrayList<>();
+      WriteTarget target =
+          faulty(
+              name,
+              () -> {},
+              () -> {
+                lake.lakehouse.dropTables(List.of(name), false);
+                if (replaced) {
+                  lake.lakehouse.createTable(definition(name), false);
+                }
+                throw new CommitFailedException("refused on the client's own retry");
+              });
+      assertFails(
+          ErrorCode.COMMIT_STATE_UNKNOWN, "may or may not", () -> write(target, () -> {}, written));
+      assertThat(LocalFiles.path(written.get(0).location())).exists();
+    }
+  }
+
+  @Test
+  void aChangeThatMayHaveLandedIsNotSentAgain() {
+    Commit commit = new Commit(lake.table(lake.create(ID)).io());
+    assertThatThrownBy(
+            () ->
+                commit.attempt(
+                    () -> {
+                      throw new UncheckedIOException(new IOException("reset"));
+                    },
+                    () -> Commit.Outcome.ABSENT))
+        .isInstanceOf(CommitStateUnknownException.class);
+    assertThatThrownBy(() -> commit.attempt(() -> {}, () -> Commit.Outcome.ABSENT))
+        .hasMessageContaining("must not be sent again");
+    assertThat(commit.outcome()).isEqualTo(Commit.Outcome.UNKNOWN);
+  }
+
   /** An insert through the real catalog, with faults just before and after the commit itself. */
   private static WriteTarget faulty(TableName name, Runnable before, Runnable after) {
     LakeCatalog real = lake.lakehouse.catalog("lake").source();
@@ -202,12 +255,7 @@ class CommitTest extends LakeTest {
                 (proxy, method, arguments) ->
                     method.getName().equals("load")
                         ? real.load(name)
-                            .map(
-                                table ->
-                                    new BaseTable(
-                                        new WatchedOperations(
-                                            table.operations(), base -> before.run(), after),
-                                        table.name()))
+                            .map(table -> new BaseTable(around(table, before, after), table.name()))
                         : method.invoke(real, arguments));
     OpenCatalog catalog =
         new OpenCatalog(

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.credentials.ImmutableCredential;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
@@ -31,6 +33,15 @@ public final class RestServer implements AutoCloseable {
 
   /** The storage credentials that come with each table. */
   volatile Map<String, String> vended = Map.of();
+
+  /** The settings that come with each table. */
+  public volatile Map<String, String> tableConfig = Map.of();
+
+  /** The settings that override a client's. */
+  volatile Map<String, String> catalogConfig = Map.of();
+
+  /** If not, clients assume the first routes of the protocol, which cannot plan a scan. */
+  volatile boolean listsRoutes = true;
 
   /** Makes the next commit succeed, and then report that it failed. */
   public volatile boolean loseNextReply;
@@ -91,11 +102,22 @@ public final class RestServer implements AutoCloseable {
       if (loseNextReply && request.body() instanceof UpdateTableRequest) {
         loseNextReply = false;
         throw new RESTException("The reply was lost");
-      } else if (response instanceof LoadTableResponse table && !vended.isEmpty()) {
-        return type.cast(
+      } else if (response instanceof LoadTableResponse table) {
+        LoadTableResponse.Builder reply =
             LoadTableResponse.builder()
                 .withTableMetadata(table.tableMetadata())
-                .addCredential(ImmutableCredential.builder().prefix("s3").config(vended).build())
+                .addAllConfig(tableConfig);
+        if (!vended.isEmpty()) {
+          reply.addCredential(ImmutableCredential.builder().prefix("s3").config(vended).build());
+        }
+        return type.cast(reply.build());
+      } else if (response instanceof ConfigResponse config) {
+        return type.cast(
+            ConfigResponse.builder()
+                .withDefaults(config.defaults())
+                .withOverrides(config.overrides())
+                .withOverrides(new HashMap<>(catalogConfig))
+                .withEndpoints(listsRoutes ? config.endpoints() : List.of())
                 .build());
       }
       return response;

@@ -13,11 +13,15 @@ import io.lakegate.lake.catalog.CatalogType;
 import io.lakegate.lake.scan.FileScan;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -112,6 +116,32 @@ class S3Test extends CatalogContract {
 
     assertThat(lake.rows(name)).containsExactlyInAnyOrder("2|a", "4|a");
     assertThat(lake.plan(TableRef.of(name), ScanFilter.ALL).size().uncachedBytes()).isZero();
+  }
+
+  @Test
+  void anObjectThatIsReplacedAndImportedAgainIsFetchedAgainAndOnlyThen() {
+    TableName name = create("VALUES (0, 'a')");
+    Table table = lake.table(name);
+    String location = "s3://lake/in/day.parquet";
+    Set<Long> sizes = new HashSet<>();
+    for (int id : List.of(1, 2)) {
+      table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+      table.io().deleteFile(location);
+      DataFile file =
+          TestLake.javaFile(
+              table,
+              location,
+              FileFormat.PARQUET,
+              List.of(TestLake.row(table.schema().asStruct(), id, "a")));
+      sizes.add(file.fileSizeInBytes());
+      table.newAppend().appendFile(file).commit();
+      assertThat(lake.rows(name)).containsExactly(id + "|a");
+    }
+    assertThat(sizes).hasSize(1);
+
+    table.rewriteManifests().clusterBy(file -> "all").commit();
+    table.io().deleteFile(location);
+    assertThat(lake.rows(name)).containsExactly("2|a");
   }
 
   @Test

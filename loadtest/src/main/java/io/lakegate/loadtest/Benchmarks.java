@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
       ResortBenchmark.class,
       LayoutBenchmark.class,
       CompactionBenchmark.class,
+      ReadCheckBenchmark.class,
       GradingBenchmark.class,
       WriterBenchmark.class,
       StreamingBenchmark.class,

@@ -2,7 +2,7 @@ package io.lakegate.loadtest;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakegate.server.config.Units;
+import io.lakegate.api.query.Amounts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -49,7 +49,7 @@ final class CompactionBenchmark implements Callable<Integer> {
   private record Run(double seconds, long files, long bytes) {
     @Override
     public String toString() {
-      return "%5.1f s, %d files, %s".formatted(seconds, files, Units.formatSize(bytes));
+      return "%5.1f s, %d files, %s".formatted(seconds, files, Amounts.size(bytes));
     }
   }
 
@@ -91,10 +91,12 @@ final class CompactionBenchmark implements Callable<Integer> {
           Runtime.getRuntime().availableProcessors());
       if (alone) {
         for (Work work : works) {
-          ResidentMemory.resetPeak();
-          Run run = median(lake, work, statement::execute);
-          System.out.printf(
-              "%-8s %s; peak resident %s%n", work, run, Units.formatSize(ResidentMemory.peak()));
+          try (MemoryWatchdog watchdog =
+              new MemoryWatchdog(ProcessHandle.current().pid(), Long.MAX_VALUE)) {
+            Run run = median(lake, work, statement::execute);
+            System.out.printf(
+                "%-8s %s; peak resident %s%n", work, run, Amounts.size(watchdog.takePeak() << 20));
+          }
         }
         return 0;
       }

@@ -1,6 +1,6 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.server.Gateway;
+import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

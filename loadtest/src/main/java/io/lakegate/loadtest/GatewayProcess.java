@@ -6,8 +6,6 @@ import io.lakegate.server.AdminPassword;
 import io.lakegate.server.cli.Main;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -24,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 /** A gateway in a JVM of its own, so that its memory can be told from its clients'. */
 final class GatewayProcess implements AutoCloseable {
   static final String USER = "reader";
+  private static final String OTHER_USER = "other";
 
   private final Process process;
   private final String password;
@@ -58,8 +57,8 @@ final class GatewayProcess implements AutoCloseable {
     Path config =
         Files.writeString(
             folder.resolve("lakegate.yaml"),
-            "listen: {postgres: 0, admin: 0}%nusers: {%s: {password: \"%s\", admin: true}}%n%s"
-                .formatted(USER, password, yaml));
+            "listen: {postgres: 0, admin: 0}%nusers: {%s: {password: \"%s\", admin: true}, %s: {password: \"%s\"}}%n%s"
+                .formatted(USER, password, OTHER_USER, password, yaml));
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -106,6 +105,10 @@ final class GatewayProcess implements AutoCloseable {
     return DriverManager.getConnection(url(protocol), USER, password);
   }
 
+  Connection connectAsOther() throws SQLException {
+    return DriverManager.getConnection(url("Postgres"), OTHER_USER, password);
+  }
+
   long pid() {
     return process.pid();
   }
@@ -117,17 +120,9 @@ final class GatewayProcess implements AutoCloseable {
     }
   }
 
+  /** With its workers. */
   long residentMegabytes() {
-    try {
-      Process ps =
-          new ProcessBuilder("ps", "-o", "rss=", "-p", Long.toString(process.pid())).start();
-      try (InputStream out = ps.getInputStream()) {
-        return Long.parseLong(new String(out.readAllBytes(), StandardCharsets.US_ASCII).strip())
-            / 1024;
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return ResidentMemory.of(process.pid()) >> 20;
   }
 
   @Override

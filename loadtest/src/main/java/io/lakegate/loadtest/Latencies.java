@@ -2,6 +2,8 @@ package io.lakegate.loadtest;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import org.HdrHistogram.Histogram;
 
 /** The times of one contender's queries, each from sending it to reading its last value. */
@@ -24,14 +26,22 @@ final class Latencies {
     try (ResultSet rows = query.run()) {
       int columns = rows.getMetaData().getColumnCount();
       while (rows.next()) {
-        long row = 1;
+        List<String> row = new ArrayList<>(columns);
         for (int column = 1; column <= columns; column++) {
-          row = row * 1_000_003 + String.valueOf(rows.getString(column)).hashCode();
+          row.add(String.valueOf(rows.getString(column)));
         }
-        hash += row;
+        hash += hash(row);
       }
     }
     nanos.recordValue(System.nanoTime() - start);
+    return hash;
+  }
+
+  static long hash(List<String> row) {
+    long hash = 1;
+    for (String value : row) {
+      hash = hash * 1_000_003 + value.hashCode();
+    }
     return hash;
   }
 

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.lakegate.agent.layout.LayoutDescription;
+import io.lakegate.api.query.Amounts;
 import io.lakegate.compactor.TableLayout;
 import io.lakegate.loadtest.EventQueries.Query;
 import io.lakegate.loadtest.EventQueries.Range;
 import io.lakegate.loadtest.EventQueries.Workload;
-import io.lakegate.server.Gateway;
-import io.lakegate.server.config.Units;
+import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -236,7 +236,7 @@ final class LayoutBenchmark implements Callable<Integer> {
       System.out.printf(
           "  %-14s %9s  %s%n",
           label,
-          Units.formatSize(Math.round(bytes)),
+          Amounts.size(Math.round(bytes)),
           LayoutDescription.of(layout, lake.load(table).schema()).inWords());
     }
 

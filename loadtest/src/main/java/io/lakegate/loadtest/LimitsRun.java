@@ -13,19 +13,22 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Sends a gateway with a small heap large input, too large input, and queries that run away. */
 @Command(name = "limits", description = "Large input, input past the limits, and runaway queries.")
 final class LimitsRun implements Callable<Integer> {
-  private static final int HEAP_MEGABYTES = 512;
-  private static final String CONFIG =
-      "engines: {local: {memory: 512 MB, threads: 2, max-spill: 2 GB}}\nresult-cache: {enabled: false}";
+
+  private static final int SMALL_ENGINE_MEGABYTES = 512;
+
+  /** The crowds get more, since DuckDB needs 900 MB to read the widest table at all. */
+  private static final int ENGINE_MEGABYTES = 2048;
+
+  private static final int LATE_SECONDS = 2;
 
   private static final int TRIES = 3;
   private static final int CANCEL_SECONDS = 5;
@@ -55,30 +58,37 @@ final class LimitsRun implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    try (ScratchFolder folder = ScratchFolder.create();
-        GatewayProcess gateway =
-            GatewayProcess.start(folder.path(), HEAP_MEGABYTES, CONFIG, List.of());
-        MemoryWatchdog watchdog = new MemoryWatchdog(gateway.pid());
-        Connection bystander = gateway.connect("Postgres")) {
-      Ledger.execute(bystander, LimitCases.TABLE);
-      Ledger.execute(bystander, "CREATE TABLE wide (" + list(1000, i -> "c" + i + " int") + ")");
-      Ledger.execute(bystander, "INSERT INTO wide VALUES (" + list(1000, i -> "" + i) + ")");
+    try (Trial trial = new Trial(SMALL_ENGINE_MEGABYTES)) {
       for (String protocol : LimitCases.PROTOCOLS) {
         if ("large input".matches(only)) {
-          largeInput(gateway, protocol);
+          largeInput(trial.gateway(), protocol);
         }
-        oversizedInput(gateway, protocol);
+        oversizedInput(trial.gateway(), protocol);
       }
-      for (Runaway runaway : LimitCases.RUNAWAYS) {
-        if (runaway.name().matches(only)) {
-          runAway(runaway, gateway, watchdog, bystander);
-        }
+      runAway(LimitCases.RUNAWAYS, trial);
+    }
+    try (Trial trial = new Trial(ENGINE_MEGABYTES)) {
+      runAway(LimitCases.LARGE_VALUES, trial);
+      for (Map.Entry<String, Crowds.Crowd> crowd : new Crowds(trial.gateway()).all()) {
+        check(crowd.getKey(), crowd.getValue(), trial);
       }
     }
     Expect.that(broken.isEmpty(), "broken: %s", broken);
     System.out.println(
         "Large input worked, the rest ended clearly, and the gateway kept answering");
     return 0;
+  }
+
+  private void runAway(List<Runaway> runaways, Trial trial) throws Exception {
+    for (Runaway runaway : runaways) {
+      check(runaway.name(), () -> runAway(runaway, trial.gateway()), trial);
+    }
+  }
+
+  private void check(String name, Crowds.Crowd load, Trial trial) throws Exception {
+    if (name.matches(only) && !trial.withstands(name, load)) {
+      broken.add(name);
+    }
   }
 
   private void largeInput(GatewayProcess gateway, String protocol) throws SQLException {
@@ -112,36 +122,20 @@ final class LimitsRun implements Callable<Integer> {
     }
   }
 
-  private void runAway(
-      Runaway runaway, GatewayProcess gateway, MemoryWatchdog watchdog, Connection bystander)
-      throws SQLException, InterruptedException {
-    watchdog.takePeak();
+  private static String runAway(Runaway runaway, GatewayProcess gateway) throws SQLException {
     try (Connection connection = connect(gateway, runaway.protocol())) {
       // One protocol tries the gateway's timeout, and the other a client's cancel request.
       boolean timed = connection instanceof MysqlConnection;
       if (timed) {
         Ledger.execute(connection, "SET max_execution_time = " + 1000 * CANCEL_SECONDS);
       }
-      CompletableFuture<Outcome> running =
-          CompletableFuture.supplyAsync(
-              () -> run(connection, runaway.sql(), timed ? 0 : CANCEL_SECONDS));
-      int answers = 0;
-      int refusals = 0;
-      double slowest = 0;
-      do {
-        Outcome lookup = run(bystander, "SELECT s FROM t WHERE id = 7", 0);
-        answers += lookup.text().equals("v7") ? 1 : 0;
-        refusals += lookup.text().equals("v7") ? 0 : 1;
-        slowest = Math.max(slowest, lookup.seconds());
-        TimeUnit.MILLISECONDS.sleep(100);
-      } while (!running.isDone());
-      long peak = watchdog.takePeak();
-      Outcome outcome = running.join();
-      report(runaway.protocol(), runaway.name(), outcome, outcome.isClearError() && refusals == 0);
-      System.out.printf(
-          "%45s at most %,d MB resident; beside it %d lookups within %.2f s, and %d failed%n",
-          "", peak, answers, slowest, refusals);
-      Expect.that(peak <= MemoryWatchdog.CEILING_MEGABYTES, "the watchdog killed the gateway");
+      Outcome outcome = run(connection, runaway.sql(), timed ? 0 : CANCEL_SECONDS);
+      String text =
+          "%s, %.2f s: %s %s"
+              .formatted(runaway.protocol(), outcome.seconds(), outcome.code(), outcome.text());
+      Expect.that(
+          outcome.isClearError() && outcome.seconds() <= CANCEL_SECONDS + LATE_SECONDS, "%s", text);
+      return text;
     }
   }
 

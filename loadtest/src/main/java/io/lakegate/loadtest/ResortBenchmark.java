@@ -1,10 +1,10 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.server.Gateway;
-import io.lakegate.server.config.Units;
+import io.lakegate.api.query.Amounts;
 import io.lakegate.server.demo.Lookups;
 import io.lakegate.server.demo.Resort;
 import io.lakegate.server.demo.TpchLoader;
+import io.lakegate.server.wiring.Gateway;
 import io.trino.tpch.PartGenerator;
 import io.trino.tpch.SupplierGenerator;
 import java.io.IOException;
@@ -112,7 +112,7 @@ final class ResortBenchmark implements Callable<Integer> {
         nanos.getValueAtPercentile(90) / 1e6,
         nanos.getValueAtPercentile(99) / 1e6,
         run.files(),
-        Units.formatSize(run.bytes()));
+        Amounts.size(run.bytes()));
     return median;
   }
 }

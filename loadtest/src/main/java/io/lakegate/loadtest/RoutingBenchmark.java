@@ -1,8 +1,8 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.server.Gateway;
 import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.demo.TpchLoader;
+import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package io.lakegate.loadtest;
 
 import io.lakegate.server.AdminPassword;
-import io.lakegate.server.Gateway;
 import io.lakegate.server.config.ConfigFile;
+import io.lakegate.server.wiring.Gateway;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

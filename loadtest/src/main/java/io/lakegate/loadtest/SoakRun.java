@@ -33,6 +33,7 @@ final class SoakRun implements Callable<Integer> {
   private static final int WRITERS = 2;
   private static final int SAMPLES = 12;
   private static final double FLAT = 1.2;
+  private static final double FLAT_NATIVE = 1.03;
   private static final int RUNNING = 8;
   private static final int EXCESS = 20;
   private static final Duration PATIENCE = Duration.ofMinutes(3);
@@ -141,7 +142,7 @@ final class SoakRun implements Callable<Integer> {
         });
   }
 
-  /** Compares the last third of the run with the middle one; the first is for warming up. */
+  /** Compares the run's last quarter with the one before; the first half is for warming up. */
   private boolean watch(GatewayProcess gateway, List<Future<?>> clients) throws Exception {
     List<ProcessUse> samples = new ArrayList<>();
     long interval = Duration.ofMinutes(minutes).toMillis() / SAMPLES;
@@ -165,10 +166,12 @@ final class SoakRun implements Callable<Integer> {
       client.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
     boolean flat =
-        ProcessUse.least(samples.subList(2 * SAMPLES / 3, SAMPLES))
-            .isWithin(FLAT, ProcessUse.least(samples.subList(SAMPLES / 3, 2 * SAMPLES / 3)));
+        ProcessUse.least(samples.subList(3 * SAMPLES / 4, SAMPLES))
+            .isWithin(
+                FLAT, FLAT_NATIVE, ProcessUse.least(samples.subList(SAMPLES / 2, 3 * SAMPLES / 4)));
     System.out.printf(
-        "Each figure within %.1f times its earlier one: %s%n", FLAT, flat ? "met" : "MISSED");
+        "Native memory within %.2f times its earlier size, and the rest within %.1f: %s%n",
+        FLAT_NATIVE, FLAT, flat ? "met" : "MISSED");
     return flat;
   }
 

@@ -2,7 +2,7 @@ package io.lakegate.loadtest;
 
 import io.lakegate.lake.catalog.EmbeddedCatalog;
 import io.lakegate.lake.catalog.LocalFiles;
-import io.lakegate.server.Gateway;
+import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

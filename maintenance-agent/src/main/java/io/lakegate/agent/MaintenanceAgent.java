@@ -1,35 +1,61 @@
 package io.lakegate.agent;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
+import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.procedure.Procedures;
+import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
+import io.lakegate.agent.trash.Trash;
+import io.lakegate.agent.work.CleanupSteps;
+import io.lakegate.agent.work.HandOff;
+import io.lakegate.agent.work.MetadataSteps;
+import io.lakegate.agent.work.PauseSwitch;
+import io.lakegate.agent.work.RewriteCluster;
+import io.lakegate.agent.work.RewriteSteps;
 import io.lakegate.agent.work.RunningQueries;
-import io.lakegate.agent.work.TableKeeper;
-import io.lakegate.agent.work.Workshop;
+import io.lakegate.agent.work.SimulationSteps;
+import io.lakegate.agent.work.StepScheduler;
+import io.lakegate.agent.work.Steps;
+import io.lakegate.agent.work.TableAdvisor;
+import io.lakegate.agent.work.TableMaintainer;
+import io.lakegate.agent.work.TrackedTable;
+import io.lakegate.agent.work.WorkBudget;
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.Compactor;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.Waits;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,15 +69,30 @@ import org.slf4j.LoggerFactory;
 public final class MaintenanceAgent implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(MaintenanceAgent.class);
 
-  private final MaintenanceConfig config;
-  private final Workshop shop;
-  private final Keepers keepers;
+  private static final Duration STOP_WAIT = Duration.ofSeconds(20);
+  private static final ThreadFactory THREADS =
+      new ThreadFactoryBuilder().setNameFormat("lakegate-maintenance").setDaemon(true).build();
+
+  private volatile MaintenanceConfig config;
+  private volatile RewriteCluster cluster = RewriteCluster.NONE;
+  private final Peers peers;
+  private final PauseSwitch pauseSwitch;
+  private final WorkBudget budget;
+  private final RunningQueries queries;
+  private final KnownTables knownTables;
+  private final Trash trash;
+  private final Maintainers maintainers;
   private final Procedures procedures;
-  private final Cancellation shutdown = new Cancellation();
+  private final MaintenanceLog log;
+  private final InstantSource clock;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(MaintenanceAgent::daemon);
-  private final ExecutorService workers = Executors.newCachedThreadPool(MaintenanceAgent::daemon);
-  private final Object onePassAtATime = new Object();
+      Executors.newSingleThreadScheduledExecutor(THREADS);
+  private final ExecutorService workers = Executors.newCachedThreadPool(THREADS);
+  private final ReentrantLock onePassAtATime = new ReentrantLock(true);
+
+  /** Each recommendation may take as much memory as a rewrite. */
+  private final Semaphore oneAdviceAtATime = new Semaphore(1, true);
+
   private @Nullable Future<?> schedule;
 
   /** For a gateway that is alone. */
@@ -81,14 +122,46 @@ public final class MaintenanceAgent implements AutoCloseable {
       MaintenanceListener listener,
       Peers peers) {
     this.config = config;
-    this.shop = new Workshop(config, lake, workload, log, spillFolder, clock, listener, peers);
-    this.keepers = new Keepers(shop, lake, workload);
-    this.procedures = new Procedures(lake, keepers::of);
+    this.log = log;
+    this.clock = clock;
+    this.peers = peers;
+    this.pauseSwitch = new PauseSwitch(log);
+    this.budget = new WorkBudget(config.budget(), clock);
+    this.queries = new RunningQueries(clock);
+    this.knownTables = new KnownTables(lake, log.trash()::all);
+    Consumer<MaintenanceEvent> append = log::append;
+    Trash.Agent agent =
+        new Trash.Agent(
+            this::config, peers, pauseSwitch::permit, append.andThen(listener::recorded));
+    this.trash = new Trash(lake, log.trash(), knownTables, agent, clock);
+    Compactor compactor = new Compactor(lake, config.compactor(), spillFolder);
+    HandOff handOff = new HandOff(compactor, () -> cluster);
+    SimulationSteps simulation =
+        new SimulationSteps(lake, knownTables, compactor, budget, listener);
+    Steps steps =
+        new Steps(
+            new CleanupSteps(knownTables, trash, queries, peers),
+            new RewriteSteps(compactor, handOff, simulation, budget, queries, listener),
+            new MetadataSteps(budget),
+            simulation);
+    Function<TableState, TableMaintainer> newMaintainer =
+        state -> {
+          TableName name = state.name();
+          TableAdvisor advisor = new TableAdvisor(state, workload, log, compactor, clock);
+          TrackedTable table =
+              new TrackedTable(state, lake, log, () -> config().policyFor(name), advisor);
+          StepScheduler scheduler =
+              new StepScheduler(table, steps, budget, config, clock.instant());
+          return new TableMaintainer(table, scheduler, peers, clock, listener::recorded);
+        };
+    this.maintainers = new Maintainers(lake, workload, knownTables, newMaintainer);
+    this.procedures = new Procedures(lake, maintainers::of, steps, trash);
+    lake.dropInto(trash);
   }
 
   /** Where rewrites above a policy's {@code hand-off-above} go. */
   public void handOffTo(RewriteCluster engines) {
-    shop.handOffTo(engines);
+    cluster = engines;
   }
 
   /** Begins to make passes on a thread of its own, the first after one interval. */
@@ -96,6 +169,7 @@ public final class MaintenanceAgent implements AutoCloseable {
     if (schedule != null) {
       throw new IllegalStateException("The agent has already been started");
     }
+    pauseSwitch.followPause();
     long interval = config.interval().toMillis();
     schedule =
         timer.scheduleWithFixedDelay(this::runLogged, interval, interval, TimeUnit.MILLISECONDS);
@@ -103,18 +177,88 @@ public final class MaintenanceAgent implements AutoCloseable {
 
   /** Makes one pass, and returns when it is over. A table's failure goes to the maintenance log. */
   public void runOnce() {
-    synchronized (onePassAtATime) {
-      if (isPaused()) {
-        return;
+    onePassAtATime.lock();
+    try {
+      if (!workers.isShutdown() && peers.areInReach()) {
+        pauseSwitch.permit().ifPresent(this::pass);
       }
-      shop.beginPass();
-      Queue<TableKeeper> queue = new ConcurrentLinkedQueue<>(keepers.byUrgency(shutdown));
-      List<CompletableFuture<Void>> others =
-          IntStream.range(1, config.budget().concurrency())
-              .mapToObj(i -> CompletableFuture.runAsync(() -> drain(queue), workers))
-              .toList();
-      drain(queue);
-      others.forEach(CompletableFuture::join);
+    } finally {
+      onePassAtATime.unlock();
+    }
+  }
+
+  private void pass(Cancellation permit) {
+    trash.purge(permit);
+    budget.beginPass();
+    knownTables.forget();
+    Queue<TableMaintainer> queue = new ConcurrentLinkedQueue<>(maintainers.byUrgency(permit));
+    List<CompletableFuture<Void>> others =
+        IntStream.range(1, config.budget().concurrency())
+            .mapToObj(i -> CompletableFuture.runAsync(() -> drain(queue, permit), workers))
+            .toList();
+    drain(queue, permit);
+    others.forEach(CompletableFuture::join);
+  }
+
+  /**
+   * Stops all unprompted changes, on every replica, until {@link #resume}. Returns once the others
+   * have cancelled their work and this one's has ended, or after 20 s of waiting for each.
+   */
+  public void pause(String user) {
+    log.setPause(new MaintenanceLog.Pause(user, clock.instant()));
+    LOG.info("{} paused maintenance", user);
+    pauseSwitch.followPause();
+    Cancellation patience = new Cancellation();
+    CompletableFuture.delayedExecutor(STOP_WAIT.toSeconds(), TimeUnit.SECONDS)
+        .execute(() -> patience.cancel("no answer"));
+    try {
+      peers.awaitSnapshots(patience);
+    } catch (GatewayException e) {
+      LOG.warn("A replica has not confirmed the pause: {}", e.getMessage());
+    }
+    try {
+      if (onePassAtATime.tryLock(STOP_WAIT.toSeconds(), TimeUnit.SECONDS)) {
+        onePassAtATime.unlock();
+      }
+    } catch (InterruptedException e) {
+      throw Waits.interrupted(e);
+    }
+  }
+
+  public void resume(String user) {
+    log.setPause(null);
+    pauseSwitch.followPause();
+    LOG.info("{} resumed maintenance", user);
+  }
+
+  /** Needs no state database, and is at most a heartbeat behind it. */
+  public boolean wasPaused() {
+    return pauseSwitch.wasPaused();
+  }
+
+  /** Empty unless it is paused. */
+  public Optional<MaintenanceLog.Pause> paused() {
+    return log.pause();
+  }
+
+  /**
+   * For a replica's heartbeat: the snapshots that its queries read. It obeys a pause first, so a
+   * report also vouches for that.
+   */
+  public Set<Long> report() {
+    pauseSwitch.followPause();
+    return queries().snapshots();
+  }
+
+  public Trash trash() {
+    return trash;
+  }
+
+  /** Cancels the pass under way if the mode is new. */
+  public synchronized void setMode(MaintenanceMode mode) {
+    if (mode != config.mode()) {
+      config = config.withMode(mode);
+      pauseSwitch.stop("maintenance.mode was changed");
     }
   }
 
@@ -122,12 +266,12 @@ public final class MaintenanceAgent implements AutoCloseable {
    * The grade of every table as it is now. Only tables that have changed have their manifests read.
    */
   public List<TableHealth> health() {
-    return keepers.health();
+    return maintainers.health();
   }
 
   /** Empty if there is no such table. */
   public Optional<TableHealth> health(TableName table) {
-    return keepers.health(table);
+    return maintainers.health(table);
   }
 
   /**
@@ -137,29 +281,31 @@ public final class MaintenanceAgent implements AutoCloseable {
   public LayoutRecommendation recommendLayout(TableName table, Cancellation cancellation) {
     return StorageErrors.translating(
         () -> {
-          TableState state = keepers.existing(table);
-          return keepers.of(state).recommendLayout(state, cancellation);
+          TableState state = maintainers.existing(table);
+          TrackedTable tracked = maintainers.of(state).table();
+          return Waits.holding(
+              oneAdviceAtATime, cancellation, () -> tracked.recommendLayout(state, cancellation));
         });
   }
 
   /** For every table, each policy key's value and its origin. */
   public Stream<Map.Entry<TableName, List<EffectiveSetting>>> policies() {
-    return keepers.tables().stream().map(table -> Map.entry(table, shop.config().explain(table)));
+    return maintainers.tables().stream().map(table -> Map.entry(table, config.explain(table)));
   }
 
   /** The settings in force, with the newest policies. */
   public MaintenanceConfig config() {
-    return shop.config();
+    return config;
   }
 
   /** Grades follow the new policies at once, and each table's work does from its next job on. */
-  public void setPolicies(Map<String, Policy> policies) {
-    shop.setPolicies(policies);
+  public synchronized void setPolicies(Map<String, Policy> policies) {
+    config = config.withPolicies(policies);
   }
 
   /** Where queries say what they read, so that it does not expire under them. */
   public RunningQueries queries() {
-    return shop.queries();
+    return queries;
   }
 
   public Procedures procedures() {
@@ -167,16 +313,14 @@ public final class MaintenanceAgent implements AutoCloseable {
   }
 
   /** Without the other gateways' leases and snapshots, no work is known to be safe. */
-  private boolean isPaused() {
-    return shutdown.isCancelled() || !shop.peers().areInReach();
-  }
-
-  private void drain(Queue<TableKeeper> queue) {
-    for (TableKeeper keeper = queue.poll(); keeper != null && !isPaused(); keeper = queue.poll()) {
+  private void drain(Queue<TableMaintainer> queue, Cancellation permit) {
+    for (TableMaintainer maintainer = queue.poll();
+        maintainer != null && !permit.isCancelled() && peers.areInReach();
+        maintainer = queue.poll()) {
       try {
-        keeper.look(shutdown);
+        maintainer.runDue(permit);
       } catch (RuntimeException e) {
-        LOG.error("{} could not be maintained", keeper.name(), e);
+        LOG.error("{} could not be maintained", maintainer.table().name(), e);
       }
     }
   }
@@ -189,19 +333,16 @@ public final class MaintenanceAgent implements AutoCloseable {
     }
   }
 
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "lakegate-maintenance");
-    thread.setDaemon(true);
-    return thread;
-  }
-
   /** Cancels the pass in progress, and waits for it to clean up or to finish its commit. */
   @Override
   public void close() {
-    shutdown.cancel("the server is shutting down");
+    pauseSwitch.close();
     timer.shutdown();
-    synchronized (onePassAtATime) {
+    onePassAtATime.lock();
+    try {
       workers.shutdown();
+    } finally {
+      onePassAtATime.unlock();
     }
   }
 }

@@ -4,7 +4,9 @@ import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.RecordedRead;
+import io.lakegate.agent.store.TrashLog;
 import io.lakegate.agent.store.WorkloadLog;
+import io.lakegate.agent.store.WorkloadLog.Activity;
 import io.lakegate.api.query.QueryEvent;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -21,6 +24,23 @@ final class MemoryStore implements WorkloadLog, MaintenanceLog {
   final List<MaintenanceEvent> events = new CopyOnWriteArrayList<>();
   final List<LayoutOutcome> outcomes = new CopyOnWriteArrayList<>();
   final AtomicInteger workloadLoads = new AtomicInteger();
+  final MemoryTrash trash = new MemoryTrash();
+  private volatile Pause pause;
+
+  @Override
+  public TrashLog trash() {
+    return trash;
+  }
+
+  @Override
+  public Optional<Pause> pause() {
+    return Optional.ofNullable(pause);
+  }
+
+  @Override
+  public void setPause(Pause next) {
+    pause = next;
+  }
 
   @Override
   public List<Activity> activityAfter(long position) {

@@ -39,7 +39,9 @@ class OrphanRemovalTest extends LedgerFixture {
         .commit();
     table.newAppend().appendFile(Ledger.write(table, JANUARY, "staged", 5)).stageOnly().commit();
     ledger.stray("metadata/version-hint.text");
-    ledger.stray("_delta_log/0.json");
+    ledger.stray("data/_SUCCESS");
+    ledger.stray("data/.old.parquet.crc");
+    ledger.stray("_temporary/0/part-0");
     Path old = ledger.stray("data/_day=1/old.parquet");
     clock.skip(Duration.ofDays(8));
     Files.setLastModifiedTime(
@@ -55,7 +57,9 @@ class OrphanRemovalTest extends LedgerFixture {
     assertThat(call("remove_orphan_files")).containsExactly(List.of(LocalFiles.location(old)));
 
     files.remove(old);
-    assertThat(ledger.filesOnDisk()).isEqualTo(files);
+    assertThat(ledger.filesOnDisk())
+        .filteredOn(file -> !file.toString().endsWith(".trashed"))
+        .containsExactlyInAnyOrderElementsOf(files);
     assertThat(ledger.history()).isEqualTo(history);
     assertThat(health(ledger.name).observed().orphanBytes()).isZero();
   }
@@ -154,6 +158,7 @@ class OrphanRemovalTest extends LedgerFixture {
         "metadata_file",
         TableUtil.metadataFileLocation(ledger.table()));
     copy.append(JANUARY, 2);
+    copy.append(JANUARY, 3);
     clock.skip(Duration.ofDays(8));
 
     assertDeletesNothing(() -> call("remove_orphan_files"), "shares its files with lake.shop.copy");
@@ -195,11 +200,5 @@ class OrphanRemovalTest extends LedgerFixture {
         .newFastAppend()
         .appendFile(DataFiles.builder(table.spec()).copy(file).withPath(location).build())
         .commit();
-  }
-
-  /** Takes a table out of the catalog and leaves its files, as if another catalog had it. */
-  private void forget(Ledger other) {
-    other.table().updateProperties().set("gc.enabled", "false").commit();
-    lake.dropTables(List.of(other.name), false);
   }
 }

@@ -2,7 +2,7 @@ package io.lakegate.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakegate.agent.cleanup.Neighbours;
+import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.cleanup.OrphanSweep;
 import io.lakegate.agent.cleanup.Retention;
 import io.lakegate.agent.cleanup.SnapshotExpiry;
@@ -20,6 +20,7 @@ import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.commit.Turn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -33,7 +34,6 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -167,7 +167,7 @@ class RandomHistoryTest extends LedgerFixture {
               }
             });
     AtomicBoolean raced = new AtomicBoolean(random.nextBoolean());
-    Consumer<Runnable> racing =
+    Turn racing =
         commit -> {
           if (!raced.getAndSet(true)) {
             write();
@@ -184,7 +184,7 @@ class RandomHistoryTest extends LedgerFixture {
     noteSnapshots();
   }
 
-  private void step(Table table, Consumer<Runnable> racing) {
+  private void step(Table table, Turn racing) {
     Instant later = Instant.now().plus(Duration.ofDays(30));
     switch (random.nextInt(8)) {
       case 0, 1 -> {
@@ -201,7 +201,7 @@ class RandomHistoryTest extends LedgerFixture {
                     ? table.sortOrder()
                     : SortOrder.builderFor(table.schema()).desc("id").build());
         if (!groups.isEmpty()) {
-          racing.accept(
+          racing.run(
               () ->
                   new Compactor(lake, CompactorLimits.DEFAULT, folder.resolve("spill2"))
                       .rewrite(
@@ -223,13 +223,15 @@ class RandomHistoryTest extends LedgerFixture {
         }
       }
       case 5 -> {
-        OrphanSweep sweep = new OrphanSweep(ledger.name, table, new Neighbours(lake), cancellation);
+        OrphanSweep sweep =
+            new OrphanSweep(ledger.name, table, new KnownTables(lake, List::of), cancellation);
         OrphanSweep.Found found = sweep.find(later.minus(OrphanSweep.MIN_AGE), later, null);
-        racing.accept(() -> sweep.remove(found, 1));
+        racing.run(() -> sweep.remove(found, 1));
         checkEverySnapshot();
       }
       default ->
-          new SnapshotExpiry(ledger.name, table, Set::of, new Neighbours(lake), cancellation)
+          new SnapshotExpiry(
+                  ledger.name, table, Set::of, new KnownTables(lake, List::of), cancellation)
               .run(new Retention(later, 1 + random.nextInt(3), Set.of(), false), racing);
     }
   }

@@ -3,7 +3,7 @@ package io.lakegate.agent;
 import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakegate.agent.cleanup.Neighbours;
+import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.cleanup.Retention;
 import io.lakegate.agent.cleanup.SnapshotExpiry;
 import io.lakegate.agent.config.MaintenanceMode;
@@ -161,7 +161,8 @@ class SnapshotExpiryTest extends LedgerFixture {
     overwrite(2);
     Table faulty = FaultyTable.of(ledger.table(), () -> fate, location -> {});
     SnapshotExpiry expiry =
-        new SnapshotExpiry(ledger.name, faulty, Set::of, new Neighbours(lake), new Cancellation());
+        new SnapshotExpiry(
+            ledger.name, faulty, Set::of, new KnownTables(lake, List::of), new Cancellation());
 
     assertDeletesNothing(
         () ->

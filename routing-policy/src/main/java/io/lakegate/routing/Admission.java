@@ -5,7 +5,9 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.time.InstantSource;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -13,18 +15,21 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** One engine's slots, and the queue for them: by priority, then by arrival. Thread-safe. */
+/**
+ * One engine's slots, and the queue for them. No user can take them all: the last quarter is for
+ * users who have fewer than are free. Slots go by priority, then to the user who has the fewest or
+ * has waited longest for one, then by arrival. Thread-safe.
+ */
 final class Admission {
   private final String engine;
   private final Limits limits;
   private final InstantSource clock;
   private final ReentrantLock lock = new ReentrantLock();
   private final Set<Ticket> running = new HashSet<>();
-  private final TreeSet<Ticket> queue =
-      new TreeSet<>(
-          Comparator.<Ticket>comparingInt(ticket -> -ticket.priority)
-              .thenComparingLong(ticket -> ticket.number));
+  private final Map<String, Lane> lanes = new HashMap<>();
+  private int queued;
   private long tickets;
+  private long admissions;
   private boolean draining;
 
   /**
@@ -35,16 +40,30 @@ final class Admission {
    */
   record Load(int running, int queued, double sharingMillis, double waitMillis) {}
 
+  /** The statements of one user, who has some. */
+  private static final class Lane {
+    final TreeSet<Ticket> queue =
+        new TreeSet<>(
+            Comparator.<Ticket>comparingInt(ticket -> -ticket.priority)
+                .thenComparingLong(ticket -> ticket.number));
+    int running;
+    long lastAdmission;
+  }
+
   /** A place in the queue, and then a slot. Closing it again does nothing. */
   final class Ticket implements AutoCloseable {
     private final long number = tickets++;
     private final Condition changed = lock.newCondition();
+    private final String user;
+    private final Lane lane;
     private final int priority;
     private final double millis;
     private long admittedAt;
     private @Nullable String refusal;
 
-    private Ticket(int priority, double millis) {
+    private Ticket(String user, int priority, double millis) {
+      this.user = user;
+      this.lane = lanes.computeIfAbsent(user, absent -> new Lane());
       this.priority = priority;
       this.millis = millis;
     }
@@ -53,8 +72,10 @@ final class Admission {
     public void close() {
       locked(
           () -> {
-            queue.remove(this);
-            running.remove(this);
+            if (running.remove(this)) {
+              lane.running--;
+            }
+            leaveQueue(this);
             admitNext();
           });
     }
@@ -72,14 +93,15 @@ final class Admission {
    * @param millis how long the statement is expected to hold it
    * @throws GatewayException if the statement is cancelled, or the queue will not keep it
    */
-  Ticket admit(int priority, double millis, Cancellation cancellation) {
+  Ticket admit(String user, int priority, double millis, Cancellation cancellation) {
     lock.lock();
     try {
-      Ticket ticket = new Ticket(priority, millis);
-      queue.add(ticket);
+      Ticket ticket = new Ticket(user, priority, millis);
+      ticket.lane.queue.add(ticket);
+      queued++;
       admitNext();
-      if (queue.size() > limits.maxQueued()) {
-        refuse(queue.last(), "its queue is full (max-queued: " + limits.maxQueued() + ")");
+      if (queued > limits.maxQueued()) {
+        refuse(lastInLine(), "its queue is full (max-queued: " + limits.maxQueued() + ")");
       }
       if (!running.contains(ticket)) {
         await(ticket, cancellation);
@@ -114,26 +136,68 @@ final class Admission {
       ticket.close();
       throw new GatewayException(ErrorCode.QUERY_CANCELED, "the statement was interrupted", e);
     } finally {
-      queue.remove(ticket);
+      leaveQueue(ticket);
     }
   }
 
   private void admitNext() {
-    while (!queue.isEmpty() && (draining || running.size() < limits.maxConcurrent())) {
-      Ticket next = queue.first();
+    for (Ticket next = firstInLine(); next != null; next = firstInLine()) {
       if (draining) {
         refuse(next, "it is drained");
       } else {
-        queue.remove(next);
         next.admittedAt = clock.millis();
+        next.lane.running++;
+        next.lane.lastAdmission = ++admissions;
         running.add(next);
+        leaveQueue(next);
         next.changed.signal();
       }
     }
   }
 
+  private boolean hasSlotFor(int held) {
+    int free = limits.maxConcurrent() - running.size();
+    return free > limits.maxConcurrent() / 4 || free > held;
+  }
+
+  private @Nullable Ticket firstInLine() {
+    return queued == 0
+        ? null
+        : lanes.values().stream()
+            .filter(lane -> !lane.queue.isEmpty() && (draining || hasSlotFor(lane.running)))
+            .map(lane -> lane.queue.first())
+            .min(
+                Comparator.<Ticket>comparingInt(ticket -> -ticket.priority)
+                    .thenComparingInt(ticket -> ticket.lane.running)
+                    .thenComparingLong(ticket -> ticket.lane.lastAdmission)
+                    .thenComparingLong(ticket -> ticket.number))
+            .orElse(null);
+  }
+
+  /** Of the lowest priority, the newest statement of the user who has the most waiting. */
+  private Ticket lastInLine() {
+    return lanes.values().stream()
+        .filter(lane -> !lane.queue.isEmpty())
+        .map(lane -> lane.queue.last())
+        .max(
+            Comparator.<Ticket>comparingInt(ticket -> -ticket.priority)
+                .thenComparingInt(ticket -> ticket.lane.queue.size())
+                .thenComparingLong(ticket -> ticket.number))
+        .orElseThrow();
+  }
+
+  private void leaveQueue(Ticket ticket) {
+    Lane lane = ticket.lane;
+    if (lane.queue.remove(ticket)) {
+      queued--;
+    }
+    if (lane.running == 0 && lane.queue.isEmpty()) {
+      lanes.remove(ticket.user, lane);
+    }
+  }
+
   private void refuse(Ticket ticket, String why) {
-    queue.remove(ticket);
+    leaveQueue(ticket);
     ticket.refusal = why;
     ticket.changed.signal();
   }
@@ -156,8 +220,18 @@ final class Admission {
     }
   }
 
+  /** Whether any of the user's statements runs or waits. */
+  boolean isUsedBy(String user) {
+    lock.lock();
+    try {
+      return lanes.containsKey(user);
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Each running statement delays a new one for as long as both have work left. */
-  Load load(int priority, double workMillis) {
+  Load load(String user, int priority, double workMillis) {
     lock.lock();
     try {
       long now = clock.millis();
@@ -170,18 +244,30 @@ final class Admission {
         soonest = Math.min(soonest, left);
       }
       double wait = 0;
-      if (running.size() >= limits.maxConcurrent()) {
-        wait =
-            soonest
-                + queue.stream()
-                    .filter(ticket -> ticket.priority >= priority)
-                    .mapToDouble(ticket -> ticket.millis)
-                    .sum();
+      Lane own = lanes.getOrDefault(user, new Lane());
+      if (!hasSlotFor(own.running)) {
+        wait = soonest;
+        for (Lane lane : lanes.values()) {
+          wait += millisAhead(lane, priority, own.queue.size() + 1);
+        }
       }
-      return new Load(running.size(), queue.size(), sharing, wait);
+      return new Load(running.size(), queued, sharing, wait);
     } finally {
       lock.unlock();
     }
+  }
+
+  /** All of a higher priority go first, and of the same priority one in each round. */
+  private static double millisAhead(Lane lane, int priority, int rounds) {
+    double millis = 0;
+    int equals = 0;
+    for (Ticket ticket : lane.queue) {
+      if (ticket.priority < priority || (ticket.priority == priority && ++equals > rounds)) {
+        break;
+      }
+      millis += ticket.millis;
+    }
+    return millis;
   }
 
   private void locked(Runnable action) {

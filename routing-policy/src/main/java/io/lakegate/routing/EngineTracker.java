@@ -36,9 +36,14 @@ public final class EngineTracker {
   }
 
   public Status status() {
-    Admission.Load load = admission.load(0, 0);
+    Admission.Load load = admission.load("", 0, 0);
     return new Status(
         load.running(), load.queued(), admission.isDraining(), breaker.isOpen(clock.instant()));
+  }
+
+  /** Whether any of the user's statements has a slot, or waits for one. */
+  public boolean isUsedBy(String user) {
+    return admission.isUsedBy(user);
   }
 
   public void drain() {
@@ -54,9 +59,9 @@ public final class EngineTracker {
    *
    * @param seenAwake when a warehouse last said that it was awake; null if it has slept since
    */
-  public Estimate estimate(Work work, int priority, @Nullable Instant seenAwake) {
+  public Estimate estimate(Work work, String user, int priority, @Nullable Instant seenAwake) {
     double alone = millisAlone(work);
-    Admission.Load load = load(priority, alone);
+    Admission.Load load = load(user, priority, alone);
     double millis = alone + load.sharingMillis();
     Instant now = clock.instant();
     return new Estimate(
@@ -74,10 +79,14 @@ public final class EngineTracker {
 
   /** Waits for a slot, and starts a run that the caller must end. */
   public Run admit(
-      Work work, int priority, @Nullable Instant seenAwake, Cancellation cancellation) {
+      Work work,
+      String user,
+      int priority,
+      @Nullable Instant seenAwake,
+      Cancellation cancellation) {
     double alone = millisAlone(work);
-    double slowdown = 1 + load(priority, alone).sharingMillis() / alone;
-    Admission.Ticket ticket = admission.admit(priority, alone, cancellation);
+    double slowdown = 1 + load(user, priority, alone).sharingMillis() / alone;
+    Admission.Ticket ticket = admission.admit(user, priority, alone, cancellation);
     breaker.started(clock.instant());
     return new Run(work, ticket, alone, slowdown, seenAwake);
   }
@@ -102,8 +111,8 @@ public final class EngineTracker {
     return timings.correct(profile.name(), work, profile.speed().millis(work));
   }
 
-  private Admission.Load load(int priority, double alone) {
-    return admission.load(priority, Math.max(0, alone - profile.speed().startMillis()));
+  private Admission.Load load(String user, int priority, double alone) {
+    return admission.load(user, priority, Math.max(0, alone - profile.speed().startMillis()));
   }
 
   /** One statement's time on the engine. */

@@ -46,12 +46,7 @@ public record Match(
   }
 
   boolean matches(Subject subject) {
-    Caller caller = subject.caller();
-    return any(users, caller.user()::equals)
-        && any(groups, subject.groups()::contains)
-        && any(endpoints, caller.endpoint()::equals)
-        && any(protocols, caller.protocol()::equals)
-        && any(applications, glob -> glob.matches(caller.application()))
+    return matchesCaller(subject.caller(), subject.groups())
         && any(statements, subject.kind()::equals)
         && any(shapes, subject.shape()::equals)
         && any(
@@ -59,6 +54,45 @@ public record Match(
             glob -> subject.tables().stream().anyMatch(table -> glob.matches(table.toString())))
         && subject.bytes() > scanAbove
         && subject.bytes() < scanBelow;
+  }
+
+  /** Whether it could match a statement of this caller. */
+  boolean matchesCaller(Caller caller, List<String> memberOf) {
+    return any(users, caller.user()::equals)
+        && any(groups, memberOf::contains)
+        && any(endpoints, caller.endpoint()::equals)
+        && any(protocols, caller.protocol()::equals)
+        && any(applications, glob -> glob.matches(caller.application()));
+  }
+
+  /** Whether it plainly matches whatever the other does. */
+  public boolean covers(Match other) {
+    return covers(users, other.users)
+        && covers(groups, other.groups)
+        && covers(endpoints, other.endpoints)
+        && covers(protocols, other.protocols)
+        && covers(applications, other.applications)
+        && covers(statements, other.statements)
+        && covers(shapes, other.shapes)
+        && covers(tables, other.tables)
+        && scanAbove <= other.scanAbove
+        && scanBelow >= other.scanBelow;
+  }
+
+  private static <T> boolean covers(List<T> entries, List<T> others) {
+    return entries.isEmpty() || (!others.isEmpty() && entries.containsAll(others));
+  }
+
+  /** Whether a statement of one of its kinds can have one of its shapes. */
+  public boolean shapesFitStatements() {
+    return any(statements, kind -> any(shapes, shape -> fits(kind, shape)));
+  }
+
+  private static boolean fits(StatementKind kind, Shape shape) {
+    if (kind.writes()) {
+      return shape == (kind == StatementKind.DDL ? Shape.DDL : Shape.WRITE);
+    }
+    return shape != Shape.DDL && shape != Shape.WRITE;
   }
 
   /** Whether it looks at anything that only analysis can tell. */

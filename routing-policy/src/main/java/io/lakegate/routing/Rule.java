@@ -1,5 +1,7 @@
 package io.lakegate.routing;
 
+import io.lakegate.api.query.Caller;
+import io.lakegate.api.query.StatementKind;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,23 @@ public record Rule(
     return deny != null
         && applies
         && (when.needsAnalysis() || (unless != null && unless.needsAnalysis()));
+  }
+
+  /** Whether it could deny this caller a query. */
+  public boolean mayDenyQuery(Caller caller, List<String> groups) {
+    boolean exempt =
+        unless != null && !unless.needsAnalysis() && unless.matchesCaller(caller, groups);
+    return deny != null
+        && !exempt
+        && when.matchesCaller(caller, groups)
+        && (when.statements().isEmpty() || when.statements().contains(StatementKind.SELECT));
+  }
+
+  /** Whether it denies all that the other does, whatever the two are called. */
+  public boolean deniesAllOf(Rule other) {
+    return deny != null
+        && when.covers(other.when)
+        && (unless == null || (other.unless != null && other.unless.covers(unless)));
   }
 
   /** Tables count one by one, so that joining an exempt table exempts no other. */

@@ -1,4 +1,7 @@
-/** Routing: facts and engine states in, ranked engines with reasons out. No I/O. */
+/**
+ * Facts and engine states in, ranked engines with reasons out, and the queue of each engine. The
+ * module does no I/O.
+ */
 @NullMarked
 package io.lakegate.routing;
 

@@ -2,6 +2,7 @@ package io.lakegate.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.lakegate.api.engine.Cancellation;
@@ -10,6 +11,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
@@ -17,7 +19,7 @@ class AdmissionTest {
 
   private final Admission admission =
       new Admission("e", new Limits(1, 3, PATIENCE), InstantSource.system());
-  private final Admission.Ticket holder = admission.admit(0, 1, new Cancellation());
+  private final Admission.Ticket holder = admission.admit("ana", 0, 1, new Cancellation());
   private final List<String> admitted = new CopyOnWriteArrayList<>();
 
   @Test
@@ -34,7 +36,7 @@ class AdmissionTest {
   void aFullQueueShedsItsLowestPriority() {
     CompletableFuture<?> kept = CompletableFuture.allOf(enqueue("a", 5), enqueue("b", 5));
     CompletableFuture<?> low = enqueue("low", 1);
-    assertThatThrownBy(() -> admission.admit(1, 1, new Cancellation()))
+    assertThatThrownBy(() -> admission.admit("ana", 1, 1, new Cancellation()))
         .hasMessageContaining("queue is full");
 
     CompletableFuture<?> urgent = submit("urgent", 9, new Cancellation());
@@ -49,6 +51,41 @@ class AdmissionTest {
   }
 
   @Test
+  void noUserCanTakeEverySlot() {
+    Admission usual = new Admission("e", new Limits(32, 0, PATIENCE), InstantSource.system());
+
+    assertThat(Stream.of("ana", "bob", "cy", "di").map(user -> slotsFor(usual, user)))
+        .containsExactly(24, 4, 2, 1);
+    assertThat(usual.load("ana", 0, 1).waitMillis()).isPositive();
+    assertThat(usual.load("eve", 0, 1).waitMillis()).isZero();
+  }
+
+  private static int slotsFor(Admission admission, String user) {
+    int count = 0;
+    while (catchThrowable(() -> admission.admit(user, 0, 1e9, new Cancellation())) == null) {
+      count++;
+    }
+    return count;
+  }
+
+  @Test
+  void aFullQueueShedsFromTheUserWhoFilledItAndUsersTakeTurns() {
+    CompletableFuture<?> kept = CompletableFuture.allOf(enqueue("a", 1), enqueue("b", 1));
+    CompletableFuture<?> newest = enqueue("c", 1);
+
+    CompletableFuture<?> other = submit("bob", "other", 1, new Cancellation());
+
+    assertThat(newest)
+        .failsWithin(PATIENCE)
+        .withThrowableThat()
+        .withMessageContaining("queue is full");
+    holder.close();
+    assertThat(CompletableFuture.allOf(kept, other)).succeedsWithin(PATIENCE);
+    assertThat(admitted).containsExactly("other", "a", "b");
+    assertThat(admission.isUsedBy("ana")).isFalse();
+  }
+
+  @Test
   void aCancelLeavesTheQueue() {
     Cancellation cancellation = new Cancellation();
     CompletableFuture<?> waiting = submit("a", 1, cancellation);
@@ -56,16 +93,16 @@ class AdmissionTest {
     cancellation.cancel("enough");
 
     assertThat(waiting).failsWithin(PATIENCE).withThrowableThat().withMessageContaining("enough");
-    assertThat(admission.load(0, 0).queued()).isZero();
+    assertThat(admission.load("ana", 0, 0).queued()).isZero();
   }
 
   @Test
   void theWaitIsLimited() {
     Admission impatient =
         new Admission("e", new Limits(1, 1, Duration.ofMillis(1)), InstantSource.system());
-    impatient.admit(0, 1, new Cancellation());
+    impatient.admit("ana", 0, 1, new Cancellation());
 
-    assertThatThrownBy(() -> impatient.admit(0, 1, new Cancellation()))
+    assertThatThrownBy(() -> impatient.admit("ana", 0, 1, new Cancellation()))
         .hasMessageContaining("queue-timeout");
   }
 
@@ -75,9 +112,9 @@ class AdmissionTest {
     admission.setDraining(true);
 
     assertThat(waiting).failsWithin(PATIENCE).withThrowableThat().withMessageContaining("drained");
-    assertThat(admission.load(0, 0).running()).isOne();
+    assertThat(admission.load("ana", 0, 0).running()).isOne();
     holder.close();
-    assertThatThrownBy(() -> admission.admit(0, 1, new Cancellation()))
+    assertThatThrownBy(() -> admission.admit("ana", 0, 1, new Cancellation()))
         .hasMessageContaining("drained");
 
     admission.setDraining(false);
@@ -85,20 +122,27 @@ class AdmissionTest {
   }
 
   private CompletableFuture<?> enqueue(String name, int priority) {
-    int before = admission.load(0, 0).queued();
+    int before = admission.load("ana", 0, 0).queued();
     CompletableFuture<?> result = submit(name, priority, new Cancellation());
     awaitQueued(before + 1);
     return result;
   }
 
   private void awaitQueued(int count) {
-    await().pollInterval(Duration.ofMillis(2)).until(() -> admission.load(0, 0).queued() == count);
+    await()
+        .pollInterval(Duration.ofMillis(2))
+        .until(() -> admission.load("ana", 0, 0).queued() == count);
   }
 
   private CompletableFuture<?> submit(String name, int priority, Cancellation cancellation) {
+    return submit("ana", name, priority, cancellation);
+  }
+
+  private CompletableFuture<?> submit(
+      String user, String name, int priority, Cancellation cancellation) {
     return CompletableFuture.runAsync(
         () -> {
-          Admission.Ticket ticket = admission.admit(priority, 1, cancellation);
+          Admission.Ticket ticket = admission.admit(user, priority, 1, cancellation);
           admitted.add(name);
           ticket.close();
         },

@@ -74,7 +74,7 @@ class EngineTrackerTest {
   void loadDelaysLargeQueriesMoreThanSmallOnes() {
     double large = millis(local, work(GB));
     double small = millis(local, work(1000));
-    local.admit(work(GB), 0, null, new Cancellation());
+    local.admit(work(GB), "ana", 0, null, new Cancellation());
 
     assertThat(millis(local, work(GB))).isCloseTo(2 * large, withinPercentage(1));
     assertThat(millis(local, work(1000))).isLessThan(2 * small);
@@ -88,13 +88,15 @@ class EngineTrackerTest {
     now = now.plusSeconds(35);
     assertThat(run(cluster, work(GB), 2000, Ending.FINISHED)).isCloseTo(7, within(1e-9));
     now = now.plusSeconds(100);
-    assertThat(cluster.estimate(work(GB), 0, null).cost()).isEqualTo(60);
-    assertThat(cluster.estimate(work(GB), 0, now).cost()).as("awake for others").isLessThan(3);
+    assertThat(cluster.estimate(work(GB), "ana", 0, null).cost()).isEqualTo(60);
+    assertThat(cluster.estimate(work(GB), "ana", 0, now).cost())
+        .as("awake for others")
+        .isLessThan(3);
   }
 
   @Test
   void overlappingQueriesPayForAStretchOnce() {
-    EngineTracker.Run slow = cluster.admit(work(GB), 0, null, new Cancellation());
+    EngineTracker.Run slow = cluster.admit(work(GB), "ana", 0, null, new Cancellation());
     now = now.plusSeconds(100);
     double quick = run(cluster, work(GB), 1000, Ending.FINISHED);
 
@@ -107,7 +109,7 @@ class EngineTrackerTest {
 
     assertThat(first + cluster.chargeAsOnlyEngine(work(1000), now.plusSeconds(5), null))
         .isEqualTo(60);
-    assertThat(cluster.estimate(work(1000), 0, null).cost())
+    assertThat(cluster.estimate(work(1000), "ana", 0, null).cost())
         .as("it never really woke")
         .isEqualTo(60);
   }
@@ -117,8 +119,8 @@ class EngineTrackerTest {
     EngineTracker athena =
         tracker("athena", Speed.remote(32), new Price(0, 1024, GB, Duration.ZERO, Duration.ZERO));
 
-    assertThat(athena.estimate(work(1), 0, null).cost()).isEqualTo(1);
-    assertThat(athena.estimate(work(3 * GB), 0, null).cost()).isEqualTo(3);
+    assertThat(athena.estimate(work(1), "ana", 0, null).cost()).isEqualTo(1);
+    assertThat(athena.estimate(work(3 * GB), "ana", 0, null).cost()).isEqualTo(3);
   }
 
   @Test
@@ -131,7 +133,7 @@ class EngineTrackerTest {
 
     now = now.plus(CircuitBreaker.PAUSE);
     assertThat(cluster.doubt(work(GB))).isNull();
-    EngineTracker.Run trial = cluster.admit(work(GB), 0, null, new Cancellation());
+    EngineTracker.Run trial = cluster.admit(work(GB), "ana", 0, null, new Cancellation());
     assertThat(cluster.doubt(work(GB))).contains("circuit breaker");
     trial.end(5, Ending.FINISHED);
     assertThat(cluster.doubt(work(GB))).isNull();
@@ -143,11 +145,11 @@ class EngineTrackerTest {
   }
 
   private static double run(EngineTracker engine, Work work, double millis, Ending ending) {
-    return engine.admit(work, 0, null, new Cancellation()).end(millis, ending);
+    return engine.admit(work, "ana", 0, null, new Cancellation()).end(millis, ending);
   }
 
   private static double millis(EngineTracker engine, Work work) {
-    return engine.estimate(work, 0, null).millis();
+    return engine.estimate(work, "ana", 0, null).millis();
   }
 
   private static Work work(long bytes) {

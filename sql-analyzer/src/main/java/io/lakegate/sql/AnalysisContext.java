@@ -29,6 +29,8 @@ public record AnalysisContext(
     InstantSource clock,
     Function<String, Optional<String>> settings,
     String version) {
+  /** What {@link #settings} gives for a variable of MySQL's whose value is null. */
+  public static final String NULL_VARIABLE = "\0";
 
   public AnalysisContext(
       TableResolver tables,

@@ -1,4 +1,7 @@
-/** The analyzer's public face: SQL text in, a classified and renderable statement out. */
+/**
+ * The only module that reads SQL: it parses, binds and classifies statements, and renders them for
+ * engines. It does no I/O. This package has the values that go in and come out.
+ */
 @NullMarked
 package io.lakegate.sql;
 

@@ -1,6 +1,7 @@
 package io.lakegate.sql;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
@@ -9,6 +10,8 @@ import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.analyzer.QueryTemplate;
+import io.lakegate.sql.analyzer.SqlAnalyzer;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -76,7 +79,10 @@ final class Lake implements TableResolver {
   }
 
   private ParsedStatement parse(String sql) {
-    return (sqlModes == null ? analyzer.parse(sql) : analyzer.parseMysql(sql, sqlModes)).get(0);
+    return (sqlModes == null
+            ? analyzer.parse(sql)
+            : analyzer.parse(sql, ClientDialect.MYSQL, sqlModes))
+        .get(0);
   }
 
   Lake with(String table, List<Column> columns) {

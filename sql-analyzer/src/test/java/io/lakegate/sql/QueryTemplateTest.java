@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.analyzer.QueryTemplate;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -5,13 +5,10 @@ import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.error.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.function.Function;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBScalarFunction;
 import org.duckdb.DuckDBWritableVector;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Counts what one call computes for one batch of rows, which DuckDB holds outside its memory limit.
@@ -21,8 +18,6 @@ final class BatchLimit {
   private static final int BATCH_MEGABYTES = 256;
 
   private double total;
-
-  private BatchLimit() {}
 
   /** Offers {@link HostFunction#FITS}. */
   static void register(Connection connection) throws SQLException {
@@ -45,23 +40,7 @@ final class BatchLimit {
     }
   }
 
-  /** Calls a function of texts for each row, and counts its results. */
-  static DuckDBScalarFunction counting(Function<Object[], @Nullable String> function) {
-    return (input, output) -> {
-      BatchLimit limit = new BatchLimit();
-      Object[] arguments = new Object[(int) input.columnCount()];
-      for (long row = 0; row < input.rowCount(); row++) {
-        for (int i = 0; i < arguments.length; i++) {
-          arguments[i] = input.vector(i).getString(row);
-        }
-        String result = function.apply(arguments);
-        limit.add(result == null ? 0 : result.length());
-        output.setString(row, result);
-      }
-    };
-  }
-
-  private void add(double bytes) {
+  void add(double bytes) {
     total += Math.max(0, bytes);
     if (bytes > VALUE_MEGABYTES << 20) {
       throw refusal("a computed text, array or series is larger than " + VALUE_MEGABYTES + " MB");

@@ -21,9 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.DataFile;
 
 /** Runs queries in an embedded DuckDB, over exactly the files that their scan plans list. */
@@ -31,18 +29,21 @@ public final class DuckDbEngine implements Engine {
   private final String name;
   private final DuckDb database;
 
-  /** Never closed, since results may outlive the engine. Each result frees its own buffers. */
-  private final BufferAllocator allocator = new RootAllocator();
+  private final IdleResults idle;
 
   public DuckDbEngine(String name, DuckDbConfig config) {
-    this.name = name;
-    this.database = DuckDb.open(config);
+    this(name, DuckDb.open(config));
   }
 
-  /** An engine whose SQL may call back the host function. */
+  /** An engine for many users, whose SQL may call back the host function. */
   public DuckDbEngine(String name, DuckDbConfig config, HostFunction host) {
-    this(name, config);
-    HostFunctions.register(database, host);
+    this(name, DuckDb.openForUsers(config, List.of(new HostFunctions(host))));
+  }
+
+  private DuckDbEngine(String name, DuckDb database) {
+    this.name = name;
+    this.database = database;
+    this.idle = new IdleResults(database);
   }
 
   @Override
@@ -56,47 +57,66 @@ public final class DuckDbEngine implements Engine {
   }
 
   @Override
+  public Optional<String> problem() {
+    return database.workers().problem();
+  }
+
+  @Override
   public Optional<String> refusal(List<? extends ScanPlan> plans, List<Column> columns) {
     return FileScan.cacheOverflow(plans);
   }
 
   @Override
   public ResultStream query(EngineQuery query, Cancellation cancellation) {
-    DuckDbSession session = database.session(cancellation);
-    try {
-      String sql = complete(query, session);
-      List<Column> columns = query.columns();
-      Function<String, DuckDbResult> start =
-          text -> DuckDbResult.open(session, text, columns, allocator, leavesNoTables(query));
-      if (ResultTypes.areSimple(columns)) {
-        DuckDbResult result = start.apply(sql);
-        if (ResultTypes.match(columns, result.batch().getSchema())) {
-          return result;
-        }
+    String user = query.caller().user();
+    idle.makeRoom(user, cancellation);
+    // Rows that had to be loaded are not worth loading twice.
+    boolean mayMatch = ResultTypes.areSimple(query.columns()) && leavesNoTables(query);
+    return idle.watch(
+        user,
+        (mayMatch ? start(query, false, cancellation) : Optional.<DuckDbResult>empty())
+            .or(() -> start(query, true, cancellation))
+            .orElseThrow());
+  }
 
-        result.abandon();
-      }
-      return start.apply(ResultTypes.cast(sql, columns));
-    } catch (RuntimeException | Error e) {
-      session.close();
-      throw e;
-    }
+  /** Empty if the columns are not cast, and turn out to have other types. */
+  private Optional<DuckDbResult> start(EngineQuery query, boolean cast, Cancellation cancellation) {
+    List<Column> columns = query.columns();
+    return database.run(
+        query.caller().user(),
+        cancellation,
+        session -> {
+          String sql = complete(query, session);
+          Schema schema = session.stream(cast ? ResultTypes.cast(sql, columns) : sql);
+          if (!cast && !ResultTypes.match(columns, schema)) {
+            session.close();
+            return Optional.empty();
+          } else if (leavesNoTables(query)) {
+            session.markClean();
+          }
+          return Optional.of(
+              new DuckDbResult(session, schema, columns, database.allocator(), cancellation));
+        });
   }
 
   @Override
   public long write(EngineQuery query, WriteTarget target, Cancellation cancellation) {
+    idle.makeRoom(query.caller().user(), cancellation);
     return target.write(
-        table -> {
-          try (DuckDbSession session = database.session(cancellation)) {
-            List<DataFile> files =
-                DataFileWriter.write(
-                    session, table, complete(query, session), WriteOptions.of(table));
-            if (leavesNoTables(query)) {
-              session.markClean();
-            }
-            return files;
-          }
-        });
+        table ->
+            database.run(
+                query.caller().user(),
+                cancellation,
+                session -> {
+                  List<DataFile> files =
+                      DataFileWriter.write(
+                          session, table, complete(query, session), WriteOptions.of(table));
+                  if (leavesNoTables(query)) {
+                    session.markClean();
+                  }
+                  session.close();
+                  return files;
+                }));
   }
 
   private String complete(EngineQuery query, DuckDbSession session) {
@@ -109,7 +129,7 @@ public final class DuckDbEngine implements Engine {
   private String relation(EngineQuery query, int index, DuckDbSession session) {
     ScanPlan plan = query.plans().get(index);
     if (plan instanceof RowScan rows) {
-      return RowLoader.load(session, "lakegate_rows_" + index, rows, allocator);
+      return RowLoader.load(session, "lakegate_rows_" + index, rows, database.allocator());
     }
     return query.sql().scans().size() == 1
         ? ReaderSql.onlyRelation(session, (FileScan) plan)
@@ -122,6 +142,7 @@ public final class DuckDbEngine implements Engine {
 
   @Override
   public void close() {
+    idle.close();
     database.close();
   }
 }

@@ -1,73 +1,75 @@
 package io.lakegate.engine.duckdb;
 
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.type.Column;
+import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import java.io.IOException;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.util.AutoCloseables;
+import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.duckdb.DuckDBResultSet;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running DuckDB query. It computes only a bounded amount ahead of what has been pulled. */
+/**
+ * A running DuckDB query. It computes only a bounded amount ahead of what has been pulled, unless
+ * it is told to {@link #spool}.
+ */
 final class DuckDbResult implements ResultStream {
   private static final Logger LOG = LoggerFactory.getLogger(DuckDbResult.class);
-  private static final int BATCH_ROWS = 2048;
 
   private final DuckDbSession session;
-  private final Statement statement;
-  private final ArrowReader reader;
+  private final Cancellation cancellation;
   private final List<Column> columns;
-  private final boolean reusable;
+  private final BufferAllocator allocator;
   private final VectorSchemaRoot root;
+
+  /** Guards what follows against the thread that spools. It is fair, so that a reader gets in. */
+  private final ReentrantLock lock = new ReentrantLock(true);
+
+  /** The rows come from these in turn: the first batch, the spool, the last batch, the session. */
+  private @Nullable ArrowRecordBatch first;
+
+  private @Nullable Spool spool;
+  private @Nullable ArrowRecordBatch unspooled;
   private @Nullable GatewayException failure;
-  private boolean exhausted;
-  private boolean closed;
+  private volatile boolean computed;
+  private volatile boolean closed;
+  private final AtomicLong spooledBytes = new AtomicLong();
 
-  private DuckDbResult(
-      DuckDbSession session,
-      Statement statement,
-      ArrowReader reader,
-      List<Column> columns,
-      boolean reusable)
-      throws IOException {
-    this.session = session;
-    this.statement = statement;
-    this.reader = reader;
-    this.columns = columns;
-    this.reusable = reusable;
-    this.root = reader.getVectorSchemaRoot();
-  }
+  private volatile long lastRead = System.nanoTime();
+  private volatile boolean reading;
+  private Runnable onClose = () -> {};
 
-  /**
-   * Starts the query. The result takes the session over, unless this fails.
-   *
-   * @param reusable whether the session is clean once the query has run to its end
-   */
-  static DuckDbResult open(
+  /** Reads the first batch of a query that has been started, and then takes the session over. */
+  DuckDbResult(
       DuckDbSession session,
-      String sql,
+      Schema schema,
       List<Column> columns,
       BufferAllocator allocator,
-      boolean reusable) {
-    ArrowReader reader = null;
-    try {
-      session.throwIfStopped();
-      Statement statement = session.connection().createStatement();
-      DuckDBResultSet rows = (DuckDBResultSet) statement.executeQuery(sql);
-      reader = (ArrowReader) rows.arrowExportStream(allocator, BATCH_ROWS);
-      return new DuckDbResult(session, statement, reader, columns, reusable);
-    } catch (SQLException | IOException e) {
-      closeQuietly(reader);
-      throw session.failureToStart(sql, e);
-    }
+      Cancellation cancellation) {
+    this.session = session;
+    this.cancellation = cancellation;
+    this.columns = columns;
+    this.allocator = allocator;
+    this.first = compute();
+
+    this.root = VectorSchemaRoot.create(schema, allocator);
+  }
+
+  void onClose(Runnable action) {
+    onClose = action;
   }
 
   @Override
@@ -77,24 +79,110 @@ final class DuckDbResult implements ResultStream {
 
   @Override
   public boolean next() {
-    if (failure != null) {
-      throw failure;
-    } else if (exhausted) {
-      return false;
-    } else if (closed) {
+    if (closed) {
       throw new IllegalStateException("The result is closed");
     }
-    try {
-      session.throwIfStopped();
-      boolean more = reader.loadNextBatch();
-      // An interrupted stream must not pass for a complete one.
-      session.throwIfStopped();
-      exhausted = !more;
-      return more;
-    } catch (IOException | RuntimeException e) {
-      failure = session.failure(e);
-      throw failure;
+    reading = true;
+    lock.lock();
+    try (ArrowRecordBatch batch = take()) {
+      if (batch != null) {
+        new VectorLoader(root).load(batch);
+      }
+      return batch != null;
+    } finally {
+      lock.unlock();
+      lastRead = System.nanoTime();
+      reading = false;
     }
+  }
+
+  private @Nullable ArrowRecordBatch take() {
+    cancellation.throwIfCancelled();
+    if (!computed) {
+      session.throwIfStopped();
+    }
+    ArrowRecordBatch batch = first;
+    first = null;
+    try {
+      if (batch == null && spool != null) {
+        batch = spool.take(allocator);
+      }
+    } catch (IOException e) {
+      throw StorageErrors.translate(new UncheckedIOException(e));
+    }
+    if (batch == null) {
+      batch = unspooled;
+      unspooled = null;
+    }
+    return batch == null ? compute() : batch;
+  }
+
+  private @Nullable ArrowRecordBatch compute() {
+    if (failure != null) {
+      throw failure;
+    } else if (computed) {
+      return null;
+    }
+    try {
+      ArrowRecordBatch batch = session.nextBatch();
+      if (batch == null) {
+        computed = true;
+        session.close();
+      }
+      return batch;
+    } catch (GatewayException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  /**
+   * Moves one more batch to disk. After the last, the query has ended and holds no memory of
+   * DuckDB's. False if there is no more to move, or the reader is back.
+   */
+  boolean spool() {
+    lock.lock();
+    try {
+      if (closed || computed || reading || unspooled != null) {
+        return false;
+      }
+      ArrowRecordBatch batch = compute();
+      if (batch == null) {
+        return false;
+      }
+      unspooled = batch;
+      if (spool == null) {
+        spool = new Spool(session.stagingFile());
+      }
+      spool.add(batch);
+      spooledBytes.addAndGet(batch.computeBodyLength());
+      batch.close();
+      unspooled = null;
+      return true;
+    } catch (GatewayException e) {
+      // The reader gets the error in its turn.
+      computed = true;
+      session.close();
+      return false;
+    } catch (IOException e) {
+      LOG.warn("An idle result stays in memory: {}", e.toString());
+      return false;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Zero while it is being read. */
+  Duration idleTime() {
+    return reading ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastRead);
+  }
+
+  boolean holdsQuery() {
+    return !computed && !closed;
+  }
+
+  long spooledBytes() {
+    return closed ? 0 : spooledBytes.get();
   }
 
   @Override
@@ -104,32 +192,24 @@ final class DuckDbResult implements ResultStream {
         : root;
   }
 
-  /** Drops the rows, and gives the session back to the caller. */
-  void abandon() {
-    closed = true;
-    closeQuietly(reader);
-    closeQuietly(statement);
-  }
-
   @Override
   public void close() {
-    if (!closed) {
-      abandon();
-      // Otherwise the connection is closed, which is what ends an unfinished query.
-      if (exhausted && reusable) {
-        session.markClean();
-      }
-      session.close();
+    if (closed) {
+      return;
     }
-  }
-
-  private static void closeQuietly(@Nullable AutoCloseable resource) {
+    closed = true;
+    if (!lock.tryLock()) {
+      session.stop();
+      lock.lock();
+    }
     try {
-      if (resource != null) {
-        resource.close();
-      }
+      session.close();
+      AutoCloseables.close(first, unspooled, root, spool);
     } catch (Exception e) {
       LOG.warn("Could not close a DuckDB result", e);
+    } finally {
+      lock.unlock();
+      onClose.run();
     }
   }
 }

@@ -1,51 +1,75 @@
 package io.lakegate.engine.duckdb;
 
-import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.engine.HostFunction;
-import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.duckdb.DuckDb;
-import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.api.table.Introspection;
+import io.lakegate.lake.duckdb.worker.Task;
+import io.lakegate.lake.duckdb.worker.WorkerConnection;
 import java.sql.SQLException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a DuckDB instance call back into Java. */
-final class HostFunctions {
-  private HostFunctions() {}
-
-  static void register(DuckDb database, HostFunction host) {
-    try (DuckDbSession session = database.session(new Cancellation());
-        DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
+/** Lets DuckDB call the host function, which runs in DuckDB's process, and {@link GatewayCalls}. */
+record HostFunctions(HostFunction host) implements Task<Boolean> {
+  @Override
+  public Boolean run(WorkerConnection worker) throws SQLException {
+    try (DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
         var function = DuckDBFunctions.scalarFunction()) {
       function
           .withName(HostFunction.SQL_NAME)
           .withParameter(String.class)
           .withVarArgs(text)
           .withReturnType(String.class)
-          .withVectorizedFunction(BatchLimit.counting(arguments -> call(host, arguments)))
-          .register(session.connection());
-      BatchLimit.register(session.connection());
-    } catch (SQLException e) {
-      throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
+          .withVectorizedFunction(this::apply)
+          .register(worker.jdbc());
     }
+    BatchLimit.register(worker.jdbc());
+    return true;
   }
 
   /**
    * Only an exception's text makes it through DuckDB, so the code travels in that, and a second
    * marker ends the message before the stack trace.
    */
-  private static @Nullable String call(HostFunction host, Object[] arguments) {
+  private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    int rows = (int) input.rowCount();
+    if (rows == 0) {
+      return;
+    }
     try {
-      return host.call(
-          (String) arguments[0], Arrays.stream(arguments).skip(1).map(String.class::cast).toList());
+      String key = input.vector(0).getString(0);
+      IntFunction<@Nullable String> results =
+          key.equals(Introspection.HOST_KEY)
+              ? GatewayCalls.call(
+                      IntStream.range(0, rows).mapToObj(row -> arguments(input, row)).toList())
+                  ::get
+              : row -> host.call(key, arguments(input, row));
+      BatchLimit limit = new BatchLimit();
+      for (int row = 0; row < rows; row++) {
+        String result = results.apply(row);
+        limit.add(result == null ? 0 : result.length());
+        output.setString(row, result);
+      }
     } catch (GatewayException e) {
       throw new IllegalArgumentException(
           EngineSql.RAISED + e.code().sqlState() + ":" + e.getMessage() + EngineSql.RAISED, e);
     }
+  }
+
+  private static List<@Nullable String> arguments(DuckDBDataChunkReader input, int row) {
+    List<@Nullable String> arguments = new ArrayList<>();
+    for (int i = 1; i < input.columnCount(); i++) {
+      arguments.add(input.vector(i).getString(row));
+    }
+    return arguments;
   }
 }

@@ -2,8 +2,11 @@ package io.lakegate.engine.remote;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
+import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.engine.Capability;
 import io.lakegate.lake.scan.FileScan;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -11,12 +14,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the engines that {@link RemoteEngine} drives. Safe for many threads. */
 public interface Connector {
   EngineDialect dialect();
+
+  Set<Capability> capabilities();
 
   /** Logs in, and pins the session's settings. */
   Connection connect() throws SQLException;

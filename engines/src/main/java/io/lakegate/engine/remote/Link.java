@@ -2,6 +2,7 @@ package io.lakegate.engine.remote;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.Threads;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
@@ -47,12 +48,7 @@ final class Link implements Connector.Lookup, AutoCloseable {
   private volatile boolean closed;
 
   Link(RemoteSettings settings, Connector connector, InstantSource clock) {
-    ThreadFactory threads =
-        task -> {
-          Thread thread = new Thread(task, "engine-" + settings.name());
-          thread.setDaemon(true);
-          return thread;
-        };
+    ThreadFactory threads = Threads.daemons("engine-" + settings.name());
     this.settings = settings;
     this.connector = connector;
     this.statements = new ConnectionPool(connector, settings.poolSize(), clock);

@@ -1,5 +1,6 @@
 package io.lakegate.engine.remote;
 
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableName;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,12 +12,8 @@ import org.apache.iceberg.Schema;
 public final class Names {
   private Names() {}
 
-  public static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
-  }
-
   public static String table(String catalog, TableName name) {
-    return quoted(catalog) + "." + quoted(name.schema()) + "." + quoted(name.name());
+    return Quoting.table(new TableName(catalog, name.schema(), name.name()));
   }
 
   /** A column or nested field whose full name differs from another's only by case, if any does. */

@@ -17,11 +17,14 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.type.Column;
+import io.lakegate.engine.Capability;
 import io.lakegate.engine.Engine;
+import io.lakegate.engine.NativeSession;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.WriteTarget;
 import io.lakegate.lake.scan.FileScan;
 import java.sql.ResultSet;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +78,23 @@ public final class RemoteEngine implements Engine {
     return connector.dialect();
   }
 
+  @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
+  public boolean can(Capability capability) {
+    return connector.capabilities().contains(capability);
+  }
+
+  @Override
+  public Optional<Instant> seenAwake() {
+    return can(Capability.REPORT_AWAKE)
+        ? Optional.of(health()).filter(EngineHealth::awake).map(EngineHealth::checkedAt)
+        : Optional.empty();
+  }
+
   /** Never blocks. An engine counts as up until a probe or a statement finds otherwise. */
   public EngineHealth health() {
     return link.monitor().health();
@@ -122,12 +142,12 @@ public final class RemoteEngine implements Engine {
     return requireNonNull(settings.catalogs().get(table.catalog()));
   }
 
-  /** Connects when it is first used. The caller closes it. */
-  public NativeSession nativeSession() {
-    return new NativeSession(settings, connector, link, allocator);
+  @Override
+  public Optional<NativeSession> openNativeSession() {
+    return Optional.of(new RemoteSession(settings, connector, link, allocator));
   }
 
-  /** Why {@link #modify} cannot change this table; empty if it can. */
+  @Override
   public Optional<String> refusalToModify(TableName table) {
     return unmapped(table)
         .or(() -> metadata(table).flatMap(metadata -> connector.refusalToModify(table, metadata)));
@@ -176,6 +196,12 @@ public final class RemoteEngine implements Engine {
     }
   }
 
+  @Override
+  public Optional<String> problem() {
+    EngineHealth health = health();
+    return health.up() ? Optional.empty() : Optional.ofNullable(health.problem());
+  }
+
   /** The engine computes the rows and the embedded engine stores them, with all its checks. */
   @Override
   public long write(EngineQuery query, WriteTarget target, Cancellation cancellation) {
@@ -197,13 +223,7 @@ public final class RemoteEngine implements Engine {
         cancellation);
   }
 
-  /**
-   * Runs an {@code UPDATE}, {@code DELETE}, {@code MERGE} or {@code ALTER TABLE}, and returns the
-   * number of rows that it changed. Views made afterwards show the change. If the engine is lost on
-   * the way, the error is {@link ErrorCode#COMMIT_STATE_UNKNOWN}.
-   *
-   * @param statement names the table by {@link EngineSql#TARGET}
-   */
+  @Override
   public long modify(EngineQuery statement, TableName table, Cancellation cancellation) {
     cancellation.throwIfCancelled();
     refuse(refusalToModify(table).or(() -> firstRefusal(statement.plans(), List.of())));

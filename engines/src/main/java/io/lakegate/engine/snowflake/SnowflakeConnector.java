@@ -7,6 +7,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.DataType;
+import io.lakegate.engine.Capability;
 import io.lakegate.engine.remote.Connector;
 import io.lakegate.engine.remote.Failure;
 import io.lakegate.engine.remote.RemoteSettings;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import net.snowflake.client.api.statement.SnowflakeStatement;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,11 @@ public final class SnowflakeConnector implements Connector {
   @Override
   public EngineDialect dialect() {
     return EngineDialect.SNOWFLAKE;
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of(Capability.REPORT_AWAKE);
   }
 
   @Override

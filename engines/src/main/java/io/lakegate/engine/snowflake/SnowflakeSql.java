@@ -1,9 +1,11 @@
 package io.lakegate.engine.snowflake;
 
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Snowflake's spelling of types, names and strings. */
 final class SnowflakeSql {
@@ -41,7 +43,7 @@ final class SnowflakeSql {
   }
 
   static String string(String text) {
-    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    return Quoting.literal(text.replace("\\", "\\\\"));
   }
 
   /** A pattern for {@code SHOW} that matches the name in any case, and maybe other names. */

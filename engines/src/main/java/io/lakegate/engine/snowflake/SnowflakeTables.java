@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.engine.remote.Connector.Lookup;
@@ -162,7 +163,7 @@ final class SnowflakeTables {
       String value =
           found == null
               ? "CAST(NULL AS " + SnowflakeSql.carrier(column.type()).orElseThrow() + ")"
-              : Names.quoted(found.columns().get(position));
+              : Quoting.identifier(found.columns().get(position));
       select.add(value + " AS " + TableScan.columnAlias(column.id()));
     }
     return select

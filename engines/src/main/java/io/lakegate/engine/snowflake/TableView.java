@@ -3,8 +3,8 @@ package io.lakegate.engine.snowflake;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableName;
-import io.lakegate.engine.remote.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,7 +28,7 @@ record TableView(String name, String snapshotId, String schemaId) {
   /** Snowflake may have folded names to upper case. One that is spelt like ours comes first. */
   static Optional<TableView> find(Statement statement, String database, TableName table)
       throws SQLException {
-    String quotedDatabase = Names.quoted(SnowflakeSql.stored(database));
+    String quotedDatabase = Quoting.identifier(SnowflakeSql.stored(database));
     List<TableView> folded = new ArrayList<>();
     try (ResultSet rows =
         statement.executeQuery(
@@ -43,7 +43,11 @@ record TableView(String name, String snapshotId, String schemaId) {
           JsonNode status = parse(rows.getString("auto_refresh_status"));
           TableView view =
               new TableView(
-                  quotedDatabase + "." + Names.quoted(schema) + "." + Names.quoted(name),
+                  quotedDatabase
+                      + "."
+                      + Quoting.identifier(schema)
+                      + "."
+                      + Quoting.identifier(name),
                   status.path("currentSnapshotId").asText(""),
                   status.path("currentSchemaId").asText(""));
           if (schema.equals(table.schema()) && name.equals(table.name())) {

@@ -5,6 +5,7 @@ import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.engine.Capability;
 import io.lakegate.engine.remote.Connector;
 import io.lakegate.engine.remote.Failure;
 import io.lakegate.engine.remote.RemoteSettings;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,11 @@ public final class TrinoConnector implements Connector {
   @Override
   public EngineDialect dialect() {
     return EngineDialect.TRINO;
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of(Capability.MODIFY_TABLES, Capability.OPTIMIZE_FILES);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.lakegate.engine.trino;
 
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableVersion;
@@ -66,7 +67,8 @@ final class TrinoTables {
       String value =
           then == null
               ? "NULL"
-              : evolved(Names.quoted(then.name()), then, scan.schema().findField(column.id()));
+              : evolved(
+                  Quoting.identifier(then.name()), then, scan.schema().findField(column.id()));
       if (then != null && isRenamed(then, scan.table().metadata().schema())) {
         // Trino 476 holds a condition on the snapshot's name against today's column of that name.
         // None gets past a volatile value.

@@ -2,9 +2,10 @@ package io.lakegate.engine.trino;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
-import io.lakegate.engine.remote.Names;
+import java.util.UUID;
 
 /** The Trino type that carries each {@link DataType}. */
 final class TrinoTypes {
@@ -43,7 +44,8 @@ final class TrinoTypes {
           type.fields().stream()
               .map(
                   field ->
-                      (text ? "" : Names.quoted(field.name()) + " ") + name(field.type(), text))
+                      (text ? "" : Quoting.identifier(field.name()) + " ")
+                          + name(field.type(), text))
               .collect(joining(", ", "ROW(", ")"));
     };
   }

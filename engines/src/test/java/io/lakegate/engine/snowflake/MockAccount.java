@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
-import io.lakegate.engine.remote.Names;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
@@ -106,13 +106,13 @@ public final class MockAccount {
     for (FileScan view : views().filter(view -> sql.contains(name(view))).toList()) {
       String columns =
           view.schema().columns().stream()
-              .map(column -> Names.quoted(upper(column.name())))
+              .map(column -> Quoting.identifier(upper(column.name())))
               .collect(joining(", "));
       translated =
           translated.replace(name(view), ReaderSql.relation(session, view) + " t(" + columns + ")");
     }
     try {
-      return MockResults.arrow(session.connection(), translated);
+      return session.call(MockResults.arrow(translated)).get();
     } catch (SQLException e) {
       throw asSnowflake(e.getMessage());
     }
@@ -160,9 +160,9 @@ public final class MockAccount {
 
   private static String name(FileScan view) {
     return "\"LINKED\"."
-        + Names.quoted(schema(view))
+        + Quoting.identifier(schema(view))
         + "."
-        + Names.quoted(upper(view.table().name().name()));
+        + Quoting.identifier(upper(view.table().name().name()));
   }
 
   private static String upper(String name) {

@@ -5,8 +5,10 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.engine.ArrowValues;
+import io.lakegate.lake.duckdb.worker.Task;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -70,7 +72,27 @@ final class MockResults {
         1000);
   }
 
-  static Map<String, Object> arrow(Connection duckDb, String sql) throws SQLException {
+  /** The reply, or DuckDB's own words for why there is none. */
+  record Outcome(Map<String, Object> reply, String error) implements Serializable {
+    Map<String, Object> get() throws SQLException {
+      if (error != null) {
+        throw new SQLException(error);
+      }
+      return reply;
+    }
+  }
+
+  static Task<Outcome> arrow(String sql) {
+    return worker -> {
+      try {
+        return new Outcome(arrow(worker.jdbc(), sql), null);
+      } catch (SQLException e) {
+        return new Outcome(null, e.getMessage());
+      }
+    };
+  }
+
+  private static Map<String, Object> arrow(Connection duckDb, String sql) throws SQLException {
     try (Statement statement = duckDb.createStatement()) {
       statement.execute("CREATE TEMP TABLE result AS " + sql);
       ResultSetMetaData types = statement.executeQuery("FROM result LIMIT 0").getMetaData();

@@ -296,7 +296,7 @@ class SnowflakeEngineTest extends EngineContract {
                 .build())
         .commit();
     assertThat(refusal(lake.plan(name("upserted")))).get().asString().contains("equality deletes");
-    assertThat(((RemoteEngine) engine).refusalToModify(name("upserted"))).isPresent();
+    assertThat(engine.refusalToModify(name("upserted"))).isPresent();
   }
 
   @Test

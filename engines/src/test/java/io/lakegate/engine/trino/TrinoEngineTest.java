@@ -49,7 +49,7 @@ class TrinoEngineTest extends TrinoContract {
   }
 
   private long modify(TableName table, String sql, ScanPlan... plans) {
-    return ((RemoteEngine) engine).modify(query(sql, List.of(), plans), table, new Cancellation());
+    return engine.modify(query(sql, List.of(), plans), table, new Cancellation());
   }
 
   @Test
@@ -128,8 +128,7 @@ class TrinoEngineTest extends TrinoContract {
         inThread(
             () ->
                 assertFails(
-                    ErrorCode.QUERY_CANCELED,
-                    () -> ((RemoteEngine) engine).modify(update, table, cancellation)));
+                    ErrorCode.QUERY_CANCELED, () -> engine.modify(update, table, cancellation)));
     awaitRunning(update);
     cancellation.cancel("enough");
     assertThat(resultOf(outcome)).hasMessage("enough");

@@ -3,16 +3,16 @@ package io.lakegate.server.admin;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.lake.Lakehouse;
-import io.lakegate.server.ConfigWatcher;
-import io.lakegate.server.LiveConfig;
+import io.lakegate.pipeline.ActiveQueries;
+import io.lakegate.pipeline.QueryPipeline;
 import io.lakegate.server.Ticker;
-import io.lakegate.server.config.Editable;
+import io.lakegate.server.config.EditableSection;
 import io.lakegate.server.console.ConsoleRoutes;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.metrics.Metrics;
-import io.lakegate.server.pipeline.ActiveQueries;
-import io.lakegate.server.pipeline.QueryPipeline;
+import io.lakegate.server.reload.ConfigWatcher;
+import io.lakegate.server.reload.LiveConfig;
 import io.lakegate.server.state.EngineUse;
 import io.lakegate.server.state.EventQueue;
 import io.lakegate.server.state.StateStore;
@@ -80,20 +80,23 @@ public final class Administration implements AutoCloseable {
     TableLookup lookup = new TableLookup(parts.lake());
     Visibility visibility = parts.visibility();
     List<ApiRoute> routes = new ArrayList<>(ConsoleRoutes.routes());
-    routes.addAll(new OverviewRoutes(survey, visibility, state, active, parts.clock()).routes());
-    for (Editable section : Editable.values()) {
+    routes.addAll(
+        new OverviewRoutes(survey, visibility, state, active, parts.agent(), parts.clock())
+            .routes());
+    for (EditableSection section : EditableSection.values()) {
       routes.addAll(new SettingsRoutes(section, state.settings(), live).routes());
     }
     routes.add(new PolicyWhatIf(survey, parts.agent(), live, visibility).route());
     routes.add(new WhatIf(state, live, visibility).route());
     routes.addAll(new GatewayRoutes(live, parts.file()).routes());
+    routes.addAll(new AgentRoutes(parts.agent(), visibility).routes());
     routes.addAll(new QueryRoutes(state, active, visibility).routes());
     routes.add(new ExplainRoutes(parts.sessions()).route());
     routes.addAll(new LakeRoutes(survey, lookup, visibility, state.maintenance()).routes());
     routes.addAll(new TableRoutes(lookup, visibility, survey, parts.agent(), state).routes());
     routes.addAll(new JobRoutes(jobs, state.jobs(), lookup, visibility).routes());
     routes.add(
-        ApiRoute.get("/metrics", Clearance.VIEWER, "Metrics for Prometheus")
+        ApiRoute.get("/metrics", AccessLevel.VIEWER, "Metrics for Prometheus")
             .writes(PROMETHEUS, call -> call.context().result(scrape())));
     return routes;
   }
@@ -105,7 +108,11 @@ public final class Administration implements AutoCloseable {
         "config.valid",
         "0 while the configuration file has a fault that keeps it from being reloaded",
         () -> parts.file().status().error() == null ? 1 : 0);
-    for (Editable section : Editable.values()) {
+    metrics.gauge(
+        "maintenance.paused",
+        "1 while the agent is paused",
+        () -> parts.agent().wasPaused() ? 1 : 0);
+    for (EditableSection section : EditableSection.values()) {
       metrics.gauge(
           "settings.version",
           "The version that this replica applies",

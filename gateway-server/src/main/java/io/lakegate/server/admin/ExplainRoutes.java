@@ -1,14 +1,15 @@
 package io.lakegate.server.admin;
 
 import io.lakegate.api.result.ResultStream;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.SessionRequest;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,8 @@ final class ExplainRoutes {
   }
 
   ApiRoute route() {
-    return ApiRoute.post("/api/v1/explain", Clearance.USER, "Where a statement would run, and why")
+    return ApiRoute.post(
+            "/api/v1/explain", AccessLevel.USER, "Where a statement would run, and why")
         .accepts(ExplainRequest.class)
         .returnsList(ExplainedEngine.class, this::explain);
   }
@@ -48,7 +50,12 @@ final class ExplainRoutes {
     Map<String, String> settings = Map.of("application_name", "lakegate explain");
     try (QuerySession session =
         sessions.open(
-            new SessionRequest(call.identity(), request.endpoint(), "postgres", settings))) {
+            new SessionRequest(
+                call.identity(),
+                request.endpoint(),
+                "postgres",
+                ClientDialect.POSTGRES,
+                settings))) {
       List<ParsedStatement> statements = session.parse("EXPLAIN ROUTE " + request.sql());
       if (statements.size() != 1) {
         throw Problem.badRequest("Give one statement.");

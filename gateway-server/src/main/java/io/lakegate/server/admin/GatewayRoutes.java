@@ -3,20 +3,20 @@ package io.lakegate.server.admin;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.guard.GuardConfig;
+import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.EngineProfile;
 import io.lakegate.routing.EngineTracker;
 import io.lakegate.routing.Goal;
-import io.lakegate.server.ConfigWatcher;
-import io.lakegate.server.ConfigWatcher.ReloadStatus;
-import io.lakegate.server.LiveConfig;
 import io.lakegate.server.config.ConfigException;
 import io.lakegate.server.config.GatewayConfig;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Problem;
-import io.lakegate.server.pipeline.PooledEngine;
+import io.lakegate.server.reload.ConfigWatcher;
+import io.lakegate.server.reload.ConfigWatcher.ReloadStatus;
+import io.lakegate.server.reload.LiveConfig;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -60,28 +60,28 @@ final class GatewayRoutes {
 
   List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get("/api/v1/endpoints", Clearance.VIEWER, "The endpoints")
+        ApiRoute.get("/api/v1/endpoints", AccessLevel.VIEWER, "The endpoints")
             .returnsPage(
                 EndpointView.class,
                 call ->
                     call.page(
                         live.config().endpoints().stream().map(GatewayRoutes::view).toList())),
-        ApiRoute.get(ENGINES, Clearance.VIEWER, "The engines, their health and their load")
+        ApiRoute.get(ENGINES, AccessLevel.VIEWER, "The engines, their health and their load")
             .returnsPage(
                 EngineView.class,
                 call -> call.page(live.engines().stream().map(GatewayRoutes::view).toList())),
-        ApiRoute.get(ENGINES + "/{engine}", Clearance.VIEWER, "One engine")
+        ApiRoute.get(ENGINES + "/{engine}", AccessLevel.VIEWER, "One engine")
             .returns(EngineView.class, call -> view(engine(call))),
         ApiRoute.post(
                 ENGINES + "/{engine}/drain",
-                Clearance.ADMIN,
+                AccessLevel.ADMIN,
                 "Let an engine finish its statements, and send it no more")
             .returns(EngineView.class, call -> change(call, EngineTracker::drain)),
-        ApiRoute.post(ENGINES + "/{engine}/resume", Clearance.ADMIN, "Use a drained engine again")
+        ApiRoute.post(ENGINES + "/{engine}/resume", AccessLevel.ADMIN, "Use a drained engine again")
             .returns(EngineView.class, call -> change(call, EngineTracker::resume)),
-        ApiRoute.get("/api/v1/reload", Clearance.ADMIN, "Whether the file as it stands applies")
+        ApiRoute.get("/api/v1/reload", AccessLevel.ADMIN, "Whether the file as it stands applies")
             .returns(ReloadStatus.class, call -> file.status()),
-        ApiRoute.post("/api/v1/reload", Clearance.ADMIN, "Read the configuration file again now")
+        ApiRoute.post("/api/v1/reload", AccessLevel.ADMIN, "Read the configuration file again now")
             .returns(ReloadStatus.class, call -> reload()));
   }
 

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakegate.agent.config.TableNames;
 import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.api.table.TableName;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Page;
 import io.lakegate.server.http.Problem;
 import io.lakegate.server.state.StoredJobs;
@@ -45,20 +45,20 @@ final class JobRoutes {
 
   List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get("/api/v1/operations", Clearance.VIEWER, "What a job can run")
+        ApiRoute.get("/api/v1/operations", AccessLevel.VIEWER, "What a job can run")
             .returnsList(Operation.class, call -> operations()),
-        ApiRoute.post(PATH, Clearance.ADMIN, "Start an operation on a table, or its dry run")
+        ApiRoute.post(PATH, AccessLevel.ADMIN, "Start an operation on a table, or its dry run")
             .accepts(JobRequest.class)
             .bodyLimit(MAX_REQUEST)
             .status(202)
             .returns(JobView.class, this::submit),
-        ApiRoute.get(PATH, Clearance.VIEWER, "Jobs, newest first")
+        ApiRoute.get(PATH, AccessLevel.VIEWER, "Jobs, newest first")
             .query("table", String.class, "Only those on this table")
             .returnsPage(JobView.class, this::list),
-        ApiRoute.get(PATH + "/{id}", Clearance.VIEWER, "A job's progress or its result")
+        ApiRoute.get(PATH + "/{id}", AccessLevel.VIEWER, "A job's progress or its result")
             .returns(JobView.class, call -> shown(call, named(call))),
         ApiRoute.post(
-                PATH + "/{id}/cancel", Clearance.ADMIN, "Stop a job; what it has committed stays")
+                PATH + "/{id}/cancel", AccessLevel.ADMIN, "Stop a job; what it has committed stays")
             .status(202)
             .returns(JobView.class, this::cancel));
   }
@@ -99,7 +99,7 @@ final class JobRoutes {
       throw Problem.forbidden("A user whose own guards hide data may not start jobs.");
     }
     TableName table = lookup.name(request.table());
-    if (!operation.name().equals("register_table")) {
+    if (!Set.of("register_table", Procedures.RESTORE).contains(operation.name())) {
       lookup.existing(table);
     }
     JobView job =

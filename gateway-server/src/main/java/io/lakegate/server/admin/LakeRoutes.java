@@ -6,9 +6,9 @@ import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.health.Tier;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.api.table.TableName;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Page;
 import io.lakegate.server.state.StoredMaintenanceLog;
 import java.util.Comparator;
@@ -39,18 +39,20 @@ final class LakeRoutes {
 
   List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get("/api/v1/tables", Clearance.VIEWER, "Tables and their health")
+        ApiRoute.get("/api/v1/tables", AccessLevel.VIEWER, "Tables and their health")
             .query("search", String.class, "A part of the full name")
             .query("tier", Tier.class, "Only this grade")
             .query("sort", TableSearch.Order.class, "Worst first by default")
             .query("fresh", Boolean.class, FRESH)
             .returnsPage(TableSummary.class, this::tables),
-        ApiRoute.get("/api/v1/insights", Clearance.VIEWER, "What is wrong, worst and hottest first")
+        ApiRoute.get(
+                "/api/v1/insights", AccessLevel.VIEWER, "What is wrong, worst and hottest first")
             .query("severity", Severity.class, "Only this severity")
             .query("kind", Insight.Kind.class, "Only this kind")
             .query("fresh", Boolean.class, FRESH)
             .returnsPage(TableInsight.class, this::insights),
-        ApiRoute.get("/api/v1/events", Clearance.VIEWER, "What maintenance has done, newest first")
+        ApiRoute.get(
+                "/api/v1/events", AccessLevel.VIEWER, "What maintenance has done, newest first")
             .query("table", String.class, "Only this table")
             .query("operation", MaintenanceEvent.Operation.class, "Only this operation")
             .query("status", MaintenanceEvent.Status.class, "Only this outcome")

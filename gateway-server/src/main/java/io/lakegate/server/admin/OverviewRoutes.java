@@ -1,14 +1,15 @@
 package io.lakegate.server.admin;
 
+import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.health.FileCounts;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.health.Tier;
+import io.lakegate.pipeline.ActiveQueries;
 import io.lakegate.server.Release;
 import io.lakegate.server.admin.LakeRoutes.TableInsight;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
-import io.lakegate.server.pipeline.ActiveQueries;
 import io.lakegate.server.state.EngineUse.Slot;
 import io.lakegate.server.state.EngineUse.Sum;
 import io.lakegate.server.state.StateStore;
@@ -34,6 +35,7 @@ final class OverviewRoutes {
   private final Visibility visibility;
   private final StateStore state;
   private final ActiveQueries active;
+  private final MaintenanceAgent agent;
   private final InstantSource clock;
 
   record Overview(
@@ -47,6 +49,7 @@ final class OverviewRoutes {
       long smallFiles,
       long bytes,
       int runningQueries,
+      boolean maintenancePaused,
       int insights,
       List<TableInsight> topInsights) {}
 
@@ -87,7 +90,9 @@ final class OverviewRoutes {
       Visibility visibility,
       StateStore state,
       ActiveQueries active,
+      MaintenanceAgent agent,
       InstantSource clock) {
+    this.agent = agent;
     this.survey = survey;
     this.visibility = visibility;
     this.state = state;
@@ -97,9 +102,9 @@ final class OverviewRoutes {
 
   List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get("/api/v1/overview", Clearance.VIEWER, "Health tiers and the worst insights")
+        ApiRoute.get("/api/v1/overview", AccessLevel.VIEWER, "Health tiers and the worst insights")
             .returns(Overview.class, this::overview),
-        ApiRoute.get("/api/v1/spend", Clearance.VIEWER, "Statements, spend and savings by engine")
+        ApiRoute.get("/api/v1/spend", AccessLevel.VIEWER, "Statements, spend and savings by engine")
             .query("range", Range.class, "How far back: a day by default")
             .returns(
                 Spend.class, call -> spend(call.choice("range", Range.class).orElse(Range.DAY))));
@@ -121,6 +126,7 @@ final class OverviewRoutes {
         sum(tables, FileCounts::smallFiles),
         sum(tables, FileCounts::bytes),
         active.count(),
+        agent.wasPaused(),
         insights.size(),
         insights.stream().limit(TOP_INSIGHTS).toList());
   }

@@ -7,11 +7,11 @@ import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.TableNames;
 import io.lakegate.agent.health.TableHealth;
-import io.lakegate.server.LiveConfig;
-import io.lakegate.server.config.Editable;
+import io.lakegate.server.config.EditableSection;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
+import io.lakegate.server.reload.LiveConfig;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -57,7 +57,7 @@ final class PolicyWhatIf {
   ApiRoute route() {
     return ApiRoute.post(
             "/api/v1/policies/what-if",
-            Clearance.VIEWER,
+            AccessLevel.VIEWER,
             "Check draft policies, and list what they would change for tables; changes nothing")
         .accepts(ObjectNode.class)
         .returns(PolicyPreview.class, this::preview);
@@ -65,9 +65,9 @@ final class PolicyWhatIf {
 
   private PolicyPreview preview(ApiCall call) {
     JsonNode document = call.body(JsonNode.class);
-    SettingsRoutes.check(Editable.POLICIES, document, live);
+    SettingsRoutes.check(EditableSection.POLICIES, document, live);
     MaintenanceConfig current = agent.config();
-    MaintenanceConfig draft = current.withPolicies(Editable.storedPolicies(document));
+    MaintenanceConfig draft = current.withPolicies(EditableSection.storedPolicies(document));
     List<TableHealth> tables = survey.current().only(visibility.of(call.identity()));
     Map<Shift, List<String>> shifted = new LinkedHashMap<>();
     int changed = 0;

@@ -2,13 +2,13 @@ package io.lakegate.server.admin;
 
 import io.lakegate.agent.config.TableNames;
 import io.lakegate.api.query.QueryTrace;
+import io.lakegate.guard.AuditEntry;
+import io.lakegate.pipeline.ActiveQueries;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Page;
 import io.lakegate.server.http.Problem;
-import io.lakegate.server.pipeline.ActiveQueries;
-import io.lakegate.server.state.AuditEntry;
 import io.lakegate.server.state.AuditTrail;
 import io.lakegate.server.state.QueryFilter;
 import io.lakegate.server.state.QueryHistory;
@@ -61,7 +61,7 @@ final class QueryRoutes {
 
   List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get(PATH, Clearance.VIEWER, "Past statements or running ones, newest first")
+        ApiRoute.get(PATH, AccessLevel.VIEWER, "Past statements or running ones, newest first")
             .query(
                 "status", QueryView.Status.class, "Those that run are listed only when asked for")
             .query(
@@ -75,9 +75,9 @@ final class QueryRoutes {
             .query("to", Instant.class, "A time after the latest start")
             .query("minDurationMs", Long.class, "Leaves out quicker statements")
             .returnsPage(QueryView.class, this::list),
-        ApiRoute.get(PATH + "/{id}", Clearance.VIEWER, "A statement, its route and its verdicts")
+        ApiRoute.get(PATH + "/{id}", AccessLevel.VIEWER, "A statement, its route and its verdicts")
             .returns(QueryDetail.class, this::detail),
-        ApiRoute.post(PATH + "/{id}/cancel", Clearance.ADMIN, "Stop a running statement")
+        ApiRoute.post(PATH + "/{id}/cancel", AccessLevel.ADMIN, "Stop a running statement")
             .returnsNothing(this::cancel));
   }
 

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakegate.server.LiveConfig;
 import io.lakegate.server.config.ConfigException;
-import io.lakegate.server.config.Editable;
+import io.lakegate.server.config.EditableSection;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Page;
 import io.lakegate.server.http.Problem;
+import io.lakegate.server.reload.LiveConfig;
 import io.lakegate.server.state.SettingVersion;
 import io.lakegate.server.state.SettingVersion.Edit;
 import io.lakegate.server.state.SettingVersion.Origin;
@@ -29,7 +29,7 @@ final class SettingsRoutes {
   private static final String IF_MATCH = "The ETag of the version that this one replaces";
   private static final String COMMENT = "Why, in up to " + MAX_COMMENT + " characters";
 
-  private final Editable section;
+  private final EditableSection section;
   private final StoredSettings store;
   private final LiveConfig live;
 
@@ -42,14 +42,14 @@ final class SettingsRoutes {
 
   record Diff(long from, long to, List<Change> changes) {}
 
-  SettingsRoutes(Editable section, StoredSettings store, LiveConfig live) {
+  SettingsRoutes(EditableSection section, StoredSettings store, LiveConfig live) {
     this.section = section;
     this.store = store;
     this.live = live;
   }
 
   List<ApiRoute> routes() {
-    return section == Editable.ROUTING_RULES
+    return section == EditableSection.ROUTING_RULES
         ? routes(ArrayNode.class, "routing rules")
         : routes(ObjectNode.class, "maintenance policies");
   }
@@ -57,9 +57,9 @@ final class SettingsRoutes {
   private <T> List<ApiRoute> routes(Class<T> type, String name) {
     String path = "/api/v1/" + section.key();
     return List.of(
-        ApiRoute.get(path, Clearance.VIEWER, "The " + name + ", written as in the configuration")
+        ApiRoute.get(path, AccessLevel.VIEWER, "The " + name + ", written as in the configuration")
             .returns(type, call -> type.cast(tagged(call, newest()).document())),
-        ApiRoute.put(path, Clearance.ADMIN, "Replace the " + name + " with a new version")
+        ApiRoute.put(path, AccessLevel.ADMIN, "Replace the " + name + " with a new version")
             .header("If-Match", IF_MATCH)
             .query("comment", String.class, COMMENT)
             .accepts(type)
@@ -68,16 +68,17 @@ final class SettingsRoutes {
                 type,
                 call ->
                     type.cast(write(call, Origin.API, call.body(JsonNode.class), null).document())),
-        ApiRoute.get(path + "/versions", Clearance.VIEWER, "Versions of the " + name)
+        ApiRoute.get(path + "/versions", AccessLevel.VIEWER, "Versions of the " + name)
             .returnsPage(VersionSummary.class, this::versions),
-        ApiRoute.get(path + "/versions/{version}", Clearance.VIEWER, "One version of the " + name)
+        ApiRoute.get(path + "/versions/{version}", AccessLevel.VIEWER, "One version of the " + name)
             .returns(SettingVersion.class, this::named),
-        ApiRoute.get(path + "/versions/{version}/diff", Clearance.VIEWER, "What a version changed")
+        ApiRoute.get(
+                path + "/versions/{version}/diff", AccessLevel.VIEWER, "What a version changed")
             .query("from", Long.class, "The version to compare with; the previous one by default")
             .returns(Diff.class, this::diff),
         ApiRoute.post(
                 path + "/versions/{version}/rollback",
-                Clearance.ADMIN,
+                AccessLevel.ADMIN,
                 "Make a new version that says what this one did")
             .header("If-Match", IF_MATCH)
             .query("comment", String.class, COMMENT)
@@ -85,7 +86,7 @@ final class SettingsRoutes {
   }
 
   /** Refuses a document unless all of it is valid. */
-  static void check(Editable section, JsonNode document, LiveConfig live) {
+  static void check(EditableSection section, JsonNode document, LiveConfig live) {
     try {
       section.check(document, live.config());
     } catch (ConfigException e) {

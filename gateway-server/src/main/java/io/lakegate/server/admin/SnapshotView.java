@@ -1,7 +1,7 @@
 package io.lakegate.server.admin;
 
 import io.lakegate.lake.catalog.TableState;
-import io.lakegate.server.catalog.SnapshotTotals;
+import io.lakegate.pipeline.catalog.SnapshotTotals;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

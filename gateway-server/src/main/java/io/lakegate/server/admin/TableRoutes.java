@@ -14,9 +14,9 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Page;
 import io.lakegate.server.http.Problem;
 import io.lakegate.server.state.StateStore;
@@ -74,23 +74,24 @@ final class TableRoutes {
 
   List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get(PATH, Clearance.VIEWER, "A table's health, design and effective policy")
+        ApiRoute.get(PATH, AccessLevel.VIEWER, "A table's health, design and effective policy")
             .returns(TableDetail.class, this::detail),
         ApiRoute.get(
-                PATH + "/partitions", Clearance.VIEWER, "Its 100 worst partitions, worst first")
+                PATH + "/partitions", AccessLevel.VIEWER, "Its 100 worst partitions, worst first")
             .returnsPage(PartitionView.class, this::partitions),
-        ApiRoute.get(PATH + "/snapshots", Clearance.VIEWER, "Its snapshots, newest first")
+        ApiRoute.get(PATH + "/snapshots", AccessLevel.VIEWER, "Its snapshots, newest first")
             .returnsPage(SnapshotView.class, call -> call.page(read(call, SnapshotView::all))),
-        ApiRoute.get(PATH + "/columns", Clearance.VIEWER, "Its columns, and how reads use them")
+        ApiRoute.get(PATH + "/columns", AccessLevel.VIEWER, "Its columns, and how reads use them")
             .returnsPage(ColumnUse.class, call -> call.page(read(call, this::columns))),
         ApiRoute.get(
-                PATH + "/layout", Clearance.VIEWER, "The layout that its reads call for, and why")
+                PATH + "/layout", AccessLevel.VIEWER, "The layout that its reads call for, and why")
             .returns(LayoutRecommendation.class, call -> read(call, this::layout)),
-        ApiRoute.get(PATH + "/file-sizes", Clearance.VIEWER, "A histogram of its data files' sizes")
+        ApiRoute.get(
+                PATH + "/file-sizes", AccessLevel.VIEWER, "A histogram of its data files' sizes")
             .returnsList(SizeBucket.class, call -> read(call, SizeBucket::histogram)),
         ApiRoute.get(
                 PATH + "/file-ranges",
-                Clearance.VIEWER,
+                AccessLevel.VIEWER,
                 "Its files' ranges on a column, now and before the latest rewrite")
             .query("column", String.class, "By default the one that reads filter on most")
             .returns(FileRanges.class, call -> read(call, table -> ranges(call, table))));

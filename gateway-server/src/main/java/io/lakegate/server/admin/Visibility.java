@@ -6,13 +6,15 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.guard.DataPolicy;
 import io.lakegate.guard.GuardConfig;
 import io.lakegate.guard.GuardStack;
-import io.lakegate.server.LiveConfig;
-import io.lakegate.server.pipeline.Endpoint;
-import io.lakegate.server.privacy.DataGuards;
-import io.lakegate.server.privacy.Exposure;
-import io.lakegate.server.privacy.GuardedLake;
+import io.lakegate.guard.privacy.DataGuards;
+import io.lakegate.guard.privacy.Exposure;
+import io.lakegate.guard.privacy.GuardedLake;
+import io.lakegate.guard.privacy.TrashGuard;
+import io.lakegate.pipeline.endpoint.Endpoint;
+import io.lakegate.server.reload.LiveConfig;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Keeps the API from being a way around the guards. A user learns of no table that their guards
@@ -38,6 +40,13 @@ public final class Visibility {
     List<GuardedLake> views = policies.stream().map(guards::view).toList();
     return new Viewer(
         user.user(), false, table -> views.stream().anyMatch(view -> shows(view, table)));
+  }
+
+  /** For one request: the tables whose entries in the trash a user may know of. */
+  Predicate<TableName> inTrash(Identity user) {
+    List<TrashGuard> views =
+        policies(user).stream().map(guards::view).map(TrashGuard::new).toList();
+    return table -> views.stream().anyMatch(view -> view.shows(table));
   }
 
   private List<DataPolicy> policies(Identity user) {

@@ -2,22 +2,22 @@ package io.lakegate.server.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.query.Shape;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.engine.Capability;
+import io.lakegate.pipeline.endpoint.Endpoint;
+import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.lakegate.routing.Match;
 import io.lakegate.routing.RouteReplay;
 import io.lakegate.routing.RouteReplay.Past;
 import io.lakegate.routing.RouteReplay.Result;
 import io.lakegate.routing.Work;
-import io.lakegate.server.LiveConfig;
-import io.lakegate.server.config.Editable;
+import io.lakegate.server.config.EditableSection;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
-import io.lakegate.server.pipeline.Endpoint;
-import io.lakegate.server.pipeline.PooledEngine;
+import io.lakegate.server.reload.LiveConfig;
 import io.lakegate.server.state.QueryFilter;
 import io.lakegate.server.state.QueryHistory;
 import io.lakegate.server.state.StateStore;
@@ -81,7 +81,7 @@ final class WhatIf {
   ApiRoute route() {
     return ApiRoute.post(
             "/api/v1/routing-rules/what-if",
-            Clearance.VIEWER,
+            AccessLevel.VIEWER,
             "Check draft rules, and replay recent statements against them; changes nothing")
         .query("queries", Integer.class, "How many to replay: 1000 by default, and up to 10000")
         .accepts(ArrayNode.class)
@@ -91,9 +91,9 @@ final class WhatIf {
   private Replay replay(ApiCall call) {
     Viewer viewer = visibility.of(call.identity());
     JsonNode draft = call.body(JsonNode.class);
-    SettingsRoutes.check(Editable.ROUTING_RULES, draft, live);
+    SettingsRoutes.check(EditableSection.ROUTING_RULES, draft, live);
     RouteReplay underCurrent = new RouteReplay(live.rules());
-    RouteReplay underDraft = new RouteReplay(Editable.storedRules(draft, live.config()));
+    RouteReplay underDraft = new RouteReplay(EditableSection.storedRules(draft, live.config()));
     Map<String, Endpoint> endpoints = live.endpoints().byName();
     List<Move> moves = new ArrayList<>();
     int replayed = 0;
@@ -186,7 +186,7 @@ final class WhatIf {
   private static RouteReplay.Run run(
       PooledEngine engine, Work work, StatementKind kind, List<QueryTrace.Option> options) {
     boolean unfit =
-        (CHANGES_ROWS.contains(kind) && engine.engine().dialect() != EngineDialect.TRINO)
+        (CHANGES_ROWS.contains(kind) && !engine.engine().can(Capability.MODIFY_TABLES))
             || options.stream()
                 .anyMatch(
                     then -> then.engine().equals(engine.name()) && then.estimatedMs() == null);

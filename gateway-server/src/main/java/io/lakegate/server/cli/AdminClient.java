@@ -99,10 +99,6 @@ final class AdminClient {
         .header("Authorization", authorization);
   }
 
-  HttpClient http() {
-    return http;
-  }
-
   /** Fails only if there is no answer at all. */
   HttpResponse<String> exchange(HttpRequest.Builder request) {
     try {

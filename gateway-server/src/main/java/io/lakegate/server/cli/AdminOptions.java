@@ -63,10 +63,6 @@ final class AdminOptions {
     return url != null || user != null || password != null || token != null || caFile != null;
   }
 
-  boolean json() {
-    return json;
-  }
-
   /** Prints a result: as it is with {@code --json}, and otherwise through the printer. */
   void print(JsonNode result, Consumer<PrintWriter> printer) {
     PrintWriter out = requireNonNull(spec).commandLine().getOut();

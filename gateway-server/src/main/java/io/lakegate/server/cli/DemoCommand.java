@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import io.lakegate.guard.privacy.GuardSurvey;
 import io.lakegate.server.demo.Demo;
-import io.lakegate.server.privacy.GuardSurvey;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;

@@ -7,7 +7,7 @@ import io.lakegate.server.telemetry.Receipt;
 import io.lakegate.server.telemetry.Telemetry;
 import io.lakegate.server.telemetry.file.ExportException;
 import io.lakegate.server.telemetry.file.ExportFile;
-import io.lakegate.server.telemetry.sql.Dialect;
+import io.lakegate.sql.foreign.Dialect;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -24,6 +24,8 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       TablesCommand.class,
       MaintainCommand.class,
+      PauseCommands.Pause.class,
+      PauseCommands.Resume.class,
       SimulateCommand.class,
       ExplainCommand.class,
       ApprovalsCommand.class,

@@ -3,11 +3,11 @@ package io.lakegate.server.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.server.AdminPassword;
-import io.lakegate.server.ConfigWatcher;
-import io.lakegate.server.Gateway;
 import io.lakegate.server.Release;
 import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.config.GatewayConfig;
+import io.lakegate.server.reload.ConfigWatcher;
+import io.lakegate.server.wiring.Gateway;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -11,16 +11,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * DuckDB, SQLite, Arrow and Snappy unpack their native code into the temporary folder, under a new
- * name each time, and delete it only at an orderly exit. A server that keeps being killed would
- * fill that disk.
+ * SQLite and Snappy unpack their native code into the temporary folder, under a new name each time,
+ * and delete it only at an orderly exit. A server that keeps being killed would fill that disk.
  */
 final class UnpackedLibraries {
   private static final Logger LOG = LoggerFactory.getLogger(UnpackedLibraries.class);
   private static final Path MAPPED_FILES = Path.of("/proc/self/maps");
   private static final Pattern UNPACKED =
-      Pattern.compile(
-          ".*/(libduckdb_java\\d+\\.so|jnilib-\\d+\\.tmp|\\w+-[\\d.]+-[\\p{XDigit}-]{36}-lib(sqlitejdbc|snappyjava)\\.so)");
+      Pattern.compile(".*/(\\w+-[\\d.]+-[\\p{XDigit}-]{36}-lib(sqlitejdbc|snappyjava)\\.so)");
 
   private UnpackedLibraries() {}
 
@@ -30,8 +28,7 @@ final class UnpackedLibraries {
       return;
     }
     try {
-      // These two would be loaded later, with the first result and the first manifest.
-      Class.forName("org.apache.arrow.c.jni.JniWrapper").getMethod("get").invoke(null);
+      // Snappy would be loaded later, with the first manifest.
       Class.forName("org.apache.avro.file.CodecFactory");
       List<String> files =
           new String(Files.readAllBytes(MAPPED_FILES), StandardCharsets.UTF_8)
@@ -44,7 +41,7 @@ final class UnpackedLibraries {
         Files.deleteIfExists(Path.of(file));
         Files.deleteIfExists(Path.of(file + ".lck"));
       }
-    } catch (IOException | ReflectiveOperationException | InvalidPathException e) {
+    } catch (IOException | ClassNotFoundException | InvalidPathException e) {
       LOG.debug("The unpacked libraries stay until the exit", e);
     }
   }

@@ -31,7 +31,7 @@ public record ConfigFile(GatewayConfig config, String effectiveYaml) {
     return of(new ConfigSource("configuration", yaml, folder, Map.of()));
   }
 
-  /** The top-level keys whose settings differ, leaving aside the maintenance policies. */
+  /** The top-level keys whose settings differ, leaving aside the maintenance mode and policies. */
   public List<String> sectionsUnlike(ConfigFile other) {
     Map<String, Object> ours = sections();
     Map<String, Object> theirs = other.sections();
@@ -48,6 +48,7 @@ public record ConfigFile(GatewayConfig config, String effectiveYaml) {
     shown.forEach((key, value) -> sections.put(key.toString(), value));
     if (sections.get("maintenance") instanceof Map<?, ?> maintenance) {
       maintenance.remove("policies");
+      maintenance.remove("mode");
     }
     // The text hides these sections' secrets.
     sections.put("catalogs", config.lake().catalogs());

@@ -60,12 +60,13 @@ final class ConfigReader {
             named(root, "catalogs", "lake", LakeReader::catalog),
             LakeReader.fileCache(root.section("file-cache")));
     List<String> catalogs = lake.names();
+    int duckDbs = EnginesReader.duckDbs(root.section("engines"));
     List<EngineConfig> engines =
         named(
             root,
             "engines",
             "local",
-            (name, section) -> EnginesReader.read(name, section, catalogs));
+            (name, section) -> EnginesReader.read(name, section, catalogs, duckDbs));
     List<String> engineNames = engines.stream().map(EngineConfig::name).toList();
     GuardsReader guards = new GuardsReader(root, catalogs);
     List<Endpoint> endpoints =
@@ -86,6 +87,7 @@ final class ConfigReader {
     endpoints.forEach(endpoint -> RoutingReader.checkNativeSql(root, endpoint, engines, rules));
     guards.check(users, endpoints);
     MaintenanceConfig maintenance = MaintenanceReader.read(root.section("maintenance"), catalogs);
+    checkScopes(root.section("maintenance"), catalogs);
     return new GatewayConfig(
         dataDir,
         listen,
@@ -102,6 +104,11 @@ final class ConfigReader {
         AdminConfig.read(root, stateSection),
         TelemetryReader.read(root.section("telemetry"), catalogs, engines),
         maintenance);
+  }
+
+  static void checkScopes(Section maintenance, List<String> catalogs) {
+    Section policies = maintenance.section("policies");
+    policies.keys().forEach(scope -> policies.checkKey(scope, text -> Names.scope(text, catalogs)));
   }
 
   private static int version(String text) {

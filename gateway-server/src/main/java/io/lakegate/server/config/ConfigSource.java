@@ -2,6 +2,7 @@ package io.lakegate.server.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.query.Amounts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -48,7 +49,7 @@ record ConfigSource(String name, String text, Path folder, Map<String, String> e
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
-        throw new ConfigException(file + " is larger than " + Units.formatSize(MAX_BYTES));
+        throw new ConfigException(file + " is larger than " + Amounts.size(MAX_BYTES));
       }
       Path folder = requireNonNull(file.toAbsolutePath().getParent());
       return new ConfigSource(file.toString(), decode(file, bytes), folder, environment);

@@ -50,7 +50,7 @@ final class CostReader {
         guards
             .section("approval")
             .only("writes", "ddl", "maintenance", "scan-above", "cost-above", "expires-after")
-            .filled("writes", "ddl", "maintenance", "scan-above", "cost-above");
+            .filled("writes", "ddl", "maintenance", "scan-above", "cost-above", "expires-after");
     return section.validated(
         () ->
             new ApprovalRules(

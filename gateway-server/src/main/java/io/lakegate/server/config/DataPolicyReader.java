@@ -7,7 +7,7 @@ import io.lakegate.guard.DataPolicy;
 import io.lakegate.guard.MaskRule;
 import io.lakegate.guard.NamePattern;
 import io.lakegate.guard.RowFilter;
-import io.lakegate.sql.SqlAnalyzer;
+import io.lakegate.sql.analyzer.SqlAnalyzer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +75,7 @@ final class DataPolicyReader {
   }
 
   private MaskRule mask(Section section) {
-    section.only("column", "tag", "with");
+    section.only("column", "tag", "with").filled("column", "tag");
     if (section.has("column") == section.has("tag")) {
       throw section.error("column", "a mask needs either a column or a tag");
     }
@@ -88,36 +88,13 @@ final class DataPolicyReader {
                 .orElseThrow(
                     () -> section.error("with", "give one of: hash, last4, redact, null, exclude"));
     return section
-        .optional("column", this::column, NamePattern::text)
+        .optional("column", text -> Names.column(text, catalogs), NamePattern::text)
         .<MaskRule>map(column -> new MaskRule.ByName(column, with))
-        .orElseGet(() -> new MaskRule.ByTag(section.text("tag", ""), with));
+        .orElseGet(
+            () -> new MaskRule.ByTag(section.value("tag", "", Names::tag, tag -> tag), with));
   }
 
   private NamePattern table(String text) {
-    return fullName(text, 3, "write a table as catalog.schema.table, with * for any part");
-  }
-
-  private NamePattern column(String text) {
-    return text.contains(".") || text.isBlank()
-        ? fullName(
-            text,
-            4,
-            "write catalog.schema.table.column, with * for any part, or a column's name alone")
-        : new NamePattern(text.strip());
-  }
-
-  /** A guard that matches nothing protects nothing, so what can never match is refused. */
-  private NamePattern fullName(String text, int parts, String form) {
-    NamePattern pattern = new NamePattern(text.strip());
-    if (text.split("\\.", -1).length < parts && !text.contains("*")) {
-      throw new IllegalArgumentException(form);
-    } else if (text.contains("\"")) {
-      throw new IllegalArgumentException("write names without quotes; case does not count");
-    } else if (catalogs.stream().noneMatch(catalog -> pattern.matchesSomeUnder(catalog + "."))) {
-      throw new IllegalArgumentException(
-          "\"%s\" does not begin with a catalog; choose from: %s"
-              .formatted(text, String.join(", ", catalogs)));
-    }
-    return pattern;
+    return Names.table(text, catalogs);
   }
 }

@@ -1,6 +1,7 @@
 package io.lakegate.server.config;
 
 import io.lakegate.engine.remote.RemoteConfig;
+import io.lakegate.lake.duckdb.process.Machine;
 import io.lakegate.routing.Limits;
 import io.lakegate.routing.Price;
 
@@ -10,8 +11,11 @@ public record EngineConfig(String name, Backend backend, Price price, Limits lim
 
   /** An embedded DuckDB. Sizes are in bytes. */
   public record DuckDb(long memory, int threads, long maxSpill) implements Backend {
-    public static final DuckDb DEFAULT =
-        new DuckDb(2L << 30, Runtime.getRuntime().availableProcessors(), 100L << 30);
+    /** What fits the machine, for each of that many engines. */
+    public static DuckDb defaults(int engines) {
+      long memory = Machine.THIS.engineMemory(engines);
+      return new DuckDb(memory, Machine.THIS.threads(memory), 100L << 30);
+    }
   }
 
   /** An engine in another process. Its cores only serve the first guess at its speed. */

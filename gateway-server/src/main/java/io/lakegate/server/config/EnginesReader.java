@@ -1,11 +1,13 @@
 package io.lakegate.server.config;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.query.Amounts;
 import io.lakegate.engine.jdbc.JdbcConfig;
 import io.lakegate.engine.remote.RemoteConfig;
 import io.lakegate.engine.remote.RemoteSettings;
 import io.lakegate.engine.snowflake.SnowflakeConfig;
 import io.lakegate.engine.trino.TrinoConfig;
+import io.lakegate.lake.duckdb.process.Machine;
 import io.lakegate.routing.Limits;
 import io.lakegate.routing.Price;
 import io.lakegate.server.config.EngineConfig.DuckDb;
@@ -35,7 +37,17 @@ final class EnginesReader {
 
   private EnginesReader() {}
 
-  static EngineConfig read(String name, Section section, List<String> catalogs) {
+  /** How many engines share the machine's memory. There is always one. */
+  static int duckDbs(Section engines) {
+    return (int)
+        Math.max(
+            1,
+            engines.keys().stream()
+                .filter(name -> engines.section(name).choice("type", Type.DUCKDB) == Type.DUCKDB)
+                .count());
+  }
+
+  static EngineConfig read(String name, Section section, List<String> catalogs, int duckDbs) {
     Type type = section.choice("type", Type.DUCKDB);
     section.only(
         keys(type),
@@ -53,7 +65,7 @@ final class EnginesReader {
     }
     EngineConfig.Backend backend =
         type == Type.DUCKDB
-            ? duckDb(section)
+            ? duckDb(section, DuckDb.defaults(duckDbs))
             : new EngineConfig.Remote(
                 remote(type, name, section, catalogs, limits.maxConcurrent()),
                 section.integer("cores", DEFAULT_CORES, 1, MAX_CORES));
@@ -73,17 +85,17 @@ final class EnginesReader {
         .toList();
   }
 
-  private static DuckDb duckDb(Section section) {
-    long memory = section.size("memory", DuckDb.DEFAULT.memory());
+  private static DuckDb duckDb(Section section, DuckDb defaults) {
+    long memory = section.size("memory", defaults.memory());
     if (memory < MIN_MEMORY) {
-      throw section.error("memory", "must be at least " + Units.formatSize(MIN_MEMORY));
+      throw section.error("memory", "must be at least " + Amounts.size(MIN_MEMORY));
     }
-    long maxSpill = section.size("max-spill", DuckDb.DEFAULT.maxSpill());
+    long maxSpill = section.size("max-spill", defaults.maxSpill());
     if (maxSpill == 0) {
       throw section.error("max-spill", "must be more than 0 B");
     }
     return new DuckDb(
-        memory, section.integer("threads", DuckDb.DEFAULT.threads(), 1, MAX_THREADS), maxSpill);
+        memory, section.integer("threads", Machine.THIS.threads(memory), 1, MAX_THREADS), maxSpill);
   }
 
   private static RemoteConfig remote(

@@ -2,12 +2,11 @@ package io.lakegate.server.config;
 
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.guard.GuardStack;
+import io.lakegate.guard.privacy.PrivacyConfig;
+import io.lakegate.pipeline.cache.ResultCacheConfig;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
-import io.lakegate.server.cache.ResultCacheConfig;
-import io.lakegate.server.privacy.PrivacyConfig;
 import io.lakegate.server.state.StateConfig;
-import io.lakegate.server.telemetry.TelemetryConfig;
 import io.lakegate.server.webhook.Webhook;
 import java.nio.file.Path;
 import java.time.Duration;

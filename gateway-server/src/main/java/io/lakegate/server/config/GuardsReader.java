@@ -3,9 +3,9 @@ package io.lakegate.server.config;
 import io.lakegate.guard.DataPolicy;
 import io.lakegate.guard.GuardConfig;
 import io.lakegate.guard.GuardStack;
+import io.lakegate.guard.privacy.PrivacyConfig;
 import io.lakegate.server.login.Account;
 import io.lakegate.server.login.Users;
-import io.lakegate.server.privacy.PrivacyConfig;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +23,20 @@ final class GuardsReader {
     this.data = new DataPolicyReader(catalogs);
     Section groupSections = root.section("groups");
     for (String name : groupSections.keys()) {
-      groups.put(
-          name, guards("groups." + name, groupSections.section(name).section("guards"), false));
+      groups.put(name, guards("groups." + name, groupSections.section(name), false));
+      if (groupSections.section(name).has("guards")) {
+        groupSections.checkKey(name, Names::person);
+      }
     }
     Section userSections = root.section("users");
     for (String name : userSections.keys()) {
-      if (userSections.section(name).has("guards")) {
-        users.put(
-            name, guards("users." + name, userSections.section(name).section("guards"), false));
+      Section user = userSections.section(name).notEmpty("guards");
+      if (user.has("guards")) {
+        users.put(name, guards("users." + name, user, false));
+        // One who has a secret can log in by no other name.
+        if (!user.has("password") && !user.has("token")) {
+          userSections.checkKey(name, Names::person);
+        }
       }
     }
   }
@@ -41,11 +47,11 @@ final class GuardsReader {
   }
 
   GuardStack of(String name, Section endpoint) {
-    return new GuardStack(
-        guards("endpoints." + name, endpoint.section("guards"), true), groups, users);
+    return new GuardStack(guards("endpoints." + name, endpoint, true), groups, users);
   }
 
-  private GuardConfig guards(String source, Section section, boolean ofEndpoint) {
+  private GuardConfig guards(String source, Section owner, boolean ofEndpoint) {
+    Section section = owner.notEmpty("guards").section("guards");
     section.only(
         "read-only",
         "tables",
@@ -58,6 +64,7 @@ final class GuardsReader {
         "budgets",
         "approval");
     section.filled("read-only", "max-scan", "max-cost", "max-rows", "max-rate");
+    section.notEmpty("tables", "row-filters", "masks", "budgets", "approval");
     DataPolicy policy = data.read(section);
     if (!policy.isEmpty()) {
       policies.put(source, policy);
@@ -73,13 +80,16 @@ final class GuardsReader {
   void check(Users everyone, List<GatewayConfig.Endpoint> endpoints) {
     for (Account account : everyone.accounts().values()) {
       for (String group : account.groups()) {
-        if (!groups.isEmpty() && !groups.containsKey(group)) {
+        if (!groups.containsKey(group)) {
           throw root.section("users")
               .section(account.name())
               .error(
                   "groups",
-                  "there is no group \"%s\"; add it to the groups section, or choose from: %s"
-                      .formatted(group, String.join(", ", groups.keySet())));
+                  "there is no group \"%1$s\"; add it to the groups section, as \"%1$s: {}\" if it has no guards"
+                          .formatted(group)
+                      + (groups.isEmpty()
+                          ? ""
+                          : ", or choose from: " + String.join(", ", groups.keySet())));
         }
       }
       for (GatewayConfig.Endpoint endpoint : endpoints) {

@@ -1,5 +1,6 @@
 package io.lakegate.server.config;
 
+import io.lakegate.api.query.Amounts;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogSecrets;
@@ -62,7 +63,7 @@ final class LakeReader {
     section.only("dir", "size");
     long size = section.size("size", FileCacheConfig.DEFAULT_BYTES);
     if (size < MIN_CACHE) {
-      throw section.error("size", "must be at least " + Units.formatSize(MIN_CACHE));
+      throw section.error("size", "must be at least " + Amounts.size(MIN_CACHE));
     }
     return new FileCacheConfig(
         section.has("dir") ? section.path("dir", ".") : Path.of("file-cache"), size);

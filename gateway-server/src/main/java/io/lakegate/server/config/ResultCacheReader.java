@@ -1,6 +1,7 @@
 package io.lakegate.server.config;
 
-import io.lakegate.server.cache.ResultCacheConfig;
+import io.lakegate.api.query.Amounts;
+import io.lakegate.pipeline.cache.ResultCacheConfig;
 
 /** The {@code result-cache} section. */
 final class ResultCacheReader {
@@ -18,7 +19,7 @@ final class ResultCacheReader {
     if (maxResult > Math.min(size, LARGEST_RESULT)) {
       throw section.error(
           "max-result",
-          "must be at most the cache's size, and at most " + Units.formatSize(LARGEST_RESULT));
+          "must be at most the cache's size, and at most " + Amounts.size(LARGEST_RESULT));
     }
     return new ResultCacheConfig(enabled, size, maxResult);
   }

@@ -52,6 +52,7 @@ final class RoutingReader {
     } else if (endpoint.has("latency-target")) {
       throw endpoint.error("latency-target", "this only applies with optimize: cost");
     }
+    endpoint.filled("statement-timeout").notEmpty("engines");
     List<StatementKind> statements = kinds(endpoint, "statements");
     return new EndpointPolicy(
         new Goal(optimize, target),
@@ -113,6 +114,9 @@ final class RoutingReader {
 
   private Rule rule(Section section) {
     section.only("name", "when", "unless", "engines", "fallback", "deny");
+    if (strict) {
+      section.filled("deny", "fallback");
+    }
     if (!section.has("name")) {
       throw section.error("name", "a rule needs a name");
     } else if (section.has("deny") && section.has("fallback")) {
@@ -124,6 +128,10 @@ final class RoutingReader {
         section.has("unless") && !section.isEmptyList("unless")
             ? match(section.section("unless"))
             : null;
+    if (strict && unless != null && unless.covers(when)) {
+      throw section.error(
+          "unless", "this exempts all that the rule matches; narrow it, or remove the rule");
+    }
     List<String> named = names(section, "engines", "engine", engines);
     String deny = section.has("deny") ? section.text("deny", "") : null;
     if (deny != null && deny.matches("(?i)true|false|yes|no|on|off")) {
@@ -150,24 +158,38 @@ final class RoutingReader {
     }
     List<String> userNames =
         users.isEmpty() ? List.of(AdminPassword.USER) : List.copyOf(users.accounts().keySet());
-    return new Match(
-        people(section, "user", userNames),
-        people(section, "group", users.groupNames()),
-        names(section, "endpoint", "endpoint", endpoints),
-        names(section, "protocol", "protocol", PROTOCOLS),
-        section.list("application", Glob::new, Glob::pattern),
-        kinds(section, "statement"),
-        section.list("shape", text -> Values.constant(Shape.class, text), Values::label),
-        section.list("table", this::tables, Glob::pattern),
-        section.size("scan-above").orElse(-1L),
-        section.size("scan-below").orElse(Long.MAX_VALUE));
+    Match match =
+        new Match(
+            people(section, "user", userNames),
+            people(section, "group", users.groupNames()),
+            names(section, "endpoint", "endpoint", endpoints),
+            names(section, "protocol", "protocol", PROTOCOLS),
+            section.list(
+                "application",
+                text -> new Glob(strict ? Names.application(text) : text),
+                Glob::pattern),
+            kinds(section, "statement"),
+            section.list("shape", text -> Values.constant(Shape.class, text), Values::label),
+            section.list("table", this::tables, Glob::pattern),
+            section.size("scan-above").orElse(-1L),
+            section.size("scan-below").orElse(Long.MAX_VALUE));
+    if (strict && match.scanBelow() <= match.scanAbove() + 1) {
+      throw section.error(
+          "scan-below",
+          "no size is below this and above scan-above, or 0; all conditions must hold, so write two rules for two ranges");
+    } else if (strict && !match.shapesFitStatements()) {
+      throw section.error(
+          "shape",
+          "no statement of these kinds has such a shape; all conditions must hold, so remove one, or write two rules");
+    }
+    return match;
   }
 
   /** An identity provider may bring users and groups that the file does not name. */
   private List<String> people(Section section, String key, List<String> defined) {
     return users.oidc() == null
         ? names(section, key, key, defined)
-        : section.list(key, String::strip, name -> name);
+        : section.list(key, strict ? Names::person : String::strip, name -> name);
   }
 
   private List<String> names(Section section, String key, String kind, List<String> defined) {
@@ -188,13 +210,6 @@ final class RoutingReader {
   }
 
   private Glob tables(String pattern) {
-    String[] parts = pattern.split("\\.", -1);
-    if (parts.length < 3 && !pattern.contains("*")) {
-      throw new IllegalArgumentException(
-          "write a table as catalog.schema.table, with * for any part");
-    } else if (strict && !parts[0].contains("*")) {
-      Values.definedName(parts[0], "catalog", catalogs);
-    }
-    return new Glob(pattern);
+    return new Glob(strict ? Names.table(pattern, catalogs).text() : pattern);
   }
 }

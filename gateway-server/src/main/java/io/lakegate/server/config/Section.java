@@ -1,5 +1,6 @@
 package io.lakegate.server.config;
 
+import io.lakegate.api.query.Amounts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +83,25 @@ final class Section {
       }
     }
     return this;
+  }
+
+  /** As {@link #filled}, where an empty list or block would lift it too. */
+  Section notEmpty(String... keys) {
+    for (String key : keys) {
+      if (isEmptyList(key)) {
+        throw error(key, "this is empty, so it restricts nothing; fill it in, or remove the key");
+      }
+    }
+    return this;
+  }
+
+  /** Holds a key that is a name against the parser of such names. */
+  void checkKey(String key, Consumer<String> parser) {
+    try {
+      parser.accept(key);
+    } catch (IllegalArgumentException e) {
+      throw error(key, String.valueOf(e.getMessage()));
+    }
   }
 
   private String unknownKey(String key, List<String> valid, String advice) {
@@ -164,19 +185,19 @@ final class Section {
   }
 
   long size(String key, long fallback) {
-    return value(key, fallback, Units::parseSize, Units::formatSize);
+    return value(key, fallback, Units::parseSize, Amounts::size);
   }
 
   Duration time(String key, Duration fallback) {
-    return value(key, fallback, Units::parseTime, Units::formatTime);
+    return value(key, fallback, Units::parseTime, Amounts::time);
   }
 
   Optional<Long> size(String key) {
-    return optional(key, Units::parseSize, Units::formatSize);
+    return optional(key, Units::parseSize, Amounts::size);
   }
 
   Optional<Duration> time(String key) {
-    return optional(key, Units::parseTime, Units::formatTime);
+    return optional(key, Units::parseTime, Amounts::time);
   }
 
   Path path(String key, String fallback) {
@@ -273,7 +294,7 @@ final class Section {
       return new Section(source, pathOf(keys[0]), line, node)
           .written(Arrays.copyOfRange(keys, 1, keys.length));
     }
-    return Optional.ofNullable(node).map(value -> Written.of(value, source));
+    return Optional.ofNullable(node).map(value -> PlainValues.of(value, source));
   }
 
   /** The values handed out so far, as nested maps. */

@@ -1,6 +1,7 @@
 package io.lakegate.server.config;
 
 import io.lakegate.api.access.Limits;
+import io.lakegate.api.query.Amounts;
 import io.lakegate.server.login.Certificates;
 import io.lakegate.server.login.TlsConfig;
 import io.lakegate.sql.parse.SqlLimits;
@@ -85,7 +86,7 @@ final class SecurityReader {
   private static int size(Section section, String key, int fallback, long max) {
     long bytes = section.size(key, fallback);
     if (bytes < MIN_MESSAGE || bytes > max) {
-      throw section.error(key, "must be from 1 KB to " + Units.formatSize(max));
+      throw section.error(key, "must be from 1 KB to " + Amounts.size(max));
     }
     return (int) bytes;
   }

@@ -1,7 +1,6 @@
 package io.lakegate.server.config;
 
 import io.lakegate.engine.snowflake.SnowflakeConfig;
-import io.lakegate.server.telemetry.TelemetryConfig;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +14,7 @@ final class TelemetryReader {
 
   static TelemetryConfig read(Section section, List<String> catalogs, List<EngineConfig> engines) {
     section.only("senders", "catalogs", "snowflake-history");
-    List<String> senders = section.list("senders", String::strip, name -> name);
+    List<String> senders = section.list("senders", Names::person, name -> name);
     Section names = section.section("catalogs").only(catalogs.toArray(String[]::new));
     Map<String, List<String>> aliases = new LinkedHashMap<>();
     names.keys().forEach(ours -> aliases.put(ours, names.list(ours, String::strip, name -> name)));

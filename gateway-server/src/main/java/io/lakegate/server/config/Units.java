@@ -1,6 +1,5 @@
 package io.lakegate.server.config;
 
-import io.lakegate.api.query.Amounts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -66,13 +65,5 @@ public final class Units {
       case "w", "week", "weeks" -> 604_800_000;
       default -> 0;
     };
-  }
-
-  public static String formatSize(long bytes) {
-    return Amounts.size(bytes);
-  }
-
-  static String formatTime(Duration time) {
-    return Amounts.time(time);
   }
 }

@@ -7,6 +7,7 @@ import io.lakegate.server.login.Grants;
 import io.lakegate.server.login.OidcConfig;
 import io.lakegate.server.login.Users;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,10 +27,14 @@ final class UsersReader {
 
   static Users read(Section root, List<String> endpoints) {
     Map<String, Grants> groups = new LinkedHashMap<>();
+    List<String> guarded = new ArrayList<>();
     Section groupsSection = root.section("groups");
     for (String name : groupsSection.keys()) {
       Section group = groupsSection.section(name).only("admin", "roles", "endpoints", "guards");
       groups.put(name, grants(group, endpoints));
+      if (group.has("guards")) {
+        guarded.add(name);
+      }
     }
     // Once a group is what opens an endpoint, a token with no such group must not open them all.
     boolean byGroup = groups.values().stream().anyMatch(group -> !group.endpoints().isEmpty());
@@ -54,7 +59,7 @@ final class UsersReader {
       }
       accounts.put(name, account);
     }
-    return new Users(accounts, groups, oidc, endpoints);
+    return new Users(accounts, groups, guarded, oidc, endpoints);
   }
 
   private static Account user(Section users, String name, List<String> endpoints) {
@@ -72,7 +77,8 @@ final class UsersReader {
         password,
         token,
         grants(section, endpoints),
-        section.list("groups", String::strip, group -> group));
+        section.list("groups", String::strip, group -> group),
+        section.has("guards"));
   }
 
   private static @Nullable PasswordVerifier secret(
@@ -117,6 +123,7 @@ final class UsersReader {
     if (section.keys().isEmpty()) {
       return null;
     }
+    section.filled("user-claim", "groups-claim");
     if (!section.has("issuer")) {
       throw section.error("issuer", "give the value of the tokens' iss claim");
     }

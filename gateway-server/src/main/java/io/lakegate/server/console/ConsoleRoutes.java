@@ -1,8 +1,8 @@
 package io.lakegate.server.console;
 
 import io.javalin.http.Context;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Problem;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +27,9 @@ public final class ConsoleRoutes {
 
   public static List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get("/", Clearance.OPEN, "The console")
+        ApiRoute.get("/", AccessLevel.OPEN, "The console")
             .writes("text/html", call -> send(call.context(), "index.html")),
-        ApiRoute.get("/console/<file>", Clearance.OPEN, "A script, style or icon of the console")
+        ApiRoute.get("/console/<file>", AccessLevel.OPEN, "A script, style or icon of the console")
             .writes("*/*", call -> send(call.context(), call.path("file"))));
   }
 

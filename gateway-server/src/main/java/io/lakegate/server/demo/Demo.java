@@ -1,13 +1,13 @@
 package io.lakegate.server.demo;
 
 import com.google.errorprone.annotations.FormatMethod;
+import io.lakegate.api.query.Amounts;
 import io.lakegate.server.AdminPassword;
-import io.lakegate.server.Gateway;
-import io.lakegate.server.Ports;
 import io.lakegate.server.StartupException;
 import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.config.GatewayConfig;
-import io.lakegate.server.config.Units;
+import io.lakegate.server.wiring.Gateway;
+import io.lakegate.server.wiring.Ports;
 import io.trino.tpch.PartGenerator;
 import io.trino.tpch.TpchTable;
 import java.io.PrintWriter;
@@ -161,8 +161,8 @@ public final class Demo implements AutoCloseable {
         before.medianMillis() / after.medianMillis(),
         before.files(),
         after.files(),
-        Units.formatSize(before.bytes()),
-        Units.formatSize(after.bytes()),
+        Amounts.size(before.bytes()),
+        Amounts.size(after.bytes()),
         before.medianMillis(),
         after.medianMillis());
   }

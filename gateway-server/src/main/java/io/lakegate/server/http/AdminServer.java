@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The admin port. Every route passes the {@link Gatekeeper} and is in the OpenAPI document. */
+/**
+ * The admin port. Every route passes the {@link HttpAuthenticator} and is in the OpenAPI document.
+ */
 public final class AdminServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
   private static final String TEXT = "text/plain";
@@ -37,7 +39,7 @@ public final class AdminServer implements AutoCloseable {
   /** Leaves room for a JWT with many groups. */
   private static final int HEADER_BYTES = 48 << 10;
 
-  private final Gatekeeper gatekeeper;
+  private final HttpAuthenticator gatekeeper;
   private final HttpLimits limits;
   private final List<ApiRoute> routes = new ArrayList<>();
   private final Javalin app;
@@ -45,19 +47,19 @@ public final class AdminServer implements AutoCloseable {
   private AdminServer(
       InetSocketAddress address,
       Access access,
-      Gatekeeper gatekeeper,
+      HttpAuthenticator gatekeeper,
       List<ApiRoute> served,
       BooleanSupplier ready) {
     this.gatekeeper = gatekeeper;
     this.limits = new HttpLimits(access.limits());
     routes.add(
-        ApiRoute.get("/healthz", Clearance.OPEN, "Whether the process is alive")
+        ApiRoute.get("/healthz", AccessLevel.OPEN, "Whether the process is alive")
             .writes(TEXT, call -> call.context().result("ok\n")));
     routes.add(
-        ApiRoute.get("/readyz", Clearance.OPEN, "Whether the gateway takes queries")
+        ApiRoute.get("/readyz", AccessLevel.OPEN, "Whether the gateway takes queries")
             .writes(TEXT, call -> readiness(call.context(), ready)));
     routes.add(
-        ApiRoute.get("/openapi.json", Clearance.VIEWER, "This document")
+        ApiRoute.get("/openapi.json", AccessLevel.VIEWER, "This document")
             .writes(
                 "application/json",
                 call ->
@@ -76,7 +78,7 @@ public final class AdminServer implements AutoCloseable {
   /**
    * Starts listening.
    *
-   * @param ready whether the gateway takes queries: not while it starts or stops
+   * @param ready whether the gateway takes queries: not while it starts or stops, or has no DuckDB
    */
   public static AdminServer start(
       InetSocketAddress address,
@@ -84,7 +86,7 @@ public final class AdminServer implements AutoCloseable {
       CookieStore cookies,
       List<ApiRoute> routes,
       BooleanSupplier ready) {
-    Gatekeeper gatekeeper = new Gatekeeper(access, cookies, Clock.systemUTC());
+    HttpAuthenticator gatekeeper = new HttpAuthenticator(access, cookies, Clock.systemUTC());
     AdminServer server = new AdminServer(address, access, gatekeeper, routes, ready);
     server.app.start();
     return server;
@@ -174,7 +176,7 @@ public final class AdminServer implements AutoCloseable {
     }
     ApiCall call = new ApiCall(context, route.bodyLimit);
     handler.action().accept(call);
-    if (route.clearance == Clearance.ADMIN && !route.methods.contains("GET")) {
+    if (route.clearance == AccessLevel.ADMIN && !route.methods.contains("GET")) {
       LOG.info("{}: {} {}", call.identity().user(), route.methods.get(0), context.path());
     }
   }
@@ -197,7 +199,7 @@ public final class AdminServer implements AutoCloseable {
 
   private static void readiness(Context context, BooleanSupplier ready) {
     if (!ready.getAsBoolean()) {
-      throw new Problem(503, "The gateway is starting or stopping.");
+      throw new Problem(503, "The gateway is starting or stopping, or its DuckDB is down.");
     }
     context.result("ready\n");
   }

@@ -27,7 +27,7 @@ public final class ApiRoute {
 
   final List<String> methods;
   final String path;
-  final Clearance clearance;
+  final AccessLevel clearance;
   final String summary;
   final List<Parameter> parameters;
   final @Nullable Class<?> request;
@@ -65,19 +65,19 @@ public final class ApiRoute {
     this.target = target;
   }
 
-  public static Draft get(String path, Clearance clearance, String summary) {
+  public static Draft get(String path, AccessLevel clearance, String summary) {
     return new Draft("GET", path, clearance, summary);
   }
 
-  public static Draft post(String path, Clearance clearance, String summary) {
+  public static Draft post(String path, AccessLevel clearance, String summary) {
     return new Draft("POST", path, clearance, summary);
   }
 
-  public static Draft put(String path, Clearance clearance, String summary) {
+  public static Draft put(String path, AccessLevel clearance, String summary) {
     return new Draft("PUT", path, clearance, summary);
   }
 
-  public static Draft delete(String path, Clearance clearance, String summary) {
+  public static Draft delete(String path, AccessLevel clearance, String summary) {
     return new Draft("DELETE", path, clearance, summary);
   }
 
@@ -85,14 +85,14 @@ public final class ApiRoute {
   public static final class Draft {
     private final String method;
     private final String path;
-    private final Clearance clearance;
+    private final AccessLevel clearance;
     private final String summary;
     private final List<Parameter> parameters = new ArrayList<>();
     private @Nullable Class<?> request;
     private int bodyLimit = DEFAULT_BODY;
     private int status = 200;
 
-    private Draft(String method, String path, Clearance clearance, String summary) {
+    private Draft(String method, String path, AccessLevel clearance, String summary) {
       this.method = method;
       this.path = path;
       this.clearance = clearance;

@@ -30,7 +30,7 @@ final class Failures {
       // A Basic challenge would make a browser put its own dialog over the console's login page.
       // Sec-Fetch-Dest comes only over TLS or loopback, so the console always sends a CSRF header.
       if (!"empty".equals(request.getHeader("Sec-Fetch-Dest"))
-          && request.getHeader(Gatekeeper.CSRF_HEADER) == null) {
+          && request.getHeader(HttpAuthenticator.CSRF_HEADER) == null) {
         response.addHeader("WWW-Authenticate", "Basic realm=\"Lakegate\", charset=\"UTF-8\"");
       }
       response.addHeader("WWW-Authenticate", "Bearer realm=\"Lakegate\"");

@@ -11,9 +11,9 @@ import java.io.IOException;
 final class GuardedServlet extends HttpServlet {
   private final ApiRoute route;
   private final Servlet servlet;
-  private final Gatekeeper gatekeeper;
+  private final HttpAuthenticator gatekeeper;
 
-  GuardedServlet(ApiRoute route, Servlet servlet, Gatekeeper gatekeeper) {
+  GuardedServlet(ApiRoute route, Servlet servlet, HttpAuthenticator gatekeeper) {
     this.route = route;
     this.servlet = servlet;
     this.gatekeeper = gatekeeper;

@@ -47,8 +47,10 @@ final class OpenApi {
         .putObject("cookie")
         .put("type", "apiKey")
         .put("in", "cookie")
-        .put("name", Gatekeeper.COOKIE)
-        .put("description", "A request that changes anything also needs " + Gatekeeper.CSRF_HEADER);
+        .put("name", HttpAuthenticator.COOKIE)
+        .put(
+            "description",
+            "A request that changes anything also needs " + HttpAuthenticator.CSRF_HEADER);
     return document;
   }
 
@@ -62,7 +64,7 @@ final class OpenApi {
         .putArray("tags")
         .add(route.path.startsWith("/api/") ? local.split("/", 2)[0] : "server");
     ArrayNode security = operation.putArray("security");
-    if (route.clearance != Clearance.OPEN) {
+    if (route.clearance != AccessLevel.OPEN) {
       List.of("basic", "bearer", "cookie").forEach(name -> security.addObject().putArray(name));
     }
     parameters(route, operation.putArray("parameters"));

@@ -2,15 +2,20 @@ package io.lakegate.server.login;
 
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.access.PasswordVerifier;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -25,6 +30,7 @@ final class Directory {
   private final InstantSource clock;
   private final @Nullable JwtVerifier jwts;
   private final Map<String, String> usersByToken = new HashMap<>();
+  private final Set<String> foldedNames = new HashSet<>();
   private final Map<String, Identity> locals = new ConcurrentHashMap<>();
 
   Directory(Users users, InstantSource clock) {
@@ -36,6 +42,9 @@ final class Directory {
     this.clock = clock;
     this.jwts = jwts;
     for (Account account : users.accounts().values()) {
+      if (account.guarded() || !account.groups().isEmpty()) {
+        foldedNames.add(TokenGroups.folded(account.name()));
+      }
       if (account.token() != null) {
         usersByToken.put(account.token().fingerprint(), account.name());
       }
@@ -46,7 +55,7 @@ final class Directory {
   Directory replacedBy(Users read) {
     Map<String, Account> accounts = new LinkedHashMap<>(read.accounts());
     accounts.replaceAll((name, account) -> withOldSalts(account));
-    Users next = new Users(accounts, read.groups(), read.oidc(), read.endpoints());
+    Users next = new Users(accounts, read.groups(), read.guarded(), read.oidc(), read.endpoints());
     return Objects.equals(next.oidc(), users.oidc())
         ? new Directory(next, clock, jwts)
         : new Directory(next, clock);
@@ -59,7 +68,13 @@ final class Directory {
         .filter(old -> prints(old).equals(prints(next)))
         .map(
             old ->
-                new Account(next.name(), old.password(), old.token(), next.grants(), next.groups()))
+                new Account(
+                    next.name(),
+                    old.password(),
+                    old.token(),
+                    next.grants(),
+                    next.groups(),
+                    next.guarded()))
         .orElse(next);
   }
 
@@ -100,16 +115,51 @@ final class Directory {
 
   /** Empty for text that is no JWT. One that is, and is not valid, is refused with the reason. */
   Optional<Identity> byJwt(String token) {
-    return jwts == null
-        ? Optional.empty()
-        : jwts.verify(token)
-            .map(
-                holder ->
-                    users.identity(
-                        holder.user(),
-                        holder.groups(),
-                        holder.expires(),
-                        jwtRevision(holder.user())));
+    return jwts == null ? Optional.empty() : jwts.verify(token).map(this::identity);
+  }
+
+  private Identity identity(JwtVerifier.Holder holder) {
+    String user = holder.user();
+    TokenGroups groups = holder.groups();
+    Identity identity =
+        users.identity(user, groups.names(), holder.expires(), jwtRevision(user, groups.form()));
+    requireKnownGroups(identity, users.guarded());
+    if (hasLookAlike(user)) {
+      throw new GatewayException(
+              ErrorCode.INVALID_AUTHORIZATION,
+              "the token's user \"%s\" is spelt otherwise under users, so that entry's guards would not hold"
+                  .formatted(user))
+          .withHint("An admin can name the entry as the provider does.");
+    }
+    return identity;
+  }
+
+  private boolean hasLookAlike(String user) {
+    return !has(user) && foldedNames.contains(TokenGroups.folded(user));
+  }
+
+  void requireKnownGroups(Identity identity, Collection<String> guarded) {
+    Optional<String> doubt = doubt(identity, guarded);
+    if (doubt.isPresent()) {
+      throw new GatewayException(
+          ErrorCode.INVALID_AUTHORIZATION,
+          "the token does not tell which guards hold: " + doubt.get());
+    }
+  }
+
+  private Optional<String> doubt(Identity identity, Collection<String> guarded) {
+    if (identity.expires() == null || !takesJwts()) {
+      return Optional.empty();
+    }
+    List<String> entry = users.account(identity.user()).map(Account::groups).orElse(List.of());
+    return new TokenGroups(form(identity), identity.groups()).doubt(guarded, entry, users);
+  }
+
+  private static TokenGroups.Form form(Identity identity) {
+    return Stream.of(TokenGroups.Form.values())
+        .filter(form -> identity.revision().startsWith(form + ":"))
+        .findFirst()
+        .orElse(TokenGroups.Form.MALFORMED);
   }
 
   boolean isCurrent(Identity identity) {
@@ -119,7 +169,10 @@ final class Directory {
     }
     return takesJwts()
         && identity.equals(
-            users.identity(user, identity.groups(), identity.expires(), jwtRevision(user)));
+            users.identity(
+                user, identity.groups(), identity.expires(), jwtRevision(user, form(identity))))
+        && doubt(identity, users.guarded()).isEmpty()
+        && !hasLookAlike(user);
   }
 
   private Identity local(String user) {
@@ -134,12 +187,20 @@ final class Directory {
     return Base64.getEncoder().encodeToString(hashed.scram().serverSignature("revision"));
   }
 
-  /** An identity's groups mix the token's with the entry's, so the entry's are noted here. */
-  private String jwtRevision(String user) {
+  /**
+   * An identity's groups mix the token's with the entry's, so the entry's are noted here. So is the
+   * form of the token's, which a reload may make matter.
+   */
+  private String jwtRevision(String user, TokenGroups.Form form) {
     OidcConfig oidc = Objects.requireNonNull(users.oidc());
-    return PasswordVerifier.fingerprintOf(
-        List.of(oidc.issuer(), oidc.audiences(), users.account(user).map(Account::groups))
-            .toString());
+    List<?> terms =
+        List.of(
+            oidc.issuer(),
+            oidc.audiences(),
+            oidc.userClaim(),
+            oidc.groupsClaim(),
+            users.account(user).map(Account::groups));
+    return form + ":" + PasswordVerifier.fingerprintOf(terms.toString());
   }
 
   private List<PasswordVerifier> secrets(String user) {

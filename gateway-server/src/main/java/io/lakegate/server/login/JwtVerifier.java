@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Date;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the JWTs of one identity provider. */
 final class JwtVerifier {
-  record Holder(String user, List<String> groups, Instant expires) {}
+  record Holder(String user, TokenGroups groups, Instant expires) {}
 
   private final OidcConfig config;
   private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
@@ -83,17 +82,18 @@ final class JwtVerifier {
     return Optional.of(new Holder(user, groups(claims), claims.getExpirationTime().toInstant()));
   }
 
-  private List<String> groups(JWTClaimsSet claims) {
+  private TokenGroups groups(JWTClaimsSet claims) {
     // Guards hang on groups, so a list that Entra ID left out as too long is not an empty one.
-    if (claims.getClaim("_claim_names") instanceof Map<?, ?> elsewhere
-        && elsewhere.containsKey(config.groupsClaim())) {
+    String name = config.groupsClaim();
+    boolean elsewhere =
+        claims.getClaim("_claim_names") instanceof Map<?, ?> sources && sources.containsKey(name);
+    boolean flagged =
+        name.equals("groups")
+            && String.valueOf(claims.getClaim("hasgroups")).equalsIgnoreCase("true");
+    if (elsewhere || flagged) {
       throw invalid("its groups were left out as too many; have the provider send fewer");
     }
-    Object claim = claim(claims.getClaims(), config.groupsClaim());
-    if (claim instanceof List<?> list) {
-      return list.stream().map(String::valueOf).toList();
-    }
-    return claim == null ? List.of() : List.of(claim.toString());
+    return TokenGroups.of(claim(claims.getClaims(), name));
   }
 
   /** A name with dots is first taken whole, since Auth0's are URLs, and then as a path. */

@@ -7,6 +7,7 @@ import io.lakegate.api.access.Peer;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -91,6 +92,11 @@ public final class Logins implements Authenticator {
     return directory.isCurrent(identity);
   }
 
+  @Override
+  public void requireKnownGroups(Identity identity, Collection<String> groups) {
+    directory.requireKnownGroups(identity, groups);
+  }
+
   private void admit(Peer peer, String subject) {
     if (tlsRequired && !peer.encrypted()) {
       throw new GatewayException(ErrorCode.TLS_REQUIRED, "this server requires TLS")
@@ -108,6 +114,8 @@ public final class Logins implements Authenticator {
       if (e.code() == ErrorCode.INVALID_PASSWORD) {
         throttle.failed(peer.address(), subject);
         LOG.warn("Failed login from {} with {}", peer.address().getHostAddress(), shown);
+      } else if (e.code() == ErrorCode.INVALID_AUTHORIZATION) {
+        LOG.warn("Refused a login from {}: {}", peer.address().getHostAddress(), e.getMessage());
       }
       throw e;
     }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param accounts by name
  * @param groups those that give their members something
+ * @param guarded the groups that have guards
  * @param endpoints all that there are
  */
 public record Users(
     Map<String, Account> accounts,
     Map<String, Grants> groups,
+    List<String> guarded,
     @Nullable OidcConfig oidc,
     List<String> endpoints) {
 
@@ -34,17 +35,13 @@ public record Users(
 
   /** The groups that the configuration names. A JWT may bring others. */
   public List<String> groupNames() {
-    return Stream.concat(
-            groups.keySet().stream(),
-            accounts.values().stream().flatMap(account -> account.groups().stream()))
-        .distinct()
-        .toList();
+    return List.copyOf(groups.keySet());
   }
 
   public Users with(Account account) {
     Map<String, Account> more = new LinkedHashMap<>(accounts);
     more.put(account.name(), account);
-    return new Users(more, groups, oidc, endpoints);
+    return new Users(more, groups, guarded, oidc, endpoints);
   }
 
   /** Those that a user may connect to, leaving aside what the groups in a JWT add. */

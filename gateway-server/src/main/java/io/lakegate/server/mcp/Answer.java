@@ -122,6 +122,10 @@ final class Answer {
     notes.add(why);
   }
 
+  boolean hasRows() {
+    return done == null;
+  }
+
   /** About how much memory it holds. */
   long size() {
     return chars + 64L * rows.size();

@@ -2,12 +2,12 @@ package io.lakegate.server.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.guard.approval.Approvals;
+import io.lakegate.guard.privacy.DataGuards;
+import io.lakegate.pipeline.session.SessionService;
 import io.lakegate.server.Ticker;
-import io.lakegate.server.approval.Approvals;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
-import io.lakegate.server.privacy.DataGuards;
-import io.lakegate.server.session.SessionService;
 import io.lakegate.server.state.StateStore;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -34,20 +34,22 @@ public final class McpService implements AutoCloseable {
         Stream.of(
                 new TableTools(new TableDescriptions(state)).tools(),
                 new QueryTools(runs).tools(),
-                new UpkeepTools(maintenance, runs).tools())
+                new MaintenanceTools(maintenance, runs).tools())
             .flatMap(List::stream)
             .toList();
     servlet =
         new McpServlet(
             tools,
+            sessions,
             (identity, endpoint) ->
-                new Agent(identity, sessions.endpointFor(identity, endpoint), sessions, guards));
+                new ToolCaller(
+                    identity, sessions.endpointFor(identity, endpoint), sessions, guards));
     ticker.every(Duration.ofSeconds(10), "drop agents' old queries", runs::dropAbandoned);
   }
 
   public List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.post("/mcp/{endpoint}", Clearance.USER, "MCP, by streamable HTTP")
+        ApiRoute.post("/mcp/{endpoint}", AccessLevel.USER, "MCP, by streamable HTTP")
             .accepts(JsonNode.class)
             .bodyLimit(BODY_LIMIT)
             .servedBy(servlet));

@@ -1,10 +1,13 @@
 package io.lakegate.server.mcp;
 
 import io.lakegate.api.access.Identity;
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.pipeline.session.SessionService;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.Problem;
+import io.lakegate.wire.transport.Backlog;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -23,11 +26,19 @@ import org.jspecify.annotations.Nullable;
 final class McpServlet extends HttpServlet {
   private static final String FIRST_STATELESS_VERSION = "2026-07-28";
 
-  private final BiFunction<Identity, @Nullable String, Agent> agents;
+  /** A body is copied as it is read and parsed, and the request keeps the copies. */
+  private static final int COPIES = 2;
+
+  private final BiFunction<Identity, @Nullable String, ToolCaller> agents;
+  private final SessionService sessions;
   private final SdkServers readOnly;
   private final SdkServers writable;
 
-  McpServlet(List<Tool> tools, BiFunction<Identity, @Nullable String, Agent> agents) {
+  McpServlet(
+      List<Tool> tools,
+      SessionService sessions,
+      BiFunction<Identity, @Nullable String, ToolCaller> agents) {
+    this.sessions = sessions;
     this.agents = agents;
     this.readOnly = new SdkServers(tools, true);
     this.writable = new SdkServers(tools, false);
@@ -36,7 +47,7 @@ final class McpServlet extends HttpServlet {
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
-    Agent agent = agent(request);
+    ToolCaller agent = agent(request);
     if (!request.getMethod().equals("POST")) {
       // There are no sessions to end, and no messages but replies.
       response.setHeader("Allow", "POST");
@@ -51,17 +62,24 @@ final class McpServlet extends HttpServlet {
     String version = Objects.toString(request.getHeader("MCP-Protocol-Version"), "");
     HttpServlet server =
         version.compareTo(FIRST_STATELESS_VERSION) >= 0 ? servers.current() : servers.earlier();
-    server.service(
-        new HttpServletRequestWrapper(request) {
-          @Override
-          public String getRequestURI() {
-            return SdkServers.PATH;
-          }
-        },
-        response);
+    long bytes = request.getContentLengthLong();
+    Lease room =
+        bytes > Backlog.SMALL_BYTES
+            ? sessions.receive(agent.identity(), COPIES * bytes)
+            : Lease.NONE;
+    try (room) {
+      server.service(
+          new HttpServletRequestWrapper(request) {
+            @Override
+            public String getRequestURI() {
+              return SdkServers.PATH;
+            }
+          },
+          response);
+    }
   }
 
-  private Agent agent(HttpServletRequest request) {
+  private ToolCaller agent(HttpServletRequest request) {
     Identity identity = ApiCall.identityOf(request);
     String name = Objects.toString(request.getPathInfo(), "").replaceAll("^/|/$", "");
     try {

@@ -80,20 +80,20 @@ final class QueryTools {
             this::cancel));
   }
 
-  private ObjectNode run(Agent agent, Arguments arguments) {
+  private ObjectNode run(ToolCaller agent, Arguments arguments) {
     Run run = runs.start(agent, statement("", arguments), RUN_PATIENCE);
     runs.follow(run, agent, Duration.ofSeconds(arguments.number(RUN_WAIT)), false);
     return run.report(0, arguments.number(ROWS));
   }
 
-  private ObjectNode explain(Agent agent, Arguments arguments) {
+  private ObjectNode explain(ToolCaller agent, Arguments arguments) {
     Run run = runs.start(agent, statement("EXPLAIN ROUTE ", arguments), RUN_PATIENCE);
     runs.follow(run, agent, Duration.ofSeconds(USUAL_WAIT_SECONDS), false);
     return run.report(0, USUAL_ROWS);
   }
 
   /** Waits a moment, in which most refusals and requests for approval come. */
-  private ObjectNode start(Agent agent, Arguments arguments) {
+  private ObjectNode start(ToolCaller agent, Arguments arguments) {
     Run run = runs.start(agent, statement("", arguments), START_PATIENCE);
     runs.follow(run, agent, Duration.ofMillis(500), false);
     return run.report(0, USUAL_ROWS);
@@ -103,13 +103,13 @@ final class QueryTools {
     return new Sql(prefix + arguments.text(SQL), arguments.scalars(VALUES));
   }
 
-  private ObjectNode get(Agent agent, Arguments arguments) {
+  private ObjectNode get(ToolCaller agent, Arguments arguments) {
     Run run = runs.find(agent, arguments.text(ID));
     runs.follow(run, agent, Duration.ofSeconds(arguments.number(POLL_WAIT)), true);
     return run.report(arguments.number(OFFSET), arguments.number(ROWS));
   }
 
-  private ObjectNode cancel(Agent agent, Arguments arguments) {
+  private ObjectNode cancel(ToolCaller agent, Arguments arguments) {
     Run run = runs.find(agent, arguments.text(ID));
     run.cancel();
     runs.follow(run, agent, Duration.ofSeconds(USUAL_WAIT_SECONDS), false);

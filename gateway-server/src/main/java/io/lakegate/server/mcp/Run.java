@@ -7,6 +7,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.QuerySession;
+import io.lakegate.api.session.Weights;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -28,16 +29,17 @@ final class Run {
   private static final long POLL_MILLIS = 200;
 
   private final String id = UUID.randomUUID().toString();
-  private final Agent.Owner owner;
+  private final ToolCaller.Owner owner;
   private final Sql sql;
   private Status status = Status.RUNNING;
   private @Nullable QuerySession session;
   private @Nullable Notice approval;
   private @Nullable Answer answer;
+  private @Nullable ToolCaller answered;
   private @Nullable GatewayException failure;
   private boolean cancelRequested;
 
-  Run(Agent.Owner owner, Sql sql) {
+  Run(ToolCaller.Owner owner, Sql sql) {
     this.owner = owner;
     this.sql = sql;
   }
@@ -46,7 +48,7 @@ final class Run {
     return id;
   }
 
-  Agent.Owner owner() {
+  ToolCaller.Owner owner() {
     return owner;
   }
 
@@ -63,16 +65,19 @@ final class Run {
   }
 
   /** Blocks until the statement has ended, or has been held for approval. */
-  void execute(Agent agent) {
+  void execute(ToolCaller agent) {
     try (QuerySession opened = agent.open()) {
       attach(opened);
+      // The lease ends with the session.
+      opened.keep(sql, Weights.ofText(sql.text()) + Weights.ofValues(sql.parameters()));
       Answer result = Answer.of(opened, sql, this::notice);
       synchronized (this) {
         answer = result;
+        answered = agent;
         end(Status.SUCCEEDED);
       }
     } catch (RuntimeException | Error e) {
-      fail(Repairs.improve(Tool.known(e), sql.text(), agent));
+      fail(ErrorAdvice.improve(Tool.known(e), sql.text(), agent));
     }
   }
 
@@ -108,6 +113,21 @@ final class Run {
     status = next;
     session = null;
     notifyAll();
+  }
+
+  /**
+   * Drops the rows if the agent, with the rights and guards that it has now, might not get them.
+   */
+  synchronized void checkAccess(ToolCaller agent) {
+    if (answer != null && answer.hasRows()) {
+      try {
+        agent.requireAccessOf(requireNonNull(answered));
+      } catch (GatewayException e) {
+        answer = null;
+        failure = e;
+        status = Status.FAILED;
+      }
+    }
   }
 
   /** Empty unless it is waiting for one. */
@@ -155,7 +175,7 @@ final class Run {
     if (answer != null) {
       answer.page(reply, offset, limit);
     } else if (failure != null) {
-      reply.set("error", Repairs.describe(failure, sql.text()));
+      reply.set("error", ErrorAdvice.describe(failure, sql.text()));
     } else if (status == Status.AWAITING_APPROVAL) {
       Notice held = requireNonNull(approval);
       reply

@@ -1,13 +1,16 @@
 package io.lakegate.server.mcp;
 
+import io.lakegate.api.Threads;
+import io.lakegate.api.access.Lease;
+import io.lakegate.api.access.Shares;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.server.Threads;
-import io.lakegate.server.approval.Approvals;
-import io.lakegate.server.state.Approval;
+import io.lakegate.guard.approval.Approval;
+import io.lakegate.guard.approval.Approvals;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,9 +19,9 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +39,7 @@ final class Runs implements AutoCloseable {
   private static final long WORKER_STACK_BYTES = 16L * 1024 * 1024;
 
   /** Calls that wait hold the admin port's threads. Beyond these, a call answers at once. */
-  private final Semaphore waiters = new Semaphore(100);
+  private final Shares waiters = Shares.of(100);
 
   private final ExecutorService workers =
       Executors.newCachedThreadPool(Threads.daemons("mcp-worker", WORKER_STACK_BYTES));
@@ -60,7 +63,7 @@ final class Runs implements AutoCloseable {
    *
    * @param patience how long it may run without anyone asking about it
    */
-  synchronized Run start(Agent agent, Sql sql, Duration patience) {
+  synchronized Run start(ToolCaller agent, Sql sql, Duration patience) {
     Optional<Run> waiting =
         runs()
             .filter(run -> run.status() == Run.Status.AWAITING_APPROVAL)
@@ -85,7 +88,7 @@ final class Runs implements AutoCloseable {
     return run;
   }
 
-  private void submit(Run run, Agent agent) {
+  private void submit(Run run, ToolCaller agent) {
     try {
       workers.execute(
           () -> {
@@ -97,10 +100,18 @@ final class Runs implements AutoCloseable {
     }
   }
 
+  /** The user who keeps the most gives way. Running statements are in their user's own share. */
   private synchronized void trim() {
-    long size = runs().mapToLong(Run::size).sum();
-    while (size > MAX_KEPT_SIZE) {
-      size -= dropOldest(run -> true).map(Run::size).orElse(size);
+    while (true) {
+      Map<String, Long> sizes =
+          runs()
+              .filter(run -> run.status() != Run.Status.RUNNING)
+              .collect(Collectors.toMap(run -> run.owner().user(), Run::size, Long::sum));
+      if (sizes.values().stream().mapToLong(size -> size).sum() <= MAX_KEPT_SIZE) {
+        return;
+      }
+      String heaviest = Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey();
+      dropOldest(run -> run.owner().user().equals(heaviest));
     }
   }
 
@@ -119,7 +130,7 @@ final class Runs implements AutoCloseable {
     return kept.values().stream().map(Kept::run);
   }
 
-  synchronized Run find(Agent agent, String id) {
+  synchronized Run find(ToolCaller agent, String id) {
     Kept found = kept.get(id);
     if (found == null || !found.run().owner().equals(agent.owner())) {
       throw new GatewayException(
@@ -138,9 +149,9 @@ final class Runs implements AutoCloseable {
    *
    * @param forApproval whether to wait for that decision too
    */
-  void follow(Run run, Agent agent, Duration wait, boolean forApproval) {
-    boolean mayWait = waiters.tryAcquire();
-    long deadline = System.nanoTime() + (mayWait ? wait.toNanos() : 0);
+  void follow(Run run, ToolCaller agent, Duration wait, boolean forApproval) {
+    Optional<Lease> place = waiters.tryTake(agent.identity().user(), 1);
+    long deadline = System.nanoTime() + (place.isPresent() ? wait.toNanos() : 0);
     try {
       while (true) {
         run.approvalId().ifPresent(id -> applyDecision(run, agent, id));
@@ -158,11 +169,12 @@ final class Runs implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      waiters.release(mayWait ? 1 : 0);
+      place.ifPresent(Lease::close);
+      run.checkAccess(agent);
     }
   }
 
-  private void applyDecision(Run run, Agent agent, String id) {
+  private void applyDecision(Run run, ToolCaller agent, String id) {
     Approval approval = approvals.find(id).orElse(null);
     if ((approval != null && approval.status() == Approval.Status.PENDING) || !run.resume(id)) {
       return;

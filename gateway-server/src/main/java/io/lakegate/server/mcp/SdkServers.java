@@ -27,7 +27,7 @@ import java.util.Map;
 record SdkServers(HttpServlet current, HttpServlet earlier) {
   static final String NAME = "lakegate";
   static final String PATH = "/mcp";
-  static final String AGENT = Agent.class.getName();
+  static final String AGENT = ToolCaller.class.getName();
   static final String INSTRUCTIONS =
       """
       Lakegate answers SQL in PostgreSQL's dialect over Apache Iceberg tables. Find tables with \
@@ -65,7 +65,7 @@ record SdkServers(HttpServlet current, HttpServlet earlier) {
     return McpTransportContext.create(Map.of(AGENT, request.getAttribute(AGENT)));
   }
 
-  static Agent agent(McpTransportContext context) {
-    return (Agent) requireNonNull(context.get(AGENT));
+  static ToolCaller agent(McpTransportContext context) {
+    return (ToolCaller) requireNonNull(context.get(AGENT));
   }
 }

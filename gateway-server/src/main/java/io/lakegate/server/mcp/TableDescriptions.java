@@ -10,12 +10,13 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.compactor.TableLayout;
+import io.lakegate.guard.privacy.Exposure;
+import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.lake.catalog.TableState;
-import io.lakegate.server.catalog.SnapshotTotals;
-import io.lakegate.server.privacy.Exposure;
-import io.lakegate.server.privacy.GuardedLake;
+import io.lakegate.pipeline.catalog.SnapshotTotals;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.state.StoredJoins;
+import io.lakegate.sql.function.Identifiers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -44,7 +45,7 @@ final class TableDescriptions {
   }
 
   /** The offset counts columns. */
-  ObjectNode describe(Agent agent, String written, int offset) {
+  ObjectNode describe(ToolCaller agent, String written, int offset) {
     TableNames names = new TableNames(agent);
     TableName name = names.admit(written);
     TableSchema visible = names.lake().table(TableRef.of(name)).orElseThrow();
@@ -76,9 +77,9 @@ final class TableDescriptions {
   }
 
   /** The rest is still worth having when a rate limit or a rule refuses this query. */
-  private static void putHealth(ObjectNode reply, Agent agent, TableName name) {
+  private static void putHealth(ObjectNode reply, ToolCaller agent, TableName name) {
     try {
-      UpkeepTools.health(agent, name)
+      MaintenanceTools.health(agent, name)
           .ifPresent(health -> reply.set("health", health.retain("tier", "insights")));
     } catch (GatewayException e) {
       reply.putArray("notes").add("its health could not be read: " + e.getMessage());
@@ -100,7 +101,7 @@ final class TableDescriptions {
       String type = column.type().is(TypeKind.UNKNOWN) ? "unreadable" : column.type().toString();
       ObjectNode entry =
           page.addObject()
-              .put("name", Sql.name(column.name()))
+              .put("name", Identifiers.quoted(column.name()))
               .put("type", JsonCells.shorten(type, MAX_TYPE));
       if (column.required()) {
         entry.put("not_null", true);
@@ -127,7 +128,7 @@ final class TableDescriptions {
     return visible
         .column(id)
         .filter(column -> mask(visible, id).isEmpty())
-        .map(column -> Sql.name(column.name()));
+        .map(column -> Identifiers.quoted(column.name()));
   }
 
   private static Optional<String> key(TableSchema visible, int id, Transform<?, ?> transform) {
@@ -192,6 +193,6 @@ final class TableDescriptions {
   private static void putNames(ArrayNode names, TableSchema schema, Set<Integer> ids) {
     schema.columns().stream()
         .filter(column -> ids.contains(column.id()))
-        .forEach(column -> names.add(Sql.name(column.name())));
+        .forEach(column -> names.add(Identifiers.quoted(column.name())));
   }
 }

@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableName;
+import io.lakegate.guard.privacy.Exposure;
+import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.server.config.Spelling;
-import io.lakegate.server.privacy.Exposure;
-import io.lakegate.server.privacy.GuardedLake;
+import io.lakegate.sql.function.Identifiers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -25,11 +27,11 @@ final class TableNames {
   private static final Pattern PARTS = Pattern.compile(PART);
   private static final int MAX_LENGTH = 4_000;
 
-  private final Agent agent;
+  private final ToolCaller agent;
   private final GuardedLake lake;
   private final String catalog;
 
-  TableNames(Agent agent) {
+  TableNames(ToolCaller agent) {
     this.agent = agent;
     this.lake = agent.lake();
     this.catalog = agent.endpoint().catalog();
@@ -41,10 +43,10 @@ final class TableNames {
 
   /** As it must be written in a statement. */
   String spell(TableName table) {
-    return (table.catalog().equals(catalog) ? "" : Sql.name(table.catalog()) + ".")
-        + Sql.name(table.schema())
+    return (table.catalog().equals(catalog) ? "" : Identifiers.quoted(table.catalog()) + ".")
+        + Identifiers.quoted(table.schema())
         + "."
-        + Sql.name(table.name());
+        + Identifiers.quoted(table.name());
   }
 
   /** Those of the endpoint's catalog, sorted. */
@@ -67,7 +69,7 @@ final class TableNames {
    */
   TableName admit(String written) {
     TableName table = find(written);
-    agent.query("EXPLAIN ROUTE SELECT 1 FROM " + Sql.quoted(table) + " WHERE false");
+    agent.query("EXPLAIN ROUTE SELECT 1 FROM " + Quoting.table(table) + " WHERE false");
     return table;
   }
 

@@ -1,6 +1,7 @@
 package io.lakegate.server.mcp;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lakegate.sql.function.Identifiers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,7 +43,7 @@ final class TableTools {
                     agent, arguments.text(TableNames.TABLE), arguments.number(OFFSET))));
   }
 
-  private static ObjectNode list(Agent agent, Arguments arguments) {
+  private static ObjectNode list(ToolCaller agent, Arguments arguments) {
     TableNames names = new TableNames(agent);
     Optional<String> schema = arguments.optionalText(SCHEMA);
     String search = arguments.optionalText(SEARCH).orElse("").toLowerCase(Locale.ROOT);
@@ -51,7 +52,7 @@ final class TableTools {
             .in(
                 name ->
                     schema
-                        .map(s -> s.equalsIgnoreCase(name) || s.equals(Sql.name(name)))
+                        .map(s -> s.equalsIgnoreCase(name) || s.equals(Identifiers.quoted(name)))
                         .orElse(true))
             .stream()
             .map(names::spell)

@@ -23,7 +23,7 @@ record Tool(
     String description,
     boolean mayWrite,
     List<Parameter> parameters,
-    BiFunction<Agent, Arguments, ObjectNode> action) {
+    BiFunction<ToolCaller, Arguments, ObjectNode> action) {
   private static final Logger LOG = LoggerFactory.getLogger(Tool.class);
 
   record Reply(ObjectNode content) {
@@ -54,12 +54,12 @@ record Tool(
   }
 
   /** A failure is a reply too, so that the model gets to read it. */
-  Reply call(Agent agent, @Nullable Map<String, Object> arguments) {
+  Reply call(ToolCaller agent, @Nullable Map<String, Object> arguments) {
     try {
       return new Reply(
           action.apply(agent, new Arguments(parameters, arguments == null ? Map.of() : arguments)));
     } catch (RuntimeException e) {
-      return new Reply(object().set("error", Repairs.describe(known(e), "")));
+      return new Reply(object().set("error", ErrorAdvice.describe(known(e), "")));
     }
   }
 

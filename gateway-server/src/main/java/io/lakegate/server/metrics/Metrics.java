@@ -7,7 +7,7 @@ import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.health.Tier;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.api.query.QueryEvent;
-import io.lakegate.server.pipeline.PooledEngine;
+import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;

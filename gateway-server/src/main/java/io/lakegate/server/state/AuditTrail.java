@@ -3,7 +3,9 @@ package io.lakegate.server.state;
 import static io.lakegate.server.state.StoredForms.micros;
 
 import io.lakegate.api.query.Caller;
-import io.lakegate.server.state.AuditEntry.Verdict;
+import io.lakegate.guard.AuditEntry;
+import io.lakegate.guard.AuditEntry.Verdict;
+import io.lakegate.guard.AuditLog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.InstantSource;
@@ -22,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * them share one commit. While the database is down they wait; when too many do, one {@code LOST}
  * entry stands for the rest. Thread-safe.
  */
-public final class AuditTrail {
+public final class AuditTrail implements AuditLog {
   private static final Logger LOG = LoggerFactory.getLogger(AuditTrail.class);
   private static final int OVERHEAD_CHARS = 300;
 
@@ -59,12 +61,13 @@ public final class AuditTrail {
   }
 
   /** Leaves an entry for the next {@link #flush}. Waits only if storage has fallen far behind. */
+  @Override
   public void add(AuditEntry entry) {
     boolean routine = entry.verdict() == Verdict.ALLOWED || entry.verdict() == Verdict.CUT;
     enqueue(new Waiting(entry, routine));
   }
 
-  /** Returns once the entry is on disk, unless the database is down. Never fails. */
+  @Override
   public void addNow(AuditEntry entry) {
     enqueue(new Waiting(entry, false));
     flush();
@@ -119,7 +122,7 @@ public final class AuditTrail {
               false));
     }
     try {
-      database.jdbi().useTransaction(transaction -> insert(transaction, all));
+      database.useTransaction(transaction -> insert(transaction, all));
       failing = false;
     } catch (RuntimeException e) {
       if (!failing) {
@@ -189,14 +192,12 @@ public final class AuditTrail {
           SELECT seq FROM audit WHERE routine = ? ORDER BY seq DESC LIMIT 1 OFFSET ?)
         """;
     long oldest = micros(clock.instant().minus(retention.age()));
-    database
-        .jdbi()
-        .useHandle(
-            handle -> {
-              handle.execute("DELETE FROM audit WHERE recorded_at < ?", oldest);
-              handle.execute(surplus, 0, 0, retention.entries());
-              handle.execute(surplus, 1, 1, retention.entries());
-            });
+    database.useHandle(
+        handle -> {
+          handle.execute("DELETE FROM audit WHERE recorded_at < ?", oldest);
+          handle.execute(surplus, 0, 0, retention.entries());
+          handle.execute(surplus, 1, 1, retention.entries());
+        });
   }
 
   private static AuditEntry entry(ResultSet row) throws SQLException {

@@ -75,28 +75,26 @@ public final class EngineUse {
         FROM engine_minutes WHERE utc_minute >= ? GROUP BY 1, 2
         """;
     Map<Slot, Sum> sums = new HashMap<>();
-    database
-        .jdbi()
-        .useHandle(
-            handle ->
-                handle
-                    .select(sql, step.toMinutes(), minuteOf(from))
-                    .map(
-                        (row, context) ->
-                            Map.entry(
-                                new Slot(timeOf(row.getLong("slot")), row.getString("engine")),
-                                new Sum(
-                                    row.getLong("queries"),
-                                    row.getLong("failed"),
-                                    row.getDouble("cost"),
-                                    row.getDouble("baseline"))))
-                    .forEach(entry -> sums.put(entry.getKey(), entry.getValue())));
+    database.useHandle(
+        handle ->
+            handle
+                .select(sql, step.toMinutes(), minuteOf(from))
+                .map(
+                    (row, context) ->
+                        Map.entry(
+                            new Slot(timeOf(row.getLong("slot")), row.getString("engine")),
+                            new Sum(
+                                row.getLong("queries"),
+                                row.getLong("failed"),
+                                row.getDouble("cost"),
+                                row.getDouble("baseline"))))
+                .forEach(entry -> sums.put(entry.getKey(), entry.getValue())));
     return sums;
   }
 
   public void removeBefore(Instant oldest) {
     String sql = "DELETE FROM engine_minutes WHERE utc_minute < ?";
-    database.jdbi().useHandle(handle -> handle.execute(sql, minuteOf(oldest)));
+    database.useHandle(handle -> handle.execute(sql, minuteOf(oldest)));
   }
 
   private static long minuteOf(Instant time) {

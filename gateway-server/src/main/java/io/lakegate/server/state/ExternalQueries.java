@@ -78,7 +78,7 @@ public final class ExternalQueries {
   }
 
   void trim() {
-    database.jdbi().useTransaction(this::trim);
+    database.useTransaction(this::trim);
   }
 
   private static boolean isKnown(Handle transaction, Key key) {

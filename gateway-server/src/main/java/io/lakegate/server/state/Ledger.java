@@ -73,23 +73,20 @@ public final class Ledger {
   }
 
   public List<Entry> entries() {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "SELECT * FROM spend ORDER BY utc_day DESC, endpoint, engine, user_name")
-                    .map(
-                        (row, context) ->
-                            new Entry(
-                                LocalDate.ofEpochDay(row.getLong("utc_day")),
-                                row.getString("endpoint"),
-                                row.getString("engine"),
-                                row.getString("user_name"),
-                                row.getLong("query_count"),
-                                row.getDouble("estimated_cost"),
-                                row.getDouble("baseline_cost")))
-                    .list());
+    return database.withHandle(
+        handle ->
+            handle
+                .select("SELECT * FROM spend ORDER BY utc_day DESC, endpoint, engine, user_name")
+                .map(
+                    (row, context) ->
+                        new Entry(
+                            LocalDate.ofEpochDay(row.getLong("utc_day")),
+                            row.getString("endpoint"),
+                            row.getString("engine"),
+                            row.getString("user_name"),
+                            row.getLong("query_count"),
+                            row.getDouble("estimated_cost"),
+                            row.getDouble("baseline_cost")))
+                .list());
   }
 }

@@ -56,21 +56,19 @@ public final class QueryHistory {
 
   /** Stores a batch in one transaction, and drops what retention no longer allows. */
   void append(List<QueryEvent> events) {
-    database
-        .jdbi()
-        .useTransaction(
-            transaction -> {
-              long first = StateDatabase.reserve(transaction, "queries", events.size());
-              insertQueries(transaction, first, events);
-              insertReads(transaction, first, events);
-              Ledger.add(transaction, events);
-              EngineUse.add(transaction, events);
-              trim(transaction);
-            });
+    database.useTransaction(
+        transaction -> {
+          long first = StateDatabase.reserve(transaction, "queries", events.size());
+          insertQueries(transaction, first, events);
+          insertReads(transaction, first, events);
+          Ledger.add(transaction, events);
+          EngineUse.add(transaction, events);
+          trim(transaction);
+        });
   }
 
   void trim() {
-    database.jdbi().useTransaction(this::trim);
+    database.useTransaction(this::trim);
   }
 
   /** Without their traces. */

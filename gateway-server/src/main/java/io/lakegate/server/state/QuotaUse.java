@@ -4,24 +4,22 @@ import static io.lakegate.server.state.StoredForms.micros;
 
 import io.lakegate.api.query.Caller;
 import io.lakegate.guard.Quota;
+import io.lakegate.guard.QuotaStore;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What each user has used of their budgets and rate limits. Use is summed in slots, so the work of
  * a check does not grow with the number of statements. A slot counts until its end is a whole
  * period ago, which errs on the strict side.
  */
-public final class QuotaUse {
+public final class QuotaUse implements QuotaStore {
   private static final int SLOTS_PER_PERIOD = 100;
   private static final String ADD =
       """
@@ -35,16 +33,6 @@ public final class QuotaUse {
   private final StateDatabase database;
   private final InstantSource clock;
 
-  /** One statement's claim on its user's quotas. */
-  public record Charge(Caller caller, Set<Quota> quotas, Instant at, long bytes, double cost) {}
-
-  /**
-   * A quota with no room for a charge.
-   *
-   * @param retryAfter null if it never will have
-   */
-  public record Shortfall(Quota quota, double used, @Nullable Duration retryAfter) {}
-
   private record Slot(long expiresAt, double used) {}
 
   QuotaUse(StateDatabase database, InstantSource clock) {
@@ -52,12 +40,12 @@ public final class QuotaUse {
     this.clock = clock;
   }
 
-  /** Takes nothing. */
+  @Override
   public Optional<Shortfall> check(Charge charge) {
     return database.read(handle -> shortfall(handle, charge));
   }
 
-  /** Takes the charge from every quota, or from none. Racing statements cannot overdraw one. */
+  @Override
   public Optional<Shortfall> take(Charge charge) {
     return database.writeUnsynced(
         transaction -> {
@@ -70,7 +58,7 @@ public final class QuotaUse {
         });
   }
 
-  /** Replaces the figures of a charge that was taken. */
+  @Override
   public void correct(Charge charge, long bytes, double cost) {
     database.writeUnsynced(
         transaction -> {
@@ -150,11 +138,8 @@ public final class QuotaUse {
   }
 
   void trim() {
-    database
-        .jdbi()
-        .useHandle(
-            handle ->
-                handle.execute(
-                    "DELETE FROM quota_use WHERE expires_at < ?", micros(clock.instant())));
+    database.useHandle(
+        handle ->
+            handle.execute("DELETE FROM quota_use WHERE expires_at < ?", micros(clock.instant())));
   }
 }

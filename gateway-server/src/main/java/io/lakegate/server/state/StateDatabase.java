@@ -12,6 +12,7 @@ import java.sql.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -159,6 +160,18 @@ final class StateDatabase implements AutoCloseable {
 
   Jdbi jdbi() {
     return jdbi;
+  }
+
+  <T> T withHandle(Function<Handle, T> work) {
+    return jdbi.withHandle(work::apply);
+  }
+
+  void useHandle(Consumer<Handle> work) {
+    jdbi.useHandle(work::accept);
+  }
+
+  void useTransaction(Consumer<Handle> work) {
+    jdbi.useTransaction(work::accept);
   }
 
   /** Any failure of the database becomes {@link ErrorCode#STATE_UNAVAILABLE}. */

@@ -12,25 +12,21 @@ public final class StoredAlerts {
   }
 
   public Set<String> standing() {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select("SELECT subject FROM alerts")
-                    .mapTo(String.class)
-                    .collect(Collectors.toSet()));
+    return database.withHandle(
+        handle ->
+            handle
+                .select("SELECT subject FROM alerts")
+                .mapTo(String.class)
+                .collect(Collectors.toSet()));
   }
 
   /** False if it stands already. */
   public boolean raise(String subject) {
     String sql = "INSERT INTO alerts VALUES (?) ON CONFLICT DO NOTHING";
-    return database.jdbi().withHandle(handle -> handle.execute(sql, subject)) > 0;
+    return database.withHandle(handle -> handle.execute(sql, subject)) > 0;
   }
 
   public void clear(String subject) {
-    database
-        .jdbi()
-        .useHandle(handle -> handle.execute("DELETE FROM alerts WHERE subject = ?", subject));
+    database.useHandle(handle -> handle.execute("DELETE FROM alerts WHERE subject = ?", subject));
   }
 }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.server.state.Approval.Status;
+import io.lakegate.guard.AuditEntry;
+import io.lakegate.guard.approval.Approval;
+import io.lakegate.guard.approval.Approval.Status;
+import io.lakegate.guard.approval.ApprovalStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -20,7 +22,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The approvals. Every change of status is one conditional update, so only one caller makes it. */
-public final class StoredApprovals {
+public final class StoredApprovals implements ApprovalStore {
   private static final int MAX_PENDING_PER_USER = 100;
   private static final int MAX_CLOSED = 10_000;
   private static final String SCRUB =
@@ -32,23 +34,12 @@ public final class StoredApprovals {
   private final StateDatabase database;
   private final InstantSource clock;
 
-  /** An approval that is {@code USED}, by this caller alone, or else {@code PENDING}. */
-  public record Claim(Approval approval, boolean isNew) {}
-
-  /**
-   * How a request is matched and kept.
-   *
-   * @param digest equal only for statements that one approval may stand for
-   * @param keptSql replaces the SQL and its parameters once the request is closed; null keeps them
-   */
-  public record Terms(String digest, Duration lifetime, @Nullable String keptSql) {}
-
   StoredApprovals(StateDatabase database, InstantSource clock) {
     this.database = database;
     this.clock = clock;
   }
 
-  /** Uses up the grant for a statement; failing that, finds or makes its pending request. */
+  @Override
   public Claim claim(Approval.Request request, Terms terms) {
     String user = request.caller().user();
     return database.write(
@@ -127,11 +118,7 @@ public final class StoredApprovals {
     return id;
   }
 
-  /**
-   * Grants a pending request, or denies one that is pending or granted, and audits that.
-   *
-   * @return empty if the request is in no such state
-   */
+  @Override
   public Optional<Approval> decide(String id, Status decision, String approver, String comment) {
     boolean grant = decision == Status.GRANTED;
     String sql =
@@ -167,6 +154,7 @@ public final class StoredApprovals {
         decided.decidedBy());
   }
 
+  @Override
   public Optional<Approval> find(String id) {
     return database.read(handle -> find(handle, id, clock.instant()));
   }
@@ -178,7 +166,7 @@ public final class StoredApprovals {
         .findOne();
   }
 
-  /** Cheap enough to ask several times a second, however long the statement is. */
+  @Override
   public boolean isPending(String id) {
     String sql = "SELECT 1 FROM approvals WHERE id = ? AND status = 'pending' AND expires_at > ?";
     return database.read(
@@ -210,16 +198,14 @@ public final class StoredApprovals {
 
   void trim(AuditRetention retention) {
     Instant now = clock.instant();
-    database.jdbi().useHandle(handle -> handle.execute(SCRUB, micros(now)));
-    database
-        .jdbi()
-        .useHandle(
-            handle ->
-                handle.execute(
-                    "DELETE FROM approvals WHERE expires_at <= ? AND (requested_at < ? OR seq <= ?)",
-                    micros(now),
-                    micros(now.minus(retention.age())),
-                    StateDatabase.lastSeq(handle, "approvals") - MAX_CLOSED));
+    database.useHandle(handle -> handle.execute(SCRUB, micros(now)));
+    database.useHandle(
+        handle ->
+            handle.execute(
+                "DELETE FROM approvals WHERE expires_at <= ? AND (requested_at < ? OR seq <= ?)",
+                micros(now),
+                micros(now.minus(retention.age())),
+                StateDatabase.lastSeq(handle, "approvals") - MAX_CLOSED));
   }
 
   private static boolean lapses(Status status) {

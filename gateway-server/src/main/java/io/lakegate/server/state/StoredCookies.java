@@ -18,17 +18,15 @@ final class StoredCookies implements CookieStore {
 
   @Override
   public void add(String key, Identity identity, Instant now, Instant expiry) {
-    database
-        .jdbi()
-        .useTransaction(
-            transaction -> {
-              transaction.execute("DELETE FROM console_logins WHERE expires_at <= ?", micros(now));
-              transaction.execute(
-                  "INSERT INTO console_logins VALUES (?, ?, ?)",
-                  key,
-                  Json.tree(identity).toString(),
-                  micros(expiry));
-            });
+    database.useTransaction(
+        transaction -> {
+          transaction.execute("DELETE FROM console_logins WHERE expires_at <= ?", micros(now));
+          transaction.execute(
+              "INSERT INTO console_logins VALUES (?, ?, ?)",
+              key,
+              Json.tree(identity).toString(),
+              micros(expiry));
+        });
   }
 
   @Override
@@ -36,16 +34,13 @@ final class StoredCookies implements CookieStore {
     String sql =
         "SELECT identity_json FROM console_logins WHERE cookie_hash = ? AND expires_at > ?";
     return database
-        .jdbi()
         .withHandle(handle -> handle.select(sql, key, micros(now)).mapTo(String.class).findOne())
         .map(json -> Json.parse(json, Identity.class));
   }
 
   @Override
   public void remove(String key) {
-    database
-        .jdbi()
-        .useHandle(
-            handle -> handle.execute("DELETE FROM console_logins WHERE cookie_hash = ?", key));
+    database.useHandle(
+        handle -> handle.execute("DELETE FROM console_logins WHERE cookie_hash = ?", key));
   }
 }

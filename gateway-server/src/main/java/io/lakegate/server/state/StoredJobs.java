@@ -24,46 +24,41 @@ public final class StoredJobs {
   }
 
   public void add(String id, String table, String json) {
-    database
-        .jdbi()
-        .useTransaction(
-            transaction -> {
-              long seq = StateDatabase.reserve(transaction, "jobs", 1);
-              transaction.execute(
-                  "INSERT INTO jobs VALUES (?, ?, ?, ?, 0, 0, ?)",
-                  seq,
-                  id,
-                  table,
-                  json,
-                  micros(clock.instant()));
-              transaction.execute("DELETE FROM jobs WHERE seq <= ?", seq - JOBS_KEPT);
-            });
+    database.useTransaction(
+        transaction -> {
+          long seq = StateDatabase.reserve(transaction, "jobs", 1);
+          transaction.execute(
+              "INSERT INTO jobs VALUES (?, ?, ?, ?, 0, 0, ?)",
+              seq,
+              id,
+              table,
+              json,
+              micros(clock.instant()));
+          transaction.execute("DELETE FROM jobs WHERE seq <= ?", seq - JOBS_KEPT);
+        });
   }
 
   /** Returns whether someone has asked for the job to be cancelled. An ended job stays as it is. */
   public boolean update(String id, String json, boolean ended) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle -> {
-              handle.execute(
-                  "UPDATE jobs SET job_json = ?, ended = ?, updated_at = ? WHERE id = ? AND ended = 0",
-                  json,
-                  ended ? 1 : 0,
-                  micros(clock.instant()),
-                  id);
-              return handle
-                  .select("SELECT id FROM jobs WHERE id = ? AND cancel_asked = 1", id)
-                  .mapTo(String.class)
-                  .findOne()
-                  .isPresent();
-            });
+    return database.withHandle(
+        handle -> {
+          handle.execute(
+              "UPDATE jobs SET job_json = ?, ended = ?, updated_at = ? WHERE id = ? AND ended = 0",
+              json,
+              ended ? 1 : 0,
+              micros(clock.instant()),
+              id);
+          return handle
+              .select("SELECT id FROM jobs WHERE id = ? AND cancel_asked = 1", id)
+              .mapTo(String.class)
+              .findOne()
+              .isPresent();
+        });
   }
 
   public void askToCancel(String id) {
-    database
-        .jdbi()
-        .useHandle(handle -> handle.execute("UPDATE jobs SET cancel_asked = 1 WHERE id = ?", id));
+    database.useHandle(
+        handle -> handle.execute("UPDATE jobs SET cancel_asked = 1 WHERE id = ?", id));
   }
 
   public Optional<Row> find(String id) {
@@ -76,15 +71,12 @@ public final class StoredJobs {
   }
 
   public void removeBefore(Instant oldest) {
-    database
-        .jdbi()
-        .useHandle(
-            handle -> handle.execute("DELETE FROM jobs WHERE updated_at < ?", micros(oldest)));
+    database.useHandle(
+        handle -> handle.execute("DELETE FROM jobs WHERE updated_at < ?", micros(oldest)));
   }
 
   private List<Row> rows(Selection selection, long below, int limit) {
     return database
-        .jdbi()
         .withHandle(
             handle ->
                 selection.page(

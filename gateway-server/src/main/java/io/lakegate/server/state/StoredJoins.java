@@ -31,19 +31,17 @@ public final class StoredJoins {
         WHERE r.join_columns <> ''
         GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY count(*) DESC, 4, 1 LIMIT ?
         """;
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(sql, tableId, NEWEST_READS, MAX_JOINS)
-                    .map(
-                        (row, context) ->
-                            new Join(
-                                StoredForms.fieldIds(row, "own_columns"),
-                                StoredForms.table(row),
-                                row.getString("table_id"),
-                                StoredForms.fieldIds(row, "join_columns")))
-                    .list());
+    return database.withHandle(
+        handle ->
+            handle
+                .select(sql, tableId, NEWEST_READS, MAX_JOINS)
+                .map(
+                    (row, context) ->
+                        new Join(
+                            StoredForms.fieldIds(row, "own_columns"),
+                            StoredForms.table(row),
+                            row.getString("table_id"),
+                            StoredForms.fieldIds(row, "join_columns")))
+                .list());
   }
 }

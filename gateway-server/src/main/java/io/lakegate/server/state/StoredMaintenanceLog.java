@@ -6,12 +6,14 @@ import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.MaintenanceLog;
+import io.lakegate.agent.store.TrashLog;
 import io.lakegate.api.table.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +30,42 @@ public final class StoredMaintenanceLog implements MaintenanceLog {
 
   @Override
   public void append(MaintenanceEvent event) {
-    database
-        .jdbi()
-        .useTransaction(
-            transaction -> {
-              insert(transaction, event);
-              StateDatabase.keepNewest(
-                  transaction, "maintenance_events", event.tableId(), EVENTS_PER_TABLE);
-            });
+    database.useTransaction(
+        transaction -> {
+          insert(transaction, event);
+          StateDatabase.keepNewest(
+              transaction, "maintenance_events", event.tableId(), EVENTS_PER_TABLE);
+        });
+  }
+
+  @Override
+  public TrashLog trash() {
+    return new StoredTrash(database);
+  }
+
+  @Override
+  public Optional<Pause> pause() {
+    return database.read(
+        handle ->
+            handle
+                .select("SELECT * FROM maintenance_pause")
+                .map(
+                    (row, context) ->
+                        new Pause(
+                            row.getString("paused_by"), StoredForms.instant(row, "paused_at")))
+                .findOne());
+  }
+
+  @Override
+  public void setPause(@Nullable Pause pause) {
+    database.write(
+        transaction ->
+            pause == null
+                ? transaction.execute("DELETE FROM maintenance_pause")
+                : transaction.execute(
+                    "INSERT INTO maintenance_pause VALUES (1, ?, ?) ON CONFLICT DO NOTHING",
+                    pause.by(),
+                    StoredForms.micros(pause.at())));
   }
 
   @Override
@@ -55,10 +85,8 @@ public final class StoredMaintenanceLog implements MaintenanceLog {
   @Override
   public List<MaintenanceEvent> newest(String tableId, int limit) {
     String sql = "SELECT * FROM maintenance_events WHERE table_id = ? ORDER BY seq DESC LIMIT ?";
-    return database
-        .jdbi()
-        .withHandle(
-            handle -> handle.select(sql, tableId, limit).map((row, context) -> event(row)).list());
+    return database.withHandle(
+        handle -> handle.select(sql, tableId, limit).map((row, context) -> event(row)).list());
   }
 
   public Stream<MaintenanceEvent> newestFirst() {

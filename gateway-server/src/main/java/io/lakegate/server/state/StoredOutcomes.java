@@ -17,36 +17,31 @@ final class StoredOutcomes {
   }
 
   void append(LayoutOutcome outcome) {
-    database
-        .jdbi()
-        .useTransaction(
-            transaction -> {
-              transaction.execute(
-                  "INSERT INTO layout_outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                  StateDatabase.reserve(transaction, "layout_outcomes", 1),
-                  StoredForms.micros(outcome.at()),
-                  outcome.table().catalog(),
-                  outcome.table().schema(),
-                  outcome.table().name(),
-                  outcome.tableId(),
-                  StoredForms.label(outcome.kind()),
-                  outcome.layout(),
-                  outcome.bytesBefore(),
-                  outcome.bytesPredicted(),
-                  outcome.bytesRealised(),
-                  outcome.correction());
-              StateDatabase.keepNewest(
-                  transaction, "layout_outcomes", outcome.tableId(), OUTCOMES_PER_TABLE);
-            });
+    database.useTransaction(
+        transaction -> {
+          transaction.execute(
+              "INSERT INTO layout_outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              StateDatabase.reserve(transaction, "layout_outcomes", 1),
+              StoredForms.micros(outcome.at()),
+              outcome.table().catalog(),
+              outcome.table().schema(),
+              outcome.table().name(),
+              outcome.tableId(),
+              StoredForms.label(outcome.kind()),
+              outcome.layout(),
+              outcome.bytesBefore(),
+              outcome.bytesPredicted(),
+              outcome.bytesRealised(),
+              outcome.correction());
+          StateDatabase.keepNewest(
+              transaction, "layout_outcomes", outcome.tableId(), OUTCOMES_PER_TABLE);
+        });
   }
 
   List<LayoutOutcome> newest(String tableId, int limit) {
     String sql = "SELECT * FROM layout_outcomes WHERE table_id = ? ORDER BY seq DESC LIMIT ?";
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle.select(sql, tableId, limit).map((row, context) -> outcome(row)).list());
+    return database.withHandle(
+        handle -> handle.select(sql, tableId, limit).map((row, context) -> outcome(row)).list());
   }
 
   Stream<LayoutOutcome> newestFirst() {

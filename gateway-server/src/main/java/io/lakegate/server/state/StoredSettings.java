@@ -43,16 +43,14 @@ public final class StoredSettings {
   public void addFromFile(String section, JsonNode document) {
     String sql = "SELECT * FROM setting_versions WHERE section = ? AND version = " + LAST_FROM_FILE;
     JsonNode asStored = Json.parse(document.toString());
-    database
-        .jdbi()
-        .useTransaction(
-            transaction -> {
-              lock(transaction, section);
-              if (select(transaction, sql, section, section).stream()
-                  .noneMatch(last -> last.document().equals(asStored))) {
-                insert(transaction, section, new Edit(Origin.FILE, null, null, document));
-              }
-            });
+    database.useTransaction(
+        transaction -> {
+          lock(transaction, section);
+          if (select(transaction, sql, section, section).stream()
+              .noneMatch(last -> last.document().equals(asStored))) {
+            insert(transaction, section, new Edit(Origin.FILE, null, null, document));
+          }
+        });
   }
 
   /** Costs next to nothing when there is none, since every replica asks each second. */
@@ -71,7 +69,7 @@ public final class StoredSettings {
 
   private List<SettingVersion> read(String condition, Object... values) {
     String sql = "SELECT * FROM setting_versions WHERE section = ? AND " + condition;
-    return database.jdbi().withHandle(handle -> select(handle, sql, values));
+    return database.withHandle(handle -> select(handle, sql, values));
   }
 
   /** Makes other writers of the section wait, and returns the number of its newest version. */

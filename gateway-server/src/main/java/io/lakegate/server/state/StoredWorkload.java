@@ -48,37 +48,32 @@ public final class StoredWorkload implements WorkloadLog {
               FROM table_reads WHERE seq > ? GROUP BY table_id || '') later
         JOIN table_reads r ON r.seq = later.last_seq
         """;
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(sql, position)
-                    .map(
-                        (row, context) ->
-                            new Activity(
-                                StoredForms.table(row),
-                                row.getString("table_id"),
-                                row.getLong("read_count"),
-                                row.getLong("seq")))
-                    .list());
+    return database.withHandle(
+        handle ->
+            handle
+                .select(sql, position)
+                .map(
+                    (row, context) ->
+                        new Activity(
+                            StoredForms.table(row),
+                            row.getString("table_id"),
+                            row.getLong("read_count"),
+                            row.getLong("seq")))
+                .list());
   }
 
   @Override
   public List<RecordedRead> newestReads(String tableId, Instant since, int limitPerUser) {
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(
-                        "SELECT DISTINCT user_name FROM table_reads WHERE table_id = ?", tableId)
-                    .mapTo(String.class)
-                    .list()
-                    .stream()
-                    .flatMap(user -> readsOf(handle, tableId, user, since, limitPerUser).stream())
-                    .sorted(Comparator.comparing(RecordedRead::at).reversed())
-                    .toList());
+    return database.withHandle(
+        handle ->
+            handle
+                .select("SELECT DISTINCT user_name FROM table_reads WHERE table_id = ?", tableId)
+                .mapTo(String.class)
+                .list()
+                .stream()
+                .flatMap(user -> readsOf(handle, tableId, user, since, limitPerUser).stream())
+                .sorted(Comparator.comparing(RecordedRead::at).reversed())
+                .toList());
   }
 
   public List<Usage> usage() {
@@ -91,9 +86,8 @@ public final class StoredWorkload implements WorkloadLog {
         LEFT JOIN external_queries x ON x.seq = -r.query_seq
         GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
         """;
-    return database
-        .jdbi()
-        .withHandle(handle -> handle.select(sql).map((row, context) -> usage(row)).list());
+    return database.withHandle(
+        handle -> handle.select(sql).map((row, context) -> usage(row)).list());
   }
 
   private static Usage usage(ResultSet row) throws SQLException {

@@ -29,21 +29,19 @@ public final class TableUse {
         SELECT projected_columns, filter_columns, join_columns, group_columns, count(*) AS total
         FROM table_reads WHERE table_id = ? GROUP BY 1, 2, 3, 4
         """;
-    return database
-        .jdbi()
-        .withHandle(
-            handle ->
-                handle
-                    .select(sql, tableId)
-                    .map(
-                        (row, context) ->
-                            new Pattern(
-                                fieldIds(row, "projected_columns"),
-                                fieldIds(row, "filter_columns"),
-                                fieldIds(row, "join_columns"),
-                                fieldIds(row, "group_columns"),
-                                row.getLong("total")))
-                    .list());
+    return database.withHandle(
+        handle ->
+            handle
+                .select(sql, tableId)
+                .map(
+                    (row, context) ->
+                        new Pattern(
+                            fieldIds(row, "projected_columns"),
+                            fieldIds(row, "filter_columns"),
+                            fieldIds(row, "join_columns"),
+                            fieldIds(row, "group_columns"),
+                            row.getLong("total")))
+                .list());
   }
 
   /**
@@ -68,10 +66,8 @@ public final class TableUse {
         """;
     return (long)
         Math.rint(
-            database
-                .jdbi()
-                .withHandle(
-                    handle ->
-                        handle.select(sql, micros(from), micros(from)).mapTo(double.class).one()));
+            database.withHandle(
+                handle ->
+                    handle.select(sql, micros(from), micros(from)).mapTo(double.class).one()));
   }
 }

@@ -7,15 +7,16 @@ import static io.lakegate.api.type.DataType.TIMESTAMPTZ;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.server.state.Approval;
-import io.lakegate.server.state.AuditEntry;
+import io.lakegate.guard.AuditEntry;
+import io.lakegate.guard.approval.Approval;
+import io.lakegate.pipeline.system.SystemTable;
+import io.lakegate.pipeline.system.SystemTable.Field;
 import io.lakegate.server.state.StateStore;
-import io.lakegate.server.system.SystemTable.Field;
 import java.util.List;
 import java.util.Map;
 
 /** {@code system.audit} and {@code system.approvals}. */
-final class GuardTables {
+public final class GuardTables {
   private static final List<Field<AuditEntry>> AUDIT =
       List.of(
           new Field<>("recorded_at", TIMESTAMPTZ, entry -> entry.at()),
@@ -49,7 +50,7 @@ final class GuardTables {
 
   private GuardTables() {}
 
-  static Map<String, SystemTable<?>> of(StateStore state) {
+  public static Map<String, SystemTable<?>> of(StateStore state) {
     return Map.of(
         "audit",
         new SystemTable<>(

@@ -1,4 +1,4 @@
-/** The tables of the {@code system} schema. */
+/** The tables of the {@code system} schema whose rows are in the state database. */
 @NullMarked
 package io.lakegate.server.system;
 

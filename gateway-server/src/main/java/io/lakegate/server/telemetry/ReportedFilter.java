@@ -46,11 +46,11 @@ final class ReportedFilter {
           "\\((?:date|time|timestamp|hash-\\p{XDigit}+|-?\\d+-digit-\\w+)\\)|\\.\\.\\. \\(.*hidden.*");
 
   private final TableSchema schema;
-  private final StandIns.Picker standIns;
+  private final SampleValues.Picker standIns;
   private final Instant now;
   private final Set<Integer> columns = new TreeSet<>();
 
-  ReportedFilter(TableSchema schema, StandIns.Picker standIns, Instant now) {
+  ReportedFilter(TableSchema schema, SampleValues.Picker standIns, Instant now) {
     this.schema = schema;
     this.standIns = standIns;
     this.now = now;

@@ -9,7 +9,7 @@ import io.lakegate.lake.catalog.TableState;
 import io.lakegate.server.http.Problem;
 import io.lakegate.server.state.ExternalQueries;
 import io.lakegate.server.telemetry.Receipt.Outcome;
-import io.lakegate.server.telemetry.sql.SqlReader;
+import io.lakegate.sql.foreign.SqlReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,12 +26,12 @@ final class ScanReports {
 
   private final Intake intake;
   private final InstantSource clock;
-  private final StandIns standIns;
+  private final SampleValues standIns;
 
   ScanReports(Intake intake, InstantSource clock) {
     this.intake = intake;
     this.clock = clock;
-    this.standIns = new StandIns(clock);
+    this.standIns = new SampleValues(clock);
   }
 
   /** The {@code catalog} is ours, and goes before the one in the report. */

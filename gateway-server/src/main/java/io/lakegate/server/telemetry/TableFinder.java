@@ -7,7 +7,7 @@ import io.lakegate.lake.LakeView;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.config.EngineConfig;
 import io.lakegate.server.config.GatewayConfig;
-import io.lakegate.server.telemetry.sql.SqlReader;
+import io.lakegate.sql.foreign.SqlReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,17 +1,17 @@
 package io.lakegate.server.telemetry;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.lakegate.guard.privacy.DataGuards;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.Ticker;
 import io.lakegate.server.config.GatewayConfig;
+import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
-import io.lakegate.server.http.Clearance;
 import io.lakegate.server.http.Problem;
-import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.state.StoredTelemetry;
-import io.lakegate.server.telemetry.sql.Dialect;
+import io.lakegate.sql.foreign.Dialect;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -67,7 +67,7 @@ public final class Telemetry implements AutoCloseable {
 
   public List<ApiRoute> routes() {
     return List.of(
-        ApiRoute.get(PATH, Clearance.ADMIN, "What became of the queries of each source")
+        ApiRoute.get(PATH, AccessLevel.ADMIN, "What became of the queries of each source")
             .returnsList(StoredTelemetry.TelemetryCount.class, call -> store.counts()),
         sent("/trino", "Take an event of Trino's HTTP event listener")
             .accepts(JsonNode.class)
@@ -90,7 +90,7 @@ public final class Telemetry implements AutoCloseable {
 
   private static ApiRoute.Draft sent(String path, String summary) {
     return ApiRoute.post(
-            PATH + path, Clearance.USER, summary + ". For admins and telemetry.senders")
+            PATH + path, AccessLevel.USER, summary + ". For admins and telemetry.senders")
         .bodyLimit(ApiRoute.MAX_BODY);
   }
 

@@ -2,7 +2,7 @@ package io.lakegate.server.telemetry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lakegate.server.http.Problem;
-import io.lakegate.server.telemetry.sql.Dialect;
+import io.lakegate.sql.foreign.Dialect;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 class LazyLoadingTest {
   @Test
   void loadsOnlyTheTablesThatAreAskedAbout(@TempDir Path folder) throws Exception {
-    Logger log = (Logger) LoggerFactory.getLogger(Inventory.class);
+    Logger log = (Logger) LoggerFactory.getLogger("io.lakegate.pipeline.catalog.Inventory");
     ListAppender<ILoggingEvent> loads = new ListAppender<>();
     loads.start();
     log.addAppender(loads);

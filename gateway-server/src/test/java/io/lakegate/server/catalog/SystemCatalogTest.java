@@ -7,13 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.table.TableName;
 import io.lakegate.server.TestGateway;
-import java.math.BigInteger;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.api.AfterAll;
@@ -55,8 +56,11 @@ class SystemCatalogTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> answersAsPostgresDoes() {
-    return Stream.of(Definition.resource("catalog-queries.txt").split("\n\n"))
+  Stream<DynamicTest> answersAsPostgresDoes() throws IOException, URISyntaxException {
+    String cases =
+        Files.readString(Path.of(getClass().getResource("catalog-queries.txt").toURI()))
+            .replaceAll("(?m)^#.*\n", "");
+    return Stream.of(cases.split("\n\n"))
         .map(entry -> entry.strip().split("\n----\n?", -1))
         .map(
             parts ->
@@ -70,8 +74,15 @@ class SystemCatalogTest {
 
   @Test
   void everyCatalogCanBeReadInFull() throws SQLException {
-    for (Definition each : Definition.ALL) {
-      String name = each.schema() + "." + each.name();
+    List<String> names =
+        rows(
+            db,
+            """
+            SELECT nspname || '.' || relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE nspname IN ('pg_catalog', 'information_schema')
+            """);
+    assertThat(names).contains("pg_catalog.pg_class", "information_schema.columns");
+    for (String name : names) {
       assertThat(rows(db, "SELECT count(*) FROM " + name))
           .as(name)
           .containsExactly(String.valueOf(rows(db, "SELECT * FROM " + name).size()));
@@ -143,17 +154,5 @@ class SystemCatalogTest {
       assertThat(rows(connection, "SELECT attname FROM pg_attribute WHERE attrelid = " + oid))
           .containsExactly("x");
     }
-  }
-
-  @Test
-  void namesWithOneHashGetDifferentOids() {
-    Oids oids = new Oids();
-    assertThat(
-            IntStream.range(0, 200_000)
-                .mapToLong(
-                    i -> oids.of(UUID.nameUUIDFromBytes(BigInteger.valueOf(i).toByteArray())))
-                .distinct()
-                .count())
-        .isEqualTo(200_000);
   }
 }

@@ -34,7 +34,7 @@ class ConfigFileTest {
     GatewayConfig config = file.config();
 
     assertThat(config.dataDir()).isEqualTo(Path.of("../data").toAbsolutePath().normalize());
-    assertThat(config.engines().get(0).backend()).extracting("memory").isEqualTo(4L << 30);
+    assertThat(config.engines().get(0).backend()).isEqualTo(EngineConfig.DuckDb.defaults(1));
     assertThat(config.maintenance().mode()).isEqualTo(MaintenanceMode.ADAPTIVE);
     assertThat(config.endpoints().get(1).guards().endpoint().readOnly()).isTrue();
     Users users = config.security().users();
@@ -43,7 +43,9 @@ class ConfigFileTest {
         .containsExactly(List.of("analytics", "agents"), List.of("agents"));
     assertThat(users.accounts().get("ana").password().matches("s3cret: #1")).isTrue();
     assertThat(users.accounts().get("bot").password().matches("${OTHER}")).isTrue();
-    assertThat(file.effectiveYaml()).contains("memory: 4 GB").doesNotContain("s3cret", "SCRAM");
+    assertThat(file.effectiveYaml())
+        .contains("max-spill: 100 GB")
+        .doesNotContain("s3cret", "SCRAM");
   }
 
   @ParameterizedTest

@@ -12,25 +12,25 @@ final class Differential {
 
   private Differential() {}
 
-  record Outcome(int agreed, int refused, List<String> differences) {}
+  record Outcome(List<String> refused, List<String> differences) {}
 
   static Outcome run(Connection gateway, Connection postgres, long seed, int count) {
     QueryGenerator queries = new QueryGenerator(seed);
     List<String> differences = new ArrayList<>();
-    int refused = 0;
+    List<String> refused = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       String sql = "set timezone = '" + ZONES.get(i % ZONES.size()) + "'; " + queries.next();
       Answer expected = Answer.of(postgres, sql);
       Answer actual = Answer.of(gateway, sql);
       if (actual.refuses() || outgrewNumeric(actual, expected)) {
-        refused++;
+        refused.add(sql);
       } else if (!differsOnlyInWhatWasEvaluated(actual, expected)) {
         actual
             .differenceFrom(expected, true)
             .ifPresent(difference -> differences.add(sql + "\n    " + difference));
       }
     }
-    return new Outcome(count - refused - differences.size(), refused, differences);
+    return new Outcome(refused, differences);
   }
 
   private static boolean outgrewNumeric(Answer actual, Answer expected) {

@@ -7,6 +7,8 @@ import io.lakegate.server.TestGateway;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -61,7 +63,7 @@ class HiddenValuesTest {
   @TempDir Path folder;
 
   @Test
-  void onDuckDb() throws SQLException {
+  void onDuckDb() throws Exception {
     try (TestGateway gateway = start("")) {
       fill(gateway);
       compare(gateway, "local", Integer.getInteger("queries", 80));
@@ -70,7 +72,7 @@ class HiddenValuesTest {
 
   @Test
   @Tag("services")
-  void onTrino() throws SQLException {
+  void onTrino() throws Exception {
     try (TestGateway first = start("")) {
       fill(first);
     }
@@ -110,9 +112,9 @@ class HiddenValuesTest {
     }
   }
 
-  private static void compare(TestGateway gateway, String engine, int queries) throws SQLException {
+  private static void compare(TestGateway gateway, String engine, int queries) throws Exception {
     QueryGenerator generator = new QueryGenerator(SEED);
-    int answered = 0;
+    List<String> refused = new ArrayList<>();
     try (Connection plain = connect(gateway, "ana", "lakegate", "local");
         Connection one = connect(gateway, "bot", "one", engine);
         Connection two = connect(gateway, "bot", "two", engine)) {
@@ -126,12 +128,13 @@ class HiddenValuesTest {
         // Which of a row's expressions are computed at all is the engine's choice.
         Answer expected = Answer.of(plain, sql);
         if (first.error() == null && expected.error() == null) {
-          answered++;
           assertThat(first.differenceFrom(expected, true)).as(sql).isEmpty();
+        } else {
+          refused.add(sql);
         }
       }
     }
-    assertThat(answered).isGreaterThan(queries / 2);
+    Refusals.assertAmong("guarded-" + engine, refused, "seed", "queries");
   }
 
   private static Connection connect(

@@ -72,11 +72,15 @@ class MysqlConformanceTest {
       TestGateway.execute(connection, "set lakegate.engine = cluster");
       List<MysqlSuite.Case> cases = MysqlSuite.cases("cases");
       for (int i = 0; i < cases.size(); i += STRIDE) {
-        Answer answer = MysqlSuite.run(connection, cases.get(i).sql());
-        cases.get(i).differenceOf(answer).ifPresent(answer.refuses() ? refused::add : wrong::add);
+        String sql = cases.get(i).sql();
+        Answer answer = MysqlSuite.run(connection, sql);
+        cases
+            .get(i)
+            .differenceOf(answer)
+            .ifPresent(answer.refuses() ? how -> refused.add(sql) : wrong::add);
       }
       assertThat(String.join("\n", wrong)).isEmpty();
-      assertThat(refused).hasSizeLessThan(cases.size() / STRIDE / 4);
+      Refusals.assertAmong("mysql-trino", refused, "lakegate.stride");
     }
   }
 }

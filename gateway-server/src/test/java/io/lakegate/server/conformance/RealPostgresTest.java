@@ -63,17 +63,18 @@ class RealPostgresTest {
   }
 
   @Test
-  void trinoGivesNoWrongAnswerAndRefusesFew() throws Exception {
+  void trinoGivesNoWrongAnswerAndRefusesOnlyWhatIsListed() throws Exception {
     List<String> wrong = new ArrayList<>();
     List<String> refused = new ArrayList<>();
     try (Connection trino = gateway.on("cluster")) {
       for (Suite.Case each : Suite.cases()) {
         Answer answer = each.runOn(trino);
-        each.differenceOf(answer).ifPresent(answer.refuses() ? refused::add : wrong::add);
+        each.differenceOf(answer)
+            .ifPresent(answer.refuses() ? how -> refused.add(each.sql()) : wrong::add);
       }
     }
     assertThat(wrong).isEmpty();
-    assertThat(refused).hasSizeLessThan(Suite.statements().size() / 8);
+    Refusals.assertExactly("trino", refused);
   }
 
   @Test
@@ -100,21 +101,21 @@ class RealPostgresTest {
   }
 
   @Test
-  void randomQueriesAgreeOnDuckDb() throws SQLException {
-    assertAgreement("local", QUERIES, 0.01);
+  void randomQueriesAgreeOnDuckDb() throws Exception {
+    assertAgreement("local", QUERIES);
   }
 
   @Test
-  void randomQueriesAgreeOnTrino() throws SQLException {
-    assertAgreement("cluster", QUERIES / 12, 0.15);
+  void randomQueriesAgreeOnTrino() throws Exception {
+    assertAgreement("cluster", QUERIES / 12);
   }
 
-  private static void assertAgreement(String engine, int count, double refusable)
-      throws SQLException {
+  private static void assertAgreement(String engine, int count) throws Exception {
     try (Connection connection = gateway.on(engine)) {
       Differential.Outcome outcome = Differential.run(connection, postgres, SEED, count);
       assertThat(outcome.differences()).isEmpty();
-      assertThat(outcome.refused()).isLessThanOrEqualTo((int) (count * refusable));
+      Refusals.assertAmong(
+          "random-" + engine, outcome.refused(), "lakegate.seed", "lakegate.queries");
     }
   }
 }

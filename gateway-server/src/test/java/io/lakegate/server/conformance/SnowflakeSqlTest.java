@@ -40,16 +40,17 @@ class SnowflakeSqlTest {
           Resources.text("setup.sql"),
           "SET lakegate.engine = snow");
       List<String> wrong = new ArrayList<>();
-      int answered = 0;
+      List<String> refused = new ArrayList<>();
       for (Suite.Case each : Suite.cases()) {
         Answer answer = each.runOn(connection);
         if (!answer.refuses() && !outgrewDuckDb(answer, each.expected())) {
-          answered++;
           each.differenceOf(answer).ifPresent(wrong::add);
+        } else {
+          refused.add(each.sql());
         }
       }
       assertThat(wrong).isEmpty();
-      assertThat(answered).isGreaterThan(200);
+      Refusals.assertExactly("snowflake", refused);
     } finally {
       sqlglot.destroyForcibly();
     }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
+import io.lakegate.server.TestApi;
 import io.lakegate.server.TestGateway;
 import io.lakegate.server.flight.FlightFixture.Client;
 import java.math.BigDecimal;
@@ -195,6 +196,21 @@ class FlightProtocolTest {
     assertFails(() -> ana.as("bob").rows(info), FlightStatusCode.NOT_FOUND, "another session");
     assertThat(ana.rows(info)).containsExactly("1");
     assertFails(() -> ana.rows(info), FlightStatusCode.NOT_FOUND, "has been used");
+  }
+
+  @Test
+  void aTicketGetsTheGuardsOfWhenItIsUsed(@TempDir Path own) throws Exception {
+    try (TestGateway reloading = TestGateway.following(own, "");
+        FlightFixture.Client client = FlightFixture.Client.of(reloading, "ana")) {
+      client.rows("CREATE TABLE people AS SELECT 'ada@example.com' AS email");
+      FlightInfo info = client.sql().execute("SELECT email FROM people", client.options());
+
+      reloading.rewrite(
+          "endpoints: {lakegate: {guards: {masks: [{column: email, with: redact}]}}}");
+      TestApi.as("ana", reloading).post("/api/v1/reload", "");
+
+      assertThat(client.rows(info)).containsExactly("***");
+    }
   }
 
   @Test

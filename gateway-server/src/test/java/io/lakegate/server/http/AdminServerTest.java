@@ -47,16 +47,16 @@ class AdminServerTest {
   static void start() {
     List<ApiRoute> routes =
         List.of(
-            ApiRoute.post("/api/v1/notes", Clearance.ADMIN, "Echo")
+            ApiRoute.post("/api/v1/notes", AccessLevel.ADMIN, "Echo")
                 .accepts(Note.class)
                 .bodyLimit(100)
                 .returns(Note.class, call -> call.body(Note.class)),
-            ApiRoute.get("/api/v1/numbers", Clearance.VIEWER, "Count")
+            ApiRoute.get("/api/v1/numbers", AccessLevel.VIEWER, "Count")
                 .returnsPage(
                     Integer.class, call -> call.page(IntStream.range(0, 5).boxed().toList())),
-            ApiRoute.get("/api/v1/names/{name}", Clearance.VIEWER, "Echo")
+            ApiRoute.get("/api/v1/names/{name}", AccessLevel.VIEWER, "Echo")
                 .returns(String.class, call -> call.path("name")),
-            ApiRoute.post("/who/{place}", Clearance.USER, "Greet").servedBy(new Greeter()));
+            ApiRoute.post("/who/{place}", AccessLevel.USER, "Greet").servedBy(new Greeter()));
     server =
         AdminServer.start(
             new InetSocketAddress("127.0.0.1", 0),

@@ -23,9 +23,12 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class LoginsTest {
   // Addresses that are set aside for documentation. Nothing is sent to them.
@@ -171,6 +174,85 @@ class LoginsTest {
     assertThat(logins.isCurrent(cy)).isFalse();
   }
 
+  private static final String GUARDED =
+      "groups: {europe: {guards: {read-only: true}}, /us/europe: {}, staff: {}}\n";
+
+  private String withOidc(String yaml) {
+    return yaml + "oidc: {issuer: '%s', audience: lakegate}".formatted(provider.issuer());
+  }
+
+  private static String token(String user, Object groups) {
+    return provider.sign(provider.claims(user).claim("groups", groups));
+  }
+
+  static Stream<Object> unclearGroups() {
+    Stream<Object> spellings =
+        Stream.of(
+                "Europe",
+                "/europe",
+                "/staff/europe",
+                "/europe/paris",
+                "europe,staff",
+                "staff; europe",
+                " europe",
+                "[\"europe\"]",
+                "CORP\\Europe",
+                "CN=Europe,OU=Groups,DC=example",
+                "europe@example.com",
+                "0b7e1c52-8f6a-4d0e-9c3b-2a1d5e6f7a80")
+            .flatMap(name -> Stream.of(name, List.of(name)));
+    return Stream.concat(
+        spellings,
+        Stream.of(
+            null,
+            "",
+            "staff europe",
+            true,
+            42,
+            Map.of("europe", true),
+            List.of(Map.of("name", "europe")),
+            List.of(List.of("europe")),
+            List.of("staff", "EUROPE")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unclearGroups")
+  void aJwtWhoseGroupsAreUnclearGetsInOnlyWhileNoGroupHasGuards(Object groups) {
+    Logins logins = logins(withOidc("groups: {europe: {}}\n"));
+    String token = token("cy", groups);
+    Identity before = logins.checkToken(HERE, token);
+
+    logins.replace(users(withOidc(GUARDED)));
+
+    assertThat(logins.isCurrent(before)).isFalse();
+    assertThat(refusal(() -> logins.checkToken(HERE, token)))
+        .hasMessageContaining("which guards hold");
+    assertThat(refusal(() -> logins.checkPassword(HERE, "cy", token)).code())
+        .isEqualTo(ErrorCode.INVALID_AUTHORIZATION);
+  }
+
+  @Test
+  void aJwtWhoseGroupsAreClearGetsIn() {
+    Logins logins =
+        logins(
+            withOidc(
+                GUARDED + "users: {svc: {groups: staff}, Bot: {guards: {read-only: true}}}\n"));
+
+    for (Object groups :
+        List.of(
+            List.of(),
+            "staff",
+            "europe",
+            List.of("europe", "/europe"),
+            List.of("/us/europe"),
+            List.of("Europe Sales", "europe-sales", "CN=it,OU=europe,DC=example"))) {
+      assertThat(logins.checkToken(HERE, token("cy", groups))).matches(logins::isCurrent);
+    }
+    assertThat(logins.checkToken(HERE, token("svc", null)).groups()).containsExactly("staff");
+    assertThat(refusal(() -> logins.checkToken(HERE, token("bot", List.of()))))
+        .hasMessageContaining("spelt otherwise");
+  }
+
   @Test
   void aJwtThatIsNotTheProvidersOrNotForUsIsRefused() throws Exception {
     Logins logins = withProvider(", endpoints: [a]");
@@ -186,6 +268,7 @@ class LoginsTest {
             provider.sign(provider.claims("cy").notBeforeTime(Date.from(now.plusSeconds(90)))),
             provider.sign(provider.claims("cy").subject(null)),
             provider.sign(provider.claims("cy").claim("_claim_names", Map.of("groups", "src1"))),
+            provider.sign(provider.claims("cy").claim("groups", null).claim("hasgroups", true)),
             TestProvider.sign(provider.claims("cy"), otherKey, provider.key().getKeyID()),
             new PlainJWT(provider.claims("cy").build()).serialize(),
             byPublicKey.serialize(),

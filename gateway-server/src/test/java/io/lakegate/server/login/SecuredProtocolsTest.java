@@ -114,6 +114,35 @@ class SecuredProtocolsTest {
 
   @ParameterizedTest
   @EnumSource
+  void refusesATokenWithoutItsGroups(Protocol protocol) throws Exception {
+    String jwt = provider.sign(provider.claims("cy").claim("groups", null));
+
+    assertThatThrownBy(() -> userOf(protocol, "token", jwt))
+        .hasMessageContaining("oidc.groups-claim");
+    assertThat(http("https", "Bearer " + jwt).body()).contains("oidc.groups-claim");
+  }
+
+  @Test
+  void aRuleThatDeniesAGroupNeedsTheGroupsToo(@TempDir Path own) throws Exception {
+    String yaml = "oidc: {issuer: '%s', audience: lakegate}".formatted(provider.issuer());
+    String jwt = provider.sign(provider.claims("cy", "/Temps"));
+    try (TestGateway gateway = TestGateway.start(own, yaml);
+        Connection open =
+            DriverManager.getConnection(gateway.gateway().jdbcUrl("lakegate"), "cy", jwt)) {
+      TestApi.as("ana", gateway)
+          .put(
+              "/api/v1/routing-rules",
+              "[{\"name\": \"a\", \"when\": {\"group\": \"temps\"}, \"deny\": \"closed\"}]");
+
+      TestGateway.assertFails(open, "SELECT 1", "28000", "another spelling");
+      assertThatThrownBy(
+              () -> DriverManager.getConnection(gateway.gateway().jdbcUrl("lakegate"), "cy", jwt))
+          .hasMessageContaining("another spelling");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void refusesAClientWithoutTls(Protocol protocol) {
     assertThatThrownBy(() -> connect(strict, protocol, false, "ana", PASSWORD))
         .hasMessageContaining("requires TLS");

@@ -37,6 +37,7 @@ class RoutingTest {
         small: {engines: [tiny, local], latency-target: 1h}
         narrow: {engines: [single, local], latency-target: 36500d}
         reports: {engines: [local], statements: [select], statement-timeout: 200ms}
+      groups: {hr: {}}
       users:
         ana: {password: correct horse, admin: true, groups: [hr]}
         bob: {password: correct horse}

@@ -29,6 +29,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Routing to a real Trino. The server is this class's own, because the last test kills it. */
 @Tag("services")
@@ -206,6 +208,47 @@ class TrinoRoutingTest {
       assertThat(rows(raw, "SELECT count(*) FROM made_natively")).containsExactly("2");
       assertFails(other, "SELECT * FROM numbers", "42000", "Schema must be specified");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"simple", "extended"})
+  void aReadOnlySessionWritesNothingInNativeSql(String mode) throws SQLException {
+    String table = trino.catalog() + ".public.kept_" + mode;
+    String insert = "INSERT INTO " + table + " VALUES 2";
+    String count = "SELECT count(*) FROM " + table;
+    List<String> writes =
+        List.of(
+            "EXPLAIN ANALYZE " + insert,
+            "-- a\rexplain /* b */ analyze verbose " + insert,
+            "EXECUTE adds",
+            "EXECUTE IMMEDIATE '" + insert + "'");
+    try (Connection raw = gateway.connect("ana", "raw?preferQueryMode=" + mode)) {
+      execute(
+          raw,
+          "CREATE TABLE " + table + " AS SELECT 1 AS n",
+          "SET default_transaction_read_only = on",
+          "PREPARE adds FROM " + insert,
+          "PREPARE counts FROM " + count);
+
+      writes.forEach(sql -> assertFails(raw, sql, "25006"));
+      assertThat(rows(raw, "EXPLAIN " + insert)).isNotEmpty();
+      assertThat(rows(raw, "EXPLAIN ANALYZE " + count)).isNotEmpty();
+      for (String read : List.of(count, "EXECUTE counts", "EXECUTE IMMEDIATE '" + count + "'")) {
+        assertThat(rows(raw, read)).as(read).containsExactly("1");
+      }
+
+      execute(raw, "SET default_transaction_read_only = off");
+      execute(raw, writes.toArray(String[]::new));
+      assertThat(rows(raw, count)).containsExactly("5");
+    }
+    String verdicts =
+        "SELECT verdict, sqlstate FROM system.audit WHERE sql = '%s' ORDER BY recorded_at";
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(rows(ana, verdicts.formatted(writes.get(0))))
+                    .containsExactly("refused|25006", "allowed|null"));
   }
 
   @Test

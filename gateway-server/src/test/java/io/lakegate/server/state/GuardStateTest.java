@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.query.Caller;
+import io.lakegate.guard.AuditEntry;
+import io.lakegate.guard.AuditEntry.Verdict;
 import io.lakegate.guard.Quota;
 import io.lakegate.guard.Quota.Measure;
-import io.lakegate.server.state.Approval.Status;
-import io.lakegate.server.state.AuditEntry.Verdict;
+import io.lakegate.guard.QuotaStore;
+import io.lakegate.guard.approval.Approval;
+import io.lakegate.guard.approval.Approval.Status;
+import io.lakegate.guard.approval.ApprovalStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,7 +66,7 @@ class GuardStateTest {
     database.close();
     database = connect(file);
 
-    QuotaUse.Shortfall shortfall = quotas().take(charge(BOB, quota, 50)).orElseThrow();
+    QuotaStore.Shortfall shortfall = quotas().take(charge(BOB, quota, 50)).orElseThrow();
     assertThat(shortfall.used()).isEqualTo(100);
     assertThat(shortfall.retryAfter()).isBetween(Duration.ofMinutes(30), Duration.ofMinutes(31));
     assertThat(quotas().check(charge(BOB, quota, 101)).orElseThrow().retryAfter()).isNull();
@@ -70,7 +74,7 @@ class GuardStateTest {
     pass(shortfall.retryAfter());
     quotas().trim();
     assertThat(quotas().take(charge(BOB, quota, 61))).isPresent();
-    QuotaUse.Charge fitting = charge(BOB, quota, 60);
+    QuotaStore.Charge fitting = charge(BOB, quota, 60);
     assertThat(quotas().take(fitting)).isEmpty();
     quotas().correct(fitting, 10, 0);
     assertThat(quotas().take(charge(BOB, quota, 50))).isEmpty();
@@ -89,7 +93,7 @@ class GuardStateTest {
 
   @Test
   void racingStatementsCannotOverdrawAQuota() throws Exception {
-    QuotaUse.Charge one = charge(BOB, new Quota(Measure.STATEMENTS, 5, HOUR, false), 0);
+    QuotaStore.Charge one = charge(BOB, new Quota(Measure.STATEMENTS, 5, HOUR, false), 0);
 
     assertThat(race(() -> quotas().take(one).isEmpty())).filteredOn(taken -> taken).hasSize(5);
   }
@@ -189,8 +193,8 @@ class GuardStateTest {
     return new QuotaUse(database, clock);
   }
 
-  private QuotaUse.Charge charge(Caller caller, Quota quota, long bytes) {
-    return new QuotaUse.Charge(caller, Set.of(quota), now, bytes, 0);
+  private QuotaStore.Charge charge(Caller caller, Quota quota, long bytes) {
+    return new QuotaStore.Charge(caller, Set.of(quota), now, bytes, 0);
   }
 
   private StoredApprovals approvals() {
@@ -198,9 +202,7 @@ class GuardStateTest {
   }
 
   private Approval claim(String digest) {
-    return approvals()
-        .claim(REQUEST, new StoredApprovals.Terms(digest, HOUR, "blanked"))
-        .approval();
+    return approvals().claim(REQUEST, new ApprovalStore.Terms(digest, HOUR, "blanked")).approval();
   }
 
   private static <T> List<T> race(Callable<T> task) throws Exception {

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.engine.remote.RemoteSettings;
 import io.lakegate.engine.snowflake.MockSnowflake;
+import io.lakegate.guard.privacy.DataGuards;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.pipeline.ProcedureTargets;
 import io.lakegate.server.TestGateway;
 import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.http.Json;
-import io.lakegate.server.privacy.DataGuards;
 import io.lakegate.server.state.Retention;
 import io.lakegate.server.state.StateStore;
 import java.nio.file.Path;
@@ -81,7 +82,9 @@ class SnowflakeHistoryTest {
   private List<String> pollAfter(int minutes) {
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(minutes));
     try (StateStore state = new StateStore(folder.resolve("polls.db"), Retention.DEFAULT, clock)) {
-      DataGuards guards = new DataGuards(config.privacy(), lakehouse, state.masks());
+      DataGuards guards =
+          new DataGuards(
+              config.privacy(), lakehouse, state.masks(), new ProcedureTargets(lakehouse));
       Intake intake = new Intake(lakehouse, guards, state, () -> config, clock);
       new SnowflakeHistory(intake, state.telemetry(), clock).poll(config);
       return state.telemetry().counts().stream()

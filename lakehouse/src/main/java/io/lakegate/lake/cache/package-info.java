@@ -1,4 +1,4 @@
-/** Local copies of the files that DuckDB cannot read where they are. */
+/** The settings of the file cache. */
 @NullMarked
 package io.lakegate.lake.cache;
 

@@ -12,7 +12,7 @@ import org.apache.iceberg.CatalogProperties;
 
 /** The kinds of catalog that someone else runs. */
 public enum CatalogType {
-  REST("org.apache.iceberg.rest.RESTCatalog", CatalogProperties.URI),
+  REST(RestTables.class.getName(), CatalogProperties.URI),
   JDBC(
       "org.apache.iceberg.jdbc.JdbcCatalog",
       CatalogProperties.URI,
@@ -23,7 +23,7 @@ public enum CatalogType {
       CatalogProperties.URI,
       CatalogProperties.WAREHOUSE_LOCATION),
   DYNAMODB("org.apache.iceberg.aws.dynamodb.DynamoDbCatalog", CatalogProperties.WAREHOUSE_LOCATION),
-  S3TABLES("org.apache.iceberg.rest.RESTCatalog", CatalogProperties.WAREHOUSE_LOCATION);
+  S3TABLES(RestTables.class.getName(), CatalogProperties.WAREHOUSE_LOCATION);
 
   private static final Pattern TABLE_BUCKET =
       Pattern.compile("arn:aws[a-z-]*:s3tables:([a-z0-9-]+):\\d{12}:bucket/.+");

@@ -3,32 +3,26 @@ package io.lakegate.lake.catalog;
 import io.lakegate.api.table.TableName;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.JdbcClientPool;
-import org.apache.iceberg.jdbc.UncheckedSQLException;
-import org.apache.iceberg.util.PropertyUtil;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Iceberg's JDBC catalog on SQLite, with its warehouse on the local disk. */
 public final class EmbeddedCatalog implements LakeCatalog {
-  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedCatalog.class);
+
   private static final int FOLDER_NAME_LENGTH = 60;
 
+  private final FileIO io = new LocalFileIO();
   private final Path warehouse;
-  private final JdbcClientPool connections;
+  private final JdbcPointers pointers;
   private final JdbcCatalog catalog;
 
   public EmbeddedCatalog(String name, Path database, Path warehouse) throws IOException {
@@ -59,7 +53,7 @@ public final class EmbeddedCatalog implements LakeCatalog {
             "jdbc.case_sensitive_like",
             "true");
     JdbcClientPool pool = new JdbcClientPool(url, properties);
-    connections = pool;
+    pointers = new JdbcPointers(pool, name, name, io);
     catalog = new JdbcCatalog(ignored -> new LocalFileIO(), ignored -> pool, true);
     try {
       catalog.initialize(name, properties);
@@ -107,64 +101,30 @@ public final class EmbeddedCatalog implements LakeCatalog {
   }
 
   @Override
-  public boolean drop(TableName name) {
-    Optional<BaseTable> table = loadForPurge(name);
-    if (!catalog.dropTable(LakeCatalog.identifier(name), false)) {
-      return false;
-    }
-    try {
-      table.ifPresent(this::purge);
-    } catch (RuntimeException e) {
-      LOG.warn("Dropped {}, but could not delete all of its files", name, e);
-    }
-    return true;
+  public FileIO io() {
+    return io;
   }
 
-  private Optional<BaseTable> loadForPurge(TableName name) {
-    try {
-      return load(name);
-    } catch (RuntimeException e) {
-      LOG.warn("The metadata of {} cannot be read, so dropping it leaves its files", name, e);
-      return Optional.empty();
-    }
+  @Override
+  public Optional<List<TablePointer>> pointers() {
+    return Optional.of(pointers.ofDatabase());
   }
 
-  private void purge(BaseTable table) {
-    boolean collectable =
-        PropertyUtil.propertyAsBoolean(
-            table.properties(), TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT);
-    LocalFiles.localPath(table.location())
-        .filter(folder -> collectable && folder.startsWith(warehouse) && !folder.equals(warehouse))
-        .filter(folder -> !holdsAnotherTable(folder))
-        .ifPresent(folder -> TablePurge.run(table, folder));
+  @Override
+  public Optional<TablePointer> pointer(TableName name) {
+    return pointers.find(name);
   }
 
-  /**
-   * A table registered from the same metadata shares the files. Every catalog in the file counts.
-   */
-  private boolean holdsAnotherTable(Path folder) {
-    try {
-      return connections.run(
-          connection -> {
-            try (Statement statement = connection.createStatement();
-                ResultSet rows =
-                    statement.executeQuery("SELECT metadata_location FROM iceberg_tables")) {
-              while (rows.next()) {
-                if (LocalFiles.localPath(String.valueOf(rows.getString(1)))
-                    .filter(path -> path.startsWith(folder))
-                    .isPresent()) {
-                  return true;
-                }
-              }
-              return false;
-            }
-          });
-    } catch (SQLException e) {
-      throw new UncheckedSQLException(e, "Cannot list the tables' locations");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return true;
-    }
+  @Override
+  public boolean drop(TablePointer table) {
+    return pointers.drop(table);
+  }
+
+  @Override
+  public boolean isInOwnWarehouse(String location) {
+    return LocalFiles.localPath(location)
+        .filter(folder -> folder.startsWith(warehouse) && !folder.equals(warehouse))
+        .isPresent();
   }
 
   @Override

@@ -1,14 +1,15 @@
 package io.lakegate.lake.catalog;
 
+import com.google.common.base.Throwables;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.CatalogConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -17,6 +18,9 @@ import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.jdbc.JdbcClientPool;
+import org.apache.iceberg.rest.RESTCatalog;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,33 +37,51 @@ public final class ExternalCatalog implements LakeCatalog {
 
   private record Failure(Instant at, String reason) {}
 
-  private final CatalogConfig.External config;
+  /** The ways to the storage and the service that do not go through a table. */
+  private record Direct(FileIO io, @Nullable JdbcPointers jdbc, @Nullable NessiePointers nessie) {
+    void close() {
+      Optional.ofNullable(jdbc).ifPresent(JdbcPointers::close);
+      Optional.ofNullable(nessie).ifPresent(NessiePointers::close);
+      io.close();
+    }
+  }
+
+  private final String catalogName;
+  private final CatalogType type;
+  private final String storedName;
+  private final Map<String, String> settings;
   private final InstantSource clock;
   private final TimeLimit limit;
   private volatile @Nullable Catalog connected;
+  private volatile @Nullable Direct direct;
   private volatile boolean closed;
   private @Nullable Failure failure;
 
-  public ExternalCatalog(CatalogConfig.External config, InstantSource clock) {
-    this.config = config;
+  /** Clients know it as {@code catalogName}, and Iceberg as {@code storedName}. */
+  public ExternalCatalog(
+      String catalogName,
+      CatalogType type,
+      String storedName,
+      Map<String, String> settings,
+      InstantSource clock) {
+    this.catalogName = catalogName;
+    this.type = type;
+    this.storedName = storedName;
+    this.settings = settings;
     this.clock = clock;
-    this.limit = TimeLimit.of(config.properties());
+    this.limit = TimeLimit.of(settings);
   }
 
   /** Connects in the background, so that a wrong setting shows in the log at start-up. */
   public void warmUp() {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                tables();
-              } catch (GatewayException e) {
-                LOG.warn("{}; statements that use it will try again", e.getMessage());
-              }
-            },
-            "catalog-" + config.name());
-    thread.setDaemon(true);
-    thread.start();
+    Waits.start(
+        () -> {
+          try {
+            tables();
+          } catch (GatewayException e) {
+            LOG.warn("{}; statements that use it will try again", e.getMessage());
+          }
+        });
   }
 
   @Override
@@ -78,17 +100,11 @@ public final class ExternalCatalog implements LakeCatalog {
     }
     try {
       catalog =
-          CatalogUtil.loadCatalog(
-              config.type().implementation(),
-              config.catalogName(),
-              config.type().complete(config.properties()),
-              null);
+          CatalogUtil.loadCatalog(type.implementation(), storedName, type.complete(settings), null);
     } catch (RuntimeException | LinkageError e) {
       // The cause is left off, since drivers put whole URLs into their messages.
       failure =
-          new Failure(
-              clock.instant(),
-              CatalogSecrets.hide(reason(e), CatalogSecrets.in(config.properties())));
+          new Failure(clock.instant(), CatalogSecrets.hide(reason(e), CatalogSecrets.in(settings)));
       throw unavailable(failure.reason());
     }
     connected = catalog;
@@ -99,10 +115,7 @@ public final class ExternalCatalog implements LakeCatalog {
   }
 
   private static String reason(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = Throwables.getRootCause(failure);
     return root.getClass().getSimpleName()
         + ": "
         + String.valueOf(root.getMessage()).lines().findFirst().orElse("");
@@ -111,7 +124,7 @@ public final class ExternalCatalog implements LakeCatalog {
   private GatewayException unavailable(String reason) {
     return new GatewayException(
             ErrorCode.IO_ERROR,
-            "cannot connect to catalog \"" + config.name() + "\" (" + reason + ")")
+            "cannot connect to catalog \"" + catalogName + "\" (" + reason + ")")
         .withHint("Check that it is running, and its properties in the configuration.");
   }
 
@@ -145,8 +158,7 @@ public final class ExternalCatalog implements LakeCatalog {
   /** Local files elsewhere are read through the file cache. */
   @Override
   public List<Path> localFolders() {
-    return LocalFiles.localPath(
-            config.properties().getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""))
+    return LocalFiles.localPath(settings.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""))
         .stream()
         .toList();
   }
@@ -156,7 +168,7 @@ public final class ExternalCatalog implements LakeCatalog {
     if (UNSAFE_IN_PATH.matcher(name).find()) {
       throw new GatewayException(
               ErrorCode.INVALID_NAME,
-              "the name \"" + name + "\" cannot be used in catalog \"" + config.name() + "\"")
+              "the name \"" + name + "\" cannot be used in catalog \"" + catalogName + "\"")
           .withHint("The catalog makes it part of a path, so leave out / \\ ? # * % and [.");
     }
   }
@@ -168,14 +180,77 @@ public final class ExternalCatalog implements LakeCatalog {
 
   @Override
   public boolean canStageCreation() {
-    return config.type() != CatalogType.S3TABLES;
+    return type != CatalogType.S3TABLES;
   }
 
-  /** Other tables may share the files. S3 Tables owns them, and drops a table only with them. */
   @Override
-  public boolean drop(TableName name) {
-    boolean purge = config.type() == CatalogType.S3TABLES;
-    return change(() -> tables().dropTable(LakeCatalog.identifier(name), purge));
+  public FileIO io() {
+    return direct().io();
+  }
+
+  @Override
+  public Optional<List<TablePointer>> pointers() {
+    JdbcPointers jdbc = direct().jdbc();
+    return jdbc != null
+        ? Optional.of(read(jdbc::all))
+        : Optional.ofNullable(direct().nessie()).map(nessie -> nessie.all(this));
+  }
+
+  @Override
+  public Optional<TablePointer> pointer(TableName name) {
+    JdbcPointers jdbc = direct().jdbc();
+    return jdbc != null
+        ? read(() -> jdbc.find(name))
+        : load(name).map(table -> TablePointer.of(name, table));
+  }
+
+  @Override
+  public boolean drop(TablePointer table) {
+    JdbcPointers jdbc = direct().jdbc();
+    return jdbc != null ? change(() -> jdbc.drop(table)) : discard(table.name());
+  }
+
+  /** S3 Tables owns the files, and drops a table only with them. */
+  @Override
+  public boolean deletesDroppedTables() {
+    return type == CatalogType.S3TABLES;
+  }
+
+  @Override
+  public boolean hidesBranches() {
+    return read(this::tables) instanceof RESTCatalog rest
+        && Boolean.parseBoolean(rest.properties().get("nessie.is-nessie-catalog"));
+  }
+
+  private Direct direct() {
+    Direct known = direct;
+    return known != null ? known : read(this::openDirect);
+  }
+
+  private synchronized Direct openDirect() {
+    if (direct == null) {
+      // A REST catalog adds properties of its own, such as the store's address.
+      Map<String, String> properties =
+          tables() instanceof RESTCatalog rest ? rest.properties() : type.complete(settings);
+      FileIO io =
+          CatalogUtil.loadFileIO(
+              properties.getOrDefault(
+                  CatalogProperties.FILE_IO_IMPL, RoutingFileIO.class.getName()),
+              properties,
+              null);
+      direct =
+          new Direct(
+              io,
+              type == CatalogType.JDBC
+                  ? new JdbcPointers(
+                      new JdbcClientPool(properties.get(CatalogProperties.URI), properties),
+                      storedName,
+                      catalogName,
+                      io)
+                  : null,
+              type == CatalogType.NESSIE ? new NessiePointers(catalogName, properties, io) : null);
+    }
+    return direct;
   }
 
   @Override
@@ -185,8 +260,9 @@ public final class ExternalCatalog implements LakeCatalog {
       if (connected instanceof AutoCloseable catalog) {
         catalog.close();
       }
+      Optional.ofNullable(direct).ifPresent(Direct::close);
     } catch (Exception e) {
-      LOG.warn("Could not close catalog {}", config.name(), e);
+      LOG.warn("Could not close catalog {}", catalogName, e);
     }
   }
 }

@@ -12,6 +12,7 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg catalog, with the decisions that differ from one kind of catalog to the next. */
@@ -53,8 +54,40 @@ public interface LakeCatalog extends AutoCloseable {
     return reads.get();
   }
 
-  /** Removes a table, and perhaps the files that are its alone. False if there was none. */
-  boolean drop(TableName name);
+  /** The storage, with the catalog's own credentials rather than those vended for a table. */
+  FileIO io();
+
+  /** Every table, on every branch. Empty if the catalog can only list names. */
+  Optional<List<TablePointer>> pointers();
+
+  /** Reads the table's metadata only if the catalog has no other way. */
+  Optional<TablePointer> pointer(TableName name);
+
+  /**
+   * Removes a table and leaves its files. False if it has gone or, as far as the catalog can tell,
+   * has changed since the pointer was read.
+   */
+  boolean drop(TablePointer table);
+
+  /** Removes a table in whatever state, without a way back. False if there was none. */
+  default boolean discard(TableName name) {
+    return change(() -> tables().dropTable(identifier(name), deletesDroppedTables()));
+  }
+
+  /** Whether the service deletes a dropped table's files itself. */
+  default boolean deletesDroppedTables() {
+    return false;
+  }
+
+  /** Whether a table's location lies in a warehouse that is the gateway's own. */
+  default boolean isInOwnWarehouse(String location) {
+    return false;
+  }
+
+  /** Whether the catalog has branches that {@link #pointers} cannot show. */
+  default boolean hidesBranches() {
+    return false;
+  }
 
   @Override
   void close();

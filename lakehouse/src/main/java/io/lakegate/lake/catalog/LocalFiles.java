@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -56,6 +59,20 @@ public final class LocalFiles {
       path = location.substring("file:".length());
     }
     return path.startsWith("/") ? Optional.of(Path.of(path).normalize()) : Optional.empty();
+  }
+
+  /** Changes when a local file is written or replaced. Empty for a file in another store. */
+  public static String version(String location) {
+    Optional<Path> path = localPath(location);
+    if (path.isEmpty()) {
+      return "";
+    }
+    try {
+      BasicFileAttributes file = Files.readAttributes(path.get(), BasicFileAttributes.class);
+      return file.size() + " " + file.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Creates a folder and its parents so that they survive a loss of power. */

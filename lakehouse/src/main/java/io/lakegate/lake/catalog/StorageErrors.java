@@ -1,5 +1,7 @@
 package io.lakegate.lake.catalog;
 
+import com.fasterxml.jackson.core.JacksonException;
+import com.google.common.base.Throwables;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NotFoundException;
+import software.amazon.awssdk.core.exception.SdkClientException;
 
 /** Turns failures of catalogs and disks into errors for clients, which name no path. */
 public final class StorageErrors {
@@ -64,13 +67,21 @@ public final class StorageErrors {
     return new GatewayException(code, message, failure);
   }
 
+  /** Whether a file is missing or cannot be parsed, as opposed to being out of reach. */
+  public static boolean isDamage(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> cause instanceof NotFoundException || cause instanceof JacksonException);
+  }
+
+  /** Whether access was denied, or there were no credentials to ask with. */
+  public static boolean isClosedToUs(RuntimeException failure) {
+    return classify(failure).code() == ErrorCode.INSUFFICIENT_PRIVILEGE
+        || (failure instanceof SdkClientException && failure.getCause() == null);
+  }
+
   public static boolean isTimeout(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SocketTimeoutException) {
-        return true;
-      }
-    }
-    return false;
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(SocketTimeoutException.class::isInstance);
   }
 
   public static boolean isDiskFull(String message) {

@@ -3,7 +3,6 @@ package io.lakegate.lake.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.cache.FileCache;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

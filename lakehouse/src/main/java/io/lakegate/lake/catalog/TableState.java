@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -72,8 +71,7 @@ public final class TableState {
 
   /** A read-only table that stays at this state. */
   public Table table() {
-    return new BaseTable(
-        new StaticTableOperations(metadata, io, null), name.toString(), report -> {});
+    return Tables.over(new StaticTableOperations(metadata, io, null), name.toString());
   }
 
   public TableSchema columns(TableVersion version) {

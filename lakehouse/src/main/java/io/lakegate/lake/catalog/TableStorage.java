@@ -2,9 +2,10 @@ package io.lakegate.lake.catalog;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.cache.FileCache;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.BulkDeletionFailureException;
 import org.apache.iceberg.io.DelegateFileIO;
 import org.apache.iceberg.io.FileIO;
@@ -22,6 +23,7 @@ public final class TableStorage implements DelegateFileIO {
   private final String catalog;
   private final Supplier<FileIO> files;
   private final FileCache cache;
+  private final FileOrigins origins = new FileOrigins();
 
   /**
    * Wraps a table's files.
@@ -55,9 +57,47 @@ public final class TableStorage implements DelegateFileIO {
     return cache;
   }
 
-  /** A file's name in the cache. Two catalogs may use one location for different stores. */
-  public String cacheKey(String location, long bytes) {
-    return catalog + "\n" + bytes + "\n" + location;
+  /** The origins of this table's files. */
+  public FileOrigins origins() {
+    return origins;
+  }
+
+  /**
+   * A file's name in a cache. Two catalogs may use one location for different stores.
+   *
+   * @param identity the file's {@link FileOrigins origin} and location, since a path can be used
+   *     again
+   */
+  public String cacheKey(String identity, long bytes) {
+    return catalog + "\n" + bytes + "\n" + identity;
+  }
+
+  public String cacheKey(String origin, String location, long bytes) {
+    return cacheKey(origin + "\n" + location, bytes);
+  }
+
+  /** Keeps the copies that were made of new files before their commit gave them an origin. */
+  public void committed(List<DataFile> added, String origin) {
+    for (DataFile file : added) {
+      cache.rename(
+          cacheKey(FileOrigins.UNCOMMITTED, file.location(), file.fileSizeInBytes()),
+          cacheKey(origin, file.location(), file.fileSizeInBytes()));
+    }
+  }
+
+  /** Throws if the table's catalog allows no scan that it has not planned itself. */
+  public void requirePlannable() {
+    if (files.get() instanceof RestTables.Withheld withheld) {
+      throw withheld.refusal();
+    }
+  }
+
+  /**
+   * The table's files even if its catalog withholds them. Only for learning which files must not be
+   * deleted: nothing read this way may reach a user.
+   */
+  public FileIO forOwnership() {
+    return files.get() instanceof RestTables.Withheld withheld ? withheld.files() : this;
   }
 
   @Override
@@ -98,6 +138,8 @@ public final class TableStorage implements DelegateFileIO {
   static SupportsPrefixOperations prefixes(FileIO io) {
     if (io instanceof SupportsPrefixOperations prefixes) {
       return prefixes;
+    } else if (io instanceof RestTables.Withheld withheld) {
+      throw withheld.refusal();
     }
     throw new GatewayException(
         ErrorCode.FEATURE_NOT_SUPPORTED, io.getClass().getSimpleName() + " cannot list files");

@@ -1,12 +1,18 @@
 package io.lakegate.lake.catalog;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -19,14 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Waits {
   private static final long POLL_MILLIS = 50;
+  private static final int BUFFER_BYTES = 1 << 18;
   private static final ThreadLocal<Cancellation> STATEMENT = new ThreadLocal<>();
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "lake-io");
-            thread.setDaemon(true);
-            return thread;
-          });
+          new ThreadFactoryBuilder().setNameFormat("lake-io").setDaemon(true).build());
 
   private Waits() {}
 
@@ -94,6 +97,39 @@ public final class Waits {
       } catch (InterruptedException e) {
         throw interrupted(e);
       }
+    }
+  }
+
+  /** Does work under one of the permits, unless cancelled while it waits for that. */
+  public static <T> T holding(Semaphore permits, Cancellation cancellation, Supplier<T> work) {
+    try {
+      while (!permits.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        cancellation.throwIfCancelled();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+    try {
+      return work.get();
+    } finally {
+      permits.release();
+    }
+  }
+
+  /** Waits for some time, unless cancelled first. */
+  public static void pause(Duration time, Cancellation cancellation) {
+    await(
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, time.toMillis(), TimeUnit.MILLISECONDS),
+        cancellation::throwIfCancelled);
+  }
+
+  /** Copies a stream, and runs {@code stop}, which may throw, before each part. */
+  public static void copy(InputStream in, OutputStream out, Runnable stop) throws IOException {
+    byte[] buffer = new byte[BUFFER_BYTES];
+    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+      stop.run();
+      out.write(buffer, 0, count);
     }
   }
 

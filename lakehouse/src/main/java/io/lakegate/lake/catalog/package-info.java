@@ -1,4 +1,4 @@
-/** Iceberg catalogs, their storage, and the cache of table metadata. */
+/** Iceberg catalogs, their storage, and the caches of table metadata and of files. */
 @NullMarked
 package io.lakegate.lake.catalog;
 

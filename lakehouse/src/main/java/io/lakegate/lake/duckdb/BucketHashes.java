@@ -1,5 +1,6 @@
 package io.lakegate.lake.duckdb;
 
+import io.lakegate.lake.duckdb.worker.Task;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -21,9 +22,11 @@ public final class BucketHashes {
   /** Takes a decimal as text, with all the digits of its scale. */
   public static final String OF_DECIMAL = "iceberg_hash_decimal";
 
+  static final Task<Boolean> REGISTER = worker -> register(worker.jdbc());
+
   private BucketHashes() {}
 
-  static void register(Connection connection) throws SQLException {
+  private static boolean register(Connection connection) throws SQLException {
     register(connection, OF_LONG, Long.class, value -> BucketUtil.hash(value.longValue()));
     register(
         connection,
@@ -31,6 +34,7 @@ public final class BucketHashes {
         String.class,
         hex -> BucketUtil.hash(ByteBuffer.wrap(HexFormat.of().parseHex(hex))));
     register(connection, OF_DECIMAL, String.class, text -> BucketUtil.hash(new BigDecimal(text)));
+    return true;
   }
 
   private static <T> void register(

@@ -3,77 +3,65 @@ package io.lakegate.lake.duckdb;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.scan.ParquetColumns;
+import io.lakegate.lake.scan.ParquetField;
+import io.lakegate.lake.scan.ParquetField.Shape;
+import io.lakegate.lake.scan.ParquetType;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How DuckDB finds the wanted columns in a Parquet file.
+ * Where a Parquet file has the wanted columns. Files that agree on this are read as one.
  *
- * @param names the file's names for the field ids; null if the file has the ids itself
- * @param fromPartition the columns whose value only the file's partition holds
- * @param direct the file's own columns for the field ids, if it has every one as a plain column
+ * @param columns by field id, the file's own top-level columns
+ * @param fromPartition the fields whose value only the file's partition holds
+ * @param mapped whether the file's fields get their ids from the table's name mapping
+ * @param numbered whether all of its fields have ids. DuckDB finds none behind one that lacks it
+ * @param byPosition all of the file's columns, if DuckDB could confuse their names
  */
 record ColumnAccess(
-    @Nullable Map<Integer, String> names,
+    Map<Integer, ParquetField> columns,
     Set<Integer> fromPartition,
-    @Nullable Map<Integer, ParquetColumns.Flat> direct) {
-  static final ColumnAccess BY_ID = new ColumnAccess(null, Set.of(), null);
+    boolean mapped,
+    boolean numbered,
+    @Nullable ParquetColumns byPosition) {
 
-  ColumnAccess bySchema() {
-    return new ColumnAccess(names, fromPartition, null);
-  }
-
-  /** Empty if DuckDB would misread the file, which must then be converted. */
-  static Optional<ColumnAccess> of(
+  static ColumnAccess of(
       ParquetColumns file, PartitionSpec spec, List<NestedField> wanted, ReadSource source) {
-    Map<Integer, ParquetColumns.Named> mapped =
-        file.unnumbered().isEmpty() ? Map.of() : mapped(file, source.mapping());
-    Set<Integer> identities = spec.identitySourceIds();
-    Map<Integer, String> names = new HashMap<>();
-    Set<Integer> fromPartition = new HashSet<>();
+    Map<Integer, ParquetField> named =
+        file.fields().stream().allMatch(column -> column.id() != null)
+            ? Map.of()
+            : named(file, source.mapping());
+    Set<Integer> fromPartition = new HashSet<>(spec.identitySourceIds());
+    fromPartition.removeIf(file::contains);
+    Map<Integer, ParquetField> columns = new HashMap<>();
     for (NestedField field : wanted) {
       int id = field.fieldId();
-      ParquetColumns.Named named = file.ids().contains(id) ? null : mapped.get(id);
-      if (file.partlyNumbered().contains(id) || (named != null && !file.ids().isEmpty())) {
-        throw new GatewayException(
-            ErrorCode.FEATURE_NOT_SUPPORTED,
-            "column \""
-                + field.name()
-                + "\" lacks field ids in a Parquet file that has them elsewhere");
-      } else if (identities.contains(id) && !file.ids().contains(id)) {
-        fromPartition.add(id);
-      } else if (needsConversion(file, identities, field)
-          || (named != null && !canGoByName(file, named, field))) {
-        return Optional.empty();
-      } else if (named != null) {
-        names.put(id, named.name());
+      ParquetField column = file.hasIds() ? file.field(id) : named.get(id);
+      if (column == null && named.containsKey(id)) {
+        throw ColumnSql.partlyNumbered(field.name());
+      } else if (column != null && !fromPartition.contains(id)) {
+        columns.put(id, column);
       }
     }
-    Map<Integer, ParquetColumns.Flat> direct = new HashMap<>(file.flat());
-    direct
-        .keySet()
-        .retainAll(wanted.stream().map(NestedField::fieldId).collect(Collectors.toSet()));
-    boolean complete =
-        !file.flat().isEmpty()
-            && wanted.stream().allMatch(field -> direct.containsKey(field.fieldId()));
-    return Optional.of(
-        new ColumnAccess(
-            file.ids().isEmpty() ? names : null, fromPartition, complete ? direct : null));
+    return new ColumnAccess(
+        columns,
+        fromPartition,
+        !file.hasIds(),
+        file.isNumbered(),
+        file.hasDistinctNames() ? null : file);
   }
 
-  private static Map<Integer, ParquetColumns.Named> mapped(
+  private static Map<Integer, ParquetField> named(
       ParquetColumns file, @Nullable NameMapping mapping) {
     if (mapping == null) {
       throw new GatewayException(
@@ -82,40 +70,46 @@ record ColumnAccess(
           .withHint(
               "Set the table property schema.name-mapping.default, as Spark's add_files does.");
     }
-    Map<Integer, ParquetColumns.Named> mapped = new HashMap<>();
-    for (ParquetColumns.Named column : file.unnumbered()) {
-      Integer id = mapping.asMappedFields().id(column.name());
+    Map<Integer, ParquetField> named = new HashMap<>();
+    for (ParquetField column : file.fields()) {
+      Integer id = column.id() == null ? mapping.asMappedFields().id(column.name()) : null;
       if (id != null) {
-        mapped.put(id, column);
+        named.put(id, column);
       }
     }
-    return mapped;
+    return named;
   }
 
-  /** DuckDB would escape text that is stored as bytes, and cannot put a constant into a struct. */
-  private static boolean needsConversion(
-      ParquetColumns file, Set<Integer> identities, NestedField column) {
-    return TypeUtil.indexById(Types.StructType.of(column)).values().stream()
-        .anyMatch(
-            field ->
-                (isText(field) && file.rawBinaries().contains(field.fieldId()))
-                    || (identities.contains(field.fieldId())
-                        && !file.ids().contains(field.fieldId())));
+  /**
+   * Whether DuckDB can be left to match the columns by field id, given a schema. It is trusted with
+   * that only where no struct has gained or lost a field, and no value needs more than a cast.
+   */
+  boolean suitsSchema(List<NestedField> wanted) {
+    if (!numbered || !fromPartition.isEmpty()) {
+      return false;
+    }
+    for (NestedField field : wanted) {
+      ParquetField column = columns.get(field.fieldId());
+      if (column == null ? field.type().isNestedType() : !matches(column, field)) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  /** DuckDB ignores the case of names, and writers differ on the names inside lists and maps. */
-  private static boolean canGoByName(
-      ParquetColumns file, ParquetColumns.Named column, NestedField field) {
-    return !column.nested()
-        && field.type().isPrimitiveType()
-        && !(column.rawBinary() && isText(field))
-        && file.unnumbered().stream()
-                .filter(other -> other.name().equalsIgnoreCase(column.name()))
-                .count()
-            == 1;
-  }
-
-  private static boolean isText(NestedField field) {
-    return field.type().typeId() == Type.TypeID.STRING;
+  private static boolean matches(ParquetField stored, NestedField wanted) {
+    Type type = wanted.type();
+    ParquetType primitive = stored.type();
+    if (!Objects.equals(stored.id(), wanted.fieldId())) {
+      return false;
+    } else if (primitive != null || type.isPrimitiveType()) {
+      return primitive != null && PrimitiveSql.isPlain(primitive, wanted);
+    }
+    Shape shape = type.isListType() ? Shape.LIST : type.isMapType() ? Shape.MAP : Shape.STRUCT;
+    List<NestedField> fields = type.asNestedType().fields();
+    return stored.shape() == shape
+        && stored.children().size() == fields.size()
+        && IntStream.range(0, fields.size())
+            .allMatch(i -> matches(stored.children().get(i), fields.get(i)));
   }
 }

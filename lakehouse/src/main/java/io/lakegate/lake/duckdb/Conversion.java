@@ -3,8 +3,8 @@ package io.lakegate.lake.duckdb;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.TypeKind;
-import io.lakegate.lake.cache.FileCache;
-import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.FileCache;
+import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.io.IOException;
@@ -33,8 +33,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has Iceberg's Java reader turn a file that DuckDB cannot read into plain Parquet with field ids.
- * Every row keeps its position, so deletes apply to the copy as they do to the original.
+ * Has Iceberg's Java reader turn an ORC or Avro file into Parquet with field ids. Every row keeps
+ * its position, so deletes apply to the copy as they do to the original.
  */
 final class Conversion {
   /** Several conversions run at once, and each holds a row group in the heap. */
@@ -71,10 +71,11 @@ final class Conversion {
 
   FileCache.Request request() {
     return new FileCache.Request(
-        TableStorage.of(source.io()).cacheKey(file.location(), file.bytes()),
+        file.cacheKey(source.io()),
         String.join(
             "\n",
             SchemaParser.toJson(schema),
+            LocalFiles.version(file.location()),
             source.mappingJson(),
             file.spec().partitionToPath(file.partition()),
             file.firstRowId() + " " + file.sequence()),

@@ -4,7 +4,6 @@ import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.StorageErrors;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
  */
 final class DuckDbErrors {
   private static final Pattern ARROW_WRAPPER =
-      Pattern.compile("(?s).*?CDataJniException\\{errno=-?\\d+, message=(.*)}");
+      Pattern.compile("(?s)\\[errno -?\\d+] CDataJniException\\{errno=-?\\d+, message=(.*)}");
   private static final Pattern KIND =
       Pattern.compile(
           "(?s)(?:.*?pending query result\\s+Error: )?([A-Za-z ]+) Error: (.*?)(?:\\n\\nLINE \\d+:.*)?");
@@ -117,8 +116,7 @@ final class DuckDbErrors {
     }
     String whole = String.valueOf(cause.getMessage());
     Matcher wrapper = ARROW_WRAPPER.matcher(whole);
-    Matcher parts =
-        KIND.matcher(cause instanceof IOException && wrapper.matches() ? wrapper.group(1) : whole);
+    Matcher parts = KIND.matcher(wrapper.matches() ? wrapper.group(1) : whole);
     if (!parts.matches()) {
       return internal(cause);
     }

@@ -3,62 +3,54 @@ package io.lakegate.lake.duckdb;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.duckdb.process.Lease;
+import io.lakegate.lake.duckdb.process.Tenant;
+import io.lakegate.lake.duckdb.worker.Attachment;
+import io.lakegate.lake.duckdb.worker.Task;
+import java.io.Serializable;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One DuckDB connection, for one thread at a time. Failures come as {@link GatewayException}. Once
  * it is cancelled, everything run on it fails.
  */
 public final class DuckDbSession implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(DuckDbSession.class);
-
   static final String STAGED = "staged_";
 
-  /** Makes a value of the current row. */
-  public interface RowMapper<T> {
-    T map(ResultSet row) throws SQLException;
-  }
-
   private final DuckDb database;
-  private final PooledConnection pooled;
-  private final DuckDBConnection connection;
+  private final Lease lease;
   private final Cancellation cancellation;
-  private final Interrupter interrupter;
   private final Cancellation.Registration registration;
   private final Map<FileCache, FileCache.Lease> leases = new HashMap<>();
-  private final List<Runnable> releases = new ArrayList<>();
-  private volatile boolean shutDown;
+  private final List<Attachment<?>> attachments = new ArrayList<>();
+  private final List<Runnable> closeActions = new ArrayList<>();
   private boolean reusable;
   private boolean closed;
 
-  DuckDbSession(DuckDb database, PooledConnection pooled, Cancellation cancellation) {
-    this.database = database;
-    this.pooled = pooled;
-    this.connection = pooled.jdbc();
-    this.cancellation = cancellation;
-    this.interrupter = new Interrupter(connection);
-    this.registration = cancellation.onCancel(interrupter::start);
+  private interface Step<T> {
+    T run() throws SQLException;
   }
 
-  /** For what the other methods lack. Pass its failures to {@link #failure}. */
-  public DuckDBConnection connection() {
-    return connection;
+  DuckDbSession(DuckDb database, Lease lease, Cancellation cancellation) {
+    this.database = database;
+    this.lease = lease;
+    this.cancellation = cancellation;
+    this.registration = cancellation.onCancel(lease::stop);
   }
 
   /** The limits of the instance that the session belongs to. */
@@ -66,71 +58,99 @@ public final class DuckDbSession implements AutoCloseable {
     return database.config();
   }
 
+  /** Runs Java code beside DuckDB, in its process. */
+  public <T> T call(Task<T> task) {
+    return run(() -> lease.call(task));
+  }
+
   /** Runs a statement that is not a query. */
   public void execute(String sql) {
-    throwIfStopped();
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    run(
+        () -> {
+          lease.execute(sql);
+          return true;
+        });
     throwIfStopped();
   }
 
   /** Runs a query with a small result. */
-  public <T> List<T> query(String sql, RowMapper<T> mapper) {
-    // While it streams, the driver loses the text of errors.
-    execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = false");
+  public <T> List<T> query(String sql, Function<Row, T> mapper) {
     List<T> values = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(sql)) {
-      while (rows.next()) {
-        values.add(mapper.map(rows));
+    // While it streams, the driver loses the text of errors.
+    Schema schema = run(() -> lease.query(sql, false));
+    try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, database.allocator())) {
+      for (ArrowRecordBatch batch = nextBatch(); batch != null; batch = nextBatch()) {
+        try (ArrowRecordBatch loaded = batch) {
+          new VectorLoader(root).load(loaded);
+        }
+        for (int index = 0; index < root.getRowCount(); index++) {
+          values.add(mapper.apply(new Row(root, index)));
+        }
       }
-    } catch (SQLException e) {
-      throw failure(e);
     }
-    execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = true");
     return values;
   }
 
   /**
-   * The error for a streamed query that failed to start. If it failed while computing its first
-   * rows, the driver says only "Invalid result set", so it is run again, keeping no rows, for the
-   * cause.
+   * Starts a query that computes only a bounded amount ahead of {@link #nextBatch}. The session can
+   * do nothing else until its end.
    */
-  public GatewayException failureToStart(String sql, Exception cause) {
-    if (!String.valueOf(cause.getMessage()).endsWith("Invalid result set")) {
-      return failure(cause);
-    }
-    try {
-      query("EXPLAIN ANALYZE " + sql, row -> true);
-    } catch (GatewayException real) {
-      return real;
-    }
+  public Schema stream(String sql) {
+    return run(
+        () -> {
+          try {
+            return lease.query(sql, true);
+          } catch (SQLException e) {
+            if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
+              throw cause(sql, e);
+            }
+            throw e;
+          }
+        });
+  }
+
+  /**
+   * Of a query that failed while computing its first rows, the driver says only "Invalid result
+   * set". So it is run again, keeping no rows, for the cause.
+   */
+  private GatewayException cause(String sql, SQLException vague) {
+
+    query("EXPLAIN ANALYZE " + sql, row -> true);
     return new GatewayException(
-            ErrorCode.INTERNAL_ERROR, "the query failed for a reason that did not recur", cause)
+            ErrorCode.INTERNAL_ERROR, "the query failed for a reason that did not recur", vague)
         .withHint("Run it again.");
+  }
+
+  /** At most 2,048 rows and about 1 MB, or a single row; null at the end. The caller closes it. */
+  public @Nullable ArrowRecordBatch nextBatch() {
+    return run(() -> Optional.ofNullable(lease.nextBatch(database.allocator()))).orElse(null);
+  }
+
+  /** An interrupted query fails in many ways, all of which mean that. */
+  private <T> T run(Step<T> step) {
+    try {
+      return step.run();
+    } catch (SQLException | GatewayException e) {
+      throwIfStopped();
+      throw DuckDbErrors.translate(e);
+    }
   }
 
   public void throwIfStopped() {
     cancellation.throwIfCancelled();
-    if (shutDown) {
-      throw DuckDb.shuttingDown();
-    }
+    lease.throwIfStopped();
   }
 
-  /** The error for the client. An interrupted query fails in many ways, all of which mean that. */
-  public GatewayException failure(Exception cause) {
-    try {
-      throwIfStopped();
-    } catch (GatewayException stopped) {
-      return stopped;
-    }
-    return DuckDbErrors.translate(cause);
+  /** Makes the work in progress fail, from any thread. */
+  public void stop() {
+    lease.stop();
   }
 
-  /** Says that no query is open and no temporary table is left, so the connection can be reused. */
+  Optional<Tenant> retryAs(GatewayException failure) {
+    return lease.retryAs(failure);
+  }
+
+  /** Says that no temporary table is left, so the connection can be reused. */
   public void markClean() {
     reusable = true;
   }
@@ -150,17 +170,21 @@ public final class DuckDbSession implements AutoCloseable {
     return leases.computeIfAbsent(cache, FileCache::lease);
   }
 
-  /** For one constant of a statement at most: see {@link PooledConnection#abbreviate}. */
+  /** SQL for a constant, which may be a variable. For one constant of a statement at most. */
   String abbreviate(String constant) {
-    return pooled.abbreviate(constant, this::execute);
+    return run(() -> lease.abbreviate(constant, this::execute));
   }
 
   PositionDeletes positionDeletes() {
     return database.positionDeletes();
   }
 
-  void onRelease(Runnable action) {
-    releases.add(action);
+  /** Gives DuckDB's process a value, until {@link #releaseFiles}. */
+  <T extends Serializable> Attachment<T> attach(T value) {
+    Attachment<T> attachment = new Attachment<>();
+    call(attachment.put(value));
+    attachments.add(attachment);
+    return attachment;
   }
 
   /**
@@ -169,33 +193,36 @@ public final class DuckDbSession implements AutoCloseable {
    */
   public void releaseFiles() {
     leases.values().forEach(FileCache.Lease::close);
-    releases.forEach(Runnable::run);
-    releases.clear();
+    attachments.forEach(this::remove);
+    attachments.clear();
   }
 
-  void shutDown() {
-    shutDown = true;
-    interrupter.start();
+  /**
+   * Never fails. A connection that cannot be asked is not used again, and takes the value along.
+   */
+  public void remove(Attachment<?> attachment) {
+    try {
+      if (lease.isFree()) {
+        lease.call(attachment.remove());
+      }
+    } catch (SQLException | GatewayException e) {
+      lease.stop();
+    }
+  }
+
+  public void onClose(Runnable action) {
+    closeActions.add(action);
   }
 
   @Override
   public void close() {
     if (!closed) {
       closed = true;
+      attachments.forEach(this::remove);
       registration.close();
-      boolean untouched = interrupter.finish();
-      if (!database.release(this, reusable && untouched ? pooled : null)) {
-        closeQuietly(connection);
-      }
+      lease.close(reusable);
       releaseFiles();
-    }
-  }
-
-  static void closeQuietly(Connection connection) {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      LOG.warn("Could not close a DuckDB connection", e);
+      closeActions.forEach(Runnable::run);
     }
   }
 }

@@ -6,6 +6,9 @@ import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** The pieces of DuckDB's SQL that carry names, text and types. */
 public final class DuckDbSql {
@@ -18,6 +21,22 @@ public final class DuckDbSql {
 
   public static String identifier(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static String member(String struct, NestedField field) {
+    return "struct_extract(" + struct + ", " + string(field.name()) + ")";
+  }
+
+  /** The expression for a field that is the column or lies, through structs, below it. */
+  public static Optional<String> path(NestedField column, String sql, int fieldId) {
+    if (column.fieldId() == fieldId) {
+      return Optional.of(sql);
+    } else if (!column.type().isStructType()) {
+      return Optional.empty();
+    }
+    return column.type().asStructType().fields().stream()
+        .flatMap(child -> path(child, member(sql, child), fieldId).stream())
+        .findFirst();
   }
 
   /** An expression that fails with the given error when it is evaluated. */

@@ -1,7 +1,5 @@
 package io.lakegate.lake.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
@@ -15,7 +13,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -44,7 +41,7 @@ final class EqualityDeletes {
           .computeIfAbsent(
               new Group(new TreeSet<>(file.equalityFieldIds()), deletes.isGlobal(file)),
               group -> new ArrayList<>())
-          .add(new PlannedFile(file, requireNonNull(specs.get(file.specId()))));
+          .add(deletes.planned(file));
     }
   }
 
@@ -68,7 +65,7 @@ final class EqualityDeletes {
     NestedField column =
         newestFirst.stream()
             .flatMap(version -> version.columns().stream())
-            .filter(field -> path(field, id, "").isPresent())
+            .filter(field -> DuckDbSql.path(field, "", id).isPresent())
             .findFirst()
             .filter(
                 field -> schema.findField(field.fieldId()) == null || schema.findField(id) != null)
@@ -134,26 +131,9 @@ final class EqualityDeletes {
 
   private static String reference(Types.StructType columns, int id) {
     return columns.fields().stream()
-        .flatMap(column -> path(column, id, TableScan.columnAlias(column.fieldId())).stream())
+        .flatMap(
+            column -> DuckDbSql.path(column, TableScan.columnAlias(column.fieldId()), id).stream())
         .findFirst()
         .orElseThrow();
-  }
-
-  /** The expression for a field that lies in {@code field} or, through structs, below it. */
-  private static Optional<String> path(NestedField field, int id, String sql) {
-    if (field.fieldId() == id) {
-      return Optional.of(sql);
-    } else if (!field.type().isStructType()) {
-      return Optional.empty();
-    }
-    return field.type().asStructType().fields().stream()
-        .flatMap(
-            child ->
-                path(
-                    child,
-                    id,
-                    "struct_extract(" + sql + ", " + DuckDbSql.string(child.name()) + ")")
-                    .stream())
-        .findFirst();
   }
 }

@@ -68,8 +68,9 @@ public final class FilterSql {
   }
 
   private static Optional<String> constant(NestedField column, Object value) {
-    String type = DuckDbSql.type(SqlTypes.stored(column));
     return IcebergValues.toIceberg(column.type(), value)
-        .map(stored -> "CAST(" + Constants.text(column.type(), stored) + " AS " + type + ")");
+        .map(
+            stored ->
+                PrimitiveSql.cast(Constants.text(column.type(), stored), SqlTypes.stored(column)));
   }
 }

@@ -6,16 +6,21 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.scan.ParquetColumns;
+import io.lakegate.lake.scan.ParquetField;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
-import org.apache.iceberg.types.Types;
+import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored rows of some files, before any delete.
@@ -30,9 +35,8 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
   /** The row's place in its file, from 0. */
   static final String POSITION = "row_position";
 
-  /** With no column wanted, DuckDB still needs a schema: one field that no file has. */
-  private static final NestedField ABSENT =
-      NestedField.optional(2147483000, "absent", Types.IntegerType.get());
+  /** Beyond this many kinds of file, parsing a query for each costs more than it gains. */
+  private static final int MANY_KINDS = 16;
 
   /** What DuckDB must know of the files to plan well. */
   enum Use {
@@ -44,10 +48,20 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     LOOKUP
   }
 
+  /**
+   * Files that are read as one.
+   *
+   * @param access null if DuckDB is given a schema. It then takes the files for one row and joins
+   *     them in a ruinous order, so that is only for lookups and for tables of many schemas
+   */
+  private record Group(@Nullable ColumnAccess access, List<LocalFile> files) {}
+
+  private record Layout(ParquetColumns columns, int specId) {}
+
   /** Reads at least one file. */
   static ParquetRelation of(
       DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
-    return union(wanted, group(session, source, wanted, files, Use.ANY), true);
+    return union(source, wanted, group(session, source, wanted, files, Use.ANY), true);
   }
 
   /** The wanted columns alone, of which there is at least one, for a {@code FROM} clause. */
@@ -57,84 +71,118 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       List<NestedField> wanted,
       List<PlannedFile> files,
       Use use) {
-    Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups =
-        group(session, source, wanted, files, use);
-    ColumnAccess first = groups.keySet().iterator().next();
-    if (use == Use.ANY || groups.size() > 1 || !first.fromPartition().isEmpty()) {
-      return union(wanted, groups, false).sql();
+    List<Group> groups = group(session, source, wanted, files, use);
+    if (use == Use.ANY || groups.size() > 1 || groups.get(0).access() != null) {
+      return union(source, wanted, groups, false).sql();
     }
     // Parsing a subquery and a schema takes a quarter of a lookup.
-    List<String> entries = wanted.stream().map(field -> entry(first, field)).toList();
-    return read(
-        requireNonNull(groups.get(first)), "schema = " + session.abbreviate(schema(entries)));
+    return read(groups.get(0).files(), "schema = " + session.abbreviate(schema(wanted)));
   }
 
-  private static Map<ColumnAccess, List<ReadableFiles.LocalFile>> group(
+  private static List<Group> group(
       DuckDbSession session,
       ReadSource source,
       List<NestedField> wanted,
-      List<PlannedFile> files,
+      List<PlannedFile> planned,
       Use use) {
-    Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups = new LinkedHashMap<>();
-    for (ReadableFiles.LocalFile file : ReadableFiles.open(session, source, wanted, files)) {
-      ColumnAccess access = use == Use.LOOKUP ? file.access().bySchema() : file.access();
-      groups.computeIfAbsent(access, first -> new ArrayList<>()).add(file);
+    List<LocalFile> files = ReadableFiles.open(session, source, planned);
+    Map<Layout, ColumnAccess> accesses = new HashMap<>();
+    for (LocalFile file : files) {
+      accesses.computeIfAbsent(
+          layout(file), key -> ColumnAccess.of(key.columns(), file.file().spec(), wanted, source));
     }
-    return groups;
+    boolean bySchema =
+        !wanted.isEmpty()
+            && (use == Use.LOOKUP || accesses.values().stream().distinct().count() > MANY_KINDS);
+    Map<@Nullable ColumnAccess, Group> groups = new LinkedHashMap<>();
+    Map<Layout, Group> groupOf = new HashMap<>();
+    for (LocalFile file : files) {
+      groupOf
+          .computeIfAbsent(
+              layout(file),
+              layout -> {
+                ColumnAccess access = requireNonNull(accesses.get(layout));
+                return groups.computeIfAbsent(
+                    bySchema && access.suitsSchema(wanted) ? null : access,
+                    key -> new Group(key, new ArrayList<>()));
+              })
+          .files()
+          .add(file);
+    }
+    return List.copyOf(groups.values());
+  }
+
+  private static Layout layout(LocalFile file) {
+    return new Layout(file.columns(), file.file().spec().specId());
   }
 
   private static ParquetRelation union(
-      List<NestedField> wanted,
-      Map<ColumnAccess, List<ReadableFiles.LocalFile>> groups,
-      boolean located) {
+      ReadSource source, List<NestedField> wanted, List<Group> groups, boolean located) {
     StringJoiner sql = new StringJoiner(" UNION ALL ", "(", ")");
     List<PlannedFile> numbered = new ArrayList<>();
-    groups.forEach(
-        (access, group) -> {
-          sql.add(select(wanted, access, group, numbered.size(), located));
-          group.forEach(file -> numbered.add(file.file()));
-        });
+    for (Group group : groups) {
+      StringJoiner select = new StringJoiner(", ", "SELECT ", "");
+      ColumnAccess access = group.access();
+      String from;
+      if (access == null) {
+        wanted.forEach(field -> select.add(TableScan.columnAlias(field.fieldId())));
+        from = read(group.files(), "schema = " + schema(wanted));
+      } else {
+        values(source, wanted, access, group.files()).forEach(select::add);
+        from = ownColumns(access, group.files());
+      }
+      if (located) {
+        select
+            .add("CAST(file_index AS BIGINT) + " + numbered.size() + " AS " + FILE)
+            .add("file_row_number AS " + POSITION);
+      }
+      sql.add(select + " FROM " + from);
+      group.files().forEach(file -> numbered.add(file.file()));
+    }
     return new ParquetRelation(sql.toString(), numbered);
   }
 
-  private static String select(
-      List<NestedField> wanted,
-      ColumnAccess access,
-      List<ReadableFiles.LocalFile> files,
-      int firstNumber,
-      boolean located) {
-    StringJoiner select = new StringJoiner(", ", "SELECT ", "");
-    List<String> entries = new ArrayList<>();
-    Map<Integer, ParquetColumns.Flat> direct = access.direct();
+  private static List<String> values(
+      ReadSource source, List<NestedField> wanted, ColumnAccess access, List<LocalFile> files) {
+    ColumnSql columns =
+        new ColumnSql(
+            access.mapped() ? requireNonNull(source.mapping()).asMappedFields() : null,
+            field ->
+                access.fromPartition().contains(field.fieldId())
+                    ? Optional.of(partitionValues(field, files))
+                    : Optional.empty());
+    List<String> values = new ArrayList<>();
     for (NestedField field : wanted) {
-      String alias = TableScan.columnAlias(field.fieldId());
-      if (access.fromPartition().contains(field.fieldId())) {
-        select.add(partitionValues(field, files) + " AS " + alias);
-      } else if (direct != null) {
-        select.add(ownColumn(requireNonNull(direct.get(field.fieldId())), field) + " AS " + alias);
-      } else {
-        select.add(alias);
-        entries.add(entry(access, field));
-      }
+      ParquetField stored = access.columns().get(field.fieldId());
+      values.add(
+          (stored == null
+                  ? columns.absent(field)
+                  : columns.present(field, stored, reference(access, stored)))
+              + " AS "
+              + TableScan.columnAlias(field.fieldId()));
     }
-    if (entries.isEmpty()) {
-      entries.add(entry(access, ABSENT, ABSENT.name(), DataType.INTEGER));
-    }
-    if (located) {
-      select
-          .add("CAST(file_index AS BIGINT) + " + firstNumber + " AS " + FILE)
-          .add("file_row_number AS " + POSITION);
-    }
-    // Given a schema, DuckDB takes every table for one row and joins them in a ruinous order. So
-    // it only gets one for a lookup, or where the file's own columns will not do.
-    String layout =
-        direct != null
-            ? "explicit_cardinality = " + files.stream().mapToLong(file -> file.file().rows()).sum()
-            : "schema = " + schema(entries);
-    return select + " FROM " + read(files, layout) + " parquet";
+    return values;
   }
 
-  private static String read(List<ReadableFiles.LocalFile> files, String layout) {
+  private static String reference(ColumnAccess access, ParquetField column) {
+    ParquetColumns all = access.byPosition();
+    return "parquet."
+        + (all == null ? DuckDbSql.identifier(column.name()) : "c" + all.fields().indexOf(column));
+  }
+
+  private static String ownColumns(ColumnAccess access, List<LocalFile> files) {
+    ParquetColumns all = access.byPosition();
+    long rows = files.stream().mapToLong(file -> file.file().rows()).sum();
+    return read(files, "explicit_cardinality = " + rows)
+        + " parquet"
+        + (all == null
+            ? ""
+            : IntStream.range(0, all.fields().size())
+                .mapToObj(i -> "c" + i)
+                .collect(joining(", ", "(", ")")));
+  }
+
+  private static String read(List<LocalFile> files, String layout) {
     // Parquet's bounds leave NaN out, so unless told DuckDB skips row groups in which it matches.
     return "read_parquet("
         + files.stream()
@@ -145,20 +193,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
         + ")";
   }
 
-  private static String schema(List<String> entries) {
-    return "MAP {" + String.join(", ", entries) + "}";
-  }
-
-  /** A cast that does nothing still takes DuckDB a fiftieth of a lookup to parse and bind. */
-  private static String ownColumn(ParquetColumns.Flat column, NestedField field) {
-    String name = "parquet." + DuckDbSql.identifier(column.name());
-    DataType wanted = SqlTypes.stored(field);
-    return wanted.equals(column.readAs())
-        ? name
-        : "CAST(" + name + " AS " + DuckDbSql.type(wanted) + ")";
-  }
-
-  private static String partitionValues(NestedField field, List<ReadableFiles.LocalFile> files) {
+  private static String partitionValues(NestedField field, List<LocalFile> files) {
     String values =
         files.stream()
             .map(
@@ -166,29 +201,23 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
                     Constants.text(
                         field.type(), Constants.partitionValue(file.file(), field.fieldId())))
             .collect(joining(", ", "[", "]"));
-    return "CAST("
-        + values
-        + " AS "
-        + DuckDbSql.type(SqlTypes.stored(field))
-        + "[])[CAST(file_index AS BIGINT) + 1]";
+    return PrimitiveSql.cast(values, DataType.array(SqlTypes.stored(field)))
+        + "[CAST(file_index AS BIGINT) + 1]";
   }
 
-  private static String entry(ColumnAccess access, NestedField field) {
-    return entry(access, field, TableScan.columnAlias(field.fieldId()), SqlTypes.stored(field));
+  private static String schema(List<NestedField> wanted) {
+    return wanted.stream()
+        .map(field -> entry(field, TableScan.columnAlias(field.fieldId()), SqlTypes.stored(field)))
+        .collect(joining(", ", "MAP {", "}"));
   }
 
-  private static String entry(ColumnAccess access, NestedField field, String name, DataType type) {
+  private static String entry(NestedField field, String name, DataType type) {
     StringJoiner children = new StringJoiner(", ", ", children: MAP {", "}").setEmptyValue("");
     for (int i = 0; i < type.fields().size(); i++) {
       Column child = type.fields().get(i);
-      children.add(
-          entry(access, field.type().asNestedType().fields().get(i), child.name(), child.type()));
+      children.add(entry(field.type().asNestedType().fields().get(i), child.name(), child.type()));
     }
-    Map<Integer, String> names = access.names();
-    return (names == null
-            ? Integer.toString(field.fieldId())
-            : DuckDbSql.string(
-                names.getOrDefault(field.fieldId(), "lakegate: no column " + field.fieldId())))
+    return field.fieldId()
         + ": {name: "
         + DuckDbSql.string(name)
         + ", type: "

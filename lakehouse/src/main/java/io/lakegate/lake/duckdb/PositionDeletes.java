@@ -1,42 +1,32 @@
 package io.lakegate.lake.duckdb;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.cache.Parallel;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.scan.DeleteIndex;
 import io.lakegate.lake.scan.PlannedFile;
-import java.sql.Connection;
-import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.data.BaseDeleteLoader;
-import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.ContentFileUtil;
-import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/**
- * Applies position deletes and deletion vectors. They stay bitmaps in the heap, which a function
- * looks up for each row, so rows keep their order and no join is built.
- */
+/** Reads position deletes and deletion vectors into the bitmaps of a {@link LiveRowTest}. */
 final class PositionDeletes {
-  private static final String IS_LIVE = "iceberg_is_live";
+
   private static final int SHARE_OF_HEAP = 20;
   private static final int OVERHEAD_BYTES = 1000;
 
@@ -49,35 +39,6 @@ final class PositionDeletes {
               (String key, Loaded file) ->
                   (int) Math.min(Integer.MAX_VALUE, file.bytes() + OVERHEAD_BYTES))
           .build();
-  private final Map<Long, @Nullable PositionDeleteIndex[]> scans = new ConcurrentHashMap<>();
-  private final AtomicLong lastScan = new AtomicLong();
-
-  void register(Connection connection) throws SQLException {
-    try (var function = DuckDBFunctions.scalarFunction()) {
-      function
-          .withName(IS_LIVE)
-          .withParameters(Long.class, Long.class, Long.class)
-          .withReturnType(Boolean.class)
-          .withVolatile()
-          .withVectorizedFunction(this::test)
-          .register(connection);
-    }
-  }
-
-  private void test(DuckDBDataChunkReader input, DuckDBWritableVector live) {
-    long rows = input.rowCount();
-    if (rows == 0) {
-      return;
-    }
-    @Nullable PositionDeleteIndex[] indexes =
-        requireNonNull(scans.get(input.vector(0).getLong(0)), "The scan has ended");
-    DuckDBReadableVector files = input.vector(1);
-    DuckDBReadableVector positions = input.vector(2);
-    for (long row = 0; row < rows; row++) {
-      PositionDeleteIndex index = indexes[(int) files.getLong(row)];
-      live.setBoolean(row, index == null || !index.isDeleted(positions.getLong(row)));
-    }
-  }
 
   /** The condition that a row is not deleted by position; empty if none of these files' rows is. */
   Optional<String> condition(
@@ -88,41 +49,59 @@ final class PositionDeletes {
     if (affected.isEmpty()) {
       return Optional.empty();
     }
-    @Nullable PositionDeleteIndex[] indexes = new PositionDeleteIndex[files.size()];
-    Loader loader = new Loader(io);
+    @Nullable Roaring64NavigableMap[] deleted = new Roaring64NavigableMap[files.size()];
+    Loader loader = new Loader(io, applying, deletes);
     Parallel.forEach(
         affected,
         session::throwIfStopped,
-        i -> indexes[i] = loader.load(applying.get(i), files.get(i).location()));
-    long scan = lastScan.incrementAndGet();
-    scans.put(scan, indexes);
-    session.onRelease(() -> scans.remove(scan));
+        i -> deleted[i] = loader.load(applying.get(i), files.get(i).location()));
     return Optional.of(
-        IS_LIVE + "(" + scan + ", " + ParquetRelation.FILE + ", " + ParquetRelation.POSITION + ")");
+        LiveRowTest.sql(
+            session.attach(new LiveRowTest(Arrays.asList(deleted))),
+            ParquetRelation.FILE,
+            ParquetRelation.POSITION));
   }
 
   /** Reads each delete file once, however many data files and statements it concerns. */
   private final class Loader extends BaseDeleteLoader {
-    private final UnaryOperator<String> keys;
+    /** By location. A path may have held other bytes before. */
+    private final Map<String, String> keys = new HashMap<>();
 
-    Loader(FileIO io) {
+    Loader(FileIO io, List<List<DeleteFile>> applying, DeleteIndex deletes) {
       super(file -> io.newInputFile(file.location(), file.fileSizeInBytes()));
-      keys = name -> io instanceof TableStorage storage ? storage.cacheKey(name, 0) : name;
+      for (List<DeleteFile> files : applying) {
+        files.forEach(
+            file -> keys.computeIfAbsent(file.location(), name -> key(io, deletes, file)));
+      }
     }
 
-    PositionDeleteIndex load(List<DeleteFile> files, String dataFile) {
-      DeleteFile first = files.get(0);
+    private static String key(FileIO io, DeleteIndex deletes, DeleteFile file) {
+      String name = deletes.origin(file) + "\n" + file.location();
+      return io instanceof TableStorage storage
+          ? storage.cacheKey(name, file.fileSizeInBytes())
+          : name;
+    }
+
+    Roaring64NavigableMap load(List<DeleteFile> files, String dataFile) {
       if (files.stream().anyMatch(file -> file.keyMetadata() != null)) {
         throw new GatewayException(
             ErrorCode.FEATURE_NOT_SUPPORTED,
             "the table has encrypted delete files, which is not supported");
       }
-      return ContentFileUtil.isDV(first)
-          ? getOrLoad(
-              first.location() + "\n" + first.contentOffset(),
-              () -> loadPositionDeletes(files, dataFile),
-              first.contentSizeInBytes())
-          : loadPositionDeletes(files, dataFile);
+      String key =
+          files.stream()
+              .map(file -> keys.get(file.location()) + "\n" + file.contentOffset())
+              .collect(joining("\n", "", "\n" + dataFile));
+      // Not loaded within the cache, since that loads the delete files into it.
+      Loaded bitmap = loaded.getIfPresent(key);
+      if (bitmap == null) {
+        Roaring64NavigableMap positions = new Roaring64NavigableMap();
+        loadPositionDeletes(files, dataFile).forEach(positions::addLong);
+        positions.runOptimize();
+        bitmap = new Loaded(positions, positions.getLongSizeInBytes());
+        loaded.put(key, bitmap);
+      }
+      return (Roaring64NavigableMap) bitmap.value();
     }
 
     @Override
@@ -133,7 +112,10 @@ final class PositionDeletes {
     @Override
     @SuppressWarnings("unchecked") // A key names one file, which always loads as the same class.
     protected <V> V getOrLoad(String key, Supplier<V> load, long bytes) {
-      return (V) loaded.get(keys.apply(key), absent -> new Loaded(load.get(), bytes)).value();
+      return (V)
+          loaded
+              .get(requireNonNull(keys.get(key)), absent -> new Loaded(load.get(), bytes))
+              .value();
     }
   }
 }

@@ -7,8 +7,12 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.scan.DeleteIndex;
 import io.lakegate.lake.scan.FileScan;
+import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
@@ -90,7 +94,7 @@ public final class ReaderSql {
 
   /**
    * The rows of whole files, without those that the given delete files remove. Unless there are
-   * equality deletes or imported files, they come in the order of the files.
+   * equality deletes or files of several schemas, they come in the order of the files.
    *
    * @param columns the table's schema or some of its top-level columns, and perhaps the {@link
    *     #LINEAGE} columns, as from {@link MetadataColumns#schemaWithRowLineage}. Those are NULL for
@@ -104,6 +108,21 @@ public final class ReaderSql {
       Schema columns,
       Collection<? extends DataFile> files,
       Collection<DeleteFile> deletes) {
+    return relationOf(
+        session,
+        table,
+        columns,
+        files.stream().map(file -> planned(table, file)).toList(),
+        deletes);
+  }
+
+  /** The same for {@link #localFiles}, whose footers are then not read again. */
+  public static String relationOf(
+      DuckDbSession session,
+      Table table,
+      Schema columns,
+      List<PlannedFile> files,
+      Collection<DeleteFile> deletes) {
     Map<Integer, PartitionSpec> specs = table.specs();
     return new ReaderSql(
             session,
@@ -112,11 +131,28 @@ public final class ReaderSql {
             table.schemas().values())
         .relation(
             SqlTypes.columns(columns, Map.of()).columns(),
-            files.stream()
-                .map(file -> new PlannedFile(file, requireNonNull(specs.get(file.specId()))))
-                .toList(),
-            new DeleteIndex(specs, DeleteFileSet.of(deletes)),
+            files,
+            new DeleteIndex(
+                TableState.idOf(Tables.metadata(table)), specs, DeleteFileSet.of(deletes)),
             ParquetRelation.Use.ANY);
+  }
+
+  /** The Parquet files that a {@link #relation} of these files reads, in the same order. */
+  public static List<LocalFile> localFiles(
+      DuckDbSession session, Table table, List<DataFile> files) {
+    return StorageErrors.translating(
+        () ->
+            ReadableFiles.open(
+                session,
+                ReadSource.of(table.io(), table.schema(), table.properties()),
+                files.stream().map(file -> planned(table, file)).toList()));
+  }
+
+  private static PlannedFile planned(Table table, DataFile file) {
+    return new PlannedFile(
+        file,
+        requireNonNull(table.specs().get(file.specId())),
+        () -> TableStorage.of(table.io()).origins().of(table, file));
   }
 
   private String relation(
@@ -133,8 +169,7 @@ public final class ReaderSql {
       wanted.put(column.id(), field);
     }
     if (files.isEmpty()) {
-      return select(columns, column -> "CAST(NULL AS " + DuckDbSql.type(column.type()) + ")")
-          + " WHERE false)";
+      return select(columns, column -> PrimitiveSql.cast("NULL", column.type())) + " WHERE false)";
     }
     try {
       // DuckDB takes as long to parse and bind a lookup as to run it, so each layer counts.
@@ -230,9 +265,7 @@ public final class ReaderSql {
               data.files(), file -> file.firstRowId() == null ? null : (Long) file.sequence())
           + ")";
     }
-    return isNarrowed(column)
-        ? "CAST(" + alias + " AS " + DuckDbSql.type(column.type()) + ")"
-        : alias;
+    return isNarrowed(column) ? PrimitiveSql.cast(alias, column.type()) : alias;
   }
 
   private static String select(List<TableColumn> columns, Function<TableColumn, String> value) {

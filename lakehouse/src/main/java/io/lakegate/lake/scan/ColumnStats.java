@@ -1,9 +1,9 @@
 package io.lakegate.lake.scan;
 
+import io.lakegate.lake.catalog.Tables;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Type;
@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one manifest says of one top-level column, for each of its files by position. */
 final class ColumnStats {
+  private static final double YEAR_10000_IN_MILLIS = 2.6e14;
+  private static final double YEAR_2286_IN_MICROS = 1e16;
+
   private final byte[] @Nullable [] lower;
   private final byte[] @Nullable [] upper;
   private final BitSet noNulls = new BitSet();
@@ -23,7 +26,12 @@ final class ColumnStats {
   private final BitSet unsized = new BitSet();
   private final long[] bytes;
 
-  ColumnStats(NestedField field, List<DataFile> files) {
+  /**
+   * Takes in the files' metrics.
+   *
+   * @param imports whether files may have been imported into the table
+   */
+  ColumnStats(NestedField field, List<DataFile> files, boolean imports) {
     lower = new byte[files.size()][];
     upper = new byte[files.size()][];
     bytes = new long[files.size()];
@@ -35,21 +43,25 @@ final class ColumnStats {
     for (int i = 0; i < files.size(); i++) {
       DataFile file = files.get(i);
       for (int leaf : leaves) {
-        Long size = get(file.columnSizes(), leaf);
+        Long size = Tables.metric(file.columnSizes(), leaf);
         bytes[i] += Objects.requireNonNullElse(size, 0L);
         unsized.set(i, unsized.get(i) || size == null);
       }
       if (field.type().isPrimitiveType()) {
         record(i, field, file);
+        if (imports && file.splitOffsets() == null && mayBeRaw(field.type(), lower[i], upper[i])) {
+          lower[i] = null;
+          upper[i] = null;
+        }
       }
     }
   }
 
   private void record(int i, NestedField field, DataFile file) {
     Type type = field.type();
-    Long values = get(file.valueCounts(), field.fieldId());
-    Long nulls = get(file.nullValueCounts(), field.fieldId());
-    Long nans = get(file.nanValueCounts(), field.fieldId());
+    Long values = Tables.metric(file.valueCounts(), field.fieldId());
+    Long nulls = Tables.metric(file.nullValueCounts(), field.fieldId());
+    Long nans = Tables.metric(file.nanValueCounts(), field.fieldId());
     boolean floating = type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE;
     noNulls.set(i, nulls != null && nulls == 0);
     onlyNulls.set(i, values != null && values.equals(nulls));
@@ -64,8 +76,8 @@ final class ColumnStats {
         && (file.splitOffsets() == null || file.splitOffsets().size() != 1)) {
       return;
     }
-    byte[] low = SortKeys.ofBound(type, get(file.lowerBounds(), field.fieldId()));
-    byte[] high = SortKeys.ofBound(type, get(file.upperBounds(), field.fieldId()));
+    byte[] low = SortKeys.ofBound(type, Tables.metric(file.lowerBounds(), field.fieldId()));
+    byte[] high = SortKeys.ofBound(type, Tables.metric(file.upperBounds(), field.fieldId()));
     // One NaN bound discredits the other, as bounds in the wrong order do.
     if ((low != null && high != null) ? Arrays.compareUnsigned(low, high) <= 0 : !floating) {
       lower[i] = low;
@@ -73,8 +85,22 @@ final class ColumnStats {
     }
   }
 
-  private static <T> @Nullable T get(@Nullable Map<Integer, T> metrics, int id) {
-    return metrics == null ? null : metrics.get(id);
+  /**
+   * Importers built on Iceberg's Java library, which give no split offsets, copy bounds from the
+   * footer whatever they mean there: a large unsigned number turns negative, and milliseconds and
+   * nanoseconds pass for microseconds. Bounds that look like those prove nothing.
+   */
+  private static boolean mayBeRaw(Type type, byte @Nullable [] lowKey, byte @Nullable [] highKey) {
+    if (lowKey == null || highKey == null) {
+      return false;
+    } else if (type.typeId() == Type.TypeID.LONG) {
+      long low = SortKeys.toLong(lowKey);
+      return low < 0 && low >= Integer.MIN_VALUE && SortKeys.toLong(highKey) <= Integer.MAX_VALUE;
+    } else if (type.typeId() == Type.TypeID.TIMESTAMP) {
+      double size = Math.max(-(double) SortKeys.toLong(lowKey), (double) SortKeys.toLong(highKey));
+      return size < YEAR_10000_IN_MILLIS || size > YEAR_2286_IN_MICROS;
+    }
+    return false;
   }
 
   byte @Nullable [] lower(int file) {

@@ -22,8 +22,9 @@ import org.apache.iceberg.util.PartitionMap;
 
 /** Says which delete files apply to a data file, by the rules of Iceberg's specification. */
 public final class DeleteIndex {
-  public static final DeleteIndex EMPTY = new DeleteIndex(Map.of(), List.of());
+  public static final DeleteIndex EMPTY = new DeleteIndex("", Map.of(), List.of());
 
+  private final String tableId;
   private final Map<Integer, PartitionSpec> specs;
   private final Map<String, List<DeleteFile>> byPath = new HashMap<>();
   private final PartitionMap<List<DeleteFile>> positionsByPartition;
@@ -32,7 +33,9 @@ public final class DeleteIndex {
   private final int size;
 
   /** Indexes committed delete files, each given once. */
-  public DeleteIndex(Map<Integer, PartitionSpec> specs, Collection<DeleteFile> files) {
+  public DeleteIndex(
+      String tableId, Map<Integer, PartitionSpec> specs, Collection<DeleteFile> files) {
+    this.tableId = tableId;
     this.specs = specs;
     this.size = files.size();
     positionsByPartition = PartitionMap.create(specs);
@@ -52,6 +55,16 @@ public final class DeleteIndex {
     return path == null
         ? positionsByPartition.computeIfAbsent(file.specId(), file.partition(), ArrayList::new)
         : byPath.computeIfAbsent(path, key -> new ArrayList<>());
+  }
+
+  /** Tells a delete file from any other that has had its path, in this table or another. */
+  public String origin(DeleteFile file) {
+    return tableId + " sequence " + file.fileSequenceNumber();
+  }
+
+  /** The file as one of rows to read. */
+  public PlannedFile planned(DeleteFile file) {
+    return new PlannedFile(file, requireNonNull(specs.get(file.specId())), () -> origin(file));
   }
 
   /** Whether an equality delete file reaches into every partition. */

@@ -3,15 +3,13 @@ package io.lakegate.lake.scan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.lake.catalog.TableState;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.lakegate.lake.catalog.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.MetadataColumns;
 
 /**
@@ -43,6 +41,7 @@ final class DeleteIndexes {
         deleteManifests.stream().map(manifest -> ManifestKey.of(manifest, table)).toList(),
         keys ->
             new DeleteIndex(
+                table.id(),
                 table.metadata().specsById(),
                 ManifestKey.loadAll(
                         manifests, table, deleteManifests, manifest -> read(manifest, table))
@@ -53,12 +52,9 @@ final class DeleteIndexes {
 
   private static List<DeleteFile> read(ManifestFile manifest, TableState table) {
     List<DeleteFile> files = new ArrayList<>();
-    try (ManifestReader<DeleteFile> reader =
-        ManifestFiles.readDeleteManifest(manifest, table.io(), table.metadata().specsById())) {
-      reader.forEach(file -> files.add(file.copyWithStats(PATH)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Tables.forEach(
+        ManifestFiles.readDeleteManifest(manifest, table.io(), table.metadata().specsById()),
+        file -> files.add(file.copyWithStats(PATH)));
     return files;
   }
 }

@@ -3,6 +3,7 @@ package io.lakegate.lake.scan;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakegate.lake.catalog.ParquetFooter;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.type.IcebergValues;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -79,14 +80,14 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
       Map<Integer, Chunk> columns = new HashMap<>();
       for (NestedField column : schema.columns()) {
         int id = column.fieldId();
-        Long nulls = entry(file.nullValueCounts(), id);
+        Long nulls = Tables.metric(file.nullValueCounts(), id);
         columns.put(
             id,
             new Chunk(
                 sizes.getOrDefault(id, leaves.isEmpty() ? even : 0),
                 0,
-                value(column.type(), entry(file.lowerBounds(), id)),
-                value(column.type(), entry(file.upperBounds(), id)),
+                value(column.type(), Tables.metric(file.lowerBounds(), id)),
+                value(column.type(), Tables.metric(file.upperBounds(), id)),
                 nulls == null || nulls > 0,
                 nulls == null || nulls < file.recordCount()));
       }
@@ -169,10 +170,6 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
       } catch (RuntimeException notOfThisType) {
         return null;
       }
-    }
-
-    private static <T> @Nullable T entry(@Nullable Map<Integer, T> map, int fieldId) {
-      return map == null ? null : map.get(fieldId);
     }
   }
 }

@@ -5,7 +5,7 @@ import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
-import io.lakegate.lake.cache.FileCache;
+import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
@@ -83,18 +83,18 @@ public final class FileScan implements ScanPlan {
 
   /** Files are fetched whole, whichever columns are wanted. */
   private long uncachedBytes() {
-    return files.stream().mapToLong(file -> uncached(file.location(), file.bytes())).sum()
+    return files.stream().mapToLong(this::uncached).sum()
         + deleteFiles.stream()
             .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
-            .mapToLong(file -> uncached(file.location(), file.fileSizeInBytes()))
+            .mapToLong(file -> uncached(deletes.planned(file)))
             .sum();
   }
 
-  private long uncached(String location, long bytes) {
-    return LocalFiles.isRemote(location)
+  private long uncached(PlannedFile file) {
+    return LocalFiles.isRemote(file.location())
             && table.io() instanceof TableStorage storage
-            && !storage.cache().holds(storage.cacheKey(location, bytes))
-        ? bytes
+            && !storage.cache().holds(file.cacheKey(storage))
+        ? file.bytes()
         : 0;
   }
 

@@ -1,9 +1,8 @@
 package io.lakegate.lake.scan;
 
 import io.lakegate.api.table.TableColumn;
+import io.lakegate.lake.catalog.FileOrigins;
 import io.lakegate.lake.catalog.TableState;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,11 +13,10 @@ import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -35,17 +33,21 @@ final class ManifestIndex {
 
   static ManifestIndex read(ManifestFile manifest, TableState table) {
     List<DataFile> files = new ArrayList<>();
-    try (ManifestReader<DataFile> reader =
-        ManifestFiles.read(manifest, table.io(), table.metadata().specsById())) {
-      reader.forEach(files::add);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    List<String> origins = new ArrayList<>();
+    FileOrigins.read(
+        manifest,
+        table.metadata(),
+        table.io(),
+        (file, origin) -> {
+          files.add(file);
+          origins.add(origin);
+        });
     return new ManifestIndex(
-        files, table.metadata().spec(manifest.partitionSpecId()), table.metadata());
+        files, origins, table.metadata().spec(manifest.partitionSpecId()), table.metadata());
   }
 
-  private ManifestIndex(List<DataFile> dataFiles, PartitionSpec spec, TableMetadata table) {
+  private ManifestIndex(
+      List<DataFile> dataFiles, List<String> origins, PartitionSpec spec, TableMetadata table) {
     files = new ArrayList<>(dataFiles.size());
     partitionOfFile = new int[dataFiles.size()];
     unassignedBytes = new long[dataFiles.size()];
@@ -58,7 +60,8 @@ final class ManifestIndex {
       if (known == null) {
         partitions.add(file.partition());
       }
-      files.add(new PlannedFile(file, spec, partitions.get(partitionOfFile[i])));
+      String origin = origins.get(i);
+      files.add(new PlannedFile(file, spec, partitions.get(partitionOfFile[i]), () -> origin));
       long assigned = 0;
       for (long size :
           Objects.requireNonNullElse(file.columnSizes(), Map.<Integer, Long>of()).values()) {
@@ -72,7 +75,8 @@ final class ManifestIndex {
         .schemas()
         .forEach(schema -> schema.columns().forEach(field -> fields.put(field.fieldId(), field)));
     table.schema().columns().forEach(field -> fields.put(field.fieldId(), field));
-    fields.forEach((id, field) -> columns.put(id, new ColumnStats(field, dataFiles)));
+    boolean imports = table.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING);
+    fields.forEach((id, field) -> columns.put(id, new ColumnStats(field, dataFiles, imports)));
   }
 
   /** Null for a column that was added after the manifest was read. */
@@ -113,7 +117,7 @@ final class ManifestIndex {
   }
 
   int estimatedBytes() {
-    long perFile = 500 + 90L * columns.size();
+    long perFile = 600 + 90L * columns.size();
     return (int)
         Math.min(
             Integer.MAX_VALUE,

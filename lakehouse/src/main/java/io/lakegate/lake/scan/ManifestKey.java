@@ -1,7 +1,7 @@
 package io.lakegate.lake.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import io.lakegate.lake.cache.Parallel;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,11 +13,14 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names what reading a manifest gives. Its files inherit sequence numbers and row ids from the
- * manifest list, and their partition values are read in the types of the day.
+ * Names what reading a manifest gives, even if its path is used again. Its files inherit sequence
+ * numbers and row ids from the manifest list, and their partition values are read in the types of
+ * the day.
  */
 record ManifestKey(
     String catalog,
+    String tableId,
+    @Nullable Long snapshotId,
     String path,
     long sequence,
     @Nullable Long firstRowId,
@@ -25,6 +28,8 @@ record ManifestKey(
   static ManifestKey of(ManifestFile manifest, TableState table) {
     return new ManifestKey(
         table.name().catalog(),
+        table.id(),
+        manifest.snapshotId(),
         manifest.path(),
         manifest.sequenceNumber(),
         manifest.firstRowId(),

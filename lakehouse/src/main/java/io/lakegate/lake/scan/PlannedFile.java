@@ -1,11 +1,15 @@
 package io.lakegate.lake.scan;
 
+import io.lakegate.lake.catalog.FileOrigins;
+import io.lakegate.lake.catalog.TableStorage;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** A file of rows to read, without its statistics. */
@@ -19,14 +23,23 @@ public final class PlannedFile {
   private final StructLike partition;
   private final long sequence;
   private final @Nullable Long firstRowId;
-  private volatile @Nullable ParquetColumns columns;
+  private final Supplier<String> origin;
+  private volatile @Nullable Opened opened;
 
-  /** Describes a file of the given partition spec. */
-  public PlannedFile(ContentFile<?> file, PartitionSpec spec) {
-    this(file, spec, file.partition());
+  private record Opened(String path, LocalFile local) {}
+
+  /**
+   * Describes a file of the given partition spec.
+   *
+   * @param origin as {@link FileOrigins} defines it; asked for only if the file is to be cached
+   */
+  public PlannedFile(ContentFile<?> file, PartitionSpec spec, Supplier<String> origin) {
+    this(file, spec, file.partition(), origin);
   }
 
-  PlannedFile(ContentFile<?> file, PartitionSpec spec, StructLike partition) {
+  PlannedFile(
+      ContentFile<?> file, PartitionSpec spec, StructLike partition, Supplier<String> origin) {
+    this.origin = origin;
     this.location = file.location();
     this.format = file.format();
     this.encrypted = file.keyMetadata() != null;
@@ -76,13 +89,21 @@ public final class PlannedFile {
     return firstRowId;
   }
 
-  /** What the footer says, read on first use from the given copy of this Parquet file. */
-  public ParquetColumns columns(String copy) {
-    ParquetColumns known = columns;
-    if (known == null) {
-      known = ParquetColumns.read(Path.of(copy));
-      columns = known;
+  /** Names the file's bytes in the file cache. */
+  public String cacheKey(FileIO io) {
+    return TableStorage.of(io).cacheKey(origin.get(), location, bytes);
+  }
+
+  /** The file as it lies at a path: itself, or a Parquet copy. The footer is read on first use. */
+  public LocalFile at(String path) {
+    Opened known = opened;
+    if (known == null || !known.path().equals(path)) {
+      known =
+          new Opened(
+              path,
+              new LocalFile(this, PathSpellings.of(path), ParquetColumns.read(Path.of(path))));
+      opened = known;
     }
-    return known;
+    return known.local();
   }
 }

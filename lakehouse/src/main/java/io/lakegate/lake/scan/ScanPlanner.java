@@ -2,6 +2,7 @@ package io.lakegate.lake.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Lists;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
@@ -87,9 +88,7 @@ public final class ScanPlanner {
     BoundsFilter bounds = BoundsFilter.of(scan.filter(), table.schema(scan.table().version()));
     List<PlannedFile> files = new ArrayList<>();
     long bytes = 0;
-    for (int start = 0; start < data.size(); start += MANIFESTS_AT_ONCE) {
-      List<ManifestFile> some =
-          data.subList(start, Math.min(data.size(), start + MANIFESTS_AT_ONCE));
+    for (List<ManifestFile> some : Lists.partition(data, MANIFESTS_AT_ONCE)) {
       List<ManifestIndex> indexes =
           ManifestKey.loadAll(
               manifests, table, some, manifest -> ManifestIndex.read(manifest, table));

@@ -21,7 +21,13 @@ final class Selections {
   record Selection(List<PlannedFile> files, long bytes) {}
 
   /** Bounds and partition values are read in the types of the table's current schema. */
-  private record Key(String manifestList, int currentSchema, int readSchema, TableScan scan) {}
+  private record Key(
+      String tableId,
+      long snapshotId,
+      String manifestList,
+      int currentSchema,
+      int readSchema,
+      TableScan scan) {}
 
   private final Cache<Key, Selection> kept =
       Caffeine.newBuilder()
@@ -40,6 +46,8 @@ final class Selections {
     }
     Key key =
         new Key(
+            table.id(),
+            snapshot.snapshotId(),
             snapshot.manifestListLocation(),
             table.metadata().currentSchemaId(),
             table.schema(scan.table().version()).schemaId(),

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Encodes values as bytes whose unsigned order is SQL's order. A key is the same before and after a
  * column's type is widened.
  */
-final class SortKeys {
+public final class SortKeys {
   private static final int DECIMAL_BYTES = 17;
 
   private SortKeys() {}
@@ -25,7 +25,7 @@ final class SortKeys {
   }
 
   /** The key of a bound in a manifest; null for one that proves nothing. */
-  static byte @Nullable [] ofBound(Type type, @Nullable ByteBuffer bound) {
+  public static byte @Nullable [] ofBound(Type type, @Nullable ByteBuffer bound) {
     if (bound == null) {
       return null;
     }
@@ -53,6 +53,11 @@ final class SortKeys {
 
   private static byte[] ofLong(long value) {
     return ByteBuffer.allocate(Long.BYTES).putLong(value ^ Long.MIN_VALUE).array();
+  }
+
+  /** The number behind the key of an integer or a timestamp. */
+  static long toLong(byte[] key) {
+    return ByteBuffer.wrap(key).getLong() ^ Long.MIN_VALUE;
   }
 
   private static byte @Nullable [] ofDouble(double value) {

@@ -2,6 +2,7 @@ package io.lakegate.lake.write;
 
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.lake.duckdb.Row;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,13 +11,12 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.iceberg.Table;
@@ -163,7 +163,7 @@ public final class BloomFilters {
     return hashes;
   }
 
-  private long hash(Type.TypeID type, ResultSet row) throws SQLException {
+  private long hash(Type.TypeID type, Row row) {
     return switch (type) {
       case INTEGER -> hasher.hash(row.getInt(2));
       case LONG -> hasher.hash(row.getLong(2));

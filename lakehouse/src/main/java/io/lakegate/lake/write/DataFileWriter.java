@@ -8,6 +8,7 @@ import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.Waits;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.ReaderSql;
@@ -45,7 +46,6 @@ import org.apache.parquet.format.FileMetaData;
  */
 public final class DataFileWriter {
 
-  private static final int UPLOAD_BUFFER_BYTES = 1 << 18;
   private static final String REGROUPED = "lakegate_regrouped";
   private static final long ROW_GROUPS_PER_THREAD = 8;
   private static final long MIN_ROW_GROUP_BYTES = 8 << 20;
@@ -268,11 +268,7 @@ public final class DataFileWriter {
     uploaded.add(location);
     try (InputStream in = Files.newInputStream(file);
         OutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
-      byte[] buffer = new byte[UPLOAD_BUFFER_BYTES];
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        session.throwIfStopped();
-        out.write(buffer, 0, count);
-      }
+      Waits.copy(in, out, session::throwIfStopped);
     }
     Files.delete(file);
   }

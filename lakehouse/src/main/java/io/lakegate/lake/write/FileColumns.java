@@ -9,6 +9,7 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.type.SqlTypes;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -22,7 +23,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** A table's columns as they are named, typed and numbered in the files that DuckDB writes. */
-final class FileColumns {
+public final class FileColumns {
   private final Schema schema;
   private final Map<Integer, String> names = new LinkedHashMap<>();
 
@@ -46,6 +47,13 @@ final class FileColumns {
       }
       names.put(field.fieldId(), DuckDbSql.identifier(name));
     }
+  }
+
+  /** The statement that writes a query's rows, unchecked, to a scratch file with field ids. */
+  public static String copy(Schema schema, String query, Path file) {
+    FileColumns columns = new FileColumns(schema);
+    return "COPY (FROM (%s) AS given(%s)) TO %s (FORMAT parquet, COMPRESSION uncompressed, FIELD_IDS %s)"
+        .formatted(query, columns.list(), DuckDbSql.string(file.toString()), columns.fieldIds());
   }
 
   Schema schema() {
@@ -83,18 +91,8 @@ final class FileColumns {
   Optional<String> reference(int fieldId) {
     return schema.columns().stream()
         .flatMap(
-            field -> reference(field, requireNonNull(names.get(field.fieldId())), fieldId).stream())
-        .findFirst();
-  }
-
-  private static Optional<String> reference(NestedField field, String sql, int fieldId) {
-    if (field.fieldId() == fieldId) {
-      return Optional.of(sql);
-    } else if (!field.type().isStructType()) {
-      return Optional.empty();
-    }
-    return field.type().asStructType().fields().stream()
-        .flatMap(child -> reference(child, ValueChecks.member(sql, child), fieldId).stream())
+            field ->
+                DuckDbSql.path(field, requireNonNull(names.get(field.fieldId())), fieldId).stream())
         .findFirst();
   }
 

@@ -1,5 +1,6 @@
 package io.lakegate.lake.write;
 
+import io.lakegate.lake.catalog.Tables;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,16 +54,19 @@ final class JoinedMetrics {
 
   private static boolean isWhole(DataFile file, NestedField field, MetricsModes.MetricsMode mode) {
     int id = field.fieldId();
-    Long values = get(file.valueCounts(), id);
-    Long nulls = get(file.nullValueCounts(), id);
+    Long values = Tables.metric(file.valueCounts(), id);
+    Long nulls = Tables.metric(file.nullValueCounts(), id);
     boolean floats =
         field.type().typeId() == Type.TypeID.FLOAT || field.type().typeId() == Type.TypeID.DOUBLE;
-    if (values == null || nulls == null || (floats && get(file.nanValueCounts(), id) == null)) {
+    if (values == null
+        || nulls == null
+        || (floats && Tables.metric(file.nanValueCounts(), id) == null)) {
       return false;
     }
     return mode instanceof MetricsModes.Counts
         || values.equals(nulls)
-        || (get(file.lowerBounds(), id) != null && get(file.upperBounds(), id) != null);
+        || (Tables.metric(file.lowerBounds(), id) != null
+            && Tables.metric(file.upperBounds(), id) != null);
   }
 
   Metrics of(List<DataFile> files, FileMetaData footer) {
@@ -73,7 +77,7 @@ final class JoinedMetrics {
           List<Object> bounds = new ArrayList<>();
           for (DataFile file : files) {
             Stream.<@Nullable ByteBuffer>of(
-                    get(file.lowerBounds(), id), get(file.upperBounds(), id))
+                    Tables.metric(file.lowerBounds(), id), Tables.metric(file.upperBounds(), id))
                 .filter(Objects::nonNull)
                 .forEach(bound -> bounds.add(Conversions.fromByteBuffer(field.type(), bound)));
           }
@@ -90,11 +94,7 @@ final class JoinedMetrics {
   private static long sum(
       List<DataFile> files, Function<DataFile, Map<Integer, Long>> counts, int id) {
     return files.stream()
-        .mapToLong(file -> Objects.requireNonNullElse(get(counts.apply(file), id), 0L))
+        .mapToLong(file -> Objects.requireNonNullElse(Tables.metric(counts.apply(file), id), 0L))
         .sum();
-  }
-
-  private static <T> @Nullable T get(@Nullable Map<Integer, T> byColumn, int id) {
-    return byColumn == null ? null : byColumn.get(id);
   }
 }

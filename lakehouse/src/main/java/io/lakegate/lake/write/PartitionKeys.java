@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.duckdb.BucketHashes;
+import io.lakegate.lake.duckdb.Row;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -54,7 +53,7 @@ final class PartitionKeys {
   }
 
   /** The partition whose {@link #list} is at the start of the row. */
-  StructLike read(ResultSet row) throws SQLException {
+  StructLike read(Row row) {
     PartitionData partition = new PartitionData(spec.partitionType());
     for (int i = 0; i < size(); i++) {
       String text = row.getString(i + 1);

@@ -2,9 +2,10 @@ package io.lakegate.lake.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.lakegate.lake.cache.Parallel;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.Tables;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -96,7 +97,7 @@ public final class RowGroupCopier {
     }
     // A few odd files would make another small one, so they are decoded with the rest.
     return alike.values().stream()
-        .filter(same -> same.size() == files.size() || 2 * bytes(same) >= targetBytes)
+        .filter(same -> same.size() == files.size() || 2 * Tables.bytes(same) >= targetBytes)
         .flatMap(same -> evenShares(same, targetBytes).stream())
         .filter(batch -> batch.size() > 1)
         .toList();
@@ -129,7 +130,7 @@ public final class RowGroupCopier {
   }
 
   private static List<List<DataFile>> evenShares(List<DataFile> files, long targetBytes) {
-    double share = bytes(files) / Math.ceil((double) bytes(files) / targetBytes);
+    double share = Tables.bytes(files) / Math.ceil((double) Tables.bytes(files) / targetBytes);
     Map<Long, List<DataFile>> shares = new TreeMap<>();
     long position = 0;
     for (DataFile file : files) {
@@ -138,10 +139,6 @@ public final class RowGroupCopier {
       position += file.fileSizeInBytes();
     }
     return List.copyOf(shares.values());
-  }
-
-  private static long bytes(List<DataFile> files) {
-    return files.stream().mapToLong(DataFile::fileSizeInBytes).sum();
   }
 
   /** Writes one of the {@link #batches}. After a failure the caller deletes the file. */

@@ -32,10 +32,6 @@ final class ValueChecks {
     return test.map(sql -> " WHEN " + sql + " THEN " + DuckDbSql.raise(code, message)).orElse("");
   }
 
-  static String member(String struct, NestedField field) {
-    return "struct_extract(" + struct + ", " + DuckDbSql.string(field.name()) + ")";
-  }
-
   private static Optional<String> missing(NestedField field, String value) {
     return field.isRequired() ? Optional.of(value + " IS NULL") : Optional.empty();
   }
@@ -57,7 +53,7 @@ final class ValueChecks {
     for (NestedField child :
         type.isNestedType() ? type.asNestedType().fields() : List.<NestedField>of()) {
       if (type.isStructType()) {
-        anywhere(child, member(value, child), fault)
+        anywhere(child, DuckDbSql.member(value, child), fault)
             .ifPresent(test -> tests.add("(" + value + " IS NOT NULL AND " + test + ")"));
       } else {
         String items = type.isListType() ? value : "map_" + child.name() + "s(" + value + ")";

@@ -67,7 +67,7 @@ class DuckDbTest extends LakeTest {
         "outside",
         () -> lake.query("FROM read_csv(" + DuckDbSql.pathPattern(beside.toString()) + ")"));
     try (DuckDbSession session = lake.duckDb.session(new Cancellation())) {
-      assertThatThrownBy(() -> session.execute("SET memory_limit = '1GB'"))
+      assertThatThrownBy(() -> session.execute("SET enable_external_access = true"))
           .cause()
           .hasMessageContaining("locked");
     }
@@ -75,6 +75,39 @@ class DuckDbTest extends LakeTest {
             lake.query(
                 "SELECT current_setting('TimeZone'), current_setting('autoload_known_extensions'), current_setting('enable_external_access')"))
         .containsExactly("UTC|false|false");
+  }
+
+  /** DuckDB takes a list whose fields are all new for a fault of its own, and then refuses all. */
+  @Test
+  void anInvalidatedInstanceIsReplaced(@TempDir Path spill) {
+    String file = DuckDbSql.string(spill.resolve("a.parquet").toString());
+    String write =
+        """
+        COPY (SELECT {k: 1, l: [{a: 1}]} AS s) TO %s (FIELD_IDS
+          {s: {__duckdb_field_id: 1, k: 2, l: {__duckdb_field_id: 3, element: {__duckdb_field_id: 4, a: 5}}}})
+        """;
+    String read =
+        """
+        FROM read_parquet(%s, schema = MAP {
+          1: {name: 's', type: 'STRUCT(k INT, l STRUCT(b INT)[])', default_value: NULL, children: MAP {
+            2: {name: 'k', type: 'INT', default_value: NULL},
+            3: {name: 'l', type: 'STRUCT(b INT)[]', default_value: NULL, children: MAP {
+              4: {name: 'element', type: 'STRUCT(b INT)', default_value: NULL, children: MAP {
+                6: {name: 'b', type: 'INT', default_value: NULL}}}}}}}})
+        """;
+    try (DuckDb database = DuckDb.open(new DuckDbConfig(64 << 20, 1, spill, 0, List.of()))) {
+      try (DuckDbSession session = database.session(new Cancellation())) {
+        session.execute(write.formatted(file));
+        assertFails(
+            ErrorCode.ENGINE_UNAVAILABLE,
+            "is being replaced",
+            () -> session.query(read.formatted(file), row -> true));
+      }
+      try (DuckDbSession session = database.session(new Cancellation())) {
+        assertThat(session.query("SELECT 1", row -> row.getInt(1))).containsExactly(1);
+      }
+      assertThat(database.workers().problem()).isEmpty();
+    }
   }
 
   @Test

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -157,6 +158,40 @@ class ImportedFilesTest extends LakeTest {
                     + " WHERE f11 IS NOT NULL"))
         .containsExactly(expected);
     assertThat(lake.rows(name)).containsExactly("1|" + expected + "|[2]");
+  }
+
+  @Test
+  void aPartitionValueIsPutIntoItsStruct() {
+    TableName name =
+        mapped(
+            List.of("s.p"),
+            optional(1, "s", Types.StructType.of(optional(2, "x", INT), optional(3, "p", TEXT))));
+    add(name, "SELECT {x: 1} AS s", "", "a");
+    add(name, "SELECT {x: 2} AS s", "", "b");
+
+    assertThat(lake.rows(name)).containsExactly("{'x': 1, 'p': a}", "{'x': 2, 'p': b}");
+  }
+
+  @Test
+  void filesOfManySchemasAreReadTogetherWhereThatIsSafe() {
+    TableName name =
+        mapped(
+            List.of(),
+            optional(1, "a", INT),
+            optional(2, "s", Types.StructType.of(optional(3, "x", INT))));
+    add(name, "SELECT -1 AS a, {x: 1} AS s", "");
+    lake.table(name).updateSchema().addColumn("c", INT, Literal.of(7)).commit();
+    List<String> expected = new ArrayList<>(List.of("-1|{'x': 1}|7"));
+    for (int i = 0; i < 20; i++) {
+      add(
+          name,
+          "SELECT %2$s %1$d AS a%1$d, {x: 1} AS s".formatted(i, i == 5 ? "0 AS unnumbered," : ""),
+          "(FIELD_IDS {a%d: 1, s: {__duckdb_field_id: 2, x: 3}})".formatted(i));
+      expected.add(i + "|{'x': 1}|7");
+    }
+
+    assertThat(lake.relation(name).split("read_parquet", -1)).hasSize(4);
+    assertThat(lake.rows(name)).containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test

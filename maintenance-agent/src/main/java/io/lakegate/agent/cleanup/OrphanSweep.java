@@ -4,6 +4,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
+import io.lakegate.lake.catalog.Tables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,13 +17,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileInfo;
-import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and removes the files under a table's location that nothing refers to. */
@@ -39,20 +38,24 @@ public final class OrphanSweep {
    *
    * @param listedBytes all that lies under the location, old metadata files aside
    */
-  public record Found(List<StoredFile> orphans, long listedBytes) {}
+  public record Found(Proof proof, long listedBytes) {
+    public List<StoredFile> orphans() {
+      return proof.free();
+    }
+  }
 
   private final TableName name;
   private final Table table;
   private final TableOperations operations;
-  private final Neighbours neighbours;
+  private final KnownTables knownTables;
   private final Cancellation cancellation;
 
   public OrphanSweep(
-      TableName name, Table table, Neighbours neighbours, Cancellation cancellation) {
+      TableName name, Table table, KnownTables knownTables, Cancellation cancellation) {
     this.name = name;
     this.table = table;
-    this.operations = ((HasTableOperations) table).operations();
-    this.neighbours = neighbours;
+    this.operations = Tables.operations(table);
+    this.knownTables = knownTables;
     this.cancellation = cancellation;
   }
 
@@ -74,8 +77,8 @@ public final class OrphanSweep {
       throw Deletion.refusal(below + " is not inside the table's location, " + before.location());
     }
     Deletion.requireCollectable(before);
-    neighbours.requireSoleName(name, before);
-    neighbours.requireSoleOwner(name, before);
+    knownTables.requireSoleName(name, before, cancellation);
+    knownTables.requireSoleOwner(name, before, cancellation);
 
     // What is live before the listing must be in it. What is live after it must be spared too.
     ReachableFiles reachable = new ReachableFiles(table.io(), cancellation);
@@ -83,19 +86,25 @@ public final class OrphanSweep {
     List<StoredFile> mustExist =
         reachable.add(before, id -> current != null && id == current.snapshotId());
     reachable.add(before, id -> true);
-    List<FileInfo> listing = list(before.location());
-    TableMetadata after = operations.refresh();
+    Ownership ownership =
+        new Ownership(
+            new Ownership.Owner(name, before.location(), table.io(), false),
+            operations::refresh,
+            knownTables,
+            cancellation);
+    List<FileInfo> listing = ownership.listing();
+    TableMetadata after = operations.current();
     if (!Objects.equals(before.uuid(), after.uuid())
         || !before.location().equals(after.location())) {
       throw Deletion.refusal("the table was replaced or moved during the listing");
     }
     Deletion.requireCollectable(after);
     reachable.add(after, id -> true);
-    ForeignMetadata.requireNone(after, table.io(), listing);
+    ownership.requireSoleTenant();
 
     Set<String> live = new HashSet<>(reachable.files().keySet());
-    live.addAll(ForeignMetadata.own(before));
-    live.addAll(ForeignMetadata.own(after));
+    live.addAll(ForeignMetadata.logged(before));
+    live.addAll(ForeignMetadata.logged(after));
     List<StoredFile> orphans = new ArrayList<>();
     for (FileInfo file : listing) {
       String key = Locations.key(file.location());
@@ -111,15 +120,21 @@ public final class OrphanSweep {
     requireAgreement(root, listing, mustExist, live, orphans);
     orphans.sort(Comparator.comparing(StoredFile::location));
     return new Found(
-        orphans,
+        ownership.prove(orphans),
         listing.stream()
             .filter(file -> !ForeignMetadata.isMetadata(file.location()))
             .mapToLong(FileInfo::size)
             .sum());
   }
 
-  /** Deletes what was found, unless it is more than {@code maxShare} of the location's bytes. */
+  /** Deletes what was found at once, unless that is implausible. */
   public Deletion remove(Found found, double maxShare) {
+    requirePlausible(found, maxShare);
+    return found.proof().delete();
+  }
+
+  /** Refuses if what was found is more than {@code maxShare} of the location's bytes. */
+  public void requirePlausible(Found found, double maxShare) {
     List<StoredFile> counted =
         found.orphans().stream()
             .filter(file -> !ForeignMetadata.isMetadata(file.location()))
@@ -136,30 +151,6 @@ public final class OrphanSweep {
               + " pass max_percent or raise the policy's max-orphan-share");
     }
     cancellation.throwIfCancelled();
-    return Deletion.run(table, found.orphans(), cancellation);
-  }
-
-  private List<FileInfo> list(String location) {
-    if (!(table.io() instanceof SupportsPrefixOperations storage)) {
-      throw Deletion.refusal("the table's storage cannot be listed");
-    }
-    List<FileInfo> listing = new ArrayList<>();
-    // Without the slash, an object store would also list sales_old for sales.
-    for (FileInfo file : storage.listPrefix(location.endsWith("/") ? location : location + "/")) {
-      cancellation.throwIfCancelled();
-      if (!Locations.within(Locations.key(file.location()), Locations.key(location))) {
-        throw Deletion.refusal(
-            "the listing of "
-                + location
-                + " gave "
-                + file.location()
-                + ", which does not match it");
-      }
-      if (!file.location().endsWith("/")) {
-        listing.add(file);
-      }
-    }
-    return listing;
   }
 
   /**
@@ -167,9 +158,7 @@ public final class OrphanSweep {
    */
   private static boolean isReserved(String path) {
     return path.endsWith("/version-hint.text")
-        || Stream.of(path.split("/", -1))
-            .anyMatch(
-                part -> (part.startsWith(".") || part.startsWith("_")) && !part.contains("="));
+        || Stream.of(path.split("/", -1)).anyMatch(OtherFormats::isHidden);
   }
 
   private static void requireAgreement(

@@ -4,27 +4,29 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
-import io.lakegate.compactor.CommitGuard;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.commit.MetadataChange;
+import io.lakegate.lake.commit.Turn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ExpireSnapshots;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -32,7 +34,6 @@ import org.apache.iceberg.util.SnapshotUtil;
  * expired snapshots that no snapshot of the table, reloaded after the commit, can reach.
  */
 public final class SnapshotExpiry {
-  private static final int ATTEMPTS = 5;
 
   /** The snapshots and refs that went, and the files with them. */
   public record Result(
@@ -42,7 +43,7 @@ public final class SnapshotExpiry {
   private final Table table;
   private final TableOperations operations;
   private final Supplier<Set<Long>> inUse;
-  private final Neighbours neighbours;
+  private final KnownTables knownTables;
   private final Cancellation cancellation;
 
   /** {@code inUse} gives the snapshots that running work reads, which stay. */
@@ -50,13 +51,13 @@ public final class SnapshotExpiry {
       TableName name,
       Table table,
       Supplier<Set<Long>> inUse,
-      Neighbours neighbours,
+      KnownTables knownTables,
       Cancellation cancellation) {
     this.name = name;
     this.table = table;
-    this.operations = ((HasTableOperations) table).operations();
+    this.operations = Tables.operations(table);
     this.inUse = inUse;
-    this.neighbours = neighbours;
+    this.knownTables = knownTables;
     this.cancellation = cancellation;
   }
 
@@ -76,25 +77,32 @@ public final class SnapshotExpiry {
   public Result dryRun(Retention retention) {
     TableMetadata base = operations.refresh();
     TableMetadata kept = apply(base, retention);
-    neighbours.requireSoleName(name, base);
-    List<StoredFile> files = unreachable(base, expired(base, kept), kept);
-    return new Result(
-        base.snapshots().size(), expired(base, kept), refs(base, kept), new Deletion(files, 0));
+    knownTables.requireSoleName(name, base, cancellation);
+    Deletion deletion =
+        prove(
+                unreachable(base, expired(base, kept), kept),
+                base,
+                referrer ->
+                    referrer.kind() == Referrer.Kind.TABLE && referrer.table().name().equals(name))
+            .map(Proof::dryRun)
+            .orElse(Deletion.NONE);
+    return new Result(base.snapshots().size(), expired(base, kept), refs(base, kept), deletion);
   }
 
-  /** {@code inTurn} runs the commit. */
-  public Result run(Retention retention, Consumer<Runnable> inTurn) {
+  public Result run(Retention retention, Turn turn) {
     Deletion.requireCollectable(operations.current());
-    neighbours.requireSoleName(name, operations.current());
-    CommitGuard guard = new CommitGuard(table);
-    List<TableMetadata> change = new ArrayList<>();
-    inTurn.accept(() -> guard.run(unused -> change.addAll(commit(guard, retention))));
-    TableMetadata base = change.get(0);
-    TableMetadata kept = change.get(1);
+    knownTables.requireSoleName(name, operations.current(), cancellation);
+    MetadataChange change =
+        turn.call(() -> Commit.update(table, newest -> next(newest, retention)));
+    TableMetadata base = change.base();
+    TableMetadata kept = change.updated();
     Set<Long> expired = expired(base, kept);
-    List<StoredFile> files;
+    Optional<Proof> proof;
     try {
-      files = expired.isEmpty() ? List.of() : unreachable(base, expired, operations.refresh());
+      proof =
+          expired.isEmpty()
+              ? Optional.empty()
+              : prove(unreachable(base, expired, operations.refresh()), base, referrer -> false);
     } catch (RuntimeException e) {
       throw new GatewayException(
           e instanceof GatewayException coded ? coded.code() : ErrorCode.IO_ERROR,
@@ -106,26 +114,30 @@ public final class SnapshotExpiry {
         base.snapshots().size(),
         expired,
         refs(base, kept),
-        Deletion.run(table, files, cancellation));
+        proof.map(Proof::delete).orElse(Deletion.NONE));
   }
 
-  /** Returns the states before and after. */
-  private List<TableMetadata> commit(CommitGuard guard, Retention retention) {
-    for (int attempt = 1; ; attempt++) {
-      cancellation.throwIfCancelled();
-      TableMetadata base = guard.refresh();
-      TableMetadata kept = apply(base, retention);
-      try {
-        if (kept.changes().size() > base.changes().size()) {
-          guard.commit(base, kept);
-        }
-        return List.of(base, kept);
-      } catch (CommitFailedException e) {
-        if (attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
+  private Optional<Proof> prove(
+      List<StoredFile> files, TableMetadata base, Predicate<Referrer> leaving) {
+    if (files.isEmpty()) {
+      return Optional.empty();
     }
+    Ownership ownership =
+        new Ownership(
+            new Ownership.Owner(name, base.location(), table.io(), false),
+            operations::refresh,
+            knownTables,
+            cancellation);
+    return Optional.of(
+        ownership.prove(
+            files.stream().filter(file -> ownership.isInOwnFolder(file.location())).toList(),
+            leaving));
+  }
+
+  private TableMetadata next(TableMetadata base, Retention retention) {
+    cancellation.throwIfCancelled();
+    TableMetadata kept = apply(base, retention);
+    return kept.changes().size() > base.changes().size() ? kept : base;
   }
 
   private TableMetadata apply(TableMetadata base, Retention retention) {
@@ -182,7 +194,6 @@ public final class SnapshotExpiry {
     return states.get(0);
   }
 
-  /** Files outside the table's folders were imported, and may have another owner. */
   private List<StoredFile> unreachable(TableMetadata base, Set<Long> expired, TableMetadata now) {
     if (expired.isEmpty()) {
       return List.of();
@@ -193,18 +204,13 @@ public final class SnapshotExpiry {
     // A query may have begun on one of the expired snapshots while the commit was on its way.
     Set<Long> used = inUse.get();
     reachable.add(base, used::contains);
-    Set<String> folders = Locations.folders(base);
+
     // One file can be spelt in ways that no key unites, as through a link. Its name stays.
     Set<String> liveNames =
         reachable.files().keySet().stream().map(Locations::fileName).collect(Collectors.toSet());
     return reachable.add(base, expired::contains).stream()
-        .filter(file -> isOwn(Locations.key(file.location()), folders, liveNames))
+        .filter(file -> !liveNames.contains(Locations.fileName(Locations.key(file.location()))))
         .toList();
-  }
-
-  private static boolean isOwn(String key, Set<String> folders, Set<String> liveNames) {
-    return folders.stream().anyMatch(folder -> Locations.within(key, folder))
-        && !liveNames.contains(Locations.fileName(key));
   }
 
   private static Set<Long> expired(TableMetadata base, TableMetadata kept) {

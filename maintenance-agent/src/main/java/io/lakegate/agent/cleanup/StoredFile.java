@@ -12,7 +12,8 @@ public record StoredFile(String location, Kind kind, long bytes) {
     MANIFEST,
     MANIFEST_LIST,
     STATISTICS,
-    ORPHAN
+    ORPHAN,
+    METADATA
   }
 
   public static long bytes(Collection<StoredFile> files) {

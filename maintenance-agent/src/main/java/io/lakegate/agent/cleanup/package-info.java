@@ -1,4 +1,7 @@
-/** The only code that deletes a table's files: snapshot expiry and orphan removal. */
+/**
+ * The only code that deletes a table's committed files. Expiry, the orphan sweep and the purge find
+ * candidates; only the proof of their ownership deletes them.
+ */
 @NullMarked
 package io.lakegate.agent.cleanup;
 

@@ -64,6 +64,10 @@ public record MaintenanceConfig(
     this(mode, interval, quietFor, policies, compactor, Budget.DEFAULT, ZoneId.of("UTC"));
   }
 
+  public MaintenanceConfig withMode(MaintenanceMode other) {
+    return new MaintenanceConfig(other, interval, quietFor, policies, compactor, budget, timeZone);
+  }
+
   public MaintenanceConfig withPolicies(Map<String, Policy> others) {
     return new MaintenanceConfig(mode, interval, quietFor, others, compactor, budget, timeZone);
   }

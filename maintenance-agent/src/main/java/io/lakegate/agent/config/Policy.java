@@ -57,12 +57,12 @@ public final class Policy {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Policy policy && values.equals(policy.values);
+    return other instanceof Policy policy && describe().equals(policy.describe());
   }
 
   @Override
   public int hashCode() {
-    return values.hashCode();
+    return describe().hashCode();
   }
 
   @Override

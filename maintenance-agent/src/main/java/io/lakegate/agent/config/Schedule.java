@@ -9,7 +9,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
-import org.jspecify.annotations.Nullable;
 
 /** A cron expression of five fields. */
 public final class Schedule {
@@ -47,16 +46,6 @@ public final class Schedule {
         .nextExecution(time.truncatedTo(ChronoUnit.SECONDS).atZone(zone))
         .map(ZonedDateTime::toInstant)
         .orElse(Instant.MAX);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Schedule schedule && text.equals(schedule.text);
-  }
-
-  @Override
-  public int hashCode() {
-    return text.hashCode();
   }
 
   @Override

@@ -60,6 +60,8 @@ public final class Setting<T> {
   public static final Setting<Duration> ORPHAN_AGE =
       duration("orphan-age", OrphanSweep.MIN_AGE, Duration.ofDays(7));
   public static final Setting<Percent> MAX_ORPHAN_SHARE = percent("max-orphan-share", 50);
+  public static final Setting<Duration> KEEP_TRASH_FOR =
+      duration("keep-trash-for", Duration.ZERO, Duration.ofDays(7));
   public static final Setting<Boolean> STATISTICS = flag("statistics");
 
   public static final Setting<Long> SMALL_FILE_SIZE =

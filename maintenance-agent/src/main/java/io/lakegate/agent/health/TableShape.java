@@ -8,6 +8,7 @@ import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.catalog.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -63,7 +64,7 @@ public record TableShape(
     return new TableShape(
         count(
             files,
-            files.partitions().stream().flatMap(partition -> partition.files().stream()).toList(),
+            files.files(),
             partitions.stream().mapToLong(partition -> partition.files().smallFiles()).sum()),
         table.currentSnapshot().allManifests(table.io()).size(),
         merge.chosen().size() - merge.expected(),
@@ -96,8 +97,8 @@ public record TableShape(
     Set<DeleteFile> deletes = table.deletesOf(files);
     return new FileCounts(
         files.size(),
-        files.stream().mapToLong(DataFile::fileSizeInBytes).sum(),
-        files.stream().mapToLong(DataFile::recordCount).sum(),
+        Tables.bytes(files),
+        Tables.rows(files),
         small,
         deletes.size(),
         deletes.stream().mapToLong(DeleteFile::recordCount).sum());

@@ -1,5 +1,6 @@
 package io.lakegate.agent.health;
 
+import io.lakegate.lake.catalog.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.DataOperations;
@@ -7,7 +8,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -39,20 +39,14 @@ public record WriteHabits(
       return NONE;
     }
     long span = writes.get(0).timestampMillis() - writes.get(writes.size() - 1).timestampMillis();
-    long files = sum(writes, SnapshotSummary.ADDED_FILES_PROP);
-    long partitions = sum(writes, SnapshotSummary.CHANGED_PARTITION_COUNT_PROP);
+    long files = Tables.count(writes, SnapshotSummary.ADDED_FILES_PROP);
+    long partitions = Tables.count(writes, SnapshotSummary.CHANGED_PARTITION_COUNT_PROP);
     String mode = table.properties().getOrDefault(TableProperties.WRITE_DISTRIBUTION_MODE, "");
     return new WriteHabits(
         writes.size(),
         (writes.size() - 1) * 3_600_000.0 / Math.max(1, span),
-        sum(writes, SnapshotSummary.ADDED_FILE_SIZE_PROP) / Math.max(1, files),
+        Tables.count(writes, SnapshotSummary.ADDED_FILE_SIZE_PROP) / Math.max(1, files),
         partitions == 0 ? 0 : files / (double) partitions,
         mode.equalsIgnoreCase("hash") || mode.equalsIgnoreCase("range"));
-  }
-
-  private static long sum(List<Snapshot> snapshots, String property) {
-    return snapshots.stream()
-        .mapToLong(snapshot -> PropertyUtil.propertyAsLong(snapshot.summary(), property, 0))
-        .sum();
   }
 }

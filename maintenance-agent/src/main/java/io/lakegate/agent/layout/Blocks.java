@@ -102,24 +102,24 @@ final class Blocks {
     return firstGroups[footers.length];
   }
 
-  double bytesRead(Scan scan) {
+  double bytesRead(PartitionScan scan) {
     double[] total = new double[1];
     read(scan, (file, group, bytes) -> total[0] += bytes);
     return total[0];
   }
 
   /** What a read costs that finds its rows in one row group. */
-  double leastBytes(Scan scan) {
+  double leastBytes(PartitionScan scan) {
     return Arrays.stream(footers).average().orElse(0)
         + Arrays.stream(projection(scan.columns())).average().orElse(0);
   }
 
   /** What a read costs that can skip nothing. */
-  double mostBytes(Scan scan) {
+  double mostBytes(PartitionScan scan) {
     return Arrays.stream(footers).sum() + Arrays.stream(projection(scan.columns())).sum();
   }
 
-  void read(Scan scan, Meter meter) {
+  void read(PartitionScan scan, Meter meter) {
     IntPredicate opensFile = Bounds.mustRead(scan.filter(), fileBounds, scan.ignored());
     IntPredicate readsGroup = Bounds.mustRead(scan.filter(), groupBounds, scan.ignored());
     double[] projected = projection(scan.columns());
@@ -152,7 +152,7 @@ final class Blocks {
   /**
    * Rows with the wanted values are taken to lie at random in the row groups that may hold them.
    */
-  private List<Probe> probes(Scan scan) {
+  private List<Probe> probes(PartitionScan scan) {
     List<Probe> probes = new ArrayList<>();
     scan.lookups()
         .forEach(

@@ -1,6 +1,6 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.layout.Demand.Read;
+import io.lakegate.agent.layout.ReadMix.Read;
 import io.lakegate.agent.layout.Replay.Costs;
 import java.time.Instant;
 import java.util.function.IntPredicate;
@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** How the reads fare under one layout beside another. */
-record Comparison(Demand demand, Costs before, Costs after) {
+record Comparison(ReadMix mix, Costs before, Costs after) {
   /** Costs closer than this differ by no more than where the block boundaries happen to fall. */
   private static final double CLEAR_RATIO = 0.75;
 
@@ -30,7 +30,7 @@ record Comparison(Demand demand, Costs before, Costs after) {
   private double score(Predicate<Read> part) {
     double base = 0;
     double left = 0;
-    for (int i = 0; i < demand.reads().size(); i++) {
+    for (int i = 0; i < mix.reads().size(); i++) {
       Read read = read(i);
       if (part.test(read)) {
         double added = after.of(i) - before.of(i);
@@ -65,7 +65,7 @@ record Comparison(Demand demand, Costs before, Costs after) {
 
   /** The bytes that the reads would save in a week, if they go on as they have. */
   double weeklySaving() {
-    return demand.weekly(
+    return mix.weekly(
         sum(i -> isHelped(i) || isHarmed(i), i -> read(i).pace() * (before.of(i) - after.of(i))));
   }
 
@@ -93,10 +93,10 @@ record Comparison(Demand demand, Costs before, Costs after) {
   }
 
   private double sum(IntPredicate which, IntToDoubleFunction term) {
-    return IntStream.range(0, demand.reads().size()).filter(which).mapToDouble(term).sum();
+    return IntStream.range(0, mix.reads().size()).filter(which).mapToDouble(term).sum();
   }
 
   private Read read(int i) {
-    return demand.reads().get(i);
+    return mix.reads().get(i);
   }
 }

@@ -1,7 +1,7 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.layout.Demand.Read;
-import io.lakegate.agent.layout.Demand.Visit;
+import io.lakegate.agent.layout.ReadMix.Read;
+import io.lakegate.agent.layout.ReadMix.Visit;
 import io.lakegate.agent.layout.Replay.Costs;
 import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.api.engine.Cancellation;
@@ -23,7 +23,7 @@ public final class Forecast {
     double bytes(int read, int visit);
   }
 
-  private final Demand demand;
+  private final ReadMix mix;
   private final Set<Integer> columns;
   private final Costs before;
   private final Prediction prediction;
@@ -36,7 +36,7 @@ public final class Forecast {
       Prediction prediction,
       LayoutOutcome.Kind kind,
       double correction) {
-    this.demand = replay.demand();
+    this.mix = replay.mix();
     this.columns = columns;
     this.before = replay.stored();
     this.prediction = prediction;
@@ -54,8 +54,8 @@ public final class Forecast {
     Table table = result.done().start().table();
     TableLayout layout = result.done().layout();
     Map<Integer, Blocks> rewritten = new HashMap<>();
-    for (int s = 0; s < demand.samples().size(); s++) {
-      PartitionFiles old = demand.samples().get(s).partition();
+    for (int s = 0; s < mix.samples().size(); s++) {
+      PartitionFiles old = mix.samples().get(s).partition();
       Optional<PartitionFiles> fresh = Layouts.after(old, result);
       if (fresh.isPresent()) {
         rewritten.put(
@@ -66,8 +66,8 @@ public final class Forecast {
     double was = 0;
     double predicted = 0;
     double realised = 0;
-    for (int r = 0; r < demand.reads().size(); r++) {
-      Read read = demand.reads().get(r);
+    for (int r = 0; r < mix.reads().size(); r++) {
+      Read read = mix.reads().get(r);
       weight += read.weight();
       for (int v = 0; v < read.visits().size(); v++) {
         Visit visit = read.visits().get(v);

@@ -1,6 +1,6 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.layout.Demand.Visit;
+import io.lakegate.agent.layout.ReadMix.Visit;
 import io.lakegate.agent.layout.Samples.Sampled;
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.api.engine.Cancellation;
@@ -81,14 +81,15 @@ final class HotPartitions {
     for (int s = 0; s < hottest.size(); s++) {
       if (visited.get(hottest.get(s))) {
         Sampled sample = samples.get(s);
-        visits.add(new Visit(s, sample, Scan.of(read.read(), Set.of(), sample.rows()), 1, false));
+        visits.add(
+            new Visit(s, sample, PartitionScan.of(read.read(), Set.of(), sample.rows()), 1, false));
         unsampled -= bytes[hottest.get(s)];
       }
     }
     if (unsampled > 0 && !samples.isEmpty()) {
       // The stand-in holds another range of the partition columns than the read asked for.
       Sampled first = samples.get(0);
-      Scan scan = Scan.of(read.read(), rangePartitioned, first.rows());
+      PartitionScan scan = PartitionScan.of(read.read(), rangePartitioned, first.rows());
       visits.add(new Visit(0, first, scan, unsampled / (double) first.partition().bytes(), true));
     }
     return visits;
@@ -108,7 +109,9 @@ final class HotPartitions {
                 .limit(READS_WEIGHED)
                 .mapToDouble(
                     read ->
-                        blocks.bytesRead(Scan.of(read.read(), Set.of(), Scan.Frequencies.UNIQUE)))
+                        blocks.bytesRead(
+                            PartitionScan.of(
+                                read.read(), Set.of(), PartitionScan.Frequencies.UNIQUE)))
                 .average()
                 .orElse(0);
         planned.put(i, weight[i] * mean);

@@ -51,7 +51,7 @@ public final class LayoutAdvisor {
       TableName name, TableFiles table, Workload workload, Policy policy, LayoutHistory history) {
     this.name = name;
     this.table = table;
-    this.workload = MovingTime.today(workload, table);
+    this.workload = RelativeTimes.today(workload, table);
     this.policy = policy;
     this.history = history;
     this.schema = table.table().schema();
@@ -62,7 +62,7 @@ public final class LayoutAdvisor {
 
   /** Reads no rows unless enough reads filter on some column. */
   public Advice advise(Samples samples, Cancellation cancellation) {
-    Findings findings = new Findings(name, table.table(), policy, workload, history);
+    AdviceBuilder findings = new AdviceBuilder(name, table.table(), policy, workload, history);
     if (workload.reads().size() < minReads) {
       return findings.keep(
           "the table has %s, and a layout is chosen from %s"
@@ -75,20 +75,20 @@ public final class LayoutAdvisor {
     boolean known = FilterColumns.canSimulate(standing, schema);
     Set<Integer> columns = new TreeSet<>(filtered);
     columns.addAll(known ? standing.keyColumns() : List.of());
-    Demand demand = new Demand(table, workload, columns, minReads, samples, cancellation);
-    if (demand.samples().isEmpty()) {
+    ReadMix mix = new ReadMix(table, workload, columns, minReads, samples, cancellation);
+    if (mix.samples().isEmpty()) {
       return findings.keep("the recorded reads go to no partition that has rows");
     }
-    Replay replay = new Replay(table, policy, demand, samples, history, cancellation);
+    Replay replay = new Replay(table, policy, mix, samples, history, cancellation);
     Optional<Candidate> tidy = known ? Optional.of(replay.estimate(standing)) : Optional.empty();
     // Another layout must beat what the same rewrite would make of the present one.
     Costs baseline =
         tidy.map(Candidate::costs)
-            .filter(costs -> new Comparison(demand, replay.stored(), costs).score() < 1)
+            .filter(costs -> new Comparison(mix, replay.stored(), costs).score() < 1)
             .orElse(replay.stored());
 
-    Search search =
-        new Search(replay, schema, filtered, baseline, this::isAllowed, hasFewScans(demand));
+    LayoutSearch search =
+        new LayoutSearch(replay, schema, filtered, baseline, this::isAllowed, hasFewScans(mix));
     List<Candidate> estimated = search.candidates();
     findings.weighed(replay, columns, estimated);
     Optional<String> objection = whyNot(replay, baseline, estimated.get(0));
@@ -115,7 +115,7 @@ public final class LayoutAdvisor {
         return findings.change(tried.get(0), baseline);
       }
     }
-    List<Repair> repairs = tidy.map(present -> repairs(demand, present)).orElse(List.of());
+    List<Repair> repairs = tidy.map(present -> repairs(mix, present)).orElse(List.of());
     return repairs.isEmpty()
         ? findings.keep(objection.orElseThrow())
         : findings.repair(repairs, objection.orElseThrow());
@@ -123,8 +123,8 @@ public final class LayoutAdvisor {
 
   /** Empty if the table should change to the candidate. */
   private Optional<String> whyNot(Replay replay, Costs baseline, Candidate candidate) {
-    Demand demand = replay.demand();
-    Comparison beside = new Comparison(demand, baseline, candidate.costs());
+    ReadMix mix = replay.mix();
+    Comparison beside = new Comparison(mix, baseline, candidate.costs());
     String other =
         "the table would do better " + LayoutDescription.of(candidate.layout(), schema).inWords();
     if (candidate.layout().sameAs(standing)
@@ -145,11 +145,11 @@ public final class LayoutAdvisor {
     } else if (!workload.hasReadAfter(history.lastRewrite())
         || (standing.isOrdered() && beside.helpedAfter(history.lastChange()) < minReads)) {
       return Optional.of(other + ", but too few reads since its last rewrite say so");
-    } else if (demand.trend().isFading(standing.keyColumns())) {
+    } else if (mix.drift().isFading(standing.keyColumns())) {
       return Optional.of(other + ", but the reads are changing, and more of them will show how");
     }
-    double saving = new Comparison(demand, replay.stored(), candidate.costs()).weeklySaving();
-    double price = (double) REWRITE_COST * demand.bytesReached();
+    double saving = new Comparison(mix, replay.stored(), candidate.costs()).weeklySaving();
+    double price = (double) REWRITE_COST * mix.bytesReached();
     return saving >= price
         ? Optional.empty()
         : Optional.of(
@@ -162,26 +162,26 @@ public final class LayoutAdvisor {
     return !history.bars(layout, table.table(), coolDown, workload.now());
   }
 
-  private boolean hasFewScans(Demand demand) {
+  private boolean hasFewScans(ReadMix mix) {
     long unfiltered =
         workload.reads().stream()
             .filter(read -> Workload.columns(read.read().filter()).isEmpty())
             .count();
     double broad =
-        demand.reads().stream()
+        mix.reads().stream()
             .filter(read -> !read.selective())
-            .mapToDouble(Demand.Read::count)
+            .mapToDouble(ReadMix.Read::count)
             .sum();
     return unfiltered + broad <= FEW_SCANS * workload.reads().size();
   }
 
-  private List<Repair> repairs(Demand demand, Candidate present) {
+  private List<Repair> repairs(ReadMix mix, Candidate present) {
     List<Repair> repairs = new ArrayList<>();
     if (!history.barsRepairs(coolDown, workload.now())
         && !history.rejects(standing, table.table(), coolDown, workload.now())) {
-      IntStream.range(0, demand.samples().size())
-          .filter(s -> demand.samples().get(s).knowsEveryFile())
-          .mapToObj(s -> new WastedReads(demand, present, s, history.lastRewrite()))
+      IntStream.range(0, mix.samples().size())
+          .filter(s -> mix.samples().get(s).knowsEveryFile())
+          .mapToObj(s -> new WastedReads(mix, present, s, history.lastRewrite()))
           .forEach(waste -> waste.repair((minReads + 1) / 2).ifPresent(repairs::add));
     }
     return repairs;

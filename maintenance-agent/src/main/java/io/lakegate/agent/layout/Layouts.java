@@ -1,7 +1,5 @@
 package io.lakegate.agent.layout;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lakegate.agent.config.OrderText;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
@@ -12,15 +10,13 @@ import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.RewriteResult;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
-import java.util.ArrayList;
+import io.lakegate.lake.catalog.Tables;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.util.PartitionMap;
 
 /** What a policy says about a table's layout, and how partitions are followed through a rewrite. */
 public final class Layouts {
@@ -46,27 +42,11 @@ public final class Layouts {
         partition.spec().specId(), partition.spec().partitionToPath(partition.partition()));
   }
 
-  /** Sorts files into their partitions. */
-  public static List<PartitionFiles> byPartition(Table table, List<DataFile> files) {
-    PartitionMap<List<DataFile>> found = PartitionMap.create(table.specs());
-    files.forEach(
-        file -> found.computeIfAbsent(file.specId(), file.partition(), ArrayList::new).add(file));
-    return found.values().stream()
-        .map(
-            some ->
-                new PartitionFiles(
-                    requireNonNull(table.specs().get(some.get(0).specId())),
-                    some.get(0).partition(),
-                    some))
-        .toList();
-  }
-
   /** A partition as a rewrite left it. Empty if it was left alone, or its rows went to others. */
   static Optional<PartitionFiles> after(PartitionFiles before, RewriteResult result) {
-    Set<String> removed =
-        result.done().files().stream().map(DataFile::location).collect(Collectors.toSet());
+    Set<String> removed = Tables.locations(result.done().files());
     List<DataFile> kept = before.only(file -> !removed.contains(file.location())).files();
-    return byPartition(result.done().start().table(), result.added()).stream()
+    return PartitionFiles.of(result.done().start().table(), result.added()).stream()
         .filter(added -> key(added).equals(key(before)))
         .findFirst()
         .map(

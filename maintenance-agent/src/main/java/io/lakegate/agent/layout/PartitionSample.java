@@ -22,7 +22,7 @@ import org.apache.iceberg.MetricsUtil;
 import org.apache.iceberg.Table;
 
 /** Rows drawn evenly from one partition, and the blocks that they fall into under each layout. */
-final class PartitionSample implements Scan.Frequencies {
+final class PartitionSample implements PartitionScan.Frequencies {
   /** With fewer rows, a block's bounds are much tighter than those of the real row group. */
   static final int MIN_BLOCK_ROWS = 64;
 

@@ -38,9 +38,9 @@ public final class ReadCost {
   public double bytes(QueryEvent.Read read, long rowsFound) {
     BitSet visited = reach.of(read.filter());
     double rowsEach = rowsFound / (double) Math.max(1, visited.cardinality());
-    Map<Integer, List<Object>> values = Scan.equalities(read.filter());
-    Scan scan =
-        Scan.of(
+    Map<Integer, List<Object>> values = PartitionScan.equalities(read.filter());
+    PartitionScan scan =
+        PartitionScan.of(
             read,
             Set.of(),
             (id, value) -> rowsEach / values.getOrDefault(id, List.of(value)).size());

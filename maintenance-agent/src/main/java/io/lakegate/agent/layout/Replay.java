@@ -1,8 +1,8 @@
 package io.lakegate.agent.layout;
 
 import io.lakegate.agent.config.Policy;
-import io.lakegate.agent.layout.Demand.Read;
-import io.lakegate.agent.layout.Demand.Visit;
+import io.lakegate.agent.layout.ReadMix.Read;
+import io.lakegate.agent.layout.ReadMix.Visit;
 import io.lakegate.agent.layout.Samples.Sampled;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.compactor.FileLayout;
@@ -18,13 +18,13 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** Estimates the bytes that each of a demand's reads costs, as things are and under any layout. */
+/** Estimates the bytes that each of a mix's reads costs, as things are and under any layout. */
 final class Replay {
   private static final int TRIAL_ROW_GROUPS = 8;
 
   private final TableFiles table;
   private final Policy policy;
-  private final Demand demand;
+  private final ReadMix mix;
   private final Samples samples;
   private final LayoutHistory history;
   private final Cancellation cancellation;
@@ -49,12 +49,12 @@ final class Replay {
       return visits[read][visit];
     }
 
-    Costs times(Demand demand, ToDoubleFunction<Visit> factor) {
+    Costs times(ReadMix mix, ToDoubleFunction<Visit> factor) {
       double[][] scaled = new double[visits.length][];
       for (int read = 0; read < visits.length; read++) {
         scaled[read] = visits[read].clone();
         for (int visit = 0; visit < scaled[read].length; visit++) {
-          scaled[read][visit] *= factor.applyAsDouble(demand.reads().get(read).visits().get(visit));
+          scaled[read][visit] *= factor.applyAsDouble(mix.reads().get(read).visits().get(visit));
         }
       }
       return new Costs(scaled);
@@ -67,13 +67,13 @@ final class Replay {
   Replay(
       TableFiles table,
       Policy policy,
-      Demand demand,
+      ReadMix mix,
       Samples samples,
       LayoutHistory history,
       Cancellation cancellation) {
     this.table = table;
     this.policy = policy;
-    this.demand = demand;
+    this.mix = mix;
     this.samples = samples;
     this.history = history;
     this.cancellation = cancellation;
@@ -88,8 +88,8 @@ final class Replay {
     return bytes;
   }
 
-  Demand demand() {
-    return demand;
+  ReadMix mix() {
+    return mix;
   }
 
   /** From the bounds and sizes of the real files. */
@@ -109,14 +109,14 @@ final class Replay {
 
   /** Writes some of the row groups that the reads would go to, for the columns' real sizes. */
   Candidate tryOut(TableLayout layout) {
-    Sampled hottest = demand.samples().get(0);
+    Sampled hottest = mix.samples().get(0);
     Sizes sizes = hottest.rows().tried(layout, shape(layout), () -> trial(layout, hottest));
     return simulate(layout, sample -> sizes);
   }
 
   /** The files and row groups that the most read partition would get. */
   FileLayout shape(TableLayout layout) {
-    return shape(layout, demand.samples().get(0));
+    return shape(layout, mix.samples().get(0));
   }
 
   private FileLayout shape(TableLayout layout, Sampled sample) {
@@ -126,9 +126,7 @@ final class Replay {
   private Candidate simulate(TableLayout layout, Function<Sampled, Sizes> sizes) {
     cancellation.throwIfCancelled();
     List<Blocks> blocks =
-        demand.samples().stream()
-            .map(sample -> blocks(layout, sample, sizes.apply(sample)))
-            .toList();
+        mix.samples().stream().map(sample -> blocks(layout, sample, sizes.apply(sample))).toList();
     double correction = history.correction(layout);
     return new Candidate(
         layout,
@@ -139,7 +137,7 @@ final class Replay {
                     : bytes(blocks.get(visit.sampleNumber()), visit.scan(), correction)));
   }
 
-  private static double bytes(Blocks simulated, Scan scan, double correction) {
+  private static double bytes(Blocks simulated, PartitionScan scan, double correction) {
     double bytes = simulated.bytesRead(scan);
     if (bytes == 0) {
       bytes = simulated.leastBytes(scan); // Rows that the sample missed lie in some row group.
@@ -154,7 +152,7 @@ final class Replay {
 
   private Costs costs(ToDoubleFunction<Visit> bytes) {
     return new Costs(
-        demand.reads().stream()
+        mix.reads().stream()
             .map(
                 read ->
                     read.visits().stream()
@@ -180,7 +178,7 @@ final class Replay {
   /** Row groups of the first sample, picked by how much they are read. */
   private Set<Integer> typicalRowGroups(Blocks blocks) {
     double[] heat = new double[blocks.rowGroups()];
-    for (Read read : demand.reads()) {
+    for (Read read : mix.reads()) {
       for (Visit visit : read.visits()) {
         if (visit.sampleNumber() == 0) {
           blocks.read(

@@ -1,8 +1,9 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.layout.Demand.Read;
-import io.lakegate.agent.layout.Demand.Visit;
+import io.lakegate.agent.layout.ReadMix.Read;
+import io.lakegate.agent.layout.ReadMix.Visit;
 import io.lakegate.agent.layout.Replay.Candidate;
+import io.lakegate.lake.catalog.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,13 +55,13 @@ final class WastedReads {
   }
 
   /** Weighs the reads made after a time. */
-  WastedReads(Demand demand, Candidate standing, int sampleNumber, Instant since) {
+  WastedReads(ReadMix mix, Candidate standing, int sampleNumber, Instant since) {
     this.sampleNumber = sampleNumber;
-    this.stored = demand.samples().get(sampleNumber).stored();
-    this.partitionBytes = stored.files().stream().mapToLong(DataFile::fileSizeInBytes).sum();
+    this.stored = mix.samples().get(sampleNumber).stored();
+    this.partitionBytes = Tables.bytes(stored.files());
     this.dimensions = standing.layout().curve() == null ? 1 : standing.layout().keyColumns().size();
-    for (int r = 0; r < demand.reads().size(); r++) {
-      Read read = demand.reads().get(r);
+    for (int r = 0; r < mix.reads().size(); r++) {
+      Read read = mix.reads().get(r);
       for (int v = 0; v < read.visits().size() && read.at().isAfter(since); v++) {
         Visit visit = read.visits().get(v);
         if (visit.sampleNumber() == sampleNumber && !visit.standIn()) {

@@ -3,6 +3,8 @@ package io.lakegate.agent.metadata;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.compactor.LiveRows;
+import io.lakegate.lake.catalog.Tables;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -18,13 +20,12 @@ import org.apache.datasketches.theta.CompactSketch;
 import org.apache.datasketches.theta.SetOperation;
 import org.apache.datasketches.theta.UpdateSketch;
 import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.puffin.Blob;
@@ -35,7 +36,6 @@ import org.apache.iceberg.puffin.StandardBlobTypes;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ByteBuffers;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -56,13 +56,8 @@ final class ColumnSketches {
     this.columns = columns;
     this.earlier = findEarlier();
     if (earlier == null) {
-      bytesToRead =
-          PropertyUtil.propertyAsLong(summary(snapshot), SnapshotSummary.TOTAL_FILE_SIZE_PROP, 0);
+      bytesToRead = Tables.count(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP);
     }
-  }
-
-  static Map<String, String> summary(Snapshot snapshot) {
-    return Objects.requireNonNullElse(snapshot.summary(), Map.of());
   }
 
   long bytesToRead() {
@@ -81,8 +76,7 @@ final class ColumnSketches {
           && covers(table, file, columns)) {
         return file;
       } else if (DataOperations.APPEND.equals(ancestor.operation())) {
-        bytesToRead +=
-            PropertyUtil.propertyAsLong(summary(ancestor), SnapshotSummary.ADDED_FILE_SIZE_PROP, 0);
+        bytesToRead += Tables.count(ancestor, SnapshotSummary.ADDED_FILE_SIZE_PROP);
       } else if (!DataOperations.REPLACE.equals(ancestor.operation())) {
         return null;
       }
@@ -107,25 +101,19 @@ final class ColumnSketches {
             .map(column -> UpdateSketch.builder().setFamily(Family.ALPHA).build())
             .toList();
     Schema projection = new Schema(columns);
-    IcebergGenerics.ScanBuilder scan =
-        IcebergGenerics.read(table).project(projection).reuseContainers();
-    scan =
+    try (CloseableIterable<FileScanTask> files =
         earlier == null
-            ? scan.useSnapshot(snapshot.snapshotId())
-            : scan.appendsBetween(earlier.snapshotId(), snapshot.snapshotId());
-    InternalRecordWrapper values = new InternalRecordWrapper(projection.asStruct());
-    try (CloseableIterable<Record> rows = scan.build()) {
-      for (Record row : rows) {
-        cancellation.throwIfCancelled();
-        values.wrap(row);
-        for (int i = 0; i < columns.size(); i++) {
-          Object value = values.get(i, Object.class);
-          if (value != null) {
-            sketches
-                .get(i)
-                .update(
-                    ByteBuffers.toByteArray(
-                        Conversions.toByteBuffer(columns.get(i).type(), value)));
+            ? table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()
+            : table
+                .newIncrementalAppendScan()
+                .fromSnapshotExclusive(earlier.snapshotId())
+                .toSnapshot(snapshot.snapshotId())
+                .planFiles()) {
+      for (FileScanTask file : files) {
+        try (CloseableIterable<Record> rows = LiveRows.of(table, file, projection)) {
+          for (Record row : rows) {
+            cancellation.throwIfCancelled();
+            update(sketches, row);
           }
         }
       }
@@ -151,6 +139,18 @@ final class ColumnSketches {
               Map.of("ndv", Long.toString(Math.round(sketch.getEstimate())))));
     }
     return blobs;
+  }
+
+  private void update(List<UpdateSketch> sketches, Record row) {
+    for (int i = 0; i < columns.size(); i++) {
+      Object value = row.get(i);
+      if (value != null) {
+        sketches
+            .get(i)
+            .update(
+                ByteBuffers.toByteArray(Conversions.toByteBuffer(columns.get(i).type(), value)));
+      }
+    }
   }
 
   private Map<List<Integer>, CompactSketch> read(StatisticsFile file) throws IOException {

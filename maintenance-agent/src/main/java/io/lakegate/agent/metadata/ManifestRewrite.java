@@ -2,16 +2,16 @@ package io.lakegate.agent.metadata;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakegate.compactor.CommitGuard;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.commit.Turn;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
@@ -65,14 +65,13 @@ public final class ManifestRewrite {
   }
 
   /** Commits, and returns the new snapshot. */
-  public Snapshot run(Consumer<Runnable> inTurn) {
+  public Snapshot run(Turn turn) {
     Set<String> paths = chosen.stream().map(ManifestFile::path).collect(Collectors.toSet());
     PartitionMap<Integer> ranges = ranges();
-    List<Snapshot> made = new ArrayList<>();
-    CommitGuard guard = new CommitGuard(table);
-    inTurn.accept(
+    return turn.call(
         () ->
-            guard.run(
+            Commit.run(
+                table,
                 guarded -> {
                   Transaction transaction = guarded.newTransaction();
                   transaction
@@ -84,9 +83,8 @@ public final class ManifestRewrite {
                                   ranges.get(file.specId(), file.partition()), 0))
                       .commit();
                   transaction.commitTransaction();
-                  made.add(transaction.table().currentSnapshot());
+                  return transaction.table().currentSnapshot();
                 }));
-    return made.get(0);
   }
 
   private int outputs(List<ManifestFile> manifests) {

@@ -3,8 +3,9 @@ package io.lakegate.agent.metadata;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.compactor.CommitGuard;
-import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.commit.Turn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -30,7 +31,6 @@ import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinWriter;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -46,20 +46,19 @@ public final class TableStatistics {
 
   private final Table table;
   private final Snapshot snapshot;
-  private final Consumer<Runnable> inTurn;
+  private final Turn turn;
 
-  /** {@code inTurn} runs each commit. */
-  public TableStatistics(Table table, Snapshot snapshot, Consumer<Runnable> inTurn) {
+  public TableStatistics(Table table, Snapshot snapshot, Turn turn) {
     this.table = table;
     this.snapshot = snapshot;
-    this.inTurn = inTurn;
+    this.turn = turn;
   }
 
   /** Whether the current snapshot lacks sketches of nearly the same rows. Reads no file. */
   public static boolean areStale(Table table) {
     Snapshot current = table.currentSnapshot();
     if (current == null
-        || count(current, SnapshotSummary.TOTAL_RECORDS_PROP) == 0
+        || Tables.count(current, SnapshotSummary.TOTAL_RECORDS_PROP) == 0
         || table.schema().columns().stream().noneMatch(TableStatistics::canSketch)) {
       return false;
     }
@@ -70,20 +69,16 @@ public final class TableStatistics {
     long changed = 0;
     for (Snapshot ancestor : SnapshotUtil.currentAncestors(table)) {
       if (sketched.contains(ancestor.snapshotId())) {
-        return changed > STALE_SHARE * count(current, SnapshotSummary.TOTAL_RECORDS_PROP);
+        return changed > STALE_SHARE * Tables.count(current, SnapshotSummary.TOTAL_RECORDS_PROP);
       } else if (!DataOperations.REPLACE.equals(ancestor.operation())) {
         changed +=
-            count(ancestor, SnapshotSummary.ADDED_RECORDS_PROP)
-                + count(ancestor, SnapshotSummary.DELETED_RECORDS_PROP)
-                + count(ancestor, SnapshotSummary.ADDED_POS_DELETES_PROP)
-                + count(ancestor, SnapshotSummary.ADDED_EQ_DELETES_PROP);
+            Tables.count(ancestor, SnapshotSummary.ADDED_RECORDS_PROP)
+                + Tables.count(ancestor, SnapshotSummary.DELETED_RECORDS_PROP)
+                + Tables.count(ancestor, SnapshotSummary.ADDED_POS_DELETES_PROP)
+                + Tables.count(ancestor, SnapshotSummary.ADDED_EQ_DELETES_PROP);
       }
     }
     return true;
-  }
-
-  private static long count(Snapshot snapshot, String property) {
-    return PropertyUtil.propertyAsLong(ColumnSketches.summary(snapshot), property, 0);
   }
 
   private static boolean canSketch(NestedField column) {
@@ -129,10 +124,12 @@ public final class TableStatistics {
   }
 
   public StatisticsFile writeSketches(List<NestedField> columns, Cancellation cancellation) {
-    CommitGuard guard = new CommitGuard(table);
+
     String location =
-        guard.metadataFileLocation(snapshot.snapshotId() + "-" + UUID.randomUUID() + ".stats");
-    try {
+        Tables.operations(table)
+            .metadataFileLocation(snapshot.snapshotId() + "-" + UUID.randomUUID() + ".stats");
+    try (Commit commit = new Commit(table.io())) {
+      commit.stage(location);
       List<Blob> blobs = new ColumnSketches(table, snapshot, columns).compute(cancellation);
       PuffinWriter writer =
           Puffin.write(table.io().newOutputFile(location)).createdBy("Lakegate").build();
@@ -146,12 +143,10 @@ public final class TableStatistics {
               writer.fileSize(),
               writer.footerSize(),
               GenericBlobMetadata.from(writer.writtenBlobsMetadata()));
-      commit(guard, guarded -> guarded.updateStatistics().setStatistics(file).commit());
+      commit(commit, guarded -> guarded.updateStatistics().setStatistics(file).commit());
       return file;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } finally {
-      discardUnlessLanded(guard, location);
     }
   }
 
@@ -170,32 +165,27 @@ public final class TableStatistics {
     if (file != null
         && table.partitionStatisticsFiles().stream()
             .noneMatch(old -> old.path().equals(file.path()))) {
-      CommitGuard guard = new CommitGuard(table);
-      try {
+      try (Commit commit = new Commit(table.io())) {
+        commit.stage(file.path());
         commit(
-            guard,
+            commit,
             guarded -> guarded.updatePartitionStatistics().setPartitionStatistics(file).commit());
-      } finally {
-        discardUnlessLanded(guard, file.path());
       }
     }
     return Optional.ofNullable(file);
   }
 
-  private void commit(CommitGuard guard, Consumer<Table> change) {
-    inTurn.accept(
+  private void commit(Commit commit, Consumer<Table> change) {
+    turn.run(
         () ->
-            guard.run(
+            commit.run(
+                table,
+                base -> {},
                 guarded -> {
                   ValidationException.check(
                       guarded.snapshot(snapshot.snapshotId()) != null, "the snapshot has expired");
                   change.accept(guarded);
+                  return true;
                 }));
-  }
-
-  private void discardUnlessLanded(CommitGuard guard, String location) {
-    if (!guard.mayHaveLanded()) {
-      TableStorage.discard(table.io(), location);
-    }
   }
 }

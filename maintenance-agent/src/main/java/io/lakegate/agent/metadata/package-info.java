@@ -1,4 +1,4 @@
-/** Upkeep of what readers plan with: manifests and statistics. */
+/** Maintenance of what readers plan with: manifests and statistics. */
 @NullMarked
 package io.lakegate.agent.metadata;
 

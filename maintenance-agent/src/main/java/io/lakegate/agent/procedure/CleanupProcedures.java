@@ -6,9 +6,9 @@ import io.lakegate.agent.cleanup.StoredFile.Kind;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
-import io.lakegate.agent.work.Cleanups;
+import io.lakegate.agent.work.CleanupSteps;
 import io.lakegate.agent.work.Job;
-import io.lakegate.agent.work.Sequence;
+import io.lakegate.agent.work.Steps;
 import io.lakegate.api.type.DataType;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,36 +49,41 @@ final class CleanupProcedures {
                           DataType.BIGINT, "files_before files_after bytes_before bytes_after")
                           .stream())
                   .toList(),
-              (job, arguments) -> maintain(job)));
+              (steps, job, arguments) -> maintain(steps, job)));
 
   private CleanupProcedures() {}
 
-  private static List<List<@Nullable Object>> expireSnapshots(Job job, Arguments arguments) {
+  private static List<List<@Nullable Object>> expireSnapshots(
+      Steps steps, Job job, Arguments arguments) {
     arguments.refuse("stream_results");
     arguments.count("max_concurrent_deletes", 1); // Files go one at a time, which meets any bound.
     Optional<Instant> olderThan = arguments.time("older_than");
     Optional<Integer> retainLast = arguments.count("retain_last", 1);
     Set<Long> ids = Set.copyOf(arguments.numbers("snapshot_ids"));
     boolean cleanMetadata = arguments.flag("clean_expired_metadata").orElse(false);
-    Cleanups cleanups = new Cleanups(job);
+
     Deletion deletion =
-        cleanups.expireSnapshots(
-            table -> {
-              ids.forEach(id -> RefProcedures.existing(table, id));
-              Retention policy = cleanups.retention(table);
-              // Whoever names a time means it, so only a count that someone has set holds against
-              // it.
-              int floor =
-                  Math.max(
-                      job.policy().find(Setting.KEEP_SNAPSHOTS).orElse(1),
-                      PropertyUtil.propertyAsInt(
-                          table.properties(), TableProperties.MIN_SNAPSHOTS_TO_KEEP, 1));
-              return new Retention(
-                  olderThan.orElse(ids.isEmpty() ? policy.olderThan() : Instant.EPOCH),
-                  retainLast.orElse(olderThan.isPresent() ? floor : policy.retainLast()),
-                  ids,
-                  cleanMetadata);
-            });
+        steps
+            .cleanup()
+            .expireSnapshots(
+                job,
+                table -> {
+                  ids.forEach(id -> RefProcedures.existing(table, id));
+                  Retention policy = CleanupSteps.retention(job, table);
+                  // Whoever names a time means it, so only a count that someone has set holds
+                  // against
+                  // it.
+                  int floor =
+                      Math.max(
+                          job.policy().find(Setting.KEEP_SNAPSHOTS).orElse(1),
+                          PropertyUtil.propertyAsInt(
+                              table.properties(), TableProperties.MIN_SNAPSHOTS_TO_KEEP, 1));
+                  return new Retention(
+                      olderThan.orElse(ids.isEmpty() ? policy.olderThan() : Instant.EPOCH),
+                      retainLast.orElse(olderThan.isPresent() ? floor : policy.retainLast()),
+                      ids,
+                      cleanMetadata);
+                });
     return Procedure.row(
         deletion.count(Kind.DATA),
         deletion.count(Kind.POSITION_DELETES),
@@ -88,7 +93,8 @@ final class CleanupProcedures {
         deletion.count(Kind.STATISTICS));
   }
 
-  private static List<List<@Nullable Object>> removeOrphanFiles(Job job, Arguments arguments) {
+  private static List<List<@Nullable Object>> removeOrphanFiles(
+      Steps steps, Job job, Arguments arguments) {
     arguments.refuse("file_list_view", "equal_schemes", "equal_authorities", "stream_results");
     arguments.count("max_concurrent_deletes", 1);
     if (!arguments.text("prefix_mismatch_mode").orElse("error").equalsIgnoreCase("error")) {
@@ -98,8 +104,10 @@ final class CleanupProcedures {
       arguments.refuse("prefix_listing");
     }
     Deletion deletion =
-        new Cleanups(job)
+        steps
+            .cleanup()
             .removeOrphans(
+                job,
                 arguments
                     .time("older_than")
                     .orElse(job.now().minus(job.policy().get(Setting.ORPHAN_AGE))),
@@ -113,8 +121,8 @@ final class CleanupProcedures {
         .toList();
   }
 
-  private static List<List<@Nullable Object>> maintain(Job job) {
-    Sequence.runAll(job);
+  private static List<List<@Nullable Object>> maintain(Steps steps, Job job) {
+    steps.runAll(job);
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (MaintenanceEvent event : job.events()) {
       Figures after = event.after();

@@ -1,12 +1,12 @@
 package io.lakegate.agent.procedure;
 
 import io.lakegate.agent.work.Job;
+import io.lakegate.agent.work.Steps;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters in Spark's order; {@code dry_run} comes last where Spark has none
  */
-record Procedure(
-    String name,
-    List<String> parameters,
-    List<Column> columns,
-    BiFunction<Job, Arguments, List<List<@Nullable Object>>> body) {
+record Procedure(String name, List<String> parameters, List<Column> columns, Body body) {
+  interface Body {
+    List<List<@Nullable Object>> run(Steps steps, Job job, Arguments arguments);
+  }
+
   static List<String> parameters(String names) {
     List<String> all = new ArrayList<>(List.of(names.split(" ", -1)));
     if (!all.contains("dry_run")) {

@@ -1,14 +1,17 @@
 package io.lakegate.agent.procedure;
 
 import io.lakegate.agent.config.TableNames;
-import io.lakegate.agent.work.TableKeeper;
-import io.lakegate.agent.work.Upkeep;
+import io.lakegate.agent.trash.Trash;
+import io.lakegate.agent.work.MetadataSteps;
+import io.lakegate.agent.work.Steps;
+import io.lakegate.agent.work.TableMaintainer;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
@@ -29,24 +32,30 @@ import org.jspecify.annotations.Nullable;
  * Finds a procedure and its table, and runs it. A call does not wait for a mode, a window or quiet.
  */
 public final class Procedures {
+  public static final String RESTORE = "restore";
   private static final String REGISTER = "register_table";
   private static final Map<String, Procedure> ALL =
       Stream.of(
               CleanupProcedures.ALL,
               RewriteProcedures.ALL,
               RefProcedures.ALL,
-              List.of(SimulateProcedure.PROCEDURE, registerTable()))
+              List.of(SimulateProcedure.PROCEDURE, registerTable(), restore()))
           .flatMap(List::stream)
           .collect(
               Collectors.toMap(
                   Procedure::name, procedure -> procedure, (first, second) -> first, TreeMap::new));
 
   private final Lakehouse lake;
-  private final Function<TableState, TableKeeper> keepers;
+  private final Steps steps;
+  private final Trash trash;
+  private final Function<TableState, TableMaintainer> maintainers;
 
-  public Procedures(Lakehouse lake, Function<TableState, TableKeeper> keepers) {
+  public Procedures(
+      Lakehouse lake, Function<TableState, TableMaintainer> maintainers, Steps steps, Trash trash) {
+    this.steps = steps;
+    this.trash = trash;
     this.lake = lake;
-    this.keepers = keepers;
+    this.maintainers = maintainers;
   }
 
   /** Each procedure's name, in order, with the names of its arguments. */
@@ -68,7 +77,9 @@ public final class Procedures {
     boolean dryRun = arguments.flag("dry_run").orElse(false);
     String given = arguments.required("table", Arguments::text);
     List<TableName> meanings = meanings(lake, call.catalog(), given);
-    if (procedure.name().equals(REGISTER)) {
+    if (procedure.name().equals(RESTORE)) {
+      return StorageErrors.translating(() -> restore(call, arguments, meanings, cancellation));
+    } else if (procedure.name().equals(REGISTER)) {
       lake.registerTable(meanings.get(0), arguments.required("metadata_file", Arguments::text));
     }
     List<TableState> found = meanings.stream().flatMap(name -> lake.state(name).stream()).toList();
@@ -83,20 +94,50 @@ public final class Procedures {
     }
     return StorageErrors.translating(
         () ->
-            keepers
+            maintainers
                 .apply(found.get(0))
                 .call(
                     dryRun,
                     cancellation,
                     job -> {
                       try {
-                        return procedure.body().apply(job, arguments);
+                        return procedure.body().run(steps, job, arguments);
                       } finally {
                         if (job.mayHaveChanged()) {
                           call.wrote().run();
                         }
                       }
                     }));
+  }
+
+  private List<List<@Nullable Object>> restore(
+      Invocation call, Arguments arguments, List<TableName> meanings, Cancellation cancellation) {
+    Trash.Item restored =
+        trash.restore(
+            meanings,
+            arguments.text("id").orElse(null),
+            old -> arguments.text("rename_to").map(given -> renamed(lake, old, given)).orElse(old),
+            cancellation,
+            call.wrote());
+    TableName name = restored.table();
+    return Procedure.row(
+        restored.id(),
+        restored.kind(),
+        name.catalog(),
+        name.schema(),
+        name.name(),
+        restored.files(),
+        restored.bytes());
+  }
+
+  /** The name that {@code rename_to} gives a table, which stays in its catalog. */
+  public static TableName renamed(Lakehouse lake, TableName old, String given) {
+    TableName name = meanings(lake, old.catalog(), given).get(0);
+    if (!name.catalog().equals(old.catalog())) {
+      throw Arguments.invalid(
+          "rename_to must be in the table's own catalog, \"" + old.catalog() + "\"");
+    }
+    return name;
   }
 
   /** Every table that a call's arguments may mean. The table is each procedure's first argument. */
@@ -148,14 +189,29 @@ public final class Procedures {
     return procedure;
   }
 
+  /** Only its signature is used, since its table need not exist and so has no job. */
+  private static Procedure restore() {
+    return new Procedure(
+        RESTORE,
+        List.of("table", "id", "rename_to"),
+        Stream.concat(
+                Procedure.columns(DataType.TEXT, "id kind catalog_name schema_name table_name")
+                    .stream(),
+                Procedure.columns(DataType.BIGINT, "files bytes").stream())
+            .toList(),
+        (steps, job, arguments) -> {
+          throw new IllegalStateException("A restore is no job");
+        });
+  }
+
   private static Procedure registerTable() {
     return new Procedure(
         REGISTER,
         List.of("table", "metadata_file"),
         Procedure.columns(
             DataType.BIGINT, "current_snapshot_id total_records_count total_data_files_count"),
-        (job, arguments) -> {
-          new Upkeep(job).noteRegistered(arguments.required("metadata_file", Arguments::text));
+        (steps, job, arguments) -> {
+          MetadataSteps.noteRegistered(job, arguments.required("metadata_file", Arguments::text));
           Snapshot current = job.load().currentSnapshot();
           Map<String, String> summary =
               current == null || current.summary() == null ? Map.of() : current.summary();

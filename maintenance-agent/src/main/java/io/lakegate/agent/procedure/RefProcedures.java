@@ -1,7 +1,7 @@
 package io.lakegate.agent.procedure;
 
 import io.lakegate.agent.work.Job;
-import io.lakegate.agent.work.Upkeep;
+import io.lakegate.agent.work.MetadataSteps;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
@@ -32,7 +32,7 @@ final class RefProcedures {
               "rollback_to_snapshot",
               Procedure.parameters("table snapshot_id"),
               MOVED,
-              (job, arguments) ->
+              (steps, job, arguments) ->
                   moveMain(
                       job,
                       table ->
@@ -41,14 +41,14 @@ final class RefProcedures {
               "rollback_to_timestamp",
               Procedure.parameters("table timestamp"),
               MOVED,
-              (job, arguments) ->
+              (steps, job, arguments) ->
                   moveMain(
                       job, table -> asOf(table, arguments.required("timestamp", Arguments::time)))),
           new Procedure(
               "set_current_snapshot",
               Procedure.parameters("table snapshot_id ref"),
               MOVED,
-              (job, arguments) -> moveMain(job, table -> named(table, arguments))),
+              (steps, job, arguments) -> moveMain(job, table -> named(table, arguments))),
           new Procedure(
               "fast_forward",
               Procedure.parameters("table branch to"),
@@ -56,41 +56,41 @@ final class RefProcedures {
                   new Column("branch_updated", DataType.TEXT),
                   new Column("previous_ref", DataType.BIGINT),
                   new Column("updated_ref", DataType.BIGINT)),
-              RefProcedures::fastForward),
+              (steps, job, arguments) -> fastForward(job, arguments)),
           new Procedure(
               "create_tag",
               Procedure.parameters("table tag snapshot_id retain_days"),
               REF,
-              (job, arguments) -> create(job, arguments, "tag")),
+              (steps, job, arguments) -> create(job, arguments, "tag")),
           new Procedure(
               "create_branch",
               Procedure.parameters("table branch snapshot_id retain_days"),
               REF,
-              (job, arguments) -> create(job, arguments, "branch")),
+              (steps, job, arguments) -> create(job, arguments, "branch")),
           new Procedure(
               "drop_tag",
               Procedure.parameters("table tag"),
               REF,
-              (job, arguments) -> drop(job, arguments, "tag")),
+              (steps, job, arguments) -> drop(job, arguments, "tag")),
           new Procedure(
               "drop_branch",
               Procedure.parameters("table branch"),
               REF,
-              (job, arguments) -> drop(job, arguments, "branch")));
+              (steps, job, arguments) -> drop(job, arguments, "branch")));
 
   private RefProcedures() {}
 
   private static List<List<@Nullable Object>> moveMain(Job job, ToLongFunction<Table> target) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    new Upkeep(job)
-        .changeRefs(
-            (table, refs) -> {
-              long to = target.applyAsLong(table);
-              Long from = idOf(table, SnapshotRef.MAIN_BRANCH);
-              refs.setCurrentSnapshot(to);
-              rows.addAll(Procedure.row(from, to));
-              return "main moved from snapshot " + from + " to " + to;
-            });
+    MetadataSteps.changeRefs(
+        job,
+        (table, refs) -> {
+          long to = target.applyAsLong(table);
+          Long from = idOf(table, SnapshotRef.MAIN_BRANCH);
+          refs.setCurrentSnapshot(to);
+          rows.addAll(Procedure.row(from, to));
+          return "main moved from snapshot " + from + " to " + to;
+        });
     return rows;
   }
 
@@ -98,13 +98,13 @@ final class RefProcedures {
     String branch = arguments.required("branch", Arguments::text);
     String to = arguments.required("to", Arguments::text);
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    new Upkeep(job)
-        .changeRefs(
-            (table, refs) -> {
-              rows.addAll(Procedure.row(branch, idOf(table, branch), ref(table, to).snapshotId()));
-              refs.fastForwardBranch(branch, to);
-              return "branch " + branch + " moved forward to " + to;
-            });
+    MetadataSteps.changeRefs(
+        job,
+        (table, refs) -> {
+          rows.addAll(Procedure.row(branch, idOf(table, branch), ref(table, to).snapshotId()));
+          refs.fastForwardBranch(branch, to);
+          return "branch " + branch + " moved forward to " + to;
+        });
     return rows;
   }
 
@@ -114,48 +114,46 @@ final class RefProcedures {
       throw Arguments.invalid("a new " + kind + " cannot be named \"" + name + "\"");
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    new Upkeep(job)
-        .changeRefs(
-            (table, refs) -> {
-              long id =
-                  existing(
-                      table,
-                      arguments
-                          .number("snapshot_id")
-                          .orElseGet(() -> ref(table, SnapshotRef.MAIN_BRANCH).snapshotId()));
-              if (kind.equals("tag")) {
-                refs.createTag(name, id);
-              } else {
-                refs.createBranch(name, id);
-              }
-              // Iceberg counts a ref's age from its snapshot's time, but a caller counts from now.
-              long age =
-                  Math.max(0, job.now().toEpochMilli() - table.snapshot(id).timestampMillis());
-              arguments
-                  .number("retain_days", 1, MAX_DAYS)
-                  .ifPresent(
-                      days -> refs.setMaxRefAgeMs(name, age + Duration.ofDays(days).toMillis()));
-              rows.addAll(Procedure.row(name, id));
-              return kind + " " + name + " made at snapshot " + id;
-            });
+    MetadataSteps.changeRefs(
+        job,
+        (table, refs) -> {
+          long id =
+              existing(
+                  table,
+                  arguments
+                      .number("snapshot_id")
+                      .orElseGet(() -> ref(table, SnapshotRef.MAIN_BRANCH).snapshotId()));
+          if (kind.equals("tag")) {
+            refs.createTag(name, id);
+          } else {
+            refs.createBranch(name, id);
+          }
+          // Iceberg counts a ref's age from its snapshot's time, but a caller counts from now.
+          long age = Math.max(0, job.now().toEpochMilli() - table.snapshot(id).timestampMillis());
+          arguments
+              .number("retain_days", 1, MAX_DAYS)
+              .ifPresent(days -> refs.setMaxRefAgeMs(name, age + Duration.ofDays(days).toMillis()));
+          rows.addAll(Procedure.row(name, id));
+          return kind + " " + name + " made at snapshot " + id;
+        });
     return rows;
   }
 
   private static List<List<@Nullable Object>> drop(Job job, Arguments arguments, String kind) {
     String name = arguments.required(kind, Arguments::text);
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    new Upkeep(job)
-        .changeRefs(
-            (table, refs) -> {
-              long id = ref(table, name).snapshotId();
-              if (kind.equals("tag")) {
-                refs.removeTag(name);
-              } else {
-                refs.removeBranch(name);
-              }
-              rows.addAll(Procedure.row(name, id));
-              return kind + " " + name + " dropped from snapshot " + id;
-            });
+    MetadataSteps.changeRefs(
+        job,
+        (table, refs) -> {
+          long id = ref(table, name).snapshotId();
+          if (kind.equals("tag")) {
+            refs.removeTag(name);
+          } else {
+            refs.removeBranch(name);
+          }
+          rows.addAll(Procedure.row(name, id));
+          return kind + " " + name + " dropped from snapshot " + id;
+        });
     return rows;
   }
 

@@ -3,8 +3,8 @@ package io.lakegate.agent.procedure;
 import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.work.Job;
-import io.lakegate.agent.work.Rewrites;
-import io.lakegate.agent.work.Upkeep;
+import io.lakegate.agent.work.RewriteSteps;
+import io.lakegate.agent.work.Steps;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.type.DataType;
 import java.util.List;
@@ -41,36 +41,41 @@ final class RewriteProcedures {
               "compute_table_stats",
               Procedure.parameters("table snapshot_id columns"),
               Procedure.columns(DataType.TEXT, "statistics_file"),
-              (job, arguments) ->
+              (steps, job, arguments) ->
                   rows(
-                      new Upkeep(job)
+                      steps
+                          .metadata()
                           .sketchColumns(
+                              job,
                               arguments.number("snapshot_id").orElse(null),
                               arguments.texts("columns")))),
           new Procedure(
               "compute_partition_stats",
               Procedure.parameters("table snapshot_id"),
               Procedure.columns(DataType.TEXT, "partition_statistics_file"),
-              (job, arguments) ->
+              (steps, job, arguments) ->
                   rows(
-                      new Upkeep(job)
-                          .countPartitions(arguments.number("snapshot_id").orElse(null)))));
+                      steps
+                          .metadata()
+                          .countPartitions(job, arguments.number("snapshot_id").orElse(null)))));
 
   private RewriteProcedures() {}
 
-  private static List<List<@Nullable Object>> rewriteDataFiles(Job job, Arguments arguments) {
+  private static List<List<@Nullable Object>> rewriteDataFiles(
+      Steps steps, Job job, Arguments arguments) {
     RewriteRequest request = new RewriteRequest(job, arguments);
-    Rewrites.Totals totals = new Rewrites(job).all(request::propose);
+    RewriteSteps.Totals totals = steps.rewrite().all(job, request::propose);
     long removedDeletes = totals.removedDeletes();
     if (request.removesDanglingDeletes()) {
       removedDeletes +=
-          new Upkeep(job).rewriteDeletes(files -> partition -> false, 1).before().files();
+          steps.metadata().rewriteDeletes(job, files -> partition -> false, 1).before().files();
     }
     return Procedure.row(
         totals.files(), totals.addedFiles(), totals.bytes(), totals.failedFiles(), removedDeletes);
   }
 
-  private static List<List<@Nullable Object>> rewriteDeleteFiles(Job job, Arguments arguments) {
+  private static List<List<@Nullable Object>> rewriteDeleteFiles(
+      Steps steps, Job job, Arguments arguments) {
     Arguments options = arguments.options("rewrite-all", "min-input-files");
     int minInputFiles =
         options.flag("rewrite-all").orElse(false)
@@ -78,8 +83,10 @@ final class RewriteProcedures {
             : options.count("min-input-files", 1).orElse(2);
     Optional<ScanFilter> where = arguments.where(job.table());
     MaintenanceEvent event =
-        new Upkeep(job)
+        steps
+            .metadata()
             .rewriteDeletes(
+                job,
                 files -> {
                   Predicate<DataFile> matches = RewriteRequest.matcher(files.table(), where);
                   return partition -> partition.files().stream().anyMatch(matches);
@@ -89,12 +96,13 @@ final class RewriteProcedures {
         event.before().files(), after(event).files(), event.before().bytes(), after(event).bytes());
   }
 
-  private static List<List<@Nullable Object>> rewriteManifests(Job job, Arguments arguments) {
+  private static List<List<@Nullable Object>> rewriteManifests(
+      Steps steps, Job job, Arguments arguments) {
     if (arguments.flag("use_caching").orElse(false)) {
       arguments.refuse("use_caching");
     }
     MaintenanceEvent event =
-        new Upkeep(job).rewriteManifests(arguments.count("spec_id", 0).orElse(null));
+        steps.metadata().rewriteManifests(job, arguments.count("spec_id", 0).orElse(null));
     return Procedure.row(event.before().files(), after(event).files());
   }
 

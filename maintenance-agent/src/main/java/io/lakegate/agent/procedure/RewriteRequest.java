@@ -13,9 +13,8 @@ import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.scan.IcebergFilters;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,9 +22,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of {@code rewrite_data_files}, and the files that they choose. */
@@ -133,15 +131,9 @@ final class RewriteRequest {
       return file -> true;
     }
     Set<String> locations = new HashSet<>();
-    try (CloseableIterable<FileScanTask> tasks =
-        table
-            .newScan()
-            .filter(IcebergFilters.toExpression(where.get(), table.schema()))
-            .planFiles()) {
-      tasks.forEach(task -> locations.add(task.file().location()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Expression filter = IcebergFilters.toExpression(where.get(), table.schema());
+    Tables.forEach(
+        table.newScan().filter(filter).planFiles(), task -> locations.add(task.file().location()));
     return file -> locations.contains(file.location());
   }
 }

@@ -4,7 +4,7 @@ import io.lakegate.agent.config.OrderText;
 import io.lakegate.agent.simulation.SimulationReport;
 import io.lakegate.agent.simulation.SimulationRequest;
 import io.lakegate.agent.work.Job;
-import io.lakegate.agent.work.Simulations;
+import io.lakegate.agent.work.Steps;
 import io.lakegate.api.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,15 +32,17 @@ final class SimulateProcedure {
 
   private SimulateProcedure() {}
 
-  private static List<List<@Nullable Object>> run(Job job, Arguments arguments) {
+  private static List<List<@Nullable Object>> run(Steps steps, Job job, Arguments arguments) {
     List<String> orders = arguments.texts("sort_orders");
     if (orders.size() > MAX_ORDERS) {
       throw Arguments.invalid("sort_orders may hold at most " + MAX_ORDERS + " orders");
     }
     SimulationRequest usual = SimulationRequest.DEFAULT;
     SimulationReport report =
-        new Simulations(job)
+        steps
+            .simulation()
             .run(
+                job,
                 new SimulationRequest(
                     orders.stream().map(OrderText::parse).toList(),
                     arguments

@@ -1,46 +1,48 @@
 package io.lakegate.agent.simulation;
 
+import io.lakegate.agent.cleanup.KnownTables;
+import io.lakegate.agent.cleanup.Purge;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
-import io.lakegate.compactor.CommitGuard;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.Lakehouse;
-import io.lakegate.lake.catalog.LocalFiles;
-import java.util.ArrayList;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Commit;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.LocationUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A temporary branch, and a folder of the same name for all that is written to it. The branch is
  * made before the first file and dropped after the last, so it alone tells what a crash has left.
  */
 public final class ScratchBranch implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ScratchBranch.class);
   private static final String PREFIX = "lakegate-simulation-";
   private static final Pattern NAME = Pattern.compile(PREFIX + "[0-9a-f]{32}");
-  private static final int ATTEMPTS = 10;
 
   private final Lakehouse lake;
+  private final KnownTables knownTables;
   private final TableName tableName;
   private final Table table;
   private final String name;
   private final String folder;
 
-  private ScratchBranch(Lakehouse lake, TableName tableName, Table table, String name) {
+  private ScratchBranch(
+      Lakehouse lake, KnownTables knownTables, TableName tableName, Table table, String name) {
+    this.knownTables = knownTables;
     this.lake = lake;
     this.tableName = tableName;
     this.table = table;
@@ -49,9 +51,9 @@ public final class ScratchBranch implements AutoCloseable {
   }
 
   /** Changes nothing until {@link #createAt}. */
-  static ScratchBranch named(Lakehouse lake, TableName name, Table table) {
+  static ScratchBranch named(Lakehouse lake, KnownTables knownTables, TableName name, Table table) {
     return new ScratchBranch(
-        lake, name, table, PREFIX + UUID.randomUUID().toString().replace("-", ""));
+        lake, knownTables, name, table, PREFIX + UUID.randomUUID().toString().replace("-", ""));
   }
 
   public static boolean anyIn(TableMetadata table) {
@@ -59,10 +61,11 @@ public final class ScratchBranch implements AutoCloseable {
   }
 
   /** The branches of simulations. The caller must know that none of them is still running. */
-  public static List<ScratchBranch> leftIn(Lakehouse lake, TableName name, Table table) {
+  public static List<ScratchBranch> leftIn(
+      Lakehouse lake, KnownTables knownTables, TableName name, Table table) {
     return table.refs().keySet().stream()
         .filter(NAME.asMatchPredicate())
-        .map(branch -> new ScratchBranch(lake, name, table, branch))
+        .map(branch -> new ScratchBranch(lake, knownTables, name, table, branch))
         .toList();
   }
 
@@ -71,7 +74,7 @@ public final class ScratchBranch implements AutoCloseable {
   }
 
   void createAt(long snapshotId) {
-    listFolder(); // What cannot be listed could not be cleared either.
+    requireListing();
     commit(
         base -> {
           if (base.snapshot(snapshotId) == null) {
@@ -95,7 +98,7 @@ public final class ScratchBranch implements AutoCloseable {
   }
 
   private Table inFolder(Table any) {
-    return new BaseTable(new ScratchOperations(operations(any), folder), any.name(), report -> {});
+    return Tables.over(new ScratchOperations(Tables.operations(any), folder), any.name());
   }
 
   /**
@@ -104,14 +107,13 @@ public final class ScratchBranch implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (operations(table).refresh().ref(name) == null) {
+    if (Tables.operations(table).refresh().ref(name) == null) {
       return;
     }
     commit(base -> isAdopted(base) ? base : withoutOwnSnapshots(base));
-    TableMetadata now = operations(table).refresh();
+    TableMetadata now = Tables.operations(table).refresh();
     if (now.ref(name) != null && own(now).isEmpty()) {
-      listFolder().forEach(table.io()::deleteFile);
-      LocalFiles.localPath(folder).ifPresent(LocalFiles::deleteQuietly);
+      deleteFiles();
     }
     commit(
         base ->
@@ -147,45 +149,32 @@ public final class ScratchBranch implements AutoCloseable {
         || metadata.snapshots().stream().anyMatch(snapshot -> own.contains(snapshot.parentId()));
   }
 
-  private List<String> listFolder() {
+  private void deleteFiles() {
+    try {
+      if (Purge.folder(tableName, table.io(), folder, knownTables).failed() > 0) {
+        throw new GatewayException(
+            ErrorCode.IO_ERROR,
+            "a simulation's files could not be deleted; the server's log has the cause");
+      }
+    } catch (GatewayException e) {
+      if (e.code() != ErrorCode.NOT_IN_PREREQUISITE_STATE) {
+        throw e;
+      }
+      LOG.warn("{}: {} is left to orphan removal: {}", tableName, folder, e.getMessage());
+    }
+  }
+
+  /** What cannot be listed could not be cleared either. */
+  private void requireListing() {
     if (!(table.io() instanceof SupportsPrefixOperations storage)) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "a simulation needs storage that can list its files");
     }
-    List<String> locations = new ArrayList<>();
-    for (FileInfo file : storage.listPrefix(folder)) {
-      if (file.location().contains("/" + name + "/")) {
-        locations.add(file.location());
-      }
-    }
-    return locations;
+    storage.listPrefix(folder).forEach(file -> {});
   }
 
   /** Runs to its end even in a cancelled job, since it also cleans up after one. */
   private void commit(UnaryOperator<TableMetadata> change) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        CommitGuard guard = new CommitGuard(table);
-        lake.commitInTurn(tableName, () -> guard.run(guarded -> apply(guard, change)));
-        return;
-      } catch (GatewayException e) {
-        if (e.code() != ErrorCode.COMMIT_CONFLICT || attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Iceberg returns the same object if nothing changed.
-  private static void apply(TableOperations operations, UnaryOperator<TableMetadata> change) {
-    TableMetadata base = operations.current();
-    TableMetadata updated = change.apply(base);
-    if (updated != base) {
-      operations.commit(base, updated);
-    }
-  }
-
-  private static TableOperations operations(Table table) {
-    return ((HasTableOperations) table).operations();
+    lake.turn(tableName).run(() -> Commit.update(table, change));
   }
 }

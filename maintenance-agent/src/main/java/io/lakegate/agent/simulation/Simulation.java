@@ -1,5 +1,6 @@
 package io.lakegate.agent.simulation;
 
+import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.layout.LayoutDescription;
 import io.lakegate.agent.layout.Layouts;
@@ -44,6 +45,7 @@ public final class Simulation {
    */
   public record Site(
       Lakehouse lake,
+      KnownTables knownTables,
       Compactor compactor,
       TableName name,
       Table handle,
@@ -73,9 +75,7 @@ public final class Simulation {
     PartitionReach reach = new PartitionReach(scope);
     List<QueryEvent.Read> inScope =
         typical.stream().filter(read -> !reach.partitions(read.filter()).isEmpty()).toList();
-    int count = Math.min(limits.reads(), inScope.size());
-    this.reads =
-        IntStream.range(0, count).mapToObj(i -> inScope.get(i * inScope.size() / count)).toList();
+    this.reads = PartitionFiles.spread(inScope, limits.reads());
   }
 
   /** Whether any recorded read goes to the files. */
@@ -84,7 +84,7 @@ public final class Simulation {
   }
 
   public List<DataFile> files() {
-    return scope.partitions().stream().flatMap(partition -> partition.files().stream()).toList();
+    return scope.files();
   }
 
   /** Tries the layouts one at a time, so that storage never holds more than one of them. */
@@ -101,7 +101,8 @@ public final class Simulation {
 
   private Result tryOut(TableLayout layout, List<TimedRead> today) {
     site.cancellation().throwIfCancelled();
-    try (ScratchBranch branch = ScratchBranch.named(site.lake(), site.name(), site.handle())) {
+    try (ScratchBranch branch =
+        ScratchBranch.named(site.lake(), site.knownTables(), site.name(), site.handle())) {
       branch.createAt(table.table().currentSnapshot().snapshotId());
       RewritePlan plan =
           new RewritePlan(branch.start(table), layout, groups(layout), false, branch.name());
@@ -111,7 +112,7 @@ public final class Simulation {
       long rewriteMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
       TableFiles after =
           new TableFiles(
-              table.table(), Layouts.byPartition(table.table(), written.added()), Map.of());
+              table.table(), PartitionFiles.of(table.table(), written.added()), Map.of());
       List<TimedRead> runs = replay(after);
       if (IntStream.range(0, runs.size())
           .anyMatch(i -> !runs.get(i).foundTheSameAs(today.get(i)))) {
@@ -152,7 +153,7 @@ public final class Simulation {
     ReadCost cost = new ReadCost(files, layout, reads, site.cancellation());
     return new Result(
         LayoutDescription.of(layout, table.table().schema()),
-        files.partitions().stream().mapToLong(partition -> partition.files().size()).sum(),
+        files.files().size(),
         files.partitions().stream().mapToLong(PartitionFiles::bytes).sum(),
         runs.stream().mapToInt(TimedRead::files).average().orElse(0),
         Math.round(

@@ -49,7 +49,10 @@ record TimedRead(int files, long rows, String checksum, long nanos) {
                 sql,
                 row ->
                     new TimedRead(
-                        files.size(), row.getLong(1), row.getString(2), System.nanoTime() - start))
+                        files.size(),
+                        row.getLong(1),
+                        String.valueOf(row.getObject(2)),
+                        System.nanoTime() - start))
             .get(0);
     session.releaseFiles();
     return done;

@@ -61,7 +61,11 @@ public record MaintenanceEvent(
     STATISTICS,
     /** Making, moving or dropping a tag or a branch, which includes rolling back. */
     CHANGE_REF,
-    REGISTER;
+    REGISTER,
+    /** Bringing a table or files back from the trash. */
+    RESTORE,
+    /** Freeing the space of what was in the trash. */
+    PURGE;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

@@ -3,20 +3,22 @@ package io.lakegate.agent.work;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.lakegate.agent.RewriteCluster;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.compactor.Compactor;
 import io.lakegate.compactor.FileGroup;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewriteResult;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.catalog.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
@@ -24,11 +26,10 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /** Has Trino run the rewrites that are above a policy's size. */
-final class HandOff {
+public final class HandOff {
   /**
    * The id of the sort order, a colon, and the sequence numbers of Trino's commits under it. Trino
    * does not mark its files as sorted, so without this they would be handed back for ever.
@@ -37,17 +38,22 @@ final class HandOff {
 
   private static final int REMEMBERED_COMMITS = 1000;
 
-  private final Job job;
+  private final Compactor compactor;
+  private final Supplier<RewriteCluster> cluster;
 
-  HandOff(Job job) {
-    this.job = job;
+  public HandOff(Compactor compactor, Supplier<RewriteCluster> cluster) {
+    this.compactor = compactor;
+    this.cluster = cluster;
   }
 
   /** Leaves out the files that Trino has already made as good as it can. */
-  Proposal withoutItsOutput(Proposal proposal) {
+  Proposal withoutItsOutput(Job job, Proposal proposal) {
     RewritePlan plan = proposal.plan();
     Set<String> commits = Set.copyOf(commits(plan.start().table()));
-    if (proposal.isRequested() || plan.declaresLayout() || commits.isEmpty() || size().isEmpty()) {
+    if (proposal.isRequested()
+        || plan.declaresLayout()
+        || commits.isEmpty()
+        || size(job).isEmpty()) {
       return proposal;
     }
     List<FileGroup> groups = new ArrayList<>();
@@ -69,25 +75,25 @@ final class HandOff {
     return proposal.with(groups);
   }
 
-  private Optional<Long> size() {
+  private static Optional<Long> size(Job job) {
     return job.policy().find(Setting.HAND_OFF_ABOVE);
   }
 
   /** Empty if the rewrite is left to this machine. */
-  Optional<RewriteResult> run(RewritePlan plan, long bytes, Report report) {
-    if (size().filter(size -> bytes > size).isEmpty() || !trinoCanWrite(plan)) {
+  Optional<RewriteResult> run(Job job, RewritePlan plan, long bytes, Report report) {
+    if (size(job).filter(size -> bytes > size).isEmpty() || !trinoCanWrite(plan)) {
       return Optional.empty();
     }
-    Optional<RewriteCluster.Optimizer> engine = job.shop.cluster.optimizerOf(job.table());
+    Optional<RewriteCluster.Optimizer> engine = cluster.get().optimizerOf(job.table());
     if (engine.isEmpty()) {
       report.reason += "; done here, since no Trino engine that can change the table is up";
       return Optional.empty();
     } else if (plan.declaresLayout()) {
-      job.shop.compactor.declare(job.table(), job.load(), plan);
+      compactor.declare(job.table(), job.load(), plan);
     }
     engine.get().optimize(plan.files().stream().map(DataFile::location).toList(), job.cancellation);
     report.reason += "; handed to " + engine.get().name();
-    return Optional.of(result(plan));
+    return Optional.of(result(job, plan));
   }
 
   /**
@@ -105,7 +111,7 @@ final class HandOff {
         && plan.groups().stream().anyMatch(group -> group.input().files().size() > 1);
   }
 
-  private RewriteResult result(RewritePlan plan) {
+  private static RewriteResult result(Job job, RewritePlan plan) {
     Table table = job.load();
     long start = plan.start().table().currentSnapshot().sequenceNumber();
     List<Snapshot> made = new ArrayList<>();
@@ -121,13 +127,10 @@ final class HandOff {
           ErrorCode.COMMIT_CONFLICT, "Trino found none of the files to rewrite");
     }
     requireSameRows(plan, made);
-    remember(table, made);
+    remember(job, table, made);
     Set<Long> numbers = made.stream().map(Snapshot::sequenceNumber).collect(toSet());
-    List<DataFile> live =
-        TableFiles.outline(table).partitions().stream()
-            .flatMap(part -> part.files().stream())
-            .toList();
-    Set<String> kept = live.stream().map(DataFile::location).collect(toSet());
+    List<DataFile> live = TableFiles.outline(table).files();
+    Set<String> kept = Tables.locations(live);
     return new RewriteResult(
         made.get(0).snapshotId(),
         plan.with(
@@ -135,18 +138,18 @@ final class HandOff {
                 .map(group -> only(group, file -> !kept.contains(file.location())))
                 .toList()),
         live.stream().filter(file -> numbers.contains(file.fileSequenceNumber())).toList(),
-        (int) sum(made, SnapshotSummary.REMOVED_DELETE_FILES_PROP),
+        (int) Tables.count(made, SnapshotSummary.REMOVED_DELETE_FILES_PROP),
         List.of());
   }
 
   /** Trino has committed by now, so this can only report. Deletes would make the counts differ. */
   private static void requireSameRows(RewritePlan plan, List<Snapshot> made) {
-    long removed = sum(made, SnapshotSummary.DELETED_RECORDS_PROP);
-    long added = sum(made, SnapshotSummary.ADDED_RECORDS_PROP);
+    long removed = Tables.count(made, SnapshotSummary.DELETED_RECORDS_PROP);
+    long added = Tables.count(made, SnapshotSummary.ADDED_RECORDS_PROP);
     boolean deletes =
         !plan.start().deletesOf(plan.files()).isEmpty()
-            || sum(made, SnapshotSummary.REMOVED_DELETE_FILES_PROP) > 0
-            || sum(made, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0;
+            || Tables.count(made, SnapshotSummary.REMOVED_DELETE_FILES_PROP) > 0
+            || Tables.count(made, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0;
     if (added > removed || (added < removed && !deletes)) {
       throw new GatewayException(
               ErrorCode.INTERNAL_ERROR, "Trino replaced " + removed + " rows by " + added)
@@ -155,21 +158,14 @@ final class HandOff {
     }
   }
 
-  private static long sum(List<Snapshot> snapshots, String figure) {
-    return snapshots.stream()
-        .mapToLong(snapshot -> PropertyUtil.propertyAsLong(snapshot.summary(), figure, 0))
-        .sum();
-  }
-
-  private void remember(Table table, List<Snapshot> made) {
+  private static void remember(Job job, Table table, List<Snapshot> made) {
     String commits =
         Stream.concat(
                 made.stream().map(snapshot -> Long.toString(snapshot.sequenceNumber())),
                 commits(table).stream())
             .limit(REMEMBERED_COMMITS)
             .collect(joining(",", table.sortOrder().orderId() + ":", ""));
-    job.shop.lake.commitInTurn(
-        job.table(), () -> table.updateProperties().set(COMMITS, commits).commit());
+    job.tracked.turn().run(() -> table.updateProperties().set(COMMITS, commits).commit());
   }
 
   private static List<String> commits(Table table) {

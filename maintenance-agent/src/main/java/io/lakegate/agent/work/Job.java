@@ -10,16 +10,16 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.catalog.StorageErrors;
-import io.lakegate.lake.catalog.TableState;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,37 +28,43 @@ import org.slf4j.LoggerFactory;
 public final class Job {
   private static final Logger LOG = LoggerFactory.getLogger(Job.class);
 
-  final Workshop shop;
-  final TableKeeper keeper;
+  final TrackedTable tracked;
   final Cancellation cancellation;
   final Trigger trigger;
+  private final Policy policy;
   private final boolean dryRun;
+  private final InstantSource clock;
+  private final Consumer<MaintenanceEvent> recorded;
   private boolean changed;
   private final List<MaintenanceEvent> events = new ArrayList<>();
 
   Job(
-      Workshop shop,
-      TableKeeper keeper,
+      TrackedTable tracked,
+      Policy policy,
       Trigger trigger,
       boolean dryRun,
-      Cancellation cancellation) {
-    this.shop = shop;
-    this.keeper = keeper;
+      Cancellation cancellation,
+      InstantSource clock,
+      Consumer<MaintenanceEvent> recorded) {
+    this.tracked = tracked;
+    this.policy = policy;
+    this.clock = clock;
+    this.recorded = recorded;
     this.trigger = trigger;
     this.dryRun = dryRun;
     this.cancellation = cancellation;
   }
 
   public TableName table() {
-    return keeper.name();
+    return tracked.name();
   }
 
   public Policy policy() {
-    return keeper.policy();
+    return policy;
   }
 
   public Instant now() {
-    return shop.clock.instant();
+    return clock.instant();
   }
 
   public boolean isDryRun() {
@@ -77,15 +83,13 @@ public final class Job {
 
   /** The table at its newest state. */
   public Table load() {
-    return shop.lake
-        .load(keeper.name())
-        .filter(
-            table ->
-                keeper
-                    .tableId()
-                    .equals(TableState.idOf(((HasTableOperations) table).operations().current())))
-        .orElseThrow(
-            () -> new GatewayException(ErrorCode.UNDEFINED_TABLE, "the table has been dropped"));
+    return tracked.load();
+  }
+
+  TableFiles rewritableFiles() {
+    TableFiles files = TableFiles.read(load());
+    files.requireRewritable();
+    return files;
   }
 
   MaintenanceEvent lastEvent() {
@@ -97,12 +101,13 @@ public final class Job {
   }
 
   void inTurn(Runnable commit) {
-    shop.lake.commitInTurn(
-        keeper.name(),
-        () -> {
-          cancellation.throwIfCancelled();
-          commit.run();
-        });
+    tracked
+        .turn()
+        .run(
+            () -> {
+              cancellation.throwIfCancelled();
+              commit.run();
+            });
   }
 
   /**
@@ -130,16 +135,34 @@ public final class Job {
     return result;
   }
 
+  /** As {@link #step}, for one whose event is all that it has to say. */
+  MaintenanceEvent run(Operation operation, Consumer<Report> work) {
+    step(
+        operation,
+        report -> {
+          work.accept(report);
+          return report;
+        });
+    return lastEvent();
+  }
+
+  /** A failure that a step has recorded ends only that step. */
+  void attempt(Runnable step) {
+    int before = events.size();
+    try {
+      step.run();
+    } catch (GatewayException e) {
+      if (events.size() == before && !cancellation.isCancelled()) {
+        throw e;
+      }
+    }
+  }
+
   /** A step that undoes the agent's own traces, which it does even where it may change nothing. */
   void cleanUp(Operation operation, Consumer<Report> work) {
-    Job acting = new Job(shop, keeper, trigger, false, cancellation);
+    Job acting = new Job(tracked, policy, trigger, false, cancellation, clock, recorded);
     try {
-      acting.step(
-          operation,
-          report -> {
-            work.accept(report);
-            return true;
-          });
+      acting.run(operation, work);
     } finally {
       events.addAll(acting.events);
     }
@@ -159,7 +182,7 @@ public final class Job {
     }
     (code == ErrorCode.COMMIT_STATE_UNKNOWN ? LOG.atWarn() : LOG.atDebug())
         .setCause(failure)
-        .log("Maintenance of {} failed", keeper.name());
+        .log("Maintenance of {} failed", tracked.name());
     if (code == ErrorCode.COMMIT_STATE_UNKNOWN) {
       record(start, report, Status.UNKNOWN);
     } else if (cancellation.isCancelled()) {
@@ -183,8 +206,8 @@ public final class Job {
             UUID.randomUUID().toString(),
             start,
             Duration.between(start, now()),
-            keeper.name(),
-            keeper.tableId(),
+            tracked.name(),
+            tracked.id(),
             trigger,
             report.operation,
             status,
@@ -197,22 +220,22 @@ public final class Job {
     changed |= status == Status.UNKNOWN || (status == Status.SUCCEEDED && !report.idle);
     try {
       if (report.idle && !isCall()) {
-        keeper.history().recovered(report.operation);
-      } else if (isCall() || !keeper.history().repeats(event, policy().get(Setting.COOL_DOWN))) {
+        tracked.history().recovered(report.operation);
+      } else if (isCall() || !tracked.history().repeats(event, policy().get(Setting.COOL_DOWN))) {
         (status == Status.UNKNOWN || (status == Status.FAILED && !isCall())
                 ? LOG.atWarn()
                 : LOG.atInfo())
             .log(
                 "{}: {} {}: {}",
-                keeper.name(),
+                tracked.name(),
                 report.operation.label(),
                 status.label(),
                 report.reason);
-        keeper.history().record(event);
-        shop.listener.recorded(event);
+        tracked.history().record(event);
+        recorded.accept(event);
       }
     } catch (RuntimeException e) {
-      LOG.error("An event of {} could not be recorded", keeper.name(), e);
+      LOG.error("An event of {} could not be recorded", tracked.name(), e);
     }
   }
 }

@@ -18,7 +18,7 @@ public final class RunningQueries {
   private final InstantSource clock;
   private volatile long quietFrom = Long.MIN_VALUE;
 
-  RunningQueries(InstantSource clock) {
+  public RunningQueries(InstantSource clock) {
     this.clock = clock;
   }
 

@@ -1,5 +1,6 @@
 package io.lakegate.agent.work;
 
+import com.google.common.collect.Lists;
 import io.lakegate.agent.layout.LayoutHistory;
 import io.lakegate.agent.store.LayoutOutcome;
 import io.lakegate.agent.store.MaintenanceEvent;
@@ -10,7 +11,6 @@ import io.lakegate.agent.store.MaintenanceLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -53,10 +53,9 @@ final class TableHistory {
 
   TableHistory(MaintenanceLog log, String tableId) {
     this.log = log;
-    List<MaintenanceEvent> events = new ArrayList<>(log.newest(tableId, EVENTS_READ));
+    List<MaintenanceEvent> events = log.newest(tableId, EVENTS_READ);
     newestStored = events.isEmpty() ? "" : events.get(0).id();
-    Collections.reverse(events);
-    events.forEach(this::remember);
+    Lists.reverse(events).forEach(this::remember);
   }
 
   void record(MaintenanceEvent event) {

@@ -1,5 +1,6 @@
 package io.lakegate.agent.simulation;
 
+import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.Compactor;
@@ -24,7 +25,7 @@ public final class Crashes {
   public static String simulate(Lakehouse lake, TableName name, Path spill, boolean commits) {
     Table table = lake.load(name).orElseThrow();
     TableFiles files = TableFiles.read(table);
-    ScratchBranch branch = ScratchBranch.named(lake, name, table);
+    ScratchBranch branch = ScratchBranch.named(lake, new KnownTables(lake, List::of), name, table);
     branch.createAt(table.currentSnapshot().snapshotId());
     String halfWritten = branch.table().locationProvider().newDataLocation("half.parquet");
     try (var out = table.io().newOutputFile(halfWritten).create()) {

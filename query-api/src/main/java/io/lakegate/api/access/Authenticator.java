@@ -1,5 +1,6 @@
 package io.lakegate.api.access;
 
+import java.util.Collection;
 import java.util.function.Predicate;
 
 /**
@@ -32,6 +33,12 @@ public interface Authenticator {
    * Whatever remembers a login asks before each use, and looks at {@link Identity#expires} too.
    */
   boolean isCurrent(Identity identity);
+
+  /**
+   * Refuses a token's holder who may be in one of these groups without the identity showing it. A
+   * login does this for the groups that have guards.
+   */
+  default void requireKnownGroups(Identity identity, Collection<String> groups) {}
 
   /**
    * How to ask a user for credentials.

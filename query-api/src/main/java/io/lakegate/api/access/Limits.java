@@ -35,6 +35,21 @@ public record Limits(
     requirePositive("cursors", cursors);
   }
 
+  /**
+   * Whether a user gets one more connection. Beyond the limit there is a twentieth more for those
+   * who have few, so that one user's connections cannot lock the others out.
+   *
+   * @param open those of all users, on one protocol
+   * @param own the user's among them
+   */
+  public boolean admits(int open, long own) {
+    return open < connections || own < (long) connections + spareConnections() - open;
+  }
+
+  public int spareConnections() {
+    return Math.min(connections / 20, 500);
+  }
+
   private static void requirePositive(String name, long value) {
     if (value <= 0) {
       throw new IllegalArgumentException(name + " must be above 0");

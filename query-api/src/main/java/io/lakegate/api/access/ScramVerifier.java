@@ -1,6 +1,5 @@
 package io.lakegate.api.access;
 
-import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -9,10 +8,11 @@ import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.crypto.Mac;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 
 /** A stored SCRAM-SHA-256 password (RFC 7677): enough to check a login, not enough to make one. */
 public final class ScramVerifier {
@@ -102,7 +102,7 @@ public final class ScramVerifier {
     for (int i = 0; i < clientKey.length; i++) {
       clientKey[i] ^= proof[i];
     }
-    return MessageDigest.isEqual(storedKey, sha256(clientKey));
+    return MessageDigest.isEqual(storedKey, DigestUtils.sha256(clientKey));
   }
 
   public byte[] serverSignature(String authMessage) {
@@ -118,27 +118,16 @@ public final class ScramVerifier {
               .generateSecret(new PBEKeySpec(normalized, salt, iterations, 256))
               .getEncoded();
       return new ScramVerifier(
-          iterations, salt, sha256(hmac(salted, "Client Key")), hmac(salted, "Server Key"));
+          iterations,
+          salt,
+          DigestUtils.sha256(hmac(salted, "Client Key")),
+          hmac(salted, "Server Key"));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("This JVM lacks PBKDF2", e);
     }
   }
 
   private static byte[] hmac(byte[] key, String message) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(key, "HmacSHA256"));
-      return mac.doFinal(message.getBytes(StandardCharsets.UTF_8));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("This JVM lacks HMAC-SHA-256", e);
-    }
-  }
-
-  private static byte[] sha256(byte[] bytes) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(bytes);
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("This JVM lacks SHA-256", e);
-    }
+    return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key).hmac(message);
   }
 }

@@ -1,13 +1,16 @@
 package io.lakegate.api.engine;
 
+import io.lakegate.api.error.GatewayException;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Functions that an engine in this process calls back for, because it has nothing that means the
- * same. DuckDB offers this as {@code lakegate_call(VARCHAR, VARCHAR...)}. Thread-safe.
+ * Functions that the embedded engine calls back for, because it has nothing that means the same.
+ * DuckDB offers this as {@code lakegate_call(VARCHAR, VARCHAR...)}. Thread-safe. It is sent to the
+ * engine's processes, and runs there.
  */
-public interface HostFunction {
+public interface HostFunction extends Serializable {
   /**
    * Each call must stand in {@code substr(call, 1)}. Otherwise it may write straight into an
    * operator's memory, and if DuckDB's limit is reached there, the driver aborts the process.

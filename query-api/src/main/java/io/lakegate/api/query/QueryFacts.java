@@ -4,6 +4,7 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What analysis found out about a statement.
@@ -18,4 +19,12 @@ public record QueryFacts(
     String fingerprint,
     List<Column> columns,
     List<TableScan> scans,
-    List<TableName> written) {}
+    List<TableName> written) {
+  /** The full names of the tables that the statement changes, then of those that it reads. */
+  public List<String> tableNames() {
+    return Stream.concat(written.stream(), scans.stream().map(scan -> scan.table().name()))
+        .map(TableName::toString)
+        .distinct()
+        .toList();
+  }
+}

@@ -23,4 +23,9 @@ public abstract class ForwardingStream implements ResultStream {
   public final VectorSchemaRoot batch() {
     return rows.batch();
   }
+
+  @Override
+  public long heldBytes() {
+    return rows.heldBytes();
+  }
 }

@@ -1,5 +1,6 @@
 package io.lakegate.api.session;
 
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
@@ -45,6 +46,30 @@ public interface QuerySession extends AutoCloseable {
 
   /** Lists the session in {@code pg_stat_activity}, from where its user can stop it. */
   default void attach(Backend backend) {}
+
+  /**
+   * Counts a large message against the user's share of the heap, from its first bytes until it has
+   * been handled. Any thread may call it, and it does not block.
+   *
+   * @throws io.lakegate.api.error.GatewayException if there is no room
+   */
+  default Lease receive(long bytes) {
+    return Lease.NONE;
+  }
+
+  /**
+   * As {@link #receive}, for a prepared statement or parameters that the protocol keeps. An object
+   * that is kept several times counts once. The lease ends with the session at the latest.
+   */
+  default Lease keep(Object kept, long bytes) {
+    return Lease.NONE;
+  }
+
+  /** Keeps the statements of one text while they run. Light ones are never turned away. */
+  default Lease keep(List<ParsedStatement> script) {
+    long bytes = script.stream().mapToLong(ParsedStatement::weight).sum();
+    return bytes > Weights.LIGHT ? keep(script, bytes) : Lease.NONE;
+  }
 
   /** Stops the statement that is running or whose rows are being read, if any. Does not block. */
   void cancel();

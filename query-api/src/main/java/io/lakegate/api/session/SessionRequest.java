@@ -11,4 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param settings initial values such as {@code application_name} and {@code lakegate.engine}
  */
 public record SessionRequest(
-    Identity identity, @Nullable String endpoint, String protocol, Map<String, String> settings) {}
+    Identity identity,
+    @Nullable String endpoint,
+    String protocol,
+    ClientDialect dialect,
+    Map<String, String> settings) {}

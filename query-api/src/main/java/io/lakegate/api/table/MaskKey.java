@@ -1,9 +1,7 @@
 package io.lakegate.api.table;
 
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * The key of {@link Mask#HASH}: the SHA-256 of a secret, so that the secret itself reaches no
@@ -15,11 +13,7 @@ public final class MaskKey {
   private final byte[] key;
 
   public MaskKey(String secret) {
-    try {
-      key = MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    key = DigestUtils.sha256(secret);
   }
 
   public byte[] innerPad() {

@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.sql.AnalysisContext;
@@ -15,6 +16,7 @@ import io.lakegate.sql.value.Conversions;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -34,10 +36,7 @@ public final class Binding {
   final Rules postgresRules = new PostgresRules(this);
   final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
 
-  /**
-   * Whether the statement is in MySQL's dialect, where the case of a column's name does not count.
-   */
-  final boolean mysql;
+  final Set<Convention> conventions;
 
   /** Whether the statement stores or deletes rows. */
   final boolean writes;
@@ -56,20 +55,25 @@ public final class Binding {
     this(
         context,
         parameters,
-        statement.mysql(),
+        statement.dialect(),
         !(statement.command() instanceof Command.Query
             || statement.command() instanceof Command.SetVariables));
   }
 
   /** For an expression of the gateway's own, in PostgreSQL's dialect. */
   public Binding(AnalysisContext context, Parameters parameters) {
-    this(context, parameters, false, false);
+    this(context, parameters, ClientDialect.POSTGRES, false);
   }
 
-  private Binding(AnalysisContext context, Parameters parameters, boolean mysql, boolean writes) {
-    this.mysql = mysql;
+  private Binding(
+      AnalysisContext context, Parameters parameters, ClientDialect dialect, boolean writes) {
     this.writes = writes;
-    this.rules = mysql ? new MysqlRules(this) : postgresRules;
+    this.rules =
+        switch (dialect) {
+          case POSTGRES, FLIGHT_SQL -> postgresRules;
+          case MYSQL -> new MysqlRules(this);
+        };
+    this.conventions = rules.conventions();
     this.comparisons = new Comparisons(this, rules);
     this.context = context;
     this.parameters = parameters;
@@ -82,16 +86,20 @@ public final class Binding {
     return tables;
   }
 
+  boolean follows(Convention convention) {
+    return conventions.contains(convention);
+  }
+
   /** The one of the names that a written name stands for; else the written one. */
   String spelling(String written, List<String> names) {
-    return !mysql || names.contains(written)
+    return !follows(Convention.CASELESS_COLUMNS) || names.contains(written)
         ? written
         : names.stream().filter(written::equalsIgnoreCase).findFirst().orElse(written);
   }
 
   /** For the faults that the dialects put in different classes. */
   ErrorCode code(ErrorCode inPostgres, ErrorCode inMysql) {
-    return mysql ? inMysql : inPostgres;
+    return follows(Convention.MYSQL_ERROR_CODES) ? inMysql : inPostgres;
   }
 
   /** Stops early what could not be rendered. Anything that may yet become a constant is free. */

@@ -7,15 +7,15 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.function.FunctionTable;
-import io.lakegate.sql.function.Routine;
-import io.lakegate.sql.function.Slot;
-import io.lakegate.sql.function.Trait;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.TypeName;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Routine;
+import io.lakegate.sql.tree.Slot;
 import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.tree.Window;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
 /** Binds a function call as it is written: plain, aggregate, over a window, or giving rows. */
@@ -98,10 +99,11 @@ final class CallBinder {
     if (call.arguments().size() == 1) {
       SqlNode only = call.arguments().get(0);
       if (call.simpleName().equals("count")
-          && SyntaxNode.of(only) instanceof Syntax.Row row
-          && !row.fields().isEmpty()) {
+          && only.getKind() == SqlKind.ROW
+          && !SyntaxNode.operands(only).isEmpty()) {
         return List.of(
-            binding.calls.call("_row", row.fields().stream().map(binder::typed).toList()));
+            binding.calls.call(
+                "_row", SyntaxNode.operands(only).stream().map(binder::typed).toList()));
       }
       SqlNode whole = SyntaxNode.of(only) instanceof Syntax.Star star ? star.of() : only;
       if (call.simpleName().equals("count") && SyntaxNode.of(only) instanceof Syntax.Star) {

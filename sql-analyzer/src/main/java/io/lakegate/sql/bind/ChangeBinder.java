@@ -34,7 +34,7 @@ final class ChangeBinder {
 
   ChangeBinder(Binding binding) {
     this.binding = binding;
-    this.names = new TableNames(binding.context, binding.mysql);
+    this.names = new TableNames(binding.context, binding.conventions);
     this.sources = new FromBinder(binding, Scope.EMPTY);
   }
 
@@ -113,8 +113,7 @@ final class ChangeBinder {
             ErrorCode.SYNTAX_ERROR,
             "multiple assignments to same column \"" + column.name() + "\"");
       }
-      if (sides.table().mysql()) {
-        // In MySQL an assignment sees the values that those before it gave.
+      if (sides.table().follows(Convention.SEQUENTIAL_ASSIGNMENTS)) {
         Scope updated =
             current
                 .clause()
@@ -283,7 +282,7 @@ final class ChangeBinder {
     DefinitionBinder.requireDistinct(
         Stream.concat(table.schema().columns().stream().map(TableColumn::name), Stream.of(column))
             .toList(),
-        table.mysql());
+        table.follows(Convention.CASELESS_COLUMNS));
     return column;
   }
 }

@@ -37,7 +37,7 @@ final class DefinitionBinder {
 
   DefinitionBinder(Binding binding) {
     this.binding = binding;
-    this.names = new TableNames(binding.context, binding.mysql);
+    this.names = new TableNames(binding.context, binding.conventions);
   }
 
   /** Empty if the statement is none of these. */
@@ -91,7 +91,9 @@ final class DefinitionBinder {
           columns.isEmpty() ? ErrorCode.INVALID_TABLE_DEFINITION : ErrorCode.LIMIT_EXCEEDED,
           "a table needs from 1 to " + MAX_COLUMNS + " columns");
     }
-    requireDistinct(columns.stream().map(TableColumn::name).toList(), binding.mysql);
+    requireDistinct(
+        columns.stream().map(TableColumn::name).toList(),
+        binding.follows(Convention.CASELESS_COLUMNS));
     TableSchema schema = new TableSchema(columns);
     TableOptions options = new TableOptions(binding, create, schema);
     TableDefinition table =

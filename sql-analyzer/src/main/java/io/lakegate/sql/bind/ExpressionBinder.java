@@ -21,8 +21,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions of one clause. */
@@ -96,7 +100,7 @@ final class ExpressionBinder {
 
   private Expr construct(SqlNode node) {
     Syntax syntax = SyntaxNode.of(node);
-    Optional<Expr> own = rules().bind(this, syntax);
+    Optional<Expr> own = rules().bind(this, node);
     if (own.isPresent()) {
       return own.get();
     } else if (node instanceof SqlIdentifier name) {
@@ -108,14 +112,14 @@ final class ExpressionBinder {
       return number(number.digits());
     } else if (syntax instanceof Syntax.Text text) {
       return new Expr.Literal(DataType.UNKNOWN, text.value());
-    } else if (syntax instanceof Syntax.Bool bool) {
-      return Conditions.constant(bool.value());
-    } else if (syntax instanceof Syntax.Null) {
-      return new Expr.Literal(DataType.UNKNOWN, null);
-    } else if (syntax instanceof Syntax.Parameter parameter) {
+    } else if (node instanceof SqlLiteral literal) {
+      return literal.getValue() instanceof Boolean value
+          ? Conditions.constant(value)
+          : new Expr.Literal(DataType.UNKNOWN, null);
+    } else if (node instanceof SqlDynamicParam parameter) {
       return clause.rewrite() != null
-          ? clause.rewrite().operands().get(parameter.number() - 1)
-          : binding.parameters.get(parameter.number(), binding.conversions);
+          ? clause.rewrite().operands().get(parameter.getIndex())
+          : binding.parameters.get(parameter.getIndex() + 1, binding.conversions);
     } else if (syntax instanceof Syntax.QualifiedInterval interval) {
       return new Expr.Literal(
           DataType.INTERVAL, IntervalParser.parse(interval.text(), interval.from(), interval.to()));
@@ -125,25 +129,25 @@ final class ExpressionBinder {
       return new CallBinder(this).bind(call);
     } else if (syntax instanceof Syntax.Cast cast) {
       return cast(cast);
-    } else if (syntax instanceof Syntax.Case choice) {
+    } else if (node instanceof SqlCase choice) {
       return choice(choice);
     } else if (syntax instanceof Syntax.Collate collate) {
       return collate(collate);
     }
     return new PredicateBinder(this)
         .bind(node)
-        .or(() -> new NestedValues(this).bind(syntax))
-        .orElseThrow(() -> misplaced(syntax));
+        .or(() -> new NestedValues(this).bind(node))
+        .orElseThrow(() -> misplaced(node));
   }
 
-  private static GatewayException misplaced(@Nullable Syntax syntax) {
-    if (syntax instanceof Syntax.Row) {
+  private static GatewayException misplaced(SqlNode node) {
+    if (node.getKind() == SqlKind.ROW) {
       return Errors.unsupported("a row value can only be compared or counted");
     }
     String what =
-        syntax instanceof Syntax.Default
+        node.getKind() == SqlKind.DEFAULT
             ? "DEFAULT"
-            : syntax instanceof Syntax.Star ? "*" : "a named argument";
+            : SyntaxNode.of(node) instanceof Syntax.Star ? "*" : "a named argument";
     return new GatewayException(ErrorCode.SYNTAX_ERROR, what + " is not allowed in this context");
   }
 
@@ -165,39 +169,36 @@ final class ExpressionBinder {
 
   /** The fields of a row value, or else the one value. */
   List<Expr> fields(SqlNode node) {
-    return SyntaxNode.of(node) instanceof Syntax.Row row
-        ? bindAll(row.fields())
-        : List.of(bind(node));
+    return node.getKind() == SqlKind.ROW ? bindAll(SyntaxNode.operands(node)) : List.of(bind(node));
   }
 
   private Expr cast(Syntax.Cast cast) {
-    if (SyntaxNode.of(cast.operand()) instanceof Syntax.Array array
+    if (cast.operand().getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
         && cast.type().dimensions() == 1) {
       DataType type = TypeRules.resolve(cast.type());
       TypeName element =
           new TypeName(cast.type().name(), cast.type().modifiers(), 0, cast.type().position());
-      return array.elements().isEmpty()
+      List<SqlNode> elements = SyntaxNode.operands(cast.operand());
+      return elements.isEmpty()
           ? new Expr.Literal(type, List.of())
           : binding.calls.call(
               "_array",
-              array.elements().stream()
-                  .map(each -> binding.casts.written(bind(each), element))
-                  .toList());
+              elements.stream().map(each -> binding.casts.written(bind(each), element)).toList());
     }
     return binding.casts.written(bind(cast.operand()), cast.type());
   }
 
-  private Expr choice(Syntax.Case choice) {
-    Expr subject = choice.subject() == null ? null : typed(choice.subject());
+  private Expr choice(SqlCase choice) {
+    Expr subject = choice.getValueOperand() == null ? null : typed(choice.getValueOperand());
     List<Expr> tests =
-        choice.whens().stream()
+        choice.getWhenOperands().stream()
             .map(when -> subject == null ? condition(when, "CASE/WHEN") : bind(when))
             .toList();
-    List<Expr> results = new ArrayList<>(bindAll(choice.thens()));
+    List<Expr> results = new ArrayList<>(bindAll(choice.getThenOperands()));
     results.add(
-        choice.otherwise() == null
+        choice.getElseOperand() == null
             ? new Expr.Literal(DataType.UNKNOWN, null)
-            : bind(choice.otherwise()));
+            : bind(choice.getElseOperand()));
     DataType type = rules().commonType(results, "CASE");
     results.replaceAll(result -> rules().converted(result, type));
     int count = tests.size();

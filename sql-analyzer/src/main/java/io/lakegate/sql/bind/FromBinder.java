@@ -106,7 +106,8 @@ final class FromBinder {
         name.size() == 1 && table.version() == null ? outer.commonTable(last) : Optional.empty();
     if (common.isEmpty()) {
       return scan(
-          new TableNames(binding.context, binding.mysql).existing(name, version(table)), last);
+          new TableNames(binding.context, binding.conventions).existing(name, version(table)),
+          last);
     }
     common.get().onUse().run();
     From.CteRef source = new From.CteRef(binding.newId(), common.get().id());
@@ -159,7 +160,7 @@ final class FromBinder {
       // A function of several columns and no arguments is kept as a system catalog.
       List<String> name = List.of(Introspection.PG_CATALOG, call.simpleName());
       return scan(
-          new TableNames(binding.context, binding.mysql).existing(name, TableVersion.CURRENT),
+          new TableNames(binding.context, binding.conventions).existing(name, TableVersion.CURRENT),
           name.get(1));
     }
     ExpressionBinder expressions =
@@ -291,7 +292,11 @@ final class FromBinder {
             ? SqlIdentifier.simpleNames(names)
             : left.columns().stream()
                 .map(Scope.Named::name)
-                .filter(name -> Scope.find(right.columns(), name, binding.mysql).isPresent())
+                .filter(
+                    name ->
+                        Scope.find(
+                                right.columns(), name, binding.follows(Convention.CASELESS_COLUMNS))
+                            .isPresent())
                 .toList();
     List<Expr> conditions = new ArrayList<>();
     List<Scope.Named> columns = new ArrayList<>();
@@ -318,7 +323,7 @@ final class FromBinder {
 
   private Expr usingColumn(Bound side, String name, String which) {
     return NestedValues.servable(
-        Scope.find(side.columns(), name, binding.mysql)
+        Scope.find(side.columns(), name, binding.follows(Convention.CASELESS_COLUMNS))
             .orElseThrow(
                 () ->
                     new GatewayException(

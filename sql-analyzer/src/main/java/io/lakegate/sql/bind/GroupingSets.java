@@ -1,9 +1,9 @@
 package io.lakegate.sql.bind;
 
+import static io.lakegate.sql.parse.SyntaxNode.operands;
+
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.sql.parse.Syntax;
-import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -40,10 +39,6 @@ final class GroupingSets {
     return sets;
   }
 
-  private static List<SqlNode> operands(SqlNode call) {
-    return ((SqlCall) call).getOperandList();
-  }
-
   private List<List<Expr>> sets(SqlNode element) {
     return switch (element.getKind()) {
       case GROUPING_SETS ->
@@ -66,8 +61,8 @@ final class GroupingSets {
     if (element instanceof SqlNodeList) {
       return List.of();
     }
-    return SyntaxNode.of(element) instanceof Syntax.Row row
-        ? row.fields().stream().map(key).toList()
+    return element.getKind() == SqlKind.ROW
+        ? operands(element).stream().map(key).toList()
         : List.of(key.apply(element));
   }
 

@@ -18,6 +18,7 @@ import io.lakegate.sql.tree.Query;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class InsertBinder {
   InsertBinder(Binding binding, Command.Insert insert) {
     this.binding = binding;
     this.insert = insert;
-    this.table = new TableNames(binding.context, binding.mysql).target(insert.table());
+    this.table = new TableNames(binding.context, binding.conventions).target(insert.table());
   }
 
   BoundStatement bind(@Nullable SqlNodeList with) {
@@ -89,7 +90,7 @@ final class InsertBinder {
   /** A value to store. Columns have no defaults, so {@code DEFAULT} is null. */
   static Expr value(ExpressionBinder expressions, SqlNode node, TableColumn column) {
     Expr value =
-        SyntaxNode.of(node) instanceof Syntax.Default
+        node.getKind() == SqlKind.DEFAULT
             ? new Expr.Literal(DataType.UNKNOWN, null)
             : expressions.bind(node);
     return expressions.binding().at(node, () -> expressions.rules().assigned(value, column));
@@ -102,9 +103,12 @@ final class InsertBinder {
             ? table.schema().columns()
             : names.stream().map(name -> column(table, (SqlIdentifier) name)).toList();
     if (count > targets.size()
-        || ((names != null || (table.mysql() && count > 0)) && count < targets.size())) {
+        || ((names != null || (table.follows(Convention.FULL_VALUE_LISTS) && count > 0))
+            && count < targets.size())) {
       throw new GatewayException(
-          table.mysql() ? ErrorCode.VALUE_COUNT_MISMATCH : ErrorCode.SYNTAX_ERROR,
+          table.follows(Convention.MYSQL_ERROR_CODES)
+              ? ErrorCode.VALUE_COUNT_MISMATCH
+              : ErrorCode.SYNTAX_ERROR,
           count > targets.size()
               ? "INSERT has more expressions than target columns"
               : "INSERT has more target columns than expressions");

@@ -8,29 +8,41 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.function.MysqlFunctions;
-import io.lakegate.sql.function.Routine;
-import io.lakegate.sql.function.Slot;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Routine;
+import io.lakegate.sql.tree.Slot;
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.sql.SqlNodeList;
 
 /** MySQL's rules, which convert any value to the type that its place calls for. */
 record MysqlRules(Binding binding) implements Rules {
   @Override
-  public Optional<Expr> bind(ExpressionBinder expressions, @Nullable Syntax syntax) {
+  public Set<Convention> conventions() {
+    return EnumSet.allOf(Convention.class);
+  }
+
+  @Override
+  public Optional<Expr> bind(ExpressionBinder expressions, SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
     Expr bound = null;
     if (syntax instanceof Syntax.Text text) {
       bound = Expr.Literal.of(text.value());
@@ -42,15 +54,16 @@ record MysqlRules(Binding binding) implements Rules {
       bound =
           new Expr.Literal(
               DataType.DOUBLE, binding.conversions.parse(number.digits(), DataType.DOUBLE));
-    } else if (syntax instanceof Syntax.Parameter parameter) {
-      Expr value = binding.parameters.get(parameter.number(), binding.conversions);
+    } else if (node instanceof SqlDynamicParam parameter) {
+      Expr value = binding.parameters.get(parameter.getIndex() + 1, binding.conversions);
       bound =
           value instanceof Expr.Literal && !value.isNullConstant()
               ? binding.casts.typed(value)
               : value;
-    } else if (syntax instanceof Syntax.InList in
-        && !(SyntaxNode.of(in.operand()) instanceof Syntax.Row)) {
-      bound = in(expressions.bind(in.operand()), expressions.bindAll(in.values()));
+    } else if (node instanceof SqlCall in
+        && in.getKind() == SqlKind.IN
+        && in.operand(0).getKind() != SqlKind.ROW) {
+      bound = in(expressions.bind(in.operand(0)), expressions.bindAll(in.<SqlNodeList>operand(1)));
     } else if (syntax instanceof Syntax.Call call) {
       bound = call(expressions, call);
     }

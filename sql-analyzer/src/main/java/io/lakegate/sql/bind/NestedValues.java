@@ -7,6 +7,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
@@ -14,8 +15,9 @@ import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TypeNames;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /** Binds column names, and the ways into and out of arrays, structs and maps. */
 final class NestedValues {
@@ -30,14 +32,15 @@ final class NestedValues {
   }
 
   /** Empty if the construct is none of these. */
-  Optional<Expr> bind(@Nullable Syntax syntax) {
+  Optional<Expr> bind(SqlNode node) {
+    Syntax syntax = SyntaxNode.of(node);
     Expr bound = null;
-    if (syntax instanceof Syntax.Array array) {
-      bound = array(expressions.bindAll(array.elements()));
-    } else if (syntax instanceof Syntax.ArrayQuery array) {
-      bound = collected(binding.queries.bind(array.query(), scope));
-    } else if (syntax instanceof Syntax.Subscript subscript) {
-      bound = subscript(expressions.bind(subscript.operand()), subscript.index());
+    if (node.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      bound = array(expressions.bindAll(SyntaxNode.operands(node)));
+    } else if (node.getKind() == SqlKind.ARRAY_QUERY_CONSTRUCTOR) {
+      bound = collected(binding.queries.bind(SyntaxNode.operands(node).get(0), scope));
+    } else if (node instanceof SqlCall item && item.getKind() == SqlKind.ITEM) {
+      bound = subscript(expressions.bind(item.operand(0)), item.operand(1));
     } else if (syntax instanceof Syntax.Slice slice) {
       Expr array = requireArray(expressions.bind(slice.operand()));
       bound =
@@ -57,7 +60,7 @@ final class NestedValues {
     for (int start = Math.min(name.size() - 1, 3); start >= 0; start--) {
       Optional<Expr> column =
           start == 0
-              ? scope.column(name.get(0), binding.mysql)
+              ? scope.column(name.get(0), binding.follows(Convention.CASELESS_COLUMNS))
               : inRelation(name.subList(0, start), name.get(start));
       if (column.isPresent()
           && (start == name.size() - 1 || column.get().type().is(TypeKind.STRUCT))) {
@@ -68,7 +71,7 @@ final class NestedValues {
         return servable(value, name.get(start));
       }
     }
-    if (binding.mysql) {
+    if (binding.follows(Convention.NO_ROW_VALUES)) {
       throw undefined("\"" + String.join(".", name) + "\"", "", List.of());
     }
     if (name.size() > 1) {
@@ -106,7 +109,7 @@ final class NestedValues {
         .relation(relation)
         .map(
             found ->
-                Scope.find(found.columns(), name, binding.mysql)
+                Scope.find(found.columns(), name, binding.follows(Convention.CASELESS_COLUMNS))
                     .orElseThrow(
                         () -> undefined(found.name() + "." + name, name, found.columns())));
   }

@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
 /** The name that PostgreSQL gives an output column that has no alias. */
@@ -24,9 +25,11 @@ final class OutputNames {
   /** A name that a cast or {@code CASE} around it does not replace. */
   private static Optional<String> strong(@Nullable SqlNode node) {
     Syntax syntax = SyntaxNode.of(node);
-    if (node instanceof SqlIdentifier name) {
+    if (node == null) {
+      return Optional.empty();
+    } else if (node instanceof SqlIdentifier name) {
       return Optional.of(name.names.get(name.names.size() - 1));
-    } else if (node != null && SyntaxNode.isQuery(node)) {
+    } else if (SyntaxNode.isQuery(node)) {
       return Optional.of(firstColumn(node));
     } else if (syntax instanceof Syntax.Alias alias) {
       return Optional.of(alias.name());
@@ -38,30 +41,28 @@ final class OutputNames {
       return strong(cast.operand());
     } else if (syntax instanceof Syntax.Collate collate) {
       return strong(collate.operand());
-    } else if (syntax instanceof Syntax.Subscript subscript) {
-      return strong(subscript.operand());
     } else if (syntax instanceof Syntax.Slice slice) {
       return strong(slice.operand());
-    } else if (syntax instanceof Syntax.Case choice) {
-      return strong(choice.otherwise());
-    } else if (syntax instanceof Syntax.Array || syntax instanceof Syntax.ArrayQuery) {
-      return Optional.of("array");
     }
-    return syntax instanceof Syntax.Exists
-        ? Optional.of("exists")
-        : syntax instanceof Syntax.Overlaps ? Optional.of("overlaps") : Optional.empty();
+    return switch (node.getKind()) {
+      case ITEM -> strong(SyntaxNode.operands(node).get(0));
+      case CASE -> strong(((SqlCase) node).getElseOperand());
+      case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR -> Optional.of("array");
+      case EXISTS, OVERLAPS -> Optional.of(node.getKind().lowerName);
+      default -> Optional.empty();
+    };
   }
 
   private static String weak(SqlNode node) {
     Syntax syntax = SyntaxNode.of(node);
     if (syntax instanceof Syntax.Cast cast) {
       return cast.type().name().equals("name") ? "name" : TypeNames.canonical(cast.type().name());
-    } else if (syntax instanceof Syntax.Subscript subscript) {
-      return weak(subscript.operand());
+    } else if (node.getKind() == SqlKind.ITEM) {
+      return weak(SyntaxNode.operands(node).get(0));
     } else if (syntax instanceof Syntax.Slice slice) {
       return weak(slice.operand());
     }
-    return syntax instanceof Syntax.Case
+    return node instanceof SqlCase
         ? "case"
         : syntax instanceof Syntax.QualifiedInterval ? "interval" : NONE;
   }

@@ -2,19 +2,23 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
-import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's rules, in whose terms the binder is written. */
 record PostgresRules(Binding binding) implements Rules {
   @Override
-  public Optional<Expr> bind(ExpressionBinder expressions, @Nullable Syntax syntax) {
+  public Set<Convention> conventions() {
+    return Set.of();
+  }
+
+  @Override
+  public Optional<Expr> bind(ExpressionBinder expressions, SqlNode node) {
     return Optional.empty();
   }
 

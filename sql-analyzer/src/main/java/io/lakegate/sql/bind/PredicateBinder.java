@@ -17,7 +17,11 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Binds logic, tests, and comparisons with lists, arrays and subqueries. */
@@ -33,34 +37,34 @@ final class PredicateBinder {
   /** Empty if the construct is none of these. */
   Optional<Expr> bind(SqlNode node) {
     Syntax syntax = SyntaxNode.of(node);
-    Expr bound = null;
-    if (syntax instanceof Syntax.And and) {
-      bound =
-          Conditions.and(
-              and.terms().stream().map(term -> expressions.condition(term, "AND")).toList());
-    } else if (syntax instanceof Syntax.Or or) {
-      bound =
-          Conditions.or(
-              or.terms().stream().map(term -> expressions.condition(term, "OR")).toList());
-    } else if (syntax instanceof Syntax.Not not) {
-      bound = not(node, not.operand());
-    } else if (syntax instanceof Syntax.Is is) {
-      bound = is(is);
-    } else if (syntax instanceof Syntax.DistinctFrom distinct) {
-      bound = distinct(expressions.fields(distinct.left()), expressions.fields(distinct.right()));
-    } else if (syntax instanceof Syntax.Between between) {
-      bound = between(between);
-    } else if (syntax instanceof Syntax.InList in) {
-      bound = in(in);
+    if (syntax instanceof Syntax.Is is) {
+      return Optional.of(is(is));
     } else if (syntax instanceof Syntax.Quantified quantified) {
-      bound =
-          SyntaxNode.isQuery(quantified.right()) ? overQuery(quantified) : overArray(quantified);
-    } else if (syntax instanceof Syntax.Exists exists) {
-      bound = new Expr.Exists(subquery(exists.query()));
-    } else if (syntax instanceof Syntax.Overlaps overlaps) {
-      bound = overlaps(period(overlaps.left()), period(overlaps.right()));
+      return Optional.of(
+          SyntaxNode.isQuery(quantified.right()) ? overQuery(quantified) : overArray(quantified));
     }
-    return Optional.ofNullable(bound);
+    return node instanceof SqlCall call ? Optional.ofNullable(standard(call)) : Optional.empty();
+  }
+
+  private @Nullable Expr standard(SqlCall call) {
+    return switch (call.getKind()) {
+      case AND -> Conditions.and(terms(call));
+      case OR -> Conditions.or(terms(call));
+      case NOT -> not(call, call.operand(0));
+      case IS_DISTINCT_FROM ->
+          distinct(expressions.fields(call.operand(0)), expressions.fields(call.operand(1)));
+      case BETWEEN -> between(call);
+      case IN -> in(expressions.fields(call.operand(0)), call.operand(1));
+      case EXISTS -> new Expr.Exists(subquery(call.operand(0)));
+      case OVERLAPS -> overlaps(period(call.operand(0)), period(call.operand(1)));
+      default -> null;
+    };
+  }
+
+  private List<Expr> terms(SqlCall logic) {
+    return logic.getOperandList().stream()
+        .map(term -> expressions.condition(term, logic.getKind().name()))
+        .toList();
   }
 
   private Query subquery(SqlNode node) {
@@ -85,9 +89,9 @@ final class PredicateBinder {
     if (SyntaxNode.position(negation) == SyntaxNode.position(operand)
         && SyntaxNode.of(operand) instanceof Syntax.Is is
         && is.test().equals("null")
-        && SyntaxNode.of(is.operand()) instanceof Syntax.Row row) {
+        && is.operand().getKind() == SqlKind.ROW) {
       return Conditions.and(
-          expressions.bindAll(row.fields()).stream()
+          expressions.fields(is.operand()).stream()
               .map(field -> Conditions.not(Conditions.isNull(field)))
               .toList());
     }
@@ -120,12 +124,14 @@ final class PredicateBinder {
                 .toList()));
   }
 
-  private Expr between(Syntax.Between between) {
-    List<Expr> value = expressions.fields(between.operand());
-    List<Expr> low = expressions.fields(between.low());
-    List<Expr> high = expressions.fields(between.high());
+  private Expr between(SqlCall between) {
+    List<Expr> value = expressions.fields(between.operand(0));
+    List<Expr> low = expressions.fields(between.operand(1));
+    List<Expr> high = expressions.fields(between.operand(2));
     Expr ascending = within(value, low, high);
-    return between.symmetric() ? Conditions.or(ascending, within(value, high, low)) : ascending;
+    return ((SqlBetweenOperator) between.getOperator()).flag == SqlBetweenOperator.Flag.SYMMETRIC
+        ? Conditions.or(ascending, within(value, high, low))
+        : ascending;
   }
 
   private Expr within(List<Expr> value, List<Expr> low, List<Expr> high) {
@@ -134,13 +140,12 @@ final class PredicateBinder {
         expressions.comparisons().compare(Operator.LE, value, high));
   }
 
-  private Expr in(Syntax.InList in) {
-    List<Expr> operand = expressions.fields(in.operand());
+  private Expr in(List<Expr> operand, SqlNodeList values) {
     if (operand.size() == 1) {
-      return expressions.comparisons().in(operand.get(0), expressions.bindAll(in.values()));
+      return expressions.comparisons().in(operand.get(0), expressions.bindAll(values));
     }
     return Conditions.or(
-        in.values().stream()
+        values.stream()
             .map(
                 row ->
                     expressions

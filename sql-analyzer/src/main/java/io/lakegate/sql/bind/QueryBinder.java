@@ -139,7 +139,7 @@ final class QueryBinder {
             step,
             (index, value) -> {
               DataType type = seed.columns().get(index).type();
-              if (!binding.mysql
+              if (!binding.follows(Convention.CONVERTED_RECURSION)
                   && !TypeRules.allows(value.type(), type, TypeRules.Coercion.IMPLICIT)) {
                 throw new GatewayException(
                         ErrorCode.DATATYPE_MISMATCH,
@@ -164,7 +164,9 @@ final class QueryBinder {
 
   /** MySQL keeps the first term's decimals, and computes integers in 64 bits. */
   private DataType roomy(DataType type) {
-    if (binding.mysql && type.kind().isNumber() && !type.kind().isFloat()) {
+    if (binding.follows(Convention.CONVERTED_RECURSION)
+        && type.kind().isNumber()
+        && !type.kind().isFloat()) {
       return type.kind().isInteger()
           ? DataType.BIGINT
           : DataType.numeric(DataType.MAX_PRECISION, type.scale());

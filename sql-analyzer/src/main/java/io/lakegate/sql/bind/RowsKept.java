@@ -30,7 +30,8 @@ final class RowsKept {
   private Query.Select distinct(Query.Select select, List<Expr> on) {
     List<Expr> keys = select.order().stream().map(SortKey::value).distinct().toList();
     if (select.distinct() && !select.items().containsAll(keys)) {
-      if (binding.mysql && keys.stream().allMatch(key -> follows(key, select.items()))) {
+      if (binding.follows(Convention.DEPENDENT_COLUMNS)
+          && keys.stream().allMatch(key -> follows(key, select.items()))) {
         return Layers.distinctWith(binding, select, keys);
       }
       throw new GatewayException(

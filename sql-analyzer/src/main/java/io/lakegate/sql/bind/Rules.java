@@ -2,22 +2,23 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
-import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a dialect decides while a statement is bound. The function table's own expressions always
  * follow PostgreSQL's rules.
  */
 interface Rules {
+  Set<Convention> conventions();
+
   /** Binds a construct that has a meaning of its own here; empty for any other. */
-  Optional<Expr> bind(ExpressionBinder expressions, @Nullable Syntax syntax);
+  Optional<Expr> bind(ExpressionBinder expressions, SqlNode node);
 
   Expr call(String name, List<Expr> arguments, Modifiers modifiers);
 

@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +111,9 @@ final class SelectBinder {
                 outputs,
                 level.keys::contains)
             .condition(select.having(), "HAVING");
-    if (binding.mysql && sets.size() == 1 && (level.aggregates || select.groupBy() != null)) {
+    if (binding.follows(Convention.DEPENDENT_COLUMNS)
+        && sets.size() == 1
+        && (level.aggregates || select.groupBy() != null)) {
       Set<Expr> fixed = FixedColumns.of(level.keys, from, where);
       items.stream()
           .filter(
@@ -134,9 +137,11 @@ final class SelectBinder {
         items.stream()
             .map(item -> select.distinct() ? typed(item, outputs) : item.value(outputs))
             .toList();
-    // In MySQL, a HAVING with nothing to group filters the rows themselves.
+
     boolean grouped =
-        level.aggregates || select.groupBy() != null || (select.having() != null && !binding.mysql);
+        level.aggregates
+            || select.groupBy() != null
+            || (select.having() != null && !binding.follows(Convention.HAVING_ON_OUTPUT));
     List<Column> columns =
         IntStream.range(0, values.size())
             .mapToObj(i -> new Column(items.get(i).name, values.get(i).type()))
@@ -149,7 +154,10 @@ final class SelectBinder {
             from,
             grouped ? where : Conditions.and(where, having),
             grouped ? new Query.Grouping(sets, having) : null,
-            binding.mysql && sets.size() > 1 && order.isEmpty() && !select.distinct()
+            binding.follows(Convention.SORTED_ROLLUP)
+                    && sets.size() > 1
+                    && order.isEmpty()
+                    && !select.distinct()
                 ? rolledUp(level.keys)
                 : order,
             -1,
@@ -169,7 +177,7 @@ final class SelectBinder {
         binding,
         clause,
         name ->
-            !binding.mysql
+            !binding.follows(Convention.HAVING_ON_OUTPUT)
                     || scope.columns().stream()
                         .anyMatch(
                             column ->
@@ -218,7 +226,10 @@ final class SelectBinder {
     if (owner instanceof SqlIdentifier name) {
       Optional<Scope.Relation> relation = scope.relation(name.names);
       if (relation.isPresent()
-          || (name.isSimple() && scope.column(name.getSimple(), binding.mysql).isEmpty())) {
+          || (name.isSimple()
+              && scope
+                  .column(name.getSimple(), binding.follows(Convention.CASELESS_COLUMNS))
+                  .isEmpty())) {
         return relation.orElseThrow(() -> NestedValues.missingRelation(name.getSimple())).columns();
       }
     }
@@ -256,7 +267,9 @@ final class SelectBinder {
     boolean input =
         node instanceof SqlIdentifier name
             && name.isSimple()
-            && Scope.find(scope.columns(), name.getSimple(), binding.mysql).isPresent();
+            && Scope.find(
+                    scope.columns(), name.getSimple(), binding.follows(Convention.CASELESS_COLUMNS))
+                .isPresent();
     return input
         ? expressions.bind(node)
         : outputOrExpression(
@@ -301,8 +314,7 @@ final class SelectBinder {
     }
     if (syntax instanceof Syntax.Numeral
         || syntax instanceof Syntax.Text
-        || syntax instanceof Syntax.Bool
-        || syntax instanceof Syntax.Null) {
+        || node instanceof SqlLiteral) {
       throw new GatewayException(ErrorCode.SYNTAX_ERROR, "non-integer constant in " + clause);
     }
     return node instanceof SqlIdentifier name && name.isSimple()
@@ -314,7 +326,10 @@ final class SelectBinder {
     List<Expr> named =
         items.stream()
             .filter(
-                item -> binding.mysql ? item.name.equalsIgnoreCase(name) : item.name.equals(name))
+                item ->
+                    binding.follows(Convention.CASELESS_COLUMNS)
+                        ? item.name.equalsIgnoreCase(name)
+                        : item.name.equals(name))
             .map(item -> typed(item, expressions))
             .distinct()
             .toList();

@@ -27,7 +27,7 @@ public final class StatementBinder {
 
   public StatementBinder(Binding binding) {
     this.binding = binding;
-    this.names = new TableNames(binding.context, binding.mysql);
+    this.names = new TableNames(binding.context, binding.conventions);
   }
 
   public BoundStatement bind(Command command) {

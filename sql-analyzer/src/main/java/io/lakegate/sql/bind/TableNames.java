@@ -15,26 +15,33 @@ import io.lakegate.sql.parse.SyntaxNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names of tables and schemas against the endpoint's catalog and the search path. */
-record TableNames(AnalysisContext context, boolean mysql) {
-  /** With {@code mysql}, a column may be named in any case. */
-  record Found(TableRef ref, TableSchema schema, boolean mysql) {
+record TableNames(AnalysisContext context, Set<Convention> conventions) {
+  record Found(TableRef ref, TableSchema schema, Set<Convention> conventions) {
+    boolean follows(Convention convention) {
+      return conventions.contains(convention);
+    }
+
     Optional<TableColumn> column(String name) {
       return schema
           .column(name)
           .or(
               () ->
                   schema.columns().stream()
-                      .filter(column -> mysql && column.name().equalsIgnoreCase(name))
+                      .filter(
+                          column ->
+                              follows(Convention.CASELESS_COLUMNS)
+                                  && column.name().equalsIgnoreCase(name))
                       .findFirst());
     }
   }
 
   Found existing(List<String> name, TableVersion version) {
-    if (mysql
+    if (conventions.contains(Convention.DATABASES)
         && name.size() == 2
         && find(name, version).isEmpty()
         && !Introspection.isCatalogSchema(name.get(0))
@@ -69,7 +76,9 @@ record TableNames(AnalysisContext context, boolean mysql) {
   private Optional<Found> first(
       List<String> name, @Nullable MetadataTable metadata, TableVersion version) {
     List<SchemaName> candidates = new ArrayList<>(schemas(name.subList(0, name.size() - 1)));
-    if (!mysql && name.size() == 1 && !context.searchPath().contains(Introspection.PG_CATALOG)) {
+    if (!conventions.contains(Convention.DATABASES)
+        && name.size() == 1
+        && !context.searchPath().contains(Introspection.PG_CATALOG)) {
       candidates.add(0, new SchemaName(context.catalog(), Introspection.PG_CATALOG));
     }
     for (SchemaName schema : candidates) {
@@ -80,7 +89,7 @@ record TableNames(AnalysisContext context, boolean mysql) {
               version);
       Optional<TableSchema> found = context.tables().table(ref);
       if (found.isPresent()) {
-        return Optional.of(new Found(ref, found.get(), mysql));
+        return Optional.of(new Found(ref, found.get(), conventions));
       }
     }
     return Optional.empty();
@@ -91,7 +100,9 @@ record TableNames(AnalysisContext context, boolean mysql) {
    * namespaces.
    */
   private List<SchemaName> schemas(List<String> qualifier) {
-    if (qualifier.isEmpty() && mysql && context.searchPath().isEmpty()) {
+    if (qualifier.isEmpty()
+        && conventions.contains(Convention.DATABASES)
+        && context.searchPath().isEmpty()) {
       throw new GatewayException(ErrorCode.UNDEFINED_DATABASE, "No database selected")
           .withHint("Choose one with USE, or put its name in front of the table's.");
     }

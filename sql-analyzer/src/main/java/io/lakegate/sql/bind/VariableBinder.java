@@ -1,14 +1,15 @@
 package io.lakegate.sql.bind;
 
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
-import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.value.Errors;
+import org.apache.calcite.sql.SqlKind;
 
 /** Computes the values of MySQL's {@code SET}. */
 record VariableBinder(Binding binding) {
@@ -18,7 +19,7 @@ record VariableBinder(Binding binding) {
 
   private Statement.Variable variable(Command.VariableAssignment assignment) {
     String name = assignment.name();
-    if (SyntaxNode.of(assignment.value()) instanceof Syntax.Default && !name.startsWith("@")) {
+    if (assignment.value().getKind() == SqlKind.DEFAULT && !name.startsWith("@")) {
       return new Statement.Variable(assignment.global(), name, null, true);
     }
     Expr value =
@@ -57,6 +58,6 @@ record VariableBinder(Binding binding) {
   }
 
   private static String quoted(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    return Quoting.literal(text);
   }
 }

@@ -75,17 +75,12 @@ final class Pushdown {
       return Knowledge.NONE;
     }
     List<Window> windows = new ArrayList<>();
-    select
-        .expressions()
-        .forEach(
-            expression ->
-                expression.forEach(
-                    part -> {
-                      if (part instanceof Expr.Aggregate call
-                          && call.modifiers().window() != null) {
-                        windows.add(call.modifiers().window());
-                      }
-                    }));
+    select.forEachPart(
+        part -> {
+          if (part instanceof Expr.Aggregate call && call.modifiers().window() != null) {
+            windows.add(call.modifiers().window());
+          }
+        });
     Map<Expr.ColumnRef, Expr> definitions = new HashMap<>();
     for (int i = 0; i < select.items().size(); i++) {
       Expr item = select.items().get(i);

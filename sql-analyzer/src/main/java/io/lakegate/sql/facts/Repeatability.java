@@ -1,9 +1,9 @@
 package io.lakegate.sql.facts;
 
 import io.lakegate.api.type.DataType;
-import io.lakegate.sql.function.Trait;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.tree.Trees;
 
 /**

@@ -1,15 +1,18 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Routine.Kind.AGGREGATE;
-import static io.lakegate.sql.function.Routine.Kind.ORDERED_SET;
-import static io.lakegate.sql.function.Routine.Kind.WINDOW;
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
+import static io.lakegate.sql.tree.Routine.Kind.ORDERED_SET;
+import static io.lakegate.sql.tree.Routine.Kind.WINDOW;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Routine;
+import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
 import io.lakegate.sql.value.Numerics;

@@ -4,6 +4,7 @@ import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Conversions;
 import io.lakegate.sql.value.Numerics;

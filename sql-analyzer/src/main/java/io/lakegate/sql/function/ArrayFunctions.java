@@ -1,7 +1,7 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
-import static io.lakegate.sql.function.Trait.SET_RETURNING;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.SET_RETURNING;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.engine.EngineDialect;
@@ -11,7 +11,10 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.Ordering;
 import io.lakegate.sql.value.TimeZones;

@@ -1,5 +1,7 @@
 package io.lakegate.sql.function;
 
+import io.lakegate.sql.tree.Trait;
+
 /** The casts on which engines differ from PostgreSQL, as building blocks for the binder. */
 final class CastFunctions {
   private static final String DECIMAL = "[+-]?(\\d+\\.?\\d*|\\.\\d+)(e[+-]?\\d+)?";

@@ -1,15 +1,16 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.CATALOG;
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
-import static io.lakegate.sql.function.Trait.SESSION;
-import static io.lakegate.sql.function.Trait.SET_RETURNING;
+import static io.lakegate.sql.tree.Trait.CATALOG;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.SESSION;
+import static io.lakegate.sql.tree.Trait.SET_RETURNING;
 
 import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,8 @@ package io.lakegate.sql.function;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Numerics;
 import java.util.List;
 

@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.sql.tree.Routine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

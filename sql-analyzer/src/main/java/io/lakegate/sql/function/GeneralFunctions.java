@@ -1,6 +1,6 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
@@ -8,6 +8,8 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.TypeNames;
 import java.util.List;
 import java.util.Locale;

@@ -3,6 +3,7 @@ package io.lakegate.sql.function;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,12 +1,15 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
-import static io.lakegate.sql.function.Trait.SET_RETURNING;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.SET_RETURNING;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
 import io.lakegate.sql.value.ValueFormatter;

@@ -6,6 +6,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

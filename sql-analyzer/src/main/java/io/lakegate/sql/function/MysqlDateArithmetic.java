@@ -1,12 +1,14 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.MONOTONE;
+import static io.lakegate.sql.tree.Trait.MONOTONE;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.MysqlTimes;
 import io.lakegate.sql.value.MysqlUnit;

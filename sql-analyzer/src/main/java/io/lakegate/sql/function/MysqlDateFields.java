@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.MysqlUnit;
 import java.time.DayOfWeek;
 import java.time.Month;

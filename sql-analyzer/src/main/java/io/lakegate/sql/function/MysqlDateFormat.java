@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.List;

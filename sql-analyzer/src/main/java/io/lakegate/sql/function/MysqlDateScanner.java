@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.MysqlTimes;
 import java.time.DateTimeException;

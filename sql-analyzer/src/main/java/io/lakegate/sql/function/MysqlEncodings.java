@@ -1,10 +1,11 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigInteger;

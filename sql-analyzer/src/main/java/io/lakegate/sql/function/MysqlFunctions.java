@@ -1,5 +1,6 @@
 package io.lakegate.sql.function;
 
+import io.lakegate.sql.tree.Routine;
 import java.util.stream.Stream;
 
 /**

@@ -1,6 +1,6 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -8,8 +8,9 @@ import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.AnalysisContext;
-import io.lakegate.sql.SqlAnalyzer;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.MysqlTimes;
 import io.lakegate.sql.value.MysqlValues;
 import io.lakegate.sql.value.Numerics;
@@ -299,6 +300,7 @@ final class MysqlGeneral {
     }
     return value.matches("\\d{1,20}(\\.\\d{1,9})?")
         ? Expr.Literal.of(new BigDecimal(value))
-        : new Expr.Literal(DataType.TEXT, value.equals(SqlAnalyzer.NULL_VARIABLE) ? null : value);
+        : new Expr.Literal(
+            DataType.TEXT, value.equals(AnalysisContext.NULL_VARIABLE) ? null : value);
   }
 }

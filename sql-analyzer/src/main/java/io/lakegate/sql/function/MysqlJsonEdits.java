@@ -1,12 +1,13 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Routine.Kind.AGGREGATE;
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.MysqlJson;
 import java.util.Map;
 import java.util.function.Function;

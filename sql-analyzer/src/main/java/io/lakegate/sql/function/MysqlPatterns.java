@@ -3,6 +3,8 @@ package io.lakegate.sql.function;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.value.Errors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -4,6 +4,7 @@ import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Template;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,12 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.NULL_AWARE;
+import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +61,7 @@ final class StringFunctions {
     table.scalar("format(text, any...) text").with(NULL_AWARE).means(StringFunctions::format);
     table.scalar("format(text) text").means("_format($1)");
     table.scalar("_format(text...) text").with(NULL_AWARE).java(TextFormat::format);
-    table.scalar("quote_ident(text) text").java(call -> TextFormat.identifier(call.text(0)));
+    table.scalar("quote_ident(text) text").java(call -> Identifiers.quoted(call.text(0)));
     table
         .scalar("quote_literal(any) text")
         .means("case when $1 is not null then quote_nullable($1) end");

@@ -1,6 +1,6 @@
 package io.lakegate.sql.function;
 
-import io.lakegate.sql.parse.SqlParser;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TextLimit;
 import java.util.regex.Matcher;
@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class TextFormat {
   private static final Pattern SPECIFIER =
       Pattern.compile("%(?:(\\d{1,4})\\$)?(-?)(\\d{0,4})(.?)", Pattern.DOTALL);
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
   private TextFormat() {}
 
@@ -54,17 +53,11 @@ final class TextFormat {
         if (value == null) {
           throw Errors.invalidArgument("null values cannot be formatted as an SQL identifier");
         }
-        yield identifier(value);
+        yield Identifiers.quoted(value);
       }
       default ->
           throw Errors.invalidArgument("unrecognized format() type specifier \"" + type + "\"");
     };
-  }
-
-  static String identifier(String name) {
-    return PLAIN_NAME.matcher(name).matches() && !SqlParser.isReserved(name)
-        ? name
-        : '"' + name.replace("\"", "\"\"") + '"';
   }
 
   static String initcap(String text) {

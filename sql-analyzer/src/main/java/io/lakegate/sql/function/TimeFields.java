@@ -3,6 +3,7 @@ package io.lakegate.sql.function;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.Times;

@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Conversions;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

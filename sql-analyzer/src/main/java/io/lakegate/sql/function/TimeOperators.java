@@ -1,6 +1,7 @@
 package io.lakegate.sql.function;
 
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.TimeZones;
 import io.lakegate.sql.value.Times;
 import java.time.Instant;

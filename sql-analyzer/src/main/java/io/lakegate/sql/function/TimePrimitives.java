@@ -1,10 +1,12 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.function.Trait.MONOTONE;
+import static io.lakegate.sql.tree.Trait.MONOTONE;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.Interval;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.TimeZones;
 import io.lakegate.sql.value.Times;
 import java.time.Instant;

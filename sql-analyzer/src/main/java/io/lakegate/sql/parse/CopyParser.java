@@ -4,6 +4,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.CopyOptions;
 import io.lakegate.api.session.Directive;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ final class CopyParser {
   }
 
   private static List<String> quoted(List<String> names) {
-    return names.stream().map(name -> '"' + name.replace("\"", "\"\"") + '"').toList();
+    return names.stream().map(Quoting::identifier).toList();
   }
 
   private List<String> names(String separator) {

@@ -4,7 +4,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 
 /** A place in SQL text, and the start of the token being read. */
-final class Cursor {
+public final class Cursor {
   private final String text;
   private int offset;
   private int markedOffset;
@@ -14,52 +14,52 @@ final class Cursor {
     this.text = text;
   }
 
-  static boolean isDigit(char c) {
+  public static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }
 
-  static boolean isLetter(char c) {
+  public static boolean isLetter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c >= 0x80;
   }
 
-  static boolean isBlank(char c) {
+  public static boolean isBlank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
   }
 
-  boolean atEnd() {
+  public boolean atEnd() {
     return offset >= text.length();
   }
 
-  int offset() {
+  public int offset() {
     return offset;
   }
 
   /** The character so far ahead, or NUL past the end. */
-  char peek(int ahead) {
+  public char peek(int ahead) {
     return offset + ahead < text.length() ? text.charAt(offset + ahead) : '\0';
   }
 
-  String peekText(int length) {
+  public String peekText(int length) {
     return text.substring(offset, Math.min(text.length(), offset + length));
   }
 
   /** How far ahead the text next occurs, or -1. */
-  int distanceTo(String wanted) {
+  public int distanceTo(String wanted) {
     int found = text.indexOf(wanted, offset);
     return found < 0 ? -1 : found - offset;
   }
 
-  void advance(int count) {
+  public void advance(int count) {
     offset = Math.min(text.length(), offset + count);
   }
 
-  boolean skip(String expected) {
+  public boolean skip(String expected) {
     boolean there = text.startsWith(expected, offset);
     advance(there ? expected.length() : 0);
     return there;
   }
 
-  void skipDigits() {
+  public void skipDigits() {
     while (isDigit(peek(0))) {
       offset++;
     }
@@ -100,7 +100,7 @@ final class Cursor {
   }
 
   /** Reads from one quote to the next; a doubled quote stands for itself. */
-  String quoted(char quote, String what) {
+  public String quoted(char quote, String what) {
     StringBuilder value = new StringBuilder();
     while (true) {
       int end = text.indexOf(quote, offset + 1);
@@ -117,16 +117,16 @@ final class Cursor {
     }
   }
 
-  void mark() {
+  public void mark() {
     markedPosition += text.codePointCount(markedOffset, offset);
     markedOffset = offset;
   }
 
-  String marked() {
+  public String marked() {
     return text.substring(markedOffset, offset);
   }
 
-  int markedOffset() {
+  public int markedOffset() {
     return markedOffset;
   }
 
@@ -134,7 +134,7 @@ final class Cursor {
     return markedPosition;
   }
 
-  GatewayException error(String what) {
+  public GatewayException error(String what) {
     return errorNear(what, marked(), markedPosition);
   }
 

@@ -20,7 +20,7 @@ public final class DefaultLimit {
         parsed.parameterCount(),
         parsed.template(),
         parsed.directive(),
-        parsed.mysql());
+        parsed.dialect());
   }
 
   private static SqlNode limited(SqlNode query, long rows) {

@@ -2,9 +2,10 @@ package io.lakegate.sql.parse;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.Directive;
 import io.lakegate.sql.Statement;
-import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
+import io.lakegate.sql.parse.generated.CommonConstants;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Locale;
@@ -31,12 +32,10 @@ final class Directives {
   }
 
   /** Empty for any other statement. */
-  static Optional<ParsedSql> parse(String sql, List<Lexeme> tokens) {
-    TokenReader in = new TokenReader(sql, tokens);
+  static Optional<ParsedSql> parse(List<Lexeme> tokens) {
+    TokenReader in = new TokenReader(tokens);
     if (in.is("show") && in.peek(1).written().equalsIgnoreCase("create")) {
-      return Optional.of(
-          showCreate(
-              in, sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end())));
+      return Optional.of(showCreate(in, Lexeme.text(tokens)));
     }
     String verb =
         in.skipAny(
@@ -52,7 +51,7 @@ final class Directives {
     if (verb.isEmpty() || (verb.equals("discard") && in.is("all"))) {
       return Optional.empty();
     }
-    String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
+    String text = Lexeme.text(tokens);
     Directives parser = new Directives(in);
     ParsedSql parsed =
         verb.equals("unlisten") || verb.equals("discard")
@@ -67,7 +66,7 @@ final class Directives {
                 0,
                 verb,
                 Optional.of(parser.directive(verb)),
-                false);
+                ClientDialect.POSTGRES);
     in.expectEnd();
     return Optional.of(parsed);
   }
@@ -140,7 +139,7 @@ final class Directives {
   private Directive fetch(boolean move) {
     // A direction's word that ends the statement is the cursor's name.
     String direction =
-        in.peek(1).kind == PostgresGrammarConstants.EOF
+        in.peek(1).kind == CommonConstants.EOF
             ? ""
             : in.skipAny(
                 "next", "prior", "first", "last", "absolute", "relative", "forward", "backward");
@@ -166,7 +165,7 @@ final class Directives {
     if (in.skip("all")) {
       return Long.MAX_VALUE;
     }
-    return in.is("-") || in.is("+") || in.peek(0).kind == PostgresGrammarConstants.NUMBER_CONSTANT
+    return in.is("-") || in.is("+") || in.peek(0).kind == CommonConstants.NUMBER_CONSTANT
         ? number()
         : 1;
   }

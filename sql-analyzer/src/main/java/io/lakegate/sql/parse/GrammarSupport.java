@@ -2,7 +2,9 @@ package io.lakegate.sql.parse;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.sql.parse.generated.ParseException;
 import io.lakegate.sql.parse.generated.Token;
+import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
-import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -22,18 +24,50 @@ import org.apache.calcite.sql.parser.Span;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** What the grammar's actions call: building nodes, and raising errors. */
-public abstract class GrammarSupport extends Lookahead {
+/** What the common productions call: looking ahead, building nodes, and raising errors. */
+public abstract class GrammarSupport {
   /** Keeps every recursion over the tree within a worker's stack. */
   private static final int MAX_DEPTH = 1000;
 
   private int depth;
 
-  GatewayException syntaxErrorAt(Token token) {
-    return Cursor.errorNear("syntax error", ((Lexeme) token).written(), token.beginColumn);
+  /** One of the grammar's entries. */
+  public interface Production<T> {
+    T parse() throws ParseException;
   }
 
-  public GatewayException syntaxError() {
+  /** The token so far ahead; 0 is the one last consumed. */
+  public abstract Token getToken(int index);
+
+  /** The precedence of the next token as an infix or postfix operator; 0 if it is none. */
+  protected abstract int infixLevel();
+
+  /** Names the statement that comes next, which the grammar has no production for. */
+  protected abstract Command unsupportedStatement();
+
+  /** The name that the last token stands for. */
+  protected String name() {
+    return text();
+  }
+
+  /** The form in which the names of windows, arguments and the like are compared. */
+  protected String fold(String name) {
+    return name;
+  }
+
+  public <T> T parse(Production<T> production) {
+    try {
+      return production.parse();
+    } catch (ParseException e) {
+      throw syntaxError();
+    }
+  }
+
+  protected static GatewayException syntaxErrorAt(Token token) {
+    return ((Lexeme) token).syntaxError();
+  }
+
+  protected GatewayException syntaxError() {
     return syntaxErrorAt(getToken(1));
   }
 
@@ -41,7 +75,7 @@ public abstract class GrammarSupport extends Lookahead {
     if (++depth > MAX_DEPTH) {
       throw new GatewayException(
               ErrorCode.STATEMENT_TOO_COMPLEX, "the statement is nested too deeply")
-          .withHint("Use at most " + MAX_DEPTH / 2 + " levels of parentheses.")
+          .withHint("Use fewer than " + MAX_DEPTH / 2 + " levels of parentheses.")
           .at(getToken(1).beginColumn);
     }
   }
@@ -52,6 +86,31 @@ public abstract class GrammarSupport extends Lookahead {
 
   protected String text() {
     return getToken(0).image;
+  }
+
+  protected String upperText() {
+    return text().toUpperCase(Locale.ROOT);
+  }
+
+  /** The word or symbol so far ahead; empty for any other token. */
+  protected String word(int index) {
+    return ((Lexeme) getToken(index)).word();
+  }
+
+  protected static boolean isAny(String word, String... words) {
+    return Arrays.asList(words).contains(word);
+  }
+
+  protected boolean startsWindowClause() {
+    return isAny(word(1), "partition", "rows", "range", "groups");
+  }
+
+  /** The value of the last token, which has to be a whole number. */
+  protected long wholeNumber(int maxDigits) {
+    if (text().length() > maxDigits || !text().chars().allMatch(Character::isDigit)) {
+      throw syntaxErrorAt(getToken(0));
+    }
+    return Long.parseLong(text());
   }
 
   protected SqlParserPos getPos() {
@@ -66,8 +125,17 @@ public abstract class GrammarSupport extends Lookahead {
     return Span.of(getPos());
   }
 
-  protected static SqlNode node(SqlParserPos position, Syntax syntax) {
+  public static SqlNode node(SqlParserPos position, Syntax syntax) {
     return new SyntaxNode(position, syntax);
+  }
+
+  /** Unlike {@link SqlOperator#createCall}, keeps the position, which errors point at. */
+  public static SqlNode apply(SqlParserPos position, SqlOperator operator, List<SqlNode> operands) {
+    return new SqlBasicCall(operator, operands, position);
+  }
+
+  protected static SqlNode apply(SqlParserPos position, SqlOperator operator, SqlNode... operands) {
+    return apply(position, operator, List.of(operands));
   }
 
   protected static List<SqlNode> listOf(SqlNode first) {
@@ -105,16 +173,13 @@ public abstract class GrammarSupport extends Lookahead {
   }
 
   protected static SqlNode in(SqlParserPos position, SqlNode left, List<SqlNode> list) {
-    boolean query = list.size() == 1 && SyntaxNode.isQuery(list.get(0));
-    return node(
-        position,
-        query
-            ? new Syntax.Quantified(left, "=", false, list.get(0))
-            : new Syntax.InList(left, list));
+    return list.size() == 1 && SyntaxNode.isQuery(list.get(0))
+        ? node(position, new Syntax.Quantified(left, "=", false, list.get(0)))
+        : apply(position, SqlStdOperatorTable.IN, left, new SqlNodeList(list, position));
   }
 
   /** The condition is an expression for {@code ON}, a list for {@code USING}. */
-  protected static SqlNode join(
+  public static SqlNode join(
       SqlNode left, JoinType type, boolean natural, SqlNode right, @Nullable SqlNode condition) {
     SqlParserPos position = right.getParserPosition();
     JoinConditionType conditionType =
@@ -131,12 +196,17 @@ public abstract class GrammarSupport extends Lookahead {
         condition);
   }
 
-  protected static SqlOperator setOperator(int keyword, boolean all) {
-    return switch (keyword) {
-      case UNION -> all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
-      case INTERSECT -> all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
-      default -> all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
-    };
+  /** The query as it is, if it has none of the clauses. */
+  protected static SqlNode ordered(
+      SqlNode query,
+      List<SqlNode> order,
+      @Nullable SqlNode limit,
+      @Nullable SqlNode offset,
+      boolean withTies) {
+    return order.isEmpty() && limit == null && offset == null
+        ? query
+        : node(
+            query.getParserPosition(), new Syntax.Ordered(query, order, limit, offset, withTies));
   }
 
   protected static void defineWindow(
@@ -151,74 +221,37 @@ public abstract class GrammarSupport extends Lookahead {
     }
   }
 
-  protected static String withoutSystemSchema(SqlIdentifier name) {
-    boolean system = name.names.size() == 2 && name.names.get(0).equals("pg_catalog");
-    return system ? name.names.get(1) : String.join(".", name.names);
-  }
-
-  protected int modifier() {
-    if (!text().matches("\\d{1,9}")) {
-      throw syntaxErrorAt(getToken(0));
-    }
-    return Integer.parseInt(text());
-  }
-
-  protected SqlNode required(@Nullable SqlNode node) {
-    if (node == null) {
-      throw syntaxErrorAt(getToken(0));
-    }
-    return node;
-  }
-
   protected void refuseSecond(@Nullable SqlNode first) {
     if (first != null) {
       throw syntaxErrorAt(getToken(0));
     }
   }
 
-  protected void refuseChainedComparison(int level) {
-    if (level == COMPARISON_LEVEL
-        && infixLevel() == COMPARISON_LEVEL
-        && getToken(0).kind != RPAREN) {
-      throw syntaxError();
-    }
-  }
-
-  protected Command unsupportedStatement() {
-    int kind = getToken(1).kind;
-    boolean twoWords = kind == CREATE || kind == DROP || kind == ALTER;
-    String name =
-        getToken(1).image + (twoWords ? " " + getToken(getToken(2).kind == OR ? 4 : 2).image : "");
-    return new Command.Unsupported(name.toUpperCase(Locale.ROOT));
-  }
-
-  private GatewayException unsupported(String what) {
-    return new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, what + " is not supported")
-        .at(getToken(0).beginColumn);
+  protected GatewayException unsupported(String what) {
+    return Errors.unsupported(what + " is not supported").at(getToken(0).beginColumn);
   }
 
   protected void refuse(String what) {
     throw unsupported(what);
   }
 
-  protected void refuseSelectInto() {
-    throw unsupported("SELECT INTO").withHint("Use CREATE TABLE name AS SELECT.");
+  protected void refuse(String what, String hint) {
+    throw unsupported(what).withHint(hint);
   }
 
-  protected void refuseChangeInWith() {
-    if (startsChange(getToken(1))) {
-      throw unsupported("a statement that changes rows inside WITH");
-    }
+  protected void refuseSelectInto() {
+    refuse("SELECT INTO", "Use CREATE TABLE name AS SELECT.");
   }
 
   protected void refuseConstraint() {
-    throw unsupported(text().toUpperCase(Locale.ROOT) + " in a table's definition")
-        .withHint(
-            "Remove it: other writers of an Iceberg table would not enforce it. NOT NULL is supported.");
+    refuse(
+        upperText() + " in a table's definition",
+        "Remove it: other writers of an Iceberg table would not enforce it. NOT NULL is supported.");
   }
 
-  protected void refusePartitionMethod() {
-    throw unsupported("PARTITION BY " + text().toUpperCase(Locale.ROOT))
-        .withHint("Use Iceberg's transforms, as in PARTITIONED BY (day(placed), bucket(16, id)).");
+  protected void refusePartitionMethod(String method) {
+    refuse(
+        "PARTITION BY " + method.toUpperCase(Locale.ROOT),
+        "Use Iceberg's transforms, as in PARTITIONED BY (day(placed), bucket(16, id)).");
   }
 }

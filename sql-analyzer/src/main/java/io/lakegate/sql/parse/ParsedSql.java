@@ -1,7 +1,10 @@
 package io.lakegate.sql.parse;
 
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.Directive;
 import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.sql.parse.generated.CommonConstants;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,7 +12,7 @@ import java.util.Optional;
  *
  * @param parameterCount the highest parameter number in it
  * @param template its tokens, with constants blanked out
- * @param mysql whether it is in MySQL's dialect, and so has MySQL's meanings
+ * @param dialect the one whose meanings it has
  */
 public record ParsedSql(
     String sql,
@@ -17,10 +20,22 @@ public record ParsedSql(
     int parameterCount,
     String template,
     Optional<Directive> directive,
-    boolean mysql)
+    ClientDialect dialect)
     implements ParsedStatement {
 
   public ParsedSql(String sql, Command command, int parameterCount, String template) {
-    this(sql, command, parameterCount, template, Optional.empty(), false);
+    this(sql, command, parameterCount, template, Optional.empty(), ClientDialect.POSTGRES);
+  }
+
+  /** The statement that these tokens make up, the last of which marks their end. */
+  public static ParsedSql of(List<Lexeme> tokens, Command command, ClientDialect dialect) {
+    int parameters = 0;
+    for (Lexeme token : tokens) {
+      if (token.kind == CommonConstants.PARAMETER_MARKER) {
+        parameters = Math.max(parameters, Integer.parseInt(token.image));
+      }
+    }
+    return new ParsedSql(
+        Lexeme.text(tokens), command, parameters, Templates.of(tokens), Optional.empty(), dialect);
   }
 }

@@ -1,10 +1,5 @@
 package io.lakegate.sql.parse;
 
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LBRACKET;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LPAREN;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RBRACKET;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
-
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.List;
@@ -67,9 +62,8 @@ public record SqlLimits(int length, int nesting) {
   void checkNesting(List<Lexeme> tokens) {
     int depth = 0;
     for (Lexeme token : tokens) {
-      if (token.kind == RPAREN || token.kind == RBRACKET) {
-        depth--;
-      } else if ((token.kind == LPAREN || token.kind == LBRACKET) && ++depth > nesting) {
+      depth += token.depthChange();
+      if (depth > nesting) {
         throw new GatewayException(
                 ErrorCode.STATEMENT_TOO_COMPLEX, "the statement is nested too deeply")
             .withHint("Use at most " + nesting + " levels of parentheses.")

@@ -1,10 +1,6 @@
 package io.lakegate.sql.parse;
 
-import io.lakegate.sql.parse.generated.ParseException;
-import io.lakegate.sql.parse.generated.PostgresGrammar;
-import io.lakegate.sql.parse.generated.PostgresGrammarConstants;
-import io.lakegate.sql.parse.generated.Token;
-import java.util.ArrayList;
+import io.lakegate.api.session.ClientDialect;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -22,67 +18,28 @@ public final class SqlParser {
   /** With question marks, parameters may be written as in JDBC. */
   public static List<ParsedSql> script(String sql, boolean questionMarks, SqlLimits limits) {
     limits.checkLength(sql);
-    List<ParsedSql> statements = new ArrayList<>();
-    Lexer lexer = new Lexer(sql, questionMarks);
-    while (!lexer.atEnd()) {
-      List<Lexeme> tokens = lexer.nextStatement();
-      limits.checkNesting(tokens);
-      if (tokens.size() > 1) {
-        statements.add(Directives.parse(sql, tokens).orElseGet(() -> statement(sql, tokens)));
-      }
-    }
-    return statements;
+    return new PostgresLexer(sql, questionMarks)
+        .statements(limits, tokens -> Directives.parse(tokens).orElseGet(() -> statement(tokens)));
   }
 
   /** The last token is the end. */
-  static ParsedSql statement(String sql, List<Lexeme> tokens) {
-    Command command = run(tokens, PostgresGrammar::StatementEof);
-    String text = sql.substring(tokens.get(0).start(), tokens.get(tokens.size() - 2).end());
-    return new ParsedSql(text, command, parameterCount(tokens), Templates.of(tokens));
+  static ParsedSql statement(List<Lexeme> tokens) {
+    PostgresGrammar grammar = new PostgresGrammar(() -> tokens.get(0));
+    return ParsedSql.of(tokens, grammar.parse(grammar::StatementEof), ClientDialect.POSTGRES);
   }
 
   public static SqlNode expression(String sql) {
-    return run(new Lexer(sql).nextStatement(), PostgresGrammar::ExpressionEof);
+    List<Lexeme> tokens = new PostgresLexer(sql).nextStatement();
+    PostgresGrammar grammar = new PostgresGrammar(() -> tokens.get(0));
+    return grammar.parse(grammar::ExpressionEof);
   }
 
   public static SortedSet<String> keywords() {
-    return new TreeSet<>(Lexer.KEYWORDS.keySet());
+    return new TreeSet<>(PostgresGrammar.KEYWORDS.words());
   }
 
   /** Whether a word in lower case needs quotes to be a name. */
   public static boolean isReserved(String word) {
-    return Lexer.isReserved(word);
-  }
-
-  private interface Production<T> {
-    T parse(PostgresGrammar grammar) throws ParseException;
-  }
-
-  private static <T> T run(List<Lexeme> tokens, Production<T> production) {
-    // The tokens are already linked, so the grammar only asks for the first and, at the end, the
-    // last.
-    Token[] next = {tokens.get(0)};
-    PostgresGrammar grammar =
-        new PostgresGrammar(
-            () -> {
-              Token token = next[0];
-              next[0] = tokens.get(tokens.size() - 1).copy();
-              return token;
-            });
-    try {
-      return production.parse(grammar);
-    } catch (ParseException e) {
-      throw grammar.syntaxError();
-    }
-  }
-
-  static int parameterCount(List<Lexeme> tokens) {
-    int count = 0;
-    for (Lexeme token : tokens) {
-      if (token.kind == PostgresGrammarConstants.PARAMETER_MARKER) {
-        count = Math.max(count, Integer.parseInt(token.image));
-      }
-    }
-    return count;
+    return PostgresGrammar.KEYWORDS.isReserved(word);
   }
 }

@@ -8,8 +8,10 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The constructs that the grammar adds to Calcite's tree, each held by a {@link SyntaxNode}. Names,
- * joins, set operations, {@code WITH}, grouping sets and frame bounds are Calcite's own nodes.
+ * The constructs that the grammar adds to Calcite's tree, each held by a {@link SyntaxNode}.
+ * Calcite's nodes have no room for them as the dialects write them, or would decide their types.
+ * Names, parameters, {@code CASE}, logic, most predicates, rows, arrays, joins, set operations,
+ * {@code WITH}, grouping sets and frame bounds are Calcite's own nodes.
  */
 public sealed interface Syntax {
   record Numeral(String digits) implements Syntax {}
@@ -18,60 +20,20 @@ public sealed interface Syntax {
 
   record Bytes(String hex) implements Syntax {}
 
-  record Bool(boolean value) implements Syntax {}
-
-  record Null() implements Syntax {}
-
-  record Default() implements Syntax {}
-
-  /** Counted from 1. */
-  record Parameter(int number) implements Syntax {}
-
   /** {@code INTERVAL '3' DAY}, or with a range of fields such as {@code DAY TO HOUR}. */
   record QualifiedInterval(String text, String from, String to) implements Syntax {}
 
   record Operator(String symbol, List<SqlNode> operands) implements Syntax {}
 
-  record And(List<SqlNode> terms) implements Syntax {}
-
-  record Or(List<SqlNode> terms) implements Syntax {}
-
-  record Not(SqlNode operand) implements Syntax {}
-
   /** The test is {@code null}, {@code true}, {@code false} or {@code unknown}. */
   record Is(SqlNode operand, String test) implements Syntax {}
-
-  record DistinctFrom(SqlNode left, SqlNode right) implements Syntax {}
-
-  record Between(SqlNode operand, SqlNode low, SqlNode high, boolean symmetric) implements Syntax {}
-
-  record InList(SqlNode operand, List<SqlNode> values) implements Syntax {}
 
   /** {@code ANY} or {@code ALL}, over a query or an array. */
   record Quantified(SqlNode left, String symbol, boolean all, SqlNode right) implements Syntax {}
 
-  record Exists(SqlNode query) implements Syntax {}
-
-  record Overlaps(SqlNode left, SqlNode right) implements Syntax {}
-
   record Cast(SqlNode operand, TypeName type) implements Syntax {}
 
   record Collate(SqlNode operand, SqlIdentifier collation) implements Syntax {}
-
-  record Case(
-      @Nullable SqlNode subject,
-      List<SqlNode> whens,
-      List<SqlNode> thens,
-      @Nullable SqlNode otherwise)
-      implements Syntax {}
-
-  record Row(List<SqlNode> fields) implements Syntax {}
-
-  record Array(List<SqlNode> elements) implements Syntax {}
-
-  record ArrayQuery(SqlNode query) implements Syntax {}
-
-  record Subscript(SqlNode operand, SqlNode index) implements Syntax {}
 
   record Slice(SqlNode operand, @Nullable SqlNode from, @Nullable SqlNode to) implements Syntax {}
 

@@ -31,6 +31,11 @@ public final class SyntaxNode extends SqlCall {
     return node.getParserPosition().getColumnNum();
   }
 
+  /** Those of one of Calcite's calls. */
+  public static List<SqlNode> operands(SqlNode call) {
+    return ((SqlCall) call).getOperandList();
+  }
+
   public static boolean isQuery(SqlNode node) {
     return node.isA(SqlKind.QUERY);
   }

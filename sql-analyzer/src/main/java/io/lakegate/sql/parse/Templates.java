@@ -1,11 +1,9 @@
 package io.lakegate.sql.parse;
 
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.COMMA;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.MINUS;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.NUMBER_CONSTANT;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.PARAMETER_MARKER;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.STRING_CONSTANT;
+import static io.lakegate.sql.parse.generated.CommonConstants.COMMA;
+import static io.lakegate.sql.parse.generated.CommonConstants.MINUS;
+import static io.lakegate.sql.parse.generated.CommonConstants.NUMBER_CONSTANT;
+import static io.lakegate.sql.parse.generated.CommonConstants.RPAREN;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +24,7 @@ final class Templates {
       Lexeme token = tokens.get(i);
       boolean ordinal = inOrdinals && token.kind == NUMBER_CONSTANT;
       inOrdinals = token.image.equals("by") || ordinal || (inOrdinals && token.kind == COMMA);
-      if (isConstant(token) && !ordinal) {
+      if (token.isConstant() && !ordinal) {
         words.add("?");
         dropRepeat(words, 1);
       } else if (token.kind != MINUS || !isSign(words, tokens.get(i + 1))) {
@@ -39,15 +37,8 @@ final class Templates {
     return String.join(" ", words);
   }
 
-  private static boolean isConstant(Lexeme token) {
-    return token.kind == NUMBER_CONSTANT
-        || token.kind == STRING_CONSTANT
-        || token.kind == PARAMETER_MARKER
-        || token.kind == MysqlLexer.BYTES;
-  }
-
   private static boolean isSign(List<String> words, Lexeme next) {
-    return isConstant(next)
+    return next.isConstant()
         && !words.isEmpty()
         && BEFORE_SIGN.contains(words.get(words.size() - 1));
   }

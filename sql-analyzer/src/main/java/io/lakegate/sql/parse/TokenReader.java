@@ -1,30 +1,47 @@
 package io.lakegate.sql.parse;
 
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.EOF;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LBRACKET;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.LPAREN;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.QUOTED_IDENTIFIER;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RBRACKET;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.RPAREN;
-import static io.lakegate.sql.parse.generated.PostgresGrammarConstants.STRING_CONSTANT;
+import static io.lakegate.sql.parse.generated.CommonConstants.EOF;
+import static io.lakegate.sql.parse.generated.CommonConstants.QUOTED_IDENTIFIER;
+import static io.lakegate.sql.parse.generated.CommonConstants.STRING_CONSTANT;
 
+import io.lakegate.api.error.GatewayException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Walks the tokens of one statement, for the statements that only wrap others. */
-final class TokenReader extends Tokens {
+final class TokenReader {
+  private final List<Lexeme> tokens;
+  private int at;
 
-  TokenReader(String sql, List<Lexeme> tokens) {
-    super(sql, tokens);
+  /** The last token marks the end. */
+  TokenReader(List<Lexeme> tokens) {
+    this.tokens = tokens;
+  }
+
+  Lexeme peek(int ahead) {
+    return tokens.get(Math.min(at + ahead, tokens.size() - 1));
+  }
+
+  boolean atEnd() {
+    return peek(0).kind == EOF;
+  }
+
+  Lexeme next() {
+    if (atEnd()) {
+      throw syntaxError();
+    }
+    return tokens.get(at++);
+  }
+
+  GatewayException syntaxError() {
+    return peek(0).syntaxError();
   }
 
   /** Whether a word or a symbol comes next, with no quotes around it. */
   boolean is(String word) {
-    return peek(0).kind != STRING_CONSTANT
-        && peek(0).kind != QUOTED_IDENTIFIER
-        && peek(0).image.equals(word);
+    return peek(0).word().equals(word);
   }
 
   boolean skip(String word) {
@@ -54,7 +71,7 @@ final class TokenReader extends Tokens {
     Lexeme token = peek(0);
     boolean word =
         !atEnd() && Cursor.isLetter(token.written().charAt(0)) && token.kind != STRING_CONSTANT;
-    if (token.kind != QUOTED_IDENTIFIER && (!word || Lexer.isReserved(token.image))) {
+    if (token.kind != QUOTED_IDENTIFIER && (!word || SqlParser.isReserved(token.image))) {
       throw syntaxError();
     }
     return next().image;
@@ -72,15 +89,14 @@ final class TokenReader extends Tokens {
     int start = at;
     int depth = 0;
     while (at == start || depth > 0 || Stream.of(stops).noneMatch(this::is)) {
-      int kind = peek(0).kind;
-      depth += kind == LPAREN || kind == LBRACKET ? 1 : kind == RPAREN || kind == RBRACKET ? -1 : 0;
+      depth += peek(0).depthChange();
       if (depth < 0) {
         throw syntaxError();
       }
       next();
     }
     List<Lexeme> part = new ArrayList<>(tokens.subList(start, at));
-    Lexeme end = new Lexeme(EOF, "", sql, peek(0).start(), peek(0).end(), peek(0).beginColumn);
+    Lexeme end = peek(0).asEnd();
     part.get(part.size() - 1).next = end;
     part.add(end);
     return part;
@@ -91,8 +107,7 @@ final class TokenReader extends Tokens {
     List<String> items = new ArrayList<>();
     if (skip("(")) {
       do {
-        List<Lexeme> item = until(",", ")");
-        items.add(sql.substring(item.get(0).start(), item.get(item.size() - 2).end()));
+        items.add(Lexeme.text(until(",", ")")));
       } while (skip(","));
       expect(")");
     }
@@ -101,15 +116,15 @@ final class TokenReader extends Tokens {
 
   /** Parses part of the statement as one of its own, which must be of an allowed kind. */
   ParsedSql statement(List<Lexeme> part, Predicate<Command> allowed) {
-    ParsedSql parsed = SqlParser.statement(sql, part);
+    ParsedSql parsed = SqlParser.statement(part);
     if (!allowed.test(parsed.command())) {
-      throw Cursor.errorNear("syntax error", part.get(0).written(), part.get(0).beginColumn);
+      throw part.get(0).syntaxError();
     }
     return parsed;
   }
 
   /** Parses a query that stands for part of the statement, and is built from that part's text. */
   static ParsedSql query(String text) {
-    return SqlParser.statement(text, new Lexer(text).nextStatement());
+    return SqlParser.statement(new PostgresLexer(text).nextStatement());
   }
 }

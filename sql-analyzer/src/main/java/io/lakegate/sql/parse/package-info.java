@@ -1,4 +1,7 @@
-/** From text to syntax trees, with PostgreSQL's tokens and Calcite's grammar, extended. */
+/**
+ * From text to syntax trees: what all dialects' parsers share, and PostgreSQL's parser. The build
+ * generates the grammars from {@code src/main/grammar}.
+ */
 @NullMarked
 package io.lakegate.sql.parse;
 

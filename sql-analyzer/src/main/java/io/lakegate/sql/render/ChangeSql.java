@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -53,16 +54,16 @@ public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
         + alter
             .action()
             .formatted(
-                Stream.concat(alter.names().stream().map(Dialect::identifier), typeName).toArray());
+                Stream.concat(alter.names().stream().map(Quoting::identifier), typeName).toArray());
   }
 
   /** The target has no relation of generated names, so its columns go by their own. */
   private String rows(Change.Rows rows, Dialect dialect) {
     QueryWriter queries = new QueryWriter(dialect, zone);
     ExpressionWriter expressions = queries.expressions();
-    String alias = Dialect.identifier(rows.target().ref().name().name());
+    String alias = Quoting.identifier(rows.target().ref().name().name());
     for (TableColumn column : rows.target().schema().columns()) {
-      String sql = alias + "." + Dialect.identifier(column.name());
+      String sql = alias + "." + Quoting.identifier(column.name());
       expressions.substitute(
           new Expr.ColumnRef(rows.target().id(), column.id(), column.type()),
           column.type().is(TypeKind.SMALLINT) ? dialect.cast(sql, column.type()) : sql);
@@ -101,7 +102,7 @@ public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
           " WHEN NOT"
               + test
               + action.values().keySet().stream()
-                  .map(Dialect::identifier)
+                  .map(Quoting::identifier)
                   .collect(joining(", ", " (", ")"))
               + " VALUES ("
               + expressions.list(List.copyOf(action.values().values()))
@@ -113,7 +114,7 @@ public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
     return action.values().entrySet().stream()
         .map(
             value ->
-                Dialect.identifier(value.getKey()) + " = " + expressions.write(value.getValue()))
+                Quoting.identifier(value.getKey()) + " = " + expressions.write(value.getValue()))
         .collect(joining(", ", " SET ", ""));
   }
 }

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Operators;
+import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigDecimal;
@@ -18,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,16 +76,25 @@ abstract class Dialect {
   /** The engine's type that carries this one. */
   abstract String typeName(DataType type);
 
+  /** A struct's names and types, in parentheses. */
+  final String fieldTypes(DataType struct) {
+    return struct.fields().stream()
+        .map(field -> Quoting.identifier(field.name()) + " " + typeName(field.type()))
+        .collect(joining(", ", "(", ")"));
+  }
+
+  final String mapType(DataType map) {
+    return map.fields().stream()
+        .map(field -> typeName(field.type()))
+        .collect(joining(", ", "MAP(", ")"));
+  }
+
   final String cast(String sql, DataType type) {
     return "CAST(" + sql + " AS " + typeName(type) + ")";
   }
 
   String string(String text) {
-    return "'" + text.replace("'", "''") + "'";
-  }
-
-  static String identifier(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+    return Quoting.literal(text);
   }
 
   /** A constant of exactly the type's carrier. */

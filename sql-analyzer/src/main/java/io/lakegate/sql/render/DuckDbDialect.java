@@ -48,16 +48,8 @@ final class DuckDbDialect extends Dialect {
       case CHAR, VARCHAR, TEXT, JSON, JSONB, UNKNOWN -> "VARCHAR";
       case BYTEA -> "BLOB";
       case ARRAY -> typeName(type.element()) + "[]";
-      case STRUCT ->
-          type.fields().stream()
-              .map(field -> identifier(field.name()) + " " + typeName(field.type()))
-              .collect(joining(", ", "STRUCT(", ")"));
-      case MAP ->
-          "MAP("
-              + typeName(type.fields().get(0).type())
-              + ", "
-              + typeName(type.fields().get(1).type())
-              + ")";
+      case STRUCT -> "STRUCT" + fieldTypes(type);
+      case MAP -> mapType(type);
     };
   }
 

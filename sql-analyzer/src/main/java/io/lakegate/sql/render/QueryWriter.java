@@ -174,16 +174,12 @@ final class QueryWriter {
   private String rowsOfSets(Query.Select select, String from) {
     Set<Expr> sets = new LinkedHashSet<>();
     if (!dialect.has(Feature.SET_IN_SELECT) || isLoneSeries(select)) {
-      select
-          .expressions()
-          .forEach(
-              expression ->
-                  expression.forEach(
-                      part -> {
-                        if (part instanceof Expr.Unnest) {
-                          sets.add(part);
-                        }
-                      }));
+      select.forEachPart(
+          part -> {
+            if (part instanceof Expr.Unnest) {
+              sets.add(part);
+            }
+          });
     }
     if (sets.isEmpty()) {
       return from;

@@ -53,16 +53,8 @@ final class TrinoDialect extends Dialect {
       case TIMESTAMPTZ -> "TIMESTAMP(6) WITH TIME ZONE";
       case INTERVAL -> "ARRAY(BIGINT)";
       case ARRAY -> "ARRAY(" + typeName(type.element()) + ")";
-      case STRUCT ->
-          type.fields().stream()
-              .map(field -> identifier(field.name()) + " " + typeName(field.type()))
-              .collect(joining(", ", "ROW(", ")"));
-      case MAP ->
-          "MAP("
-              + typeName(type.fields().get(0).type())
-              + ", "
-              + typeName(type.fields().get(1).type())
-              + ")";
+      case STRUCT -> "ROW" + fieldTypes(type);
+      case MAP -> mapType(type);
     };
   }
 

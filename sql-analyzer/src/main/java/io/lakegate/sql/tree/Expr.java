@@ -2,8 +2,6 @@ package io.lakegate.sql.tree;
 
 import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
-import io.lakegate.sql.function.Routine;
-import io.lakegate.sql.function.Trait;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package io.lakegate.sql.tree;
 import io.lakegate.api.type.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A typed query. */
@@ -47,6 +48,11 @@ public sealed interface Query {
         all.add(grouping.having());
       }
       return all;
+    }
+
+    /** Visits every part of those expressions. */
+    public void forEachPart(Consumer<Expr> visitor) {
+      expressions().forEach(expression -> expression.forEach(visitor));
     }
   }
 

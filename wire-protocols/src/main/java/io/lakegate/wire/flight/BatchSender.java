@@ -1,5 +1,6 @@
 package io.lakegate.wire.flight;
 
+import io.lakegate.api.result.ResultStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +21,7 @@ final class BatchSender implements Consumer<VectorSchemaRoot> {
   private static final long MESSAGE_BYTES = 2 << 20;
 
   private final ServerStreamListener listener;
-  private final Work work;
+  private final SessionCall work;
   private final Duration patience;
   private final Outgoing outgoing;
 
@@ -45,7 +46,7 @@ final class BatchSender implements Consumer<VectorSchemaRoot> {
   }
 
   /** Sends the schema at once: some clients can cancel only when they have it. */
-  BatchSender(Schema schema, ServerStreamListener listener, Work work, Duration patience) {
+  BatchSender(Schema schema, ServerStreamListener listener, SessionCall work, Duration patience) {
     this.listener = listener;
     this.work = work;
     this.patience = patience;
@@ -61,7 +62,7 @@ final class BatchSender implements Consumer<VectorSchemaRoot> {
   @Override
   public void accept(VectorSchemaRoot batch) {
     int rows = batch.getRowCount();
-    long bytes = batch.getFieldVectors().stream().mapToLong(FieldVector::getBufferSize).sum();
+    long bytes = ResultStream.bytes(batch);
     if (rows > 1 && bytes > MESSAGE_BYTES) {
       sendPart(batch, 0, rows / 2);
       sendPart(batch, rows / 2, rows - rows / 2);
@@ -78,7 +79,7 @@ final class BatchSender implements Consumer<VectorSchemaRoot> {
 
   private void send(VectorSchemaRoot batch) {
     work.awaitReader(listener::isReady, patience);
-    try (Conformer conformer = new Conformer()) {
+    try (VectorCaster conformer = new VectorCaster()) {
       List<Field> fields = outgoing.getSchema().getFields();
       outgoing.vectors =
           IntStream.range(0, fields.size())

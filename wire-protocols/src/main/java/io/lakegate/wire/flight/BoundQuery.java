@@ -4,6 +4,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.PreparedQuery;
+import io.lakegate.api.session.Weights;
 import io.lakegate.api.type.Column;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,13 +23,17 @@ record BoundQuery(@Nullable PreparedQuery query, List<List<@Nullable Object>> pa
     return query == null ? List.of() : query.columns();
   }
 
+  long weight() {
+    return (query == null ? 0 : query.statement().weight()) + Weights.ofValues(parameterRows);
+  }
+
   /** Runs it and drops any result. Returns the number of rows written. */
-  long update(Work work) {
+  long update(SessionCall work) {
     return run(work, batch -> {});
   }
 
   /** Passes on each batch of the result, which is valid until the receiver returns. */
-  long run(Work work, Consumer<VectorSchemaRoot> receiver) {
+  long run(SessionCall work, Consumer<VectorSchemaRoot> receiver) {
     long written = 0;
     for (int row = 0; query != null && row < parameterRows.size(); row++) {
       try {
@@ -41,7 +46,7 @@ record BoundQuery(@Nullable PreparedQuery query, List<List<@Nullable Object>> pa
   }
 
   private static long runOnce(
-      Work work,
+      SessionCall work,
       PreparedQuery query,
       List<@Nullable Object> parameters,
       Consumer<VectorSchemaRoot> receiver) {

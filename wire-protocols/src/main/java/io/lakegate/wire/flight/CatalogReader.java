@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import java.util.ArrayList;
@@ -29,11 +30,11 @@ final class CatalogReader {
 
   private static final String OWN_SCHEMAS = "('pg_catalog', 'information_schema')";
 
-  private final Work work;
+  private final SessionCall work;
 
   record Table(String schema, String name) {}
 
-  CatalogReader(Work work) {
+  CatalogReader(SessionCall work) {
     this.work = work;
   }
 
@@ -94,12 +95,15 @@ final class CatalogReader {
   private Schema schema(String catalog, Table table, List<List<@Nullable String>> attributes) {
     String sql =
         attributes.stream()
-            .map(row -> quoted(requireNonNull(row.get(2))))
+            .map(row -> Quoting.identifier(requireNonNull(row.get(2))))
             .collect(
                 joining(
                     ", ",
                     "SELECT ",
-                    " FROM " + quoted(table.schema()) + "." + quoted(table.name())));
+                    " FROM "
+                        + Quoting.identifier(table.schema())
+                        + "."
+                        + Quoting.identifier(table.name())));
     List<Column> columns;
     try {
       columns = Prepared.of(work, sql).columns();
@@ -120,10 +124,6 @@ final class CatalogReader {
       fields.add(ArrowSchemas.field(columns.get(i), !required, metadata));
     }
     return new Schema(fields);
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 
   /** Runs a query, and gives each value as text. */

@@ -2,10 +2,12 @@ package io.lakegate.wire.flight;
 
 import com.google.protobuf.ByteString;
 import io.grpc.Context;
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QuerySession;
+import io.lakegate.api.session.Weights;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,11 +34,15 @@ final class FlightSession {
   private final ReentrantLock turn = new ReentrantLock(true);
   private final Map<ByteString, Prepared> statements = new HashMap<>();
   private final Map<ByteString, BoundQuery> tickets = new LinkedHashMap<>();
-  private final Map<ByteString, Work> streams = new HashMap<>();
-  private final Set<Work> works = new HashSet<>();
+
+  /** For each ticket and statement, and for the parameters that are bound to one. */
+  private final Map<Object, Lease> leases = new HashMap<>();
+
+  private final Map<ByteString, SessionCall> streams = new HashMap<>();
+  private final Set<SessionCall> works = new HashSet<>();
 
   /** Whose statement {@link QuerySession#cancel} would stop. */
-  private @Nullable Work latest;
+  private @Nullable SessionCall latest;
 
   private @Nullable GatewayException stopped;
 
@@ -46,17 +52,17 @@ final class FlightSession {
   }
 
   /** Begins the work of the current gRPC call, which stops if the client cancels or goes away. */
-  synchronized Work begin() {
+  synchronized SessionCall begin() {
     if (stopped != null) {
       throw stopped;
     }
-    Work work = new Work(this);
+    SessionCall work = new SessionCall(this);
     works.add(work);
     work.follow(Context.current());
     return work;
   }
 
-  synchronized void end(Work work) {
+  synchronized void end(SessionCall work) {
     works.remove(work);
     streams.values().remove(work);
   }
@@ -66,14 +72,14 @@ final class FlightSession {
    *
    * @param runs whether the action runs a statement or reads its rows
    */
-  <T> T take(Work work, boolean runs, Function<QuerySession, T> action) {
+  <T> T take(SessionCall work, boolean runs, Function<QuerySession, T> action) {
     try {
       while (!turn.tryLock(TURN_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         work.check();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Work.cancelled();
+      throw SessionCall.cancelled();
     }
     try {
       synchronized (this) {
@@ -90,7 +96,7 @@ final class FlightSession {
     }
   }
 
-  synchronized void interrupt(Work work) {
+  synchronized void interrupt(SessionCall work) {
     if (work.equals(latest)) {
       session.cancel();
     }
@@ -111,8 +117,29 @@ final class FlightSession {
           .withHint("Close those that are no longer needed.");
     }
     ByteString handle = newHandle();
+    leases.put(handle, session.keep(statement, statement.weight()));
     statements.put(handle, statement);
     return handle;
+  }
+
+  synchronized void bind(ByteString handle, Bindings values) {
+    Prepared statement = statement(handle);
+    statement.bind(Bindings.NONE);
+    release(statement);
+    leases.put(statement, session.keep(values, Weights.ofValues(values.rows())));
+    statement.bind(values);
+  }
+
+  private void release(@Nullable Object key) {
+    Lease lease = leases.remove(key);
+    if (lease != null) {
+      lease.close();
+    }
+  }
+
+  /** Counts a call's messages against the user's share of the heap. Does not block. */
+  Lease receive(long bytes) {
+    return session.receive(bytes);
   }
 
   synchronized Prepared statement(ByteString handle) {
@@ -126,28 +153,42 @@ final class FlightSession {
   }
 
   synchronized void closeStatement(ByteString handle) {
-    statements.remove(handle);
+    release(statements.remove(handle));
+    release(handle);
   }
 
   /** Tickets that are never used give way to newer ones. */
   synchronized ByteString issue(BoundQuery query) {
     if (tickets.size() >= limits.cursors()) {
-      tickets.remove(tickets.keySet().iterator().next());
+      withdraw(tickets.keySet().iterator().next());
     }
     ByteString handle = newHandle();
+    // A user who has no room left must still be able to send a plain statement. A write has run by
+    // now.
+    if (query.query() != null && (query.weight() > Weights.LIGHT || !tickets.isEmpty())) {
+      leases.put(handle, session.keep(query, query.weight()));
+    }
     tickets.put(handle, query);
     return handle;
   }
 
+  private @Nullable BoundQuery withdraw(ByteString ticket) {
+    BoundQuery query = tickets.remove(ticket);
+    if (query != null) {
+      release(ticket);
+    }
+    return query;
+  }
+
   /** A ticket serves once, so that a client's retry cannot run a procedure twice. */
-  synchronized BoundQuery redeem(ByteString ticket, Work work) {
+  synchronized BoundQuery redeem(ByteString ticket, SessionCall work) {
     if (streams.size() >= limits.cursors()) {
       throw new GatewayException(
               ErrorCode.LIMIT_EXCEEDED,
               "a session can have at most " + limits.cursors() + " open results")
           .withHint("Close one, or read it to its end.");
     }
-    BoundQuery query = tickets.remove(ticket);
+    BoundQuery query = withdraw(ticket);
     if (query == null) {
       throw new GatewayException(
               ErrorCode.UNDEFINED_CURSOR,
@@ -159,14 +200,14 @@ final class FlightSession {
   }
 
   synchronized CancelStatus cancel(ByteString ticket) {
-    if (tickets.remove(ticket) != null) {
+    if (withdraw(ticket) != null) {
       return CancelStatus.CANCELLED;
     }
-    Work work = streams.get(ticket);
+    SessionCall work = streams.get(ticket);
     if (work == null) {
       return CancelStatus.NOT_CANCELLABLE;
     }
-    work.stop(Work.cancelled());
+    work.stop(SessionCall.cancelled());
     return CancelStatus.CANCELLING;
   }
 

@@ -3,6 +3,7 @@ package io.lakegate.wire.flight;
 import io.grpc.Server;
 import io.grpc.netty.InternalNettyServerCredentials;
 import io.grpc.netty.NettyServerBuilder;
+import io.lakegate.api.Threads;
 import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.session.QueryService;
@@ -29,7 +30,8 @@ public final class FlightSqlServer implements AutoCloseable {
 
   private static final int CLEANUP_SECONDS = 10;
 
-  private final ExecutorService workers = Executors.newCachedThreadPool(FlightSqlServer::worker);
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Threads.daemons("flight-worker", WORKER_STACK_BYTES));
   private final ScheduledExecutorService sweeper =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("flight-sweeper", true));
   private final BufferAllocator allocator = new RootAllocator();
@@ -44,12 +46,13 @@ public final class FlightSqlServer implements AutoCloseable {
       String release,
       InstantSource clock) {
     Limits limits = access.limits();
-    Doorway doorway = new Doorway(access.tls(), limits);
+    SocketNegotiator doorway = new SocketNegotiator(access.tls(), limits);
     logins = new Logins(service, limits, clock);
     Producer producer = new Producer(logins, workers, allocator, limits, release);
     server =
         NettyServerBuilder.forAddress(address, InternalNettyServerCredentials.create(doorway))
             .executor(workers)
+            .addStreamTracerFactory(Upload.FACTORY)
             .maxInboundMessageSize(limits.messageBytes())
             .maxInboundMetadataSize(limits.loginMessageBytes())
             .maxConcurrentCallsPerConnection(
@@ -64,7 +67,7 @@ public final class FlightSqlServer implements AutoCloseable {
                     producer,
                     org.apache.arrow.flight.auth.ServerAuthHandler.NO_OP,
                     workers))
-            .intercept(new Gatekeeper(doorway, access.authenticator(), logins, clock))
+            .intercept(new AuthInterceptor(doorway, access.authenticator(), logins, clock))
             .build();
   }
 
@@ -90,12 +93,6 @@ public final class FlightSqlServer implements AutoCloseable {
     }
     flight.sweeper.scheduleWithFixedDelay(flight.logins::sweep, 250, 250, TimeUnit.MILLISECONDS);
     return flight;
-  }
-
-  private static Thread worker(Runnable task) {
-    Thread thread = new Thread(null, task, "flight-worker", WORKER_STACK_BYTES);
-    thread.setDaemon(true);
-    return thread;
   }
 
   /** The port in use, which is the one to ask for after starting on port 0. */

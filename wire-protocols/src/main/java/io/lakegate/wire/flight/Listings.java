@@ -46,7 +46,7 @@ final class Listings {
       return schema;
     }
 
-    void send(Work work, Consumer<VectorSchemaRoot> receiver) {
+    void send(SessionCall work, Consumer<VectorSchemaRoot> receiver) {
       List<List<@Nullable Object>> all = rows.apply(new CatalogReader(work));
       for (int from = 0; from < all.size(); from += BATCH_ROWS) {
         try (VectorSchemaRoot batch = VectorSchemaRoot.create(schema, allocator)) {

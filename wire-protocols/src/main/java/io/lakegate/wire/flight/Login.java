@@ -3,6 +3,7 @@ package io.lakegate.wire.flight;
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.SessionRequest;
@@ -60,7 +61,8 @@ final class Login {
 
   private QuerySession open(@Nullable String endpoint) {
     try {
-      return service.open(new SessionRequest(identity, endpoint, "flight", Map.of()));
+      return service.open(
+          new SessionRequest(identity, endpoint, "flight", ClientDialect.FLIGHT_SQL, Map.of()));
     } catch (GatewayException e) {
       throw endpoint == null || identity.endpoints().contains(endpoint)
           ? e

@@ -42,11 +42,11 @@ final class Logins {
   private static final class Entry {
     final Login login;
     final List<Object> connectionKey;
-    Doorway.Link link;
+    SocketNegotiator.Link link;
     Instant lastUsed = Instant.MIN;
     int calls;
 
-    Entry(Login login, List<Object> connectionKey, Doorway.Link link) {
+    Entry(Login login, List<Object> connectionKey, SocketNegotiator.Link link) {
       this.login = login;
       this.connectionKey = connectionKey;
       this.link = link;
@@ -69,11 +69,12 @@ final class Logins {
         .withHint("Connect again.");
   }
 
-  synchronized Login withNewToken(Identity identity, Doorway.Link link, @Nullable String endpoint) {
+  synchronized Login withNewToken(
+      Identity identity, SocketNegotiator.Link link, @Nullable String endpoint) {
     return enter(open(TOKEN_PREFIX, identity, endpoint, List.of(), link), link);
   }
 
-  synchronized Login byToken(String token, Doorway.Link link, Predicate<Identity> valid) {
+  synchronized Login byToken(String token, SocketNegotiator.Link link, Predicate<Identity> valid) {
     Entry entry = bySecret.get(token);
     if (entry == null || !valid.test(entry.login.identity())) {
       throw ended();
@@ -81,7 +82,8 @@ final class Logins {
     return enter(entry, link);
   }
 
-  synchronized Login ofConnection(Identity identity, Doorway.Link link, @Nullable String endpoint) {
+  synchronized Login ofConnection(
+      Identity identity, SocketNegotiator.Link link, @Nullable String endpoint) {
     // Clients that share a proxy's connection must not inherit each other's endpoint.
     List<Object> key = List.of(link.id(), rights(identity), Optional.ofNullable(endpoint));
     Entry entry = byConnection.get(key);
@@ -92,7 +94,7 @@ final class Logins {
     return enter(entry, link);
   }
 
-  synchronized Login byCookie(String cookie, Identity identity, Doorway.Link link) {
+  synchronized Login byCookie(String cookie, Identity identity, SocketNegotiator.Link link) {
     Entry entry = bySecret.get(cookie);
     if (entry == null || !rights(entry.login.identity()).equals(rights(identity))) {
       throw ended();
@@ -115,7 +117,7 @@ final class Logins {
       Identity identity,
       @Nullable String endpoint,
       List<Object> connectionKey,
-      Doorway.Link link) {
+      SocketNegotiator.Link link) {
     if (closed) {
       throw shuttingDown();
     }
@@ -123,7 +125,7 @@ final class Logins {
     RANDOM.nextBytes(random);
     String secret = prefix + HexFormat.of().formatHex(random);
     if (bySecret.size() >= limits.connections()) {
-      remove(abandoned());
+      makeRoomFor(identity.user());
     }
     Entry entry =
         new Entry(new Login(secret, identity, endpoint, service, limits), connectionKey, link);
@@ -131,19 +133,25 @@ final class Logins {
     return entry;
   }
 
-  private Entry abandoned() {
-    return bySecret.values().stream()
-        .filter(entry -> entry.calls == 0 && !entry.link.isOpen())
-        .min(Comparator.comparing(entry -> entry.lastUsed))
-        .orElseThrow(
-            () ->
-                new GatewayException(
-                        ErrorCode.TOO_MANY_CONNECTIONS,
-                        "all " + limits.connections() + " Flight sessions are in use")
-                    .withHint("Close a connection, or raise limits.connections."));
+  private void makeRoomFor(String user) {
+    Optional<Entry> abandoned =
+        bySecret.values().stream()
+            .filter(entry -> entry.calls == 0 && !entry.link.isOpen())
+            .min(Comparator.comparing(entry -> entry.lastUsed));
+    long own =
+        bySecret.values().stream()
+            .filter(entry -> entry.login.identity().user().equals(user))
+            .count();
+    if (abandoned.isEmpty() && !limits.admits(bySecret.size(), own)) {
+      throw new GatewayException(
+              ErrorCode.TOO_MANY_CONNECTIONS,
+              "all " + limits.connections() + " Flight sessions are in use")
+          .withHint("Close a connection, or raise limits.connections.");
+    }
+    abandoned.ifPresent(this::remove);
   }
 
-  private Login enter(Entry entry, Doorway.Link link) {
+  private Login enter(Entry entry, SocketNegotiator.Link link) {
     link.markLoggedIn();
     entry.link = link;
     entry.calls++;

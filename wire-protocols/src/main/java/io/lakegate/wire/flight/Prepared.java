@@ -19,9 +19,9 @@ final class Prepared {
     this.described = described;
   }
 
-  static Prepared of(Work work, String sql) {
+  static Prepared of(SessionCall work, String sql) {
     return new Prepared(
-        work.ask(
+        work.run(
                 session -> {
                   List<ParsedStatement> statements = session.parse(sql);
                   if (statements.size() > 1) {
@@ -36,6 +36,10 @@ final class Prepared {
             .orElse(null));
   }
 
+  long weight() {
+    return described == null ? 0 : described.statement().weight();
+  }
+
   List<Column> columns() {
     return described == null ? List.of() : described.columns();
   }
@@ -45,7 +49,7 @@ final class Prepared {
   }
 
   /** As {@link #bound} would give them, or else as they were first described. */
-  List<Column> currentColumns(Work work) {
+  List<Column> currentColumns(SessionCall work) {
     Bindings values = bindings;
     return values.types().size() == parameterTypes().size()
         ? bound(work, values).columns()
@@ -62,18 +66,18 @@ final class Prepared {
     return new BoundQuery(described, Bindings.NONE.rows());
   }
 
-  BoundQuery bound(Work work) {
+  BoundQuery bound(SessionCall work) {
     return bound(work, bindings);
   }
 
   /** Describes the statement anew: its tables may have changed, and its values have types now. */
-  BoundQuery bound(Work work, Bindings values) {
+  BoundQuery bound(SessionCall work, Bindings values) {
     requireValues(values);
     PreparedQuery first = described;
     return new BoundQuery(
         first == null
             ? null
-            : work.ask(session -> session.prepare(first.statement(), values.types())),
+            : work.run(session -> session.prepare(first.statement(), values.types())),
         values.rows());
   }
 

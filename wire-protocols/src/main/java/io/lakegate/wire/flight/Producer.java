@@ -26,6 +26,7 @@ import org.apache.arrow.flight.FlightConstants;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.GetSessionOptionsRequest;
 import org.apache.arrow.flight.GetSessionOptionsResult;
@@ -72,18 +73,18 @@ final class Producer extends NoOpFlightSqlProducer {
   }
 
   private static FlightSession session() {
-    return Gatekeeper.SESSION.get();
+    return AuthInterceptor.SESSION.get();
   }
 
-  private static <T> T call(Function<Work, T> action) {
-    try (Work work = session().begin()) {
+  private static <T> T call(Function<SessionCall, T> action) {
+    try (SessionCall work = session().begin()) {
       return action.apply(work);
     } catch (RuntimeException e) {
       throw Statuses.of(e);
     }
   }
 
-  private static <T> void answer(StreamListener<T> listener, Function<Work, T> action) {
+  private static <T> void answer(StreamListener<T> listener, Function<SessionCall, T> action) {
     listener.onNext(call(action));
     listener.onCompleted();
   }
@@ -101,7 +102,7 @@ final class Producer extends NoOpFlightSqlProducer {
         .withHint("Switch auto-commit on.");
   }
 
-  private static Optional<BoundQuery> query(Any command, Work work) {
+  private static Optional<BoundQuery> query(Any command, SessionCall work) {
     if (command.is(CommandStatementQuery.class)) {
       CommandStatementQuery query =
           FlightSqlUtils.unpackOrThrow(command, CommandStatementQuery.class);
@@ -166,7 +167,7 @@ final class Producer extends NoOpFlightSqlProducer {
   @Override
   public void getStream(CallContext context, Ticket ticket, ServerStreamListener listener) {
     FlightSession session = session();
-    Work work;
+    SessionCall work;
     try {
       work = session.begin();
     } catch (GatewayException e) {
@@ -185,7 +186,8 @@ final class Producer extends NoOpFlightSqlProducer {
         });
   }
 
-  private void stream(FlightSession session, Any ticket, ServerStreamListener listener, Work work) {
+  private void stream(
+      FlightSession session, Any ticket, ServerStreamListener listener, SessionCall work) {
     if (ticket.is(TicketStatementQuery.class)) {
       BoundQuery query = session.redeem(statementHandle(ticket), work);
       Schema schema = ArrowSchemas.ofResult(query.columns());
@@ -208,7 +210,7 @@ final class Producer extends NoOpFlightSqlProducer {
     };
   }
 
-  private Message put(Any command, FlightStream stream, Work work) {
+  private Message put(Any command, FlightStream stream, SessionCall work) {
     if (command.is(CommandStatementUpdate.class)) {
       CommandStatementUpdate update =
           FlightSqlUtils.unpackOrThrow(command, CommandStatementUpdate.class);
@@ -224,7 +226,7 @@ final class Producer extends NoOpFlightSqlProducer {
     if (update) {
       return updated(statement.bound(work, values).update(work));
     }
-    statement.bind(values);
+    session().bind(handle(command), values);
     return DoPutPreparedStatementResult.newBuilder()
         .setPreparedStatementHandle(handle(command))
         .build();
@@ -311,7 +313,7 @@ final class Producer extends NoOpFlightSqlProducer {
       CloseSessionRequest request,
       CallContext context,
       StreamListener<CloseSessionResult> listener) {
-    logins.logOut(Gatekeeper.LOGIN.get());
+    logins.logOut(AuthInterceptor.LOGIN.get());
     listener.onNext(new CloseSessionResult(CloseSessionResult.Status.CLOSED));
     listener.onCompleted();
   }

@@ -1,6 +1,7 @@
 package io.lakegate.wire.flight;
 
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Quoting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SessionOptions {
   private final CatalogReader catalogs;
 
-  SessionOptions(Work work) {
+  SessionOptions(SessionCall work) {
     this.catalogs = new CatalogReader(work);
   }
 
@@ -50,7 +51,7 @@ final class SessionOptions {
       return same ? Optional.empty() : Optional.of(ErrorValue.INVALID_VALUE);
     }
     if (name.equals("schema")) {
-      return set("search_path", value == null ? null : '"' + value.replace("\"", "\"\"") + '"');
+      return set("search_path", value == null ? null : Quoting.identifier(value));
     }
     try {
       catalogs.rows("SELECT set_config($1, $2, false)", name, value);

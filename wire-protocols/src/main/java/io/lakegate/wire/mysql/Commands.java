@@ -1,10 +1,12 @@
 package io.lakegate.wire.mysql;
 
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.MysqlSession;
 import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.wire.result.CancelSwitch;
 import java.util.List;
 
@@ -52,6 +54,13 @@ final class Commands implements AutoCloseable {
   private void answer(int command, Packet in) {
     cancel.markBusy();
     try {
+      GatewayException noRoom = in.whyCut();
+      if (noRoom != null) {
+        if (command == STMT_EXECUTE) {
+          prepared.abandon(in);
+        }
+        throw noRoom;
+      }
       switch (command) {
         case QUERY -> query(in.sql());
         case STMT_PREPARE -> prepared.prepare(single(in.sql()));
@@ -91,6 +100,13 @@ final class Commands implements AutoCloseable {
       throw new GatewayException(ErrorCode.SYNTAX_ERROR, "The text holds more than one statement")
           .withHint("Send them one by one, or switch on the driver's multi-statement option.");
     }
+    Lease kept = session.keep(statements);
+    try (kept) {
+      send(statements);
+    }
+  }
+
+  private void send(List<ParsedStatement> statements) {
     for (int i = 0; i < statements.size(); i++) {
       cancel.check();
       results.send(
@@ -117,7 +133,7 @@ final class Commands implements AutoCloseable {
       throw new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "COM_FIELD_LIST takes no pattern")
           .withHint("Use SHOW COLUMNS with LIKE.");
     }
-    ParsedStatement everything = single("SELECT * FROM `" + table.replace("`", "``") + "`");
+    ParsedStatement everything = single("SELECT * FROM " + Quoting.mysqlIdentifier(table));
     replies.fieldList(table, session.prepare(everything, List.of()).columns(), results.status());
   }
 

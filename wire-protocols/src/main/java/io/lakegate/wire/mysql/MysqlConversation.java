@@ -3,6 +3,7 @@ package io.lakegate.wire.mysql;
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.MysqlService;
 import io.lakegate.api.session.MysqlSession;
 import io.lakegate.api.session.SessionRequest;
@@ -25,7 +26,7 @@ final class MysqlConversation implements Conversation<Packet> {
   private Capabilities capabilities;
   private @Nullable Login login;
   private volatile @Nullable Commands commands;
-  private boolean seated;
+  private @Nullable String seated;
 
   MysqlConversation(Connection connection, int id, MysqlServer.Shared server) {
     this.connection = connection;
@@ -77,12 +78,13 @@ final class MysqlConversation implements Conversation<Packet> {
 
   private void open(Identity identity, LoginRequest request) {
     login = null;
-    takeSeat();
+    takeSeat(identity.user());
     MysqlSession session =
         server
             .service()
             .open(
-                new SessionRequest(identity, request.endpoint(), "mysql", request.settings()),
+                new SessionRequest(
+                    identity, request.endpoint(), "mysql", ClientDialect.MYSQL, request.settings()),
                 new MysqlService.Link(
                     id,
                     connection.peer().address().getHostAddress(),
@@ -90,6 +92,7 @@ final class MysqlConversation implements Conversation<Packet> {
                     connection::disconnect));
     Commands opened = new Commands(session, replies, capabilities, server.access().limits());
     commands = opened;
+    connection.backlog().chargeTo(session);
     if (!request.database().isEmpty()) {
       session.use(request.database());
     }
@@ -99,14 +102,22 @@ final class MysqlConversation implements Conversation<Packet> {
     opened.ok();
   }
 
-  private void takeSeat() {
-    if (!seated && !server.seats().tryAcquire()) {
+  private void takeSeat(String user) {
+    leaveSeat();
+    if (!server.seats().take(user)) {
       throw new GatewayException(ErrorCode.TOO_MANY_CONNECTIONS, "Too many connections")
           .withHint(
               "The server takes %d. Close some, or share a pool."
                   .formatted(server.access().limits().connections()));
     }
-    seated = true;
+    seated = user;
+  }
+
+  private void leaveSeat() {
+    if (seated != null) {
+      server.seats().leave(seated);
+      seated = null;
+    }
   }
 
   private void dispatch(Commands current, Packet packet) {
@@ -118,7 +129,7 @@ final class MysqlConversation implements Conversation<Packet> {
               "Uptime: "
                   + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - server.startNanos())
                   + "  Threads: "
-                  + (server.access().limits().connections() - server.seats().availablePermits()));
+                  + server.seats().taken());
       case CHANGE_USER -> {
         commands = null;
         current.close();
@@ -146,9 +157,7 @@ final class MysqlConversation implements Conversation<Packet> {
 
   @Override
   public void close() {
-    if (seated) {
-      server.seats().release();
-    }
+    leaveSeat();
     Commands current = commands;
     if (current != null) {
       current.close();

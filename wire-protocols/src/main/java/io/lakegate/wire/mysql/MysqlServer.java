@@ -6,9 +6,9 @@ import io.lakegate.api.access.Tls;
 import io.lakegate.api.session.MysqlService;
 import io.lakegate.wire.transport.Listener;
 import io.lakegate.wire.transport.Protocol;
+import io.lakegate.wire.transport.SessionLimit;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Serves a {@link MysqlService} to MySQL clients. */
@@ -17,7 +17,7 @@ public final class MysqlServer implements AutoCloseable {
 
   /** What all connections have in common. */
   record Shared(
-      MysqlService service, Access access, PasswordKey key, Semaphore seats, long startNanos) {}
+      MysqlService service, Access access, PasswordKey key, SessionLimit seats, long startNanos) {}
 
   private MysqlServer(Listener listener) {
     this.listener = listener;
@@ -31,12 +31,7 @@ public final class MysqlServer implements AutoCloseable {
   public static MysqlServer start(InetSocketAddress address, MysqlService service, Access access) {
     Limits limits = access.limits();
     Shared shared =
-        new Shared(
-            service,
-            access,
-            new PasswordKey(),
-            new Semaphore(limits.connections()),
-            System.nanoTime());
+        new Shared(service, access, new PasswordKey(), new SessionLimit(limits), System.nanoTime());
     // Replicas count from different places, so that a KILL sent to the wrong one hits nothing.
     AtomicInteger ids = new AtomicInteger(new SecureRandom().nextInt(1 << 30));
     Protocol protocol =
@@ -48,6 +43,7 @@ public final class MysqlServer implements AutoCloseable {
           connection.serve(
               new PacketDecoder(
                   connection::isLoggedIn,
+                  connection.backlog(),
                   limits,
                   tls == null ? null : unread -> connection.startTls(tls, unread)),
               Packet.class,

@@ -19,8 +19,10 @@ final class Packet {
   static final int MAX_PAYLOAD = 0xFF_FFFF;
 
   private final int sequence;
-  private final ByteBuffer payload;
+  private final int size;
+  private ByteBuffer payload;
   private final @Nullable GatewayException refusal;
+  private @Nullable GatewayException cut;
 
   Packet(int sequence, ByteBuffer payload) {
     this(sequence, payload, null);
@@ -29,12 +31,25 @@ final class Packet {
   private Packet(int sequence, ByteBuffer payload, @Nullable GatewayException refusal) {
     this.sequence = sequence;
     this.payload = payload.order(ByteOrder.LITTLE_ENDIAN);
+    this.size = payload.limit();
     this.refusal = refusal;
   }
 
   /** Stands for bytes that were not read, after which the connection cannot go on. */
   static Packet refused(int sequence, GatewayException reason) {
     return new Packet(sequence, ByteBuffer.allocate(0), reason);
+  }
+
+  /**
+   * With a reason, this is only the head of a message: its command fails, and the session goes on.
+   */
+  Packet cutFor(@Nullable GatewayException reason) {
+    cut = reason;
+    return this;
+  }
+
+  @Nullable GatewayException whyCut() {
+    return cut;
   }
 
   static GatewayException malformed(String reason) {
@@ -66,6 +81,8 @@ final class Packet {
    */
   String sql() {
     ByteBuffer bytes = rest();
+    // The statement may yet wait long for its turn.
+    payload = ByteBuffer.allocate(0);
     return Text.ifPlain(bytes).orElseGet(() -> withRawBytes(bytes));
   }
 
@@ -84,7 +101,7 @@ final class Packet {
   }
 
   int size() {
-    return payload.limit();
+    return size;
   }
 
   void throwIfRefused() {

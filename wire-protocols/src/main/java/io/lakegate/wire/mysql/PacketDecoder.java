@@ -3,6 +3,7 @@ package io.lakegate.wire.mysql;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.transport.Backlog;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -24,7 +25,11 @@ final class PacketDecoder extends ChannelInboundHandlerAdapter {
   private static final int HEADER_BYTES = 4;
   private static final int TLS_REQUEST_BYTES = 32;
 
+  /** What is kept of a message that has no room: its command, and any statement that it names. */
+  private static final int HEAD_BYTES = 5;
+
   private final BooleanSupplier loggedIn;
+  private final Backlog backlog;
   private final Limits limits;
   private @Nullable Consumer<ByteBuf> startTls;
 
@@ -37,9 +42,15 @@ final class PacketDecoder extends ChannelInboundHandlerAdapter {
   private byte[] message = new byte[0];
   private int filled;
   private boolean lost;
+  private @Nullable GatewayException noRoom;
 
   /** {@code startTls} takes the unread bytes, and is null where that is not offered. */
-  PacketDecoder(BooleanSupplier loggedIn, Limits limits, @Nullable Consumer<ByteBuf> startTls) {
+  PacketDecoder(
+      BooleanSupplier loggedIn,
+      Backlog backlog,
+      Limits limits,
+      @Nullable Consumer<ByteBuf> startTls) {
+    this.backlog = backlog;
     this.loggedIn = loggedIn;
     this.limits = limits;
     this.startTls = startTls;
@@ -81,6 +92,12 @@ final class PacketDecoder extends ChannelInboundHandlerAdapter {
       giveUp(context, Packet.malformed("its parts are out of order"));
     } else if (messageBytes > limits.loginMessageBytes() && !loggedIn.getAsBoolean()) {
       giveUp(context, Packet.malformed("it is too long for a login"));
+    } else if (noRoom == null) {
+      noRoom = backlog.expect(isTooLong() ? 0 : messageBytes);
+      if (noRoom != null) {
+        message = Arrays.copyOf(message, HEAD_BYTES);
+        filled = Math.min(filled, HEAD_BYTES);
+      }
     }
   }
 
@@ -91,6 +108,12 @@ final class PacketDecoder extends ChannelInboundHandlerAdapter {
     if (isTooLong()) {
       message = new byte[0];
       in.skipBytes(count);
+      return;
+    }
+    if (noRoom != null) {
+      int kept = Math.min(count, HEAD_BYTES - filled);
+      in.readBytes(message, filled, kept).skipBytes(count - kept);
+      filled += kept;
       return;
     }
     if (filled + count > message.length) {
@@ -110,7 +133,8 @@ final class PacketDecoder extends ChannelInboundHandlerAdapter {
       giveUp(context, tooLong(limits.messageBytes()));
       return;
     }
-    Packet packet = new Packet(sequence, ByteBuffer.wrap(message, 0, filled));
+    Packet packet = new Packet(sequence, ByteBuffer.wrap(message, 0, filled)).cutFor(noRoom);
+    noRoom = null;
     boolean asksForTls = filled == TLS_REQUEST_BYTES && (message[1] & (Capabilities.SSL >> 8)) != 0;
     Consumer<ByteBuf> tls = startTls;
     startTls = null;

@@ -1,5 +1,6 @@
 package io.lakegate.wire.mysql;
 
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.session.Outcome;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** A prepared statement, with what the client has sent for it and its open cursor. */
 final class Prepared {
   private final PreparedQuery described;
+  private final QuerySession session;
+  private final Lease kept;
+  private Lease longDataKept = Lease.NONE;
   private final Map<Integer, ByteArrayOutputStream> longData = new HashMap<>();
   private int longDataBytes;
   private @Nullable GatewayException longDataFailure;
@@ -28,7 +32,9 @@ final class Prepared {
   private PreparedQuery bound;
   private @Nullable RowSource cursor;
 
-  Prepared(PreparedQuery described) {
+  Prepared(PreparedQuery described, QuerySession session) {
+    this.session = session;
+    this.kept = session.keep(this, described.statement().weight());
     this.described = described;
     this.bound = described;
   }
@@ -46,6 +52,13 @@ final class Prepared {
     if (parameter >= described.parameterTypes().size()) {
       refuseLongData(Packet.malformed("the statement has no parameter " + (parameter + 1)));
     } else if (longDataFailure == null) {
+      try {
+        longDataKept.close();
+        longDataKept = session.keep(longData, (long) longDataBytes + piece.length);
+      } catch (GatewayException noRoom) {
+        refuseLongData(noRoom);
+        return;
+      }
       longData.computeIfAbsent(parameter, key -> new ByteArrayOutputStream()).writeBytes(piece);
       longDataBytes += piece.length;
     }
@@ -71,7 +84,7 @@ final class Prepared {
     }
   }
 
-  Outcome execute(List<Argument> arguments, QuerySession session) {
+  Outcome execute(List<Argument> arguments) {
     // In MySQL a value brings its own type, which can change the type of the result.
     List<DataType> types = arguments.stream().map(Argument::type).toList();
     if (!types.equals(boundTypes)) {
@@ -134,7 +147,19 @@ final class Prepared {
     closeCursor();
   }
 
+  /** The lost message may have had new types, so the old ones must not be taken for the next. */
+  void abandon() {
+    reset();
+    wireTypes = null;
+  }
+
+  void close() {
+    kept.close();
+    reset();
+  }
+
   private void dropLongData() {
+    longDataKept.close();
     longData.clear();
     longDataBytes = 0;
     longDataFailure = null;

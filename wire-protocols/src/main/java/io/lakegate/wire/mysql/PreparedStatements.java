@@ -46,9 +46,10 @@ final class PreparedStatements implements AutoCloseable {
           ErrorCode.LIMIT_EXCEEDED,
           "A prepared statement may have at most " + MAX_COUNT + " parameters and as many columns");
     }
+    Prepared made = new Prepared(query, session);
     do {
       lastId = lastId % Integer.MAX_VALUE + 1;
-    } while (statements.putIfAbsent(lastId, new Prepared(query)) != null);
+    } while (statements.putIfAbsent(lastId, made) != null);
     replies.prepared(lastId, query, results.status());
   }
 
@@ -62,7 +63,7 @@ final class PreparedStatements implements AutoCloseable {
     if (cursor) {
       requireRoomForCursor();
     }
-    Outcome outcome = statement.execute(arguments, session);
+    Outcome outcome = statement.execute(arguments);
     if (cursor && outcome instanceof Outcome.Rows rows) {
       results.announceCursor(statement.openCursor(rows.stream()));
     } else {
@@ -103,6 +104,11 @@ final class PreparedStatements implements AutoCloseable {
     if (statement == null) {
       return;
     }
+    GatewayException noRoom = in.whyCut();
+    if (noRoom != null) {
+      statement.refuseLongData(noRoom);
+      return;
+    }
     int parameter = in.int2();
     byte[] piece = in.restBytes();
     if (statements.values().stream().mapToLong(Prepared::longDataBytes).sum() + piece.length
@@ -118,6 +124,11 @@ final class PreparedStatements implements AutoCloseable {
     }
   }
 
+  /** Ends an execution of which only the head was received. */
+  void abandon(Packet in) {
+    named(in).abandon();
+  }
+
   void reset(Packet in) {
     named(in).reset();
     replies.ok(0, results.status());
@@ -127,7 +138,7 @@ final class PreparedStatements implements AutoCloseable {
   void drop(Packet in) {
     Prepared statement = statements.remove(in.int4());
     if (statement != null) {
-      statement.closeCursor();
+      statement.close();
     }
   }
 
@@ -145,7 +156,7 @@ final class PreparedStatements implements AutoCloseable {
   /** Drops them all. More may be prepared afterwards. */
   @Override
   public void close() {
-    statements.values().forEach(Prepared::closeCursor);
+    statements.values().forEach(Prepared::close);
     statements.clear();
   }
 }

@@ -1,5 +1,6 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
@@ -26,8 +27,8 @@ final class Commands implements AutoCloseable {
     this.session = session;
     this.replies = replies;
     this.cancel = new CancelSwitch(session);
-    this.statements = NameTable.statements(limits.preparedStatements());
-    this.portals = NameTable.portals(limits.cursors());
+    this.statements = NameTable.statements(limits.preparedStatements(), session);
+    this.portals = NameTable.portals(limits.cursors(), session);
     this.executor = new Executor(session, statements, portals, replies, cancel);
     session.onNotice(replies::noticeNow);
   }
@@ -43,6 +44,13 @@ final class Commands implements AutoCloseable {
     statements.remove("");
     portals.remove("");
     List<ParsedStatement> script = session.parse(sql);
+    Lease kept = session.keep(script);
+    try (kept) {
+      run(script);
+    }
+  }
+
+  private void run(List<ParsedStatement> script) {
     if (script.isEmpty()) {
       replies.emptyQueryResponse();
     }

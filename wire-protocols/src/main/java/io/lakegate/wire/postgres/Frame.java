@@ -15,7 +15,8 @@ final class Frame {
   static final char GARBAGE = 0x101;
 
   private final char type;
-  private final ByteBuffer body;
+  private final int size;
+  private ByteBuffer body;
   private final @Nullable GatewayException refusal;
 
   Frame(char type, byte[] body) {
@@ -25,6 +26,7 @@ final class Frame {
   private Frame(char type, byte[] body, @Nullable GatewayException refusal) {
     this.type = type;
     this.body = ByteBuffer.wrap(body);
+    this.size = body.length;
     this.refusal = refusal;
   }
 
@@ -42,7 +44,7 @@ final class Frame {
   }
 
   int size() {
-    return body.capacity();
+    return size;
   }
 
   void throwIfRefused() {
@@ -88,10 +90,12 @@ final class Frame {
     return bytes(body.remaining());
   }
 
+  /** Also lets go of the bytes, since the message may yet wait long for its turn. */
   void end() {
     if (body.hasRemaining()) {
       throw violation("invalid message format");
     }
+    body = ByteBuffer.allocate(0);
   }
 
   private ByteBuffer bytes(int length) {

@@ -3,6 +3,7 @@ package io.lakegate.wire.postgres;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.transport.Backlog;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
@@ -42,13 +43,17 @@ final class FrameDecoder extends ByteToMessageDecoder {
   }
 
   private final BooleanSupplier loggedIn;
+  private final Backlog backlog;
   private final int maxBytes;
   private final int maxLoginBytes;
   private @Nullable Encryption offer;
   private State state = State.STARTUP;
   private int bytesToDiscard;
+  private boolean hasRoom;
 
-  FrameDecoder(BooleanSupplier loggedIn, Limits limits, @Nullable Encryption offer) {
+  FrameDecoder(
+      BooleanSupplier loggedIn, Backlog backlog, Limits limits, @Nullable Encryption offer) {
+    this.backlog = backlog;
     this.loggedIn = loggedIn;
     this.maxBytes = limits.messageBytes();
     this.maxLoginBytes = limits.loginMessageBytes();
@@ -111,10 +116,27 @@ final class FrameDecoder extends ByteToMessageDecoder {
     } else if (length > maxLoginBytes && !loggedIn.getAsBoolean()) {
       giveUp(in, out, "a message before login may have at most " + maxLoginBytes + " bytes");
     } else if (length > maxBytes && loggedIn.getAsBoolean()) {
-      in.skipBytes(5);
-      bytesToDiscard = length - 4;
-      out.add(Frame.refused(type, tooLarge(length)));
-    } else if (in.readableBytes() > length) {
+      discard(in, out, type, length, tooLarge(length));
+    } else {
+      GatewayException noRoom =
+          hasRoom || length <= Backlog.SMALL_BYTES ? null : backlog.expect(length - 4);
+      if (noRoom == null) {
+        collect(in, out, type, length);
+      } else {
+        discard(in, out, type, length, noRoom);
+      }
+    }
+  }
+
+  private void discard(ByteBuf in, List<Object> out, char type, int length, GatewayException why) {
+    in.skipBytes(5);
+    bytesToDiscard = length - 4;
+    out.add(Frame.refused(type, why));
+  }
+
+  private void collect(ByteBuf in, List<Object> out, char type, int length) {
+    hasRoom = in.readableBytes() <= length;
+    if (in.readableBytes() > length) {
       out.add(read(type, in.skipBytes(5), length - 4));
     } else if (in.readableBytes() > LONG_BYTES && in.writableBytes() < LONG_BYTES) {
       // Left to itself, the buffer would be copied after every 4 MB.

@@ -4,6 +4,7 @@ import io.lakegate.api.access.Authenticator;
 import io.lakegate.api.access.Identity;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.SessionRequest;
@@ -32,6 +33,7 @@ final class Login {
   private @Nullable StartupMessage startup;
   private Authenticator.@Nullable Challenge challenge;
   private @Nullable ScramExchange exchange;
+  private String user = "";
 
   Login(
       Connection connection,
@@ -44,6 +46,11 @@ final class Login {
     this.authenticator = authenticator;
     this.service = service;
     this.sessions = sessions;
+  }
+
+  /** Who has logged in. With a token, that need not be the name that the client gave. */
+  String user() {
+    return user;
   }
 
   static boolean asksForEncryption(int code) {
@@ -117,6 +124,7 @@ final class Login {
   }
 
   private QuerySession open(Identity identity, StartupMessage request) {
+    user = identity.user();
     replies.authenticationOk();
     try {
       return open(identity, request, request.database());
@@ -130,6 +138,8 @@ final class Login {
   }
 
   private QuerySession open(Identity identity, StartupMessage request, @Nullable String endpoint) {
-    return service.open(new SessionRequest(identity, endpoint, "postgres", request.settings()));
+    return service.open(
+        new SessionRequest(
+            identity, endpoint, "postgres", ClientDialect.POSTGRES, request.settings()));
   }
 }

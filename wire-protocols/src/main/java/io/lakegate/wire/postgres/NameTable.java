@@ -1,11 +1,17 @@
 package io.lakegate.wire.postgres;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.access.Lease;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.QuerySession;
+import io.lakegate.api.session.Weights;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -15,6 +21,8 @@ import java.util.function.Supplier;
  */
 final class NameTable<T> {
   private final Map<String, T> entries = new HashMap<>();
+  private final Map<String, Lease> leases = new HashMap<>();
+  private final BiFunction<String, T, Lease> keep;
   private final String noun;
   private final int limit;
   private final ErrorCode missing;
@@ -22,7 +30,13 @@ final class NameTable<T> {
   private final Consumer<T> release;
 
   private NameTable(
-      String noun, int limit, ErrorCode missing, ErrorCode duplicate, Consumer<T> release) {
+      String noun,
+      int limit,
+      ErrorCode missing,
+      ErrorCode duplicate,
+      BiFunction<String, T, Lease> keep,
+      Consumer<T> release) {
+    this.keep = keep;
     this.noun = noun;
     this.limit = limit;
     this.missing = missing;
@@ -30,18 +44,29 @@ final class NameTable<T> {
     this.release = release;
   }
 
-  static NameTable<Prepared> statements(int limit) {
+  static NameTable<Prepared> statements(int limit, QuerySession session) {
     return new NameTable<>(
         "prepared statement",
         limit,
         ErrorCode.UNDEFINED_PREPARED_STATEMENT,
         ErrorCode.DUPLICATE_PREPARED_STATEMENT,
+        (name, statement) -> keep(session, name, statement.source(), statement.weight()),
         statement -> {});
   }
 
-  static NameTable<Portal> portals(int limit) {
+  static NameTable<Portal> portals(int limit, QuerySession session) {
     return new NameTable<>(
-        "portal", limit, ErrorCode.UNDEFINED_CURSOR, ErrorCode.DUPLICATE_CURSOR, Portal::close);
+        "portal",
+        limit,
+        ErrorCode.UNDEFINED_CURSOR,
+        ErrorCode.DUPLICATE_CURSOR,
+        (name, portal) -> keep(session, name, portal, portal.weight(name)),
+        Portal::close);
+  }
+
+  /** A user who has no room left must still be able to send a plain statement. */
+  private static Lease keep(QuerySession session, String name, Object kept, long bytes) {
+    return name.isEmpty() && bytes <= Weights.LIGHT ? Lease.NONE : session.keep(kept, bytes);
   }
 
   /** Makes an entry once its name is known to be free. The unnamed one goes even if that fails. */
@@ -55,7 +80,14 @@ final class NameTable<T> {
               ErrorCode.LIMIT_EXCEEDED, "a session can hold at most " + limit + " " + noun + "s")
           .withHint("Close those that are no longer needed.");
     }
-    entries.put(name, entry.get());
+    T made = entry.get();
+    try {
+      leases.put(name, keep.apply(name, made));
+    } catch (GatewayException noRoom) {
+      release.accept(made);
+      throw noRoom;
+    }
+    entries.put(name, made);
   }
 
   T get(String name) {
@@ -83,6 +115,7 @@ final class NameTable<T> {
   void remove(String name) {
     T entry = entries.remove(name);
     if (entry != null) {
+      requireNonNull(leases.remove(name)).close();
       release.accept(entry);
     }
   }

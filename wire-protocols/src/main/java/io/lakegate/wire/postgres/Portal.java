@@ -2,6 +2,7 @@ package io.lakegate.wire.postgres;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.Weights;
 import io.lakegate.api.type.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,11 @@ final class Portal implements AutoCloseable {
     portal.cursor = cursor;
     portal.life = life;
     return portal;
+  }
+
+  /** A portal with a name can outlast the statement that it was made from. */
+  long weight(String name) {
+    return Weights.ofValues(parameters) + (name.isEmpty() ? 0 : statement.weight());
   }
 
   boolean isEmpty() {

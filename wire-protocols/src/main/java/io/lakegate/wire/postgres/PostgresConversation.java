@@ -54,13 +54,14 @@ final class PostgresConversation implements Conversation<Frame> {
   private void begin(QuerySession session) {
     Commands opened = new Commands(session, replies, limits);
     commands = opened;
-    key = sessions.register(opened.cancelSwitch()::request);
+    key = sessions.register(login.user(), opened.cancelSwitch()::request);
     session.attach(
         new Backend(
             key.processId(),
             connection.peer().address().getHostAddress(),
             opened.cancelSwitch()::request,
             connection::stop));
+    connection.backlog().chargeTo(session);
     connection.markLoggedIn();
     opened.reportSettings();
     replies.backendKeyData(key);
@@ -170,7 +171,7 @@ final class PostgresConversation implements Conversation<Frame> {
   @Override
   public void close() {
     if (key != null) {
-      sessions.remove(key);
+      sessions.remove(login.user(), key);
     }
     Commands current = commands;
     if (current != null) {

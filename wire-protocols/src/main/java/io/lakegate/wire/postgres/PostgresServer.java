@@ -25,12 +25,15 @@ public final class PostgresServer implements AutoCloseable {
    */
   public static PostgresServer start(
       InetSocketAddress address, QueryService service, Access access) {
-    SessionRegistry sessions = new SessionRegistry(access.limits().connections());
+    SessionRegistry sessions = new SessionRegistry(access.limits());
     Protocol protocol =
         connection ->
             connection.serve(
                 new FrameDecoder(
-                    connection::isLoggedIn, access.limits(), encryption(connection, access.tls())),
+                    connection::isLoggedIn,
+                    connection.backlog(),
+                    access.limits(),
+                    encryption(connection, access.tls())),
                 Frame.class,
                 Frame::size,
                 new PostgresConversation(connection, service, sessions, access));

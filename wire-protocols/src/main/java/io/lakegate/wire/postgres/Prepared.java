@@ -8,12 +8,13 @@ import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.WireType;
 import io.lakegate.wire.postgres.type.Parameters;
 import io.lakegate.wire.postgres.type.Utf8;
-import io.lakegate.wire.postgres.type.WireType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,23 @@ record Prepared(
       }
     }
     return new Prepared(query, directive, oids);
+  }
+
+  /** The parsed text, which other prepared statements may have too. */
+  Object source() {
+    return Objects.requireNonNullElse(parsed(), this);
+  }
+
+  long weight() {
+    ParsedStatement parsed = parsed();
+    return parsed == null ? 0 : parsed.weight();
+  }
+
+  private @Nullable ParsedStatement parsed() {
+    if (directive instanceof Directive.Prepare prepare) {
+      return prepare.statement();
+    }
+    return query == null ? null : query.statement();
   }
 
   boolean isEmpty() {

@@ -1,7 +1,9 @@
 package io.lakegate.wire.postgres;
 
+import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.transport.SessionLimit;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,14 +16,16 @@ final class SessionRegistry {
   private final SecureRandom random = new SecureRandom();
   private final Map<Key, Runnable> cancelActions = new ConcurrentHashMap<>();
   private final int capacity;
+  private final SessionLimit seats;
   private int lastProcessId;
 
-  SessionRegistry(int capacity) {
-    this.capacity = capacity;
+  SessionRegistry(Limits limits) {
+    this.capacity = limits.connections();
+    this.seats = new SessionLimit(limits);
   }
 
-  synchronized Key register(Runnable cancel) {
-    if (cancelActions.size() >= capacity) {
+  synchronized Key register(String user, Runnable cancel) {
+    if (!seats.take(user)) {
       throw new GatewayException(ErrorCode.TOO_MANY_CONNECTIONS, "sorry, too many clients already")
           .withHint("The server takes " + capacity + " connections. Close some, or share a pool.");
     }
@@ -31,8 +35,9 @@ final class SessionRegistry {
     return key;
   }
 
-  void remove(Key key) {
+  void remove(String user, Key key) {
     cancelActions.remove(key);
+    seats.leave(user);
   }
 
   /** A wrong key does nothing, and the sender is not told. */

@@ -11,6 +11,8 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** A place in a result. It pulls a batch only when it needs one. */
 public final class RowSource implements AutoCloseable {
+  private static final int ROWS_PER_CHECK = 256;
+
   private final ResultStream stream;
   private int nextRow;
   private int rowsInBatch;
@@ -45,10 +47,17 @@ public final class RowSource implements AutoCloseable {
     }
     long start = position;
     try {
+      if (!ended) {
+        stream.checkAccess();
+      }
       while (position - start < wanted && loadRows(cancel)) {
         IntConsumer rows = reader.apply(stream.batch());
         for (; nextRow < rowsInBatch && position - start < wanted; nextRow++, position++) {
           cancel.check();
+          // A client that reads slowly can take any time over one batch.
+          if (position % ROWS_PER_CHECK == 0) {
+            stream.checkAccess();
+          }
           rows.accept(nextRow);
         }
       }

@@ -31,6 +31,7 @@ public final class Connection {
   private final Channel channel;
   private final Executor workers;
   private final Output output;
+  private final Backlog backlog = new Backlog();
   private final InetAddress address;
   private final Duration idleTimeout;
   private final Future<?> loginDeadline;
@@ -67,6 +68,10 @@ public final class Connection {
 
   public Output output() {
     return output;
+  }
+
+  public Backlog backlog() {
+    return backlog;
   }
 
   public Peer peer() {

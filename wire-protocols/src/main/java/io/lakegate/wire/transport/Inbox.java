@@ -57,6 +57,7 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
 
   @Override
   protected synchronized void channelRead0(ChannelHandlerContext context, M message) {
+    connection.backlog().arrived(size.applyAsInt(message));
     if (!ending) {
       waiting.add(message);
       waitingBytes += size.applyAsInt(message) + BYTES_PER_ENTRY;
@@ -145,6 +146,7 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
         return true;
       }
       conversation.handle(message);
+      connection.backlog().handled(size.applyAsInt(message));
       connection.output().flushIfFull();
     }
     return false;
@@ -179,6 +181,7 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
       ending = true;
       waiting.clear();
     }
+    connection.backlog().close();
     try {
       conversation.close();
     } catch (RuntimeException e) {

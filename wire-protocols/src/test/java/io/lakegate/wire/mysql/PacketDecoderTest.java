@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.wire.transport.Backlog;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -30,7 +31,7 @@ class PacketDecoderTest {
       new Limits(1, LIMIT, 1_000, Duration.ofSeconds(1), Duration.ofSeconds(1), 1, 1);
 
   private static EmbeddedChannel channel(boolean loggedIn) {
-    return new EmbeddedChannel(new PacketDecoder(() -> loggedIn, LIMITS, null));
+    return new EmbeddedChannel(new PacketDecoder(() -> loggedIn, new Backlog(), LIMITS, null));
   }
 
   private static byte[] framed(byte[] payload) {
@@ -114,6 +115,7 @@ class PacketDecoderTest {
         new EmbeddedChannel(
             new PacketDecoder(
                 () -> false,
+                new Backlog(),
                 LIMITS,
                 rest -> unread.add(rest.readCharSequence(rest.readableBytes(), UTF_8).toString())));
     byte[] request = new byte[32];

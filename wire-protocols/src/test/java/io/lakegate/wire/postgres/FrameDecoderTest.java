@@ -3,6 +3,7 @@ package io.lakegate.wire.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.access.Limits;
+import io.lakegate.wire.transport.Backlog;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -61,7 +62,8 @@ class FrameDecoderTest {
   }
 
   private List<String> decodeInFragments(byte[] input) {
-    EmbeddedChannel channel = new EmbeddedChannel(new FrameDecoder(() -> true, LIMITS, null));
+    EmbeddedChannel channel =
+        new EmbeddedChannel(new FrameDecoder(() -> true, new Backlog(), LIMITS, null));
     List<ByteBuf> fragments = new ArrayList<>();
     int longest = 1 << random.nextInt(10);
     for (int at = 0; at < input.length; ) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.access.Limits;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.SessionRequest;
 import io.lakegate.wire.FakeAuthenticator;
 import java.io.IOException;
@@ -45,7 +46,8 @@ class LoginTest extends ServerFixture {
         Map.of("lakegate.engine", "a b\\", "search_path", "x,y", "A", "1=2", "TimeZone", "CET");
     assertThat(service.requests)
         .containsExactly(
-            new SessionRequest(FakeAuthenticator.IDENTITY, "lake", "postgres", settings));
+            new SessionRequest(
+                FakeAuthenticator.IDENTITY, "lake", "postgres", ClientDialect.POSTGRES, settings));
   }
 
   @Test

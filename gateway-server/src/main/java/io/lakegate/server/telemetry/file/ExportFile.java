@@ -1,8 +1,8 @@
 package io.lakegate.server.telemetry.file;
 
 import io.lakegate.server.telemetry.ExternalQuery;
-import io.lakegate.server.telemetry.sql.Dialect;
-import io.lakegate.server.telemetry.sql.SqlReader;
+import io.lakegate.sql.foreign.Dialect;
+import io.lakegate.sql.foreign.SqlReader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.Charset;

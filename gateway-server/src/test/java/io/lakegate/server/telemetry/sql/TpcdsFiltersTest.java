@@ -12,8 +12,11 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.DataType;
+import io.lakegate.server.conformance.Refusals;
 import io.lakegate.sql.AnalysisContext;
-import io.lakegate.sql.SqlAnalyzer;
+import io.lakegate.sql.analyzer.SqlAnalyzer;
+import io.lakegate.sql.foreign.Dialect;
+import io.lakegate.sql.foreign.SqlReader;
 import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
 import java.io.IOException;
@@ -56,12 +59,14 @@ class TpcdsFiltersTest implements TableResolver {
         for (String each : conditions) {
           missed.add("q" + number + " " + each);
         }
+      } else {
+        missed.add("q" + number + " is refused by the analyzer");
       }
     }
     System.out.printf(
         "Found %d of %d conditions in %d queries%n", expected - missed.size(), expected, compared);
-    assertThat(compared).isGreaterThan(90);
-    assertThat(missed).hasSizeLessThan(expected / 20);
+
+    Refusals.assertExactly("tpcds-conditions", missed.stream().sorted().toList());
   }
 
   private static String text(String name) throws IOException {

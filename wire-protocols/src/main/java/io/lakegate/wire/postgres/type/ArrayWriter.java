@@ -3,6 +3,8 @@ package io.lakegate.wire.postgres.type;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.PostgresType;
+import io.lakegate.api.type.WireType;
 import io.lakegate.wire.result.Ascii;
 import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
@@ -58,7 +60,7 @@ final class ArrayWriter {
 
   ValueWriter binary(ZoneId zone) {
     ValueWriter element = BinaryWriters.of(elementType, elements, zone);
-    int elementOid = PgType.of(elementType).oid;
+    int elementOid = PostgresType.of(elementType).oid;
     return (index, out) -> {
       measure(index);
       int dimensions = first == end ? 0 : sizes.length;

@@ -2,6 +2,7 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.WireType;
 import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;

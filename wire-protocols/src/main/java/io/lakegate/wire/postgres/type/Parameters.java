@@ -4,7 +4,9 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
+import io.lakegate.api.type.PostgresType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.api.type.WireType;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.LocalTime;
@@ -28,7 +30,7 @@ public final class Parameters {
 
   /** A type that has no counterpart here is inferred, as if it had not been declared. */
   public static DataType declaredType(int oid) {
-    PgType type = PgType.withOid(oid);
+    PostgresType type = PostgresType.withOid(oid);
     if (type == null) {
       return DataType.UNKNOWN;
     }
@@ -43,7 +45,7 @@ public final class Parameters {
    * @param target the type that the statement takes
    */
   public static Object decodeBinary(int number, int oid, DataType target, ByteBuffer bytes) {
-    PgType type = PgType.withOid(oid);
+    PostgresType type = PostgresType.withOid(oid);
     if (type == null) {
       throw unsupported(
               "binary format is not supported for type OID " + Integer.toUnsignedString(oid),
@@ -63,7 +65,7 @@ public final class Parameters {
     }
   }
 
-  private static Object scalar(PgType type, ByteBuffer in) {
+  private static Object scalar(PostgresType type, ByteBuffer in) {
     return switch (type) {
       case BOOL -> in.get() != 0;
       case INT2 -> (long) in.getShort();
@@ -108,7 +110,7 @@ public final class Parameters {
 
   /** See {@link ArrayWriter} for the layout. */
   private static List<@Nullable Object> array(
-      int number, PgType element, DataType target, ByteBuffer in) {
+      int number, PostgresType element, DataType target, ByteBuffer in) {
     int dimensions = in.getInt();
     int flags = in.getInt();
     require(dimensions >= 0 && (flags == 0 || flags == 1) && in.getInt() == element.oid);
@@ -131,7 +133,7 @@ public final class Parameters {
   }
 
   private static List<@Nullable Object> level(
-      int number, PgType element, int[] sizes, int level, ByteBuffer in) {
+      int number, PostgresType element, int[] sizes, int level, ByteBuffer in) {
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < sizes[level]; i++) {
       values.add(
@@ -142,7 +144,7 @@ public final class Parameters {
     return values;
   }
 
-  private static @Nullable Object element(int number, PgType type, ByteBuffer in) {
+  private static @Nullable Object element(int number, PostgresType type, ByteBuffer in) {
     int length = in.getInt();
     if (length == -1) {
       return null;

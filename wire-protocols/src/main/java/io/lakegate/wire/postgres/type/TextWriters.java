@@ -2,11 +2,13 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.api.type.WireType;
 import io.lakegate.wire.result.Ascii;
 import io.lakegate.wire.result.ValueWriter;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
 import java.util.HexFormat;
+import java.util.UUID;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;

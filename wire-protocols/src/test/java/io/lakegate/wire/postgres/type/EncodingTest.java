@@ -11,6 +11,8 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
 import io.lakegate.api.type.NumericForm;
+import io.lakegate.api.type.PostgresType;
+import io.lakegate.api.type.WireType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -159,7 +161,7 @@ class EncodingTest {
     Random random = new Random(7);
     int refused = 0;
     for (int round = 0; round < 5_000; round++) {
-      PgType type = PgType.values()[random.nextInt(PgType.values().length)];
+      PostgresType type = PostgresType.values()[random.nextInt(PostgresType.values().length)];
       ByteBuffer bytes = ByteBuffer.allocate(64);
       int oid = random.nextBoolean() ? type.oid : type.arrayOid;
       if (oid == type.arrayOid) {
@@ -190,7 +192,7 @@ class EncodingTest {
       case "floating" -> DataType.FLOATING_NUMERIC;
       case "varchar" -> DataType.varchar(size);
       case "char" -> DataType.character(size);
-      default -> PgType.valueOf(name.toUpperCase(Locale.ROOT)).dataType;
+      default -> PostgresType.valueOf(name.toUpperCase(Locale.ROOT)).dataType;
     };
   }
 

@@ -11,7 +11,7 @@ import {
   stat,
   toneOf,
 } from '../components/parts.js';
-import { empty, loaded } from '../components/states.js';
+import { empty, loaded, notice } from '../components/states.js';
 import { TimeChart } from '../components/time-chart.js';
 import { h, tags } from '../dom.js';
 import {
@@ -139,6 +139,8 @@ export function Overview({ params: { range = 'day' } }) {
       { title: 'Overview', lead },
       segmented('Period', range, RANGES, (chosen) => setParams({ range: chosen })),
     ),
+    lake.data?.maintenancePaused &&
+      notice('warn', span('Maintenance is paused. To go on, an admin runs:'), code('lakegate resume')),
     loaded(lake, health, 'Grading the tables…'),
     loaded(spend, usage),
     card(

@@ -1,8 +1,0 @@
-package io.lakegate.server.cache;
-
-/**
- * The limits of the result cache, in bytes of the heap.
- *
- * @param maxResult a larger result is not kept
- */
-public record ResultCacheConfig(boolean enabled, long size, long maxResult) {}

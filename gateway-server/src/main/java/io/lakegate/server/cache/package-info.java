@@ -1,5 +1,0 @@
-/** Keeps small results, and lets identical queries that overlap share one run. */
-@NullMarked
-package io.lakegate.server.cache;
-
-import org.jspecify.annotations.NullMarked;

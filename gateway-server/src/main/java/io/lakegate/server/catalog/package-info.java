@@ -1,7 +1,0 @@
-/**
- * PostgreSQL's system catalogs, {@code pg_catalog} and {@code information_schema}, over the lake.
- */
-@NullMarked
-package io.lakegate.server.catalog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Applies a changed configuration to a running gateway. */
+@NullMarked
+package io.lakegate.server.reload;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * One client's session: its settings, its transaction, and the statements that only concern those.
- */
-@NullMarked
-package io.lakegate.server.session;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Finds the tables and filters in the SQL of Trino, Snowflake and Spark. That SQL has already run,
- * so nothing here validates it: what is not understood costs one condition, never the statement.
- */
-@NullMarked
-package io.lakegate.server.telemetry.sql;
-
-import org.jspecify.annotations.NullMarked;

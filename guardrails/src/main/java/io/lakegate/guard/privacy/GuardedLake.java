@@ -1,0 +1,155 @@
+package io.lakegate.guard.privacy;
+
+import io.lakegate.api.table.FieldMask;
+import io.lakegate.api.table.Restriction;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.api.table.TableResolver;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.guard.DataPolicy;
+import io.lakegate.lake.LakeView;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * The lake as one user sees it during one statement. A hidden table does not exist, and a masked or
+ * filtered one has its {@link Restriction}. Whatever lists or describes tables to a user goes
+ * through here. Thread-safe.
+ */
+public final class GuardedLake implements TableResolver {
+  private final DataGuards guards;
+  private final DataPolicy policy;
+  private final LakeView lake;
+  private final Set<TableName> named = ConcurrentHashMap.newKeySet();
+
+  GuardedLake(DataGuards guards, DataPolicy policy) {
+    this.guards = guards;
+    this.policy = policy;
+    this.lake = guards.lakehouse().view();
+  }
+
+  /** The same state of the lake, with nothing hidden: for planning scans and for writing. */
+  public LakeView unguarded() {
+    return lake;
+  }
+
+  /** False if the user has no masks, row filters or limits on tables. */
+  public boolean hidesAnything() {
+    return !policy.isEmpty();
+  }
+
+  @Override
+  public Optional<TableSchema> table(TableRef ref) {
+    Exposure exposure = exposure(ref.name());
+    if (exposure == Exposure.HIDDEN) {
+      return Optional.empty();
+    }
+    named.add(ref.name());
+    return lake.table(ref)
+        .map(stored -> exposure == Exposure.OPEN ? stored : restriction(ref, stored).visible());
+  }
+
+  @Override
+  public boolean hasCatalog(String name) {
+    return lake.hasCatalog(name);
+  }
+
+  @Override
+  public boolean hasSchema(SchemaName name) {
+    return policy.admits(name) && lake.hasSchema(name);
+  }
+
+  public List<SchemaName> schemas(String catalog) {
+    return guards.lakehouse().schemas(catalog).stream().filter(policy::admits).toList();
+  }
+
+  /** Loads no table, but for those that were once denied under another name. */
+  public List<TableName> tables(SchemaName schema) {
+    Set<String> doubtful = guards.aliasesOfDenied(policy);
+    return guards.lakehouse().tables(schema).stream()
+        .filter(policy::admits)
+        .filter(name -> !doubtful.contains(name.toString()) || exposure(name) != Exposure.HIDDEN)
+        .toList();
+  }
+
+  /** Also {@link Exposure#HIDDEN} for a table that does not exist. */
+  public Exposure exposure(TableName name) {
+    Optional<TableState> table = policy.admits(name) ? lake.state(name) : Optional.empty();
+    if (table.isEmpty()) {
+      return Exposure.HIDDEN;
+    }
+    if (policy.isEmpty()) {
+      return Exposure.OPEN;
+    }
+    return guards.isOwnName(name) ? guard(table.get()).exposure() : Exposure.HIDDEN;
+  }
+
+  DataPolicy policy() {
+    return policy;
+  }
+
+  DataGuards guards() {
+    return guards;
+  }
+
+  /** The existing tables that the statement has named so far. */
+  List<TableState> named() {
+    return named.stream().flatMap(name -> lake.state(name).stream()).toList();
+  }
+
+  /** The tables that a procedure's call may mean. */
+  List<TableName> called(Statement.Call call) {
+    return guards.calls().tables(call);
+  }
+
+  private TableGuard guard(TableState table) {
+    return guards.identity(table).under(policy);
+  }
+
+  private Restriction restriction(TableRef ref, TableSchema stored) {
+    TableState table = lake.state(ref.name()).orElseThrow();
+    TableGuard guard = guard(table);
+    if (ref.metadata() != null) {
+      Map<Integer, FieldMask> masks = MetadataMasks.of(ref.metadata(), stored, table, guard);
+      return new Restriction(
+          stored, masks, guards.key(), new Restriction.RowFilters(List.of(), Map.of(), lake));
+    }
+    Schema schema = table.schema(ref.version());
+    List<String> conditions = guard.conditions();
+    return new Restriction(
+        stored,
+        guard.masks(schema),
+        guards.key(),
+        new Restriction.RowFilters(
+            conditions, conditions.isEmpty() ? Map.of() : filterColumns(table, schema), lake));
+  }
+
+  /**
+   * In a row filter a name means the column that had it last, whichever version is read. So a
+   * filter outlives a rename, and never falls on another column that had the name in the past.
+   */
+  private static Map<String, Integer> filterColumns(TableState table, Schema read) {
+    Map<String, Integer> ids = new HashMap<>();
+    List<Schema> oldestFirst = new ArrayList<>(table.metadata().schemas());
+    oldestFirst.sort(Comparator.comparingInt(Schema::schemaId));
+    oldestFirst.add(table.metadata().schema());
+    for (Schema schema : oldestFirst) {
+      for (NestedField column : schema.columns()) {
+        ids.put(column.name(), column.fieldId());
+      }
+    }
+    ids.values().removeIf(id -> read.asStruct().field(id) == null);
+    return ids;
+  }
+}

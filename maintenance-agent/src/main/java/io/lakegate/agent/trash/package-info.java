@@ -1,0 +1,5 @@
+/** The undo for dropped tables and swept files. */
+@NullMarked
+package io.lakegate.agent.trash;
+
+import org.jspecify.annotations.NullMarked;

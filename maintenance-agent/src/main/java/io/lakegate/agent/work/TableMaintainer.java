@@ -1,0 +1,106 @@
+package io.lakegate.agent.work;
+
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.store.HeldLease;
+import io.lakegate.agent.store.MaintenanceEvent;
+import io.lakegate.agent.store.MaintenanceEvent.Trigger;
+import io.lakegate.agent.store.Peers;
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.lake.catalog.Waits;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Lets one job at a time work on a table, among all the gateways. */
+public final class TableMaintainer {
+  private static final Duration LEASE_RETRY = Duration.ofMillis(250);
+
+  private final TrackedTable table;
+  private final StepScheduler scheduler;
+  private final Peers peers;
+  private final InstantSource clock;
+  private final Consumer<MaintenanceEvent> recorded;
+  private final Semaphore turn = new Semaphore(1, true);
+
+  public TableMaintainer(
+      TrackedTable table,
+      StepScheduler scheduler,
+      Peers peers,
+      InstantSource clock,
+      Consumer<MaintenanceEvent> recorded) {
+    this.table = table;
+    this.scheduler = scheduler;
+    this.peers = peers;
+    this.clock = clock;
+    this.recorded = recorded;
+  }
+
+  public TrackedTable table() {
+    return table;
+  }
+
+  /** Does what the table's mode allows, unless a caller or another gateway is at work on it. */
+  public void runDue(Cancellation shutdown) {
+    if (!turn.tryAcquire()) {
+      return;
+    }
+    try (HeldLease lease = HeldLease.tryTake(peers, table.id(), shutdown).orElse(null)) {
+      if (lease != null) {
+        Policy policy = beginJob();
+        Trigger mode = Trigger.valueOf(policy.get(Setting.MODE).name());
+        scheduler.run(
+            new Job(
+                table,
+                policy,
+                mode,
+                mode == Trigger.MANUAL,
+                lease.cancellation(),
+                clock,
+                recorded));
+      }
+    } finally {
+      turn.release();
+    }
+  }
+
+  /** Runs a caller's work once the table is free. */
+  public <T> T call(boolean dryRun, Cancellation cancellation, Function<Job, T> work) {
+    return Waits.holding(
+        turn,
+        cancellation,
+        () -> {
+          try (HeldLease lease = awaitLease(cancellation)) {
+            Policy policy = beginJob();
+            table.history(); // Work that cannot be recorded must not begin.
+            return work.apply(
+                new Job(
+                    table, policy, Trigger.CALL, dryRun, lease.cancellation(), clock, recorded));
+          }
+        });
+  }
+
+  /** Waits for the other gateway, unless cancelled first. */
+  private HeldLease awaitLease(Cancellation cancellation) {
+    while (true) {
+      Optional<HeldLease> lease = HeldLease.tryTake(peers, table.id(), cancellation);
+      if (lease.isPresent()) {
+        return lease.get();
+      }
+      Waits.pause(LEASE_RETRY, cancellation);
+    }
+  }
+
+  /** Returns the policy, which the job keeps to its end. */
+  private Policy beginJob() {
+    if (peers.mayExist()) {
+      table.catchUp();
+    }
+    Policy policy = table.newestPolicy();
+    scheduler.adopt(policy, clock.instant());
+    return policy;
+  }
+}

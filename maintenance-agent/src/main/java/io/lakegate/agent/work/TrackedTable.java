@@ -1,0 +1,174 @@
+package io.lakegate.agent.work;
+
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.health.Observations;
+import io.lakegate.agent.health.ReadHabits;
+import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.health.TableShape;
+import io.lakegate.agent.health.WriteHabits;
+import io.lakegate.agent.layout.LayoutRecommendation;
+import io.lakegate.agent.store.MaintenanceLog;
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.commit.Turn;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table, which a later one of its name is not, and what the agent knows of it. The history is
+ * for the table's one job; the rest is thread-safe.
+ */
+public final class TrackedTable {
+  private final TableName name;
+  private final String id;
+  private final Lakehouse lake;
+  private final MaintenanceLog log;
+  private final Supplier<Policy> newestPolicy;
+  private final TableAdvisor advisor;
+  private TableShape shape = TableShape.EMPTY;
+  private List<Object> shapeOf = List.of();
+  private @Nullable TableHistory history;
+  private volatile long reads;
+  private volatile @Nullable Long orphanBytes;
+  private volatile @Nullable String layoutAdvice;
+
+  public TrackedTable(
+      TableState table,
+      Lakehouse lake,
+      MaintenanceLog log,
+      Supplier<Policy> newestPolicy,
+      TableAdvisor advisor) {
+    this.name = table.name();
+    this.id = table.id();
+    this.lake = lake;
+    this.log = log;
+    this.newestPolicy = newestPolicy;
+    this.advisor = advisor;
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  Policy newestPolicy() {
+    return newestPolicy.get();
+  }
+
+  TableAdvisor advisor() {
+    return advisor;
+  }
+
+  /** Empty once the table has been dropped. */
+  Optional<TableState> state() {
+    return lake.state(name).filter(table -> table.id().equals(id));
+  }
+
+  Table load() {
+    Table loaded =
+        lake.load(name)
+            .filter(table -> id.equals(TableState.idOf(Tables.metadata(table))))
+            .orElseThrow(
+                () ->
+                    new GatewayException(ErrorCode.UNDEFINED_TABLE, "the table has been dropped"));
+    TableStorage.of(loaded.io()).requirePlannable();
+    return loaded;
+  }
+
+  Turn turn() {
+    return lake.turn(name);
+  }
+
+  TableHistory history() {
+    if (history == null) {
+      history = new TableHistory(log, id);
+    }
+    return history;
+  }
+
+  /** Back-offs, cool-downs and commits in doubt hold for whichever gateway comes next. */
+  void catchUp() {
+    if (history != null && history.isBehind(id)) {
+      history = null;
+      lake.refresh(name);
+    }
+  }
+
+  /**
+   * Reads manifests only if the table has a new snapshot, or a new idea of how its files should be.
+   */
+  synchronized TableShape shape(TableState table) {
+    // A kept shape may be from before the catalog demanded to plan the scans.
+    TableStorage.of(table.io()).requirePlannable();
+    TableMetadata metadata = table.metadata();
+    Policy policy = newestPolicy.get();
+    Snapshot current = metadata.currentSnapshot();
+    List<Object> version =
+        List.of(
+            current == null ? 0L : current.snapshotId(),
+            metadata.defaultSortOrderId(),
+            metadata.properties().hashCode(),
+            policy);
+    if (!version.equals(shapeOf)) {
+      shape = TableShape.of(table.table(), policy);
+      shapeOf = version;
+    }
+    return shape;
+  }
+
+  /** Grades a state of the table, and if asked how its reads fare. */
+  public TableHealth grade(TableState table, boolean withReads) {
+    TableShape now = shape(table);
+    ReadHabits reading =
+        withReads && reads > 0
+            ? ReadHabits.of(advisor.workload().reads(), now.files().bytes())
+            : ReadHabits.NONE;
+    int snapshots = table.metadata().snapshots().size();
+    return TableHealth.of(
+        name,
+        new Observations(
+            now, snapshots, WriteHabits.of(table.table()), reading, orphanBytes, layoutAdvice),
+        newestPolicy());
+  }
+
+  /** Changes nothing, and does not wait for a job. */
+  public LayoutRecommendation recommendLayout(TableState table, Cancellation cancellation) {
+    TableFiles files = TableFiles.read(table.table());
+    files.requireRewritable();
+    return advisor
+        .advise(files, advisor.workload(), newestPolicy(), new TableHistory(log, id), cancellation)
+        .recommendation();
+  }
+
+  long reads() {
+    return reads;
+  }
+
+  /** Takes the count of all reads so far. */
+  public void noteReads(long total) {
+    reads = total;
+  }
+
+  void noteOrphans(long bytes) {
+    orphanBytes = bytes;
+  }
+
+  void noteLayoutAdvice(@Nullable String advice) {
+    layoutAdvice = advice;
+  }
+}

@@ -1,0 +1,60 @@
+package io.lakegate.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.guard.Verdict;
+import io.lakegate.guard.privacy.GuardedLake;
+import io.lakegate.guard.privacy.WriteGuard;
+import io.lakegate.pipeline.endpoint.Client;
+import io.lakegate.routing.EndpointPolicy;
+import io.lakegate.sql.Analysis;
+import io.lakegate.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a client may run a statement at all, whatever it would cost. */
+final class Authorization {
+  private Authorization() {}
+
+  /**
+   * @throws GatewayException for a write in a read-only transaction, which no guard has refused
+   */
+  static Verdict judge(Client client, Analysis analysis, GuardedLake lake) {
+    QueryFacts facts = analysis.facts();
+    EndpointPolicy policy = client.endpoint().policy();
+    if (client.guards().authorize(client.caller(), facts) instanceof Verdict.Deny denial) {
+      return denial;
+    } else if (new WriteGuard(lake).judge(analysis) instanceof Verdict.Deny denial) {
+      return denial;
+    } else if (analysis.statement() instanceof Statement.Call && !client.isAdmin()) {
+      return deny("only an admin may call maintenance procedures", null);
+    } else if (!policy.allows(facts.kind())) {
+      return deny(
+          "endpoint \"%s\" takes no %s statements"
+              .formatted(client.endpoint().name(), facts.kind()),
+          policy.statements().stream().map(Enum::name).collect(joining(", ", "It takes: ", ".")));
+    }
+    boolean writes =
+        facts.kind().writes() && !(analysis.statement() instanceof Statement.ExplainRoute);
+    if (writes && client.isReadOnly()) {
+      throw new GatewayException(
+          ErrorCode.READ_ONLY, "cannot execute " + facts.kind() + " in a read-only transaction");
+    }
+    return Verdict.ALLOW;
+  }
+
+  /** The configuration refuses this for its own users, but a token can bring any group. */
+  static Verdict judgeNative(Client client) {
+    return client.guards().isEmpty()
+        ? RuleMatch.onNative(client)
+        : deny(
+            "native SQL is never analyzed, so a user with guards may not send it",
+            "Connect to another endpoint.");
+  }
+
+  private static Verdict deny(String reason, @Nullable String remedy) {
+    return new Verdict.Deny(ErrorCode.INSUFFICIENT_PRIVILEGE, reason, remedy);
+  }
+}

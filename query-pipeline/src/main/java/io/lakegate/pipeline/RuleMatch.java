@@ -1,0 +1,72 @@
+package io.lakegate.pipeline;
+
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.QueryTrace;
+import io.lakegate.api.query.Shape;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.scan.RowScan;
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.guard.Verdict;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.pipeline.endpoint.Client;
+import io.lakegate.routing.Match;
+import io.lakegate.routing.Rule;
+import io.lakegate.sql.Analysis;
+import io.lakegate.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the routing rules make of a statement.
+ *
+ * @param rule the one that denies it or names its engines, if there is one
+ */
+record RuleMatch(QueryTrace.Subject subject, @Nullable Rule rule) {
+  static RuleMatch of(Client client, Analysis analysis, List<ScanPlan> plans, Lakehouse lakehouse) {
+    QueryFacts facts = analysis.facts();
+    List<TableName> tables = new ArrayList<>(facts.written());
+    if (analysis.statement() instanceof Statement.DropSchema drop
+        && lakehouse.view().hasSchema(drop.schema())) {
+      tables.addAll(lakehouse.tables(drop.schema()));
+    }
+    for (ScanPlan plan : plans) {
+      TableRef table = plan.scan().table();
+      if (!(plan instanceof RowScan) || table.metadata() != null) {
+        tables.add(table.name());
+      }
+    }
+    ScanPlan.Size size = ScanPlan.total(plans);
+    Match.Subject subject =
+        new Match.Subject(
+            client.caller(), client.groups(), facts.kind(), facts.shape(), tables, size.bytes());
+    return new RuleMatch(
+        new QueryTrace.Subject(facts.kind(), client.groups(), tables, size),
+        deciding(client, subject));
+  }
+
+  /** The configuration ensures that no denial for this endpoint looks beyond the caller. */
+  static Verdict onNative(Client client) {
+    Match.Subject subject =
+        new Match.Subject(
+            client.caller(), client.groups(), StatementKind.SELECT, Shape.SCAN, List.of(), 0);
+    return verdictOf(deciding(client, subject));
+  }
+
+  Verdict verdict() {
+    return verdictOf(rule);
+  }
+
+  private static @Nullable Rule deciding(Client client, Match.Subject subject) {
+    return Rule.deciding(client.endpoint().rules(), subject).orElse(null);
+  }
+
+  private static Verdict verdictOf(@Nullable Rule rule) {
+    return rule == null || rule.deny() == null
+        ? Verdict.ALLOW
+        : new Verdict.Deny(ErrorCode.INSUFFICIENT_PRIVILEGE, rule.deny() + " (" + rule + ")", null);
+  }
+}

@@ -1,0 +1,250 @@
+package io.lakegate.pipeline.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Suppliers;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.guard.privacy.Exposure;
+import io.lakegate.guard.privacy.GuardedLake;
+import io.lakegate.guard.privacy.WriteGuard;
+import io.lakegate.lake.catalog.TableState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The schemas and relations that one statement sees. Each list is read once, when it is first
+ * needed, so that all of the statement's catalogs agree. Thread-safe.
+ */
+final class Inventory {
+  /** The role that owns everything. Nobody can log in as it. */
+  static final String OWNER = "pg_database_owner";
+
+  static final long OWNER_OID = 6171;
+  static final Schema PG_CATALOG = new Schema(11, Introspection.PG_CATALOG);
+
+  private static final Schema INFORMATION_SCHEMA =
+      new Schema(13_207, Introspection.INFORMATION_SCHEMA);
+  private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
+
+  private final GuardedLake lake;
+
+  private final Oids oids;
+  private final CatalogUser user;
+  private final Supplier<Map<String, Schema>> schemas = Suppliers.memoize(this::listSchemas);
+  private final Map<Schema, Map<String, Relation>> relations = new ConcurrentHashMap<>();
+
+  record Schema(long oid, String name) {}
+
+  Inventory(GuardedLake lake, Oids oids, CatalogUser user) {
+    this.lake = lake;
+
+    this.oids = oids;
+    this.user = user;
+  }
+
+  CatalogUser user() {
+    return user;
+  }
+
+  long userOid() {
+    return oids.of("role " + user.name());
+  }
+
+  long databaseOid(String name) {
+    return oids.of("database " + name);
+  }
+
+  Collection<Schema> schemas() {
+    return schemas.get().values();
+  }
+
+  Optional<Schema> schema(String name) {
+    return name.equals(PG_CATALOG.name())
+        ? Optional.of(PG_CATALOG)
+        : Optional.ofNullable(schemas.get().get(name));
+  }
+
+  Stream<Relation> relations(CatalogFilter wanted) {
+    return wanted
+        .oids()
+        .map(listed -> listed.stream().flatMap(oid -> relation((Long) oid).stream()))
+        .orElseGet(
+            () ->
+                schemas().stream()
+                    .filter(wanted::admits)
+                    .flatMap(schema -> in(schema).values().stream()))
+        .filter(wanted::admits);
+  }
+
+  Optional<Relation> relation(String schema, String name) {
+    return schema(schema).map(found -> in(found).get(name));
+  }
+
+  Optional<Relation> relation(long oid) {
+    if (Oids.isBuiltIn(oid)) {
+      return Definition.ALL.stream()
+          .filter(each -> each.oid() == oid)
+          .findFirst()
+          .flatMap(found -> relation(found.schema(), found.name()));
+    }
+    if (oids.table(oid).isEmpty()) {
+      // The client may have the number from before a restart.
+      schemas().forEach(this::in);
+    }
+    return oids.table(oid)
+        .filter(name -> name.catalog().equals(user.catalog()))
+        .flatMap(name -> relation(name.schema(), name.name()));
+  }
+
+  /** The relation that a name without a schema stands for. */
+  Optional<Relation> visible(String name) {
+    Stream<String> implied =
+        user.searchPath().contains(PG_CATALOG.name())
+            ? Stream.empty()
+            : Stream.of(PG_CATALOG.name());
+    return Stream.concat(implied, user.searchPath().stream())
+        .flatMap(schema -> relation(schema, name).stream())
+        .findFirst();
+  }
+
+  List<PartitionField> partitioning(Relation relation) {
+    return relation.isBuiltIn()
+        ? List.of()
+        : lake.unguarded()
+            .state(new TableName(user.catalog(), relation.schema().name(), relation.name()))
+            .map(table -> table.metadata().spec().fields())
+            .orElse(List.of());
+  }
+
+  boolean mayWrite(StatementKind kind, Relation relation) {
+    TableName table = new TableName(user.catalog(), relation.schema().name(), relation.name());
+    return !relation.isBuiltIn()
+        && user.mayWrite().test(kind, List.of(table))
+        && new WriteGuard(lake).mayChange(table);
+  }
+
+  private Map<String, Schema> listSchemas() {
+    Map<String, Schema> all = new LinkedHashMap<>();
+    List.of(PG_CATALOG, INFORMATION_SCHEMA).forEach(schema -> all.put(schema.name(), schema));
+    for (SchemaName name : lake.schemas(user.catalog())) {
+      if (!name.name().equals(TableName.SYSTEM_SCHEMA)) {
+        all.putIfAbsent(name.name(), new Schema(oids.of("schema " + name), name.name()));
+      }
+    }
+    return all;
+  }
+
+  private Map<String, Relation> in(Schema schema) {
+    return relations.computeIfAbsent(
+        schema,
+        key -> {
+          Map<String, Relation> byName = new LinkedHashMap<>();
+          (Oids.isBuiltIn(key.oid()) ? catalogs(key) : tables(key))
+              .forEach(each -> byName.put(each.name(), each));
+          return byName;
+        });
+  }
+
+  private static Stream<Relation> catalogs(Schema schema) {
+    return Definition.ALL.stream()
+        .filter(each -> each.schema().equals(schema.name()))
+        .map(
+            each ->
+                new Relation(
+                    each.oid(),
+                    schema,
+                    each.name(),
+                    each.view(),
+                    Suppliers.memoize(
+                        () ->
+                            new Relation.Details(
+                                attributes(each.columns(), column -> null), null, -1, 0))));
+  }
+
+  private Stream<Relation> tables(Schema schema) {
+    try {
+      return lake.tables(new SchemaName(user.catalog(), schema.name())).stream()
+          .map(
+              name ->
+                  new Relation(
+                      oids.of(name),
+                      schema,
+                      name.name(),
+                      false,
+                      Suppliers.memoize(() -> details(name))));
+    } catch (GatewayException e) {
+      if (e.code() != ErrorCode.UNDEFINED_SCHEMA) {
+        throw e;
+      }
+      return Stream.empty(); // dropped since it was listed
+    }
+  }
+
+  /** One damaged table must not keep a tool from browsing the others. */
+  private Relation.Details details(TableName name) {
+    try {
+      return lake.table(TableRef.of(name))
+          .map(columns -> details(lake.unguarded().state(name).orElseThrow(), columns))
+          .orElse(Relation.Details.UNREADABLE);
+    } catch (GatewayException e) {
+      LOG.warn("{} is listed without columns: {}", name, e.getMessage());
+      return Relation.Details.UNREADABLE;
+    }
+  }
+
+  private Relation.Details details(TableState table, TableSchema columns) {
+    boolean counted = lake.exposure(table.name()) != Exposure.FILTERED;
+    Snapshot snapshot = table.metadata().currentSnapshot();
+    return new Relation.Details(
+        attributes(
+            columns,
+            column -> {
+              Types.NestedField field = table.metadata().schema().findField(column.id());
+              return field == null ? null : field.doc();
+            }),
+        table.metadata().properties().get("comment"),
+        counted ? total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP) : -1,
+        counted ? total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP) : -1);
+  }
+
+  private static long total(@Nullable Snapshot snapshot, String key) {
+    return requireNonNullElse(SnapshotTotals.of(snapshot, key), -1L);
+  }
+
+  /** Tools select the columns that they are shown, so those that cannot be served are left out. */
+  private static List<Relation.Attribute> attributes(
+      TableSchema schema, Function<TableColumn, @Nullable String> comments) {
+    List<Relation.Attribute> attributes = new ArrayList<>();
+    for (TableColumn column : schema.columns()) {
+      if (!column.type().is(TypeKind.UNKNOWN)) {
+        attributes.add(
+            new Relation.Attribute(attributes.size() + 1, column, comments.apply(column)));
+      }
+    }
+    return attributes;
+  }
+}

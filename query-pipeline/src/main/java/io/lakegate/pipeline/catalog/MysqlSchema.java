@@ -1,0 +1,190 @@
+package io.lakegate.pipeline.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.Quoting;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MySQL's {@code information_schema}, in which a database is a schema of the endpoint's catalog. It
+ * reads the same inventory as {@code pg_catalog}, so both hide the same tables and columns.
+ */
+public final class MysqlSchema implements SystemSchemas {
+  static final String CATALOG = "def";
+  static final String ENGINE = "Iceberg";
+
+  private static final List<Definition> DEFINITIONS = Definition.read("mysql-relations.txt");
+  private static final Inventory.Schema OWN =
+      new Inventory.Schema(0, Introspection.INFORMATION_SCHEMA);
+  private static final List<StatementKind> PRIVILEGES =
+      List.of(
+          StatementKind.SELECT, StatementKind.INSERT, StatementKind.UPDATE, StatementKind.DELETE);
+
+  private final MysqlFacts facts;
+
+  public MysqlSchema(MysqlFacts facts) {
+    this.facts = facts;
+  }
+
+  @Override
+  public Optional<Definition> definition(String schema, String name) {
+    return DEFINITIONS.stream()
+        .filter(each -> each.schema().equals(schema) && each.name().equalsIgnoreCase(name))
+        .findFirst();
+  }
+
+  @Override
+  public Stream<Row> rows(String table, Inventory lake, CatalogFilter wanted) {
+    return switch (table) {
+      case "schemata" ->
+          lake.schemas().stream()
+              .filter(schema -> !schema.equals(Inventory.PG_CATALOG))
+              .map(MysqlSchema::schema);
+      case "tables" -> relations(lake, wanted).map(MysqlSchema::table);
+      case "columns" -> relations(lake, wanted).flatMap(each -> columns(lake, each));
+      case "table_definitions" ->
+          relations(lake, wanted)
+              .map(each -> named(each).withLazy("CREATE_STATEMENT", () -> createStatement(each)));
+      case "table_privileges" -> relations(lake, wanted).flatMap(each -> privileges(lake, each));
+      default -> MysqlServerRows.of(table, facts);
+    };
+  }
+
+  private static Stream<Relation> relations(Inventory lake, CatalogFilter wanted) {
+    return Stream.concat(
+        lake.relations(wanted).filter(each -> !each.isBuiltIn()),
+        DEFINITIONS.stream().map(MysqlSchema::relation).filter(wanted::admits));
+  }
+
+  private static Relation relation(Definition definition) {
+    return new Relation(
+        definition.oid(),
+        OWN,
+        definition.name().toUpperCase(Locale.ROOT),
+        true,
+        () ->
+            new Relation.Details(
+                definition.columns().columns().stream()
+                    .map(column -> new Relation.Attribute(column.id(), column, null))
+                    .toList(),
+                null,
+                0,
+                0));
+  }
+
+  private static Row schema(Inventory.Schema schema) {
+    return new Row()
+        .with("CATALOG_NAME", CATALOG)
+        .with("SCHEMA_NAME", schema.name())
+        .with("DEFAULT_CHARACTER_SET_NAME", MysqlFacts.CHARACTER_SET)
+        .with("DEFAULT_COLLATION_NAME", MysqlFacts.COLLATION)
+        .with("DEFAULT_ENCRYPTION", "NO");
+  }
+
+  private static Row named(Relation relation) {
+    return new Row()
+        .with("TABLE_CATALOG", CATALOG)
+        .with("TABLE_SCHEMA", relation.schema().name())
+        .with("TABLE_NAME", relation.name());
+  }
+
+  private static Row table(Relation relation) {
+    Supplier<Relation.Details> details = relation.details();
+    Supplier<@Nullable Long> rows = () -> known(details.get().rows());
+    Supplier<@Nullable Long> bytes = () -> known(details.get().bytes());
+    return named(relation)
+        .with(
+            "TABLE_TYPE",
+            relation.isBuiltIn() ? "SYSTEM VIEW" : relation.view() ? "VIEW" : "BASE TABLE")
+        .with("ENGINE", relation.view() ? null : ENGINE)
+        .with("TABLE_ROWS", rows)
+        .with("DATA_LENGTH", bytes)
+        .with("INDEX_LENGTH", 0)
+        .with("DATA_FREE", 0)
+        .with("TABLE_COLLATION", MysqlFacts.COLLATION)
+        .with("CREATE_OPTIONS", "")
+        .withLazy("TABLE_COMMENT", () -> requireNonNullElse(details.get().comment(), ""));
+  }
+
+  private static @Nullable Long known(long figure) {
+    return figure < 0 ? null : figure;
+  }
+
+  private static Stream<Row> columns(Inventory lake, Relation relation) {
+    Supplier<Object> privileges =
+        Suppliers.memoize(
+            () ->
+                granted(lake, relation)
+                    .filter(kind -> kind != StatementKind.DELETE)
+                    .map(kind -> kind.name().toLowerCase(Locale.ROOT))
+                    .collect(joining(",")));
+    return relation.attributes().stream()
+        .map(
+            attribute ->
+                MysqlType.of(attribute.column().type())
+                    .describe(named(relation))
+                    .with("COLUMN_NAME", attribute.column().name())
+                    .with("ORDINAL_POSITION", attribute.number())
+                    .with("IS_NULLABLE", attribute.column().required() ? "NO" : "YES")
+                    .with("COLUMN_KEY", "")
+                    .with("EXTRA", "")
+                    .withLazy("PRIVILEGES", privileges)
+                    .with("COLUMN_COMMENT", requireNonNullElse(attribute.comment(), ""))
+                    .with("GENERATION_EXPRESSION", ""));
+  }
+
+  private static Stream<StatementKind> granted(Inventory lake, Relation relation) {
+    return PRIVILEGES.stream().filter(kind -> !kind.writes() || lake.mayWrite(kind, relation));
+  }
+
+  private static Stream<Row> privileges(Inventory lake, Relation relation) {
+    return granted(lake, relation)
+        .map(
+            kind ->
+                named(relation)
+                    .with("GRANTEE", quoted(lake.user().name()) + "@'%'")
+                    .with("PRIVILEGE_TYPE", kind.name())
+                    .with("IS_GRANTABLE", "NO"));
+  }
+
+  /** Laid out as MySQL does it, because SQLAlchemy reads the columns from these lines. */
+  private static String createStatement(Relation relation) {
+    String comment = relation.details().get().comment();
+    return relation.attributes().stream()
+        .map(
+            attribute ->
+                "  "
+                    + Quoting.mysqlIdentifier(attribute.column().name())
+                    + " "
+                    + MysqlType.of(attribute.column().type()).definition()
+                    + (attribute.column().required() ? " NOT NULL" : " DEFAULT NULL")
+                    + (attribute.comment() == null
+                        ? ""
+                        : " COMMENT " + quoted(attribute.comment())))
+        .collect(
+            joining(
+                ",\n",
+                "CREATE TABLE " + Quoting.mysqlIdentifier(relation.name()) + " (\n",
+                "\n) ENGINE=%s DEFAULT CHARSET=%s COLLATE=%s%s"
+                    .formatted(
+                        ENGINE,
+                        MysqlFacts.CHARACTER_SET,
+                        MysqlFacts.COLLATION,
+                        comment == null ? "" : " COMMENT=" + quoted(comment))));
+  }
+
+  private static String quoted(String text) {
+    return "'"
+        + text.replace("\\", "\\\\").replace("'", "''").replace("\n", "\\n").replace("\r", "\\r")
+        + "'";
+  }
+}

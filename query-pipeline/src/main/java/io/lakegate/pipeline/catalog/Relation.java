@@ -1,0 +1,36 @@
+package io.lakegate.pipeline.catalog;
+
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.type.WireType;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A table of the lake, or a system catalog. Its details cost a read of its metadata. */
+record Relation(
+    long oid, Inventory.Schema schema, String name, boolean view, Supplier<Details> details) {
+
+  /** The figures are -1 where they are unknown. */
+  record Details(List<Attribute> attributes, @Nullable String comment, long rows, long bytes) {
+    static final Details UNREADABLE = new Details(List.of(), null, -1, -1);
+  }
+
+  /** Numbers count from 1. */
+  record Attribute(int number, TableColumn column, @Nullable String comment) {
+    PgType type() {
+      return PgType.of(column.type());
+    }
+
+    int modifier() {
+      return WireType.of(column.type()).modifier();
+    }
+  }
+
+  List<Attribute> attributes() {
+    return details.get().attributes();
+  }
+
+  boolean isBuiltIn() {
+    return Oids.isBuiltIn(oid);
+  }
+}

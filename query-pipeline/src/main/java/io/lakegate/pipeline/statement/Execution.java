@@ -1,0 +1,51 @@
+package io.lakegate.pipeline.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.engine.EngineQuery;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.engine.Engine;
+import io.lakegate.lake.WriteTarget;
+import io.lakegate.pipeline.endpoint.Client;
+import io.lakegate.pipeline.route.ExecutionLog;
+import io.lakegate.pipeline.route.Failover;
+import io.lakegate.pipeline.route.Renderings;
+import io.lakegate.pipeline.route.Route;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that has been let through.
+ *
+ * @param hidesFigures whether sizes and costs would tell its user about hidden rows
+ */
+public record Execution(
+    Client client,
+    QueryFacts facts,
+    StatementTables tables,
+    List<ScanPlan> plans,
+    @Nullable Route planned,
+    boolean hidesFigures,
+    ExecutionLog log,
+    Cancellation cancellation) {
+  /** A statement that stays in its session has none. */
+  Route route() {
+    return requireNonNull(planned);
+  }
+
+  Failover engines() {
+    return new Failover(route(), log, cancellation);
+  }
+
+  EngineQuery queryFor(Engine engine) {
+    Renderings sql = route().renderings();
+    return new EngineQuery(log.id(), log.caller(), sql.sql(engine.dialect()), plans, sql.columns());
+  }
+
+  /** Stores the statement's rows, and counts them. */
+  long writeTo(WriteTarget target) {
+    return engines().write(engine -> engine.write(queryFor(engine), target, cancellation));
+  }
+}

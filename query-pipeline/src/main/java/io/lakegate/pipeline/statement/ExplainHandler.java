@@ -1,0 +1,84 @@
+package io.lakegate.pipeline.statement;
+
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.Shape;
+import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.session.Outcome;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.pipeline.route.Renderings;
+import io.lakegate.routing.Estimate;
+import io.lakegate.routing.RoutePlan;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** {@code EXPLAIN ROUTE}: a row for each engine of the pool, best first. */
+record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
+    implements StatementHandler {
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("engine", DataType.TEXT),
+          new Column("chosen", DataType.BOOLEAN),
+          new Column("reason", DataType.TEXT),
+          new Column("shape", DataType.TEXT),
+          new Column("files", DataType.BIGINT),
+          new Column("bytes", DataType.BIGINT),
+          new Column("estimated_ms", DataType.DOUBLE),
+          new Column("estimated_cost", DataType.DOUBLE));
+
+  private static final MathContext ESTIMATE_DIGITS = new MathContext(3);
+
+  @Override
+  public Reach reach() {
+    return Reach.PLANS;
+  }
+
+  @Override
+  public Optional<List<Column>> columns(QueryFacts facts) {
+    return Optional.of(COLUMNS);
+  }
+
+  @Override
+  public Renderings renderings() {
+    return explained.renderings();
+  }
+
+  @Override
+  public Outcome run(Execution execution) {
+    ScanPlan.Size size = execution.hidesFigures() ? null : ScanPlan.total(execution.plans());
+    List<List<@Nullable Object>> rows =
+        execution.route().explain().options().stream()
+            .map(option -> row(option, execution.facts().shape(), size))
+            .toList();
+    return new Outcome.Rows("EXPLAIN", new LiteralRows(allocator, COLUMNS, rows));
+  }
+
+  /** The size is null where a row filter hides it, and with it every figure. */
+  private static List<@Nullable Object> row(
+      RoutePlan.Option option, Shape shape, ScanPlan.@Nullable Size size) {
+    Estimate estimate = option.estimate();
+    if (size == null) {
+      String reason = estimate == null ? option.reason() : "a row filter hides the estimate";
+      return Arrays.asList(
+          option.engine(), option.chosen(), reason, shape.label(), null, null, null, null);
+    }
+    return Arrays.asList(
+        option.engine(),
+        option.chosen(),
+        option.reason(),
+        shape.label(),
+        size.files(),
+        size.bytes(),
+        estimate == null ? null : rounded(estimate.millis()),
+        estimate == null ? null : rounded(estimate.cost()));
+  }
+
+  private static double rounded(double estimate) {
+    return BigDecimal.valueOf(estimate).round(ESTIMATE_DIGITS).doubleValue();
+  }
+}

@@ -1,0 +1,65 @@
+package io.lakegate.pipeline.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakegate.agent.procedure.Procedures;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.pipeline.cache.ResultCache;
+import io.lakegate.pipeline.catalog.PgCatalog;
+import io.lakegate.sql.Statement;
+import io.lakegate.sql.analyzer.SqlAnalyzer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** The handler of each kind of statement. Thread-safe. */
+public final class StatementHandlers {
+  private final Map<Class<?>, Function<Statement, StatementHandler>> byKind = new HashMap<>();
+
+  public StatementHandlers(
+      Lakehouse lakehouse,
+      PgCatalog catalogs,
+      Procedures procedures,
+      SqlAnalyzer analyzer,
+      ResultCache cache,
+      BufferAllocator allocator) {
+    SchemaChanges schemas = new SchemaChanges(lakehouse);
+    on(Statement.SessionCommand.class, SessionHandler::new);
+    on(Statement.CatalogQuery.class, query -> new CatalogQueryHandler(query, catalogs));
+    on(Statement.Query.class, query -> new QueryHandler(query, cache));
+    on(
+        Statement.ExplainRoute.class,
+        explain -> new ExplainHandler(of(explain.explained()), allocator));
+    on(Statement.Insert.class, InsertHandler::new);
+    on(Statement.Modify.class, ModifyHandler::new);
+    on(Statement.CreateTable.class, create -> new CreateTableHandler(create, lakehouse));
+    on(Statement.DropTables.class, schemas::dropTables);
+    on(Statement.CreateSchema.class, schemas::createSchema);
+    on(Statement.DropSchema.class, schemas::dropSchema);
+    on(
+        Statement.Skip.class,
+        skip -> execution -> LakeWrites.done(skip.command(), false, skip.notice()));
+    on(
+        Statement.Call.class,
+        call ->
+            EngineCallHandler.handles(call)
+                ? new EngineCallHandler(call)
+                : new ProcedureHandler(call, procedures, analyzer, allocator));
+    for (Class<?> kind : Statement.class.getPermittedSubclasses()) {
+      requireNonNull(byKind.get(kind), () -> "no handler for " + kind.getSimpleName());
+    }
+  }
+
+  private <S extends Statement> void on(Class<S> kind, Function<S, StatementHandler> handler) {
+    byKind.put(kind, statement -> handler.apply(kind.cast(statement)));
+    if (kind.isSealed()) {
+      Stream.of(kind.getPermittedSubclasses()).forEach(each -> byKind.put(each, byKind.get(kind)));
+    }
+  }
+
+  public StatementHandler of(Statement statement) {
+    return requireNonNull(byKind.get(statement.getClass())).apply(statement);
+  }
+}

@@ -1,0 +1,25 @@
+package io.lakegate.sql.bind;
+
+/** A way in which a dialect binds names and clauses otherwise than PostgreSQL does. */
+enum Convention {
+  CASELESS_COLUMNS,
+  /** Schemas are called databases, and only the selected one is searched. */
+  DATABASES,
+  /** An assignment of an {@code UPDATE} sees the values that those before it gave. */
+  SEQUENTIAL_ASSIGNMENTS,
+  /** An {@code INSERT} gives a value for every column, or for none. */
+  FULL_VALUE_LISTS,
+  /**
+   * What the keys determine may be selected beside {@code GROUP BY}, or sorted by with {@code
+   * DISTINCT}.
+   */
+  DEPENDENT_COLUMNS,
+  /** {@code HAVING} sees the select list, and with nothing to group filters the rows themselves. */
+  HAVING_ON_OUTPUT,
+  SORTED_ROLLUP,
+  /** A recursive term is converted to the first term's types, made roomy. */
+  CONVERTED_RECURSION,
+  /** A table's name does not stand for its row. */
+  NO_ROW_VALUES,
+  MYSQL_ERROR_CODES
+}

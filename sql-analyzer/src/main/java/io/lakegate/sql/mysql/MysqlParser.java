@@ -1,0 +1,25 @@
+package io.lakegate.sql.mysql;
+
+import io.lakegate.api.session.ClientDialect;
+import io.lakegate.sql.parse.Lexeme;
+import io.lakegate.sql.parse.ParsedSql;
+import io.lakegate.sql.parse.SqlLimits;
+import java.util.List;
+import java.util.Set;
+
+/** Parses MySQL's dialect. */
+public final class MysqlParser {
+  private MysqlParser() {}
+
+  /** Parses every statement of a script, under these flags of {@code sql_mode}. */
+  public static List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
+    limits.checkLength(sql);
+    return new MysqlLexer(sql, modes).statements(limits, tokens -> statement(tokens, modes));
+  }
+
+  private static ParsedSql statement(List<Lexeme> tokens, Set<String> modes) {
+    MysqlGrammar grammar = new MysqlGrammar(() -> tokens.get(0));
+    grammar.pipesConcatenate = modes.contains("PIPES_AS_CONCAT");
+    return ParsedSql.of(tokens, grammar.parse(grammar::StatementEof), ClientDialect.MYSQL);
+  }
+}

@@ -1,0 +1,211 @@
+package io.lakegate.sql.parse;
+
+import io.lakegate.sql.parse.generated.Token;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** What PostgreSQL's own productions call, mostly for choices that take many tokens to make. */
+abstract class PostgresSupport extends GrammarSupport implements PostgresGrammarConstants {
+  // PostgreSQL's operator precedence, loosest first.
+  protected static final int OR_LEVEL = 1;
+  protected static final int AND_LEVEL = 2;
+  protected static final int NOT_LEVEL = 3;
+  protected static final int IS_LEVEL = 4;
+  protected static final int COMPARISON_LEVEL = 5;
+  protected static final int PREDICATE_LEVEL = 6;
+  protected static final int OTHER_LEVEL = 7;
+  protected static final int SUM_LEVEL = 8;
+  protected static final int PRODUCT_LEVEL = 9;
+  protected static final int POWER_LEVEL = 10;
+  protected static final int ZONE_LEVEL = 11;
+  protected static final int COLLATE_LEVEL = 12;
+  protected static final int SIGN_LEVEL = 13;
+  protected static final int POSTFIX_LEVEL = 14;
+
+  private static final Set<String> UNSUPPORTED_VERBS =
+      Set.of(
+          "analyse",
+          "analyze",
+          "checkpoint",
+          "close",
+          "cluster",
+          "comment",
+          "copy",
+          "declare",
+          "do",
+          "execute",
+          "fetch",
+          "grant",
+          "import",
+          "listen",
+          "load",
+          "lock",
+          "move",
+          "notify",
+          "prepare",
+          "reassign",
+          "refresh",
+          "reindex",
+          "revoke",
+          "security",
+          "unlisten",
+          "vacuum");
+
+  @Override
+  protected int infixLevel() {
+    return switch (getToken(1).kind) {
+      case OR -> OR_LEVEL;
+      case AND -> AND_LEVEL;
+      case IS, ISNULL, NOTNULL -> IS_LEVEL;
+      case EQ, COMPARISON -> COMPARISON_LEVEL;
+      case BETWEEN, IN, LIKE, ILIKE, SIMILAR, OVERLAPS -> PREDICATE_LEVEL;
+      case NOT -> getToken(2).kind == NULL ? 0 : PREDICATE_LEVEL;
+      case OTHER_OPERATOR -> OTHER_LEVEL;
+      case OPERATOR -> getToken(2).kind == LPAREN ? OTHER_LEVEL : 0;
+      case PLUS, MINUS -> SUM_LEVEL;
+      case STAR, SLASH_OR_PERCENT -> PRODUCT_LEVEL;
+      case CARET -> POWER_LEVEL;
+      case AT -> getToken(2).kind == TIME ? ZONE_LEVEL : 0;
+      case COLLATE -> COLLATE_LEVEL;
+      case DOUBLE_COLON, LBRACKET, DOT -> POSTFIX_LEVEL;
+      default -> 0;
+    };
+  }
+
+  protected boolean startsQuery() {
+    return getToken(1).kind == LPAREN || startsQuery(getToken(1));
+  }
+
+  private static boolean startsQuery(Token token) {
+    return token.kind == SELECT
+        || token.kind == WITH
+        || token.kind == TABLE
+        || (token.kind == VALUES && token.next.kind == LPAREN);
+  }
+
+  /** Tells {@code ((select 1) union select 2)} from {@code ((select 1) a join b on true)}. */
+  protected boolean isParenthesizedQuery() {
+    Token open = getToken(1);
+    while (open.kind == LPAREN && open.next.kind == LPAREN) {
+      int after = afterParentheses(open.next).kind;
+      if (after != RPAREN) {
+        return after == UNION
+            || after == INTERSECT
+            || after == EXCEPT
+            || after == ORDER
+            || after == LIMIT
+            || after == OFFSET
+            || after == FETCH;
+      }
+      open = open.next;
+    }
+    return open.kind == LPAREN && startsQuery(open.next);
+  }
+
+  private static Token afterParentheses(Token open) {
+    Token token = open;
+    int depth = 0;
+    do {
+      depth += token.kind == LPAREN ? 1 : token.kind == RPAREN ? -1 : 0;
+      token = token.next;
+    } while (depth > 0 && token.kind != EOF);
+    return token;
+  }
+
+  private static boolean startsChange(Token token) {
+    return token.kind == INSERT
+        || token.kind == UPDATE
+        || token.kind == DELETE
+        || token.kind == MERGE;
+  }
+
+  protected boolean isWithBeforeChange() {
+    Token token = getToken(1);
+    if (token.kind != WITH) {
+      return false;
+    }
+    while (token.kind != EOF) {
+      if (token.kind != LPAREN) {
+        token = token.next;
+      } else {
+        token = afterParentheses(token);
+        if (token.kind != AS && token.kind != COMMA) {
+          return startsChange(token);
+        }
+      }
+    }
+    return false;
+  }
+
+  protected boolean isUnsupportedStatement() {
+    Token second = getToken(2);
+    return switch (getToken(1).kind) {
+      case CREATE, DROP -> second.kind != TABLE && second.kind != SCHEMA && second.kind != EOF;
+      case ALTER -> second.kind != TABLE && second.kind != EOF;
+      case EXPLAIN -> second.kind != ROUTE;
+      case STRING_CONSTANT, QUOTED_IDENTIFIER -> false;
+      default -> UNSUPPORTED_VERBS.contains(getToken(1).image);
+    };
+  }
+
+  protected boolean isSpecialCall() {
+    return switch (getToken(1).kind) {
+      case EXISTS, ROW, EXTRACT, POSITION, OVERLAY, SUBSTRING, TRIM -> getToken(2).kind == LPAREN;
+      default -> false;
+    };
+  }
+
+  /** Whether a type's name and then a string follow, as in {@code date '2024-01-31'}. */
+  protected boolean isTypedConstant() {
+    int ahead = getToken(2).kind == PRECISION || getToken(2).kind == VARYING ? 3 : 2;
+    if (getToken(ahead).kind == LPAREN && getToken(ahead + 1).kind == NUMBER_CONSTANT) {
+      ahead += getToken(ahead + 2).kind == COMMA ? 5 : 3;
+      if (getToken(ahead - 1).kind != RPAREN) {
+        return false;
+      }
+    }
+    int kind = getToken(ahead).kind;
+    if ((kind == WITH || kind == WITHOUT) && getToken(ahead + 1).kind == TIME) {
+      ahead += 3;
+    }
+    return getToken(ahead).kind == STRING_CONSTANT;
+  }
+
+  protected static String withoutSystemSchema(SqlIdentifier name) {
+    boolean system = name.names.size() == 2 && name.names.get(0).equals("pg_catalog");
+    return system ? name.names.get(1) : String.join(".", name.names);
+  }
+
+  protected SqlNode required(@Nullable SqlNode node) {
+    if (node == null) {
+      throw syntaxErrorAt(getToken(0));
+    }
+    return node;
+  }
+
+  protected void refuseChainedComparison(int level) {
+    if (level == COMPARISON_LEVEL
+        && infixLevel() == COMPARISON_LEVEL
+        && getToken(0).kind != RPAREN) {
+      throw syntaxError();
+    }
+  }
+
+  @Override
+  protected Command unsupportedStatement() {
+    int kind = getToken(1).kind;
+    boolean twoWords = kind == CREATE || kind == DROP || kind == ALTER;
+    String name =
+        getToken(1).image + (twoWords ? " " + getToken(getToken(2).kind == OR ? 4 : 2).image : "");
+    return new Command.Unsupported(name.toUpperCase(Locale.ROOT));
+  }
+
+  protected void refuseChangeInWith() {
+    if (startsChange(getToken(1))) {
+      throw unsupported("a statement that changes rows inside WITH");
+    }
+  }
+}

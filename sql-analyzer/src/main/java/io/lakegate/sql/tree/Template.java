@@ -1,0 +1,15 @@
+package io.lakegate.sql.tree;
+
+import java.util.List;
+
+/**
+ * An engine's SQL for one call. In the text, {@code $1} is an operand, {@code $*} all of them and
+ * {@code $T} the result's type. For aggregates, {@code $D} is where {@code DISTINCT} goes, {@code
+ * $O} where {@code ORDER BY} goes, and {@code $@} where {@code FILTER} and {@code OVER} go. An
+ * operand may be used twice, and a numeric result is cast to its type afterwards.
+ */
+public record Template(String text, List<Expr> operands) {
+  public static Template of(String text, Expr... operands) {
+    return new Template(text, List.of(operands));
+  }
+}
