@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -76,6 +77,12 @@ public final class DuckDbSession implements AutoCloseable {
   /** Runs a query with a small result. */
   public <T> List<T> query(String sql, Function<Row, T> mapper) {
     List<T> values = new ArrayList<>();
+    forEach(sql, row -> values.add(mapper.apply(row)));
+    return values;
+  }
+
+  /** Runs a query, and keeps none of its rows. */
+  public void forEach(String sql, Consumer<Row> reader) {
     // While it streams, the driver loses the text of errors.
     Schema schema = run(() -> lease.query(sql, false));
     try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, database.allocator())) {
@@ -84,11 +91,10 @@ public final class DuckDbSession implements AutoCloseable {
           new VectorLoader(root).load(loaded);
         }
         for (int index = 0; index < root.getRowCount(); index++) {
-          values.add(mapper.apply(new Row(root, index)));
+          reader.accept(new Row(root, index));
         }
       }
     }
-    return values;
   }
 
   /**

@@ -2,6 +2,7 @@ package io.lakegate.lake.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.scan.RowLocation;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
@@ -162,6 +163,9 @@ public final class ReaderSql {
       ParquetRelation.Use use) {
     Map<Integer, NestedField> wanted = new LinkedHashMap<>();
     for (TableColumn column : columns) {
+      if (column.equals(RowLocation.FILE) || column.equals(RowLocation.POSITION)) {
+        continue;
+      }
       NestedField field = field(column.id());
       if (column.type().is(TypeKind.UNKNOWN)) {
         throw SqlTypes.unsupported(field);
@@ -210,6 +214,7 @@ public final class ReaderSql {
             .noneMatch(
                 column ->
                     isNarrowed(column)
+                        || RowLocation.COLUMNS.contains(column)
                         || LINEAGE.stream().anyMatch(field -> field.fieldId() == column.id()));
   }
 
@@ -249,7 +254,11 @@ public final class ReaderSql {
 
   private static String value(TableColumn column, ParquetRelation data) {
     String alias = TableScan.columnAlias(column.id());
-    if (column.id() == MetadataColumns.ROW_ID.fieldId()) {
+    if (column.equals(RowLocation.FILE)) {
+      return Constants.byFile(data.files(), PlannedFile::number);
+    } else if (column.equals(RowLocation.POSITION)) {
+      return ParquetRelation.POSITION;
+    } else if (column.id() == MetadataColumns.ROW_ID.fieldId()) {
       return "coalesce("
           + alias
           + ", "

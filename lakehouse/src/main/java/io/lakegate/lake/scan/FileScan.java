@@ -1,6 +1,7 @@
 package io.lakegate.lake.scan;
 
 import io.lakegate.api.query.QueryEvent;
+import io.lakegate.api.scan.RowLocation;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
@@ -98,6 +99,11 @@ public final class FileScan implements ScanPlan {
         : 0;
   }
 
+  /** The same scan of some of its files. */
+  public FileScan only(List<PlannedFile> some) {
+    return new FileScan(scan, table, some, deletes, size.bytes());
+  }
+
   public DeleteIndex deletes() {
     return deletes;
   }
@@ -152,7 +158,10 @@ public final class FileScan implements ScanPlan {
       return Optional.empty();
     }
     Set<Integer> projected =
-        scan.projected().stream().map(TableColumn::id).collect(Collectors.toUnmodifiableSet());
+        scan.projected().stream()
+            .filter(column -> !RowLocation.COLUMNS.contains(column))
+            .map(TableColumn::id)
+            .collect(Collectors.toUnmodifiableSet());
     return Optional.of(
         new QueryEvent.Read(
             scan.table().name(),

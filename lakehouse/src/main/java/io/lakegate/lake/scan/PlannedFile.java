@@ -1,5 +1,6 @@
 package io.lakegate.lake.scan;
 
+import com.google.common.hash.Hashing;
 import io.lakegate.lake.catalog.FileOrigins;
 import io.lakegate.lake.catalog.TableStorage;
 import java.nio.file.Path;
@@ -53,6 +54,11 @@ public final class PlannedFile {
 
   public String location() {
     return location;
+  }
+
+  /** Stands for the location where a scan locates its rows. It is a hash, so check for twins. */
+  public long number() {
+    return Hashing.farmHashFingerprint64().hashUnencodedChars(location).asLong();
   }
 
   public FileFormat format() {

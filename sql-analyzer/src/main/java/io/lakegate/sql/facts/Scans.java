@@ -1,8 +1,10 @@
 package io.lakegate.sql.facts;
 
 import io.lakegate.api.query.Shape;
+import io.lakegate.api.scan.RowLocation;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
@@ -10,6 +12,7 @@ import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.value.Conversions;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Works out the scans and the shape of a query. */
 public final class Scans {
@@ -28,9 +31,12 @@ public final class Scans {
 
   public TableScan of(From.Table table) {
     Set<Integer> projected = usage.columns(table, Usage.Role.PROJECTED);
+    // A restricted table is never changed, so nothing may learn where its rows lie.
+    List<TableColumn> locations =
+        table.schema().restriction() == null ? RowLocation.COLUMNS : List.of();
     return new TableScan(
         table.ref(),
-        table.schema().columns().stream()
+        Stream.concat(table.schema().columns().stream(), locations.stream())
             .filter(column -> projected.contains(column.id()))
             .toList(),
         pushdown.filter(table),
