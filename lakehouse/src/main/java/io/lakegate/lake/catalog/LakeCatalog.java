@@ -10,6 +10,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
@@ -20,6 +21,14 @@ public interface LakeCatalog extends AutoCloseable {
   Catalog tables();
 
   SupportsNamespaces namespaces();
+
+  /**
+   * Empty for a kind of catalog that has no views. One that is set up without them, as a JDBC
+   * catalog in its first form is, throws {@link UnsupportedOperationException} when it is used.
+   */
+  default Optional<ViewCatalog> views() {
+    return tables() instanceof ViewCatalog views ? Optional.of(views) : Optional.empty();
+  }
 
   /** The folders in which DuckDB reads and writes this catalog's data files. */
   List<Path> localFolders();
