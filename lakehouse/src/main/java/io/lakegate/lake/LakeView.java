@@ -8,17 +8,21 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.MetadataScans;
 import io.lakegate.lake.scan.ScanPlanner;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.ViewCatalog;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 
 /**
  * The lake as one statement sees it. Each table stays as it was at first use, so binding, planning
@@ -64,6 +68,47 @@ public final class LakeView implements TableResolver {
             scan.table().metadata() == null
                 ? planner.plan(table, scan)
                 : MetadataScans.plan(table, scan));
+  }
+
+  public LakeChanges changes() {
+    return new LakeChanges(lakehouse, this);
+  }
+
+  /** A view that also shows what has been changed through this one. */
+  public LakeView next() {
+    return lakehouse.view();
+  }
+
+  /** Every schema of a catalog, nested ones included, by name. */
+  public List<SchemaName> schemas(String catalog) {
+    return lakehouse.schemas(catalog);
+  }
+
+  /** A schema's tables, by name. */
+  public List<TableName> tables(SchemaName schema) {
+    return lakehouse.tables(schema);
+  }
+
+  /** A schema's Iceberg views, by name. */
+  public List<TableName> storedViews(SchemaName schema) {
+    return lakehouse.source(schema.catalog()).tables() instanceof ViewCatalog views
+        ? views.listViews(LakeCatalog.namespace(schema.name())).stream()
+            .map(view -> new TableName(schema.catalog(), schema.name(), view.name()))
+            .sorted(Comparator.comparing(TableName::name))
+            .toList()
+        : List.of();
+  }
+
+  /** Empty when there is no such Iceberg view. */
+  public Optional<StoredView> storedView(TableName name) {
+    try {
+      return hasCatalog(name.catalog())
+              && lakehouse.source(name.catalog()).tables() instanceof ViewCatalog views
+          ? Optional.of(StoredView.of(views.loadView(LakeCatalog.identifier(name))))
+          : Optional.empty();
+    } catch (NoSuchViewException | UnsupportedOperationException e) {
+      return Optional.empty();
+    }
   }
 
   /** What the query history records of a statement's plans. */
