@@ -121,6 +121,7 @@ SqlNode Primary() : { SqlParserPos pos = nextPos(); SqlNode e; SqlNode interval;
   ( LOOKAHEAD({ startsAmount(1) }) interval = Amount() <PLUS> { descend(); } e = Operand(PRODUCT_LEVEL)
     { ascend(); return shifted("date_add", e, interval); }
   | <LPAREN> e = PlainCall(pos, "interval") { return e; } )
+| LOOKAHEAD(2) e = ProposedValue() { return e; }
 | LOOKAHEAD(KeywordFunction() | FunctionName() <LPAREN>) e = FunctionCall() { return e; }
 | e = Column() { return e; }
 }

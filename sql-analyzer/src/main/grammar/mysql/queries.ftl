@@ -15,9 +15,7 @@ SqlNode Subquery() : { SqlNode e; }
 
 SqlNode WithQuery() : { SqlNode e; }
 {
-  e = Subquery()
-  [ ( <UPDATE> | <DELETE> ) { refuse("WITH in front of UPDATE or DELETE", "Write the query as a subquery."); } ]
-  { return e; }
+  e = Subquery() { return e; }
 }
 
 SqlNode LeafQueryOrExpr(ExprContext context) : { SqlNode e; }

@@ -1,4 +1,4 @@
-<#-- Statements that read or change rows. -->
+<#-- The kinds of statement. -->
 
 Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNodeList with; SqlNode q; }
 {
@@ -13,21 +13,4 @@ Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNodeList wi
   | s = SessionCommand() { c = new Command.Session(s); }
   )
   { return c; }
-}
-
-Command Change() : { Command c; }
-{
-  ( c = Insert() | c = Update() | c = Delete() | c = Merge() | c = Truncate() )
-  [ <RETURNING> { refuse("RETURNING"); } ]
-  { return c; }
-}
-
-Command Insert() : { SqlIdentifier table; SqlNodeList columns = null; SqlNode source; }
-{
-  <INSERT> <INTO> table = QualifiedName() [ <AS> SimpleIdentifier() ]
-  [ LOOKAHEAD({ getToken(1).kind == LPAREN && !isParenthesizedQuery() })
-    columns = ParenthesizedSimpleIdentifierList() ]
-  ( LOOKAHEAD(1) <DEFAULT> <VALUES> { source = null; } | source = Query() )
-  [ <ON> { refuse("ON CONFLICT"); } ]
-  { return new Command.Insert(table, columns, source); }
 }

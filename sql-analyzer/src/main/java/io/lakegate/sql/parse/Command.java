@@ -15,13 +15,80 @@ public sealed interface Command {
   /** A {@code WITH} list in front of a statement that changes rows. */
   record With(SqlNodeList items, Command body) implements Command {}
 
-  /** The source is null for {@code DEFAULT VALUES}. */
-  record Insert(SqlIdentifier table, @Nullable SqlNodeList columns, @Nullable SqlNode source)
+  /**
+   * The source is null for {@code DEFAULT VALUES}.
+   *
+   * @param overriding {@code system} or {@code user}, for the values of identity columns
+   */
+  record Insert(
+      SqlIdentifier table,
+      @Nullable SqlNodeList columns,
+      @Nullable SqlNode source,
+      @Nullable SqlIdentifier alias,
+      @Nullable String overriding,
+      @Nullable OnConflict conflict)
+      implements Command {
+    public Insert(SqlIdentifier table, @Nullable SqlNodeList columns, @Nullable SqlNode source) {
+      this(table, columns, source, null, null, null);
+    }
+  }
+
+  /**
+   * What becomes of a row whose key is taken.
+   *
+   * @param proposed the name of that row in the assignments, and perhaps names for its columns
+   */
+  record OnConflict(
+      Resolution resolution,
+      @Nullable Arbiter arbiter,
+      Syntax.@Nullable Alias proposed,
+      List<Assignment> set,
+      @Nullable SqlNode where) {
+    /** The table of the column that MySQL's {@code VALUES(column)} stands for. */
+    public static final String PROPOSED = "VALUES()";
+
+    public enum Resolution {
+      SKIP,
+      UPDATE,
+      REPLACE
+    }
+  }
+
+  /** Picks a key, by its name or else by its parts and its condition. */
+  record Arbiter(@Nullable SqlIdentifier name, List<SqlNode> parts, @Nullable SqlNode where) {}
+
+  record Returning(Command change, List<SqlNode> items) implements Command {}
+
+  /**
+   * MySQL's {@code UPDATE} or {@code DELETE}, whose target is among the tables that it reads.
+   *
+   * @param set empty for {@code DELETE}
+   * @param deleted the tables that a {@code DELETE} of a join lists
+   */
+  record JoinedChange(
+      SqlNode tables,
+      List<Assignment> set,
+      List<SqlIdentifier> deleted,
+      @Nullable SqlNode where,
+      List<SqlNode> order,
+      @Nullable SqlNode limit)
+      implements Command {}
+
+  record Truncate(List<SqlIdentifier> tables, boolean restartIdentity, boolean cascade)
       implements Command {}
 
   record Target(SqlIdentifier table, @Nullable SqlIdentifier alias) {}
 
-  record Assignment(SqlIdentifier column, SqlNode value) {}
+  /** Several columns take the fields of a row, or the columns of a query. */
+  record Assignment(List<SqlIdentifier> columns, SqlNode value) {
+    public Assignment(SqlIdentifier column, SqlNode value) {
+      this(List.of(column), value);
+    }
+
+    public SqlIdentifier column() {
+      return columns.get(0);
+    }
+  }
 
   record Update(
       Target target, List<Assignment> set, @Nullable SqlNode from, @Nullable SqlNode where)

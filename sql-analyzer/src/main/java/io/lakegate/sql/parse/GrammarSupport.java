@@ -2,6 +2,7 @@ package io.lakegate.sql.parse;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.sql.parse.generated.CommonConstants;
 import io.lakegate.sql.parse.generated.ParseException;
 import io.lakegate.sql.parse.generated.Token;
 import io.lakegate.sql.value.Errors;
@@ -253,5 +254,37 @@ public abstract class GrammarSupport {
     refuse(
         "PARTITION BY " + method.toUpperCase(Locale.ROOT),
         "Use Iceberg's transforms, as in PARTITIONED BY (day(placed), bucket(16, id)).");
+  }
+
+  protected static Token afterParentheses(Token open) {
+    Token token = open;
+    int depth = 0;
+    do {
+      depth +=
+          token.kind == CommonConstants.LPAREN ? 1 : token.kind == CommonConstants.RPAREN ? -1 : 0;
+      token = token.next;
+    } while (depth > 0 && token.kind != CommonConstants.EOF);
+    return token;
+  }
+
+  protected static boolean isChangeVerb(String word) {
+    return isAny(word, "insert", "update", "delete", "merge");
+  }
+
+  protected boolean isWithBeforeChange() {
+    if (!word(1).equals("with")) {
+      return false;
+    }
+    for (Token token = getToken(1); token.kind != CommonConstants.EOF; ) {
+      if (token.kind != CommonConstants.LPAREN) {
+        token = token.next;
+      } else {
+        token = afterParentheses(token);
+        if (!token.image.equals("as") && token.kind != CommonConstants.COMMA) {
+          return isChangeVerb(token.image);
+        }
+      }
+    }
+    return false;
   }
 }

@@ -105,41 +105,6 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
     return open.kind == LPAREN && startsQuery(open.next);
   }
 
-  private static Token afterParentheses(Token open) {
-    Token token = open;
-    int depth = 0;
-    do {
-      depth += token.kind == LPAREN ? 1 : token.kind == RPAREN ? -1 : 0;
-      token = token.next;
-    } while (depth > 0 && token.kind != EOF);
-    return token;
-  }
-
-  private static boolean startsChange(Token token) {
-    return token.kind == INSERT
-        || token.kind == UPDATE
-        || token.kind == DELETE
-        || token.kind == MERGE;
-  }
-
-  protected boolean isWithBeforeChange() {
-    Token token = getToken(1);
-    if (token.kind != WITH) {
-      return false;
-    }
-    while (token.kind != EOF) {
-      if (token.kind != LPAREN) {
-        token = token.next;
-      } else {
-        token = afterParentheses(token);
-        if (token.kind != AS && token.kind != COMMA) {
-          return startsChange(token);
-        }
-      }
-    }
-    return false;
-  }
-
   protected boolean isUnsupportedStatement() {
     Token second = getToken(2);
     return switch (getToken(1).kind) {
@@ -204,7 +169,7 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
   }
 
   protected void refuseChangeInWith() {
-    if (startsChange(getToken(1))) {
+    if (isChangeVerb(word(1))) {
       throw unsupported("a statement that changes rows inside WITH");
     }
   }
