@@ -26,7 +26,7 @@ void EncodingWord() : {}
 void Encoding() : { boolean collation; String name; }
 {
   EncodingWord() { collation = token.kind == COLLATE; } [ LOOKAHEAD(1) <SET> ] [ <EQ> ]
-  ( LOOKAHEAD({ collation }) name = LabelOrString() { io.lakegate.sql.value.MysqlValues.requireBinaryCollation(name); } | CharacterSet() )
+  ( LOOKAHEAD({ collation }) name = LabelOrString() { io.lakegate.sql.mysql.value.MysqlValues.requireBinaryCollation(name); } | CharacterSet() )
 }
 
 <#-- It has to be the one that Iceberg stores. -->

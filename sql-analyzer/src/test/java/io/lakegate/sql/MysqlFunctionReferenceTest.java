@@ -9,7 +9,7 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.FunctionTable;
-import io.lakegate.sql.function.MysqlFunctions;
+import io.lakegate.sql.mysql.function.MysqlFunctions;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Slot;
 import java.io.IOException;
@@ -78,7 +78,7 @@ class MysqlFunctionReferenceTest {
   @Test
   void thePageListsWhatTheTableHolds() throws IOException {
     String rows =
-        FunctionTable.POSTGRES.mysqlNames().stream()
+        FunctionTable.POSTGRES.names(MysqlFunctions.PREFIX).stream()
             .filter(name -> name.matches("\\w+") && !name.matches("div|xor|like|collate"))
             .map(this::rows)
             .collect(joining());

@@ -7,7 +7,7 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.FunctionTable;
-import io.lakegate.sql.function.MysqlFunctions;
+import io.lakegate.sql.mysql.function.MysqlFunctions;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;

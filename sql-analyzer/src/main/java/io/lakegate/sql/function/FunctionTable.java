@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -18,6 +19,11 @@ public final class FunctionTable {
 
   private final Map<String, List<Routine>> byName = new HashMap<>();
   private final Map<String, Routine> bySignature = new LinkedHashMap<>();
+
+  /** Another dialect's entries, listed as a service so that the table need not know the dialect. */
+  public interface Extension {
+    void addTo(FunctionTable table);
+  }
 
   private FunctionTable() {
     GeneralFunctions.addTo(this);
@@ -34,11 +40,12 @@ public final class FunctionTable {
     JsonFunctions.addTo(this);
     Aggregates.addTo(this);
     CatalogFunctions.addTo(this);
-    MysqlFunctions.addTo(this);
+    ServiceLoader.load(Extension.class, Extension.class.getClassLoader())
+        .forEach(extension -> extension.addTo(this));
   }
 
   /** Overloads that fit a call equally well are preferred in the order in which they are added. */
-  Routine add(Routine.Kind kind, String signature) {
+  public Routine add(Routine.Kind kind, String signature) {
     Routine routine = new Routine(kind, signature);
     byName.computeIfAbsent(routine.name(), name -> new ArrayList<>()).add(routine);
     if (bySignature.put(signature, routine) != null) {
@@ -47,12 +54,12 @@ public final class FunctionTable {
     return routine;
   }
 
-  Routine scalar(String signature) {
+  public Routine scalar(String signature) {
     return add(Routine.Kind.SCALAR, signature);
   }
 
   /** Gives all overloads of a function another name. */
-  void alias(String alias, String name) {
+  public void alias(String alias, String name) {
     byName.put(alias, named(name));
   }
 
@@ -64,11 +71,11 @@ public final class FunctionTable {
     return requireNonNull(bySignature.get(signature), signature);
   }
 
-  /** The names that MySQL's clients may call, without their {@link MysqlFunctions#PREFIX}. */
-  public SortedSet<String> mysqlNames() {
+  /** The names that another dialect's clients may call, without that dialect's prefix. */
+  public SortedSet<String> names(String prefix) {
     return byName.keySet().stream()
-        .filter(name -> name.startsWith(MysqlFunctions.PREFIX))
-        .map(name -> name.substring(MysqlFunctions.PREFIX.length()))
+        .filter(name -> name.startsWith(prefix))
+        .map(name -> name.substring(prefix.length()))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Conditionals, and the functions that read the session. */
-final class GeneralFunctions {
+public final class GeneralFunctions {
   private GeneralFunctions() {}
 
   static void addTo(FunctionTable table) {
@@ -38,7 +38,7 @@ final class GeneralFunctions {
   }
 
   /** Trino's SQL for a value that it turns out not to be able to compute; another engine may. */
-  static String trinoGivesUp(String what) {
+  public static String trinoGivesUp(String what) {
     return "fail('"
         + EngineSql.RAISED
         + ErrorCode.FEATURE_NOT_SUPPORTED.sqlState()

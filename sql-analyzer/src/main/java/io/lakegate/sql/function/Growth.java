@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * computes them for 2,048 rows at once, outside its memory limit and deaf to cancellation, so each
  * has a {@link SizeCheck}.
  */
-final class Growth {
+public final class Growth {
   /** Adding a constant of up to so many bytes needs no check. */
   private static final int HARMLESS = 1000;
 
@@ -156,7 +156,7 @@ final class Growth {
   }
 
   /** Joins a list's texts by {@code $2}. DuckDB's own function wants a constant delimiter. */
-  static String joined(String list, Expr delimiter) {
+  public static String joined(String list, Expr delimiter) {
     return delimiter instanceof Expr.Literal
         ? "array_to_string(" + list + ", $2)"
         : "substr(array_to_string(list_transform("

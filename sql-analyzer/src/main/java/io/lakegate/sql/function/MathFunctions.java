@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Rounding, powers, logarithms and trigonometry. */
-final class MathFunctions {
+public final class MathFunctions {
   private MathFunctions() {}
 
   static void addTo(FunctionTable table) {
@@ -57,7 +57,7 @@ final class MathFunctions {
     }
   }
 
-  static DataType firstType(List<Expr> arguments) {
+  public static DataType firstType(List<Expr> arguments) {
     return arguments.get(0).type();
   }
 

@@ -42,7 +42,7 @@ public final class Patterns {
   record Regex(String pattern, int groups) {}
 
   /** A {@code LIKE} pattern whose escape is a backslash, used only where one is needed. */
-  static String like(String pattern, String escape) {
+  public static String like(String pattern, String escape) {
     if (escape.length() > 1) {
       throw new GatewayException(ErrorCode.INVALID_ESCAPE_SEQUENCE, "invalid escape string")
           .withHint("Escape string must be empty or one character.");

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Functions on text and bytes. Positions and lengths count code points. */
-final class StringFunctions {
+public final class StringFunctions {
   /** A longer result of constants is left to the engine, whose memory is bounded. */
   private static final int MAX_FOLDED = 10_000;
 
@@ -90,7 +90,7 @@ final class StringFunctions {
   }
 
   /** Joins texts in a balanced tree, which stays shallow however many there are. */
-  static Expr concat(Invocation call, List<Expr> texts) {
+  public static Expr concat(Invocation call, List<Expr> texts) {
     int middle = texts.size() / 2;
     return middle == 0
         ? texts.get(0)

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Arithmetic on dates, times and intervals, and conversion between zones. */
-final class TimeOperators {
+public final class TimeOperators {
   private static final String DAY = String.valueOf(Times.MICROS_PER_DAY);
 
   private TimeOperators() {}
@@ -53,7 +53,7 @@ final class TimeOperators {
         .means(call -> instant(call, call.argument(0), call.context().timeZone()));
   }
 
-  static Expr local(Invocation call, Expr instant, ZoneId zone) {
+  public static Expr local(Invocation call, Expr instant, ZoneId zone) {
     if (zone.normalized() instanceof ZoneOffset offset) {
       return shift(
           call,
@@ -64,7 +64,7 @@ final class TimeOperators {
     return call.call("_in_region", instant, Expr.Literal.of(zone.getId()));
   }
 
-  static Expr instant(Invocation call, Expr local, ZoneId zone) {
+  public static Expr instant(Invocation call, Expr local, ZoneId zone) {
     if (zone.normalized() instanceof ZoneOffset offset) {
       return call.call(
           "_from_utc",

@@ -43,7 +43,7 @@ public final class Errors {
         ErrorCode.DATETIME_OUT_OF_RANGE, "date/time field value out of range: " + quoted(text));
   }
 
-  static String quoted(String text) {
+  public static String quoted(String text) {
     return "\"" + (text.length() > 200 ? text.substring(0, 200) + "..." : text) + "\"";
   }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Json {
   private static final JsonFactory FACTORY = new JsonFactory();
-  static final Comparator<String> KEY_ORDER =
+  public static final Comparator<String> KEY_ORDER =
       Comparator.<String>comparingInt(key -> key.getBytes(StandardCharsets.UTF_8).length)
           .thenComparing(Ordering::compare);
 
@@ -56,7 +56,7 @@ public final class Json {
     throw Errors.invalidText(DataType.JSON, json);
   }
 
-  static String validated(String json) {
+  public static String validated(String json) {
     read(json, JsonParser::skipChildren);
     return json;
   }

@@ -1,11 +1,11 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.mysql.value.MysqlUnit;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
-import io.lakegate.sql.value.MysqlUnit;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
@@ -6,9 +6,10 @@ import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.function.StringFunctions;
+import io.lakegate.sql.mysql.value.MysqlJson;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
-import io.lakegate.sql.value.MysqlJson;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;

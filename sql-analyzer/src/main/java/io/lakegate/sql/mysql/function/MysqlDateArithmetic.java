@@ -1,4 +1,4 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static io.lakegate.sql.tree.Trait.MONOTONE;
 
@@ -6,12 +6,12 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.mysql.value.MysqlTimes;
+import io.lakegate.sql.mysql.value.MysqlUnit;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.MysqlTimes;
-import io.lakegate.sql.value.MysqlUnit;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,12 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.function.FunctionTable;
+import io.lakegate.sql.function.MathFunctions;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Numerics;

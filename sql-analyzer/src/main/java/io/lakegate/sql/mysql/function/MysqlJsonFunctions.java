@@ -1,18 +1,19 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.function.GeneralFunctions;
+import io.lakegate.sql.mysql.value.MysqlJson;
+import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
-import io.lakegate.sql.value.MysqlJson;
-import io.lakegate.sql.value.MysqlValues;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,10 +1,13 @@
-package io.lakegate.sql.value;
+package io.lakegate.sql.mysql.value;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Json;
+import io.lakegate.sql.value.Ordering;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
+import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.tree.Routine;
 import java.util.stream.Stream;
 
@@ -17,21 +18,25 @@ public final class MysqlFunctions {
     this.table = table;
   }
 
-  static void addTo(FunctionTable table) {
-    MysqlFunctions mysql = new MysqlFunctions(table);
-    MysqlConversions.addTo(mysql);
-    MysqlArithmetic.addTo(mysql);
-    MysqlGeneral.addTo(mysql);
-    MysqlStrings.addTo(mysql);
-    MysqlAggregates.addTo(mysql);
-    MysqlMath.addTo(mysql);
-    MysqlEncodings.addTo(mysql);
-    MysqlPatterns.addTo(mysql);
-    MysqlDateFields.addTo(mysql);
-    MysqlDateArithmetic.addTo(mysql);
-    MysqlClock.addTo(mysql);
-    MysqlDateFormat.addTo(mysql);
-    MysqlJsonFunctions.addTo(mysql);
+  /** The service that the table loads. */
+  public static final class Entries implements FunctionTable.Extension {
+    @Override
+    public void addTo(FunctionTable table) {
+      MysqlFunctions mysql = new MysqlFunctions(table);
+      MysqlConversions.addTo(mysql);
+      MysqlArithmetic.addTo(mysql);
+      MysqlGeneral.addTo(mysql);
+      MysqlStrings.addTo(mysql);
+      MysqlAggregates.addTo(mysql);
+      MysqlMath.addTo(mysql);
+      MysqlEncodings.addTo(mysql);
+      MysqlPatterns.addTo(mysql);
+      MysqlDateFields.addTo(mysql);
+      MysqlDateArithmetic.addTo(mysql);
+      MysqlClock.addTo(mysql);
+      MysqlDateFormat.addTo(mysql);
+      MysqlJsonFunctions.addTo(mysql);
+    }
   }
 
   /** A function for clients. */

@@ -1,15 +1,15 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.MysqlValues;
 import java.util.List;
 import java.util.Objects;
 

@@ -1,12 +1,12 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.MysqlTimes;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

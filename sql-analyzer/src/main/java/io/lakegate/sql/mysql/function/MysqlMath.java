@@ -1,4 +1,4 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;

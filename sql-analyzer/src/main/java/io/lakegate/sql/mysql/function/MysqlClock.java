@@ -1,10 +1,11 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.function.TimeOperators;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;

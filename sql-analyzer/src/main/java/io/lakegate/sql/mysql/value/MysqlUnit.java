@@ -1,5 +1,6 @@
-package io.lakegate.sql.value;
+package io.lakegate.sql.mysql.value;
 
+import io.lakegate.sql.value.Times;
 import java.util.List;
 import java.util.Locale;
 

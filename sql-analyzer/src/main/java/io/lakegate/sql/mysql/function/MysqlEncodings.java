@@ -1,4 +1,4 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static java.util.stream.Collectors.joining;

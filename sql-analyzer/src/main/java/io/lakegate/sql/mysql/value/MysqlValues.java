@@ -1,7 +1,9 @@
-package io.lakegate.sql.value;
+package io.lakegate.sql.mysql.value;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

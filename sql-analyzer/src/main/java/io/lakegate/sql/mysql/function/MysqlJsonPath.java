@@ -1,12 +1,12 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.sql.mysql.value.MysqlJson;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
-import io.lakegate.sql.value.MysqlJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

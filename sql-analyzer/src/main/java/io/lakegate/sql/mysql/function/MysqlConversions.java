@@ -1,4 +1,4 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static java.util.Objects.requireNonNull;
@@ -7,12 +7,13 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.function.GeneralFunctions;
+import io.lakegate.sql.mysql.value.MysqlTimes;
+import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.MysqlTimes;
-import io.lakegate.sql.value.MysqlValues;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
@@ -8,11 +8,11 @@ import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.mysql.value.MysqlTimes;
+import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Trait;
-import io.lakegate.sql.value.MysqlTimes;
-import io.lakegate.sql.value.MysqlValues;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.Times;
 import java.math.BigDecimal;

@@ -1,7 +1,8 @@
-package io.lakegate.sql.function;
+package io.lakegate.sql.mysql.function;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.sql.function.Patterns;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
