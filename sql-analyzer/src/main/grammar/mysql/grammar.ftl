@@ -16,7 +16,7 @@
 ]>
 <#-- The edit: a comma in a list always leads to another item, so an error lies in that item. -->
 <@dialect.grammar name="Mysql" package="io.lakegate.sql.mysql" reserved=reserved phrase=2
-    entries=["StatementEof"]
+    entries=["StatementEof", "ExpressionEof"]
     symbols=["ASSIGN", "NULL_SAFE_EQ", "JSON_ARROW", "DOUBLE_PIPE", "DOUBLE_AMPERSAND", "TILDE", "BANG",
         "LBRACE", "RBRACE", "LSUBSCRIPT", "RSUBSCRIPT"]
     calciteEdits={r"LOOKAHEAD\(2\)\s+<COMMA>": "LOOKAHEAD(1) <COMMA>"}>

@@ -3,6 +3,7 @@ package io.lakegate.lake;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.type.SqlTypes;
+import io.lakegate.lake.type.StoredDeclarations;
 import io.lakegate.lake.write.Compression;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -14,6 +15,8 @@ final class NewTableProperties {
   private static final Pattern RESERVED =
       Pattern.compile(
           "(write\\..*\\.path|.*[.-]impl|location|encryption\\..*|"
+              + Pattern.quote(StoredDeclarations.PROPERTY)
+              + "|"
               + Pattern.quote(SqlTypes.DECLARED_TYPE)
               + ".*)");
 

@@ -77,7 +77,7 @@ public final class TableState {
   public TableSchema columns(TableVersion version) {
     Schema schema = schema(version);
     return schemas.computeIfAbsent(
-        schema.schemaId(), id -> SqlTypes.columns(schema, metadata.properties()));
+        schema.schemaId(), id -> SqlTypes.declared(name.name(), schema, metadata.properties()));
   }
 
   /** The past is read with the schema of its day; a branch, like the table, with today's. */

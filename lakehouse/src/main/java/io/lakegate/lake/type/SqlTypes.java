@@ -39,6 +39,12 @@ public final class SqlTypes {
             .toList());
   }
 
+  /** As {@link #columns}, with all else that the definition of the table of this name declares. */
+  public static TableSchema declared(String table, Schema schema, Map<String, String> properties) {
+    return new TableSchema(
+        columns(schema, properties).columns(), StoredDeclarations.read(table, schema, properties));
+  }
+
   /** The type as stored, whatever was declared; {@link DataType#UNKNOWN} if it cannot be served. */
   public static DataType stored(NestedField field) {
     return of(field, Map.of());

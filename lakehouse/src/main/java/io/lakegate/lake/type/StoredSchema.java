@@ -21,7 +21,7 @@ import org.apache.iceberg.types.Types.NestedField;
 /**
  * The Iceberg form of a new table's columns.
  *
- * @param properties the table properties that remember declared types
+ * @param properties the table properties that remember what Iceberg has no place for
  */
 public record StoredSchema(Schema schema, Map<String, String> properties) {
   public static StoredSchema of(TableSchema columns) {
@@ -37,9 +37,13 @@ public record StoredSchema(Schema schema, Map<String, String> properties) {
       Type type = type(column.name(), column.type(), ids::incrementAndGet);
       int id = ids.incrementAndGet();
       fields.add(
-          column.required()
-              ? NestedField.required(id, column.name(), type)
-              : NestedField.optional(id, column.name(), type));
+          NestedField.builder()
+              .withId(id)
+              .withName(column.name())
+              .ofType(type)
+              .isOptional(!column.required())
+              .withDoc(columns.declared().column(column.id()).comment())
+              .build());
     }
     // These are the ids that Iceberg gives a new table.
     Schema schema = TypeUtil.assignIncreasingFreshIds(new Schema(fields));
@@ -47,7 +51,12 @@ public record StoredSchema(Schema schema, Map<String, String> properties) {
     for (int i = 0; i < fields.size(); i++) {
       remember(schema.columns().get(i), columns.columns().get(i).type(), properties);
     }
-    return new StoredSchema(schema, properties);
+    StoredDeclarations.property(columns.declared())
+        .ifPresent(json -> properties.put(StoredDeclarations.PROPERTY, json));
+    return new StoredSchema(
+        new Schema(
+            schema.columns(), StoredDeclarations.identifierFields(columns.declared(), schema)),
+        properties);
   }
 
   private static void remember(NestedField field, DataType type, Map<String, String> properties) {

@@ -32,6 +32,7 @@ public record Restriction(
         columns.add(new TableColumn(column.id(), column.name(), mask.type(column.type()), false));
       }
     }
-    return new TableSchema(columns, this);
+    // A default or a constraint tells about a column's values, and no longer holds of masked ones.
+    return new TableSchema(columns, stored.declared().onlyOn(id -> !masks.containsKey(id)), this);
   }
 }

@@ -9,9 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param restriction null if the user sees all that is stored. A copy of the schema must keep it.
  */
-public record TableSchema(List<TableColumn> columns, @Nullable Restriction restriction) {
+public record TableSchema(
+    List<TableColumn> columns, Declarations declared, @Nullable Restriction restriction) {
   public TableSchema(List<TableColumn> columns) {
-    this(columns, null);
+    this(columns, Declarations.NONE);
+  }
+
+  public TableSchema(List<TableColumn> columns, Declarations declared) {
+    this(columns, declared, null);
   }
 
   public TableSchema {

@@ -81,6 +81,11 @@ public final class Binding {
         new Conversions(context.timeZone(), () -> context.now().truncatedTo(ChronoUnit.MICROS));
   }
 
+  /** For an expression that a table's definition holds in this dialect. */
+  Binding forDefinition(ClientDialect dialect) {
+    return new Binding(context, Parameters.of(List.of(), List.of()), dialect, true);
+  }
+
   /** Every mention of a table so far, in the order of their scans. */
   public List<From.Table> tables() {
     return tables;

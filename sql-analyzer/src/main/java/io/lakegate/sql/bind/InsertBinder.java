@@ -5,7 +5,6 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
-import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
@@ -13,10 +12,8 @@ import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.render.QuerySql;
 import io.lakegate.sql.tree.Expr;
-import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -51,40 +48,16 @@ final class InsertBinder {
   }
 
   private Query rows(Scope scope) {
-    List<Column> columns =
-        table.schema().columns().stream()
-            .map(column -> new Column(column.name(), column.type()))
-            .toList();
+    StoredRows stored = new StoredRows(binding, table);
     if (insert.source() == null) {
-      return new Query.Values(columns, List.of(widened(positions(List.of()), List.of())));
+      return stored.values(List.of(), List.of(List.of()), scope);
     }
     if (SyntaxNode.of(insert.source()) instanceof Syntax.Values values) {
-      ExpressionBinder expressions = new ExpressionBinder(binding, Clause.of("VALUES", scope));
-      List<TableColumn> targets = targets(table, insert.columns(), QueryBinder.width(values));
-      int[] positions = positions(targets);
-      return new Query.Values(
-          columns,
-          values.rows().stream()
-              .map(
-                  row ->
-                      widened(
-                          positions,
-                          IntStream.range(0, row.size())
-                              .mapToObj(i -> value(expressions, row.get(i), targets.get(i)))
-                              .toList()))
-              .toList());
+      return stored.values(
+          targets(table, insert.columns(), QueryBinder.width(values)), values.rows(), scope);
     }
     Query query = binding.queries.untyped(insert.source(), scope);
-    List<TableColumn> targets = targets(table, insert.columns(), query.columns().size());
-    Query converted =
-        Layers.converted(
-            binding, query, (index, item) -> binding.rules.assigned(item, targets.get(index)));
-    if (targets.equals(table.schema().columns())) {
-      return converted;
-    }
-    From.Derived source = new From.Derived(binding.newId(), converted, false);
-    return Query.Select.of(
-        columns, widened(positions(targets), source.columnRefs()), source, Expr.Literal.TRUE);
+    return stored.rows(targets(table, insert.columns(), query.columns().size()), query);
   }
 
   /** A value to store. Columns have no defaults, so {@code DEFAULT} is null. */
@@ -130,20 +103,5 @@ final class InsertBinder {
                             + table.ref().name().name()
                             + "\" does not exist")
                     .at(SyntaxNode.position(name)));
-  }
-
-  /** For each column of the table, its place among the targets, or -1. */
-  private int[] positions(List<TableColumn> targets) {
-    return table.schema().columns().stream().mapToInt(targets::indexOf).toArray();
-  }
-
-  private List<Expr> widened(int[] positions, List<Expr> values) {
-    return IntStream.range(0, positions.length)
-        .mapToObj(
-            i ->
-                positions[i] < 0
-                    ? new Expr.Literal(table.schema().columns().get(i).type(), null)
-                    : values.get(positions[i]))
-        .toList();
   }
 }

@@ -6,6 +6,7 @@ import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlLimits;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
 
 /** Parses MySQL's dialect. */
 public final class MysqlParser {
@@ -15,6 +16,13 @@ public final class MysqlParser {
   public static List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
     limits.checkLength(sql);
     return new MysqlLexer(sql, modes).statements(limits, tokens -> statement(tokens, modes));
+  }
+
+  /** Parses an expression as the default {@code sql_mode} has it. */
+  public static SqlNode expression(String sql) {
+    List<Lexeme> tokens = new MysqlLexer(sql, Set.of()).nextStatement();
+    MysqlGrammar grammar = new MysqlGrammar(() -> tokens.get(0));
+    return grammar.parse(grammar::ExpressionEof);
   }
 
   private static ParsedSql statement(List<Lexeme> tokens, Set<String> modes) {

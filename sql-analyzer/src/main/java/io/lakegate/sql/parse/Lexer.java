@@ -39,7 +39,7 @@ public abstract class Lexer {
   }
 
   /** The linked tokens up to the next semicolon, and then one for the end. */
-  List<Lexeme> nextStatement() {
+  public List<Lexeme> nextStatement() {
     List<Lexeme> tokens = new ArrayList<>();
     Lexeme token;
     do {

@@ -20,6 +20,8 @@ record MysqlError(int number, String sqlState, String message) {
       case TLS_REQUIRED -> new MysqlError(3159, "HY000", text);
       case COST_LIMIT_EXCEEDED -> new MysqlError(1104, "42000", text);
       case UNDEFINED_DATABASE -> new MysqlError(1046, "3D000", text);
+      case CHECK_VIOLATION -> new MysqlError(3819, "HY000", text);
+      case DUPLICATE_OBJECT -> new MysqlError(1061, "42000", text);
       case NOT_NULL_VIOLATION -> new MysqlError(1048, "23000", text);
       case UNIQUE_VIOLATION -> new MysqlError(1062, "23000", text);
       case UNDEFINED_SCHEMA -> new MysqlError(1049, "42000", text);
