@@ -10,6 +10,7 @@ import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.commit.Commit;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -74,6 +75,11 @@ public final class LakeChanges {
                   delta.commit();
                   return true;
                 }));
+  }
+
+  /** Adds files that are not ours to delete, whatever becomes of the transaction. */
+  public void importFiles(TableName name, List<DataFile> files) {
+    changeRows(name, RowChange.adding(files));
   }
 
   /**

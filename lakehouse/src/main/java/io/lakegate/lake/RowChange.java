@@ -1,11 +1,10 @@
 package io.lakegate.lake;
 
+import io.lakegate.api.scan.ScanFilter;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 
 /**
  * What a statement does to a table's rows, worked out from the state that its {@link LakeView} has.
@@ -23,24 +22,24 @@ public record RowChange(
     List<DeleteFile> addedDeletes,
     List<DeleteFile> removedDeletes,
     Set<String> deletedFrom,
-    Expression conflictingRows) {
+    ScanFilter conflictingRows) {
 
   public static RowChange adding(List<DataFile> files) {
     return replacing(List.of(), files);
   }
 
   public static RowChange replacing(List<DataFile> removed, List<DataFile> added) {
-    return new RowChange(added, removed, List.of(), List.of(), Set.of(), Expressions.alwaysFalse());
+    return new RowChange(added, removed, List.of(), List.of(), Set.of(), ScanFilter.NONE);
   }
 
-  public RowChange conflictingWith(Expression rows) {
+  public RowChange conflictingWith(ScanFilter rows) {
     return new RowChange(
         added,
         removed,
         addedDeletes,
         removedDeletes,
         deletedFrom,
-        Expressions.or(conflictingRows, rows));
+        ScanFilter.or(List.of(conflictingRows, rows)));
   }
 
   boolean changesFiles() {
