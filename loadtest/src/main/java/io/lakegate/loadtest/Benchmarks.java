@@ -10,6 +10,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     subcommands = {
+      StoreBenchmark.class,
       PlanningBenchmark.class,
       ResortBenchmark.class,
       LayoutBenchmark.class,

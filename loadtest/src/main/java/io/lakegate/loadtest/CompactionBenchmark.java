@@ -37,7 +37,7 @@ final class CompactionBenchmark implements Callable<Integer> {
     }
 
     String on(String table) {
-      return "CALL system.rewrite_data_files(table => 'tpch.%s', %s, options => map('target-file-size-bytes', '%d'))"
+      return "CALL system.rewrite_data_files(table => '%s', %s, options => map('target-file-size-bytes', '%d'))"
           .formatted(table, arguments, 32 << 20);
     }
   }
@@ -106,7 +106,7 @@ final class CompactionBenchmark implements Callable<Integer> {
 
   private boolean beside(LineItemLake lake, Rewriter lakegate) throws IOException, SQLException {
     boolean met = true;
-    try (SparkProcess spark = new SparkProcess(Path.of(".ci/spark"), lake.catalogFolder())) {
+    try (SparkProcess spark = new SparkProcess(lake.catalogFolder())) {
       for (Work work : works) {
         once(lake, work, spark::run);
         Run theirs = median(lake, work, spark::run);
@@ -137,7 +137,7 @@ final class CompactionBenchmark implements Callable<Integer> {
       throws IOException, SQLException {
     String table = lake.twin();
     long start = System.nanoTime();
-    rewriter.run(work.on(table));
+    rewriter.run(work.on("tpch." + table));
     double seconds = (System.nanoTime() - start) / 1e9;
     long rows = total(lake, "lineitem", SnapshotSummary.TOTAL_RECORDS_PROP);
     if (total(lake, table, SnapshotSummary.ADDED_RECORDS_PROP) != rows

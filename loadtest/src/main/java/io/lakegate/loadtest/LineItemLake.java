@@ -55,7 +55,11 @@ final class LineItemLake implements AutoCloseable {
   }
 
   Connection connect() throws SQLException {
-    return DriverManager.getConnection(gateway.jdbcUrl("lakegate"), "bench", "bench");
+    return connect("lakegate");
+  }
+
+  Connection connect(String endpoint) throws SQLException {
+    return DriverManager.getConnection(gateway.jdbcUrl(endpoint), "bench", "bench");
   }
 
   /** The latest state, whoever wrote it. */

@@ -7,6 +7,8 @@ import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 
 /** Passes loopback connections on to a loopback port, as well or as badly as it is told to. */
 final class Relay implements AutoCloseable {
@@ -25,18 +27,30 @@ final class Relay implements AutoCloseable {
     SILENT
   }
 
-  private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+  private final ServerSocket listener = new ServerSocket(0, 1000, InetAddress.getLoopbackAddress());
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private volatile Fault fault = Fault.NONE;
 
+  /** Sees one connection's bytes before they pass, and may hold them up. */
+  interface Link {
+    default void toServer(byte[] data, int length) {}
+
+    default void toClient(int length) {}
+  }
+
   Relay(int target) throws IOException {
+    this(target, () -> new Link() {});
+  }
+
+  Relay(int target, Supplier<Link> links) throws IOException {
     inBackground(
         () -> {
           while (true) {
             Socket client = listener.accept();
             Socket server = new Socket(listener.getInetAddress(), target);
-            inBackground(() -> copy(client, server));
-            inBackground(() -> copy(server, client));
+            Link link = links.get();
+            inBackground(() -> copy(client, server, link::toServer));
+            inBackground(() -> copy(server, client, (data, length) -> link.toClient(length)));
           }
         });
   }
@@ -49,12 +63,13 @@ final class Relay implements AutoCloseable {
     fault = next;
   }
 
-  private void copy(Socket from, Socket to) throws IOException, InterruptedException {
+  private void copy(Socket from, Socket to, ObjIntConsumer<byte[]> link)
+      throws IOException, InterruptedException {
     sockets.add(from);
     try (from;
         to) {
       to.setTcpNoDelay(true);
-      byte[] buffer = new byte[1 << 16];
+      byte[] buffer = new byte[1 << 18];
       boolean lostSome = false;
       for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
         Fault now = fault;
@@ -67,6 +82,7 @@ final class Relay implements AutoCloseable {
         // As when a firewall has forgotten it, such a connection never works again.
         lostSome |= now == Fault.SILENT;
         if (!lostSome) {
+          link.accept(buffer, length);
           to.getOutputStream().write(buffer, 0, length);
         }
       }

@@ -7,33 +7,46 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
-/** Spark in local mode on every core, with its own defaults, over an embedded catalog. */
+/** Spark in local mode on every core, with its own defaults, over a JDBC catalog. */
 final class SparkProcess implements AutoCloseable {
   private final Process process;
   private final Writer statements;
   private final BufferedReader answers;
   private final Path log;
 
-  SparkProcess(Path script, Path catalog) throws IOException {
+  /** Over an embedded catalog. */
+  SparkProcess(Path catalog) throws IOException {
+    this(
+        catalog,
+        Map.of(
+            "uri",
+            "jdbc:sqlite:" + catalog.resolve("catalog.db").toUri(),
+            "warehouse",
+            "file://" + catalog.resolve("warehouse"),
+            "jdbc.schema-version",
+            "V1",
+            "jdbc.busy_timeout",
+            "30000"));
+  }
+
+  SparkProcess(Path folder, Map<String, String> catalog) throws IOException {
     String key = "spark.sql.catalog.lake";
-    log = catalog.resolve("spark.log");
+    log = folder.resolve("spark.log");
     ProcessBuilder builder =
         new ProcessBuilder(
-            script.toString(),
+            ".ci/spark",
             "sql",
             "spark.master=local[*]",
             "spark.sql.shuffle.partitions=200",
             "spark.sql.codegen.wholeStage=true",
             "spark.sql.defaultCatalog=lake",
-            "spark.sql.warehouse.dir=" + catalog.resolve("spark-warehouse"),
+            "spark.sql.warehouse.dir=" + folder.resolve("spark-warehouse"),
             key + "=org.apache.iceberg.spark.SparkCatalog",
             key + ".type=jdbc",
-            key + ".uri=jdbc:sqlite:" + catalog.resolve("catalog.db").toUri(),
-            key + ".warehouse=file://" + catalog.resolve("warehouse"),
-            key + ".jdbc.schema-version=V1",
-            key + ".jdbc.busy_timeout=30000",
             key + ".cache-enabled=false");
+    catalog.forEach((name, value) -> builder.command().add(key + "." + name + "=" + value));
     builder.environment().put("SPARK_JAVA_OPTS", "-Xmx8g");
     process = builder.redirectError(log.toFile()).start();
     statements = process.outputWriter(UTF_8);

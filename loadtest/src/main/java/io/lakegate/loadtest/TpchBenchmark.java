@@ -76,7 +76,7 @@ final class TpchBenchmark implements Callable<Integer> {
   }
 
   /** Query 15 defines a view, which TPC-H allows to be written as a common table expression. */
-  private static String query(int number) throws IOException {
+  static String query(int number) throws IOException {
     try (InputStream in = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)
           .strip()
