@@ -109,7 +109,7 @@ SqlNode Primary() : { SqlParserPos pos = nextPos(); SqlNode e; SqlNode interval;
 | e = Characters(pos) { return e; }
 | LOOKAHEAD(2) <_BINARY> e = Characters(pos) { return e; }
 | LOOKAHEAD(2) ( <_UTF8MB4> | <_UTF8MB3> | <_UTF8> | <_ASCII> ) e = Characters(pos) { return decoded(e); }
-| <VARIABLE> { return call(pos, "@", text(pos, text())); }
+| <VARIABLE> { return variable(pos); }
 | LOOKAHEAD([ <ROW> ] <LPAREN>) [ <ROW> ] list = Parenthesized()
   { return list.size() == 1 ? list.get(0) : apply(pos, SqlStdOperatorTable.ROW, list); }
 | LOOKAHEAD(1) <EXISTS> e = Subquery() { return apply(pos, SqlStdOperatorTable.EXISTS, e); }

@@ -6,6 +6,7 @@ Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNode q; }
   | LOOKAHEAD({ getToken(1).kind == LPAREN || startsQuery(1) }) q = Query() { c = new Command.Query(q); }
   | LOOKAHEAD(2) <EXPLAIN> <ROUTE> { descend(); } c = AnyStatement() { ascend(); c = new Command.ExplainRoute(c); }
   | c = ProcedureCall()
+  | LOOKAHEAD(2) c = LoadData()
   | c = Change()
   | LOOKAHEAD(2) c = Definition()
   | <SET> c = SetCommand()

@@ -68,6 +68,11 @@ public interface Engine extends AutoCloseable {
    */
   long write(EngineQuery query, WriteTarget target, Cancellation cancellation);
 
+  /** Room for the {@link UploadedRows} of one load. Only an engine that is not remote has any. */
+  default UploadedRows.Space uploadSpace() {
+    throw new UnsupportedOperationException(name() + " reads no uploaded rows");
+  }
+
   /** What keeps it from changing this table in particular; empty if nothing does. */
   default Optional<String> refusalToModify(TableName table) {
     return Optional.empty();

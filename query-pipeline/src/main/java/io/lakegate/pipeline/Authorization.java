@@ -36,9 +36,7 @@ final class Authorization {
               .formatted(client.endpoint().name(), facts.kind()),
           policy.statements().stream().map(Enum::name).collect(joining(", ", "It takes: ", ".")));
     }
-    boolean writes =
-        facts.kind().writes() && !(analysis.statement() instanceof Statement.ExplainRoute);
-    if (writes && client.isReadOnly()) {
+    if (facts.kind().writes() && !analysis.isDry() && client.isReadOnly()) {
       throw new GatewayException(
           ErrorCode.READ_ONLY, "cannot execute " + facts.kind() + " in a read-only transaction");
     }

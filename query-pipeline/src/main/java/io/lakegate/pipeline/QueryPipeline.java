@@ -180,10 +180,7 @@ public final class QueryPipeline {
 
   /** The columns of any statement's result but that of {@code SHOW}, which the session names. */
   public List<Column> resultColumns(Analysis analysis) {
-    return handlers
-        .of(analysis.statement())
-        .columns(analysis.facts())
-        .orElse(analysis.facts().columns());
+    return handlers.of(analysis).columns(analysis.facts()).orElse(analysis.facts().columns());
   }
 
   public Outcome execute(Client client, Request request, Cancellation cancellation) {
@@ -238,7 +235,7 @@ public final class QueryPipeline {
     QueryFacts facts = analysis.facts();
     record.enforce(Authorization.judge(client, analysis, redaction.lake()));
 
-    StatementHandler handler = handlers.of(analysis.statement());
+    StatementHandler handler = handlers.of(analysis);
     handler.columns(facts).ifPresent(all -> DescribedColumns.require(request.described(), all));
     if (handler.reach() == Reach.SESSION) {
       return handler.run(

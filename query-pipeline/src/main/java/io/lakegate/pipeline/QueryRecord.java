@@ -82,6 +82,11 @@ final class QueryRecord implements ExecutionLog {
   }
 
   @Override
+  public double elapsedMillis() {
+    return (System.nanoTime() - startNanos) / 1e6;
+  }
+
+  @Override
   public Instant startedAt() {
     return startedAt;
   }

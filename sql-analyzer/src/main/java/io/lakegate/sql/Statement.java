@@ -1,8 +1,12 @@
 package io.lakegate.sql;
 
+import io.lakegate.api.session.UploadFormat;
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.type.DataType;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +30,30 @@ public sealed interface Statement {
    *     columns are left for the writer to refuse
    */
   record Insert(TableName table, RenderableSql rows) implements Statement {}
+
+  /**
+   * A bulk load. Its client sends the rows once, so it cannot be run again.
+   *
+   * @param fields those of each row, which are the columns of {@link TableRef#UPLOAD}
+   * @param insert reads that relation
+   */
+  record Load(
+      TableName table,
+      List<TableColumn> fields,
+      UploadFormat format,
+      ZoneId zone,
+      Assignment assignment,
+      Statement insert)
+      implements Statement {
+    /** Converts a value to a field's type, by the dialect's rules. For one thread at a time. */
+    public interface Assignment {
+      @Nullable Object apply(Object value, DataType type, TableColumn field);
+    }
+
+    public Load around(Statement other) {
+      return new Load(table, fields, format, zone, assignment, other);
+    }
+  }
 
   /**
    * Creates a table.

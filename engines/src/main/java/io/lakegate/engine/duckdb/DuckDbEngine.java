@@ -4,11 +4,13 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.HostFunction;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.type.Column;
 import io.lakegate.engine.Engine;
+import io.lakegate.engine.UploadedRows;
 import io.lakegate.lake.WriteTarget;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 
 /** Runs queries in an embedded DuckDB, over exactly the files that their scan plans list. */
 public final class DuckDbEngine implements Engine {
@@ -103,20 +106,45 @@ public final class DuckDbEngine implements Engine {
   public long write(EngineQuery query, WriteTarget target, Cancellation cancellation) {
     idle.makeRoom(query.caller().user(), cancellation);
     return target.write(
-        table ->
-            database.run(
-                query.caller().user(),
-                cancellation,
-                session -> {
-                  List<DataFile> files =
-                      DataFileWriter.write(
-                          session, table, complete(query, session), WriteOptions.of(table));
-                  if (leavesNoTables(query)) {
-                    session.markClean();
-                  }
-                  session.close();
-                  return files;
-                }));
+        table -> {
+          try {
+            return writeFiles(query, table, cancellation);
+          } catch (GatewayException e) {
+            throw UploadScan.located(e, query, part -> check(part, table, cancellation));
+          }
+        });
+  }
+
+  private List<DataFile> writeFiles(EngineQuery query, Table table, Cancellation cancellation) {
+    return database.run(
+        query.caller().user(),
+        cancellation,
+        session -> {
+          List<DataFile> files =
+              DataFileWriter.write(
+                  session, table, complete(query, session), WriteOptions.of(table));
+          if (leavesNoTables(query)) {
+            session.markClean();
+          }
+          session.close();
+          return files;
+        });
+  }
+
+  private void check(EngineQuery query, Table table, Cancellation cancellation) {
+    database.run(
+        query.caller().user(),
+        cancellation,
+        session -> {
+          DataFileWriter.check(session, table, complete(query, session));
+          session.close();
+          return true;
+        });
+  }
+
+  @Override
+  public UploadedRows.Space uploadSpace() {
+    return new UploadedRows.Space(database.stagingFile(), database.config().spillBytes());
   }
 
   private String complete(EngineQuery query, DuckDbSession session) {
@@ -128,7 +156,11 @@ public final class DuckDbEngine implements Engine {
 
   private String relation(EngineQuery query, int index, DuckDbSession session) {
     ScanPlan plan = query.plans().get(index);
-    if (plan instanceof RowScan rows) {
+    if (plan instanceof UploadedRows rows) {
+      return UploadScan.ofAll(rows).relation(session);
+    } else if (plan instanceof UploadScan part) {
+      return part.relation(session);
+    } else if (plan instanceof RowScan rows) {
       return RowLoader.load(session, "lakegate_rows_" + index, rows, database.allocator());
     }
     return query.sql().scans().size() == 1
@@ -137,7 +169,7 @@ public final class DuckDbEngine implements Engine {
   }
 
   private static boolean leavesNoTables(EngineQuery query) {
-    return query.plans().stream().noneMatch(RowScan.class::isInstance);
+    return query.plans().stream().allMatch(FileScan.class::isInstance);
   }
 
   @Override

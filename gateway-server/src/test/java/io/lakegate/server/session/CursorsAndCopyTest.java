@@ -142,7 +142,7 @@ class CursorsAndCopyTest {
     try (Connection db = gateway.connect()) {
       assertFails(db, "DECLARE c CURSOR FOR SELECT 1", "25P01");
       assertFails(db, "DECLARE c SCROLL CURSOR WITH HOLD FOR SELECT 1", "0A000");
-      assertFails(db, "COPY orders FROM STDIN", "0A000", "INSERT");
+      assertFails(db, "COPY orders FROM 'orders.csv'", "0A000", "STDIN");
       assertFails(db, "COPY orders TO 'orders.csv'", "0A000", "STDOUT");
       assertFails(db, "COPY orders TO STDOUT (FORMAT binary, HEADER)", "0A000");
       assertFails(db, "COPY orders TO STDOUT (DELIMITER 'n')", "22023");

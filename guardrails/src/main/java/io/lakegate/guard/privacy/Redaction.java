@@ -142,6 +142,7 @@ public final class Redaction {
           "the statement failed, for a cause that only a user without guards is told");
     }
     GatewayException bare = new GatewayException(error.code(), error.getMessage());
+    bare = error.context().map(bare::within).orElse(bare);
     return error.hint().map(bare::withHint).orElse(bare).at(error.position());
   }
 }

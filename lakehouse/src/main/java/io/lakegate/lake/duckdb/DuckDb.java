@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -80,6 +81,15 @@ public final class DuckDb implements AutoCloseable {
 
   public BufferAllocator allocator() {
     return allocator;
+  }
+
+  /** A new path in the spill folder. The caller deletes the file, or else the next start does. */
+  public Path stagingFile() {
+    return config
+        .spillFolder()
+        .toAbsolutePath()
+        .normalize()
+        .resolve(DuckDbSession.STAGED + UUID.randomUUID());
   }
 
   public WorkerPool workers() {

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorLoader;
@@ -169,7 +168,7 @@ public final class DuckDbSession implements AutoCloseable {
 
   /** A new path for a file on its way to other storage. The caller deletes the file. */
   public Path stagingFile() {
-    return config().spillFolder().toAbsolutePath().normalize().resolve(STAGED + UUID.randomUUID());
+    return database.stagingFile();
   }
 
   FileCache.Lease lease(FileCache cache) {

@@ -113,6 +113,15 @@ public final class DataFileWriter {
     }
   }
 
+  /** Computes and checks the rows as {@link #write} does, and stores none. */
+  public static void check(DuckDbSession session, Table table, String query) {
+    session.query(
+        "SELECT max(hash(COLUMNS(*))) FROM ("
+            + new FileColumns(table.schema()).checkedRows(query)
+            + ")",
+        row -> true);
+  }
+
   private void discard() {
     locations.keySet().forEach(LocalFiles::deleteQuietly);
     uploaded.forEach(location -> TableStorage.discard(table.io(), location));

@@ -8,13 +8,14 @@ public final class GatewayException extends RuntimeException {
   private final ErrorCode code;
   private final @Nullable String hint;
   private final int position;
+  private final @Nullable String context;
 
   public GatewayException(ErrorCode code, String message) {
-    this(code, message, null, 0, null);
+    this(code, message, null, 0, null, null);
   }
 
   public GatewayException(ErrorCode code, String message, @Nullable Throwable cause) {
-    this(code, message, null, 0, cause);
+    this(code, message, null, 0, null, cause);
   }
 
   private GatewayException(
@@ -22,23 +23,36 @@ public final class GatewayException extends RuntimeException {
       String message,
       @Nullable String hint,
       int position,
+      @Nullable String context,
       @Nullable Throwable cause) {
     super(message, cause);
     this.code = code;
     this.hint = hint;
     this.position = position;
+    this.context = context;
   }
 
   /** A copy that also says how to mend the fault. */
   public GatewayException withHint(String newHint) {
-    return new GatewayException(code, getMessage(), newHint, position, getCause());
+    return new GatewayException(code, getMessage(), newHint, position, context, getCause());
   }
 
   /** A copy that points into the SQL text, unless this one already does. */
   public GatewayException at(int newPosition) {
     return position > 0
         ? this
-        : new GatewayException(code, getMessage(), hint, newPosition, getCause());
+        : new GatewayException(code, getMessage(), hint, newPosition, context, getCause());
+  }
+
+  /** A copy that says at which of the client's rows it happened, unless this one already does. */
+  public GatewayException within(String newContext) {
+    return context != null
+        ? this
+        : new GatewayException(code, getMessage(), hint, position, newContext, getCause());
+  }
+
+  public Optional<String> context() {
+    return Optional.ofNullable(context);
   }
 
   @Override

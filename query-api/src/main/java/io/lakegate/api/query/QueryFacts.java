@@ -2,6 +2,7 @@ package io.lakegate.api.query;
 
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
 import io.lakegate.api.type.Column;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ public record QueryFacts(
   /** The full names of the tables that the statement changes, then of those that it reads. */
   public List<String> tableNames() {
     return Stream.concat(written.stream(), scans.stream().map(scan -> scan.table().name()))
+        .filter(name -> !name.equals(TableRef.UPLOAD.name()))
         .map(TableName::toString)
         .distinct()
         .toList();

@@ -44,6 +44,9 @@ public interface QuerySession extends AutoCloseable {
    */
   default void onNotice(Consumer<Notice> listener) {}
 
+  /** Says how the rows of a bulk load are fetched. Without an uploader, loads are refused. */
+  default void onUpload(@Nullable Uploader uploader) {}
+
   /** Lists the session in {@code pg_stat_activity}, from where its user can stop it. */
   default void attach(Backend backend) {}
 

@@ -172,7 +172,8 @@ public final class StatementCache {
   }
 
   private Analysis keep(Key key, Analysis analysis, ContextReads.Answers answers) {
-    if (!(analysis.statement() instanceof Statement.Query query)) {
+    if (!(analysis.statement() instanceof Statement.Query query)
+        || analysis.explanation() != null) {
       return analysis;
     }
     EngineSql sql;

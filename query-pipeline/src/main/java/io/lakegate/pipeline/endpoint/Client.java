@@ -6,6 +6,7 @@ import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.Notice;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.session.Uploader;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.engine.NativeSession;
 import io.lakegate.guard.Guards;
@@ -17,6 +18,7 @@ import io.lakegate.sql.verbatim.NativeEffects;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +74,9 @@ public interface Client {
   boolean isReadOnly();
 
   Outcome run(Statement.SessionCommand command);
+
+  /** Empty if the protocol cannot send the rows of a bulk load. */
+  Optional<Uploader> uploader();
 
   /** Returns false if the protocol has no way to tell the client. */
   boolean tell(Notice notice);

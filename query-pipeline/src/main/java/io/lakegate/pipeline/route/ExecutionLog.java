@@ -10,6 +10,8 @@ public interface ExecutionLog {
 
   Instant startedAt();
 
+  double elapsedMillis();
+
   Caller caller();
 
   void ranked(QueryTrace.Ranking engines);

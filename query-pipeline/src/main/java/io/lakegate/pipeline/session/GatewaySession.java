@@ -16,6 +16,7 @@ import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.TransactionState;
+import io.lakegate.api.session.Uploader;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -62,6 +63,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   private volatile Endpoint endpoint;
   private volatile boolean checked;
   private volatile @Nullable Consumer<Notice> noticeListener;
+  private volatile @Nullable Uploader uploader;
 
   GatewaySession(Admission admission) {
     this.identity = admission.identity();
@@ -169,6 +171,16 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   @Override
   public void onNotice(Consumer<Notice> listener) {
     noticeListener = listener;
+  }
+
+  @Override
+  public void onUpload(@Nullable Uploader newUploader) {
+    uploader = newUploader;
+  }
+
+  @Override
+  public Optional<Uploader> uploader() {
+    return Optional.ofNullable(uploader);
   }
 
   @Override

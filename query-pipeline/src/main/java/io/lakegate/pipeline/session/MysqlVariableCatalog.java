@@ -119,9 +119,11 @@ final class MysqlVariableCatalog {
     fixed("server_id", 0);
     fixed("gtid_mode", "OFF");
     fixed("socket", "");
+    variables.put(
+        "local_infile",
+        new MysqlVariable("local_infile", "1", true, MysqlVariableChecks.readOnly()));
     for (String off :
         List.of(
-            "local_infile",
             "log_bin",
             "lower_case_file_system",
             "performance_schema",

@@ -35,6 +35,10 @@ public record Execution(
     return requireNonNull(planned);
   }
 
+  Execution reading(List<ScanPlan> others) {
+    return new Execution(client, facts, tables, others, planned, hidesFigures, log, cancellation);
+  }
+
   Failover engines() {
     return new Failover(route(), log, cancellation);
   }

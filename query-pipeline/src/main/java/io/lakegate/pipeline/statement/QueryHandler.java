@@ -27,11 +27,7 @@ record QueryHandler(Statement.Query query, ResultCache cache) implements Stateme
   @Override
   public Outcome run(Execution execution) {
     Cancellation cancellation = execution.cancellation();
-    Supplier<ResultStream> engines =
-        () ->
-            execution
-                .engines()
-                .read(engine -> engine.query(execution.queryFor(engine), cancellation));
+    Supplier<ResultStream> engines = () -> uncached(execution);
     Client client = execution.client();
     ResultKey key = key(client, execution.route(), execution.plans()).orElse(null);
     if (key == null) {
@@ -45,6 +41,12 @@ record QueryHandler(Statement.Query query, ResultCache cache) implements Stateme
       execution.log().answeredFromCache();
     }
     return new Outcome.Rows("SELECT", answer.rows());
+  }
+
+  static ResultStream uncached(Execution execution) {
+    return execution
+        .engines()
+        .read(engine -> engine.query(execution.queryFor(engine), execution.cancellation()));
   }
 
   /**

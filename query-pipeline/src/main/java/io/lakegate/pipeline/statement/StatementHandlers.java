@@ -6,6 +6,8 @@ import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.pipeline.cache.ResultCache;
 import io.lakegate.pipeline.catalog.PgCatalog;
+import io.lakegate.sql.Analysis;
+import io.lakegate.sql.Explanation;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.analyzer.SqlAnalyzer;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import org.apache.arrow.memory.BufferAllocator;
 /** The handler of each kind of statement. Thread-safe. */
 public final class StatementHandlers {
   private final Map<Class<?>, Function<Statement, StatementHandler>> byKind = new HashMap<>();
+  private final BufferAllocator allocator;
 
   public StatementHandlers(
       Lakehouse lakehouse,
@@ -25,6 +28,7 @@ public final class StatementHandlers {
       SqlAnalyzer analyzer,
       ResultCache cache,
       BufferAllocator allocator) {
+    this.allocator = allocator;
     SchemaChanges schemas = new SchemaChanges(lakehouse);
     on(Statement.SessionCommand.class, SessionHandler::new);
     on(Statement.CatalogQuery.class, query -> new CatalogQueryHandler(query, catalogs));
@@ -34,6 +38,7 @@ public final class StatementHandlers {
         explain -> new ExplainHandler(of(explain.explained()), allocator));
     on(Statement.Insert.class, InsertHandler::new);
     on(Statement.Modify.class, ModifyHandler::new);
+    on(Statement.Load.class, load -> new LoadHandler(load, of(load.insert()), allocator));
     on(Statement.CreateTable.class, create -> new CreateTableHandler(create, lakehouse));
     on(Statement.DropTables.class, schemas::dropTables);
     on(Statement.CreateSchema.class, schemas::createSchema);
@@ -59,7 +64,13 @@ public final class StatementHandlers {
     }
   }
 
-  public StatementHandler of(Statement statement) {
+  public StatementHandler of(Analysis analysis) {
+    StatementHandler handler = of(analysis.statement());
+    Explanation explanation = analysis.explanation();
+    return explanation == null ? handler : new PlanHandler(explanation, handler, allocator);
+  }
+
+  private StatementHandler of(Statement statement) {
     return requireNonNull(byKind.get(statement.getClass())).apply(statement);
   }
 }

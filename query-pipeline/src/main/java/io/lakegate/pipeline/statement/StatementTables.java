@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.statement;
 
+import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Introspection;
@@ -18,6 +19,7 @@ import io.lakegate.pipeline.system.SystemTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What one statement can name: the lake at one moment, the {@code system} schema and the system
@@ -68,7 +70,11 @@ public final class StatementTables implements TableResolver {
   public List<ScanPlan> plan(List<TableScan> scans, Client client) {
     List<ScanPlan> plans = new ArrayList<>(scans.size());
     for (TableScan scan : scans) {
-      if (Introspection.isCatalogSchema(scan.table().name().schema())) {
+      if (scan.table().equals(TableRef.UPLOAD)) {
+        // The rows are not asked for until the statement has been let through.
+        plans.add(new RowScan(scan, Stream::empty));
+        continue;
+      } else if (Introspection.isCatalogSchema(scan.table().name().schema())) {
         plans.add(catalogs.plan(scan));
         continue;
       }

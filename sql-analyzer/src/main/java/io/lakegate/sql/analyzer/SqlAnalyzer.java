@@ -14,11 +14,13 @@ import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.Explanation;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.BoundStatement;
 import io.lakegate.sql.bind.Parameters;
 import io.lakegate.sql.bind.Restrictions;
 import io.lakegate.sql.bind.StatementBinder;
+import io.lakegate.sql.facts.Outline;
 import io.lakegate.sql.facts.Scans;
 import io.lakegate.sql.mysql.MysqlParser;
 import io.lakegate.sql.parse.Command;
@@ -145,6 +147,9 @@ public final class SqlAnalyzer {
       AnalysisContext context,
       Analysis example,
       List<@Nullable Object> values) {
+    if (example.explanation() != null) {
+      return Optional.empty();
+    }
     try {
       return withinStack(() -> QueryTemplate.of((ParsedSql) statement, context, example, values));
     } catch (GatewayException needsTheValues) {
@@ -152,8 +157,9 @@ public final class SqlAnalyzer {
     }
   }
 
-  private static Analysis analyze(
-      ParsedSql parsed, AnalysisContext context, Parameters parameters) {
+  private static Analysis analyze(ParsedSql whole, AnalysisContext context, Parameters parameters) {
+    Command.Explain explain = whole.command() instanceof Command.Explain found ? found : null;
+    ParsedSql parsed = explain == null ? whole : explain.explained();
     Binding binding = new Binding(context, parameters, parsed);
     BoundStatement bound = new StatementBinder(binding).bind(parsed.command());
     Shape shape = Shape.LOOKUP;
@@ -177,7 +183,12 @@ public final class SqlAnalyzer {
             restricted.scans(),
             bound.written()),
         parameters.types(),
-        restricted.filterMayFail());
+        restricted.filterMayFail(),
+        explain == null
+            ? null
+            : new Explanation(
+                explain.options(),
+                bound.reads() == null ? null : Outline.of(bound.reads(), scans)));
   }
 
   /** The same text means other tables under another search path, so their names count too. */

@@ -7,6 +7,8 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -74,6 +76,10 @@ final class FromBinder {
                 derived.lateral());
           } else if (syntax instanceof Syntax.TableFunction function) {
             return function(function, lateral);
+          } else if (syntax instanceof Syntax.Upload upload) {
+            TableSchema fields = new TableSchema(upload.fields());
+            return scan(
+                new TableNames.Found(TableRef.UPLOAD, fields, binding.conventions), upload.name());
           } else if (syntax instanceof Syntax.Sample sample) {
             return new Samples(binding, outer).of(sample, bind(sample.table(), lateral));
           }

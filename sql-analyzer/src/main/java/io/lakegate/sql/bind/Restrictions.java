@@ -59,6 +59,8 @@ public record Restrictions(Statement statement, List<TableScan> scans, boolean f
     } else if (statement instanceof Statement.Modify modify) {
       return new Statement.Modify(
           modify.command(), modify.table(), new RestrictedSql(modify.sql(), relations));
+    } else if (statement instanceof Statement.Load load) {
+      return load.around(swapped(load.insert(), relations));
     } else if (statement instanceof Statement.ExplainRoute explain) {
       return new Statement.ExplainRoute(swapped(explain.explained(), relations));
     }

@@ -57,6 +57,8 @@ public final class StatementBinder {
       }
       throw Errors.unsupported("WITH is only supported in front of SELECT and INSERT")
           .withHint("Write the query as a subquery.");
+    } else if (command instanceof Command.Load load) {
+      return new LoadBinder(binding, load).bind();
     } else if (command instanceof Command.ExplainRoute explain) {
       BoundStatement inner = bind(explain.explained());
       return new BoundStatement(
@@ -73,11 +75,7 @@ public final class StatementBinder {
     } else if (command instanceof Command.Call call) {
       return BoundStatement.of(call(call), StatementKind.CALL, List.of());
     } else if (command instanceof Command.Unsupported unsupported) {
-      GatewayException refusal = Errors.unsupported(unsupported.name() + " is not supported");
-      throw unsupported.name().equals("EXPLAIN")
-          ? refusal.withHint(
-              "EXPLAIN ROUTE shows where a statement would run, and what it would read.")
-          : refusal;
+      throw Errors.unsupported(unsupported.name() + " is not supported");
     }
     return new DefinitionBinder(binding)
         .bind(command)

@@ -1,6 +1,7 @@
 package io.lakegate.sql.mysql;
 
 import io.lakegate.api.session.ClientDialect;
+import io.lakegate.sql.parse.ExplainParser;
 import io.lakegate.sql.parse.Lexeme;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlLimits;
@@ -15,7 +16,12 @@ public final class MysqlParser {
   /** Parses every statement of a script, under these flags of {@code sql_mode}. */
   public static List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
     limits.checkLength(sql);
-    return new MysqlLexer(sql, modes).statements(limits, tokens -> statement(tokens, modes));
+    return new MysqlLexer(sql, modes)
+        .statements(
+            limits,
+            tokens ->
+                ExplainParser.mysql(tokens, rest -> statement(rest, modes))
+                    .orElseGet(() -> statement(tokens, modes)));
   }
 
   /** Parses an expression as the default {@code sql_mode} has it. */

@@ -13,6 +13,7 @@ import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.generated.Token;
 import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -46,6 +47,16 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
 
   /** Otherwise {@code ||} is {@code OR}. */
   boolean pipesConcatenate;
+
+  /** The variables that {@code LOAD DATA} fills from its file. */
+  final Set<String> loadedVariables = new HashSet<>();
+
+  /** The value of the last token. One that is loaded is a column of the file. */
+  SqlNode variable(SqlParserPos position) {
+    return loadedVariables.contains(text())
+        ? new SqlIdentifier(text(), position)
+        : call(position, "@", text(position, text()));
+  }
 
   @Override
   protected int infixLevel() {

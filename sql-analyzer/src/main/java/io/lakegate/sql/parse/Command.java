@@ -1,5 +1,7 @@
 package io.lakegate.sql.parse;
 
+import io.lakegate.api.session.UploadFormat;
+import io.lakegate.sql.Explanation;
 import io.lakegate.sql.Statement;
 import java.util.List;
 import java.util.Map;
@@ -161,6 +163,24 @@ public sealed interface Command {
   record SetVariables(List<VariableAssignment> assignments) implements Command {}
 
   record VariableAssignment(boolean global, String name, SqlNode value) {}
+
+  /**
+   * {@code COPY … FROM STDIN} or {@code LOAD DATA LOCAL}.
+   *
+   * @param fields what each row has: columns, or MySQL's variables with their {@code @}. Null for
+   *     the table's columns
+   * @param set computes columns from the fields
+   */
+  record Load(
+      SqlIdentifier table,
+      @Nullable List<SqlIdentifier> fields,
+      List<Assignment> set,
+      @Nullable SqlNode where,
+      @Nullable OnConflict conflict,
+      UploadFormat format)
+      implements Command {}
+
+  record Explain(ParsedSql explained, Explanation.Options options) implements Command {}
 
   record ExplainRoute(Command explained) implements Command {}
 

@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
-/** Parses the statements about cursors and prepared statements, and those that tidy a session. */
+/**
+ * Parses the statements about cursors and prepared statements, and those that wrap another or tidy
+ * a session.
+ */
 final class Directives {
   private static final Set<Class<?>> PREPARABLE =
       Set.of(
@@ -37,19 +40,14 @@ final class Directives {
     if (in.is("show") && in.peek(1).written().equalsIgnoreCase("create")) {
       return Optional.of(showCreate(in, Lexeme.text(tokens)));
     }
+    if (in.skip("copy")) {
+      return Optional.of(new CopyParser(in).parse(tokens));
+    }
     String verb =
         in.skipAny(
-            "declare",
-            "fetch",
-            "move",
-            "close",
-            "prepare",
-            "execute",
-            "copy",
-            "unlisten",
-            "discard");
+            "declare", "fetch", "move", "close", "prepare", "execute", "unlisten", "discard");
     if (verb.isEmpty() || (verb.equals("discard") && in.is("all"))) {
-      return Optional.empty();
+      return ExplainParser.postgres(tokens);
     }
     String text = Lexeme.text(tokens);
     Directives parser = new Directives(in);
@@ -105,7 +103,6 @@ final class Directives {
       case "close" -> new Directive.Close(in.skip("all") ? null : in.name());
       case "prepare" -> prepare();
       case "execute" -> execute();
-      case "copy" -> new CopyParser(in).parse();
       default -> fetch(verb.equals("move"));
     };
   }

@@ -29,7 +29,10 @@ public final class SqlParser {
   }
 
   public static SqlNode expression(String sql) {
-    List<Lexeme> tokens = new PostgresLexer(sql).nextStatement();
+    return expression(new PostgresLexer(sql).nextStatement());
+  }
+
+  static SqlNode expression(List<Lexeme> tokens) {
     PostgresGrammar grammar = new PostgresGrammar(() -> tokens.get(0));
     return grammar.parse(grammar::ExpressionEof);
   }

@@ -1,5 +1,6 @@
 package io.lakegate.sql.parse;
 
+import io.lakegate.api.table.TableColumn;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -91,6 +92,9 @@ public sealed interface Syntax {
 
   /** The version is a snapshot id or a ref, or with {@code byTime} an instant. */
   record Table(SqlIdentifier name, @Nullable SqlNode version, boolean byTime) implements Syntax {}
+
+  /** The rows that a client sends with a bulk load. */
+  record Upload(String name, List<TableColumn> fields) implements Syntax {}
 
   record Sample(SqlNode table, String method, SqlNode percent) implements Syntax {}
 

@@ -4,9 +4,11 @@ import static io.lakegate.sql.parse.generated.CommonConstants.EOF;
 import static io.lakegate.sql.parse.generated.CommonConstants.QUOTED_IDENTIFIER;
 import static io.lakegate.sql.parse.generated.CommonConstants.STRING_CONSTANT;
 
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -121,6 +123,16 @@ final class TokenReader {
       throw part.get(0).syntaxError();
     }
     return parsed;
+  }
+
+  /** The value of an option that is on or off. */
+  static boolean flag(String option, String value) {
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case "true", "on", "1" -> true;
+      case "false", "off", "0" -> false;
+      default ->
+          throw new GatewayException(ErrorCode.SYNTAX_ERROR, option + " requires a Boolean value");
+    };
   }
 
   /** Parses a query that stands for part of the statement, and is built from that part's text. */

@@ -6,6 +6,7 @@ record Capabilities(int flags) {
   static final int FOUND_ROWS = 1 << 1;
   static final int LONG_FLAG = 1 << 2;
   static final int CONNECT_WITH_DB = 1 << 3;
+  static final int LOCAL_FILES = 1 << 7;
   static final int PROTOCOL_41 = 1 << 9;
   static final int SSL = 1 << 11;
   static final int TRANSACTIONS = 1 << 13;
@@ -24,6 +25,7 @@ record Capabilities(int flags) {
             | FOUND_ROWS
             | LONG_FLAG
             | CONNECT_WITH_DB
+            | LOCAL_FILES
             | PROTOCOL_41
             | TRANSACTIONS
             | SECURE_CONNECTION

@@ -92,6 +92,8 @@ final class MysqlConversation implements Conversation<Packet> {
                     connection::disconnect));
     Commands opened = new Commands(session, replies, capabilities, server.access().limits());
     commands = opened;
+    session.onUpload(
+        new LocalInfile(connection, session, replies, capabilities, server.access().limits()));
     connection.backlog().chargeTo(session);
     if (!request.database().isEmpty()) {
       session.use(request.database());

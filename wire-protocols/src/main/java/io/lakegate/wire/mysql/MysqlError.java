@@ -11,7 +11,26 @@ record MysqlError(int number, String sqlState, String message) {
 
   static MysqlError of(Throwable failure) {
     GatewayException known = known(failure);
-    String text = known.getMessage() + known.hint().map(hint -> ". " + hint).orElse("");
+    String text =
+        known.getMessage()
+            + known.context().map(row -> " " + row).orElse("")
+            + known.hint().map(hint -> ". " + hint).orElse("");
+    return known.context().isPresent() ? ofLoadedRow(known, text) : of(known, text);
+  }
+
+  private static MysqlError ofLoadedRow(GatewayException known, String text) {
+    return switch (known.code()) {
+      case TOO_FEW_FIELDS -> new MysqlError(1261, "01000", text);
+      case TOO_MANY_FIELDS -> new MysqlError(1262, "01000", text);
+      case NOT_NULL_VIOLATION -> new MysqlError(1263, "22004", text);
+      case NUMERIC_OUT_OF_RANGE -> new MysqlError(1264, "22003", text);
+      case INCORRECT_VALUE, DATETIME_OUT_OF_RANGE -> new MysqlError(1292, "22007", text);
+      case INVALID_TEXT_REPRESENTATION -> new MysqlError(1366, "HY000", text);
+      default -> of(known, text);
+    };
+  }
+
+  private static MysqlError of(GatewayException known, String text) {
     return switch (known.code()) {
       case TOO_MANY_CONNECTIONS -> new MysqlError(1040, "08004", text);
       case INVALID_AUTHORIZATION, INVALID_PASSWORD, SESSION_REVOKED ->
@@ -69,6 +88,7 @@ record MysqlError(int number, String sqlState, String message) {
       case INCORRECT_VALUE -> new MysqlError(1525, "HY000", text);
       case VALUE_COUNT_MISMATCH -> new MysqlError(1136, "21S01", text);
       case MISPLACED_EXPRESSION -> new MysqlError(1111, "HY000", text);
+      case LOCAL_FILES_DISABLED -> new MysqlError(3948, "42000", text);
       case IDLE_TIMEOUT -> new MysqlError(4031, "HY000", text);
       case DATA_EXCEPTION,
           SUBSTRING_ERROR,

@@ -113,6 +113,11 @@ final class Replies {
     packets.end();
   }
 
+  void askForFile(String name) {
+    packets.begin().writeByte(0xFB).writeBytes(name.getBytes(UTF_8));
+    packets.end();
+  }
+
   /** Begins a result. If it has a cursor, both styles mark the end of the columns. */
   void resultColumns(List<Column> columns, Status status) {
     PacketWriter.length(columns.size(), packets.begin());

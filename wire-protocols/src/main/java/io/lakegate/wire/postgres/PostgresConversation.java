@@ -54,6 +54,7 @@ final class PostgresConversation implements Conversation<Frame> {
   private void begin(QuerySession session) {
     Commands opened = new Commands(session, replies, limits);
     commands = opened;
+    session.onUpload(new CopyIn(connection, session, replies, limits));
     key = sessions.register(login.user(), opened.cancelSwitch()::request);
     session.attach(
         new Backend(
@@ -81,7 +82,7 @@ final class PostgresConversation implements Conversation<Frame> {
       case 'S' -> sync(current);
       case 'X' -> connection.close();
       case 'd', 'c', 'f' -> {
-        // The rest of a COPY that was refused; the protocol has the server ignore it.
+        // The rest of a COPY that has failed; the protocol has the server ignore it.
       }
       default -> {
         frame.throwIfRefused();

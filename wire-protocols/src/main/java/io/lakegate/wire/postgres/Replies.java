@@ -154,10 +154,18 @@ final class Replies {
     output.flushIfFull();
   }
 
+  void copyInResponse(boolean binary, int columns) {
+    copyResponse('G', binary, columns);
+  }
+
   void copyOutResponse(boolean binary, int columns) {
+    copyResponse('H', binary, columns);
+  }
+
+  private void copyResponse(char type, boolean binary, int columns) {
     int format = binary ? 1 : 0;
     message(
-        'H',
+        type,
         out -> {
           out.writeByte(format).writeShort(columns);
           for (int i = 0; i < columns; i++) {
@@ -205,6 +213,7 @@ final class Replies {
         out -> {
           report(out, severity, error.code().sqlState(), error.getMessage());
           error.hint().ifPresent(hint -> string(out.writeByte('H'), hint));
+          error.context().ifPresent(context -> string(out.writeByte('W'), context));
           if (error.position() > 0) {
             string(out.writeByte('P'), Integer.toString(error.position()));
           }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.access.Limits;
 import io.lakegate.api.access.Peer;
 import io.lakegate.api.access.Tls;
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.netty.buffer.ByteBuf;
@@ -125,11 +126,26 @@ public final class Connection {
     if (left.compareTo(Duration.ZERO) > 0) {
       watchIdleness(left);
     } else {
-      stop(
-          new GatewayException(
-                  ErrorCode.IDLE_TIMEOUT, "terminating connection due to idle-session timeout")
-              .withHint("Connect again. The server's limits.idle-timeout sets the time."));
+      stop(idleTooLong());
     }
+  }
+
+  private static GatewayException idleTooLong() {
+    return new GatewayException(
+            ErrorCode.IDLE_TIMEOUT, "terminating connection due to idle-session timeout")
+        .withHint("Connect again. The server's limits.idle-timeout sets the time.");
+  }
+
+  /** Waits for the next message in the middle of a command, as an upload does. For the worker. */
+  public <M> M awaitMessage(Class<M> type, Cancellation cancellation) {
+    cancellation.throwIfCancelled();
+    Object message = requireNonNull(inbox).await(idleTimeout, cancellation);
+    if (message != null) {
+      return type.cast(message);
+    } else if (isOpen()) {
+      stop(idleTooLong());
+    }
+    throw new GatewayException(ErrorCode.QUERY_CANCELED, "the connection ended during the upload");
   }
 
   private void cancelIdleCheck() {

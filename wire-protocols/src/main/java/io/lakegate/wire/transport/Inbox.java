@@ -1,5 +1,6 @@
 package io.lakegate.wire.transport;
 
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.GatewayException;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -60,6 +61,7 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
     connection.backlog().arrived(size.applyAsInt(message));
     if (!ending) {
       waiting.add(message);
+      notifyAll();
       waitingBytes += size.applyAsInt(message) + BYTES_PER_ENTRY;
       if (waitingBytes > MAX_WAITING_BYTES) {
         channel.config().setAutoRead(false);
@@ -97,6 +99,7 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
         return;
       }
       ending = true;
+      notifyAll();
       if (!working) {
         startWorker();
         return;
@@ -150,6 +153,39 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
       connection.output().flushIfFull();
     }
     return false;
+  }
+
+  /** Null if the connection ends, or the client has sent nothing for so long. */
+  @Nullable M await(Duration patience, Cancellation cancellation) {
+    M message = take();
+    if (message == null) {
+      Cancellation.Registration wakeUp = cancellation.onCancel(this::wake);
+      try (wakeUp) {
+        message = takeWithin(patience, cancellation);
+      }
+    }
+    if (message != null) {
+      connection.backlog().handled(size.applyAsInt(message));
+    }
+    return message;
+  }
+
+  private synchronized void wake() {
+    notifyAll();
+  }
+
+  private synchronized @Nullable M takeWithin(Duration patience, Cancellation cancellation) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (waiting.isEmpty() && !ending && deadline - System.nanoTime() > 0) {
+      cancellation.throwIfCancelled();
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        break;
+      }
+    }
+    return take();
   }
 
   private synchronized @Nullable M take() {

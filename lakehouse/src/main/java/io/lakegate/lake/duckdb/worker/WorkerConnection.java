@@ -7,6 +7,8 @@ import io.lakegate.lake.duckdb.worker.Link.Tag;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -29,6 +31,7 @@ public final class WorkerConnection {
 
   private final Link link;
   private final Interrupter interrupter = new Interrupter();
+  private final List<Runnable> closeActions = new ArrayList<>();
   private @Nullable DuckDBConnection jdbc;
   private boolean streaming = true;
   private boolean answered;
@@ -49,6 +52,11 @@ public final class WorkerConnection {
 
   public BufferAllocator allocator() {
     return ALLOCATOR;
+  }
+
+  /** The action runs once DuckDB has let go of all that the connection used. */
+  public void onClose(Runnable action) {
+    closeActions.add(action);
   }
 
   String user() {
@@ -177,6 +185,7 @@ public final class WorkerConnection {
       if (jdbc != null) {
         jdbc.close();
       }
+      closeActions.forEach(Runnable::run);
     } catch (SQLException e) {
       WorkerMain.fail("Could not close a connection: " + e);
     } finally {

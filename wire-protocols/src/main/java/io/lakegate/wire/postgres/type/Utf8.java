@@ -29,7 +29,7 @@ public final class Utf8 {
     }
   }
 
-  private static GatewayException invalid(byte first) {
+  public static GatewayException invalid(byte first) {
     return new GatewayException(
         ErrorCode.CHARACTER_NOT_IN_REPERTOIRE,
         "invalid byte sequence for encoding \"UTF8\": 0x" + HexFormat.of().toHexDigits(first));
