@@ -132,7 +132,7 @@ class MysqlStatementsTest {
       replace into customers values (1, 'a', 2)                      | REPLACE is not supported
       delete from orders limit 1                                     | ORDER BY or LIMIT
       update orders o left join customers c on true set o.id = 1     | this join
-      explain select 1                                               | EXPLAIN is not supported
+      explain for connection 1                                          | EXPLAIN FOR is not supported
       """)
   void refusesWhatItCannotDoAsMysqlDoes(String sql, String message) {
     assertThatThrownBy(() -> lake.analyze(sql))

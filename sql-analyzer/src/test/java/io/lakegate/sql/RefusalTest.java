@@ -34,7 +34,7 @@ class RefusalTest {
       select 1 from orders where due = 'soon'                   | 22007 | 32 | invalid input syntax for type date: "soon"
       with d as (delete from orders returning id) select 1      | 0A000 | 11 | inside WITH
       select id into backup from orders                         | 0A000 | 11 | SELECT INTO
-      explain analyze update orders set amount = 0              | 0A000 | 0  | EXPLAIN
+      explain analyze execute p                                 | 0A000 | 0  | EXPLAIN
       create view v as select 1                                 | 0A000 | 0  | CREATE VIEW
       create table t (id int primary key)                       | 0A000 | 24 | PRIMARY
       create table t (id int) partitioned by (sqrt(id))         | 42P16 | 0  | partition

@@ -51,6 +51,7 @@ public final class ExplainParser {
         !in.skipAny("explain", "describe", "desc").isEmpty()
             && (VERBS.contains(in.peek(0).word())
                 || in.is("analyze")
+                || in.is("for")
                 || (in.is("format") && in.peek(1).word().equals("=")));
     if (!explains) {
       return Optional.empty();
