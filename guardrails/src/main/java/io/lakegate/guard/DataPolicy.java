@@ -2,10 +2,15 @@ package io.lakegate.guard;
 
 import io.lakegate.api.table.Mask;
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.ViewDefinition;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -78,6 +83,17 @@ public record DataPolicy(
 
   public Optional<Mask> mask(FieldNames field) {
     return masks.stream().filter(rule -> rule.matches(field)).map(MaskRule::with).reduce(Mask::and);
+  }
+
+  /** What matches a view's own name and columns. */
+  public ViewDefinition.Guards guards(TableName name, ViewDefinition view) {
+    Set<String> names = Set.of(name.toString());
+    Map<String, Mask> matched = new HashMap<>();
+    for (TableColumn column : view.columns()) {
+      mask(new FieldNames(names, Set.of(column.name()), Set.of()))
+          .ifPresent(mask -> matched.put(column.name(), mask));
+    }
+    return new ViewDefinition.Guards(!isEmpty(), matched, Set.copyOf(conditions(names)));
   }
 
   public boolean hashes() {

@@ -8,6 +8,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
@@ -46,6 +47,11 @@ public final class LakeView implements TableResolver {
                 ref.metadata() == null
                     ? table.columns(ref.version())
                     : MetadataScans.columns(table, ref));
+  }
+
+  @Override
+  public Optional<ViewDefinition> view(TableName name) {
+    return storedView(name).map(view -> ViewDefinitions.read(view, name.catalog(), lakehouse));
   }
 
   @Override

@@ -107,7 +107,8 @@ public final class DataGuards {
     }
     boolean own =
         lakehouse.schemas(name.catalog()).contains(name.schemaName())
-            && lakehouse.tables(name.schemaName()).contains(name);
+            && (lakehouse.tables(name.schemaName()).contains(name)
+                || lakehouse.view().storedViews(name.schemaName()).contains(name));
     if (own) {
       listed.add(name);
     }

@@ -7,6 +7,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.guard.DataPolicy;
 import io.lakegate.lake.LakeView;
 import io.lakegate.lake.catalog.TableState;
@@ -32,6 +33,7 @@ public final class GuardedLake implements TableResolver {
   private final DataPolicy policy;
   private final LakeView lake;
   private final Set<TableName> named = ConcurrentHashMap.newKeySet();
+  private final Set<TableName> viewsNamed = ConcurrentHashMap.newKeySet();
 
   GuardedLake(DataGuards guards, DataPolicy policy) {
     this.guards = guards;
@@ -61,6 +63,19 @@ public final class GuardedLake implements TableResolver {
   }
 
   @Override
+  public Optional<ViewDefinition> view(TableName name) {
+    if (!policy.admits(name)) {
+      return Optional.empty();
+    }
+    Optional<ViewDefinition> view =
+        lake.view(name)
+            .filter(found -> policy.isEmpty() || guards.isOwnName(name))
+            .map(found -> found.under(policy.guards(name, found)));
+    view.ifPresent(found -> viewsNamed.add(name));
+    return view;
+  }
+
+  @Override
   public boolean hasCatalog(String name) {
     return lake.hasCatalog(name);
   }
@@ -81,6 +96,16 @@ public final class GuardedLake implements TableResolver {
         .filter(policy::admits)
         .filter(name -> !doubtful.contains(name.toString()) || exposure(name) != Exposure.HIDDEN)
         .toList();
+  }
+
+  /** Loads no view. */
+  public List<TableName> views(SchemaName schema) {
+    return lake.storedViews(schema).stream().filter(policy::admits).toList();
+  }
+
+  /** The views that the statement has named so far, itself or through others. */
+  public Set<TableName> viewsNamed() {
+    return Set.copyOf(viewsNamed);
   }
 
   /** Also {@link Exposure#HIDDEN} for a table that does not exist. */

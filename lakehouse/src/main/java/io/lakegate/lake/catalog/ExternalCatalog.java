@@ -1,5 +1,6 @@
 package io.lakegate.lake.catalog;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -131,6 +132,14 @@ public final class ExternalCatalog implements LakeCatalog {
   @Override
   public SupportsNamespaces namespaces() {
     return (SupportsNamespaces) tables();
+  }
+
+  @Override
+  public List<String> aliases() {
+    return Splitter.on(',')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToList(settings.getOrDefault("lakegate.known-as", ""));
   }
 
   @Override

@@ -30,6 +30,13 @@ public interface LakeCatalog extends AutoCloseable {
     return tables() instanceof ViewCatalog views ? Optional.of(views) : Optional.empty();
   }
 
+  /**
+   * The names by which other engines' views refer to this catalog, as far as they are configured.
+   */
+  default List<String> aliases() {
+    return List.of();
+  }
+
   /** The folders in which DuckDB reads and writes this catalog's data files. */
   List<Path> localFolders();
 

@@ -7,6 +7,11 @@ public interface TableResolver {
   /** Empty when there is no such table. */
   Optional<TableSchema> table(TableRef ref);
 
+  /** Empty when there is no such view. */
+  default Optional<ViewDefinition> view(TableName name) {
+    return Optional.empty();
+  }
+
   boolean hasCatalog(String name);
 
   boolean hasSchema(SchemaName name);

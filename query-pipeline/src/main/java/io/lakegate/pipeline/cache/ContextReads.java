@@ -3,9 +3,11 @@ package io.lakegate.pipeline.cache;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.sql.AnalysisContext;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,6 +86,11 @@ final class ContextReads implements TableResolver {
     Optional<TableSchema> schema = ask(any -> any.tables().table(ref));
     checkable &= schema.isEmpty() || schema.get().restriction() == null;
     return schema;
+  }
+
+  @Override
+  public Optional<ViewDefinition> view(TableName name) {
+    return ask(any -> any.tables().view(name));
   }
 
   @Override
