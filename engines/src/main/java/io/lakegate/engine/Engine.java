@@ -1,6 +1,7 @@
 package io.lakegate.engine;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.EngineSql;
@@ -10,6 +11,7 @@ import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
+import io.lakegate.lake.LakeView;
 import io.lakegate.lake.WriteTarget;
 import java.time.Instant;
 import java.util.List;
@@ -67,6 +69,15 @@ public interface Engine extends AutoCloseable {
    * @param query gives every column of the target, in order
    */
   long write(EngineQuery query, WriteTarget target, Cancellation cancellation);
+
+  /**
+   * Changes a table's rows through the view's {@link LakeView#changes}. All the steps are in
+   * DuckDB's dialect, but that a remote engine computes an insert's rows in its own.
+   */
+  default Changed change(
+      ChangeSteps<EngineQuery> steps, LakeView lake, TableName table, Cancellation cancellation) {
+    throw new UnsupportedOperationException(name() + " works out no change");
+  }
 
   /** Room for the {@link UploadedRows} of one load. Only an engine that is not remote has any. */
   default UploadedRows.Space uploadSpace() {

@@ -28,14 +28,19 @@ final class Footprints {
   /** The cost is zero until an engine has been chosen. */
   static Footprint of(
       Statement statement, List<ScanPlan> plans, TableResolver visible, boolean confidential) {
-    TableName changed = statement instanceof Statement.Modify modify ? modify.table() : null;
+    List<TableName> changed =
+        statement instanceof Statement.Truncate truncate
+            ? truncate.tables()
+            : statement instanceof Statement.ChangeRows change && change.steps().target() != null
+                ? List.of(change.table())
+                : List.of();
     List<Footprint.Scan> scans = new ArrayList<>();
     for (ScanPlan plan : plans) {
       if (plan instanceof FileScan scan) {
         TableName name = scan.scan().table().name();
         // The engine may rewrite each file that it changes, whichever columns are named.
         long bytes =
-            name.equals(changed)
+            changed.contains(name)
                 ? scan.files().stream().mapToLong(PlannedFile::bytes).sum()
                 : scan.size().bytes();
         Table table = scan.table().table();

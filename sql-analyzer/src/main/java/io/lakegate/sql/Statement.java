@@ -1,5 +1,6 @@
 package io.lakegate.sql;
 
+import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.session.UploadFormat;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
@@ -30,6 +31,21 @@ public sealed interface Statement {
    *     columns are left for the writer to refuse
    */
   record Insert(TableName table, RenderableSql rows) implements Statement {}
+
+  /**
+   * {@code UPDATE}, {@code DELETE}, {@code MERGE}, or an {@code INSERT} that has keys to keep or
+   * rows to return.
+   *
+   * @param whole the statement for an engine that changes tables itself; null for an {@code
+   *     INSERT}, whose rows any engine may compute
+   */
+  record ChangeRows(
+      TableName table, ChangeSteps<RenderableSql> steps, @Nullable RenderableSql whole)
+      implements Statement {}
+
+  /** It has a scan of each table, in order. */
+  record Truncate(List<TableName> tables, boolean restartIdentity, boolean cascade)
+      implements Statement {}
 
   /**
    * A bulk load. Its client sends the rows once, so it cannot be run again.
@@ -70,10 +86,7 @@ public sealed interface Statement {
 
   record DropSchema(SchemaName schema, boolean ifExists, boolean cascade) implements Statement {}
 
-  /**
-   * {@code UPDATE}, {@code DELETE}, {@code MERGE} or {@code ALTER TABLE}, for an engine that
-   * changes tables itself.
-   */
+  /** {@code ALTER TABLE}, for an engine that changes tables itself. */
   record Modify(String command, TableName table, RenderableSql sql) implements Statement {}
 
   /**

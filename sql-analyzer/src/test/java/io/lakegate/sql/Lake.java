@@ -1,5 +1,7 @@
 package io.lakegate.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.ParsedStatement;
@@ -111,7 +113,9 @@ final class Lake implements TableResolver {
     RenderableSql renderable =
         statement instanceof Statement.Modify modify
             ? modify.sql()
-            : ((Statement.Query) statement).query();
+            : statement instanceof Statement.ChangeRows change
+                ? requireNonNull(change.whole())
+                : ((Statement.Query) statement).query();
     return renderable.render(dialect).fill(scan -> "scan" + scan);
   }
 

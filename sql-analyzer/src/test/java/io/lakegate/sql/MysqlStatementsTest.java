@@ -127,11 +127,7 @@ class MysqlStatementsTest {
       create table t (id int, ID int)                                | more than once
       create table t (s text) default charset = latin1               | character set latin1
       insert into customers values (1)                               | more target columns
-      insert ignore into customers values (1, 'a', 2)                | INSERT IGNORE
-      insert into customers values (1, 'a', 2) on duplicate key update id = 2 | ON DUPLICATE KEY UPDATE
-      replace into customers values (1, 'a', 2)                      | REPLACE is not supported
-      delete from orders limit 1                                     | ORDER BY or LIMIT
-      update orders o left join customers c on true set o.id = 1     | this join
+      update ignore customers set id = 1                             | UPDATE IGNORE
       explain for connection 1                                          | EXPLAIN FOR is not supported
       """)
   void refusesWhatItCannotDoAsMysqlDoes(String sql, String message) {

@@ -1,17 +1,23 @@
 package io.lakegate.engine.duckdb;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.HostFunction;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
+import io.lakegate.engine.Changed;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.UploadedRows;
+import io.lakegate.lake.LakeView;
 import io.lakegate.lake.WriteTarget;
+import io.lakegate.lake.change.RowChanger;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
@@ -115,6 +121,46 @@ public final class DuckDbEngine implements Engine {
         });
   }
 
+  @Override
+  public Changed change(
+      ChangeSteps<EngineQuery> steps, LakeView lake, TableName table, Cancellation cancellation) {
+    EngineQuery rows = steps.rows().query();
+    idle.makeRoom(rows.caller().user(), cancellation);
+    DuckDbChange.Result result;
+    try {
+      result =
+          database.run(
+              rows.caller().user(), cancellation, session -> change(steps, lake, table, session));
+    } catch (GatewayException e) {
+      throw e.code() == ErrorCode.UNIQUE_VIOLATION
+          ? e
+          : UploadScan.located(
+              e, rows, part -> check(part, lake.changes().table(table), cancellation));
+    }
+    try {
+      lake.changes().changeRows(table, result.files());
+      return result.changed();
+    } catch (RuntimeException e) {
+      Optional.ofNullable(result.changed().returned()).ifPresent(ResultStream::close);
+      throw e;
+    }
+  }
+
+  private DuckDbChange.Result change(
+      ChangeSteps<EngineQuery> steps, LakeView lake, TableName table, DuckDbSession session) {
+    DuckDbChange.Result result =
+        new DuckDbChange(
+                session,
+                new RowChanger(session, lake, table),
+                (plan, number) -> relation(plan, number, session))
+            .run(steps, database.allocator());
+    if (leavesNoTables(steps.rows().query())) {
+      session.markClean();
+    }
+    session.close();
+    return result;
+  }
+
   private List<DataFile> writeFiles(EngineQuery query, Table table, Cancellation cancellation) {
     return database.run(
         query.caller().user(),
@@ -156,6 +202,12 @@ public final class DuckDbEngine implements Engine {
 
   private String relation(EngineQuery query, int index, DuckDbSession session) {
     ScanPlan plan = query.plans().get(index);
+    return plan instanceof FileScan files && query.sql().scans().size() == 1
+        ? ReaderSql.onlyRelation(session, files)
+        : relation(plan, index, session);
+  }
+
+  private String relation(ScanPlan plan, int index, DuckDbSession session) {
     if (plan instanceof UploadedRows rows) {
       return UploadScan.ofAll(rows).relation(session);
     } else if (plan instanceof UploadScan part) {
@@ -163,9 +215,7 @@ public final class DuckDbEngine implements Engine {
     } else if (plan instanceof RowScan rows) {
       return RowLoader.load(session, "lakegate_rows_" + index, rows, database.allocator());
     }
-    return query.sql().scans().size() == 1
-        ? ReaderSql.onlyRelation(session, (FileScan) plan)
-        : ReaderSql.relation(session, (FileScan) plan);
+    return ReaderSql.relation(session, (FileScan) plan);
   }
 
   private static boolean leavesNoTables(EngineQuery query) {

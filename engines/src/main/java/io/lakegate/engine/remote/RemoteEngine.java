@@ -3,6 +3,7 @@ package io.lakegate.engine.remote;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.engine.EngineSql;
@@ -18,8 +19,10 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.type.Column;
 import io.lakegate.engine.Capability;
+import io.lakegate.engine.Changed;
 import io.lakegate.engine.Engine;
 import io.lakegate.engine.NativeSession;
+import io.lakegate.lake.LakeView;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.WriteTarget;
 import io.lakegate.lake.scan.FileScan;
@@ -205,6 +208,21 @@ public final class RemoteEngine implements Engine {
   /** The engine computes the rows and the embedded engine stores them, with all its checks. */
   @Override
   public long write(EngineQuery query, WriteTarget target, Cancellation cancellation) {
+    return writer.write(fetched(query, target.name(), cancellation), target, cancellation);
+  }
+
+  @Override
+  public Changed change(
+      ChangeSteps<EngineQuery> steps, LakeView lake, TableName table, Cancellation cancellation) {
+    return writer.change(
+        steps.map(rows -> fetched(rows, table, cancellation), other -> other),
+        lake,
+        table,
+        cancellation);
+  }
+
+  /** A query for the embedded engine, which reads what this one computes. */
+  private EngineQuery fetched(EngineQuery query, TableName table, Cancellation cancellation) {
     List<TableColumn> columns = new ArrayList<>();
     StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
     for (Column column : query.columns()) {
@@ -213,14 +231,10 @@ public final class RemoteEngine implements Engine {
       select.add(TableScan.columnAlias(id) + " AS c" + id);
     }
     TableScan scan =
-        new TableScan(
-            TableRef.of(target.name()), columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of());
+        new TableScan(TableRef.of(table), columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of());
     RowScan rows = new RowScan(scan, () -> start(query, cancellation).stream());
     EngineSql sql = new EngineSql(List.of(select.toString(), ""), List.of(0));
-    return writer.write(
-        new EngineQuery(query.id(), query.caller(), sql, List.of(rows), query.columns()),
-        target,
-        cancellation);
+    return new EngineQuery(query.id(), query.caller(), sql, List.of(rows), query.columns());
   }
 
   @Override

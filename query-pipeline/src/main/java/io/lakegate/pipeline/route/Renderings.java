@@ -2,6 +2,7 @@ package io.lakegate.pipeline.route;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
@@ -10,6 +11,8 @@ import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.type.Column;
 import io.lakegate.engine.Capability;
 import io.lakegate.engine.Engine;
+import io.lakegate.lake.change.RowLevelMode;
+import io.lakegate.lake.scan.FileScan;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
 import java.util.EnumMap;
@@ -25,9 +28,18 @@ import org.jspecify.annotations.Nullable;
 public final class Renderings {
   private final @Nullable RenderableSql source;
   private final Statement.@Nullable Modify modify;
+  private final Statement.@Nullable ChangeRows change;
   private final Map<EngineDialect, EngineSql> rendered = new EnumMap<>(EngineDialect.class);
 
   private Renderings(@Nullable RenderableSql source, Statement.@Nullable Modify modify) {
+    this(source, modify, null);
+  }
+
+  private Renderings(
+      @Nullable RenderableSql source,
+      Statement.@Nullable Modify modify,
+      Statement.@Nullable ChangeRows change) {
+    this.change = change;
     this.source = source;
     this.modify = modify;
   }
@@ -47,14 +59,20 @@ public final class Renderings {
     return new Renderings(change.sql(), change);
   }
 
+  /** A remote engine computes an insert's rows, and makes any other change all by itself. */
+  public static Renderings of(Statement.ChangeRows change) {
+    return new Renderings(
+        change.steps().rows().query(), null, change.whole() == null ? null : change);
+  }
+
   /** False for what the gateway does itself. */
   public boolean needsEngine() {
     return source != null;
   }
 
-  /** Whether it is for an engine that changes tables itself. */
+  /** Whether it is one that a remote engine would commit itself. */
   boolean changesRows() {
-    return modify != null;
+    return modify != null || change != null;
   }
 
   public boolean isRepeatable() {
@@ -62,7 +80,8 @@ public final class Renderings {
   }
 
   public EngineSql sql(EngineDialect dialect) {
-    return rendered.computeIfAbsent(dialect, requireNonNull(source)::render);
+    RenderableSql sql = change != null && dialect != EngineDialect.DUCKDB ? change.whole() : source;
+    return rendered.computeIfAbsent(dialect, requireNonNull(sql)::render);
   }
 
   public List<Column> columns() {
@@ -80,17 +99,36 @@ public final class Renderings {
             + " needs Trino, as an engine with type: trino in the endpoint's own pool";
       }
     }
-    if (!needsEngine()) {
+    boolean handedOver = change != null && engine.isRemote();
+    String objection = change != null && handedOver ? objection(engine, change, plans) : null;
+    if (objection != null) {
+      return objection;
+    } else if (!needsEngine()) {
       return "the gateway runs this statement itself";
     }
     try {
       sql(engine.dialect());
-      return engine.refusal(plans, columns()).orElse(null);
+      return engine.refusal(plans, handedOver ? List.of() : columns()).orElse(null);
     } catch (GatewayException e) {
       if (e.code() != ErrorCode.FEATURE_NOT_SUPPORTED) {
         throw e;
       }
       return e.getMessage();
     }
+  }
+
+  private static @Nullable String objection(
+      Engine remote, Statement.ChangeRows change, List<ScanPlan> plans) {
+    ChangeSteps.Verb verb = change.steps().verb();
+    FileScan target = (FileScan) plans.get(requireNonNull(change.steps().target()).scan());
+    Optional<String> refusal = remote.refusalToModify(change.table());
+    if (refusal.isPresent()) {
+      return refusal.get();
+    } else if (!remote.can(Capability.MODIFY_TABLES)) {
+      return verb + " needs an engine with type: duckdb or type: trino in the endpoint's own pool";
+    }
+    return RowLevelMode.insistsOnCopies(target.table().metadata().properties(), verb)
+        ? "the table asks for copy-on-write, which only the embedded engine does"
+        : null;
   }
 }

@@ -37,6 +37,8 @@ public final class StatementHandlers {
         Statement.ExplainRoute.class,
         explain -> new ExplainHandler(of(explain.explained()), allocator));
     on(Statement.Insert.class, InsertHandler::new);
+    on(Statement.ChangeRows.class, ChangeRowsHandler::new);
+    on(Statement.Truncate.class, TruncateHandler::new);
     on(Statement.Modify.class, ModifyHandler::new);
     on(Statement.Load.class, load -> new LoadHandler(load, of(load.insert()), allocator));
     on(Statement.CreateTable.class, create -> new CreateTableHandler(create, lakehouse));

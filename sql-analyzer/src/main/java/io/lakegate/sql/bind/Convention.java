@@ -7,6 +7,8 @@ enum Convention {
   DATABASES,
   /** An assignment of an {@code UPDATE} sees the values that those before it gave. */
   SEQUENTIAL_ASSIGNMENTS,
+  /** An update tells the rows that it altered from those that already had the values. */
+  COUNTS_ALTERED_ROWS,
   /** An {@code INSERT} gives a value for every column, or for none. */
   FULL_VALUE_LISTS,
   /**

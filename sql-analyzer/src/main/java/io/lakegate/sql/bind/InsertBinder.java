@@ -1,26 +1,22 @@
 package io.lakegate.sql.bind;
 
+import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Index;
 import io.lakegate.api.table.TableColumn;
-import io.lakegate.api.table.TableName;
-import io.lakegate.api.type.DataType;
-import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
-import io.lakegate.sql.render.QuerySql;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Query;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
-/** Binds {@code INSERT} to a query that gives every column of the table, in its order and type. */
+/** Binds {@code INSERT}. Its rows have every column of the table, in its order and type. */
 final class InsertBinder {
   private final Binding binding;
   private final Command.Insert insert;
@@ -32,41 +28,53 @@ final class InsertBinder {
     this.table = new TableNames(binding.context, binding.conventions).target(insert.table());
   }
 
-  BoundStatement bind(@Nullable SqlNodeList with) {
-    for (TableColumn column : table.schema().columns()) {
-      NestedValues.servable(new Expr.ColumnRef(0, column.id(), column.type()), column.name());
-    }
-    Query rows =
-        with == null ? rows(Scope.EMPTY) : binding.queries.with(with, Scope.EMPTY, this::rows);
-    TableName name = table.ref().name();
-    return new BoundStatement(
-        new Statement.Insert(name, new QuerySql(rows, binding.context.timeZone())),
-        StatementKind.INSERT,
-        rows,
-        List.of(),
-        List.of(name));
-  }
-
-  private Query rows(Scope scope) {
-    StoredRows stored = new StoredRows(binding, table);
+  BoundChange bind(List<SqlNode> returned, Scope outer) {
+    ChangedTable changed = new ChangedTable(binding, table);
+    changed.requireServable();
+    StoredRows stored = new StoredRows(binding, table, overriding(insert.overriding()));
+    List<TableColumn> targets = List.of();
+    Query rows;
     if (insert.source() == null) {
-      return stored.values(List.of(), List.of(List.of()), scope);
+      rows = stored.values(targets, List.of(List.of()), outer);
+    } else if (SyntaxNode.of(insert.source()) instanceof Syntax.Values values) {
+      targets = targets(table, insert.columns(), QueryBinder.width(values));
+      rows = stored.values(targets, values.rows(), outer);
+    } else {
+      Query query = binding.queries.untyped(insert.source(), outer);
+      targets = targets(table, insert.columns(), query.columns().size());
+      rows = stored.rows(targets, query);
     }
-    if (SyntaxNode.of(insert.source()) instanceof Syntax.Values values) {
-      return stored.values(
-          targets(table, insert.columns(), QueryBinder.width(values)), values.rows(), scope);
+    String alias = insert.alias() == null ? changed.name().name() : insert.alias().getSimple();
+    List<Index> keys = changed.keys();
+    ChangeSteps.Upsert<Query> upsert = null;
+    if (insert.conflict() != null) {
+      ConflictBinder conflict = new ConflictBinder(binding, changed, alias, insert.conflict());
+      upsert = conflict.bind(targets, outer);
+      keys = conflict.stillAtRisk();
     }
-    Query query = binding.queries.untyped(insert.source(), scope);
-    return stored.rows(targets(table, insert.columns(), query.columns().size()), query);
+    List<Expr> row = changed.row(0);
+    Scope scope =
+        outer.with(
+            List.of(new Scope.Relation(alias, changed.name(), changed.named(row))),
+            changed.named(row));
+    return new BoundChange(
+        changed.name(),
+        new ChangeSteps<>(
+            ChangeSteps.Verb.INSERT,
+            new ChangeSteps.Step<>(rows, changed.columns().stream().map(TableColumn::id).toList()),
+            null,
+            upsert,
+            keys.stream().map(changed::sql).toList(),
+            Returning.bind(binding, returned, changed, row, scope).query()),
+        null);
   }
 
-  /** A value to store. Columns have no defaults, so {@code DEFAULT} is null. */
-  static Expr value(ExpressionBinder expressions, SqlNode node, TableColumn column) {
-    Expr value =
-        node.getKind() == SqlKind.DEFAULT
-            ? new Expr.Literal(DataType.UNKNOWN, null)
-            : expressions.bind(node);
-    return expressions.binding().at(node, () -> expressions.rules().assigned(value, column));
+  static StoredRows.Overriding overriding(@Nullable String whose) {
+    return whose == null
+        ? StoredRows.Overriding.NOTHING
+        : whose.equals("system")
+            ? StoredRows.Overriding.SYSTEM_VALUE
+            : StoredRows.Overriding.USER_VALUE;
   }
 
   /** The columns that so many values go into. */

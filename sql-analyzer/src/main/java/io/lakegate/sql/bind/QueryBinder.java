@@ -86,7 +86,8 @@ final class QueryBinder {
     return new Query.With(ctes, body.apply(inner));
   }
 
-  private Scope define(SqlNodeList items, Scope outer, List<Query.Cte> ctes) {
+  /** Adds the queries of a {@code WITH} list to the others, and gives the scope that names them. */
+  Scope define(SqlNodeList items, Scope outer, List<Query.Cte> ctes) {
     Scope scope = outer;
     Set<String> names = new HashSet<>();
     for (SqlNode node : items) {

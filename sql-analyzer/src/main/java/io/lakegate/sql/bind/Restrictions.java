@@ -6,6 +6,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Restriction;
+import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.facts.Failures;
 import io.lakegate.sql.render.RestrictedSql;
@@ -56,9 +57,15 @@ public record Restrictions(Statement statement, List<TableScan> scans, boolean f
     } else if (statement instanceof Statement.CreateTable create && create.rows() != null) {
       return new Statement.CreateTable(
           create.table(), create.ifNotExists(), new RestrictedSql(create.rows(), relations));
-    } else if (statement instanceof Statement.Modify modify) {
-      return new Statement.Modify(
-          modify.command(), modify.table(), new RestrictedSql(modify.sql(), relations));
+    } else if (statement instanceof Statement.ChangeRows change) {
+      RenderableSql whole = change.whole();
+      return new Statement.ChangeRows(
+          change.table(),
+          change.steps().map(step -> new RestrictedSql(step, relations)),
+          whole == null ? null : new RestrictedSql(whole, relations));
+    } else if (statement instanceof Statement.Truncate) {
+      // It reads nothing, and the guards refuse it for a restricted table.
+      return statement;
     } else if (statement instanceof Statement.Load load) {
       return load.around(swapped(load.insert(), relations));
     } else if (statement instanceof Statement.ExplainRoute explain) {

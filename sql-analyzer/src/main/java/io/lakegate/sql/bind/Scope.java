@@ -43,14 +43,11 @@ record Scope(
     return new Scope(this, List.of(), List.of(), Map.of(name, table));
   }
 
-  /** The same names, with those of one value standing for another. */
-  Scope replacing(Expr old, Expr value) {
+  /** The same names, with those of this level standing for other values. */
+  Scope replacing(UnaryOperator<Expr> other) {
     UnaryOperator<List<Named>> replaced =
         list ->
-            list.stream()
-                .map(
-                    column -> column.value().equals(old) ? new Named(column.name(), value) : column)
-                .toList();
+            list.stream().map(each -> new Named(each.name(), other.apply(each.value()))).toList();
     return new Scope(
         parent,
         relations.stream()

@@ -49,14 +49,8 @@ public final class StatementBinder {
           query,
           query.columns(),
           List.of());
-    } else if (command instanceof Command.Insert insert) {
-      return new InsertBinder(binding, insert).bind(null);
-    } else if (command instanceof Command.With with) {
-      if (with.body() instanceof Command.Insert insert) {
-        return new InsertBinder(binding, insert).bind(with.items());
-      }
-      throw Errors.unsupported("WITH is only supported in front of SELECT and INSERT")
-          .withHint("Write the query as a subquery.");
+    } else if (RowChangeBinder.binds(command)) {
+      return new RowChangeBinder(binding).bind(command);
     } else if (command instanceof Command.Load load) {
       return new LoadBinder(binding, load).bind();
     } else if (command instanceof Command.ExplainRoute explain) {

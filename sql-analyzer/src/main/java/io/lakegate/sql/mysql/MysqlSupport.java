@@ -42,7 +42,7 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
       Set.of(
           """
           analyze binlog check checksum deallocate do execute explain flush grant handler help install
-          load lock optimize prepare purge repair replace reset revoke unlock xa"""
+          load lock optimize prepare purge repair reset revoke unlock xa"""
               .split("\\s+"));
 
   /** Otherwise {@code ||} is {@code OR}. */

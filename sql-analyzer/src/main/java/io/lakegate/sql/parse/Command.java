@@ -96,7 +96,7 @@ public sealed interface Command {
       Target target, List<Assignment> set, @Nullable SqlNode from, @Nullable SqlNode where)
       implements Command {}
 
-  record Delete(String command, Target target, @Nullable SqlNode using, @Nullable SqlNode where)
+  record Delete(Target target, @Nullable SqlNode using, @Nullable SqlNode where)
       implements Command {}
 
   record Merge(Target target, SqlNode source, SqlNode on, List<MergeCase> cases)
@@ -111,7 +111,10 @@ public sealed interface Command {
   record MergeDelete(@Nullable SqlNode condition) implements MergeCase {}
 
   record MergeInsert(
-      @Nullable SqlNode condition, @Nullable SqlNodeList columns, List<SqlNode> values)
+      @Nullable SqlNode condition,
+      @Nullable SqlNodeList columns,
+      @Nullable String overriding,
+      List<SqlNode> values)
       implements MergeCase {}
 
   record MergeNothing(@Nullable SqlNode condition, boolean matched) implements MergeCase {}

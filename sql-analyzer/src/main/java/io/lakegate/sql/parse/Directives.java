@@ -23,6 +23,7 @@ final class Directives {
       Set.of(
           Command.Query.class,
           Command.With.class,
+          Command.Returning.class,
           Command.Insert.class,
           Command.Update.class,
           Command.Delete.class,

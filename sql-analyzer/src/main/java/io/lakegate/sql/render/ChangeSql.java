@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.Column;
@@ -38,6 +39,19 @@ public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
         change instanceof Change.Rows rows
             ? rows(rows, dialect)
             : alter((Change.Alter) change, dialect));
+  }
+
+  /** DuckDB's SQL for an expression over one row, whose columns need no table's name. */
+  public static String overColumns(Expr value, ZoneId zone) {
+    ExpressionWriter expressions =
+        new QueryWriter(Dialect.of(EngineDialect.DUCKDB), zone).expressions();
+    value.forEach(
+        part -> {
+          if (part instanceof Expr.ColumnRef column) {
+            expressions.substitute(column, TableScan.columnAlias(column.slot()));
+          }
+        });
+    return expressions.write(value);
   }
 
   private static String alter(Change.Alter alter, Dialect dialect) {
