@@ -106,6 +106,24 @@ final class CatalogNames {
     return tablesIfAny(schema);
   }
 
+  /** None in a catalog that has no views. */
+  List<TableName> views(SchemaName schema) {
+    try {
+      return source
+          .read(
+              () ->
+                  source
+                      .views()
+                      .map(views -> views.listViews(LakeCatalog.namespace(schema.name())))
+                      .orElse(List.of()))
+          .stream()
+          .map(view -> new TableName(schema.catalog(), schema.name(), view.name()))
+          .toList();
+    } catch (NoSuchNamespaceException | UnsupportedOperationException e) {
+      return List.of();
+    }
+  }
+
   List<TableName> allTables(String catalog) {
     return schemas(catalog).stream().flatMap(schema -> visibleTables(schema).stream()).toList();
   }
@@ -133,8 +151,12 @@ final class CatalogNames {
 
   void checkExists(SchemaName name) {
     if (!hasSchema(name)) {
-      throw new GatewayException(
-          ErrorCode.UNDEFINED_SCHEMA, "schema \"" + name.name() + "\" does not exist");
+      throw noSuchSchema(name);
     }
+  }
+
+  static GatewayException noSuchSchema(SchemaName name) {
+    return new GatewayException(
+        ErrorCode.UNDEFINED_SCHEMA, "schema \"" + name.name() + "\" does not exist");
   }
 }

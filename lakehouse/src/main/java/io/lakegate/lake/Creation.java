@@ -5,125 +5,152 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.LakeCatalog;
-import io.lakegate.lake.catalog.StorageErrors;
-import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.type.StoredSchema;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.DataFile;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.Transaction;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.ValidationException;
 
-/** A table that appears in one commit, together with its first rows. */
-final class Creation implements WriteTarget {
+/** A table that its catalog has given a place, and does not list yet. */
+final class Creation {
   private final OpenCatalog catalog;
-  private final TableDefinition definition;
+  private final TableName stagedAs;
+  private final TableState empty;
 
-  Creation(OpenCatalog catalog, TableDefinition definition) {
+  /** Commits the table, as it has become since, under the name that it was staged as. */
+  private final Consumer<TableMetadata> commit;
+
+  private Creation(
+      OpenCatalog catalog, TableName stagedAs, TableState empty, Consumer<TableMetadata> commit) {
     this.catalog = catalog;
-    this.definition = definition;
+    this.stagedAs = stagedAs;
+    this.empty = empty;
+    this.commit = commit;
   }
 
-  @Override
-  public TableName name() {
-    return definition.name();
-  }
-
-  @Override
-  public long write(Function<Table, List<DataFile>> writer) {
-    return StorageErrors.translating(
-        () -> {
-          if (!catalog.source().canStageCreation()) {
-            throw new GatewayException(
-                    ErrorCode.FEATURE_NOT_SUPPORTED,
-                    "catalog \""
-                        + name().catalog()
-                        + "\" cannot create a table together with its rows")
-                .withHint("Use CREATE TABLE, and then INSERT.");
+  /** A catalog stages a table only under a name that is free, which its own need not be yet. */
+  static Creation stage(OpenCatalog catalog, TableDefinition definition, TableName stagedAs) {
+    LakeCatalog source = catalog.source();
+    TableName name = definition.name();
+    return defining(
+        definition,
+        (schema, spec, properties) -> {
+          Catalog.TableBuilder builder =
+              source
+                  .place(name, source.tables().buildTable(LakeCatalog.identifier(stagedAs), schema))
+                  .withPartitionSpec(spec)
+                  .withProperties(properties);
+          if (!source.canStageCreation()) {
+            TableMetadata empty =
+                TableMetadata.newTableMetadata(schema, spec, "unplaced", properties);
+            return new Creation(
+                catalog,
+                stagedAs,
+                TableState.unshared(name, empty, catalog.storage(name, source::io)),
+                defined -> createThenAlter(builder, TableUpdates.between(empty, defined)));
           }
-          Transaction creation = define(table -> catalog.source().read(table::createTransaction));
-          List<DataFile> files = writer.apply(creation.table());
-          return StatementCommit.run(
-              name(), creation.table(), files, commit -> create(commit, creation, files));
+          BaseTransaction staged = (BaseTransaction) source.read(builder::createTransaction);
+          TableOperations operations = staged.underlyingOps();
+          return new Creation(
+              catalog,
+              stagedAs,
+              TableState.unshared(
+                  name, staged.currentMetadata(), catalog.storage(name, operations::io)),
+              defined -> operations.commit(null, defined));
         });
   }
 
-  void createEmpty() {
-    if (catalog.source().canStageCreation()) {
-      write(empty -> List.of());
-    } else {
-      StorageErrors.translating(() -> define(table -> catalog.source().change(table::create)));
+  private static void createThenAlter(Catalog.TableBuilder builder, List<MetadataUpdate> updates) {
+    TableOperations created = Tables.operations(builder.create());
+    if (!updates.isEmpty()) {
+      created.commit(created.current(), TableUpdates.apply(updates, created.current()));
     }
   }
 
-  /** A rival of the same name can have the same location, and a server can assign another UUID. */
-  private Commit.Outcome lookUp(Table ours) {
-    Snapshot first = ours.currentSnapshot();
-    return catalog
-            .source()
-            .load(name())
-            .filter(
-                found ->
-                    ours.uuid().equals(found.uuid())
-                        || (first != null && found.snapshot(first.snapshotId()) != null))
-            .isPresent()
-        ? Commit.Outcome.LANDED
-        : Commit.Outcome.ABSENT;
+  /** The metadata of a table that no catalog will have. */
+  static TableMetadata temporary(TableDefinition definition, String location) {
+    return defining(
+        definition,
+        (schema, spec, properties) ->
+            TableMetadata.newTableMetadata(schema, spec, location, properties));
   }
 
-  private void create(Commit commit, Transaction creation, List<DataFile> files) {
-    if (!files.isEmpty()) {
-      AppendFiles append = creation.newAppend();
-      files.forEach(append::appendFile);
-      append.commit();
-    }
-    catalog.create(
-        name(),
-        () ->
-            commit.attempt(
-                () ->
-                    catalog
-                        .source()
-                        .change(
-                            () -> {
-                              creation.commitTransaction();
-                              return true;
-                            }),
-                () -> lookUp(creation.table())));
+  private interface Definer<T> {
+    T define(Schema schema, PartitionSpec spec, Map<String, String> properties);
   }
 
-  private <T> T define(Function<Catalog.TableBuilder, T> finish) {
-    OpenCatalog.checkNotReserved(name().schemaName());
-    catalog.names().checkExists(name().schemaName());
-    catalog.source().checkNewName(name().name());
+  private static <T> T defining(TableDefinition definition, Definer<T> definer) {
     if (definition.schema().columns().isEmpty()) {
       throw new GatewayException(
           ErrorCode.INVALID_TABLE_DEFINITION, "a table needs at least one column");
     }
     try {
       StoredSchema stored = StoredSchema.of(definition.schema());
-      LakeCatalog source = catalog.source();
-      return finish.apply(
-          source
-              .place(
-                  name(),
-                  source.tables().buildTable(LakeCatalog.identifier(name()), stored.schema()))
-              .withPartitionSpec(Partitioning.spec(stored.schema(), definition.partitioning()))
-              .withProperties(NewTableProperties.of(definition.properties()))
-              .withProperties(stored.properties()));
+      Map<String, String> properties =
+          new HashMap<>(NewTableProperties.of(definition.properties()));
+      properties.putAll(stored.properties());
+      return definer.define(
+          stored.schema(),
+          Partitioning.spec(stored.schema(), definition.partitioning()),
+          properties);
     } catch (AlreadyExistsException e) {
-      throw duplicate(name());
+      throw duplicate(definition.name());
     } catch (IllegalArgumentException | ValidationException e) {
       throw new GatewayException(
           ErrorCode.INVALID_TABLE_DEFINITION,
-          "cannot create table \"" + name().name() + "\": " + e.getMessage(),
+          "cannot create table \"" + definition.name().name() + "\": " + e.getMessage(),
           e);
     }
+  }
+
+  TableName stagedAs() {
+    return stagedAs;
+  }
+
+  TableState empty() {
+    return empty;
+  }
+
+  void requireRoomForRows() {
+    if (!catalog.source().canStageCreation()) {
+      throw new GatewayException(
+              ErrorCode.FEATURE_NOT_SUPPORTED,
+              "catalog \"" + stagedAs.catalog() + "\" cannot create a table together with its rows")
+          .withHint("Use CREATE TABLE, commit, and then INSERT.");
+    }
+  }
+
+  /** The call that makes the table appear, in the given state. */
+  StepCalls.Call call(TableMetadata table, StepCalls calls) {
+    Snapshot first = table.currentSnapshot();
+    CommitStep step =
+        new CommitStep(
+            CommitStep.Action.CREATE_TABLE,
+            stagedAs,
+            stagedAs,
+            table.uuid(),
+            first == null ? "" : String.valueOf(first.snapshotId()),
+            "");
+    return new StepCalls.Call(
+        step, () -> catalog.change(() -> commit.accept(table)), calls.of(step).lookUp());
+  }
+
+  /** A rival of the same name can have the same location, and a server can assign another UUID. */
+  static boolean made(CommitStep step, TableMetadata found) {
+    return step.id().equals(found.uuid())
+        || (!step.redo().isEmpty() && found.snapshot(Long.parseLong(step.redo())) != null);
   }
 
   static GatewayException duplicate(TableName name) {

@@ -2,22 +2,20 @@ package io.lakegate.lake;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
-import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
-import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.catalog.Tables;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.catalog.ViewCatalog;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.view.ViewBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The only way in which a statement changes the lake. All that it does here stands or falls
@@ -25,6 +23,9 @@ import org.apache.iceberg.view.ViewBuilder;
  * {@link LakeView#next}. For one thread.
  */
 public final class LakeChanges {
+  /** A table's buffered rows are written once they take more of the heap than this. */
+  private static final long MAX_BUFFERED_BYTES = 4 << 20;
+
   /** What the end of a transaction does to a temporary table. */
   public enum OnCommit {
     PRESERVE_ROWS,
@@ -32,12 +33,13 @@ public final class LakeChanges {
     DROP
   }
 
-  private final Lakehouse lakehouse;
-  private final LakeView view;
+  private final LakeTransaction transaction;
+  private final NameChanges names;
 
-  LakeChanges(Lakehouse lakehouse, LakeView view) {
-    this.lakehouse = lakehouse;
-    this.view = view;
+  LakeChanges(LakeTransaction transaction, LakeView view) {
+    this.transaction = transaction;
+    this.names = new NameChanges(transaction, view);
+    transaction.beginWriting();
   }
 
   /**
@@ -45,41 +47,51 @@ public final class LakeChanges {
    * far have left. Nothing may be read or committed through it.
    */
   public Table table(TableName name) {
-    return lakehouse.load(name).orElseThrow(() -> OpenCatalog.noSuchTable(name));
+    PendingTable table = names.table(name);
+    Optional.ofNullable(table.creation()).ifPresent(Creation::requireRoomForRows);
+    return table.handle();
   }
 
   /** Takes charge of the added files too: they are deleted unless they may have been committed. */
   public void changeRows(TableName name, RowChange change) {
-    if (!change.changesFiles()) {
-      return;
-    }
-    Snapshot read = view.state(name).map(state -> state.metadata().currentSnapshot()).orElse(null);
-    lakehouse.commitInTurn(
-        name,
-        () ->
-            Commit.run(
-                table(name),
-                table -> {
-                  if (table.currentSnapshot() != null && read != null) {
-                    Commit.requireUnchanged(
-                        "the snapshot", read.snapshotId(), table.currentSnapshot().snapshotId());
-                  }
-                  RowDelta delta = table.newRowDelta();
-                  if (read != null) {
-                    delta.validateFromSnapshot(read.snapshotId());
-                  }
-                  change.added().forEach(delta::addRows);
-                  change.removed().forEach(delta::removeRows);
-                  change.addedDeletes().forEach(delta::addDeletes);
-                  change.removedDeletes().forEach(delta::removeDeletes);
-                  delta.commit();
-                  return true;
-                }));
+    apply(
+        () -> {
+          PendingTable table = names.table(name);
+          transaction.staged().add(change, table.base().io());
+          put(table, change);
+        });
   }
 
   /** Adds files that are not ours to delete, whatever becomes of the transaction. */
   public void importFiles(TableName name, List<DataFile> files) {
-    changeRows(name, RowChange.adding(files));
+    apply(() -> put(names.table(name), RowChange.adding(files)));
+  }
+
+  private void put(PendingTable table, RowChange change) {
+    if (change.changesFiles() || !change.conflictingRows().equals(ScanFilter.NONE)) {
+      put(table.with(change));
+    }
+  }
+
+  private void put(PendingTable table) {
+    transaction.edit(draft -> draft.with(table));
+  }
+
+  /**
+   * Inserts rows that wait in the heap, with those of other statements, until the table is read or
+   * committed, or they are many.
+   *
+   * @param bytes about how much of the heap they take
+   */
+  public void buffer(
+      TableName name, List<List<@Nullable Object>> rows, long bytes, RowWriter writer) {
+    apply(
+        () -> {
+          PendingTable table = names.table(name).buffering(rows, bytes, writer);
+          Optional.ofNullable(table.creation()).ifPresent(Creation::requireRoomForRows);
+          long all = transaction.draft().tables().mapToLong(PendingTable::bufferedBytes).sum();
+          put(all + bytes > MAX_BUFFERED_BYTES ? table.flushed() : table);
+        });
   }
 
   /**
@@ -88,64 +100,82 @@ public final class LakeChanges {
    * @param change runs once, and commits Iceberg's updates to the table that it is given
    */
   public void alter(TableName name, Consumer<Table> change) {
-    StorageErrors.translating(
-        () -> {
-          Transaction all = table(name).newTransaction();
-          change.accept(all.table());
-          all.commitTransaction();
-          return true;
-        });
+    apply(() -> put(names.table(name).altered(change)));
   }
 
   /** The target of an insert. */
   public WriteTarget appendTo(TableName name) {
-    return view.appendTo(name);
+    names.table(name);
+    return new Target(
+        name,
+        writer -> {
+          List<DataFile> files = StorageErrors.translating(() -> writer.apply(table(name)));
+          changeRows(name, RowChange.adding(files));
+          return Tables.rows(files);
+        });
   }
 
   /** Writing to it fails with {@link ErrorCode#DUPLICATE_TABLE} before any row is computed. */
-  public WriteTarget newTable(TableDefinition table) {
-    return lakehouse.newTable(table);
+  public WriteTarget newTable(TableDefinition definition) {
+    return new Target(
+        definition.name(),
+        writer ->
+            transaction.change(
+                () -> {
+                  PendingTable table = names.create(definition);
+                  Optional.ofNullable(table.creation()).ifPresent(Creation::requireRoomForRows);
+                  RowChange rows = RowChange.adding(writer.apply(table.handle()));
+                  transaction.staged().add(rows, table.base().io());
+                  put(table.with(rows));
+                  return Tables.rows(rows.added());
+                }));
+  }
+
+  private record Target(TableName name, ToLongFunction<Function<Table, List<DataFile>>> action)
+      implements WriteTarget {
+    @Override
+    public long write(Function<Table, List<DataFile>> writer) {
+      return action.applyAsLong(writer);
+    }
   }
 
   /** False if it exists already and {@code ifNotExists} allows that. */
   public boolean createTable(TableDefinition table, boolean ifNotExists) {
-    return lakehouse.createTable(table, ifNotExists);
+    try {
+      apply(() -> put(names.create(table)));
+      return true;
+    } catch (GatewayException e) {
+      if (ifNotExists && e.code() == ErrorCode.DUPLICATE_TABLE) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   /** For a table in {@link TableName#TEMP_SCHEMA}. */
   public void onCommit(TableName temporary, OnCommit action) {
-    if (action != OnCommit.PRESERVE_ROWS) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED, "temporary tables are not supported");
-    }
+    PendingTable table = names.table(temporary);
+    transaction.edit(draft -> draft.with(table, action));
   }
 
   /** Without {@code ifExists}, fails unless all exist. Returns those that were dropped. */
-  public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
-    return lakehouse.dropTables(names, ifExists);
+  public List<TableName> dropTables(List<TableName> tables, boolean ifExists) {
+    return transaction.change(() -> names.dropTables(tables, ifExists));
   }
 
   /** Renames a table or a view, within its catalog. */
   public void rename(TableName from, TableName to) {
-    LakeCatalog source = lakehouse.source(from.catalog());
-    if (view.storedView(from).isPresent()) {
-      ((ViewCatalog) source.tables())
-          .renameView(LakeCatalog.identifier(from), LakeCatalog.identifier(to));
-    } else {
-      source.tables().renameTable(LakeCatalog.identifier(from), LakeCatalog.identifier(to));
-    }
-    lakehouse.refresh(from);
-    lakehouse.refresh(to);
+    apply(() -> names.rename(from, to));
   }
 
   /** False if it exists already and {@code ifNotExists} allows that. */
   public boolean createSchema(SchemaName name, boolean ifNotExists) {
-    return lakehouse.createSchema(name, ifNotExists);
+    return transaction.change(() -> names.createSchema(name, ifNotExists));
   }
 
-  /** False if there is none and {@code ifExists} allows that. */
+  /** False if there is none and {@code ifExists} allows that. A cascade takes views too. */
   public boolean dropSchema(SchemaName name, boolean ifExists, boolean cascade) {
-    return lakehouse.dropSchema(name, ifExists, cascade);
+    return transaction.change(() -> names.dropSchema(name, ifExists, cascade));
   }
 
   /**
@@ -155,28 +185,19 @@ public final class LakeChanges {
    *     a view that may be replaced
    */
   public void putView(TableName name, StoredView definition, boolean replace) {
-    ViewBuilder builder =
-        ((ViewCatalog) lakehouse.source(name.catalog()).tables())
-            .buildView(LakeCatalog.identifier(name))
-            .withSchema(definition.schema())
-            .withDefaultCatalog(definition.defaultCatalog())
-            .withDefaultNamespace(definition.defaultNamespace())
-            .withProperties(definition.properties());
-    definition.sql().forEach(builder::withQuery);
-    try {
-      if (replace) {
-        builder.createOrReplace();
-      } else {
-        builder.create();
-      }
-    } catch (AlreadyExistsException e) {
-      throw Creation.duplicate(name);
-    }
+    apply(() -> names.putView(name, definition, replace));
   }
 
   /** False if there is no such view. */
   public boolean dropView(TableName name) {
-    return lakehouse.source(name.catalog()).tables() instanceof ViewCatalog views
-        && views.dropView(LakeCatalog.identifier(name));
+    return transaction.change(() -> names.dropView(name));
+  }
+
+  private void apply(Runnable call) {
+    transaction.change(
+        () -> {
+          call.run();
+          return true;
+        });
   }
 }

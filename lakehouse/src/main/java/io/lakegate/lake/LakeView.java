@@ -9,39 +9,46 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.table.ViewDefinition;
-import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.MetadataScans;
-import io.lakegate.lake.scan.ScanPlanner;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.iceberg.catalog.ViewCatalog;
-import org.apache.iceberg.exceptions.NoSuchViewException;
 
 /**
- * The lake as one statement sees it. Each table stays as it was at first use, so binding, planning
- * and every mention agree on one snapshot. The gateway's {@code system} tables are not in it.
+ * The lake as one statement sees it, with its transaction's earlier changes. Each table stays as it
+ * was at first use, so binding, planning and every mention agree on one snapshot. The gateway's
+ * {@code system} tables are not in it.
  */
 public final class LakeView implements TableResolver {
+  private final LakeTransaction transaction;
   private final Lakehouse lakehouse;
-  private final ScanPlanner planner;
-  private final Map<TableName, Optional<TableState>> pinned = new ConcurrentHashMap<>();
+  private final Draft draft;
+  private final CommittedLake committed;
+  private final Map<TableName, PendingTable> rebased = new ConcurrentHashMap<>();
 
-  LakeView(Lakehouse lakehouse, ScanPlanner planner) {
-    this.lakehouse = lakehouse;
-    this.planner = planner;
+  LakeView(LakeTransaction transaction, CommittedLake committed) {
+    this.transaction = transaction;
+    this.lakehouse = transaction.lakehouse();
+    this.draft = transaction.draft();
+    this.committed = committed;
+  }
+
+  CommittedLake committed() {
+    return committed;
   }
 
   @Override
   public Optional<TableSchema> table(TableRef ref) {
-    return state(ref.name())
+    return (ref.equals(TableRef.of(ref.name())) ? definition(ref.name()) : state(ref.name()))
         .map(
             table ->
                 ref.metadata() == null
@@ -61,9 +68,14 @@ public final class LakeView implements TableResolver {
 
   @Override
   public boolean hasSchema(SchemaName name) {
+    Boolean changed = draft.schemas().get(name);
+    if (changed != null) {
+      return changed;
+    }
     return hasCatalog(name.catalog())
-        && StorageErrors.translating(
-            () -> lakehouse.catalog(name.catalog()).names().hasSchemaCached(name));
+        && (name.name().equals(TableName.TEMP_SCHEMA)
+            || StorageErrors.translating(
+                () -> lakehouse.catalog(name.catalog()).names().hasSchemaCached(name)));
   }
 
   /** A {@link FileScan} for a table's rows, and a {@link RowScan} for a metadata table. */
@@ -72,49 +84,75 @@ public final class LakeView implements TableResolver {
     return StorageErrors.translating(
         () ->
             scan.table().metadata() == null
-                ? planner.plan(table, scan)
+                ? lakehouse.planner().plan(table, scan)
                 : MetadataScans.plan(table, scan));
   }
 
   public LakeChanges changes() {
-    return new LakeChanges(lakehouse, this);
+    return new LakeChanges(transaction, this);
   }
 
   /** A view that also shows what has been changed through this one. */
   public LakeView next() {
-    return lakehouse.view();
+    return transaction.commitsEachChange()
+        ? transaction.view()
+        : new LakeView(transaction, committed);
   }
 
-  /** Every schema of a catalog, nested ones included, by name. */
+  /**
+   * Every schema of a catalog, nested ones included, by name; the temporary one once it is used.
+   */
   public List<SchemaName> schemas(String catalog) {
-    return lakehouse.schemas(catalog);
+    return Stream.of(
+            lakehouse.schemas(catalog).stream(),
+            draft.schemas().keySet().stream(),
+            draft.present().keySet().stream().filter(Draft::isTemporary).map(TableName::schemaName))
+        .flatMap(some -> some)
+        .filter(name -> name.catalog().equals(catalog) && draft.schemas().getOrDefault(name, true))
+        .distinct()
+        .sorted(Comparator.comparing(SchemaName::name))
+        .toList();
   }
 
   /** A schema's tables, by name. */
   public List<TableName> tables(SchemaName schema) {
-    return lakehouse.tables(schema);
+    return list(schema, false, () -> lakehouse.tables(schema));
   }
 
   /** A schema's Iceberg views, by name. */
   public List<TableName> storedViews(SchemaName schema) {
-    return lakehouse.source(schema.catalog()).tables() instanceof ViewCatalog views
-        ? views.listViews(LakeCatalog.namespace(schema.name())).stream()
-            .map(view -> new TableName(schema.catalog(), schema.name(), view.name()))
-            .sorted(Comparator.comparing(TableName::name))
-            .toList()
-        : List.of();
+    return list(schema, true, () -> lakehouse.views(schema));
+  }
+
+  private List<TableName> list(
+      SchemaName schema, boolean views, Supplier<List<TableName>> catalog) {
+    boolean onlyOurs =
+        draft.schemas().containsKey(schema) || schema.name().equals(TableName.TEMP_SCHEMA);
+    return Stream.concat(
+            onlyOurs
+                ? Stream.empty()
+                : committed
+                    .atMoment(schema, catalog.get(), views)
+                    .filter(name -> !draft.decides(name)),
+            draft.present().values().stream()
+                .filter(each -> (each instanceof Pending.View) == views)
+                .map(Pending::name)
+                .filter(name -> name.schemaName().equals(schema)))
+        .sorted(Comparator.comparing(TableName::name))
+        .toList();
   }
 
   /** Empty when there is no such Iceberg view. */
   public Optional<StoredView> storedView(TableName name) {
-    try {
-      return hasCatalog(name.catalog())
-              && lakehouse.source(name.catalog()).tables() instanceof ViewCatalog views
-          ? Optional.of(StoredView.of(views.loadView(LakeCatalog.identifier(name))))
-          : Optional.empty();
-    } catch (NoSuchViewException | UnsupportedOperationException e) {
-      return Optional.empty();
+    if (draft.present().get(name) instanceof Pending.View view) {
+      return Optional.of(view.definition());
     }
+    return draft.decides(name) ? Optional.empty() : committed.view(name).map(StoredView::of);
+  }
+
+  /** Whether the transaction has made or changed what has the name. */
+  public boolean isOwn(TableName name) {
+    return draft.present().containsKey(name);
   }
 
   /** What the query history records of a statement's plans. */
@@ -126,32 +164,42 @@ public final class LakeView implements TableResolver {
 
   /** Iceberg's table UUID, which tells a table from a later one of the same name. */
   public String tableId(TableName name) {
-    return existing(name).id();
+    return definition(name).orElseThrow(() -> OpenCatalog.noSuchTable(name)).id();
   }
 
-  /** The target of an insert. It takes rows only while the table is the one that this view saw. */
+  /** As {@link LakeChanges#appendTo}. */
   public WriteTarget appendTo(TableName name) {
-    return new Append(lakehouse.catalog(name.catalog()), plannable(name));
+    return changes().appendTo(name);
   }
 
   /** Asked each time, since the manifests of a table that was once open to us may be cached. */
   private TableState plannable(TableName name) {
-    TableState table = existing(name);
-    TableStorage.of(table.io()).requirePlannable();
-    return table;
-  }
-
-  private TableState existing(TableName name) {
-    return state(name).orElseThrow(() -> OpenCatalog.noSuchTable(name));
+    TableStorage.of(definition(name).orElseThrow(() -> OpenCatalog.noSuchTable(name)).io())
+        .requirePlannable();
+    return state(name).orElseThrow();
   }
 
   /** Empty when there is no such table. */
   public Optional<TableState> state(TableName name) {
-    return pinned.computeIfAbsent(
-        name,
-        key ->
-            hasCatalog(key.catalog())
-                ? StorageErrors.translating(() -> lakehouse.catalog(key.catalog()).cached(key))
-                : Optional.empty());
+    return find(name, PendingTable::state);
+  }
+
+  /**
+   * As {@link #state}, for the table's schemas and properties: the snapshots lack the transaction's
+   * own rows, which therefore need not be written.
+   */
+  public Optional<TableState> definition(TableName name) {
+    return find(name, PendingTable::defined);
+  }
+
+  private Optional<TableState> find(TableName name, Function<PendingTable, TableState> form) {
+    if (draft.present().get(name) instanceof PendingTable table) {
+      return Optional.of(
+          StorageErrors.translating(
+              () ->
+                  form.apply(
+                      rebased.computeIfAbsent(name, key -> transaction.rebase(table, committed)))));
+    }
+    return draft.decides(name) ? Optional.empty() : committed.table(name);
   }
 }

@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.SchemaName;
@@ -16,9 +18,10 @@ import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.commit.Turn;
 import io.lakegate.lake.scan.ScanPlanner;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,8 +29,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
@@ -36,9 +41,16 @@ public final class Lakehouse implements AutoCloseable {
   private final Map<String, OpenCatalog> catalogs;
   private final FileCache files;
   private final ScanPlanner planner = new ScanPlanner();
+  private final CommitTurns turns = new CommitTurns();
+  private final Moments moments = new Moments();
+  private final Set<LakeTransaction> open = ConcurrentHashMap.newKeySet();
+  private final InstantSource clock;
   private volatile TrashBin bin = TrashBin.NONE;
+  private volatile Journal journal = new Journal(this, CommitLog.inMemory());
+  private volatile Consumer<TableState> beforeRenaming = table -> {};
 
-  Lakehouse(Map<String, OpenCatalog> catalogs, FileCache files) {
+  Lakehouse(Map<String, OpenCatalog> catalogs, FileCache files, InstantSource clock) {
+    this.clock = clock;
     this.files = files;
     this.catalogs = catalogs;
   }
@@ -96,7 +108,7 @@ public final class Lakehouse implements AutoCloseable {
             e);
       }
     }
-    return new Lakehouse(catalogs, files);
+    return new Lakehouse(catalogs, files, clock);
   }
 
   /** The catalogs' names, in the order of the configuration. */
@@ -112,9 +124,46 @@ public final class Lakehouse implements AutoCloseable {
         .toList();
   }
 
-  /** A view for one statement. It is cheap, and holds nothing that needs closing. */
+  /**
+   * A view for one statement of no session. Each change that is made through it commits at once.
+   */
   public LakeView view() {
-    return new LakeView(this, planner);
+    return new LakeTransaction(this, true).view();
+  }
+
+  /** The transactions of one session, one after the other. */
+  public LakeTransaction newSession() {
+    return new LakeTransaction(this, false);
+  }
+
+  /** The snapshots, of any table, that open transactions read or build on. */
+  public Set<Long> snapshotsInUse() {
+    return open.stream().flatMap(LakeTransaction::snapshots).collect(Collectors.toSet());
+  }
+
+  /**
+   * For the server, once, before it serves: takes over the commits that the log has, and deletes
+   * the temporary tables of its last run.
+   */
+  public void recover(CommitLog log) {
+    journal = new Journal(this, log);
+    try {
+      if (Files.exists(temporaryFolder())) {
+        MoreFiles.deleteRecursively(temporaryFolder(), RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Finishes or undoes the commits that were cut short, in any process. */
+  public void settleCommits() {
+    journal.settleAll();
+  }
+
+  /** From now on, the listener sees each table before it is renamed, and may throw to stop that. */
+  public void beforeRenaming(Consumer<TableState> listener) {
+    beforeRenaming = listener;
   }
 
   /** Every schema of a catalog, nested ones included, by name. */
@@ -125,6 +174,10 @@ public final class Lakehouse implements AutoCloseable {
   /** A schema's tables, by name. */
   public List<TableName> tables(SchemaName schema) {
     return list(schema.catalog(), names -> names.tables(schema));
+  }
+
+  List<TableName> views(SchemaName schema) {
+    return list(schema.catalog(), names -> names.views(schema));
   }
 
   /** Every table of one catalog. */
@@ -159,10 +212,16 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   /**
-   * Makes this process's inserts into a table wait, so that they cannot use up a commit's retries.
+   * Makes this process's commits to a table wait, so that they cannot use up a commit's retries.
    */
   public Turn turn(TableName name) {
-    return catalog(name.catalog()).turn(name);
+    return commit ->
+        turns.run(
+            List.of(name),
+            () -> {
+              journal.requireSettled(name);
+              commit.run();
+            });
   }
 
   public void commitInTurn(TableName name, Runnable commit) {
@@ -174,68 +233,36 @@ public final class Lakehouse implements AutoCloseable {
     catalog(name.catalog()).forget(name);
   }
 
-  /** False if it exists already and {@code ifNotExists} allows that. */
+  /** As {@link LakeChanges#createSchema}, in a transaction of its own. So are the next four. */
   public boolean createSchema(SchemaName name, boolean ifNotExists) {
-    return StorageErrors.translating(() -> catalog(name.catalog()).createSchema(name, ifNotExists));
+    return alone(name.catalog(), changes -> changes.createSchema(name, ifNotExists));
   }
 
-  /** False if there is none and {@code ifExists} allows that. */
   public boolean dropSchema(SchemaName name, boolean ifExists, boolean cascade) {
-    return dropping(drop -> catalog(name.catalog()).dropSchema(name, ifExists, cascade, drop));
+    return view().changes().dropSchema(name, ifExists, cascade);
   }
 
-  /** Creates an empty table. False if it exists already and {@code ifNotExists} allows that. */
   public boolean createTable(TableDefinition table, boolean ifNotExists) {
-    try {
-      new Creation(catalog(table.name().catalog()), table).createEmpty();
-      return true;
-    } catch (GatewayException e) {
-      if (ifNotExists && e.code() == ErrorCode.DUPLICATE_TABLE) {
-        return false;
-      }
-      throw e;
-    }
+    return alone(table.name().catalog(), changes -> changes.createTable(table, ifNotExists));
   }
 
-  /**
-   * The target of {@code CREATE TABLE AS}: the table appears with all its rows, or not at all.
-   * Writing to it fails with {@link ErrorCode#DUPLICATE_TABLE} if the name is taken, before any row
-   * is computed.
-   */
   public WriteTarget newTable(TableDefinition table) {
-    return new Creation(catalog(table.name().catalog()), table);
+    return view().changes().newTable(table);
+  }
+
+  public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
+    return view().changes().dropTables(names, ifExists);
   }
 
   /** Adds a table that exists in storage to a catalog, from one of its metadata files. */
   public void registerTable(TableName name, String metadataFile) {
-    StorageErrors.translating(() -> catalog(name.catalog()).register(name, metadataFile));
+    alone(name.catalog(), changes -> catalog(name.catalog()).register(name, metadataFile));
   }
 
-  /** Without {@code ifExists}, drops none unless all exist. Returns those that were dropped. */
-  public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
-    return dropping(
-        drop -> {
-          for (TableName name : names) {
-            OpenCatalog.checkNotReserved(name.schemaName());
-            if (!ifExists && !catalog(name.catalog()).names().hasTable(name)) {
-              throw new GatewayException(
-                  ErrorCode.UNDEFINED_TABLE, "table \"" + name.name() + "\" does not exist");
-            }
-          }
-          return names.stream().filter(drop).toList();
-        });
-  }
-
-  private <T> T dropping(Function<Predicate<TableName>, T> statement) {
-    List<TableName> dropped = new ArrayList<>();
-    try {
-      return StorageErrors.translating(
-          () ->
-              statement.apply(
-                  name -> catalog(name.catalog()).dropTable(name, bin) && dropped.add(name)));
-    } finally {
-      bin.afterDropping(dropped);
-    }
+  /** Runs while nothing else in this process creates, drops or renames anything in the catalog. */
+  private <T> T alone(String catalog, Function<LakeChanges, T> change) {
+    Turn names = commit -> turns.run(List.of(CommitTurns.ofNames(catalog)), commit);
+    return StorageErrors.translating(() -> names.call(() -> change.apply(view().changes())));
   }
 
   /** From now on, every table that is dropped goes there. */
@@ -245,7 +272,7 @@ public final class Lakehouse implements AutoCloseable {
 
   /** As {@link #registerTable}, but makes the table's schema if that is gone. */
   public void restoreTable(TableName name, String metadataFile) {
-    StorageErrors.translating(() -> catalog(name.catalog()).restore(name, metadataFile));
+    alone(name.catalog(), changes -> catalog(name.catalog()).restore(name, metadataFile));
   }
 
   /**
@@ -260,6 +287,42 @@ public final class Lakehouse implements AutoCloseable {
   /** What holds for all of a catalog's tables, those that have been dropped included. */
   public LakeCatalog source(String catalog) {
     return catalog(catalog).source();
+  }
+
+  Path temporaryFolder() {
+    return files.folder().resolve("temporary-tables");
+  }
+
+  void renaming(TableState table) {
+    beforeRenaming.accept(table);
+  }
+
+  Set<LakeTransaction> openTransactions() {
+    return open;
+  }
+
+  ScanPlanner planner() {
+    return planner;
+  }
+
+  CommitTurns turns() {
+    return turns;
+  }
+
+  Moments moments() {
+    return moments;
+  }
+
+  Journal journal() {
+    return journal;
+  }
+
+  TrashBin bin() {
+    return bin;
+  }
+
+  InstantSource clock() {
+    return clock;
   }
 
   OpenCatalog catalog(String name) {

@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
@@ -15,48 +17,66 @@ import io.lakegate.lake.catalog.TablePointer;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.Tables;
-import io.lakegate.lake.commit.Turn;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.view.BaseView;
+import org.apache.iceberg.view.ViewMetadata;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One catalog with its cache, and the locks that keep this process's changes to it in order. */
+/** One catalog with its caches. Whoever changes it has the turn: see {@link CommitTurns}. */
 final class OpenCatalog {
   private static final Logger LOG = LoggerFactory.getLogger(OpenCatalog.class);
   private static final int ATTEMPTS = 10;
+
+  /** The {@link #identity} of a table whose metadata cannot be read. */
+  static final String DAMAGED = "";
 
   private final LakeCatalog source;
   private final FileCache files;
   private final TableCache cache;
   private final CatalogNames names;
-  private final CommitTurns turns = new CommitTurns();
+  private final Cache<TableName, ViewMetadata> views;
 
   OpenCatalog(LakeCatalog source, FileCache files, Duration refresh, InstantSource clock) {
     this.files = files;
     this.source = source;
     this.names = new CatalogNames(source, refresh, clock);
     this.cache = new TableCache(source, files, refresh, clock);
+    this.views =
+        Caffeine.newBuilder()
+            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+            .expireAfterWrite(refresh)
+            .build();
+  }
+
+  TableCache cache() {
+    return cache;
+  }
+
+  /** The files of a table, behind the file cache. */
+  FileIO storage(TableName name, Supplier<FileIO> own) {
+    return new TableStorage(name.catalog(), own, files);
   }
 
   LakeCatalog source() {
@@ -77,7 +97,7 @@ final class OpenCatalog {
   }
 
   private Table withCaches(TableName name, BaseTable table) {
-    FileIO storage = new TableStorage(name.catalog(), table::io, files);
+    FileIO storage = storage(name, table::io);
     return Tables.over(
         new ForwardingOperations(table.operations()) {
           @Override
@@ -99,26 +119,89 @@ final class OpenCatalog {
 
   void forget(TableName name) {
     cache.invalidate(name);
+    views.invalidate(name);
   }
 
-  Turn turn(TableName name) {
-    return commit -> turns.run(name, commit);
+  Optional<ViewMetadata> cachedView(TableName name) {
+    return source.cancellable(
+        () -> Optional.ofNullable(views.get(name, key -> loadView(key).orElse(null))));
   }
 
-  synchronized boolean createSchema(SchemaName name, boolean ifNotExists) {
-    checkNotReserved(name);
-    if (Arrays.asList(LakeCatalog.namespace(name.name()).levels()).contains("")) {
-      throw new GatewayException(
-              ErrorCode.INVALID_NAME, "invalid schema name \"" + name.name() + "\"")
-          .withHint("A dot separates the levels of a nested schema, and no level may be empty.");
-    }
-    source.checkNewName(name.name());
+  /** As the catalog has it now. Empty too in a catalog that has no views. */
+  Optional<ViewMetadata> loadView(TableName name) {
     try {
-      return source.change(
-          () -> {
-            source.namespaces().createNamespace(LakeCatalog.namespace(name.name()));
-            return true;
-          });
+      return source.read(
+          () ->
+              source
+                  .views()
+                  .map(all -> (BaseView) all.loadView(LakeCatalog.identifier(name)))
+                  .map(view -> view.operations().current()));
+    } catch (NoSuchViewException | NoSuchNamespaceException | UnsupportedOperationException e) {
+      return Optional.empty();
+    }
+  }
+
+  ViewCatalog views() {
+    return source.views().orElseThrow(UnsupportedOperationException::new);
+  }
+
+  void change(Runnable call) {
+    source.change(
+        () -> {
+          call.run();
+          return true;
+        });
+  }
+
+  /**
+   * Tells a table from a later one of its name: by the folder of its metadata, which a JDBC catalog
+   * knows even if the metadata is damaged. Empty if there is no such table.
+   */
+  Optional<String> identity(TableName name) {
+    try {
+      return source.pointer(name).map(OpenCatalog::identity);
+    } catch (RuntimeException e) {
+      if (StorageErrors.isDamage(e)) {
+        return Optional.of(DAMAGED);
+      }
+      throw e;
+    }
+  }
+
+  static String identity(TablePointer table) {
+    String file = table.metadataFile();
+    return table.loaded() == null
+        ? file.substring(0, file.lastIndexOf('/') + 1)
+        : identity(table.loaded());
+  }
+
+  static String identity(TableMetadata table) {
+    return TableState.idOf(table);
+  }
+
+  /** Whether the name is that of the table with either form of identity. */
+  boolean holds(TableName name, String identity) {
+    return identity(name)
+        .filter(
+            found ->
+                found.equals(identity)
+                    || (found.endsWith("/")
+                        && !identity.endsWith("/")
+                        && source
+                            .load(name)
+                            .filter(table -> identity(Tables.metadata(table)).equals(identity))
+                            .isPresent()))
+        .isPresent();
+  }
+
+  /** Whether a table or a view has the name now. */
+  boolean isTaken(TableName name) {
+    return identity(name).isPresent() || loadView(name).isPresent();
+  }
+
+  void createSchema(SchemaName name) {
+    try {
+      change(() -> source.namespaces().createNamespace(LakeCatalog.namespace(name.name())));
     } catch (ValidationException e) {
       throw new GatewayException(
           ErrorCode.INVALID_NAME,
@@ -129,59 +212,15 @@ final class OpenCatalog {
           ErrorCode.UNDEFINED_SCHEMA,
           "the schema around \"" + name.name() + "\" does not exist",
           e);
-    } catch (AlreadyExistsException e) {
-      if (ifNotExists) {
-        return false;
-      }
-      throw new GatewayException(
-          ErrorCode.DUPLICATE_SCHEMA, "schema \"" + name.name() + "\" already exists", e);
     }
   }
 
-  synchronized boolean dropSchema(
-      SchemaName name, boolean ifExists, boolean cascade, Predicate<TableName> dropTable) {
-    checkNotReserved(name);
-    if (ifExists && !names.hasSchema(name)) {
-      return false;
-    }
-    List<TableName> tables = names.tables(name);
-    Namespace namespace = LakeCatalog.namespace(name.name());
-    // To a SQL client "a.b" is a schema beside "a", so CASCADE on "a" must not reach it.
-    if (!names.below(namespace).isEmpty()) {
-      throw inUse(name).withHint("Drop the schemas nested in it first.");
-    } else if (!cascade && !tables.isEmpty()) {
-      throw inUse(name).withHint("Use DROP ... CASCADE to drop its tables too.");
-    }
-    for (TableName table : tables) {
-      if (!dropTable.test(table)) {
-        LOG.debug("{} had been dropped meanwhile", table);
-      }
-    }
-    try {
-      source.change(() -> source.namespaces().dropNamespace(namespace));
-      names.forget(name);
-      return true;
-    } catch (NamespaceNotEmptyException e) {
-      throw inUse(name)
-          .withHint("It holds a view, or a table that another process has just created.");
-    }
+  void dropSchema(SchemaName name) {
+    change(() -> source.namespaces().dropNamespace(LakeCatalog.namespace(name.name())));
+    names.forget(name);
   }
 
-  /** Commits a new table, unless its schema has been dropped or its name taken meanwhile. */
-  synchronized void create(TableName name, Runnable commit) {
-    names.checkExists(name.schemaName());
-    // Nessie's answer to a name that was taken meanwhile does not say that nothing happened.
-    if (source.load(name).isPresent()) {
-      throw Creation.duplicate(name);
-    }
-    try {
-      commit.run();
-    } finally {
-      cache.invalidate(name);
-    }
-  }
-
-  synchronized Table register(TableName name, String metadataFile) {
+  Table register(TableName name, String metadataFile) {
     checkNotReserved(name.schemaName());
     names.checkExists(name.schemaName());
     try {
@@ -199,34 +238,27 @@ final class OpenCatalog {
     }
   }
 
-  synchronized boolean dropTable(TableName name, TrashBin bin) {
-    try {
-      return turn(name).call(() -> drop(name, bin));
-    } finally {
-      cache.invalidate(name);
-    }
-  }
-
-  private boolean drop(TableName name, TrashBin bin) {
-    if (source.deletesDroppedTables()) {
-      return source.discard(name);
-    }
+  /** Drops the table of that identity, if it is there. The trash knows it by {@code knownAs}. */
+  void dropTable(TableName name, TableName knownAs, String identity, TrashBin bin) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      Optional<TablePointer> found;
-      try {
-        found = source.pointer(name);
-      } catch (RuntimeException e) {
-        if (!StorageErrors.isDamage(e)) {
-          throw e;
+      if (!holds(name, identity)) {
+        return;
+      } else if (source.deletesDroppedTables() || identity.equals(DAMAGED)) {
+        if (identity.equals(DAMAGED)) {
+          LOG.warn(
+              "The metadata of {} cannot be read, so dropping it leaves its files for good", name);
         }
-        LOG.warn(
-            "The metadata of {} cannot be read, so dropping it leaves its files for good", name, e);
-        return source.discard(name);
+        source.discard(name);
+        return;
       }
-      if (found.isEmpty()) {
-        return false;
-      } else if (bin.take(found.get(), () -> source.drop(found.get()))) {
-        return true;
+      TablePointer found = source.pointer(name).orElse(null);
+      if (found == null
+          || bin.take(
+              List.of(
+                  new TablePointer(
+                      knownAs, null, found.metadataFile(), found.io(), found.loaded())),
+              () -> source.drop(found))) {
+        return;
       }
     }
     throw new GatewayException(
@@ -236,12 +268,16 @@ final class OpenCatalog {
   }
 
   /** Registers a table under a name whose schemas may have been dropped with it. */
-  synchronized Table restore(TableName name, String metadataFile) {
+  Table restore(TableName name, String metadataFile) {
     source.checkNewName(name.name());
     String path = name.schema() + ".";
     if (!names.hasSchema(name.schemaName())) {
       for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
-        createSchema(new SchemaName(name.catalog(), path.substring(0, dot)), true);
+        SchemaName schema = new SchemaName(name.catalog(), path.substring(0, dot));
+        checkNotReserved(schema);
+        if (!names.hasSchema(schema)) {
+          createSchema(schema);
+        }
       }
     }
     return register(name, metadataFile);
@@ -293,7 +329,9 @@ final class OpenCatalog {
 
   static void checkNotReserved(SchemaName name) {
     String top = LakeCatalog.namespace(name.name()).level(0);
-    if (top.equals(TableName.SYSTEM_SCHEMA) || Introspection.isCatalogSchema(top)) {
+    if (top.equals(TableName.SYSTEM_SCHEMA)
+        || top.equals(TableName.TEMP_SCHEMA)
+        || Introspection.isCatalogSchema(top)) {
       throw new GatewayException(
           ErrorCode.INSUFFICIENT_PRIVILEGE,
           "schema \"" + top + "\" is reserved for the gateway's own tables");
@@ -306,7 +344,12 @@ final class OpenCatalog {
         "relation \"" + name.schema() + "." + name.name() + "\" does not exist");
   }
 
-  private static GatewayException inUse(SchemaName name) {
+  static GatewayException duplicate(SchemaName name) {
+    return new GatewayException(
+        ErrorCode.DUPLICATE_SCHEMA, "schema \"" + name.name() + "\" already exists");
+  }
+
+  static GatewayException inUse(SchemaName name) {
     return new GatewayException(
         ErrorCode.DEPENDENT_OBJECTS_EXIST,
         "cannot drop schema " + name.name() + " because other objects depend on it");

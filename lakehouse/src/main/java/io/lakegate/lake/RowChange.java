@@ -1,10 +1,17 @@
 package io.lakegate.lake;
 
+import com.google.common.collect.Sets;
 import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.lake.catalog.Tables;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.DeleteFileSet;
 
 /**
  * What a statement does to a table's rows, worked out from the state that its {@link LakeView} has.
@@ -42,10 +49,46 @@ public record RowChange(
         ScanFilter.or(List.of(conflictingRows, rows)));
   }
 
+  /** The sum of this change and one that was worked out on its result. */
+  RowChange then(RowChange next) {
+    Set<String> gone = Tables.locations(next.removed);
+    Set<String> ours = gone.isEmpty() ? Set.of() : Tables.locations(added);
+    DeleteFileSet replaced = DeleteFileSet.of(next.removedDeletes);
+    DeleteFileSet ourDeletes = DeleteFileSet.of(addedDeletes);
+    return new RowChange(
+        join(added.stream().filter(file -> !gone.contains(file.location())), next.added.stream()),
+        join(
+            removed.stream(),
+            next.removed.stream().filter(file -> !ours.contains(file.location()))),
+        join(
+            addedDeletes.stream()
+                .filter(file -> !replaced.contains(file))
+                .filter(file -> !gone.contains(ContentFileUtil.referencedDataFileLocation(file))),
+            next.addedDeletes.stream()),
+        join(
+            removedDeletes.stream(),
+            next.removedDeletes.stream().filter(file -> !ourDeletes.contains(file))),
+        Set.copyOf(Sets.union(deletedFrom, next.deletedFrom)),
+        next.conflictingRows.equals(ScanFilter.NONE)
+            ? conflictingRows
+            : ScanFilter.or(List.of(conflictingRows, next.conflictingRows)));
+  }
+
+  private static <T> List<T> join(Stream<T> first, Stream<T> second) {
+    return Stream.concat(first, second).toList();
+  }
+
+  Set<String> addedLocations() {
+    return Stream.<ContentFile<?>>concat(added.stream(), addedDeletes.stream())
+        .map(ContentFile::location)
+        .collect(Collectors.toSet());
+  }
+
+  boolean onlyAdds() {
+    return removed.isEmpty() && addedDeletes.isEmpty() && removedDeletes.isEmpty();
+  }
+
   boolean changesFiles() {
-    return !(added.isEmpty()
-        && removed.isEmpty()
-        && addedDeletes.isEmpty()
-        && removedDeletes.isEmpty());
+    return !added.isEmpty() || !onlyAdds();
   }
 }

@@ -11,7 +11,7 @@ public interface TrashBin {
   TrashBin NONE =
       new TrashBin() {
         @Override
-        public boolean take(TablePointer table, BooleanSupplier drop) {
+        public boolean take(List<TablePointer> tables, BooleanSupplier drop) {
           return drop.getAsBoolean();
         }
 
@@ -20,10 +20,11 @@ public interface TrashBin {
       };
 
   /**
-   * Records a table, and then runs {@code drop}, which says whether it took it from its catalog.
+   * Records tables, and then runs {@code drop}, which says whether it took them, all or none, from
+   * their catalog.
    */
-  boolean take(TablePointer table, BooleanSupplier drop);
+  boolean take(List<TablePointer> tables, BooleanSupplier drop);
 
-  /** Runs once for a statement, with no lock held. It does not fail. */
+  /** Runs once for a commit, with no lock held. It does not fail. */
   void afterDropping(List<TableName> tables);
 }

@@ -7,13 +7,11 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 
 /** Where a statement's rows go: an existing table, or one to create. */
-public sealed interface WriteTarget permits Append, Creation {
+public interface WriteTarget {
   TableName name();
 
   /**
-   * Has the rows written, and commits them as one snapshot; with no rows there is no snapshot. If
-   * the commit surely fails the files are deleted. If that cannot be known they stay, and the error
-   * is {@link ErrorCode#COMMIT_STATE_UNKNOWN}.
+   * Has the rows written, and makes them part of the statement's {@link LakeChanges}.
    *
    * @param writer writes data files for the given table, and commits nothing
    * @return the number of rows

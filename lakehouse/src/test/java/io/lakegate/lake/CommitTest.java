@@ -257,12 +257,8 @@ class CommitTest extends LakeTest {
                         ? real.load(name)
                             .map(table -> new BaseTable(around(table, before, after), table.name()))
                         : method.invoke(real, arguments));
-    OpenCatalog catalog =
-        new OpenCatalog(
-            faulty,
-            new FileCache(new FileCacheConfig(lake.folder.resolve("unused"), 0)),
-            Duration.ZERO,
-            Clock.systemUTC());
-    return new Append(catalog, catalog.cached(name).orElseThrow());
+    FileCache files = new FileCache(new FileCacheConfig(lake.folder.resolve("unused"), 0));
+    OpenCatalog catalog = new OpenCatalog(faulty, files, Duration.ZERO, Clock.systemUTC());
+    return new Lakehouse(Map.of("lake", catalog), files, Clock.systemUTC()).view().appendTo(name);
   }
 }

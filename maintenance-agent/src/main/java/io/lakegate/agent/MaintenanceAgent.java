@@ -127,7 +127,7 @@ public final class MaintenanceAgent implements AutoCloseable {
     this.peers = peers;
     this.pauseSwitch = new PauseSwitch(log);
     this.budget = new WorkBudget(config.budget(), clock);
-    this.queries = new RunningQueries(clock);
+    this.queries = new RunningQueries(clock, lake::snapshotsInUse);
     this.knownTables = new KnownTables(lake, log.trash()::all);
     Consumer<MaintenanceEvent> append = log::append;
     Trash.Agent agent =

@@ -86,6 +86,16 @@ public final class EmbeddedCatalog implements LakeCatalog {
         .withProperty(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
   }
 
+  @Override
+  public Optional<String> viewLocation(TableName name) {
+    return Optional.of(newLocation(name));
+  }
+
+  @Override
+  public Optional<PointerSwap> swap() {
+    return Optional.of(pointers.swap());
+  }
+
   private String newLocation(TableName name) {
     String unique = UUID.randomUUID().toString().replace("-", "");
     return LocalFiles.location(

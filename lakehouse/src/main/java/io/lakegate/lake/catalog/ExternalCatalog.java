@@ -12,16 +12,20 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableCommit;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -182,9 +186,42 @@ public final class ExternalCatalog implements LakeCatalog {
     }
   }
 
+  /** Old metadata files serve Nessie's history, and S3 Tables looks after its own. */
   @Override
   public Catalog.TableBuilder place(TableName name, Catalog.TableBuilder table) {
-    return table;
+    return type == CatalogType.NESSIE || type == CatalogType.S3TABLES || hidesBranches()
+        ? table
+        : table.withProperty(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+  }
+
+  @Override
+  public Optional<String> viewLocation(TableName name) {
+    String warehouse = settings.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "");
+    return type == CatalogType.JDBC
+        ? Optional.of(
+            String.join(
+                "/",
+                LocationUtil.stripTrailingSlash(warehouse),
+                name.schema().replace('.', '/'),
+                name.name() + "-" + UUID.randomUUID().toString().replace("-", "")))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<PointerSwap> swap() {
+    return Optional.ofNullable(direct().jdbc()).map(JdbcPointers::swap);
+  }
+
+  @Override
+  public void commitTogether(List<TableCommit> commits) {
+    if (type != CatalogType.REST) {
+      throw new UnsupportedOperationException();
+    }
+    change(
+        () -> {
+          ((RESTCatalog) tables()).commitTransaction(commits);
+          return true;
+        });
   }
 
   @Override

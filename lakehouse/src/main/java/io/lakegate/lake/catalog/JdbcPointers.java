@@ -55,18 +55,28 @@ final class JdbcPointers {
         > 0;
   }
 
+  PointerSwap swap() {
+    return new PointerSwap(connections, storedName);
+  }
+
+  /** Only the newer form of the table has the column. */
+  static boolean hasTypes(ResultSet rows) throws SQLException {
+    for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+      if (rows.getMetaData().getColumnName(i).equalsIgnoreCase("iceberg_type")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private List<TablePointer> select(String condition, String... values) {
-    // Only the newer form of the table has the column iceberg_type.
     return run("SELECT * FROM iceberg_tables" + condition, this::pointers, values);
   }
 
   private List<TablePointer> pointers(PreparedStatement query) throws SQLException {
     List<TablePointer> found = new ArrayList<>();
     try (ResultSet rows = query.executeQuery()) {
-      boolean typed = false;
-      for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-        typed |= rows.getMetaData().getColumnName(i).equalsIgnoreCase("iceberg_type");
-      }
+      boolean typed = hasTypes(rows);
       while (rows.next()) {
         if (!typed || !"VIEW".equals(rows.getString("iceberg_type"))) {
           String catalog = rows.getString("catalog_name");

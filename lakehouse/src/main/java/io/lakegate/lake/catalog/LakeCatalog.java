@@ -9,6 +9,7 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableCommit;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -45,6 +46,21 @@ public interface LakeCatalog extends AutoCloseable {
 
   /** Gives a new table its location, and the properties that suit this catalog. */
   Catalog.TableBuilder place(TableName name, Catalog.TableBuilder table);
+
+  /** A place of its own for a new view. Empty if the catalog is to choose. */
+  Optional<String> viewLocation(TableName name);
+
+  /** Begins a change of any number of tables, views and schemas. Only a JDBC catalog has one. */
+  Optional<PointerSwap> swap();
+
+  /**
+   * Updates several tables atomically.
+   *
+   * @throws UnsupportedOperationException before anything is sent, if the catalog cannot
+   */
+  default void commitTogether(List<TableCommit> commits) {
+    throw new UnsupportedOperationException();
+  }
 
   /** Whether a table can be written to before it appears. */
   default boolean canStageCreation() {

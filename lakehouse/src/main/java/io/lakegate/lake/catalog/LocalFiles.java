@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -15,6 +16,8 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.io.FileIO;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -94,6 +97,22 @@ public final class LocalFiles {
 
   public static Path parent(Path path) {
     return requireNonNull(path.toAbsolutePath().getParent());
+  }
+
+  /** Files on this machine's disk. */
+  public static FileIO io() {
+    return new LocalFileIO();
+  }
+
+  /** Removes a folder, and those inside it, as far as they hold no file. */
+  public static void deleteEmptyFolders(Path folder) {
+    File[] inner = folder.toFile().listFiles(File::isDirectory);
+    if (inner != null) {
+      Stream.of(inner).forEach(each -> deleteEmptyFolders(each.toPath()));
+      if (!folder.toFile().delete()) {
+        LOG.debug("{} is still in use", folder);
+      }
+    }
   }
 
   /** For clean-up, which must not hide the failure that called for it. */

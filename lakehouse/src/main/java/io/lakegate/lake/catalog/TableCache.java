@@ -22,6 +22,9 @@ public final class TableCache {
   private record Entry(
       TableOperations operations, TableState state, Instant checkedAt, Instant loadedAt) {}
 
+  /** Operations that only their holder uses, and the state that they have. */
+  public record Handle(TableOperations operations, TableState state, Instant loadedAt) {}
+
   private record Failure(long atNanos, RuntimeException cause) {}
 
   private final LakeCatalog catalog;
@@ -86,6 +89,34 @@ public final class TableCache {
     }
   }
 
+  /**
+   * A table at its newest state, for a commit. It takes the cache's own operations, which have
+   * parsed the metadata already: that is most of a small commit to a table with a long history.
+   */
+  public Optional<Handle> checkOut(TableName name) {
+    Entry old = entries.asMap().remove(name);
+    Entry now =
+        renewed(
+            name,
+            old == null ? null : stale(old.operations(), old.state(), old.loadedAt()),
+            clock.instant());
+    if (now == null) {
+      return Optional.empty();
+    }
+    // Iceberg commits only on the very object that its operations hold.
+    TableState state = new TableState(name, now.operations().current(), now.state().io());
+    return Optional.of(new Handle(now.operations(), state, now.loadedAt()));
+  }
+
+  /** The next reader refreshes it. */
+  public void checkIn(TableName name, Handle handle) {
+    entries.put(name, stale(handle.operations(), handle.state(), handle.loadedAt()));
+  }
+
+  private static Entry stale(TableOperations operations, TableState state, Instant loadedAt) {
+    return new Entry(operations, state, Instant.MAX, loadedAt);
+  }
+
   public void invalidate(TableName name) {
     entries.invalidate(name);
   }
@@ -105,9 +136,10 @@ public final class TableCache {
               ? refreshed(old.operations())
               : null;
       if (metadata != null) {
+        TableMetadata known = old.state().metadata();
         boolean same =
-            Objects.equals(
-                metadata.metadataFileLocation(), old.state().metadata().metadataFileLocation());
+            Objects.equals(metadata.metadataFileLocation(), known.metadataFileLocation())
+                && metadata.lastUpdatedMillis() == known.lastUpdatedMillis();
         return new Entry(
             old.operations(),
             same ? old.state() : new TableState(name, metadata, old.state().io()),

@@ -22,18 +22,47 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a table's metadata. Immutable, and shared between statements. */
+/** One version of a table's metadata. Immutable. */
 public final class TableState {
   private final TableName name;
   private final TableMetadata metadata;
   private final FileIO io;
+  private final boolean shared;
+  private final long provisionalRowIds;
   private final Map<Integer, TableSchema> schemas = new ConcurrentHashMap<>();
   private final Map<Long, List<ManifestFile>> manifests = new ConcurrentHashMap<>();
 
   TableState(TableName name, TableMetadata metadata, FileIO io) {
+    this(name, metadata, io, true, Long.MAX_VALUE);
+  }
+
+  private TableState(
+      TableName name, TableMetadata metadata, FileIO io, boolean shared, long provisionalRowIds) {
     this.name = name;
     this.metadata = metadata;
     this.io = io;
+    this.shared = shared;
+    this.provisionalRowIds = provisionalRowIds;
+  }
+
+  /** A state that only one transaction sees. */
+  public static TableState unshared(TableName name, TableMetadata metadata, FileIO io) {
+    return unshared(name, metadata, io, Long.MAX_VALUE);
+  }
+
+  /** The ids of rows from {@code provisionalRowIds} on may yet go to another writer. */
+  public static TableState unshared(
+      TableName name, TableMetadata metadata, FileIO io, long provisionalRowIds) {
+    return new TableState(name, metadata, io, false, provisionalRowIds);
+  }
+
+  /** False if no remote engine could read it, and no other session may be given its rows. */
+  public boolean isShared() {
+    return shared;
+  }
+
+  public boolean isProvisional(@Nullable Long rowId) {
+    return rowId != null && rowId >= provisionalRowIds;
   }
 
   public TableName name() {

@@ -20,6 +20,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Commit implements AutoCloseable {
   private static final int UPDATE_ATTEMPTS = 10;
+
+  private static final Set<ErrorCode> REFUSALS =
+      Set.of(
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          ErrorCode.COMMIT_CONFLICT,
+          ErrorCode.INVALID_NAME,
+          ErrorCode.UNDEFINED_SCHEMA,
+          ErrorCode.STATE_UNAVAILABLE);
 
   /** What became of a change. */
   public enum Outcome {
@@ -81,10 +90,20 @@ public final class Commit implements AutoCloseable {
     }
     outcome = Outcome.UNKNOWN;
     try {
-      send.run();
+      once(send, lookUp);
       outcome = Outcome.LANDED;
     } catch (RuntimeException failure) {
-      outcome = resolve(failure, lookUp);
+      outcome = failure instanceof CommitStateUnknownException ? Outcome.UNKNOWN : Outcome.ABSENT;
+      throw failure;
+    }
+  }
+
+  /** As {@link #attempt}, for a caller that looks after the files itself. */
+  public static void once(Runnable send, Supplier<Outcome> lookUp) {
+    try {
+      send.run();
+    } catch (RuntimeException failure) {
+      Outcome outcome = resolve(failure, lookUp);
       if (outcome == Outcome.ABSENT) {
         throw failure;
       } else if (outcome == Outcome.UNKNOWN) {
@@ -106,11 +125,12 @@ public final class Commit implements AutoCloseable {
   }
 
   /** Only a refusal rules out a request that is still on its way. */
-  private static boolean isRefusal(RuntimeException failure) {
+  public static boolean isRefusal(RuntimeException failure) {
     return failure instanceof CleanableFailure
         || failure instanceof AlreadyExistsException
-        || (failure instanceof GatewayException ours
-            && ours.code() == ErrorCode.FEATURE_NOT_SUPPORTED);
+        || failure instanceof NamespaceNotEmptyException
+        || failure instanceof UnsupportedOperationException
+        || (failure instanceof GatewayException ours && REFUSALS.contains(ours.code()));
   }
 
   /**

@@ -4,15 +4,16 @@ import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
-/** What one commit does to a table's snapshots, refs and statistics. */
+/** What one commit does to a table's metadata. */
 public record MetadataChange(TableMetadata base, TableMetadata updated) {
   /** Another table that has taken the name says nothing of this one, which may be in the trash. */
-  Commit.Outcome outcomeIn(TableMetadata now) {
+  public Commit.Outcome outcomeIn(TableMetadata now) {
     if (base.uuid() != null && !base.uuid().equals(now.uuid())) {
       return Commit.Outcome.UNKNOWN;
     } else if (showsIn(now)) {
@@ -63,8 +64,16 @@ public record MetadataChange(TableMetadata base, TableMetadata updated) {
     metadata.refs().forEach((name, ref) -> parts.add(List.of(name, ref)));
     metadata.statisticsFiles().forEach(file -> parts.add(file.path()));
     metadata.partitionStatisticsFiles().forEach(file -> parts.add(file.path()));
-    metadata.schemas().forEach(schema -> parts.add(List.of("schema", schema.schemaId())));
-    metadata.specs().forEach(spec -> parts.add(List.of("spec", spec.specId())));
+    // By content, since a rival's schema or spec gets the same id.
+    metadata
+        .schemas()
+        .forEach(schema -> parts.add(List.of(schema.asStruct(), schema.identifierFieldIds())));
+    metadata.specs().forEach(spec -> parts.add(List.of("spec", spec.fields())));
+    parts.add(List.of("current schema", metadata.currentSchemaId()));
+    parts.add(List.of("current spec", metadata.defaultSpecId()));
+    parts.add(List.of("order", metadata.sortOrder().fields()));
+    parts.add(List.of("format", metadata.formatVersion()));
+    parts.addAll(Map.copyOf(metadata.properties()).entrySet());
     return parts;
   }
 }

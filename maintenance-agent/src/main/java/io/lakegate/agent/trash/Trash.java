@@ -116,36 +116,37 @@ public final class Trash implements TrashBin {
     }
   }
 
-  /** Reads the table's metadata file and nothing else, so its cost does not grow with the lake. */
+  /** Reads each table's metadata file and nothing else, so its cost does not grow with the lake. */
   @Override
-  public boolean take(TablePointer table, BooleanSupplier drop) {
-    TrashEntry entry = entryFor(table);
-    return lockedNew(
-        entry,
+  public boolean take(List<TablePointer> tables, BooleanSupplier drop) {
+    List<TrashEntry> taken = tables.stream().map(this::entryFor).toList();
+    return entries.lockedNew(
+        taken.stream().map(TrashEntry::id).toList(),
         () -> {
-          List<TrashEntry> earlier = log.of(table.name());
-          log.add(entry);
-          // After a failure the entry stays as it is, since the drop may have happened.
+          taken.forEach(log::add);
+          // After a failure the entries stay as they are, since the drop may have happened.
           boolean dropped = drop.getAsBoolean();
-          try {
-            if (dropped) {
-              log.update(entry.in(State.HELD, entry.table()), State.MOVING);
-              earlier.stream()
-                  .filter(old -> old.holdsTable() && old.tableId().equals(entry.tableId()))
-                  .filter(
-                      old ->
-                          old.state() == State.MOVING
-                              || old.metadataFile().equals(entry.metadataFile()))
-                  .forEach(old -> log.remove(old.id()));
-            } else {
-              log.remove(entry.id());
-            }
-          } catch (GatewayException e) {
-            LOG.warn(
-                "The trash's entry for {} will be settled later: {}", table.name(), e.getMessage());
-          }
+          taken.forEach(entry -> settle(entry, dropped));
           return dropped;
         });
+  }
+
+  private void settle(TrashEntry entry, boolean dropped) {
+    try {
+      if (!dropped) {
+        log.remove(entry.id());
+        return;
+      }
+      log.update(entry.in(State.HELD, entry.table()), State.MOVING);
+      log.of(entry.table()).stream()
+          .filter(old -> !old.id().equals(entry.id()))
+          .filter(old -> old.holdsTable() && old.tableId().equals(entry.tableId()))
+          .filter(
+              old -> old.state() == State.MOVING || old.metadataFile().equals(entry.metadataFile()))
+          .forEach(old -> log.remove(old.id()));
+    } catch (GatewayException e) {
+      LOG.warn("The trash's entry for {} will be settled later: {}", entry.table(), e.getMessage());
+    }
   }
 
   private TrashEntry entryFor(TablePointer table) {
@@ -217,8 +218,8 @@ public final class Trash implements TrashBin {
             files,
             bytes);
     TrashFolder folder = new TrashFolder(table.io(), entry.location(), entry.id());
-    return lockedNew(
-        entry,
+    return entries.lockedNew(
+        List.of(entry.id()),
         () -> {
           log.add(entry);
           Deletion moved = orphans.moveInto(folder);
@@ -242,10 +243,6 @@ public final class Trash implements TrashBin {
       Cancellation cancellation,
       Runnable changed) {
     return restorer.restore(meanings, id, renamed, cancellation, changed);
-  }
-
-  private <T> T lockedNew(TrashEntry entry, Supplier<T> work) {
-    return entries.locked(entry.id(), new Cancellation(), held -> work.get()).orElseThrow();
   }
 
   private TrashEntry entry(

@@ -18,6 +18,7 @@ import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Tables;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -51,6 +52,21 @@ final class TrashEntries {
       return lease == null ? Optional.empty() : Optional.of(work.apply(lease.cancellation()));
     } finally {
       busy.remove(id);
+    }
+  }
+
+  /** As {@link #locked}, for entries that nobody else knows of yet. */
+  <T> T lockedNew(List<String> ids, Supplier<T> work) {
+    List<HeldLease> leases = new ArrayList<>();
+    busy.addAll(ids);
+    try {
+      for (String id : ids) {
+        leases.add(HeldLease.tryTake(peers, "trash " + id, new Cancellation()).orElseThrow());
+      }
+      return work.get();
+    } finally {
+      leases.forEach(HeldLease::close);
+      ids.forEach(busy::remove);
     }
   }
 

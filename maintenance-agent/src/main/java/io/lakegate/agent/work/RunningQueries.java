@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The queries now running, and the snapshots that they read. Safe for any number of threads. */
 public final class RunningQueries {
@@ -16,9 +19,12 @@ public final class RunningQueries {
 
   private final Set<Hold> holds = ConcurrentHashMap.newKeySet();
   private final InstantSource clock;
+  private final Supplier<Set<Long>> ofTransactions;
   private volatile long quietFrom = Long.MIN_VALUE;
 
-  public RunningQueries(InstantSource clock) {
+  /** The supplier gives the snapshots that open transactions hold between their statements. */
+  public RunningQueries(InstantSource clock, Supplier<Set<Long>> ofTransactions) {
+    this.ofTransactions = ofTransactions;
     this.clock = clock;
   }
 
@@ -56,10 +62,7 @@ public final class RunningQueries {
 
   /** Those of every table. */
   public Set<Long> snapshots() {
-    return holds.stream()
-        .flatMap(hold -> hold.snapshots.stream())
-        .map(Map.Entry::getValue)
-        .collect(Collectors.toSet());
+    return held(table -> true);
   }
 
   /** Short queries leave gaps, in which the server is no less busy. */
@@ -67,11 +70,18 @@ public final class RunningQueries {
     return !holds.isEmpty() || clock.millis() < quietFrom;
   }
 
+  /** May have other tables' too, which does no harm since the ids are random. */
   Set<Long> snapshotsOf(String tableId) {
-    return holds.stream()
-        .flatMap(hold -> hold.snapshots.stream())
-        .filter(snapshot -> snapshot.getKey().equals(tableId))
-        .map(Map.Entry::getValue)
+    return held(tableId::equals);
+  }
+
+  private Set<Long> held(Predicate<String> tables) {
+    return Stream.concat(
+            ofTransactions.get().stream(),
+            holds.stream()
+                .flatMap(hold -> hold.snapshots.stream())
+                .filter(snapshot -> tables.test(snapshot.getKey()))
+                .map(Map.Entry::getValue))
         .collect(Collectors.toSet());
   }
 }

@@ -1,0 +1,29 @@
+package io.lakegate.lake;
+
+import io.lakegate.lake.catalog.TableStorage;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.io.FileIO;
+
+/** The files that a session has written and no catalog refers to. Thread-safe. */
+final class StagedFiles {
+  private final Map<String, FileIO> files = new ConcurrentHashMap<>();
+
+  void add(RowChange change, FileIO io) {
+    change.addedLocations().forEach(location -> files.put(location, io));
+  }
+
+  /** For those that a table may refer to now. */
+  void release(Set<String> locations) {
+    locations.forEach(files::remove);
+  }
+
+  void deleteAllBut(Set<String> kept) {
+    List<Map.Entry<String, FileIO>> unused =
+        files.entrySet().stream().filter(file -> !kept.contains(file.getKey())).toList();
+    unused.forEach(file -> files.remove(file.getKey()));
+    unused.forEach(file -> TableStorage.discard(file.getValue(), file.getKey()));
+  }
+}
