@@ -5,7 +5,9 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.type.SqlTypes;
 import io.lakegate.lake.type.StoredDeclarations;
 import io.lakegate.lake.write.Compression;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.TableProperties;
 
@@ -24,12 +26,24 @@ final class NewTableProperties {
       Pattern.compile(
           "(commit|write|read|history)\\..*(-bytes|-ms|-retries|-max|-to-merge|-to-keep|-limit)");
 
+  private static final Set<String> MODES =
+      Set.of(TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE);
+
   private NewTableProperties() {}
 
   static Map<String, String> of(Map<String, String> requested) {
     requested.forEach(NewTableProperties::check);
     Compression.of(requested);
     return requested;
+  }
+
+  /** Iceberg's own default copies a whole file to change one row. */
+  static Map<String, String> withDefaults(Map<String, String> requested) {
+    Map<String, String> all = new HashMap<>(of(requested));
+    if (!"1".equals(all.get(TableProperties.FORMAT_VERSION))) {
+      MODES.forEach(key -> all.putIfAbsent(key, "merge-on-read"));
+    }
+    return all;
   }
 
   private static void check(String key, String value) {
@@ -42,6 +56,14 @@ final class NewTableProperties {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED,
           "tables are written as Parquet, not as \"" + value + "\"");
+    } else if (MODES.contains(key) && !value.matches("(?i)copy-on-write|merge-on-read")) {
+      throw new GatewayException(
+          ErrorCode.INVALID_PARAMETER_VALUE,
+          "table property \""
+              + key
+              + "\" must be copy-on-write or merge-on-read, not \""
+              + value
+              + "\"");
     } else if (WHOLE_NUMBER.matcher(key).matches() && !value.matches("\\d{1,18}")) {
       throw new GatewayException(
           ErrorCode.INVALID_PARAMETER_VALUE,

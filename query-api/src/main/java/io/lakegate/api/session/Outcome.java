@@ -1,5 +1,6 @@
 package io.lakegate.api.session;
 
+import io.lakegate.api.engine.RowCounts;
 import io.lakegate.api.result.ResultStream;
 import java.util.List;
 import java.util.OptionalLong;
@@ -20,8 +21,14 @@ public sealed interface Outcome {
    * @param command as PostgreSQL names it: {@code INSERT}, {@code CREATE TABLE}, {@code SET}
    * @param rows how many rows it wrote, for statements that count them
    * @param notices remarks for the client, such as that a table already exists
+   * @param counts what befell those rows, where that is known
    */
-  record Done(String command, OptionalLong rows, List<String> notices) implements Outcome {
+  record Done(String command, OptionalLong rows, List<String> notices, @Nullable RowCounts counts)
+      implements Outcome {
+    public Done(String command, OptionalLong rows, List<String> notices) {
+      this(command, rows, notices, null);
+    }
+
     public static Done of(String command) {
       return new Done(command, OptionalLong.empty(), List.of());
     }

@@ -173,7 +173,7 @@ final class StatementRunner {
       notices.add(WRITE_IS_FINAL);
     }
     return new Outcome.Done(
-        done.command(), done.rows(), settings.sendsNotices() ? notices : List.of());
+        done.command(), done.rows(), settings.sendsNotices() ? notices : List.of(), done.counts());
   }
 
   void refuseIfFailed(ParsedStatement statement) {

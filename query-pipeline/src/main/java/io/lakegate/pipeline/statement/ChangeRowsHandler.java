@@ -39,7 +39,7 @@ record ChangeRowsHandler(Statement.ChangeRows change) implements StatementHandle
     RowCounts counts = result.get(0).counts();
     ResultStream returned = result.get(0).returned();
     return returned == null
-        ? new Outcome.Done(command, OptionalLong.of(counts.total()), List.of())
+        ? new Outcome.Done(command, OptionalLong.of(counts.total()), List.of(), counts)
         : new Outcome.Rows(
             command + (command.equals("INSERT") ? " 0 " : " ") + counts.total(), returned);
   }

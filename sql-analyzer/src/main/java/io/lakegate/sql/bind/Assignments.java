@@ -12,10 +12,10 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.tree.Window;
 import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +28,9 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Binds the {@code SET} lists of one statement. */
 final class Assignments {
+  /** The source of a value that would be another if it were computed again. */
+  private static final int UNREPEATABLE = -1;
+
   private final Binding binding;
   private final TableNames.Found table;
   private final StoredRows stored;
@@ -56,7 +59,7 @@ final class Assignments {
           values(assignment.value(), columns, sequential ? showing(values, scope) : scope);
       for (int i = 0; i < columns.size(); i++) {
         if (sequential) {
-          refuseSecondUse(given.get(i), values.values());
+          refuseSecondUse(given.get(i));
         }
         if (values.put(columns.get(i), given.get(i)) != null && !sequential) {
           throw new GatewayException(
@@ -155,12 +158,15 @@ final class Assignments {
     Map<Expr, Expr> replacements = new HashMap<>();
     values.forEach(
         (column, value) ->
-            replacements.put(old.get(table.schema().columns().indexOf(column)), value));
+            replacements.put(
+                old.get(table.schema().columns().indexOf(column)),
+                value.isVolatile() ? new Expr.ColumnRef(UNREPEATABLE, 0, value.type()) : value));
     return scope.replacing(value -> replacements.getOrDefault(value, value));
   }
 
-  private static void refuseSecondUse(Expr value, Collection<Expr> earlier) {
-    if (earlier.stream().filter(Expr::isVolatile).anyMatch(once -> value.anyMatch(once::equals))) {
+  private static void refuseSecondUse(Expr value) {
+    Query query = Query.Select.of(List.of(), List.of(value), null, Expr.Literal.TRUE);
+    if (Trees.outerReferences(query).stream().anyMatch(column -> column.source() == UNREPEATABLE)) {
       throw Errors.unsupported("a column that is given a random value cannot be read later in SET")
           .withHint("Use two statements.");
     }

@@ -2,10 +2,12 @@ package io.lakegate.wire.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lakegate.api.engine.RowCounts;
 import io.lakegate.api.session.PreparedQuery;
 import io.lakegate.api.type.Column;
 import io.lakegate.wire.transport.Output;
 import io.netty.buffer.ByteBuf;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The server's messages. */
@@ -33,6 +35,7 @@ final class Replies {
 
   private final PacketWriter packets;
   private boolean eofIsOk;
+  private boolean countsFoundRows;
 
   /** What ends a reply: the session's flags, and how many warnings the statement left. */
   record Status(int flags, int warnings) {
@@ -51,6 +54,7 @@ final class Replies {
 
   void agreeOn(Capabilities capabilities) {
     eofIsOk = capabilities.has(Capabilities.DEPRECATE_EOF);
+    countsFoundRows = capabilities.has(Capabilities.FOUND_ROWS);
   }
 
   void greeting(
@@ -75,19 +79,39 @@ final class Replies {
   }
 
   void ok(long affectedRows, Status status) {
-    ok(OK, affectedRows, status);
+    ok(OK, affectedRows, status, "");
   }
 
-  private void ok(int header, long affectedRows, Status status) {
+  /** Ends a statement that has changed rows, which MySQL counts in ways of its own. */
+  void changed(String command, RowCounts counts, Status status) {
+    long altered = counts.updated() - counts.unaltered();
+    long found = countsFoundRows ? counts.unaltered() : 0;
+    switch (command) {
+      case "UPDATE" ->
+          ok(
+              OK,
+              altered + found,
+              status,
+              "Rows matched: %d  Changed: %d  Warnings: %d"
+                  .formatted(counts.updated(), altered, status.warnings()));
+      case "INSERT" -> ok(counts.inserted() + counts.deleted() + 2 * altered + found, status);
+      default -> ok(counts.total(), status);
+    }
+  }
+
+  private void ok(int header, long affectedRows, Status status, String info) {
     ByteBuf out = PacketWriter.length(affectedRows, packets.begin().writeByte(header));
     out.writeByte(0).writeShortLE(status.flags()).writeShortLE(status.warnings());
+    if (!info.isEmpty()) {
+      PacketWriter.length(info.length(), out).writeCharSequence(info, StandardCharsets.US_ASCII);
+    }
     packets.end();
   }
 
   /** Ends rows, in the style that the client asked for. */
   void eof(Status status) {
     if (eofIsOk) {
-      ok(EOF, 0, status);
+      ok(EOF, 0, status, "");
       return;
     }
     packets.begin().writeByte(EOF).writeShortLE(status.warnings()).writeShortLE(status.flags());

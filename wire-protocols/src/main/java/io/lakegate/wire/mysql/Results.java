@@ -36,6 +36,8 @@ final class Results {
         sendRows(rows, Long.MAX_VALUE, format);
       }
       replies.eof(status().with(flag));
+    } else if (outcome instanceof Outcome.Done done && done.counts() != null) {
+      replies.changed(done.command(), done.counts(), status().with(flag));
     } else {
       replies.ok(
           outcome instanceof Outcome.Done done ? done.rows().orElse(0) : 0, status().with(flag));
