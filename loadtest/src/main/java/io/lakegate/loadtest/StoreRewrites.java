@@ -106,7 +106,7 @@ final class StoreRewrites implements AutoCloseable {
         StoreLake.files(lake.table(schema, StoreTables.EVENTS)).stream()
             .mapToLong(DataFile::fileSizeInBytes)
             .sum();
-    long cache = size / CACHES_PER_TABLE;
+    long cache = Math.max(1 << 20, size / CACHES_PER_TABLE);
     long spill = 3 * size;
     String settings =
         """

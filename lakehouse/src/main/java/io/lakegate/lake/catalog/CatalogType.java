@@ -70,6 +70,12 @@ public enum CatalogType {
     properties.put("s3.retry.max-wait-ms", "2000");
     properties.put("s3.retry.num-retries", "3");
     properties.put("http-client.apache.socket-timeout-ms", "5000");
+    // One connection is slow, so scans and uploads use many.
+    properties.put("http-client.apache.max-connections", "512");
+    properties.put("s3.multipart.part-size-bytes", Integer.toString(8 << 20));
+    properties.put("s3.multipart.num-threads", "8");
+    // That would cost each upload one more round trip.
+    properties.put("http-client.apache.expect-continue-enabled", "false");
     if (this == JDBC
         && given.getOrDefault(CatalogProperties.URI, "").startsWith("jdbc:postgresql:")) {
       // The driver would wait for ever on a connection that has gone silent.

@@ -12,6 +12,7 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -152,33 +153,52 @@ final class RemoteStore implements DelegateFileIO {
 
     @Override
     public SeekableInputStream newStream() {
-      SeekableInputStream in = begin(file::newStream);
-      return new SeekableInputStream() {
-        @Override
-        public long getPos() throws IOException {
-          return in.getPos();
-        }
+      return new Stream(begin(file::newStream));
+    }
+  }
 
-        @Override
-        public void seek(long position) throws IOException {
-          in.seek(position);
-        }
+  private final class Stream extends SeekableInputStream implements RangeReadable {
+    private final SeekableInputStream in;
 
-        @Override
-        public int read() throws IOException {
-          return watch(in::read);
-        }
+    Stream(SeekableInputStream in) {
+      this.in = in;
+    }
 
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-          return watch(() -> in.read(bytes, offset, length));
-        }
+    @Override
+    public void readFully(long position, byte[] bytes, int offset, int length) throws IOException {
+      checkNotPaused();
+      run(() -> ((RangeReadable) in).readFully(position, bytes, offset, length));
+    }
 
-        @Override
-        public void close() throws IOException {
-          in.close();
-        }
-      };
+    @Override
+    public int readTail(byte[] bytes, int offset, int length) throws IOException {
+      checkNotPaused();
+      return watch(() -> ((RangeReadable) in).readTail(bytes, offset, length));
+    }
+
+    @Override
+    public long getPos() throws IOException {
+      return in.getPos();
+    }
+
+    @Override
+    public void seek(long position) throws IOException {
+      in.seek(position);
+    }
+
+    @Override
+    public int read() throws IOException {
+      return watch(in::read);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return watch(() -> in.read(bytes, offset, length));
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
     }
   }
 
@@ -209,9 +229,13 @@ final class RemoteStore implements DelegateFileIO {
       return watched(begin(file::createOrOverwrite));
     }
 
-    /** An upload's failure shows when its stream is closed. */
     private PositionOutputStream watched(PositionOutputStream out) {
-      return new PositionOutputStream() {
+      return new Upload() {
+        @Override
+        void abandon() {
+          Upload.abandon(out);
+        }
+
         @Override
         public long getPos() throws IOException {
           return out.getPos();
@@ -224,7 +248,7 @@ final class RemoteStore implements DelegateFileIO {
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-          out.write(bytes, offset, length);
+          run(() -> out.write(bytes, offset, length));
         }
 
         @Override

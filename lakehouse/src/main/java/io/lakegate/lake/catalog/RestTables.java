@@ -29,6 +29,11 @@ public final class RestTables extends RESTCatalog {
   @Override
   public Table loadTable(TableIdentifier name) {
     Table table = fetch(name);
+    // Tables that come with nothing of their own share the catalog's storage.
+    if (table.io() instanceof RoutingFileIO io
+        && !(io.credentials().isEmpty() && io.properties().equals(properties()))) {
+      io.renewFrom(() -> fetch(name).io());
+    }
     return table instanceof BaseTable base
         ? new BaseTable(new Operations(name, base), base.name())
         : table;

@@ -9,8 +9,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.BulkDeletionFailureException;
 import org.apache.iceberg.io.DelegateFileIO;
 import org.apache.iceberg.io.FileIO;
@@ -45,6 +48,7 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
   private final Map<Store, FileIO> stores = new ConcurrentHashMap<>();
   private volatile Map<String, String> properties = Map.of();
   private volatile List<StorageCredential> credentials = List.of();
+  private volatile Supplier<FileIO> vendor = () -> this;
 
   /** For Iceberg, which then calls {@link #initialize}. */
   public RoutingFileIO() {}
@@ -78,10 +82,9 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
 
   private FileIO open(Store store) {
     try {
+      FileIO client = load(Class.forName(store.implementation));
       return new RemoteStore(
-          (DelegateFileIO)
-              CatalogUtil.loadFileIO(
-                  Class.forName(store.implementation).getName(), properties, null, credentials),
+          client instanceof S3FileIO s3 ? new S3Files(s3, this::renewed) : (DelegateFileIO) client,
           InstantSource.system());
     } catch (ClassNotFoundException | LinkageError e) {
       throw new GatewayException(
@@ -92,6 +95,25 @@ public final class RoutingFileIO implements DelegateFileIO, SupportsStorageCrede
               "Put iceberg-%s and iceberg-%s-bundle in the folder that LAKEGATE_JARS names."
                   .formatted(store.library, store.library));
     }
+  }
+
+  private FileIO load(Class<?> client) {
+    return CatalogUtil.loadFileIO(client.getName(), properties, null, credentials);
+  }
+
+  /** Says how to get this storage with newly vended credentials, once S3 refuses the old. */
+  void renewFrom(Supplier<FileIO> source) {
+    vendor = source;
+  }
+
+  private Optional<S3FileIO> renewed() {
+    if (!(vendor.get() instanceof RoutingFileIO fresh)
+        || (fresh.properties.equals(properties) && fresh.credentials.equals(credentials))) {
+      return Optional.empty();
+    }
+    properties = fresh.properties;
+    credentials = fresh.credentials;
+    return Optional.of((S3FileIO) load(S3FileIO.class));
   }
 
   @Override

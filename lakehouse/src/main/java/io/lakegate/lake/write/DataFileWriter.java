@@ -7,14 +7,10 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
-import io.lakegate.lake.catalog.TableStorage;
-import io.lakegate.lake.catalog.Waits;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.ReaderSql;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +62,7 @@ public final class DataFileWriter {
   private final BloomFilters bloomFilters;
   private final Map<Path, String> locations = new HashMap<>();
   private final Set<Path> staged = new HashSet<>();
-  private final List<String> uploaded = new ArrayList<>();
+  private final Uploads uploads;
   private final List<DataFile> written = new ArrayList<>();
 
   private DataFileWriter(DuckDbSession session, Table table, Schema schema, WriteOptions options) {
@@ -75,6 +71,7 @@ public final class DataFileWriter {
     this.options = options;
     this.spec = table.spec();
     this.columns = new FileColumns(schema);
+    this.uploads = new Uploads(table.io(), session::throwIfStopped);
     this.keys = new PartitionKeys(spec, columns);
     this.compression = Compression.of(table.properties());
     this.bloomFilters = new BloomFilters(session, table, columns, options.bloomColumns());
@@ -123,8 +120,8 @@ public final class DataFileWriter {
   }
 
   private void discard() {
+    uploads.discard();
     locations.keySet().forEach(LocalFiles::deleteQuietly);
-    uploaded.forEach(location -> TableStorage.discard(table.io(), location));
   }
 
   private void writeAll(String query) throws IOException {
@@ -154,6 +151,7 @@ public final class DataFileWriter {
       }
       session.execute("DROP TABLE " + REGROUPED);
     }
+    uploads.awaitAll();
     for (Path folder : locations.keySet().stream().map(LocalFiles::parent).distinct().toList()) {
       LocalFiles.sync(folder);
     }
@@ -266,20 +264,11 @@ public final class DataFileWriter {
               .withSortOrder(options.sortOrder());
       written.add((spec.isPartitioned() ? builder.withPartition(partition) : builder).build());
       if (staged.contains(file)) {
-        upload(file, requireNonNull(locations.get(file)));
+        uploads.start(file, requireNonNull(locations.get(file)));
       } else {
         LocalFiles.sync(file);
       }
     }
-  }
-
-  private void upload(Path file, String location) throws IOException {
-    uploaded.add(location);
-    try (InputStream in = Files.newInputStream(file);
-        OutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
-      Waits.copy(in, out, session::throwIfStopped);
-    }
-    Files.delete(file);
   }
 
   private static String source(Path file) {

@@ -1,11 +1,13 @@
 package io.lakegate.lake.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.catalog.Upload;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -143,44 +146,51 @@ public final class RowGroupCopier {
 
   /** Writes one of the {@link #batches}. After a failure the caller deletes the file. */
   public DataFile join(List<DataFile> batch, String location) {
-    List<RowGroup> groups = new ArrayList<>();
-    FileMetaData footer = new FileMetaData();
+    AtomicReference<FileMetaData> written = new AtomicReference<>();
     long size;
-    try (PositionOutputStream out = table.io().newOutputFile(location).createOrOverwrite()) {
-      out.write(ParquetFooter.MAGIC.getBytes(US_ASCII));
-      byte[] buffer = new byte[BUFFER_BYTES];
-      for (DataFile file : batch) {
-        try (SeekableInputStream in = table.io().newInputFile(file).newStream()) {
-          footer = ParquetFooter.read(in, file);
-          for (RowGroup group : footer.getRow_groups()) {
-            long start = ParquetSplitter.start(group);
-            long length = ParquetSplitter.end(group) - start;
-            ParquetSplitter.move(group, out.getPos() - start);
-            in.seek(start);
-            copy(in, length, out, buffer);
-            groups.add(group);
-          }
-        }
-      }
-      footer
-          .setRow_groups(groups)
-          .setNum_rows(groups.stream().mapToLong(RowGroup::getNum_rows).sum());
-      ParquetFooter.write(footer, out);
-      size = out.getPos();
+    try {
+      size = Upload.write(table.io().newOutputFile(location), out -> written.set(join(batch, out)));
     } catch (IOException e) {
       throw StorageErrors.translate(new UncheckedIOException(e));
     }
+    FileMetaData footer = requireNonNull(written.get());
     DataFiles.Builder builder =
         DataFiles.builder(table.spec())
             .withPath(location)
             .withFormat(FileFormat.PARQUET)
             .withFileSizeInBytes(size)
             .withMetrics(metrics.of(batch, footer))
-            .withSplitOffsets(groups.stream().map(ParquetSplitter::start).toList());
+            .withSplitOffsets(footer.getRow_groups().stream().map(ParquetSplitter::start).toList());
     return (table.spec().isPartitioned()
             ? builder.withPartition(batch.get(0).partition())
             : builder)
         .build();
+  }
+
+  /** Returns the new footer. */
+  private FileMetaData join(List<DataFile> batch, PositionOutputStream out) throws IOException {
+    List<RowGroup> groups = new ArrayList<>();
+    FileMetaData footer = new FileMetaData();
+    out.write(ParquetFooter.MAGIC.getBytes(US_ASCII));
+    byte[] buffer = new byte[BUFFER_BYTES];
+    for (DataFile file : batch) {
+      try (SeekableInputStream in = table.io().newInputFile(file).newStream()) {
+        footer = ParquetFooter.read(in, file);
+        for (RowGroup group : footer.getRow_groups()) {
+          long start = ParquetSplitter.start(group);
+          long length = ParquetSplitter.end(group) - start;
+          ParquetSplitter.move(group, out.getPos() - start);
+          in.seek(start);
+          copy(in, length, out, buffer);
+          groups.add(group);
+        }
+      }
+    }
+    footer
+        .setRow_groups(groups)
+        .setNum_rows(groups.stream().mapToLong(RowGroup::getNum_rows).sum());
+    ParquetFooter.write(footer, out);
+    return footer;
   }
 
   private void copy(SeekableInputStream in, long length, OutputStream out, byte[] buffer)
