@@ -33,7 +33,7 @@
 <#macro grammar name package entries symbols reserved phrase=1 calciteEdits={}>
   <#local layers>
 ${calcite.productions(calciteEdits)}
-    <#list ["statements", "queries", "expressions"] as file><#include "common/${file}.ftl"></#list>
+    <#list ["statements", "queries", "expressions", "views"] as file><#include "common/${file}.ftl"></#list>
     <#nested>
   </#local>
   <#local productions = reachable(byName(layers), entries)>

@@ -8,6 +8,7 @@ Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNode q; }
   | c = ProcedureCall()
   | LOOKAHEAD(2) c = LoadData()
   | c = Change()
+  | LOOKAHEAD(ViewStart()) c = ViewStatement()
   | LOOKAHEAD(2) c = Definition()
   | <SET> c = SetCommand()
   | LOOKAHEAD(<DESCRIBE> | <DESC> | <EXPLAIN>, { describesTable() }) s = Describe() { c = new Command.Session(s); }

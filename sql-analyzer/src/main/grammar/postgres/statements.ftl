@@ -3,7 +3,8 @@
 Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNodeList with; SqlNode q; }
 {
   (
-    LOOKAHEAD({ isUnsupportedStatement() }) c = Unsupported()
+    LOOKAHEAD(ViewStart()) c = ViewStatement()
+  | LOOKAHEAD({ isUnsupportedStatement() }) c = Unsupported()
   | LOOKAHEAD({ isWithBeforeChange() }) with = WithList() c = Change() { c = new Command.With(with, c); }
   | LOOKAHEAD({ startsQuery() }) q = Query() { c = new Command.Query(q); }
   | c = Change()

@@ -82,6 +82,9 @@ public sealed interface Statement {
   /** With {@code ifExists}, some of the tables may not exist. */
   record DropTables(List<TableName> tables, boolean ifExists) implements Statement {}
 
+  record ChangeViews(String command, List<ViewChange> changes, List<String> notices)
+      implements Statement {}
+
   record CreateSchema(SchemaName schema, boolean ifNotExists) implements Statement {}
 
   record DropSchema(SchemaName schema, boolean ifExists, boolean cascade) implements Statement {}

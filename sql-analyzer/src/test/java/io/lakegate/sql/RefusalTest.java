@@ -35,7 +35,7 @@ class RefusalTest {
       with d as (delete from orders returning id) select 1      | 0A000 | 11 | inside WITH
       select id into backup from orders                         | 0A000 | 11 | SELECT INTO
       explain analyze execute p                                 | 0A000 | 0  | EXPLAIN
-      create view v as select 1                                 | 0A000 | 0  | CREATE VIEW
+      create materialized view v as select 1                    | 0A000 | 0  | CREATE MATERIALIZED
       create table t (id int primary key)                       | 0A000 | 24 | PRIMARY
       create table t (id int) partitioned by (sqrt(id))         | 42P16 | 0  | partition
       create table t (id int) with (fillfactor = 50)            | 22023 | 0  | fillfactor

@@ -43,6 +43,7 @@ public final class StatementHandlers {
     on(Statement.Load.class, load -> new LoadHandler(load, of(load.insert()), allocator));
     on(Statement.CreateTable.class, create -> new CreateTableHandler(create, lakehouse));
     on(Statement.DropTables.class, schemas::dropTables);
+    on(Statement.ChangeViews.class, ViewHandler::new);
     on(Statement.CreateSchema.class, schemas::createSchema);
     on(Statement.DropSchema.class, schemas::dropSchema);
     on(

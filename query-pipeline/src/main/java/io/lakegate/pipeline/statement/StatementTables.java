@@ -9,6 +9,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.guard.privacy.SystemRows;
 import io.lakegate.lake.LakeView;
@@ -55,6 +56,13 @@ public final class StatementTables implements TableResolver {
       return catalogs.schema(ref);
     }
     return isSystem(ref.name().schemaName()) ? system.schema(ref) : lake.table(ref);
+  }
+
+  @Override
+  public Optional<ViewDefinition> view(TableName name) {
+    return isSystem(name.schemaName()) || Introspection.isCatalogSchema(name.schema())
+        ? Optional.empty()
+        : lake.view(name);
   }
 
   @Override

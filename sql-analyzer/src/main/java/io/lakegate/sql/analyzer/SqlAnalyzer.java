@@ -11,6 +11,8 @@ import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.ParsedStatement;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -20,6 +22,7 @@ import io.lakegate.sql.bind.BoundStatement;
 import io.lakegate.sql.bind.Parameters;
 import io.lakegate.sql.bind.Restrictions;
 import io.lakegate.sql.bind.StatementBinder;
+import io.lakegate.sql.bind.ViewBinder;
 import io.lakegate.sql.facts.Outline;
 import io.lakegate.sql.facts.Scans;
 import io.lakegate.sql.mysql.MysqlParser;
@@ -155,6 +158,21 @@ public final class SqlAnalyzer {
     } catch (GatewayException needsTheValues) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * What a user gets of a view.
+   *
+   * @param isGuarded whether any of its tables has masks or a row filter for them
+   */
+  public record ViewShape(List<Column> columns, boolean isGuarded) {}
+
+  /** Fails as a query of the view would. */
+  public static ViewShape describeView(TableName view, AnalysisContext context) {
+    Binding binding = new Binding(context, Parameters.of(List.of(), List.of()));
+    return new ViewShape(
+        withinStack(() -> new ViewBinder(binding).columns(view)),
+        binding.tables().stream().anyMatch(table -> table.schema().restriction() != null));
   }
 
   private static Analysis analyze(ParsedSql whole, AnalysisContext context, Parameters parameters) {

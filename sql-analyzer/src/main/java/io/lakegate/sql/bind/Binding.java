@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** What the binders of one statement share. */
 public final class Binding {
@@ -28,11 +29,22 @@ public final class Binding {
   final AnalysisContext context;
   final Parameters parameters;
   final Conversions conversions;
+
+  /** For quoted constants, which in a view keep the time zone that they were written in. */
+  final Conversions constants;
+
+  /** The statement's own binding, which counts for those of its views too. */
+  final Binding root;
+
+  /** Null outside a view. */
+  final @Nullable ViewSources sources;
+
   final Casts casts = new Casts(this);
   final Calls calls = new Calls(this);
 
   final QueryBinder queries = new QueryBinder(this);
-  final CatalogBinder catalogs = new CatalogBinder(this);
+  final CatalogBinder catalogs;
+  final Views views;
   final Rules postgresRules = new PostgresRules(this);
   final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
 
@@ -46,7 +58,7 @@ public final class Binding {
 
   final Comparisons comparisons;
 
-  private final List<From.Table> tables = new ArrayList<>();
+  private final List<From.Table> tables;
   private int lastId;
   private int depth;
   private int expressions;
@@ -67,6 +79,11 @@ public final class Binding {
 
   private Binding(
       AnalysisContext context, Parameters parameters, ClientDialect dialect, boolean writes) {
+    this.root = this;
+    this.sources = null;
+    this.tables = new ArrayList<>();
+    this.catalogs = new CatalogBinder(this);
+    this.views = new Views();
     this.writes = writes;
     this.rules =
         switch (dialect) {
@@ -79,6 +96,30 @@ public final class Binding {
     this.parameters = parameters;
     this.conversions =
         new Conversions(context.timeZone(), () -> context.now().truncatedTo(ChronoUnit.MICROS));
+    this.constants = conversions;
+  }
+
+  /** For the query of a view, which is a part of the statement but has rules of its own. */
+  Binding(Binding outer, ViewQuery view) {
+    this.root = outer.root;
+    this.sources = view.sources();
+    this.tables = outer.tables;
+    this.catalogs = outer.catalogs;
+    this.views = outer.views;
+    this.writes = outer.writes;
+    this.context = outer.context;
+    this.parameters = Parameters.of(List.of(), List.of());
+    this.conversions = outer.conversions;
+    this.constants =
+        new Conversions(view.zone(), () -> outer.context.now().truncatedTo(ChronoUnit.MICROS));
+    this.rules =
+        switch (view.dialect()) {
+          case POSTGRESQL -> postgresRules;
+          case MYSQL -> new MysqlRules(this);
+          case TRINO, SPARK -> new ForeignRules(this, view.dialect());
+        };
+    this.conventions = rules.conventions();
+    this.comparisons = new Comparisons(this, rules);
   }
 
   /** For an expression that a table's definition holds in this dialect. */
@@ -112,12 +153,12 @@ public final class Binding {
     if (!(bound instanceof Expr.Literal
         || bound instanceof Expr.Parameter
         || bound instanceof Expr.Cast)) {
-      SqlLimits.checkExpressions(++expressions);
+      SqlLimits.checkExpressions(++root.expressions);
     }
   }
 
   int newId() {
-    return ++lastId;
+    return ++root.lastId;
   }
 
   From.Table newScan(TableRef ref, TableSchema schema) {
@@ -132,7 +173,7 @@ public final class Binding {
 
   /** Binds one node: bounds the recursion, and points errors at the node. */
   <T> T at(SqlNode node, Supplier<T> binder) {
-    if (++depth > MAX_DEPTH) {
+    if (++root.depth > MAX_DEPTH) {
       throw new GatewayException(
           ErrorCode.STATEMENT_TOO_COMPLEX,
           "the statement is nested more than " + MAX_DEPTH + " levels deep");
@@ -142,7 +183,7 @@ public final class Binding {
     } catch (GatewayException e) {
       throw e.at(SyntaxNode.position(node));
     } finally {
-      depth--;
+      root.depth--;
     }
   }
 }

@@ -121,8 +121,9 @@ final class Calls {
         routine.evaluate(
             new Arguments(
                 values, arguments.stream().map(Expr::type).toList(), type, binding.conversions));
-    foldedCharacters += value instanceof String text ? text.length() : 0;
-    if (foldedCharacters > TextLimit.STATEMENT) {
+    Calls counter = binding.root.calls;
+    counter.foldedCharacters += value instanceof String text ? text.length() : 0;
+    if (counter.foldedCharacters > TextLimit.STATEMENT) {
       throw new GatewayException(
           ErrorCode.LIMIT_EXCEEDED,
           "the statement's computed constants have more than "

@@ -171,7 +171,8 @@ final class Casts {
                   type,
                   constant == null
                       ? null
-                      : binding.conversions.convert(constant, from, type, explicit));
+                      : (from.is(TypeKind.UNKNOWN) ? binding.constants : binding.conversions)
+                          .convert(constant, from, type, explicit));
       return from.is(TypeKind.UNKNOWN) || !explicit
           ? converted.get()
           : binding.calls.folded(type, converted);

@@ -18,6 +18,8 @@ enum Convention {
   DEPENDENT_COLUMNS,
   /** {@code HAVING} sees the select list, and with nothing to group filters the rows themselves. */
   HAVING_ON_OUTPUT,
+  /** Inside an expression of {@code ORDER BY} too, an output column wins over an input column. */
+  ORDER_ON_OUTPUT,
   SORTED_ROLLUP,
   /** A recursive term is converted to the first term's types, made roomy. */
   CONVERTED_RECURSION,

@@ -64,6 +64,7 @@ final class FromBinder {
     return binding.at(
         node,
         () -> {
+          binding.rules.admit(node);
           Syntax syntax = SyntaxNode.of(node);
           if (node instanceof SqlJoin join) {
             Bound left = bind(join.getLeft(), lateral);
@@ -111,9 +112,7 @@ final class FromBinder {
     Optional<Scope.CommonTable> common =
         name.size() == 1 && table.version() == null ? outer.commonTable(last) : Optional.empty();
     if (common.isEmpty()) {
-      return scan(
-          new TableNames(binding.context, binding.conventions).existing(name, version(table)),
-          last);
+      return binding.views.source(binding, table.name(), version(table), this);
     }
     common.get().onUse().run();
     From.CteRef source = new From.CteRef(binding.newId(), common.get().id());

@@ -37,7 +37,7 @@ import org.apache.calcite.sql.SqlNodeList;
 record MysqlRules(Binding binding) implements Rules {
   @Override
   public Set<Convention> conventions() {
-    return EnumSet.allOf(Convention.class);
+    return EnumSet.complementOf(EnumSet.of(Convention.ORDER_ON_OUTPUT));
   }
 
   @Override

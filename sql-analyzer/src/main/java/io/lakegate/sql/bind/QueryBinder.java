@@ -56,6 +56,7 @@ final class QueryBinder {
     return binding.at(
         node,
         () -> {
+          binding.rules.admit(node);
           Syntax syntax = SyntaxNode.of(node);
           if (node instanceof SqlWith with) {
             return with(with.withList, scope, inner -> ordered(with.body, inner, ordering));

@@ -17,6 +17,9 @@ import org.apache.calcite.sql.SqlNode;
 interface Rules {
   Set<Convention> conventions();
 
+  /** Refuses a query or a source of a form that is not known to mean what it does in PostgreSQL. */
+  default void admit(SqlNode node) {}
+
   /** Binds a construct that has a meaning of its own here; empty for any other. */
   Optional<Expr> bind(ExpressionBinder expressions, SqlNode node);
 

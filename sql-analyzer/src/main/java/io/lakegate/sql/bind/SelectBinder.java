@@ -123,7 +123,9 @@ final class SelectBinder {
                       && fixed.contains(column))
           .forEach(item -> item.value = binding.calls.call("min", item.value(outputs)));
     }
-    ExpressionBinder sorting = withAliases(outputs.clause(), outputs, column -> true);
+    ExpressionBinder sorting =
+        withAliases(
+            outputs.clause(), outputs, column -> !binding.follows(Convention.ORDER_ON_OUTPUT));
     List<SortKey> order =
         ordering == null
             ? List.of()

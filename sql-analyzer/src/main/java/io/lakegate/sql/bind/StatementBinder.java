@@ -35,6 +35,10 @@ public final class StatementBinder {
   }
 
   private BoundStatement unclassified(Command command) {
+    Optional<BoundStatement> aboutView = new ViewBinder(binding).bind(command);
+    if (aboutView.isPresent()) {
+      return aboutView.get();
+    }
     if (command instanceof Command.Arguments arguments) {
       return unclassified(arguments.query());
     }

@@ -10,8 +10,10 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.table.TableVersion;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +23,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves the names of tables and schemas against the endpoint's catalog and the search path. */
 record TableNames(AnalysisContext context, Set<Convention> conventions) {
-  record Found(TableRef ref, TableSchema schema, Set<Convention> conventions) {
+  /** A table, or a view with the columns that it declares. */
+  record Found(
+      TableRef ref,
+      TableSchema schema,
+      Set<Convention> conventions,
+      @Nullable ViewDefinition view) {
+    Found(TableRef ref, TableSchema schema, Set<Convention> conventions) {
+      this(ref, schema, conventions, null);
+    }
+
     boolean follows(Convention convention) {
       return conventions.contains(convention);
     }
@@ -38,6 +49,22 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
                                   && column.name().equalsIgnoreCase(name))
                       .findFirst());
     }
+  }
+
+  /** Names as they are to a session that is in this schema. */
+  TableNames in(SchemaName schema) {
+    return new TableNames(
+        new AnalysisContext(
+            context.tables(),
+            context.user(),
+            schema.catalog(),
+            schema.catalog(),
+            List.of(schema.name()),
+            context.timeZone(),
+            context.clock(),
+            context.settings(),
+            context.version()),
+        Set.of());
   }
 
   Found existing(List<String> name, TableVersion version) {
@@ -90,6 +117,12 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
       Optional<TableSchema> found = context.tables().table(ref);
       if (found.isPresent()) {
         return Optional.of(new Found(ref, found.get(), conventions));
+      }
+      Optional<ViewDefinition> view =
+          metadata == null ? context.tables().view(ref.name()) : Optional.empty();
+      if (view.isPresent()) {
+        return Optional.of(
+            new Found(ref, new TableSchema(view.get().columns()), conventions, view.get()));
       }
     }
     return Optional.empty();
@@ -154,7 +187,12 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
   /** A table that a statement changes. */
   Found target(SqlIdentifier name) {
     Found table = existing(name.names, TableVersion.CURRENT);
-    if (table.ref().metadata() != null
+    if (table.view() != null) {
+      throw Errors.unsupported(
+              "\"" + table.ref().name().name() + "\" is a view, and cannot be changed as a table")
+          .withHint("Change the tables that it reads, or use CREATE OR REPLACE VIEW.")
+          .at(SyntaxNode.position(name));
+    } else if (table.ref().metadata() != null
         || Introspection.isCatalogSchema(table.ref().name().schema())
         || table.ref().name().schema().equals(TableName.SYSTEM_SCHEMA)) {
       throw new GatewayException(

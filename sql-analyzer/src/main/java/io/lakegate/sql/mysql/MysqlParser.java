@@ -33,7 +33,7 @@ public final class MysqlParser {
 
   private static ParsedSql statement(List<Lexeme> tokens, Set<String> modes) {
     MysqlGrammar grammar = new MysqlGrammar(() -> tokens.get(0));
-    grammar.pipesConcatenate = modes.contains("PIPES_AS_CONCAT");
+    grammar.modes = modes;
     return ParsedSql.of(tokens, grammar.parse(grammar::StatementEof), ClientDialect.MYSQL);
   }
 }

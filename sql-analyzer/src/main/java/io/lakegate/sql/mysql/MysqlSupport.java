@@ -46,7 +46,7 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
               .split("\\s+"));
 
   /** Otherwise {@code ||} is {@code OR}. */
-  boolean pipesConcatenate;
+  Set<String> modes = Set.of();
 
   /** The variables that {@code LOAD DATA} fills from its file. */
   final Set<String> loadedVariables = new HashSet<>();
@@ -67,7 +67,7 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
       case "+", "-" -> SUM_LEVEL;
       case "*", "/", "%", "div", "mod" -> PRODUCT_LEVEL;
       case "^" -> BIT_XOR_LEVEL;
-      case "||" -> pipesConcatenate ? CONCAT_LEVEL : 0;
+      case "||" -> modes.contains("PIPES_AS_CONCAT") ? CONCAT_LEVEL : 0;
       default -> 0;
     };
   }

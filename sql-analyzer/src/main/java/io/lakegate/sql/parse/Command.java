@@ -134,6 +134,8 @@ public sealed interface Command {
 
   record DropTables(List<SqlIdentifier> names, boolean ifExists) implements Command {}
 
+  record View(ViewCommand command) implements Command {}
+
   record CreateSchema(SqlIdentifier name, boolean ifNotExists) implements Command {}
 
   record DropSchema(SqlIdentifier name, boolean ifExists, boolean cascade) implements Command {}

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -31,6 +32,9 @@ public abstract class GrammarSupport {
   private static final int MAX_DEPTH = 1000;
 
   private int depth;
+
+  /** Whether nulls come first in an order that does not say, given whether that descends. */
+  protected UnaryOperator<Boolean> nullsComeFirst = descending -> descending;
 
   /** One of the grammar's entries. */
   public interface Production<T> {

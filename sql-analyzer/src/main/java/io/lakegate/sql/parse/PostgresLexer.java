@@ -5,7 +5,7 @@ import io.lakegate.api.error.GatewayException;
 import java.util.Map;
 
 /** Cuts text into tokens by PostgreSQL's rules. */
-final class PostgresLexer extends Lexer implements PostgresGrammarConstants {
+class PostgresLexer extends Lexer implements PostgresGrammarConstants {
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
   private static final Map<String, Integer> SYMBOLS =
       Map.ofEntries(
