@@ -4,7 +4,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
-import io.lakegate.lake.scan.LocalFile;
+import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.write.RowGroupCopier;
 import io.lakegate.lake.write.WriteOptions;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ final class GroupWriter {
     List<DataFile> rest = new ArrayList<>(group.input().files());
     RowGroupCopier copier = new RowGroupCopier(table, session::throwIfStopped);
     for (List<DataFile> batch : copyable(group, copier)) {
-      read.read(session, relation(session, batch, ReaderSql.localFiles(session, table, batch)));
+      read.read(session, relation(session, batch, ReaderSql.planned(table, batch)));
       session.releaseFiles();
       String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
       made.accept(location);
@@ -71,13 +71,13 @@ final class GroupWriter {
       rest.removeIf(file -> copied.contains(file.location()));
     }
     if (!rest.isEmpty()) {
-      List<LocalFile> local = ReaderSql.localFiles(session, table, rest);
+      List<PlannedFile> planned = ReaderSql.planned(table, rest);
       List<DataFile> encoded =
-          encode(session, group, relation(session, rest, local), liveRows, read);
+          encode(session, group, relation(session, rest, planned), liveRows, read);
       encoded.forEach(file -> made.accept(file.location()));
       output.addAll(encoded);
-      check.verify(session, rest, local, encoded);
       session.releaseFiles();
+      check.verify(session, rest, planned, encoded);
     }
     RowDigest before = read.finish();
     before.requireRows(liveRows, "old");
@@ -91,14 +91,9 @@ final class GroupWriter {
     return output;
   }
 
-  private String relation(DuckDbSession session, List<DataFile> files, List<LocalFile> local) {
+  private String relation(DuckDbSession session, List<DataFile> files, List<PlannedFile> planned) {
     return reading.apply(
-        ReaderSql.relationOf(
-            session,
-            table,
-            schema,
-            local.stream().map(LocalFile::file).toList(),
-            plan.start().deletesOf(files)));
+        ReaderSql.relationOf(session, table, schema, planned, plan.start().deletesOf(files)));
   }
 
   /** Row groups are kept if they are at least half as large as new ones would be. */

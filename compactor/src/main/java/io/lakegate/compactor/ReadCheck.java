@@ -2,8 +2,8 @@ package io.lakegate.compactor;
 
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
-import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.scan.ParquetColumns;
+import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.verify.ManifestEvidence;
 import io.lakegate.lake.verify.SecondReading;
 import java.util.Comparator;
@@ -17,6 +17,7 @@ import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that a rewrite read its files right, which the checksum cannot, since both of its sides
@@ -30,10 +31,10 @@ public final class ReadCheck {
       Comparator.comparingLong((Input input) -> -Math.min(SAMPLE_ROWS, input.file().recordCount()))
           .thenComparingLong(input -> input.file().fileSizeInBytes());
 
-  private record Input(DataFile file, LocalFile local) {}
+  private record Input(DataFile file, PlannedFile planned) {}
 
   /** Files that are read the same way. */
-  private record Kind(ParquetColumns columns, int specId) {}
+  private record Kind(@Nullable ParquetColumns columns, int specId) {}
 
   private final Table table;
   private final UnaryOperator<String> reading;
@@ -57,19 +58,22 @@ public final class ReadCheck {
   /**
    * Throws unless the files that were written hold what the old ones do.
    *
-   * @param local the old files, as {@link ReaderSql#localFiles} gives them
+   * @param planned the old files, as {@link ReaderSql#relationOf} has read them
    */
   public void verify(
-      DuckDbSession session, List<DataFile> old, List<LocalFile> local, List<DataFile> written) {
+      DuckDbSession session,
+      List<DataFile> old,
+      List<PlannedFile> planned,
+      List<DataFile> written) {
     List<NestedField> doubted = ManifestEvidence.doubted(table.schema(), old, written);
     Map<Kind, Input> samples = new HashMap<>();
     for (int i = 0; i < old.size(); i++) {
-      Input input = new Input(old.get(i), local.get(i));
+      Input input = new Input(old.get(i), planned.get(i));
       if (!doubted.isEmpty()) {
         settle(session, input, doubted);
       }
       samples.merge(
-          new Kind(input.local().columns(), input.file().specId()),
+          new Kind(input.planned().columns(), input.file().specId()),
           input,
           BinaryOperator.minBy(BEST_SAMPLE));
     }
@@ -96,18 +100,18 @@ public final class ReadCheck {
   /** Returns the columns that could not be compared. */
   private List<NestedField> compare(
       DuckDbSession session, Input input, List<NestedField> columns, long rows) {
-
     SecondReading second =
         SecondReading.of(
             session,
             table,
             input.file(),
-            input.local(),
+            ReaderSql.parquet(session, table, input.planned()),
             reading.apply(
                 ReaderSql.relationOf(
-                    session, table, table.schema(), List.of(input.local().file()), List.of())),
+                    session, table, table.schema(), List.of(input.planned()), List.of())),
             columns,
             rows);
+    session.releaseFiles();
     NestedField differing = second.differing();
     if (differing != null) {
       throw RowDigest.mismatch(

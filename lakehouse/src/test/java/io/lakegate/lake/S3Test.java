@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
-import io.lakegate.lake.scan.FileScan;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -73,24 +71,12 @@ class S3Test extends CatalogContract {
   }
 
   @Test
-  void aScanLargerThanTheCacheIsRefusedAndSmallerOnesRun() {
+  void aScanLargerThanTheCacheRunsAndLeavesItWithinItsSize() {
     TableName name = create(WIDE.formatted("a") + " UNION ALL " + WIDE.formatted("b"));
     TestLake small = open(config, 150_000);
 
-    assertFails(
-        ErrorCode.LIMIT_EXCEEDED, "file cache, which holds 150,000", () -> small.rows(name));
-    ScanPlan half = small.plan(TableRef.of(name), part("a"));
-    assertThat(FileScan.cacheOverflow(List.of(half, half))).isEmpty();
-    assertThat(FileScan.cacheOverflow(List.of(half, small.plan(TableRef.of(name), part("b")))))
-        .isPresent();
-    for (String value : List.of("a", "b", "a")) {
-      assertThat(
-              small.query(
-                  "SELECT count(f1), max(f2) FROM "
-                      + small.relation(TableRef.of(name), part(value))))
-          .containsExactly("25000|" + value);
-      small.reader.releaseFiles();
-    }
+    assertThat(small.rows(name)).hasSize(50_000).isEqualTo(lake.rows(name));
+    small.reader.releaseFiles();
     assertThat(small.folder.resolve("file-cache").toFile().list()).hasSize(1);
   }
 

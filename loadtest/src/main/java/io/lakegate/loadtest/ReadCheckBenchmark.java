@@ -19,7 +19,7 @@ import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
-import io.lakegate.lake.scan.LocalFile;
+import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.WriteOptions;
 import java.io.IOException;
@@ -118,10 +118,11 @@ final class ReadCheckBenchmark implements Callable<Integer> {
 
   private static long check(
       DuckDbSession session, Table table, List<DataFile> old, List<DataFile> added) {
-    List<LocalFile> local = ReaderSql.localFiles(session, table, old);
+    List<PlannedFile> planned = ReaderSql.planned(table, old);
+    ReaderSql.relationOf(session, table, table.schema(), planned, List.of());
     session.execute("SELECT 1");
     long before = cpuNanos();
-    new ReadCheck(table).verify(session, old, local, added);
+    new ReadCheck(table).verify(session, old, planned, added);
     return cpuNanos() - before;
   }
 

@@ -118,7 +118,7 @@ class ImportedTablesTest extends LakeTest {
             lake.reader,
             table,
             files.get(0),
-            ReaderSql.localFiles(lake.reader, table, files).get(0),
+            ReaderSql.parquet(lake.reader, table, ReaderSql.planned(table, files).get(0)),
             lake.relation(name),
             table.schema().columns(),
             2);

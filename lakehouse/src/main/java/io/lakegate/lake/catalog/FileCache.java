@@ -1,107 +1,122 @@
 package io.lakegate.lake.catalog;
 
+import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.Hashing;
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
+import com.google.common.primitives.Ints;
 import io.lakegate.lake.cache.FileCacheConfig;
+import io.lakegate.lake.catalog.CacheIndex.Entry;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * A folder of bounded size that holds copies of files which never change. The least recently used
- * make room for new ones, but never one that a {@link Lease} holds.
+ * A folder of bounded size that holds what was made from files which never change: footers, column
+ * chunks, whole copies. Nothing ever waits for room in it. Thread-safe.
+ *
+ * <p>An entry's name is its source, its form and the checksum of its bytes. The checksum is checked
+ * before the first use since the start, and whenever the file has been touched. So an entry that a
+ * crash or anything else has damaged is loaded again, and none has to be forced to disk.
  */
 public final class FileCache {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final long POLL_MILLIS = 50;
-  private static final String PARTIAL = ".partial";
-  private static final Pattern OURS = Pattern.compile("[0-9a-f]{32}-[0-9a-f]{32}(\\.partial)?");
+  private static final Logger LOG = LoggerFactory.getLogger(FileCache.class);
+  private static final Pattern ENTRY = Pattern.compile("([0-9a-f]{32})-(\\w+)-([0-9a-f]{8})");
+
+  /** A file that was being written, or a copy with no checksum, as 0.1.0 made them. */
+  private static final Pattern LEFTOVER = Pattern.compile("[0-9a-f]{32}-[0-9a-f-]+(\\.partial)?");
+
+  private static final int BUFFER_BYTES = 1 << 16;
+  private static final int SHARE_OF_HEAP = 16;
+
+  /** What a use of an entry says about its future, and what a new one may displace. */
+  public enum Use {
+    /** It counts towards making the entry hot. */
+    QUERY,
+    /** It does not count, as when a rewrite reads its files, or a plan is made. */
+    BACKGROUND,
+    /** By a scan that is larger than the cache, which displaces only what such scans have left. */
+    PASSING
+  }
 
   /** Writes a file's content. */
   public interface Loader {
     void load(Path target) throws IOException;
   }
 
-  /**
-   * A file that is wanted.
-   *
-   * @param source names the original, and never any other bytes
-   * @param form tells apart the copies of one original
-   * @param bytes the room to set aside; the copy's own size counts once it is known
-   */
-  public record Request(String source, String form, long bytes, Loader loader) {}
-
-  private static final class Entry {
-    private final String name;
-    private long bytes;
-    private int holders;
-    private volatile boolean ready;
-
-    Entry(String name, long bytes) {
-      this.name = name;
-      this.bytes = bytes;
+  /** Stands for an original, and never for any other bytes. */
+  public record Source(String digest) {
+    public static Source named(String name) {
+      return new Source(FileCache.digest(name));
     }
   }
 
+  private record Parsed(Object value, int heapBytes) {}
+
   private final Path folder;
   private final long capacity;
-  private final NavigableMap<String, Entry> entries = new ConcurrentSkipListMap<>();
-
-  /** The entries that nobody holds, least recently used first. */
-  private final Set<Entry> idle = new LinkedHashSet<>();
-
-  private long used;
-  private long held;
+  private final CacheIndex index;
+  private final Cache<Entry, Parsed> parsed =
+      Caffeine.newBuilder()
+          .weakKeys()
+          .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)
+          .weigher((Entry entry, Parsed value) -> value.heapBytes())
+          .build();
 
   public FileCache(FileCacheConfig config) {
     folder = config.folder().toAbsolutePath().normalize();
     capacity = config.bytes();
-    if (Files.isDirectory(folder)) {
-      adopt();
+    index = new CacheIndex(capacity);
+    record Found(File file, long time) {}
+    Stream.ofNullable(folder.toFile().listFiles())
+        .flatMap(Stream::of)
+        .map(file -> new Found(file, file.lastModified()))
+        .sorted(comparingLong(Found::time))
+        .forEach(found -> adopt(found.file()));
+  }
+
+  private void adopt(File file) {
+    Matcher name = ENTRY.matcher(file.getName());
+    if (name.matches()) {
+      enter(new Entry(name.group(1), name.group(2)), file.toPath());
+    } else if (LEFTOVER.matcher(file.getName()).matches()) {
+      LocalFiles.deleteQuietly(file.toPath());
     }
   }
 
-  private synchronized void adopt() {
-    try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(
-            folder, file -> OURS.matcher(file.getFileName().toString()).matches())) {
-      for (Path file : files) {
-        Entry entry = new Entry(file.getFileName().toString(), Files.size(file));
-        if (entry.name.endsWith(PARTIAL)) {
-          LocalFiles.deleteQuietly(file);
-        } else {
-          entry.ready = true;
-          entries.put(entry.name, entry);
-          idle.add(entry);
-          used += entry.bytes;
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Takes charge of a file that already has its entry's name. */
+  private void enter(Entry entry, Path file) {
+    entry.path = file;
+    entry.settled.complete(true);
+    if (entry.equals(index.admit(entry, file.toFile().length(), Use.BACKGROUND))) {
+      index.release(entry);
+    } else {
+      LocalFiles.deleteQuietly(file);
     }
-    evict();
   }
 
   public Path folder() {
@@ -112,215 +127,221 @@ public final class FileCache {
     return capacity;
   }
 
-  /** Whether there is a copy of the original, in any form. */
-  public boolean holds(String source) {
-    String prefix = digest(source);
-    Map.Entry<String, Entry> first = entries.ceilingEntry(prefix);
-    return first != null && first.getKey().startsWith(prefix) && first.getValue().ready;
-  }
+  /** A file that stays until this is closed, which any thread may do. */
+  public final class Copy implements AutoCloseable {
+    private final Path path;
+    private final @Nullable Entry entry;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Gives the copies of an original another source, unless they are in use. */
-  public synchronized void rename(String source, String renamed) {
-    String prefix = digest(source);
-    for (Entry entry : List.copyOf(entries.subMap(prefix, prefix + Character.MAX_VALUE).values())) {
-      Entry moved = new Entry(digest(renamed) + entry.name.substring(prefix.length()), entry.bytes);
-      if (entry.holders == 0
-          && !entries.containsKey(moved.name)
-          && folder.resolve(entry.name).toFile().renameTo(folder.resolve(moved.name).toFile())) {
-        moved.ready = true;
-        entries.remove(entry.name);
-        idle.remove(entry);
-        entries.put(moved.name, moved);
-        idle.add(moved);
-      }
+    private Copy(Path path, @Nullable Entry entry) {
+      this.path = path;
+      this.entry = entry;
     }
-  }
 
-  /** What to tell the client of a statement whose files cannot fit. */
-  public static String overflow(long needed, long capacity) {
-    return String.format(
-        Locale.ROOT,
-        "the statement needs %,d bytes of files in the file cache, which holds %,d;"
-            + " filter on a partition or sort column, or raise file-cache.size",
-        needed,
-        capacity);
-  }
+    public Path path() {
+      return path;
+    }
 
-  public Lease lease() {
-    return new Lease();
-  }
-
-  /** The files that one piece of work reads. For one thread. */
-  public final class Lease implements AutoCloseable {
-    private final Set<Entry> mine = new LinkedHashSet<>();
-
-    private Lease() {}
-
-    /**
-     * Loads what is missing, and returns the paths in order. They last until the lease is closed.
-     *
-     * @param stop throws once the caller should give up
-     */
-    public List<Path> get(List<Request> requests, Runnable stop) {
-      Map<String, Request> wanted = new LinkedHashMap<>();
-      List<Path> paths = new ArrayList<>();
-      for (Request request : requests) {
-        String name = digest(request.source()) + "-" + digest(request.form());
-        wanted.put(name, request);
-        paths.add(folder.resolve(name));
+    /** What the parser makes of the content, which is kept in the heap while there is room. */
+    public <T> T parsed(Class<T> type, Function<Path, T> parser, ToLongFunction<T> heapBytes) {
+      Parsed known = entry == null ? null : parsed.getIfPresent(entry);
+      if (known != null) {
+        return type.cast(known.value());
       }
-      Parallel.forEach(
-          reserve(mine, wanted, stop).stream().filter(entry -> !isOnDisk(entry)).toList(),
-          stop,
-          entry -> fill(entry, requireNonNull(wanted.get(entry.name)).loader()));
-      return paths;
+      T value = parser.apply(path);
+      if (entry != null) {
+        parsed.put(entry, new Parsed(value, Ints.saturatedCast(heapBytes.applyAsLong(value))));
+      }
+      return value;
+    }
+
+    /** Says that this has all that another form of its source has, which is then dropped. */
+    public void supersede(String form) {
+      Entry old = entry == null ? null : index.find(entry.source, form);
+      if (entry != null && old != null && !old.equals(entry)) {
+        index.supersede(old, entry);
+      }
     }
 
     @Override
     public void close() {
-      mine.forEach(FileCache.this::release);
-      mine.clear();
-    }
-  }
-
-  /** Takes all of the files or none, waiting while other work holds the room. */
-  private synchronized List<Entry> reserve(
-      Set<Entry> mine, Map<String, Request> wanted, Runnable stop) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!fits(mine, wanted)) {
-      stop.run();
-      if (System.nanoTime() - deadline > 0) {
-        throw new GatewayException(
-                ErrorCode.DISK_FULL,
-                "the file cache is full of files that other statements are reading")
-            .withHint("Run the statement again, or raise file-cache.size.");
-      }
-      try {
-        wait(POLL_MILLIS);
-      } catch (InterruptedException e) {
-        throw Waits.interrupted(e);
+      if (closed.getAndSet(true)) {
+        return;
+      } else if (entry == null) {
+        LocalFiles.deleteQuietly(path);
+      } else {
+        index.release(entry);
       }
     }
-    List<Entry> reserved = new ArrayList<>();
-    wanted.forEach(
-        (name, request) -> {
-          Entry entry = entries.get(name);
-          if (entry == null) {
-            entry = new Entry(name, request.bytes());
-            entries.put(name, entry);
-            used += entry.bytes;
-          }
-          if (mine.add(entry)) {
-            hold(entry);
-          }
-          reserved.add(entry);
-        });
-    evict();
-    return reserved;
   }
 
-  private boolean fits(Set<Entry> mine, Map<String, Request> wanted) {
-    long needed = mine.stream().mapToLong(entry -> entry.bytes).sum();
-    long more = 0;
-    for (Map.Entry<String, Request> request : wanted.entrySet()) {
-      Entry entry = entries.get(request.getKey());
-      long bytes = entry == null ? request.getValue().bytes() : entry.bytes;
-      needed += entry != null && mine.contains(entry) ? 0 : bytes;
-      more += entry != null && entry.holders > 0 ? 0 : bytes;
-    }
-    if (needed > capacity) {
-      throw new GatewayException(ErrorCode.LIMIT_EXCEEDED, overflow(needed, capacity));
-    }
-    return more == 0 || held + more <= capacity;
-  }
-
-  /** Someone may have emptied the folder to free the disk. */
-  private boolean isOnDisk(Entry entry) {
-    return entry.ready && Files.exists(folder.resolve(entry.name));
-  }
-
-  private void fill(Entry entry, Loader loader) {
-    // The lease may be closed while this runs.
-    if (!holdIfPresent(entry)) {
-      return;
-    }
-    try {
-      synchronized (entry) {
-        if (!isOnDisk(entry)) {
-          loaded(entry, load(entry.name, loader));
+  /** The forms in which a source is there. Someone may have emptied the folder to free the disk. */
+  public List<String> forms(Source source, Predicate<String> wanted) {
+    List<String> forms = new ArrayList<>();
+    for (Entry entry : index.entries(source.digest())) {
+      Path path = entry.path;
+      if (path != null && wanted.test(entry.form)) {
+        if (path.toFile().exists()) {
+          forms.add(entry.form);
+        } else {
+          index.remove(entry);
         }
       }
+    }
+    return forms;
+  }
+
+  /** Null unless the entry is there, and sound. */
+  public @Nullable Copy open(Source source, String form, Use use) {
+    Entry entry = index.find(source.digest(), form);
+    Path path = entry == null ? null : entry.path;
+    if (entry == null || path == null || !index.hold(entry, use)) {
+      return null;
+    } else if (isSound(entry, path)) {
+      return new Copy(path, entry);
+    }
+    index.remove(entry);
+    return null;
+  }
+
+  private static boolean isSound(Entry entry, Path path) {
+    try {
+      Object stamp = stamp(path);
+      if (!stamp.equals(entry.verified)) {
+        if (!path.toString().endsWith(checksum(path))) {
+          LOG.warn("{} is damaged, and is loaded again", path);
+          return false;
+        }
+        entry.verified = stamp;
+      }
+      return true;
+    } catch (IOException e) {
+      LOG.debug("{} cannot be read, and is loaded again", path, e);
+      return false;
+    }
+  }
+
+  /** Unlike the time of modification, that of the last change cannot be set back. */
+  private static Object stamp(Path path) throws IOException {
+    return Files.readAttributes(path, "unix:size,ctime");
+  }
+
+  private static String checksum(Path path) throws IOException {
+    CRC32C sum = new CRC32C();
+    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+    try (FileChannel file = FileChannel.open(path)) {
+      while (file.read(buffer.clear()) >= 0) {
+        sum.update(buffer.flip());
+      }
+    }
+    return HexFormat.of().toHexDigits((int) sum.getValue());
+  }
+
+  /**
+   * Opens an entry, after loading it if nobody has. Null if there is no room for it.
+   *
+   * @param form letters, digits and underscores, 200 at most
+   * @param bytes the room to set aside; the file's own size counts once it is known
+   * @param stop throws once the caller should give up waiting for another's load
+   */
+  public @Nullable Copy load(
+      Source source, String form, long bytes, Use use, Loader loader, Runnable stop) {
+    while (true) {
+      Copy copy = open(source, form, use);
+      if (copy != null) {
+        return copy;
+      }
+      Entry mine = new Entry(source.digest(), form);
+      Entry admitted = index.admit(mine, bytes, use);
+      if (admitted == null) {
+        return null;
+      } else if (admitted.equals(mine)) {
+        return fill(mine, loader);
+      }
+      Waits.await(admitted.settled, stop);
+    }
+  }
+
+  private Copy fill(Entry entry, Loader loader) {
+    Path partial = folder.resolve(entry.source + "-" + UUID.randomUUID() + ".partial");
+    try {
+      Files.createDirectories(folder);
+      loader.load(partial);
+      index.resize(entry, Files.size(partial));
+      Path path = folder.resolve(entry.source + "-" + entry.form + "-" + checksum(partial));
+      entry.verified = stamp(Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE));
+      entry.path = path;
+      return new Copy(path, entry);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
-      release(entry);
-    }
-  }
-
-  /** A file gets its name only once it is whole and durable, so a crash leaves no damaged copy. */
-  private long load(String name, Loader loader) throws IOException {
-    Path partial = Files.createDirectories(folder).resolve(name + PARTIAL);
-    try {
-      loader.load(partial);
-      try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-        channel.force(false);
+      if (entry.path == null) {
+        LocalFiles.deleteQuietly(partial);
+        index.release(entry);
       }
-      return Files.size(Files.move(partial, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE));
-    } finally {
-      LocalFiles.deleteQuietly(partial);
+      entry.settled.complete(true);
     }
   }
 
-  private synchronized void loaded(Entry entry, long bytes) {
-    used += bytes - entry.bytes;
-    held += bytes - entry.bytes;
-    entry.bytes = bytes;
-    entry.ready = true;
-    evict();
+  /** Loads what has found no room into a file elsewhere, which lasts until it is closed. */
+  public Copy loadAside(Supplier<Path> place, Loader loader) {
+    Copy copy = new Copy(place.get(), null);
+    try {
+      loader.load(copy.path());
+      return copy;
+    } catch (IOException | RuntimeException e) {
+      copy.close();
+      throw e instanceof IOException io ? new UncheckedIOException(io) : (RuntimeException) e;
+    }
   }
 
-  private synchronized boolean holdIfPresent(Entry entry) {
-    if (entry.holders == 0) {
+  /** Keeps what the loader writes, if there is room and nothing fails. */
+  public void offer(Source source, String form, long bytes, Loader loader) {
+    try {
+      Copy copy = load(source, form, bytes, Use.BACKGROUND, loader, () -> {});
+      if (copy != null) {
+        copy.close();
+      }
+    } catch (UncheckedIOException e) {
+      LOG.warn("Could not write to the file cache: {}", e.toString());
+    }
+  }
+
+  /** Runs the loads of work that must hold so many bytes at once; false if they cannot be had. */
+  public boolean withRoomFor(long bytes, Runnable loads) {
+    if (!index.promise(bytes)) {
       return false;
     }
-    hold(entry);
-    return true;
-  }
-
-  private void hold(Entry entry) {
-    if (entry.holders++ == 0) {
-      idle.remove(entry);
-      held += entry.bytes;
+    try {
+      loads.run();
+      return true;
+    } finally {
+      index.withdraw(bytes);
     }
   }
 
-  private synchronized void release(Entry entry) {
-    if (--entry.holders == 0) {
-      held -= entry.bytes;
-      if (entry.ready) {
-        idle.add(entry);
-      } else {
-        remove(entry);
+  /** Gives a source's entries another source, unless they are in use. */
+  public void rename(Source source, Source renamed) {
+    for (Entry entry : index.entries(source.digest())) {
+      Path path = entry.path;
+      if (path != null && index.detach(entry)) {
+        String name = requireNonNull(path.getFileName()).toString();
+        Path target = folder.resolve(name.replace(source.digest(), renamed.digest()));
+        Entry moved = new Entry(renamed.digest(), entry.form);
+        try {
+          boolean sound = stamp(path).equals(entry.verified);
+          Files.move(path, target);
+          moved.verified = sound ? stamp(target) : null;
+          enter(moved, target);
+        } catch (IOException e) {
+          LocalFiles.deleteQuietly(path);
+        }
       }
-      evict();
-      notifyAll();
     }
   }
 
-  private void evict() {
-    for (Iterator<Entry> oldest = idle.iterator(); used > capacity && oldest.hasNext(); ) {
-      remove(oldest.next());
-      oldest.remove();
-    }
-  }
-
-  private void remove(Entry entry) {
-    entries.remove(entry.name);
-    used -= entry.bytes;
-    LocalFiles.deleteQuietly(folder.resolve(entry.name));
-  }
-
-  private static String digest(String text) {
+  /** 32 hexadecimal digits that no other text has. */
+  public static String digest(String text) {
     return HexFormat.of()
         .formatHex(Hashing.sha256().hashString(text, StandardCharsets.UTF_8).asBytes(), 0, 16);
   }

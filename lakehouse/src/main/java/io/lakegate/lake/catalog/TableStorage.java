@@ -2,10 +2,13 @@ package io.lakegate.lake.catalog;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import java.util.List;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.io.BulkDeletionFailureException;
 import org.apache.iceberg.io.DelegateFileIO;
 import org.apache.iceberg.io.FileIO;
@@ -18,6 +21,9 @@ import org.slf4j.LoggerFactory;
 
 /** The {@code FileIO} of every table that the lake hands out: its own, joined to the file cache. */
 public final class TableStorage implements DelegateFileIO {
+  /** The form in the file cache of a file as it is. */
+  public static final String WHOLE = "whole";
+
   private static final Logger LOG = LoggerFactory.getLogger(TableStorage.class);
 
   private final String catalog;
@@ -72,16 +78,32 @@ public final class TableStorage implements DelegateFileIO {
     return catalog + "\n" + bytes + "\n" + identity;
   }
 
-  public String cacheKey(String origin, String location, long bytes) {
-    return cacheKey(origin + "\n" + location, bytes);
+  /** A data file's name in the file cache. A local one gets another whenever it is written. */
+  public FileCache.Source source(String origin, String location, long bytes) {
+    return FileCache.Source.named(
+        cacheKey(origin + "\n" + location + "\n" + LocalFiles.version(location), bytes));
   }
 
-  /** Keeps the copies that were made of new files before their commit gave them an origin. */
-  public void committed(List<DataFile> added, String origin) {
-    for (DataFile file : added) {
-      cache.rename(
-          cacheKey(FileOrigins.UNCOMMITTED, file.location(), file.fileSizeInBytes()),
-          cacheKey(origin, file.location(), file.fileSizeInBytes()));
+  /** Caches a file that has just been stored at the location, if there is room, by moving it. */
+  public void written(String location, Path file) throws IOException {
+    long bytes = Files.size(file);
+    cache.offer(
+        source(FileOrigins.UNCOMMITTED, location, bytes),
+        WHOLE,
+        bytes,
+        target -> Files.move(file, target));
+  }
+
+  /** Keeps what was cached of new files before their commit gave them an origin. Never fails. */
+  public void committed(Iterable<? extends ContentFile<?>> added, String origin) {
+    for (ContentFile<?> file : added) {
+      try {
+        cache.rename(
+            source(FileOrigins.UNCOMMITTED, file.location(), file.fileSizeInBytes()),
+            source(origin, file.location(), file.fileSizeInBytes()));
+      } catch (UncheckedIOException e) {
+        LOG.debug("{} is already gone", file.location(), e);
+      }
     }
   }
 

@@ -68,7 +68,7 @@ public final class Waits {
     THREADS.execute(work);
   }
 
-  static <T extends @Nullable Object> Runnable completing(
+  public static <T extends @Nullable Object> Runnable completing(
       CompletableFuture<T> result, Supplier<T> work) {
     return () -> {
       try {

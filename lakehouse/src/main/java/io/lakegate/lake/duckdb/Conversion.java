@@ -5,6 +5,9 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.fetch.Piece;
+import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.io.IOException;
@@ -14,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionField;
@@ -39,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 final class Conversion {
   /** Several conversions run at once, and each holds a row group in the heap. */
   private static final String ROW_GROUP_BYTES = Integer.toString(16 << 20);
+
+  private static final Semaphore TURNS = new Semaphore(8, true);
 
   private final ReadSource source;
   private final PlannedFile file;
@@ -69,18 +75,38 @@ final class Conversion {
     }
   }
 
-  FileCache.Request request() {
-    return new FileCache.Request(
-        file.cacheKey(source.io()),
-        String.join(
-            "\n",
-            SchemaParser.toJson(schema),
-            LocalFiles.version(file.location()),
-            source.mappingJson(),
-            file.spec().partitionToPath(file.partition()),
-            file.firstRowId() + " " + file.sequence()),
+  Piece piece(Transfer.Count fetched) {
+    TableStorage storage = TableStorage.of(source.io());
+    FileCache.Source original = file.source(storage);
+    String form =
+        "converted"
+            + FileCache.digest(
+                String.join(
+                    "\n",
+                    SchemaParser.toJson(schema),
+                    source.mappingJson(),
+                    file.spec().partitionToPath(file.partition()),
+                    file.firstRowId() + " " + file.sequence()));
+    Transfer whole =
+        LocalFiles.isRemote(file.location()) ? new Transfer(file.bytes(), 1) : Transfer.NONE;
+    return new Piece(
+        storage.cache(),
+        original,
+        form,
+        new Piece.Rows(0, file.rows()),
         file.bytes(),
-        this::write);
+        storage.cache().forms(original, form::equals).isEmpty() ? whole : Transfer.NONE,
+        target -> {
+          TURNS.acquireUninterruptibly();
+          try {
+            stop.run();
+            write(target);
+            fetched.add(whole);
+          } finally {
+            TURNS.release();
+          }
+        },
+        List.of());
   }
 
   private void write(Path target) throws IOException {

@@ -7,6 +7,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.duckdb.process.Tenant;
 import io.lakegate.lake.duckdb.process.WorkerPool;
+import io.lakegate.lake.duckdb.worker.FedRows;
 import io.lakegate.lake.duckdb.worker.Instance;
 import io.lakegate.lake.duckdb.worker.Task;
 import io.lakegate.lake.duckdb.worker.WorkerMain;
@@ -47,7 +48,8 @@ public final class DuckDb implements AutoCloseable {
     } catch (IOException e) {
       throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
     }
-    List<Task<?>> all = new ArrayList<>(List.of(BucketHashes.REGISTER, LiveRowTest.REGISTER));
+    List<Task<?>> all =
+        new ArrayList<>(List.of(BucketHashes.REGISTER, LiveRowTest.REGISTER, FedRows.REGISTER));
     all.addAll(functions);
     this.pool =
         new WorkerPool(

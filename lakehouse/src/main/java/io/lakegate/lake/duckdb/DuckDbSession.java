@@ -3,7 +3,6 @@ package io.lakegate.lake.duckdb;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.duckdb.process.Lease;
 import io.lakegate.lake.duckdb.process.Tenant;
@@ -13,10 +12,9 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorLoader;
@@ -36,7 +34,8 @@ public final class DuckDbSession implements AutoCloseable {
   private final Lease lease;
   private final Cancellation cancellation;
   private final Cancellation.Registration registration;
-  private final Map<FileCache, FileCache.Lease> leases = new HashMap<>();
+  private final List<Runnable> releaseActions = new ArrayList<>();
+  private final AtomicReference<@Nullable GatewayException> failure = new AtomicReference<>();
   private final List<Attachment<?>> attachments = new ArrayList<>();
   private final List<Runnable> closeActions = new ArrayList<>();
   private boolean reusable;
@@ -119,7 +118,7 @@ public final class DuckDbSession implements AutoCloseable {
    * set". So it is run again, keeping no rows, for the cause.
    */
   private GatewayException cause(String sql, SQLException vague) {
-
+    throwIfStopped();
     query("EXPLAIN ANALYZE " + sql, row -> true);
     return new GatewayException(
             ErrorCode.INTERNAL_ERROR, "the query failed for a reason that did not recur", vague)
@@ -144,6 +143,10 @@ public final class DuckDbSession implements AutoCloseable {
   public void throwIfStopped() {
     cancellation.throwIfCancelled();
     lease.throwIfStopped();
+    GatewayException cause = failure.get();
+    if (cause != null) {
+      throw cause;
+    }
   }
 
   /** Makes the work in progress fail, from any thread. */
@@ -171,8 +174,15 @@ public final class DuckDbSession implements AutoCloseable {
     return database.stagingFile();
   }
 
-  FileCache.Lease lease(FileCache cache) {
-    return leases.computeIfAbsent(cache, FileCache::lease);
+  /** Runs at the next {@link #releaseFiles}. */
+  void onRelease(Runnable action) {
+    releaseActions.add(action);
+  }
+
+  /** Gives the cause for which the work in progress is about to fail, from any thread. */
+  GatewayException fail(GatewayException cause) {
+    failure.compareAndSet(null, cause);
+    return cause;
   }
 
   /** SQL for a constant, which may be a variable. For one constant of a statement at most. */
@@ -197,7 +207,8 @@ public final class DuckDbSession implements AutoCloseable {
    * not be run again. Closing does it too.
    */
   public void releaseFiles() {
-    leases.values().forEach(FileCache.Lease::close);
+    releaseActions.forEach(Runnable::run);
+    releaseActions.clear();
     attachments.forEach(this::remove);
     attachments.clear();
   }

@@ -4,7 +4,9 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.DeleteIndex;
+import io.lakegate.lake.scan.Demand;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
@@ -89,7 +91,8 @@ final class EqualityDeletes {
   }
 
   /** The clauses that take the deleted rows out of {@code data}, whose alias is {@code d}. */
-  String joins(DuckDbSession session, ReadSource source, ParquetRelation data) {
+  String joins(
+      DuckDbSession session, ReadSource source, ParquetRelation data, Transfer.Count fetched) {
     PartitionMap<Long> partitions = PartitionMap.create(specs);
     Function<PlannedFile, @Nullable Long> partition =
         file ->
@@ -101,7 +104,13 @@ final class EqualityDeletes {
       Group group = entry.getKey();
       Schema keys = new Schema(TypeUtil.select(source.schema().asStruct(), group.key()).fields());
       ParquetRelation deletes =
-          ParquetRelation.of(session, source.with(keys), keys.columns(), entry.getValue());
+          ParquetRelation.of(
+              session,
+              source.with(keys),
+              keys.columns(),
+              entry.getValue(),
+              Purpose.AMONG_OTHERS,
+              Demand.all(entry.getValue(), fetched));
       String alias = "deletes" + joins++;
       StringJoiner select = new StringJoiner(", ");
       StringJoiner on = new StringJoiner(" AND ");

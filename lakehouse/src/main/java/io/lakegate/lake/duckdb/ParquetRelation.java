@@ -6,12 +6,14 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.lake.scan.Demand;
 import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.scan.ParquetColumns;
 import io.lakegate.lake.scan.ParquetField;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,11 +21,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored rows of some files, before any delete.
+ * The stored rows of some files, before any delete. Those that the reader does not demand may be
+ * left out.
  *
  * @param sql a parenthesized query of the wanted columns, {@link #FILE} and {@link #POSITION}
  * @param files in the order in which {@link #FILE} numbers them
@@ -35,18 +40,13 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
   /** The row's place in its file, from 0. */
   static final String POSITION = "row_position";
 
+  private static final String FILE_INDEX = "CAST(file_index AS BIGINT)";
+
   /** Beyond this many kinds of file, parsing a query for each costs more than it gains. */
   private static final int MANY_KINDS = 16;
 
-  /** What DuckDB must know of the files to plan well. */
-  enum Use {
-    ANY,
-    /**
-     * A few rows of one table. Given a schema, DuckDB does not first sum up every row group's
-     * statistics, which takes a seventh of a lookup and helps only joins and aggregates.
-     */
-    LOOKUP
-  }
+  /** Parsing a longer filter for each batch of a {@link Feed} costs more than it gains. */
+  private static final int MAX_FILTER_CHARS = 20_000;
 
   /**
    * Files that are read as one.
@@ -60,8 +60,25 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
 
   /** Reads at least one file. */
   static ParquetRelation of(
-      DuckDbSession session, ReadSource source, List<NestedField> wanted, List<PlannedFile> files) {
-    return union(source, wanted, group(session, source, wanted, files, Use.ANY), true);
+      DuckDbSession session,
+      ReadSource source,
+      List<NestedField> wanted,
+      List<PlannedFile> planned,
+      Purpose purpose,
+      Demand demand) {
+    ReadableFiles files = new ReadableFiles(session, source, wanted, planned, purpose, demand);
+    Optional<List<LocalFile>> local = files.openAll();
+    if (local.isEmpty()) {
+      return new ParquetRelation(
+          fed(session, source, wanted, files, demand, numbers(planned)), planned);
+    }
+    List<Group> groups = group(source, wanted, local.get(), false);
+    List<PlannedFile> numbered =
+        groups.stream()
+            .flatMap(group -> group.files().stream().map(LocalFile::file))
+            .distinct()
+            .toList();
+    return new ParquetRelation(union(source, wanted, groups, numbers(numbered)), numbered);
   }
 
   /** The wanted columns alone, of which there is at least one, for a {@code FROM} clause. */
@@ -69,31 +86,70 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       DuckDbSession session,
       ReadSource source,
       List<NestedField> wanted,
-      List<PlannedFile> files,
-      Use use) {
-    List<Group> groups = group(session, source, wanted, files, use);
-    if (use == Use.ANY || groups.size() > 1 || groups.get(0).access() != null) {
-      return union(source, wanted, groups, false).sql();
+      List<PlannedFile> planned,
+      Purpose purpose,
+      Demand demand) {
+    ReadableFiles files = new ReadableFiles(session, source, wanted, planned, purpose, demand);
+    Optional<List<LocalFile>> local = files.openAll();
+    if (local.isEmpty()) {
+      return fed(session, source, wanted, files, demand, null);
+    }
+    List<Group> groups = group(source, wanted, local.get(), purpose == Purpose.LOOKUP);
+    if (purpose != Purpose.LOOKUP || groups.size() != 1 || groups.get(0).access() != null) {
+      return union(source, wanted, groups, null);
     }
     // Parsing a subquery and a schema takes a quarter of a lookup.
     return read(groups.get(0).files(), "schema = " + session.abbreviate(schema(wanted)));
   }
 
-  private static List<Group> group(
+  private static Map<PlannedFile, Long> numbers(List<PlannedFile> files) {
+    Map<PlannedFile, Long> numbers = new HashMap<>();
+    for (int i = 0; i < files.size(); i++) {
+      numbers.put(files.get(i), (long) i);
+    }
+    return numbers;
+  }
+
+  /** DuckDB hands no filter to a {@link Feed}, so each of its batches has the scan's own. */
+  private static String fed(
       DuckDbSession session,
       ReadSource source,
       List<NestedField> wanted,
-      List<PlannedFile> planned,
-      Use use) {
-    List<LocalFile> files = ReadableFiles.open(session, source, planned);
+      ReadableFiles files,
+      Demand demand,
+      @Nullable Map<PlannedFile, Long> numbers) {
+    String filter = FilterSql.of(demand.filter(), new Schema(wanted));
+    String where = filter.length() > MAX_FILTER_CHARS ? "" : " WHERE " + filter;
+    return "(FROM "
+        + Feed.of(
+            session,
+            files,
+            types(wanted, numbers != null),
+            some -> union(source, wanted, group(source, wanted, some, false), numbers) + where)
+        + ")";
+  }
+
+  private static Map<String, String> types(List<NestedField> wanted, boolean located) {
+    Map<String, String> types = new LinkedHashMap<>();
+    for (NestedField field : wanted) {
+      types.put(TableScan.columnAlias(field.fieldId()), DuckDbSql.type(SqlTypes.stored(field)));
+    }
+    if (located) {
+      types.put(FILE, "BIGINT");
+      types.put(POSITION, "BIGINT");
+    }
+    return types;
+  }
+
+  private static List<Group> group(
+      ReadSource source, List<NestedField> wanted, List<LocalFile> files, boolean lookup) {
     Map<Layout, ColumnAccess> accesses = new HashMap<>();
     for (LocalFile file : files) {
       accesses.computeIfAbsent(
           layout(file), key -> ColumnAccess.of(key.columns(), file.file().spec(), wanted, source));
     }
     boolean bySchema =
-        !wanted.isEmpty()
-            && (use == Use.LOOKUP || accesses.values().stream().distinct().count() > MANY_KINDS);
+        !wanted.isEmpty() && (lookup || accesses.values().stream().distinct().count() > MANY_KINDS);
     Map<@Nullable ColumnAccess, Group> groups = new LinkedHashMap<>();
     Map<Layout, Group> groupOf = new HashMap<>();
     for (LocalFile file : files) {
@@ -116,10 +172,18 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
     return new Layout(file.columns(), file.file().spec().specId());
   }
 
-  private static ParquetRelation union(
-      ReadSource source, List<NestedField> wanted, List<Group> groups, boolean located) {
+  /** With {@link #FILE} and {@link #POSITION} if the files have numbers. */
+  private static String union(
+      ReadSource source,
+      List<NestedField> wanted,
+      List<Group> groups,
+      @Nullable Map<PlannedFile, Long> numbers) {
+    if (groups.isEmpty()) {
+      return types(wanted, numbers != null).entrySet().stream()
+          .map(column -> "CAST(NULL AS " + column.getValue() + ") AS " + column.getKey())
+          .collect(joining(", ", "(SELECT ", " WHERE false)"));
+    }
     StringJoiner sql = new StringJoiner(" UNION ALL ", "(", ")");
-    List<PlannedFile> numbered = new ArrayList<>();
     for (Group group : groups) {
       StringJoiner select = new StringJoiner(", ", "SELECT ", "");
       ColumnAccess access = group.access();
@@ -131,15 +195,32 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
         values(source, wanted, access, group.files()).forEach(select::add);
         from = ownColumns(access, group.files());
       }
-      if (located) {
+      if (numbers != null) {
         select
-            .add("CAST(file_index AS BIGINT) + " + numbered.size() + " AS " + FILE)
-            .add("file_row_number AS " + POSITION);
+            .add(number(group.files(), numbers) + " AS " + FILE)
+            .add(position(group.files()) + " AS " + POSITION);
       }
       sql.add(select + " FROM " + from);
-      group.files().forEach(file -> numbered.add(file.file()));
     }
-    return new ParquetRelation(sql.toString(), numbered);
+    return sql.toString();
+  }
+
+  private static String number(List<LocalFile> files, Map<PlannedFile, Long> numbers) {
+    long[] each =
+        files.stream().mapToLong(file -> requireNonNull(numbers.get(file.file()))).toArray();
+    return IntStream.range(0, each.length).allMatch(i -> each[i] == each[0] + i)
+        ? FILE_INDEX + " + " + each[0]
+        : byIndex(each);
+  }
+
+  private static String position(List<LocalFile> files) {
+    long[] first = files.stream().mapToLong(file -> file.rows().first()).toArray();
+    return "file_row_number"
+        + (LongStream.of(first).allMatch(row -> row == 0) ? "" : " + " + byIndex(first));
+  }
+
+  private static String byIndex(long[] values) {
+    return "('" + Arrays.toString(values) + "'::BIGINT[])[" + FILE_INDEX + " + 1]";
   }
 
   private static List<String> values(
@@ -172,7 +253,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
 
   private static String ownColumns(ColumnAccess access, List<LocalFile> files) {
     ParquetColumns all = access.byPosition();
-    long rows = files.stream().mapToLong(file -> file.file().rows()).sum();
+    long rows = files.stream().mapToLong(file -> file.rows().count()).sum();
     return read(files, "explicit_cardinality = " + rows)
         + " parquet"
         + (all == null
@@ -202,7 +283,9 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
                         field.type(), Constants.partitionValue(file.file(), field.fieldId())))
             .collect(joining(", ", "[", "]"));
     return PrimitiveSql.cast(values, DataType.array(SqlTypes.stored(field)))
-        + "[CAST(file_index AS BIGINT) + 1]";
+        + "["
+        + FILE_INDEX
+        + " + 1]";
   }
 
   private static String schema(List<NestedField> wanted) {

@@ -1,111 +1,289 @@
 package io.lakegate.lake.duckdb;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Suppliers;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.FileCache;
-import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.FileCache.Copy;
+import io.lakegate.lake.catalog.FileCache.Use;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.TableStorage;
-import io.lakegate.lake.catalog.Waits;
+import io.lakegate.lake.fetch.Piece;
+import io.lakegate.lake.scan.Demand;
+import io.lakegate.lake.scan.FileRead;
 import io.lakegate.lake.scan.LocalFile;
+import io.lakegate.lake.scan.ParquetColumns;
 import io.lakegate.lake.scan.PlannedFile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
+import io.lakegate.lake.scan.ReadPlanner;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Files;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** Finds, fetches or makes a local Parquet file for each planned file. */
+/** Finds, fetches or makes the local Parquet files that hold what a scan needs of its files. */
 final class ReadableFiles {
+  private static final int SHARE_OF_SPILL = 4;
+
+  /**
+   * One local file, which may not be there yet.
+   *
+   * @param piece null for a file that DuckDB opens where it lies
+   * @param columns as in {@link FileRead}
+   */
+  record Part(PlannedFile file, @Nullable Piece piece, @Nullable ParquetColumns columns) {
+    long bytes() {
+      return piece == null ? 0 : piece.bytes();
+    }
+  }
+
+  /** A local file that stays until this is closed. */
+  record Held(LocalFile file, @Nullable Copy copy) {
+    void close() {
+      if (copy != null) {
+        copy.close();
+      }
+    }
+  }
 
   private final DuckDbSession session;
   private final ReadSource source;
   private final List<PlannedFile> files;
-  private final @Nullable String[] paths;
+  private final Purpose purpose;
+  private final Demand demand;
+  private final Supplier<ReadPlanner> planner;
 
-  private ReadableFiles(DuckDbSession session, ReadSource source, List<PlannedFile> files) {
+  /** The room that the scan takes, as far as that is known. */
+  private volatile long bytes;
+
+  ReadableFiles(
+      DuckDbSession session,
+      ReadSource source,
+      List<NestedField> wanted,
+      List<PlannedFile> files,
+      Purpose purpose,
+      Demand demand) {
     this.session = session;
     this.source = source;
     this.files = files;
-    this.paths = new String[files.size()];
+    this.purpose = purpose;
+    this.demand = demand;
+    this.bytes = demand.bytes();
+    this.planner =
+        Suppliers.memoize(
+            () ->
+                new ReadPlanner(
+                    TableStorage.of(source.io()),
+                    source.schema(),
+                    source.mapping(),
+                    wanted.stream().map(NestedField::fieldId).collect(toSet()),
+                    demand));
   }
 
-  /** In the given order. Files in the cache stay there for as long as the session holds them. */
-  static List<LocalFile> open(DuckDbSession session, ReadSource source, List<PlannedFile> files) {
-    return new ReadableFiles(session, source, files).open();
+  List<PlannedFile> planned() {
+    return files;
   }
 
-  private List<LocalFile> open() {
-    List<Integer> toCopy = new ArrayList<>();
-    List<Integer> toConvert = new ArrayList<>();
-    for (int i = 0; i < paths.length; i++) {
-      PlannedFile file = files.get(i);
-      if (file.isEncrypted()) {
-        throw new GatewayException(
-            ErrorCode.FEATURE_NOT_SUPPORTED,
-            "the table has encrypted files, which is not supported");
-      } else if (file.format() == FileFormat.PARQUET) {
-        paths[i] = session.reachable(file.location()).map(Path::toString).orElse(null);
-        if (paths[i] == null) {
-          toCopy.add(i);
-        }
-      } else {
-        toConvert.add(i);
-      }
-    }
-    throughCache(toCopy, this::copy);
+  long rows() {
+    return files.stream().mapToLong(PlannedFile::rows).sum();
+  }
 
-    throughCache(
-        toConvert, file -> new Conversion(source, file, session::throwIfStopped).request());
-    List<LocalFile> local = new ArrayList<>(paths.length);
-    for (int i = 0; i < paths.length; i++) {
+  void throwIfStopped() {
+    session.throwIfStopped();
+  }
+
+  /** What a pass may hold at once, all of which may have to lie in the spill folder. */
+  long mostHeld() {
+    long spill = session.config().spillBytes();
+    return spill > 0 ? spill / SHARE_OF_SPILL : Long.MAX_VALUE;
+  }
+
+  private FileCache cache() {
+    return TableStorage.of(source.io()).cache();
+  }
+
+  private Use use() {
+    return bytes > cache().capacity() ? Use.PASSING : purpose.use;
+  }
+
+  /**
+   * All the local files, in order, which stay for as long as the session holds them. Empty if they
+   * cannot be held together, or would take long to fetch: they are then for a {@link Feed}.
+   */
+  Optional<List<LocalFile>> openAll() {
+    List<LocalFile> inPlace = new ArrayList<>(files.size());
+    for (PlannedFile file : files) {
       session.throwIfStopped();
-      local.add(files.get(i).at(requireNonNull(paths[i])));
+      Optional<Path> path = place(file);
+      if (path.isEmpty()) {
+        return planAll().flatMap(this::holdAll);
+      }
+      inPlace.add(file.at(path.get().toString()));
     }
-    return local;
+    return Optional.of(inPlace);
   }
 
-  private void throughCache(
-      List<Integer> positions, Function<PlannedFile, FileCache.Request> request) {
-    if (!positions.isEmpty()) {
-      List<Path> copies =
-          session
-              .lease(TableStorage.of(source.io()).cache())
-              .get(
-                  positions.stream().map(files::get).map(request).toList(),
-                  session::throwIfStopped);
-      for (int i = 0; i < copies.size(); i++) {
-        paths[positions.get(i)] = copies.get(i).toString();
+  private Optional<Path> place(PlannedFile file) {
+    if (file.isEncrypted()) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED, "the table has encrypted files, which is not supported");
+    }
+    return file.format() == FileFormat.PARQUET
+        ? session.reachable(file.location())
+        : Optional.empty();
+  }
+
+  private Optional<List<Part>> planAll() {
+    // A rewrite may copy row groups, for which it needs the files as they are.
+    long wholeUpTo = purpose == Purpose.MAINTENANCE ? Long.MAX_VALUE : planner.get().stripeBytes();
+    Runnable stop = session::throwIfStopped;
+    @Nullable FileRead[] reads = new FileRead[files.size()];
+    List<Integer> unknown = new ArrayList<>();
+    for (int i = 0; i < reads.length; i++) {
+      session.throwIfStopped();
+      if (place(files.get(i)).isEmpty()) {
+        FileRead read = plan(files.get(i), wholeUpTo, fetched -> false, stop);
+        reads[i] = read;
+        if (read == null || read.unseen().bytes() > 0) {
+          unknown.add(i);
+        }
       }
     }
-  }
-
-  private FileCache.Request copy(PlannedFile file) {
-    return new FileCache.Request(
-        file.cacheKey(source.io()),
-        LocalFiles.version(file.location()),
-        file.bytes(),
-        target -> download(file, target));
-  }
-
-  private void download(PlannedFile file, Path target) throws IOException {
-    try (InputStream in = source.io().newInputFile(file.location(), file.bytes()).newStream();
-        OutputStream out = Files.newOutputStream(target)) {
-      Waits.copy(in, out, session::throwIfStopped);
+    if (unknown.size() > purpose.footersFirst) {
+      return Optional.empty();
     }
-    if (Files.size(target) != file.bytes()) {
-      throw new IOException(
-          file.location()
-              + " has "
-              + Files.size(target)
-              + " bytes, but its manifest says "
-              + file.bytes());
+    Parallel.forEach(
+        unknown, stop, i -> reads[i] = plan(files.get(i), wholeUpTo, fetched -> true, stop));
+    List<Part> parts = new ArrayList<>();
+    for (int i = 0; i < reads.length; i++) {
+      parts.addAll(parts(files.get(i), reads[i]));
+    }
+    bytes = parts.stream().mapToLong(Part::bytes).sum();
+    return Optional.of(parts);
+  }
+
+  private @Nullable FileRead plan(
+      PlannedFile file, long wholeUpTo, LongPredicate mayFetch, Runnable stop) {
+    return file.format() == FileFormat.PARQUET
+        ? planner.get().plan(file, wholeUpTo, mayFetch, stop)
+        : FileRead.of(new Conversion(source, file, stop).piece(demand.fetched()));
+  }
+
+  private static List<Part> parts(PlannedFile file, @Nullable FileRead read) {
+    return read == null
+        ? List.of(new Part(file, null, null))
+        : read.pieces().stream().map(piece -> new Part(file, piece, read.columns())).toList();
+  }
+
+  /** The parts of one file, for which it may fetch its footer and Bloom filters. */
+  List<Part> parts(PlannedFile file, Runnable stop) {
+    return parts(
+        file,
+        place(file).isPresent()
+            ? null
+            : requireNonNull(plan(file, planner.get().stripeBytes(), fetched -> true, stop)));
+  }
+
+  private Optional<List<LocalFile>> holdAll(List<Part> parts) {
+    long toFetch =
+        parts.stream()
+            .mapToLong(part -> part.piece() == null ? 0 : part.piece().missing().bytes())
+            .sum();
+    if (toFetch > purpose.bytesFirst || bytes > cache().capacity()) {
+      return Optional.empty();
+    }
+    // Loads may end after the work has failed, so each is let go whenever both have happened.
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    session.onRelease(() -> released.complete(true));
+    @Nullable LocalFile[] local = new LocalFile[parts.size()];
+    List<Integer> absent = new ArrayList<>();
+    for (int i = 0; i < local.length; i++) {
+      session.throwIfStopped();
+      Held held = open(parts.get(i));
+      if (held == null) {
+        absent.add(i);
+      } else {
+        local[i] = keep(held, released);
+      }
+    }
+    Runnable loads =
+        () ->
+            Parallel.forEach(
+                absent,
+                session::throwIfStopped,
+                i -> local[i] = keep(load(parts.get(i), session::throwIfStopped), released));
+    if (absent.isEmpty()
+        || cache().withRoomFor(absent.stream().mapToLong(i -> parts.get(i).bytes()).sum(), loads)) {
+      return Optional.of(Arrays.stream(local).map(file -> requireNonNull(file)).toList());
+    }
+    released.complete(true);
+    return Optional.empty();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing does not fail.
+  private static LocalFile keep(Held held, CompletableFuture<Boolean> released) {
+    released.thenRun(held::close);
+    return held.file();
+  }
+
+  /** Null unless the part is there already. */
+  private @Nullable Held open(Part part) {
+    if (part.piece() == null) {
+      return new Held(part.file().at(place(part.file()).orElseThrow().toString()), null);
+    }
+    Copy copy = part.piece().open(use());
+    return copy == null ? null : held(part, part.piece(), copy);
+  }
+
+  /** Fetches the part if it must. Where the cache has no room, it lies in the spill folder. */
+  Held load(Part part, Runnable stop) {
+    Piece piece = part.piece();
+    return piece == null
+        ? requireNonNull(open(part))
+        : held(part, piece, piece.load(use(), session::stagingFile, stop));
+  }
+
+  /**
+   * The Parquet file that holds all of a file's rows, for a reader in Java. It is the file in its
+   * store, unless a local one is at hand or must be made.
+   */
+  InputFile parquet(PlannedFile file) {
+    Runnable stop = session::throwIfStopped;
+    Copy copy = null;
+    if (file.format() != FileFormat.PARQUET) {
+      copy = requireNonNull(load(parts(file, stop).get(0), stop).copy());
+    } else if (place(file).isEmpty()) {
+      copy = file.stored(TableStorage.of(source.io()), demand.fetched(), stop).openWhole();
+    }
+    if (copy == null) {
+      return source.io().newInputFile(file.location(), file.bytes());
+    }
+    session.onRelease(copy::close);
+    return Files.localInput(copy.path().toFile());
+  }
+
+  private static Held held(Part part, Piece piece, Copy copy) {
+    String path = copy.path().toString();
+    try {
+      return new Held(
+          part.columns() == null
+              ? part.file().at(path)
+              : part.file().slice(path, part.columns(), piece.rows()),
+          copy);
+    } catch (RuntimeException e) {
+      copy.close();
+      throw e;
     }
   }
 }

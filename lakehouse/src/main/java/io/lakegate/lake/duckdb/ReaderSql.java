@@ -1,7 +1,5 @@
 package io.lakegate.lake.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lakegate.api.scan.RowLocation;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
@@ -9,11 +7,11 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
-import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.DeleteIndex;
+import io.lakegate.lake.scan.Demand;
 import io.lakegate.lake.scan.FileScan;
-import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.ArrayList;
@@ -32,13 +30,14 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DeleteFileSet;
 
 /**
  * The SQL with which DuckDB reads an Iceberg table's files. Each method gives a parenthesized query
- * that offers columns under their {@link TableScan#columnAlias}, after fetching or converting the
- * files that need it. The query is good in the given session, until {@link
+ * that offers columns under their {@link TableScan#columnAlias}, and whose files are local or will
+ * be in their turn. The query is good in the given session, until {@link
  * DuckDbSession#releaseFiles}.
  */
 public final class ReaderSql {
@@ -62,26 +61,29 @@ public final class ReaderSql {
     this.history = history;
   }
 
-  /** The projected columns of the planned files' rows, without those that are deleted. */
+  /**
+   * The projected columns of the planned files' rows, without those that are deleted, and perhaps
+   * without those that fail the scan's filter.
+   */
   public static String relation(DuckDbSession session, FileScan plan) {
-    return relation(session, plan, ParquetRelation.Use.ANY);
+    return relation(session, plan, Purpose.AMONG_OTHERS);
   }
 
   /** The same, for a query that reads nothing else. It may be a call, with no parentheses. */
   public static String onlyRelation(DuckDbSession session, FileScan plan) {
     TableScan scan = plan.scan();
     boolean lookup = ScanFilter.picksByEquality(scan.filter()) && scan.groupColumns().isEmpty();
-    return relation(session, plan, lookup ? ParquetRelation.Use.LOOKUP : ParquetRelation.Use.ANY);
+    return relation(session, plan, lookup ? Purpose.LOOKUP : Purpose.ALONE);
   }
 
-  private static String relation(DuckDbSession session, FileScan plan, ParquetRelation.Use use) {
+  private static String relation(DuckDbSession session, FileScan plan, Purpose purpose) {
     if (plan.isCountedByMetadata()) {
       return "(SELECT 1 AS one FROM range(" + plan.size().rows() + "))";
     }
     TableMetadata table = plan.table().metadata();
     ReadSource source = ReadSource.of(plan.table().io(), plan.schema(), table.properties());
     return new ReaderSql(session, source, table.specsById(), table.schemas())
-        .relation(plan.scan().projected(), plan.files(), plan.deletes(), use);
+        .relation(plan.scan().projected(), plan.files(), plan.deletes(), purpose, plan.demand());
   }
 
   /**
@@ -109,15 +111,10 @@ public final class ReaderSql {
       Schema columns,
       Collection<? extends DataFile> files,
       Collection<DeleteFile> deletes) {
-    return relationOf(
-        session,
-        table,
-        columns,
-        files.stream().map(file -> planned(table, file)).toList(),
-        deletes);
+    return relationOf(session, table, columns, planned(table, files), deletes);
   }
 
-  /** The same for {@link #localFiles}, whose footers are then not read again. */
+  /** The same for files that are {@link #planned} once, and then remember their schemas. */
   public static String relationOf(
       DuckDbSession session,
       Table table,
@@ -135,32 +132,35 @@ public final class ReaderSql {
             files,
             new DeleteIndex(
                 TableState.idOf(Tables.metadata(table)), specs, DeleteFileSet.of(deletes)),
-            ParquetRelation.Use.ANY);
+            Purpose.MAINTENANCE,
+            Demand.all(files, new Transfer.Count()));
   }
 
-  /** The Parquet files that a {@link #relation} of these files reads, in the same order. */
-  public static List<LocalFile> localFiles(
-      DuckDbSession session, Table table, List<DataFile> files) {
+  public static List<PlannedFile> planned(Table table, Collection<? extends DataFile> files) {
+    return files.stream().map(file -> PlannedFile.of(table, file)).toList();
+  }
+
+  /** The Parquet that DuckDB reads for a file, in full: the file itself, or its conversion. */
+  public static InputFile parquet(DuckDbSession session, Table table, PlannedFile file) {
+    List<PlannedFile> files = List.of(file);
     return StorageErrors.translating(
         () ->
-            ReadableFiles.open(
-                session,
-                ReadSource.of(table.io(), table.schema(), table.properties()),
-                files.stream().map(file -> planned(table, file)).toList()));
-  }
-
-  private static PlannedFile planned(Table table, DataFile file) {
-    return new PlannedFile(
-        file,
-        requireNonNull(table.specs().get(file.specId())),
-        () -> TableStorage.of(table.io()).origins().of(table, file));
+            new ReadableFiles(
+                    session,
+                    ReadSource.of(table.io(), table.schema(), table.properties()),
+                    table.schema().columns(),
+                    files,
+                    Purpose.MAINTENANCE,
+                    Demand.all(files, new Transfer.Count()))
+                .parquet(file));
   }
 
   private String relation(
       List<TableColumn> columns,
       List<PlannedFile> files,
       DeleteIndex deletes,
-      ParquetRelation.Use use) {
+      Purpose purpose,
+      Demand demand) {
     Map<Integer, NestedField> wanted = new LinkedHashMap<>();
     for (TableColumn column : columns) {
       if (column.equals(RowLocation.FILE) || column.equals(RowLocation.POSITION)) {
@@ -179,7 +179,7 @@ public final class ReaderSql {
       // DuckDB takes as long to parse and bind a lookup as to run it, so each layer counts.
       if (areAsStored(columns) && !hasDeletes(files, deletes)) {
         return ParquetRelation.columnsOnly(
-            session, source, List.copyOf(wanted.values()), files, use);
+            session, source, List.copyOf(wanted.values()), files, purpose, demand);
       }
       EqualityDeletes equalities = new EqualityDeletes(specs, deletes, files);
       List<NestedField> known = new ArrayList<>(source.schema().columns());
@@ -194,8 +194,9 @@ public final class ReaderSql {
               ? source
               : source.with(new Schema(known));
       ParquetRelation data =
-          ParquetRelation.of(session, widened, List.copyOf(wanted.values()), files);
-      String joins = equalities.joins(session, widened, data);
+          ParquetRelation.of(
+              session, widened, List.copyOf(wanted.values()), files, purpose, demand);
+      String joins = equalities.joins(session, widened, data, demand.fetched());
       Optional<String> live =
           session.positionDeletes().condition(session, source.io(), data.files(), deletes);
       return select(columns, column -> value(column, data))

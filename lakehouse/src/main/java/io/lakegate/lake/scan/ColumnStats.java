@@ -1,6 +1,7 @@
 package io.lakegate.lake.scan;
 
 import io.lakegate.lake.catalog.Tables;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -12,7 +13,10 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** What one manifest says of one top-level column, for each of its files by position. */
+/**
+ * What one manifest says of one top-level column, for each of its files by position; or a footer,
+ * for each of its row groups.
+ */
 final class ColumnStats {
   private static final double YEAR_10000_IN_MILLIS = 2.6e14;
   private static final double YEAR_2286_IN_MICROS = 1e16;
@@ -26,15 +30,20 @@ final class ColumnStats {
   private final BitSet unsized = new BitSet();
   private final long[] bytes;
 
+  /** Knows nothing yet. */
+  ColumnStats(int size) {
+    lower = new byte[size][];
+    upper = new byte[size][];
+    bytes = new long[size];
+  }
+
   /**
    * Takes in the files' metrics.
    *
    * @param imports whether files may have been imported into the table
    */
   ColumnStats(NestedField field, List<DataFile> files, boolean imports) {
-    lower = new byte[files.size()][];
-    upper = new byte[files.size()][];
-    bytes = new long[files.size()];
+    this(files.size());
     List<Integer> leaves =
         TypeUtil.indexById(Types.StructType.of(field)).values().stream()
             .filter(part -> !part.type().isNestedType())
@@ -58,28 +67,46 @@ final class ColumnStats {
   }
 
   private void record(int i, NestedField field, DataFile file) {
-    Type type = field.type();
-    Long values = Tables.metric(file.valueCounts(), field.fieldId());
-    Long nulls = Tables.metric(file.nullValueCounts(), field.fieldId());
-    Long nans = Tables.metric(file.nanValueCounts(), field.fieldId());
-    boolean floating = type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE;
+    int id = field.fieldId();
+    recordCounts(
+        i,
+        field.type(),
+        Tables.metric(file.valueCounts(), id),
+        Tables.metric(file.nullValueCounts(), id),
+        Tables.metric(file.nanValueCounts(), id));
+    // Java writers merge the UUID bounds of row groups in signed order, which bounds nothing.
+    if (field.type().typeId() != Type.TypeID.UUID
+        || (file.splitOffsets() != null && file.splitOffsets().size() == 1)) {
+      recordBounds(
+          i,
+          field.type(),
+          Tables.metric(file.lowerBounds(), id),
+          Tables.metric(file.upperBounds(), id));
+    }
+  }
+
+  private static boolean isFloating(Type type) {
+    return type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE;
+  }
+
+  void recordCounts(
+      int i, Type type, @Nullable Long values, @Nullable Long nulls, @Nullable Long nans) {
     noNulls.set(i, nulls != null && nulls == 0);
     onlyNulls.set(i, values != null && values.equals(nulls));
-    maybeNan.set(i, floating && !onlyNulls.get(i) && (nans == null || nans > 0));
+    maybeNan.set(i, isFloating(type) && !onlyNulls.get(i) && (nans == null || nans > 0));
     noNumbers.set(
         i,
         onlyNulls.get(i)
             || (values != null && nulls != null && nans != null && values == nulls + nans));
+  }
 
-    // Java writers merge the UUID bounds of row groups in signed order, which bounds nothing.
-    if (type.typeId() == Type.TypeID.UUID
-        && (file.splitOffsets() == null || file.splitOffsets().size() != 1)) {
-      return;
-    }
-    byte[] low = SortKeys.ofBound(type, Tables.metric(file.lowerBounds(), field.fieldId()));
-    byte[] high = SortKeys.ofBound(type, Tables.metric(file.upperBounds(), field.fieldId()));
+  void recordBounds(int i, Type type, @Nullable ByteBuffer least, @Nullable ByteBuffer most) {
+    byte[] low = SortKeys.ofBound(type, least);
+    byte[] high = SortKeys.ofBound(type, most);
     // One NaN bound discredits the other, as bounds in the wrong order do.
-    if ((low != null && high != null) ? Arrays.compareUnsigned(low, high) <= 0 : !floating) {
+    if ((low != null && high != null)
+        ? Arrays.compareUnsigned(low, high) <= 0
+        : !isFloating(type)) {
       lower[i] = low;
       upper[i] = high;
     }

@@ -1,28 +1,30 @@
 package io.lakegate.lake.scan;
 
+import com.google.common.base.Suppliers;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.RowLocation;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableVersion;
-import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.fetch.Transfer;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.NameMappingParser;
 
 /** The data files that may hold a scan's rows. */
 public final class FileScan implements ScanPlan {
@@ -34,10 +36,23 @@ public final class FileScan implements ScanPlan {
   private final DeleteIndex deletes;
   private final List<DeleteFile> deleteFiles;
   private final boolean countedByMetadata;
-  private final Size size;
+  private final long listedBytes;
+  private final Transfer.Count fetched;
+  private final Supplier<ReadEstimate> estimate = Suppliers.memoize(this::estimate);
+  private final Supplier<Size> size = Suppliers.memoize(this::measure);
 
   FileScan(
       TableScan scan, TableState table, List<PlannedFile> files, DeleteIndex deletes, long bytes) {
+    this(scan, table, files, deletes, bytes, new Transfer.Count());
+  }
+
+  private FileScan(
+      TableScan scan,
+      TableState table,
+      List<PlannedFile> files,
+      DeleteIndex deletes,
+      long bytes,
+      Transfer.Count fetched) {
     Snapshot snapshot = table.snapshot(scan.table().version());
     this.scan = scan;
     this.table = table;
@@ -55,53 +70,76 @@ public final class FileScan implements ScanPlan {
                     file ->
                         file.format() != FileFormat.PARQUET
                             || LocalFiles.isRemote(file.location()));
-    this.size =
-        new Size(
-            files.size(),
-            deleteFiles.size(),
-            files.stream().mapToLong(PlannedFile::rows).sum(),
-            bytes,
-            countedByMetadata ? 0 : uncachedBytes());
+    this.listedBytes = bytes;
+    this.fetched = fetched;
   }
 
-  /** Why the plans' remote files can never be in the file cache together; empty if they can. */
-  public static Optional<String> cacheOverflow(List<? extends ScanPlan> plans) {
-    Map<String, Long> wanted = new HashMap<>();
-    long capacity = Long.MAX_VALUE;
-    for (ScanPlan plan : plans) {
-      if (plan instanceof FileScan scan
-          && !scan.countedByMetadata
-          && scan.table.io() instanceof TableStorage storage) {
-        capacity = storage.cache().capacity();
-        scan.files.stream()
-            .filter(file -> LocalFiles.isRemote(file.location()))
-            .forEach(file -> wanted.put(file.location(), file.bytes()));
-      }
+  private Size measure() {
+    return new Size(
+        files.size(),
+        deleteFiles.size(),
+        files.stream().mapToLong(PlannedFile::rows).sum(),
+        estimate.get().bytes(),
+        toFetch().bytes());
+  }
+
+  private ReadEstimate estimate() {
+    if (countedByMetadata
+        || files.stream().noneMatch(file -> LocalFiles.isRemote(file.location()))
+        || !(table.io() instanceof TableStorage storage)) {
+      return new ReadEstimate(listedBytes, Transfer.NONE);
     }
-    long needed = wanted.values().stream().mapToLong(Long::longValue).sum();
-    return needed > capacity ? Optional.of(FileCache.overflow(needed, capacity)) : Optional.empty();
-  }
-
-  /** Files are fetched whole, whichever columns are wanted. */
-  private long uncachedBytes() {
-    return files.stream().mapToLong(this::uncached).sum()
-        + deleteFiles.stream()
+    String mapping = table.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    ReadPlanner planner =
+        new ReadPlanner(
+            storage,
+            schema,
+            mapping == null ? null : NameMappingParser.fromJson(mapping),
+            scan.projected().stream().map(TableColumn::id).collect(Collectors.toSet()),
+            demand());
+    ReadEstimate data = ReadEstimate.of(storage, planner, schema, files, listedBytes);
+    return new ReadEstimate(
+        data.bytes(),
+        deleteFiles.stream()
             .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
-            .mapToLong(file -> uncached(deletes.planned(file)))
-            .sum();
+            .map(file -> ReadEstimate.whole(storage, deletes.planned(file)))
+            .reduce(data.toFetch(), Transfer::plus));
   }
 
-  private long uncached(PlannedFile file) {
-    return LocalFiles.isRemote(file.location())
-            && table.io() instanceof TableStorage storage
-            && !storage.cache().holds(file.cacheKey(storage))
-        ? file.bytes()
-        : 0;
+  /**
+   * What DuckDB would fetch from a store, given what was cached when this was first asked. Asking
+   * may fetch a few footers. A query that ends early fetches less.
+   */
+  public Transfer toFetch() {
+    return estimate.get().toFetch();
+  }
+
+  /** What has been fetched for this plan so far, but for position deletes. */
+  public Transfer fetched() {
+    return fetched.total();
+  }
+
+  /** What the scan needs of its files. */
+  public Demand demand() {
+    long enough = scan.enoughRows();
+    return new Demand(
+        scan.filter(),
+        file ->
+            enough >= file.rows()
+                ? TableScan.ALL_ROWS
+                : enough + file.rows() - deletes.fewestLiveRows(file),
+        listedBytes,
+        fetched);
+  }
+
+  /** Never a reason: a scan of any size streams through the file cache. */
+  public static Optional<String> cacheOverflow(List<? extends ScanPlan> plans) {
+    return Optional.empty();
   }
 
   /** The same scan of some of its files. */
   public FileScan only(List<PlannedFile> some) {
-    return new FileScan(scan, table, some, deletes, size.bytes());
+    return new FileScan(scan, table, some, deletes, listedBytes, fetched);
   }
 
   public DeleteIndex deletes() {
@@ -125,7 +163,7 @@ public final class FileScan implements ScanPlan {
 
   @Override
   public Size size() {
-    return size;
+    return size.get();
   }
 
   /** Iceberg's table UUID. */
@@ -171,7 +209,7 @@ public final class FileScan implements ScanPlan {
             scan.filterColumns(),
             scan.joinColumns(),
             scan.groupColumns(),
-            size.files(),
-            size.bytes()));
+            size().files(),
+            size().bytes()));
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file's schema. The files of a table mostly agree, and then share one instance. */
@@ -42,10 +43,13 @@ public final class ParquetColumns {
     this.distinctNames = names.size() == VIRTUAL.size() + fields.size();
   }
 
+  static ParquetColumns of(List<SchemaElement> schema) {
+    return SHARED.intern(new ParquetColumns(ParquetField.columns(schema)));
+  }
+
   static ParquetColumns read(Path file) {
     try {
-      return SHARED.intern(
-          new ParquetColumns(ParquetField.columns(ParquetFooter.readSchema(file))));
+      return of(ParquetFooter.readSchema(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.duckdb.DuckDbSession;
-import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.write.FileColumns;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,14 +40,14 @@ public record SecondReading(@Nullable NestedField differing, List<NestedField> u
   /**
    * Compares the start of a file.
    *
-   * @param local the Parquet file that DuckDB reads for it
+   * @param parquet the Parquet file that DuckDB reads for it
    * @param relation DuckDB's SQL for the file's rows, deleted ones included
    */
   public static SecondReading of(
       DuckDbSession session,
       Table table,
       DataFile file,
-      LocalFile local,
+      InputFile parquet,
       String relation,
       List<NestedField> columns,
       long rows) {
@@ -66,7 +65,7 @@ public record SecondReading(@Nullable NestedField differing, List<NestedField> u
       InputFile duckDb = Files.localInput(staged.toFile());
       int rowGroups = file.splitOffsets() == null ? 1 : Math.max(1, file.splitOffsets().size());
       try {
-        JavaRows java = JavaRows.parquet(table, file, Files.localInput(local.path()));
+        JavaRows java = JavaRows.parquet(table, file, parquet);
         List<NestedField> readable = columns.stream().filter(java::canRead).toList();
         List<NestedField> unread = new ArrayList<>(columns);
         unread.removeAll(readable);

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 
@@ -80,7 +79,7 @@ final class ParquetSplitter {
 
   static long start(RowGroup group) {
     return group.getColumns().stream()
-        .mapToLong(chunk -> start(chunk.getMeta_data()))
+        .mapToLong(chunk -> ParquetFooter.start(chunk.getMeta_data()))
         .min()
         .orElseThrow();
   }
@@ -88,16 +87,9 @@ final class ParquetSplitter {
   static long end(RowGroup group) {
     return group.getColumns().stream()
         .map(ColumnChunk::getMeta_data)
-        .mapToLong(chunk -> start(chunk) + chunk.getTotal_compressed_size())
+        .mapToLong(chunk -> ParquetFooter.start(chunk) + chunk.getTotal_compressed_size())
         .max()
         .orElseThrow();
-  }
-
-  private static long start(ColumnMetaData chunk) {
-    return chunk.getDictionary_page_offset() > 0
-            && chunk.getDictionary_page_offset() < chunk.getData_page_offset()
-        ? chunk.getDictionary_page_offset()
-        : chunk.getData_page_offset();
   }
 
   private static void copy(FileChannel from, long start, long end, FileChannel to)
@@ -119,24 +111,8 @@ final class ParquetSplitter {
   }
 
   static void move(RowGroup group, long shift) {
-    group.getColumns().forEach(chunk -> move(chunk, shift));
+    group.getColumns().forEach(chunk -> ParquetFooter.move(chunk, shift));
     group.setFile_offset(start(group));
     group.unsetOrdinal();
-  }
-
-  /** Indexes and Bloom filters lie outside the row groups, and are left behind. */
-  private static void move(ColumnChunk chunk, long shift) {
-    ColumnMetaData column = chunk.getMeta_data();
-    column.setData_page_offset(column.getData_page_offset() + shift);
-    if (column.getDictionary_page_offset() > 0) {
-      column.setDictionary_page_offset(column.getDictionary_page_offset() + shift);
-    }
-    column.unsetBloom_filter_offset();
-    column.unsetBloom_filter_length();
-    chunk.setFile_offset(0);
-    chunk.unsetColumn_index_offset();
-    chunk.unsetColumn_index_length();
-    chunk.unsetOffset_index_offset();
-    chunk.unsetOffset_index_length();
   }
 }

@@ -11,6 +11,8 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.ForeignFiles;
 import io.lakegate.lake.LakeTest;
+import io.lakegate.lake.fetch.Transfer;
+import io.lakegate.lake.scan.Demand;
 import io.lakegate.lake.scan.FileScan;
 import java.nio.ByteBuffer;
 import java.time.LocalDateTime;
@@ -165,7 +167,8 @@ class StoredFormsTest extends LakeTest {
             ReadSource.of(plan.table().io(), plan.schema(), plan.table().metadata().properties()),
             plan.schema().columns(),
             plan.files(),
-            ParquetRelation.Use.LOOKUP);
+            Purpose.LOOKUP,
+            Demand.all(List.of(), new Transfer.Count()));
     // The schema may be in a variable of that connection.
     lake.reader.execute("CREATE OR REPLACE TABLE looked_up AS FROM " + sql);
     return "looked_up";
