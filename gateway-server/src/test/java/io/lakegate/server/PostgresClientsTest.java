@@ -85,6 +85,17 @@ class PostgresClientsTest {
   }
 
   @Test
+  void psqlAndPythonLoadFiles() throws Exception {
+    Path file = Files.writeString(folder.resolve("notes.csv"), "id,note\r\n1,\"a,\r\nb\"\r\n");
+    psql("CREATE TABLE notes (id int, note text)");
+    assertThat(backslash("copy notes FROM '" + file + "' CSV HEADER")).isEqualTo("COPY 1\n");
+    Path script = Path.of(getClass().getResource("python_loads.py").toURI());
+    run(List.of("../.ci/python", script.toString()));
+    assertThat(psql("SELECT id, note FROM notes ORDER BY id"))
+        .isEqualTo("1|a,\r\nb\n2|text\n3|binary\n4|\n5|asyncpg\n");
+  }
+
+  @Test
   void pythonClientsWork() throws Exception {
     Path script = Path.of(getClass().getResource("python_clients.py").toURI());
     assertThat(run(List.of("../.ci/python", script.toString()))).endsWith("OK\n");

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       LookupBenchmark.class,
       DashboardBenchmark.class,
       ExportBenchmark.class,
+      CopyBenchmark.class,
       TpchBenchmark.class,
       TrinoHopBenchmark.class,
       BesideRewriteBenchmark.class,

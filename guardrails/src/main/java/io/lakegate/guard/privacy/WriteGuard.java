@@ -19,7 +19,7 @@ import org.apache.iceberg.Schema;
 public final class WriteGuard {
   /** These take a path, which no guard on names can judge. */
   private static final Set<String> PATH_PROCEDURES =
-      Set.of("register_table", "remove_orphan_files");
+      Set.of("add_files", "register_table", "remove_orphan_files");
 
   private final GuardedLake lake;
 

@@ -14,11 +14,11 @@ import org.apache.iceberg.types.Types.NestedField;
  * Gives a file's primitive values the type of their column. DuckDB would cast almost anything, by
  * rounding, parsing or escaping it, so only the pairs named here are read.
  */
-final class PrimitiveSql {
+public final class PrimitiveSql {
   private PrimitiveSql() {}
 
   /** Whether DuckDB's own cast is right, and cannot fail. */
-  static boolean isPlain(ParquetType stored, NestedField wanted) {
+  public static boolean isPlain(ParquetType stored, NestedField wanted) {
     TypeID type = wanted.type().typeId();
     return switch (stored.kind()) {
       case BOOLEAN -> type == TypeID.BOOLEAN;
@@ -61,6 +61,13 @@ final class PrimitiveSql {
                   sql, cast(sql, type), DuckDbSql.raise(ErrorCode.NUMERIC_OUT_OF_RANGE, message)));
     }
     return converted(stored.kind(), wanted.type().typeId(), sql).map(value -> cast(value, type));
+  }
+
+  /** Whether every value that a file can have in this type can be read as the column's. */
+  public static boolean alwaysFits(ParquetType stored, NestedField wanted) {
+    return isPlain(stored, wanted)
+        || stored.kind() == Kind.NULLS
+        || converted(stored.kind(), wanted.type().typeId(), "").isPresent();
   }
 
   private static boolean mayFit(ParquetType stored, NestedField wanted) {

@@ -64,7 +64,7 @@ public record ParquetField(
   }
 
   /** The top-level columns of a footer's schema. */
-  static List<ParquetField> columns(List<SchemaElement> schema) {
+  public static List<ParquetField> columns(List<SchemaElement> schema) {
     return fields(Node.next(schema.iterator()));
   }
 

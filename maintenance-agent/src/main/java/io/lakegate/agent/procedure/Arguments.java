@@ -116,15 +116,16 @@ final class Arguments {
   /** The entries of the map argument {@code options}. */
   Arguments options(String... known) {
     Arguments options = new Arguments(call, "option");
-    get(
-            "options",
-            "a map such as map('min-input-files', '2')",
-            value -> value instanceof Map<?, ?> map ? map : null)
-        .ifPresent(
-            map ->
-                map.forEach(
-                    (key, value) -> options.put(String.valueOf(key), value, List.of(known))));
+    map("options").forEach((key, value) -> options.put(String.valueOf(key), value, List.of(known)));
     return options;
+  }
+
+  Map<?, ?> map(String name) {
+    return this.<Map<?, ?>>get(
+            name,
+            "a map such as map('key', 'value')",
+            value -> value instanceof Map<?, ?> map ? map : null)
+        .orElse(Map.of());
   }
 
   /** The files that may hold rows for the argument {@code where}; all without one. */

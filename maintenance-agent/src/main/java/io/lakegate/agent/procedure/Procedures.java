@@ -12,6 +12,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.lake.LakeView;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -39,7 +41,7 @@ public final class Procedures {
               CleanupProcedures.ALL,
               RewriteProcedures.ALL,
               RefProcedures.ALL,
-              List.of(SimulateProcedure.PROCEDURE, registerTable(), restore()))
+              List.of(SimulateProcedure.PROCEDURE, registerTable(), restore(), AddFiles.SIGNATURE))
           .flatMap(List::stream)
           .collect(
               Collectors.toMap(
@@ -58,10 +60,11 @@ public final class Procedures {
     this.maintainers = maintainers;
   }
 
-  /** Each procedure's name, in order, with the names of its arguments. */
+  /** Each procedure that needs no session, in order, with the names of its arguments. */
   public static Map<String, List<String>> signatures() {
     Map<String, List<String>> signatures = new TreeMap<>();
     ALL.forEach((name, procedure) -> signatures.put(name, procedure.parameters()));
+    signatures.remove(AddFiles.NAME);
     return signatures;
   }
 
@@ -82,20 +85,11 @@ public final class Procedures {
     } else if (procedure.name().equals(REGISTER)) {
       lake.registerTable(meanings.get(0), arguments.required("metadata_file", Arguments::text));
     }
-    List<TableState> found = meanings.stream().flatMap(name -> lake.state(name).stream()).toList();
-    if (found.isEmpty()) {
-      throw new GatewayException(
-          ErrorCode.UNDEFINED_TABLE, "table \"" + given + "\" does not exist");
-    } else if (found.size() > 1) {
-      throw new GatewayException(
-              ErrorCode.INVALID_NAME,
-              "\"" + given + "\" may mean " + found.get(0).name() + " or " + found.get(1).name())
-          .withHint("Call the procedure in the table's own catalog, with the table's full name.");
-    }
+    TableState table = only(given, meanings, lake::state);
     return StorageErrors.translating(
         () ->
             maintainers
-                .apply(found.get(0))
+                .apply(table)
                 .call(
                     dryRun,
                     cancellation,
@@ -108,6 +102,32 @@ public final class Procedures {
                         }
                       }
                     }));
+  }
+
+  /** Runs {@link AddFiles} as part of a statement's transaction. */
+  public List<List<@Nullable Object>> addFiles(
+      Invocation call, LakeView view, Cancellation cancellation) {
+    Arguments arguments = new Arguments(call, AddFiles.SIGNATURE.parameters());
+    String given = arguments.required("table", Arguments::text);
+    TableName table = only(given, meanings(lake, call.catalog(), given), view::state).name();
+    return StorageErrors.translating(
+        () -> new AddFiles(arguments, table, view, cancellation).run());
+  }
+
+  private static TableState only(
+      String given, List<TableName> meanings, Function<TableName, Optional<TableState>> lookUp) {
+    List<TableState> found =
+        meanings.stream().flatMap(name -> lookUp.apply(name).stream()).toList();
+    if (found.isEmpty()) {
+      throw new GatewayException(
+          ErrorCode.UNDEFINED_TABLE, "table \"" + given + "\" does not exist");
+    } else if (found.size() > 1) {
+      throw new GatewayException(
+              ErrorCode.INVALID_NAME,
+              "\"" + given + "\" may mean " + found.get(0).name() + " or " + found.get(1).name())
+          .withHint("Call the procedure in the table's own catalog, with the table's full name.");
+    }
+    return found.get(0);
   }
 
   private List<List<@Nullable Object>> restore(

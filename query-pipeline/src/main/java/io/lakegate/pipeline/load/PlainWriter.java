@@ -1,9 +1,10 @@
 package io.lakegate.pipeline.load;
 
 import com.google.common.base.Utf8;
+import io.lakegate.api.session.UploadFormat;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
-import java.time.ZoneId;
+import io.lakegate.sql.Statement;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import org.apache.arrow.vector.BaseIntVector;
@@ -24,9 +25,10 @@ interface PlainWriter {
   /** False if the text is in another form, or does not fit the type. Nothing is set then. */
   boolean set(int row, byte[] text, int from, int to);
 
-  static PlainWriter of(FieldVector vector, DataType type, ZoneId zone) {
+  static PlainWriter of(FieldVector vector, DataType type, Statement.Load load) {
     return switch (type.kind()) {
-      case BOOLEAN -> flags((BitVector) vector);
+      case BOOLEAN ->
+          flags((BitVector) vector, load.format() instanceof UploadFormat.Copy ? "01ft" : "01");
       case SMALLINT -> integers((BaseIntVector) vector, Short.MAX_VALUE);
       case INTEGER -> integers((BaseIntVector) vector, Integer.MAX_VALUE);
       case BIGINT -> integers((BaseIntVector) vector, Long.MAX_VALUE);
@@ -40,14 +42,15 @@ interface PlainWriter {
       case TIMESTAMPTZ ->
           instants(
               (TimeStampVector) vector,
-              zone.normalized() instanceof ZoneOffset fixed ? fixed : null);
+              load.zone().normalized() instanceof ZoneOffset fixed ? fixed : null);
       default -> (row, text, from, to) -> false;
     };
   }
 
-  private static PlainWriter flags(BitVector vector) {
+  /** The forms take turns: false, true, false. */
+  private static PlainWriter flags(BitVector vector, String forms) {
     return (row, text, from, to) -> {
-      int form = to == from + 1 ? "01ft".indexOf(text[from]) : -1;
+      int form = to == from + 1 ? forms.indexOf(text[from]) : -1;
       if (form >= 0) {
         vector.setSafe(row, form % 2);
       }
@@ -67,12 +70,24 @@ interface PlainWriter {
   }
 
   private static PlainWriter decimals(DecimalVector vector) {
+    // Any long fits such a type, as plain numeric is, so its decimals are added in 128 bits.
+    boolean wide =
+        vector.getScale() <= PlainForms.MAX_DIGITS
+            && vector.getPrecision() - vector.getScale() >= PlainForms.MAX_DIGITS;
     long limit = PlainForms.powerOfTen(Math.min(vector.getPrecision(), PlainForms.MAX_DIGITS));
     return (row, text, from, to) -> {
-      long value = PlainForms.decimal(text, from, to, vector.getScale());
+      int scale =
+          wide
+              ? Math.min(PlainForms.decimals(text, from, to), vector.getScale())
+              : vector.getScale();
+      long value = PlainForms.decimal(text, from, to, scale);
       boolean fits = value > -limit && value < limit;
       if (fits) {
-        vector.setSafe(row, value);
+        long factor = PlainForms.powerOfTen(vector.getScale() - scale);
+        vector.setIndexDefined(row);
+        long offset = (long) row * DecimalVector.TYPE_WIDTH;
+        vector.getDataBuffer().setLong(offset, value * factor);
+        vector.getDataBuffer().setLong(offset + Long.BYTES, Math.multiplyHigh(value, factor));
       }
       return fits;
     };

@@ -53,7 +53,7 @@ public final class RowBatcher implements RowSink, AutoCloseable {
     this.lines = (BigIntVector) batch.getVector(UploadedRows.LINE);
     this.plain =
         IntStream.range(0, columns.size())
-            .mapToObj(i -> PlainWriter.of(batch.getVector(i), columns.get(i).type(), load.zone()))
+            .mapToObj(i -> PlainWriter.of(batch.getVector(i), columns.get(i).type(), load))
             .toArray(PlainWriter[]::new);
   }
 

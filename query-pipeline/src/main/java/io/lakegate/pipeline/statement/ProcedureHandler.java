@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.statement;
 
+import io.lakegate.agent.procedure.AddFiles;
 import io.lakegate.agent.procedure.Invocation;
 import io.lakegate.agent.procedure.Procedures;
 import io.lakegate.api.error.ErrorCode;
@@ -44,7 +45,10 @@ public record ProcedureHandler(
             context.timeZone(),
             (table, sql) -> filter(analyzer, context, table, sql),
             client::wrote);
-    List<List<@Nullable Object>> rows = procedures.call(invocation, execution.cancellation());
+    List<List<@Nullable Object>> rows =
+        call.procedure().equalsIgnoreCase(AddFiles.NAME)
+            ? procedures.addFiles(invocation, execution.tables().lake(), execution.cancellation())
+            : procedures.call(invocation, execution.cancellation());
 
     return new Outcome.Rows(
         "CALL", new LiteralRows(allocator, Procedures.columns(call.procedure()), rows));

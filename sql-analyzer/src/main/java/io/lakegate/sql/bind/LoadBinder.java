@@ -8,6 +8,7 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.api.type.WireType;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.GrammarSupport;
@@ -146,17 +147,41 @@ final class LoadBinder {
   private @Nullable Object assigned(Object value, DataType type, TableColumn field) {
     boolean mysqlText =
         type.is(TypeKind.UNKNOWN) && load.format() instanceof UploadFormat.LocalFile;
-    if (!mysqlText && (type.is(TypeKind.UNKNOWN) || type.is(field.type().kind()))) {
+    DataType given = WireType.innermost(type);
+    boolean alike =
+        WireType.dimensions(type) == WireType.dimensions(field.type())
+            && (given.is(TypeKind.UNKNOWN) || given.is(WireType.innermost(field.type()).kind()));
+    if (!mysqlText && (alike || type.is(TypeKind.UNKNOWN))) {
       // A cast between equal types would leave lengths and scales unchecked.
       return binding.conversions.convert(value, type, field.type(), false);
     }
     Expr constant = new Expr.Literal(mysqlText ? DataType.TEXT : type, value);
-    if (binding.rules.assigned(constant, field) instanceof Expr.Literal stored) {
-      return stored.value();
+    Expr stored = binding.rules.assigned(constant, field);
+    if (stored instanceof Expr.Literal literal && !(mysqlText && isEndless(literal.value()))) {
+      return literal.value();
     }
+    // The binder has put the error off, as it does for any constant.
+    TypeKind kind = field.type().kind();
+    boolean outOfRange =
+        stored.anyMatch(Expr.Literal.of(ErrorCode.NUMERIC_OUT_OF_RANGE.sqlState())::equals);
     throw new GatewayException(
-        ErrorCode.INVALID_TEXT_REPRESENTATION,
-        "Incorrect " + field.type() + " value: " + Errors.quoted(value.toString()));
+        outOfRange
+            ? ErrorCode.NUMERIC_OUT_OF_RANGE
+            : kind.isJson()
+                ? ErrorCode.INVALID_JSON_TEXT
+                : kind == TypeKind.TIME || TypeRules.isPoint(kind)
+                    ? ErrorCode.INVALID_DATETIME_FORMAT
+                    : ErrorCode.INVALID_TEXT_REPRESENTATION,
+        (outOfRange ? "Out of range " : "Incorrect ")
+            + field.type()
+            + " value: "
+            + Errors.quoted(value.toString()));
+  }
+
+  /** MySQL has no such numbers. */
+  private static boolean isEndless(@Nullable Object value) {
+    return (value instanceof Double || value instanceof Float)
+        && !Double.isFinite(((Number) value).doubleValue());
   }
 
   private List<SqlNode> identifiers(List<String> names) {

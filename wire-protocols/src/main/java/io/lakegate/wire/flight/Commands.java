@@ -4,10 +4,12 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.grpc.Context;
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.Ticket;
@@ -68,25 +70,37 @@ final class Commands {
     return FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class).getStatementHandle();
   }
 
-  /** Flight's own wait would outlast a client that leaves without having sent a descriptor. */
   static FlightDescriptor descriptor(FlightStream stream) {
+    return whileCalled(stream::getDescriptor, new Cancellation());
+  }
+
+  /** Flight's own waits would outlast a client that leaves, and a statement that is cancelled. */
+  static <T> T whileCalled(Supplier<T> wait, Cancellation cancellation) {
     Thread waiter = Thread.currentThread();
     AtomicBoolean waiting = new AtomicBoolean(true);
-    Context.current()
-        .addListener(
-            ended -> {
-              synchronized (waiting) {
-                if (waiting.get()) {
-                  waiter.interrupt();
-                }
-              }
-            },
-            Runnable::run);
-    try {
-      return stream.getDescriptor();
+    Runnable interrupt =
+        () -> {
+          synchronized (waiting) {
+            if (waiting.get()) {
+              waiter.interrupt();
+            }
+          }
+        };
+    Context call = Context.current();
+    Context.CancellationListener onEnd = ended -> interrupt.run();
+    call.addListener(onEnd, Runnable::run);
+    Cancellation.Registration onCancel = cancellation.onCancel(interrupt);
+    try (onCancel) {
+      return wait.get();
     } finally {
+      call.removeListener(onEnd);
       synchronized (waiting) {
         waiting.set(false);
+      }
+      if (call.isCancelled() || cancellation.isCancelled()) {
+        // Left set, the flag would break the files and sockets of whatever tidies up.
+        Thread.interrupted();
+        cancellation.throwIfCancelled();
       }
     }
   }

@@ -30,7 +30,8 @@ import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.IntervalYearVector;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
-import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.BaseListVector;
+import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -73,7 +74,8 @@ final class ParameterValues {
       case Time -> DataType.TIME;
       case Timestamp -> hasZone(arrow) ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP;
       case Duration, Interval -> DataType.INTERVAL;
-      case List -> arrayType(type(((ListVector) vector).getDataVector()), arrow);
+      case List, LargeList, FixedSizeList ->
+          arrayType(type(vector.getChildrenFromFields().get(0)), arrow);
       default -> throw unsupported(arrow);
     };
   }
@@ -101,6 +103,12 @@ final class ParameterValues {
   private static boolean hasZone(ArrowType timestamp) {
     String zone = ((ArrowType.Timestamp) timestamp).getTimezone();
     return zone != null && !zone.isEmpty();
+  }
+
+  /** The values so far have been let go, and no longer count against the limits. */
+  void startOver() {
+    values = 0;
+    bytes = 0;
   }
 
   /** For a vector whose {@link #type} is known. */
@@ -140,7 +148,14 @@ final class ParameterValues {
       case Duration ->
           new Interval(0, 0, micros(vector, row, ((ArrowType.Duration) arrow).getUnit()));
       case Interval -> interval(vector, row);
-      case List -> list((ListVector) vector, row);
+      case List, FixedSizeList -> {
+        BaseListVector lists = (BaseListVector) vector;
+        yield list(vector, lists.getElementStartIndex(row), lists.getElementEndIndex(row));
+      }
+      case LargeList -> {
+        LargeListVector lists = (LargeListVector) vector;
+        yield list(vector, lists.getElementStartIndex(row), lists.getElementEndIndex(row));
+      }
       default -> vector.getObject(row);
     };
   }
@@ -166,7 +181,7 @@ final class ParameterValues {
       return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
     } catch (CharacterCodingException e) {
       throw new GatewayException(
-          ErrorCode.CHARACTER_NOT_IN_REPERTOIRE, "a parameter is not valid UTF-8");
+          ErrorCode.CHARACTER_NOT_IN_REPERTOIRE, "a string is not valid UTF-8");
     }
   }
 
@@ -204,10 +219,11 @@ final class ParameterValues {
         IntervalMonthDayNanoVector.getNanoseconds(data, row) / 1_000);
   }
 
-  private List<@Nullable Object> list(ListVector vector, int row) {
+  private List<@Nullable Object> list(FieldVector vector, long from, long to) {
+    FieldVector data = vector.getChildrenFromFields().get(0);
     List<@Nullable Object> elements = new ArrayList<>();
-    for (int i = vector.getElementStartIndex(row); i < vector.getElementEndIndex(row); i++) {
-      elements.add(get(vector.getDataVector(), i));
+    for (long i = from; i < to; i++) {
+      elements.add(get(data, Math.toIntExact(i)));
     }
     return elements;
   }
@@ -225,7 +241,7 @@ final class ParameterValues {
 
   private static GatewayException unsupported(Object type) {
     return new GatewayException(
-            ErrorCode.FEATURE_NOT_SUPPORTED, "a parameter cannot have the Arrow type " + type)
+            ErrorCode.FEATURE_NOT_SUPPORTED, "a value cannot be sent in the Arrow type " + type)
         .withHint("Send it as a string.");
   }
 }

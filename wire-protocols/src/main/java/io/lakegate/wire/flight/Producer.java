@@ -45,6 +45,7 @@ import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementR
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementQuery;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementUpdate;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementQuery;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementUpdate;
 import org.apache.arrow.flight.sql.impl.FlightSql.DoPutPreparedStatementResult;
@@ -217,9 +218,16 @@ final class Producer extends NoOpFlightSqlProducer {
       refuseTransaction(update.hasTransactionId());
       return updated(Prepared.of(work, update.getQuery()).unbound().update(work));
     }
+    if (command.is(CommandStatementIngest.class)) {
+      CommandStatementIngest ingest =
+          FlightSqlUtils.unpackOrThrow(command, CommandStatementIngest.class);
+      refuseTransaction(ingest.hasTransactionId());
+      Upload.CURRENT.get().keepNothing();
+      return updated(work.run(new Ingest(ingest, new IngestedRows(stream, work, limits))::run));
+    }
     boolean update = command.is(CommandPreparedStatementUpdate.class);
     if (!update && !command.is(CommandPreparedStatementQuery.class)) {
-      throw Listings.unsupported(command).withHint("Write rows with a prepared INSERT.");
+      throw Listings.unsupported(command);
     }
     Prepared statement = prepared(command);
     Bindings values = Bindings.read(stream, statement.parameterTypes(), limits.messageBytes());

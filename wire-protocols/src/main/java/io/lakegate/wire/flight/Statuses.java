@@ -41,7 +41,9 @@ final class Statuses {
     String text =
         "%s (SQLSTATE %s%s)%s"
             .formatted(
-                cut(known.getMessage(), MAX_MESSAGE_BYTES),
+                cut(
+                    known.context().map(row -> row + ": ").orElse("") + known.getMessage(),
+                    MAX_MESSAGE_BYTES),
                 known.code().sqlState(),
                 known.position() > 0 ? ", at character " + known.position() : "",
                 known.hint().map(hint -> ". " + cut(hint, MAX_HINT_BYTES)).orElse(""));

@@ -9,6 +9,8 @@ import io.grpc.Status;
 import io.lakegate.api.access.Lease;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.wire.transport.Backlog;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Consumer;
 import org.apache.arrow.util.AutoCloseables;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,13 @@ final class Upload extends ServerStreamTracer {
   /** A message is copied as it is unwrapped, and the call keeps the copies. */
   private static final int COPIES = 3;
 
+  /** Flight asks for so many messages ahead of the one that is being handled. */
+  private static final int READ_AHEAD = 6;
+
+  /** The bytes that had come before each of the latest messages. */
+  private final Deque<Long> starts = new ArrayDeque<>();
+
+  private boolean keepsNothing;
   private @Nullable FlightSession session;
   private Consumer<GatewayException> refuse = reason -> {};
   private Lease lease = Lease.NONE;
@@ -49,6 +58,19 @@ final class Upload extends ServerStreamTracer {
     refuse = onRefusal;
   }
 
+  /** Says that the call lets go of each message before it asks for another. */
+  synchronized void keepNothing() {
+    keepsNothing = true;
+  }
+
+  @Override
+  public synchronized void inboundMessage(int number) {
+    starts.add(bytes);
+    if (starts.size() > READ_AHEAD) {
+      starts.remove();
+    }
+  }
+
   @Override
   public void inboundWireSize(long more) {
     try {
@@ -63,7 +85,7 @@ final class Upload extends ServerStreamTracer {
     bytes += more;
     if (bytes > Backlog.SMALL_BYTES && session != null && !ended && !refused) {
       lease.close();
-      lease = session.receive(COPIES * bytes);
+      lease = session.receive(keepsNothing ? bytes - starts.element() : COPIES * bytes);
     }
   }
 

@@ -63,7 +63,7 @@ final class BinaryCopyReader {
         readRow(fields);
       }
     } catch (GatewayException e) {
-      throw e.within(CopyErrors.place(rows, line, column));
+      throw line == 0 ? e : e.within(CopyErrors.place(rows, line, column));
     }
   }
 
