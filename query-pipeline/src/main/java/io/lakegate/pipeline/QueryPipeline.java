@@ -244,7 +244,7 @@ public final class QueryPipeline {
 
     List<ScanPlan> plans = tables.plan(facts.scans(), client);
     record.planned(plans, running.hold(plans));
-    RuleMatch rules = RuleMatch.of(client, analysis, plans, lakehouse);
+    RuleMatch rules = RuleMatch.of(client, analysis, plans, redaction.lake());
     record.enforce(rules);
     cancellation.throwIfCancelled();
     Route route = new Route(client, facts, plans, rules.rule(), handler.renderings());

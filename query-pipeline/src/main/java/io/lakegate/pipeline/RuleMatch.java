@@ -10,7 +10,7 @@ import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.guard.Verdict;
-import io.lakegate.lake.Lakehouse;
+import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.routing.Match;
 import io.lakegate.routing.Rule;
@@ -26,13 +26,15 @@ import org.jspecify.annotations.Nullable;
  * @param rule the one that denies it or names its engines, if there is one
  */
 record RuleMatch(QueryTrace.Subject subject, @Nullable Rule rule) {
-  static RuleMatch of(Client client, Analysis analysis, List<ScanPlan> plans, Lakehouse lakehouse) {
+  static RuleMatch of(Client client, Analysis analysis, List<ScanPlan> plans, GuardedLake lake) {
     QueryFacts facts = analysis.facts();
     List<TableName> tables = new ArrayList<>(facts.written());
     if (analysis.statement() instanceof Statement.DropSchema drop
-        && lakehouse.view().hasSchema(drop.schema())) {
-      tables.addAll(lakehouse.tables(drop.schema()));
+        && lake.unguarded().hasSchema(drop.schema())) {
+      tables.addAll(lake.unguarded().tables(drop.schema()));
+      tables.addAll(lake.unguarded().storedViews(drop.schema()));
     }
+    lake.viewsNamed().stream().filter(view -> !tables.contains(view)).forEachOrdered(tables::add);
     for (ScanPlan plan : plans) {
       TableRef table = plan.scan().table();
       if (!(plan instanceof RowScan) || table.metadata() != null) {

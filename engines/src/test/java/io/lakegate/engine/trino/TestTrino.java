@@ -86,9 +86,15 @@ public final class TestTrino implements AutoCloseable {
 
   /** Runs Trino's own SQL past the gateway, in this catalog, and returns its rows as text. */
   public List<List<String>> run(String sql) {
+    return runIn(null, sql);
+  }
+
+  /** As {@link #run}, with a schema for bare names. */
+  public List<List<String>> runIn(String schema, String sql) {
     try (Connection connection = DriverManager.getConnection(server, "test", null);
         Statement statement = connection.createStatement()) {
       connection.setCatalog(catalog);
+      connection.setSchema(schema);
       // The driver would otherwise go on calling a dead server for good.
       connection.setNetworkTimeout(Runnable::run, 30_000);
       List<List<String>> rows = new ArrayList<>();

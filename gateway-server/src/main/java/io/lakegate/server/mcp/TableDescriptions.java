@@ -14,6 +14,7 @@ import io.lakegate.guard.privacy.Exposure;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.pipeline.catalog.SnapshotTotals;
+import io.lakegate.pipeline.catalog.ViewDescription;
 import io.lakegate.server.state.StateStore;
 import io.lakegate.server.state.StoredJoins;
 import io.lakegate.sql.function.Identifiers;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
@@ -47,14 +49,24 @@ final class TableDescriptions {
   /** The offset counts columns. */
   ObjectNode describe(ToolCaller agent, String written, int offset) {
     TableNames names = new TableNames(agent);
-    TableName name = names.admit(written);
+    TableName name = names.admit(names.findTableOrView(written));
+    if (names.lake().exposure(name) == Exposure.HIDDEN) {
+      return describeView(names, name, agent, offset);
+    }
     TableSchema visible = names.lake().table(TableRef.of(name)).orElseThrow();
     TableState table = names.lake().unguarded().state(name).orElseThrow();
     TableMetadata metadata = table.metadata();
 
     ObjectNode reply = Tool.object().put("table", names.spell(name));
     putComment(reply, metadata.properties().get("comment"));
-    putColumns(reply, visible, metadata, offset);
+    putColumns(
+        reply,
+        visible,
+        column ->
+            Optional.ofNullable(metadata.schema().findField(column.id()))
+                .map(Types.NestedField::doc)
+                .orElse(null),
+        offset);
     ArrayNode partitioning = reply.putArray("partitioned_by");
     metadata
         .spec()
@@ -76,6 +88,21 @@ final class TableDescriptions {
     return reply;
   }
 
+  private static ObjectNode describeView(
+      TableNames names, TableName name, ToolCaller agent, int offset) {
+    ViewDescription view =
+        ViewDescription.of(names.lake(), name, agent.identity().user()).orElseThrow();
+    ObjectNode reply = Tool.object().put("view", names.spell(name));
+    putComment(reply, view.comment());
+    putColumns(
+        reply,
+        new TableSchema(view.columns()),
+        column -> view.comments().get(column.name()),
+        offset);
+    view.query("postgresql").ifPresent(sql -> reply.put("query", JsonCells.shorten(sql, MAX_TYPE)));
+    return reply;
+  }
+
   /** The rest is still worth having when a rate limit or a rule refuses this query. */
   private static void putHealth(ObjectNode reply, ToolCaller agent, TableName name) {
     try {
@@ -93,7 +120,10 @@ final class TableDescriptions {
   }
 
   private static void putColumns(
-      ObjectNode reply, TableSchema visible, TableMetadata metadata, int offset) {
+      ObjectNode reply,
+      TableSchema visible,
+      Function<TableColumn, @Nullable String> comments,
+      int offset) {
     ArrayNode page = reply.putArray("columns");
     int next = offset;
     for (int size = 0; next < visible.columns().size() && size < PAGE_CHARS; next++) {
@@ -106,8 +136,7 @@ final class TableDescriptions {
       if (column.required()) {
         entry.put("not_null", true);
       }
-      Types.NestedField field = metadata.schema().findField(column.id());
-      putComment(entry, field == null ? null : field.doc());
+      putComment(entry, comments.apply(column));
       mask(visible, column.id())
           .map(mask -> mask instanceof FieldMask.Whole whole ? whole.mask().name() : "in part")
           .ifPresent(mask -> entry.put("masked", mask.toLowerCase(Locale.ROOT)));

@@ -58,7 +58,7 @@ final class TableNames {
     return lake.schemas(catalog).stream()
         .filter(schema -> !schema.name().equals(TableName.SYSTEM_SCHEMA))
         .filter(schema -> schemas.test(schema.name()))
-        .flatMap(schema -> lake.tables(schema).stream())
+        .flatMap(schema -> Stream.concat(lake.tables(schema).stream(), lake.views(schema).stream()))
         .sorted(Comparator.comparing(TableName::schema).thenComparing(TableName::name))
         .toList();
   }
@@ -68,12 +68,29 @@ final class TableNames {
    * judge a read of the table, so that rules, limits and the audit trail cover what follows.
    */
   TableName admit(String written) {
-    TableName table = find(written);
+    return admit(find(written));
+  }
+
+  TableName admit(TableName table) {
     agent.query("EXPLAIN ROUTE SELECT 1 FROM " + Quoting.table(table) + " WHERE false");
     return table;
   }
 
   TableName find(String written) {
+    TableName found = findTableOrView(written);
+    if (lake.exposure(found) == Exposure.HIDDEN) {
+      throw new GatewayException(
+              ErrorCode.WRONG_OBJECT_TYPE, written + " is a view, and has no files")
+          .withHint("Name one of the tables that it reads.");
+    }
+    return found;
+  }
+
+  private boolean isVisible(TableName name) {
+    return lake.exposure(name) != Exposure.HIDDEN || lake.view(name).isPresent();
+  }
+
+  TableName findTableOrView(String written) {
     if (written.length() > MAX_LENGTH) {
       throw new GatewayException(ErrorCode.LIMIT_EXCEEDED, "the table's name is too long");
     }
@@ -88,7 +105,7 @@ final class TableNames {
                   new TableName(first, String.join(".", parts.subList(1, last)), parts.get(last)),
                   new TableName(catalog, String.join(".", parts.subList(0, last)), parts.get(last)))
               .filter(name -> !name.schema().isEmpty() && lake.hasCatalog(name.catalog()))
-              .filter(name -> lake.exposure(name) != Exposure.HIDDEN)
+              .filter(this::isVisible)
               .findFirst();
       if (exact.isPresent()) {
         return exact.get();
@@ -100,7 +117,7 @@ final class TableNames {
         all.stream()
             .filter(name -> ("." + name).toLowerCase(Locale.ROOT).endsWith(suffix))
             .toList();
-    if (fitting.size() == 1 && lake.exposure(fitting.get(0)) != Exposure.HIDDEN) {
+    if (fitting.size() == 1 && isVisible(fitting.get(0))) {
       return fitting.get(0);
     }
     throw new GatewayException(

@@ -27,7 +27,7 @@ final class TableTools {
     return List.of(
         new Tool(
             "list_tables",
-            "List the tables that you may query, spelled as SQL needs them.",
+            "List the tables and views that you may query, spelled as SQL needs them.",
             false,
             List.of(SCHEMA, SEARCH, OFFSET),
             TableTools::list),

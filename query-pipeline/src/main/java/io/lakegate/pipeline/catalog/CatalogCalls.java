@@ -37,7 +37,12 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
               details(0).map(Relation.Details::bytes).filter(bytes -> bytes >= 0);
           case "pg_get_tabledef" ->
               lake.relation(number(0))
-                  .map(found -> CreateStatement.of(found, lake.partitioning(found)));
+                  .map(
+                      found ->
+                          found.view() && !found.isBuiltIn()
+                              ? CreateStatement.ofView(found, lake.query(found, "postgresql"))
+                              : CreateStatement.of(found, lake.partitioning(found)));
+          case "pg_get_viewdef" -> lake.relation(number(0)).map(lake::definition);
           case "pg_database_size" -> databaseSize(databaseOid());
           case "_database_size" -> databaseSize(number(0));
           case "pg_get_userbyid" ->

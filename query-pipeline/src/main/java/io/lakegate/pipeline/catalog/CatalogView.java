@@ -58,6 +58,14 @@ public final class CatalogView implements Introspection {
         : inventory.get().relation(schema, name).isPresent();
   }
 
+  public boolean hasLakeView(String schema, String name) {
+    return inventory
+        .get()
+        .relation(schema, name)
+        .filter(found -> found.view() && !found.isBuiltIn())
+        .isPresent();
+  }
+
   @Override
   public String handle() {
     return handle.get();

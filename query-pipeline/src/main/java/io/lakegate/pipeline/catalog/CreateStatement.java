@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.sql.function.Identifiers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.PartitionField;
 
 /**
@@ -26,6 +27,17 @@ final class CreateStatement {
             Identifiers.quoted(relation.name()),
             relation.attributes().stream().map(CreateStatement::column).collect(joining(",\n  ")),
             keys.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", keys) + ")");
+  }
+
+  static String ofView(Relation view, Optional<String> query) {
+    return "CREATE VIEW %s.%s (%s) AS %s"
+        .formatted(
+            Identifiers.quoted(view.schema().name()),
+            Identifiers.quoted(view.name()),
+            view.attributes().stream()
+                .map(each -> Identifiers.quoted(each.column().name()))
+                .collect(joining(", ")),
+            query.orElseThrow(() -> ViewDescription.withheld(view.name())));
   }
 
   private static String column(Relation.Attribute attribute) {

@@ -16,23 +16,30 @@ final class InformationSchema {
   static Map<String, CatalogRows> all() {
     return Map.of(
         "information_schema_catalog_name",
-            (lake, wanted) -> Stream.of(new Row().with("catalog_name", lake.user().database())),
-        "character_sets", (lake, wanted) -> Stream.of(characterSet(lake)),
-        "schemata", (lake, wanted) -> lake.schemas().stream().map(schema -> schema(lake, schema)),
-        "tables", (lake, wanted) -> lake.relations(wanted).map(each -> table(lake, each)),
+        (lake, wanted) -> Stream.of(new Row().with("catalog_name", lake.user().database())),
+        "character_sets",
+        (lake, wanted) -> Stream.of(characterSet(lake)),
+        "schemata",
+        (lake, wanted) -> lake.schemas().stream().map(schema -> schema(lake, schema)),
+        "tables",
+        (lake, wanted) -> lake.relations(wanted).map(each -> table(lake, each)),
         "views",
-            (lake, wanted) ->
-                lake.relations(wanted)
-                    .filter(Relation::view)
-                    .map(
-                        each ->
-                            named(lake, each)
-                                .with("check_option", "NONE")
-                                .with("is_updatable", "NO")
-                                .with("is_insertable_into", "NO")),
-        "columns", (lake, wanted) -> lake.relations(wanted).flatMap(each -> columns(lake, each)),
+        (lake, wanted) ->
+            lake.relations(wanted)
+                .filter(Relation::view)
+                .map(
+                    each ->
+                        named(lake, each)
+                            .withLazy("view_definition", () -> lake.definition(each))
+                            .with("check_option", "NONE")
+                            .with("is_updatable", "NO")
+                            .with("is_insertable_into", "NO")),
+        "columns",
+        (lake, wanted) -> lake.relations(wanted).flatMap(each -> columns(lake, each)),
+        "role_table_grants",
+        (lake, wanted) -> lake.relations(wanted).flatMap(each -> privileges(lake, each)),
         "table_privileges",
-            (lake, wanted) -> lake.relations(wanted).flatMap(each -> privileges(lake, each)));
+        (lake, wanted) -> lake.relations(wanted).flatMap(each -> privileges(lake, each)));
   }
 
   private static Row characterSet(Inventory lake) {
@@ -60,7 +67,7 @@ final class InformationSchema {
   private static Row table(Inventory lake, Relation relation) {
     return named(lake, relation)
         .with("table_type", relation.view() ? "VIEW" : "BASE TABLE")
-        .with("is_insertable_into", yesOrNo(!relation.isBuiltIn()))
+        .with("is_insertable_into", yesOrNo(relation.isTable()))
         .with("is_typed", "NO");
   }
 
@@ -83,7 +90,7 @@ final class InformationSchema {
                       .with("is_identity", "NO")
                       .with("identity_cycle", "NO")
                       .with("is_generated", "NEVER")
-                      .with("is_updatable", yesOrNo(!relation.isBuiltIn()));
+                      .with("is_updatable", yesOrNo(relation.isTable()));
               return withSizes(
                   row, type, attribute.modifier() < 0 ? null : attribute.column().type());
             });

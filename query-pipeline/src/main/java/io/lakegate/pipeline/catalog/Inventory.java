@@ -56,6 +56,7 @@ final class Inventory {
   private final CatalogUser user;
   private final Supplier<Map<String, Schema>> schemas = Suppliers.memoize(this::listSchemas);
   private final Map<Schema, Map<String, Relation>> relations = new ConcurrentHashMap<>();
+  private final Map<TableName, Optional<ViewDescription>> views = new ConcurrentHashMap<>();
 
   record Schema(long oid, String name) {}
 
@@ -143,6 +144,7 @@ final class Inventory {
   boolean mayWrite(StatementKind kind, Relation relation) {
     TableName table = new TableName(user.catalog(), relation.schema().name(), relation.name());
     return !relation.isBuiltIn()
+        && !relation.view()
         && user.mayWrite().test(kind, List.of(table))
         && new WriteGuard(lake).mayChange(table);
   }
@@ -163,7 +165,7 @@ final class Inventory {
         schema,
         key -> {
           Map<String, Relation> byName = new LinkedHashMap<>();
-          (Oids.isBuiltIn(key.oid()) ? catalogs(key) : tables(key))
+          (Oids.isBuiltIn(key.oid()) ? catalogs(key) : Stream.concat(tables(key), views(key)))
               .forEach(each -> byName.put(each.name(), each));
           return byName;
         });
@@ -202,6 +204,56 @@ final class Inventory {
       }
       return Stream.empty(); // dropped since it was listed
     }
+  }
+
+  private Stream<Relation> views(Schema schema) {
+    return lake.views(new SchemaName(user.catalog(), schema.name())).stream()
+        .map(
+            name ->
+                new Relation(
+                    oids.of(name),
+                    schema,
+                    name.name(),
+                    true,
+                    Suppliers.memoize(
+                        () ->
+                            view(name)
+                                .map(Inventory::details)
+                                .orElse(Relation.Details.UNREADABLE))));
+  }
+
+  /** The text of a view's query, for a client of a dialect, if the user may see it. */
+  Optional<String> query(Relation relation, String dialect) {
+    return relation.isBuiltIn() || !relation.view()
+        ? Optional.empty()
+        : view(new TableName(user.catalog(), relation.schema().name(), relation.name()))
+            .flatMap(view -> view.query(dialect));
+  }
+
+  /** As PostgreSQL shows it, with a semicolon. */
+  @Nullable String definition(Relation view) {
+    return query(view, "postgresql").map(query -> query + ";").orElse(null);
+  }
+
+  private Optional<ViewDescription> view(TableName name) {
+    return views.computeIfAbsent(
+        name,
+        key -> {
+          try {
+            return ViewDescription.of(lake, key, user.name());
+          } catch (GatewayException e) {
+            LOG.warn("{} is listed without columns: {}", key, e.getMessage());
+            return Optional.empty();
+          }
+        });
+  }
+
+  private static Relation.Details details(ViewDescription view) {
+    return new Relation.Details(
+        attributes(new TableSchema(view.columns()), column -> view.comments().get(column.name())),
+        view.comment(),
+        -1,
+        0);
   }
 
   /** One damaged table must not keep a tool from browsing the others. */

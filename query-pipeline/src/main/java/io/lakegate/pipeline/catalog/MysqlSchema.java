@@ -53,7 +53,19 @@ public final class MysqlSchema implements SystemSchemas {
       case "columns" -> relations(lake, wanted).flatMap(each -> columns(lake, each));
       case "table_definitions" ->
           relations(lake, wanted)
-              .map(each -> named(each).withLazy("CREATE_STATEMENT", () -> createStatement(each)));
+              .map(
+                  each ->
+                      named(each)
+                          .withLazy(
+                              "CREATE_STATEMENT",
+                              () ->
+                                  each.view() && !each.isBuiltIn()
+                                      ? createView(lake, each)
+                                      : createStatement(each)));
+      case "views" ->
+          lake.relations(wanted)
+              .filter(each -> each.view() && !each.isBuiltIn())
+              .map(each -> view(lake, each));
       case "table_privileges" -> relations(lake, wanted).flatMap(each -> privileges(lake, each));
       default -> MysqlServerRows.of(table, facts);
     };
@@ -112,7 +124,33 @@ public final class MysqlSchema implements SystemSchemas {
         .with("DATA_FREE", 0)
         .with("TABLE_COLLATION", MysqlFacts.COLLATION)
         .with("CREATE_OPTIONS", "")
-        .withLazy("TABLE_COMMENT", () -> requireNonNullElse(details.get().comment(), ""));
+        .withLazy(
+            "TABLE_COMMENT",
+            () ->
+                requireNonNullElse(
+                    details.get().comment(),
+                    relation.view() && !relation.isBuiltIn() ? "VIEW" : ""));
+  }
+
+  private static Row view(Inventory lake, Relation view) {
+    return named(view)
+        .withLazy("VIEW_DEFINITION", () -> lake.query(view, "mysql").orElse(""))
+        .with("CHECK_OPTION", "NONE")
+        .with("IS_UPDATABLE", "NO")
+        .with("DEFINER", lake.user().name() + "@%")
+        .with("SECURITY_TYPE", "INVOKER")
+        .with("CHARACTER_SET_CLIENT", MysqlFacts.CHARACTER_SET)
+        .with("COLLATION_CONNECTION", MysqlFacts.COLLATION);
+  }
+
+  private static String createView(Inventory lake, Relation view) {
+    return "CREATE ALGORITHM=UNDEFINED SQL SECURITY INVOKER VIEW %s (%s) AS %s"
+        .formatted(
+            Quoting.mysqlIdentifier(view.name()),
+            view.attributes().stream()
+                .map(each -> Quoting.mysqlIdentifier(each.column().name()))
+                .collect(joining(", ")),
+            lake.query(view, "mysql").orElseThrow(() -> ViewDescription.withheld(view.name())));
   }
 
   private static @Nullable Long known(long figure) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A table of the lake, or a system catalog. Its details cost a read of its metadata. */
+/** A table or a view of the lake, or a system catalog. Its details cost a read of its metadata. */
 record Relation(
     long oid, Inventory.Schema schema, String name, boolean view, Supplier<Details> details) {
 
@@ -28,6 +28,11 @@ record Relation(
 
   List<Attribute> attributes() {
     return details.get().attributes();
+  }
+
+  /** Whether it is one of the lake's tables. */
+  boolean isTable() {
+    return !view && !isBuiltIn();
   }
 
   boolean isBuiltIn() {

@@ -14,7 +14,7 @@ final class RelationRows {
   static Map<String, CatalogRows> all() {
     CatalogRows statistics =
         (lake, wanted) ->
-            lake.relations(wanted).filter(each -> !each.isBuiltIn()).map(RelationRows::statistics);
+            lake.relations(wanted).filter(Relation::isTable).map(RelationRows::statistics);
     return Map.of(
         "pg_namespace", (lake, wanted) -> lake.schemas().stream().map(RelationRows::namespace),
         "pg_class", (lake, wanted) -> lake.relations(wanted).map(RelationRows::relation),
@@ -28,7 +28,8 @@ final class RelationRows {
             (lake, wanted) ->
                 lake.relations(wanted).filter(each -> !each.view()).map(RelationRows::table),
         "pg_views",
-            (lake, wanted) -> lake.relations(wanted).filter(Relation::view).map(RelationRows::view),
+            (lake, wanted) ->
+                lake.relations(wanted).filter(Relation::view).map(each -> view(lake, each)),
         "pg_stat_all_tables", statistics,
         "pg_stat_user_tables", statistics);
   }
@@ -46,7 +47,7 @@ final class RelationRows {
         .with("relname", relation.name())
         .with("relnamespace", relation.schema().oid())
         .with("relowner", Inventory.OWNER_OID)
-        .with("relam", relation.isBuiltIn() ? 0 : ServerRows.ICEBERG_METHOD)
+        .with("relam", relation.isTable() ? ServerRows.ICEBERG_METHOD : 0)
         .with("relpersistence", "p")
         .with("relkind", relation.view() ? "v" : "r")
         .with("relispopulated", true)
@@ -110,8 +111,9 @@ final class RelationRows {
         .with("rowsecurity", false);
   }
 
-  private static Row view(Relation relation) {
+  private static Row view(Inventory lake, Relation relation) {
     return new Row()
+        .withLazy("definition", () -> lake.definition(relation))
         .with("schemaname", relation.schema().name())
         .with("viewname", relation.name())
         .with("viewowner", Inventory.OWNER);

@@ -10,6 +10,7 @@ import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableName;
 import io.lakegate.pipeline.catalog.CatalogView;
+import io.lakegate.pipeline.catalog.MysqlFacts;
 import io.lakegate.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,10 +52,7 @@ final class MysqlListing {
       case "databases" -> with(titled("Database"), "SCHEMA_NAME").from("SCHEMATA", "SCHEMA_NAME");
       case "tables" -> tables();
       case "columns" -> tableColumns();
-      case "create table" ->
-          ofTable()
-              .with("Table=TABLE_NAME,Create Table=CREATE_STATEMENT")
-              .from("TABLE_DEFINITIONS", "TABLE_NAME");
+      case "create table", "create view" -> definition();
       case "create database" ->
           inDatabase("SCHEMA_NAME")
               .with("Database=SCHEMA_NAME")
@@ -124,6 +122,21 @@ final class MysqlListing {
   private String tables() {
     inDatabase("TABLE_SCHEMA").with(titled("Tables_in_" + database), "TABLE_NAME");
     return (isFull() ? with("Table_type") : this).from("TABLES", "TABLE_NAME");
+  }
+
+  private String definition() {
+    ofTable();
+    if (catalogs.hasLakeView(selectedDatabase(), requireNonNull(show.name()))) {
+      with("View=TABLE_NAME,Create View=CREATE_STATEMENT")
+          .with("character_set_client", literal(MysqlFacts.CHARACTER_SET))
+          .with("collation_connection", literal(MysqlFacts.COLLATION));
+    } else if (show.what().equals("create view")) {
+      throw new GatewayException(
+          ErrorCode.WRONG_OBJECT_TYPE, "'" + database + "." + show.name() + "' is not VIEW");
+    } else {
+      with("Table=TABLE_NAME,Create Table=CREATE_STATEMENT");
+    }
+    return from("TABLE_DEFINITIONS", "TABLE_NAME");
   }
 
   private String tableColumns() {

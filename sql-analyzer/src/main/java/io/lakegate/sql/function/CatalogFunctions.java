@@ -97,8 +97,6 @@ final class CatalogFunctions {
             "pg_get_triggerdef(oid, bool)",
             "pg_get_ruledef(oid)",
             "pg_get_ruledef(oid, bool)",
-            "pg_get_viewdef(regclass)",
-            "pg_get_viewdef(regclass, bool)",
             "pg_get_partkeydef(oid)",
             "pg_get_partition_constraintdef(oid)",
             "pg_get_statisticsobjdef(oid)",
@@ -106,6 +104,9 @@ final class CatalogFunctions {
             "pg_get_serial_sequence(text, text)",
             "shobj_description(oid, text)")
         .forEach(call -> table.scalar(call + " text").with(SESSION).means("null::text"));
+    table.scalar("pg_get_viewdef(regclass) text").with(CATALOG);
+    table.scalar("pg_get_viewdef(regclass, bool) text").means("pg_get_viewdef($1)");
+    table.scalar("pg_get_viewdef(regclass, int4) text").means("pg_get_viewdef($1)");
     table.scalar("pg_index_column_has_property(regclass, int4, text) bool").means("null::bool");
   }
 

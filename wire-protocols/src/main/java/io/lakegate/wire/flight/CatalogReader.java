@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CatalogReader {
   static final String TABLE = "TABLE";
+  static final String VIEW = "VIEW";
 
   private static final String OWN_SCHEMAS = "('pg_catalog', 'information_schema')";
 
@@ -54,17 +56,18 @@ final class CatalogReader {
         .toList();
   }
 
-  List<Table> tables(String schemaPattern, String namePattern) {
-    return rows(
-            "SELECT table_schema, table_name FROM information_schema.tables"
+  /** In order, each with its type. */
+  Map<Table, String> tables(String schemaPattern, String namePattern) {
+    Map<Table, String> types = new LinkedHashMap<>();
+    rows(
+            "SELECT table_schema, table_name, table_type FROM information_schema.tables"
                 + " WHERE table_schema LIKE $1 AND table_name LIKE $2 AND table_schema NOT IN "
                 + OWN_SCHEMAS
                 + " ORDER BY 1, 2",
             schemaPattern,
             namePattern)
-        .stream()
-        .map(CatalogReader::table)
-        .toList();
+        .forEach(row -> types.put(table(row), VIEW.equals(row.get(2)) ? VIEW : TABLE));
+    return types;
   }
 
   private static Table table(List<@Nullable String> row) {

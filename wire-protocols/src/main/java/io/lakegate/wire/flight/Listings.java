@@ -86,7 +86,9 @@ final class Listings {
           lake -> tables(lake, filter));
     }
     if (command.is(CommandGetTableTypes.class)) {
-      return new Listing(Schemas.GET_TABLE_TYPES_SCHEMA, lake -> List.of(row(CatalogReader.TABLE)));
+      return new Listing(
+          Schemas.GET_TABLE_TYPES_SCHEMA,
+          lake -> List.of(row(CatalogReader.TABLE), row(CatalogReader.VIEW)));
     }
     if (command.is(CommandGetSqlInfo.class)) {
       CommandGetSqlInfo filter = FlightSqlUtils.unpackOrThrow(command, CommandGetSqlInfo.class);
@@ -128,8 +130,7 @@ final class Listings {
   private static List<List<@Nullable Object>> tables(CatalogReader lake, CommandGetTables filter) {
     String catalog = lake.catalog();
     List<String> types = filter.getTableTypesList();
-    if ((filter.hasCatalog() && !filter.getCatalog().equals(catalog))
-        || (!types.isEmpty() && !types.contains(CatalogReader.TABLE))) {
+    if (filter.hasCatalog() && !filter.getCatalog().equals(catalog)) {
       return List.of();
     }
     String schemas = filter.hasDbSchemaFilterPattern() ? filter.getDbSchemaFilterPattern() : "%";
@@ -137,16 +138,17 @@ final class Listings {
     Map<CatalogReader.Table, Schema> columns =
         filter.getIncludeSchema() ? lake.columns(catalog, schemas, names) : Map.of();
     Schema none = new Schema(List.of());
-    return lake.tables(schemas, names).stream()
+    return lake.tables(schemas, names).entrySet().stream()
+        .filter(table -> types.isEmpty() || types.contains(table.getValue()))
         .map(
             table ->
                 row(
                     catalog,
-                    table.schema(),
-                    table.name(),
-                    CatalogReader.TABLE,
+                    table.getKey().schema(),
+                    table.getKey().name(),
+                    table.getValue(),
                     filter.getIncludeSchema()
-                        ? columns.getOrDefault(table, none).serializeAsMessage()
+                        ? columns.getOrDefault(table.getKey(), none).serializeAsMessage()
                         : null))
         .toList();
   }
