@@ -22,6 +22,10 @@ public record FileLayout(long fileSize, int rowGroupRows) {
   private static final int LARGEST_ROW_GROUP = 60 * VECTOR_ROWS;
   private static final long LARGEST_ROW_GROUP_BYTES = 8L << 20;
 
+  // On a store, anything smaller arrives in no less time, and makes scans ask more often.
+  private static final long SMALLEST_SORTED_OBJECT = 16L << 20;
+  private static final long SMALLEST_ROW_GROUP_BYTES_ON_STORE = 1L << 20;
+
   /**
    * Sizes files and row groups for a partition. A lookup costs one footer and one row group, so
    * both are kept small beside the partition. That goes for unsorted rows too, whose order of
@@ -30,19 +34,24 @@ public record FileLayout(long fileSize, int rowGroupRows) {
    * @param configuredFileSize null to choose one
    */
   static FileLayout of(PartitionFiles all, TableLayout layout, @Nullable Long configuredFileSize) {
-    long smallest = layout.isOrdered() ? SMALLEST_SORTED_FILE : SMALLEST_UNSORTED_FILE;
+    boolean onStore = all.isOnStore();
+    long smallestSorted = onStore ? SMALLEST_SORTED_OBJECT : SMALLEST_SORTED_FILE;
+    long smallest = layout.isOrdered() ? smallestSorted : SMALLEST_UNSORTED_FILE;
+    double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
+    long wantedRows =
+        Math.max(
+            all.rows() / ROW_GROUPS,
+            onStore ? (long) (SMALLEST_ROW_GROUP_BYTES_ON_STORE / rowBytes) : 0);
     long fileSize =
         configuredFileSize != null
             ? configuredFileSize
             : Longs.constrainToRange(all.bytes() / FILES, smallest, LARGEST_FILE);
-    long rows =
-        Longs.constrainToRange(all.rows() / ROW_GROUPS, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+    long rows = Longs.constrainToRange(wantedRows, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
     if (layout.rowGroupRows() != null) {
       // A size that suited a small partition would bloat the footers of one that has grown.
       rows = Math.max(layout.rowGroupRows(), rows / 4);
     }
     // A writer holds a whole row group in memory, so wide rows get fewer to a group.
-    double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
     rows = Math.min(rows, (long) (Math.min(fileSize, LARGEST_ROW_GROUP_BYTES) / rowBytes));
     return new FileLayout(fileSize, (int) Math.max(1, rows / VECTOR_ROWS) * VECTOR_ROWS);
   }

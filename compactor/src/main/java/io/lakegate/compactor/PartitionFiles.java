@@ -2,6 +2,7 @@ package io.lakegate.compactor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.Tables;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,11 @@ import org.apache.iceberg.util.PartitionMap;
 
 /** Data files of one partition, oldest first. */
 public record PartitionFiles(PartitionSpec spec, StructLike partition, List<DataFile> files) {
+  /** Whether reading the files takes requests to an object store. */
+  public boolean isOnStore() {
+    return files.stream().anyMatch(file -> LocalFiles.isRemote(file.location()));
+  }
+
   public long bytes() {
     return Tables.bytes(files);
   }

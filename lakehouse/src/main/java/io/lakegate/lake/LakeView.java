@@ -9,6 +9,8 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.table.ViewDefinition;
+import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
@@ -21,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +32,8 @@ import java.util.stream.Stream;
  * {@code system} tables are not in it.
  */
 public final class LakeView implements TableResolver {
+  private static final int SCANS_AT_ONCE = 16;
+
   private final LakeTransaction transaction;
   private final Lakehouse lakehouse;
   private final Draft draft;
@@ -80,7 +85,32 @@ public final class LakeView implements TableResolver {
 
   /** A {@link FileScan} for a table's rows, and a {@link RowScan} for a metadata table. */
   public ScanPlan plan(TableScan scan) {
-    TableState table = plannable(scan.table().name());
+    return plan(plannable(scan.table().name()), scan);
+  }
+
+  /**
+   * The scans' plans in order. On a store each takes round trips, so they are made side by side.
+   */
+  public List<ScanPlan> plan(List<TableScan> scans) {
+    List<TableState> tables = scans.stream().map(scan -> plannable(scan.table().name())).toList();
+    List<Integer> all = IntStream.range(0, scans.size()).boxed().toList();
+    if (tables.stream().filter(table -> LocalFiles.isRemote(table.metadata().location())).count()
+        < 2) {
+      return all.stream().map(i -> plan(tables.get(i), scans.get(i))).toList();
+    }
+    return Parallel.map(
+        all,
+        SCANS_AT_ONCE,
+        () -> {},
+        i -> {
+          ScanPlan plan = plan(tables.get(i), scans.get(i));
+          // Measuring a plan may fetch footers.
+          StorageErrors.translating(plan::size);
+          return plan;
+        });
+  }
+
+  private ScanPlan plan(TableState table, TableScan scan) {
     return StorageErrors.translating(
         () ->
             scan.table().metadata() == null

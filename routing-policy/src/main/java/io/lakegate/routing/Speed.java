@@ -24,10 +24,14 @@ public record Speed(
 
   private static final int DECODED_PER_STORED_BYTE = 4;
   private static final double SPILL_SLOWDOWN = 2;
+  private static final double ROUND_TRIP_MILLIS = 25;
 
-  /** DuckDB on local Parquet files, which arrive from object storage at 100 MB a second. */
+  /** A file takes several requests to a store, and many are in flight. */
+  private static final int FILES_PER_ROUND_TRIP = 16;
+
+  /** DuckDB, whose column chunks arrive from object storage at 400 MB a second. */
   public static Speed embedded(int threads, long memory) {
-    return new Speed(2, 0.3, 100_000, threads, 1e-5, memory);
+    return new Speed(2, 0.3, 100_000, threads, 2.5e-6, memory);
   }
 
   /** A cluster that reads object storage itself. */
@@ -43,9 +47,16 @@ public record Speed(
     if (holdsRows && size.bytes() > memory / DECODED_PER_STORED_BYTE) {
       computing *= SPILL_SLOWDOWN;
     }
-    return startMillis
-        + fetchMillisPerByte * size.uncachedBytes()
-        + (opening + computing) / threads;
+    return startMillis + fetching(size) + (opening + computing) / threads;
+  }
+
+  private double fetching(ScanPlan.Size size) {
+    if (fetchMillisPerByte == 0 || size.uncachedBytes() == 0) {
+      return 0;
+    }
+    double coldShare = size.uncachedBytes() / (double) Math.max(size.uncachedBytes(), size.bytes());
+    return ROUND_TRIP_MILLIS * (1 + coldShare * size.files() / FILES_PER_ROUND_TRIP)
+        + fetchMillisPerByte * size.uncachedBytes();
   }
 
   /** The work done on each byte, with a plain scan as 1. */

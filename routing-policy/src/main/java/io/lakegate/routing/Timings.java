@@ -5,9 +5,12 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * slow once, or failed, is therefore tried again in time, however often or seldom the query comes.
  */
 public final class Timings {
-  private static final int FINGERPRINTS = 5000;
+  public static final int FINGERPRINTS = 5000;
   static final int RUNS_KEPT = 64;
   private static final double FADING = 0.9;
 
@@ -28,11 +31,12 @@ public final class Timings {
   private static final double LEARNING_RATE = 0.2;
   private static final double MOST_SURPRISE = Math.log(8);
 
-  private record Run(
+  /** The logarithm is that of the measured over the modelled time. */
+  public record Run(
       String engine, double modelMillis, long bytes, double logRatio, Ending ending) {}
 
   /** Queries of one shape whose modelled times have as many digits. */
-  private record Kind(String engine, Shape shape, int magnitude) {
+  public record Kind(String engine, Shape shape, int magnitude) {
     static Kind of(String engine, Work work, double modelMillis) {
       return new Kind(engine, work.shape(), (int) Math.log10(modelMillis));
     }
@@ -40,6 +44,47 @@ public final class Timings {
 
   private final Map<String, Deque<Run>> runs = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<Kind, Double> logRatios = new HashMap<>();
+  private final Set<String> changed = new HashSet<>();
+
+  /**
+   * What is worth keeping over a restart. Failures are not, since a restart often brings their
+   * cure.
+   *
+   * @param runs by fingerprint, the least recently used first; of each, the newest run first
+   */
+  public record Lessons(Map<String, List<Run>> runs, Map<Kind, Double> biases) {}
+
+  public Timings() {}
+
+  public Timings(Lessons earlier) {
+    earlier
+        .runs()
+        .forEach((fingerprint, latest) -> runs.put(fingerprint, new ArrayDeque<>(latest)));
+    logRatios.putAll(earlier.biases());
+    forgetOldest();
+  }
+
+  /** The fingerprints that have run since the last call. */
+  public synchronized Lessons takeNews() {
+    Map<String, List<Run>> news = new LinkedHashMap<>();
+    runs.forEach(
+        (fingerprint, latest) -> {
+          if (changed.remove(fingerprint)) {
+            news.put(
+                fingerprint,
+                latest.stream().filter(run -> run.ending() == Ending.FINISHED).toList());
+          }
+        });
+    return new Lessons(news, Map.copyOf(logRatios));
+  }
+
+  private void forgetOldest() {
+    for (Iterator<String> oldest = runs.keySet().iterator();
+        runs.size() > FINGERPRINTS;
+        oldest.remove()) {
+      changed.remove(oldest.next());
+    }
+  }
 
   synchronized double correct(String engine, Work work, double modelMillis) {
     double weights = PRIOR_WEIGHT;
@@ -83,9 +128,8 @@ public final class Timings {
     if (latest.size() > RUNS_KEPT) {
       latest.removeLast();
     }
-    if (runs.size() > FINGERPRINTS) {
-      runs.remove(runs.keySet().iterator().next());
-    }
+    changed.add(work.fingerprint());
+    forgetOldest();
     if (ending == Ending.FINISHED) {
       Kind kind = Kind.of(engine, work, modelMillis);
       double known = logRatios.getOrDefault(kind, 0.0);

@@ -30,7 +30,8 @@ class EngineTrackerTest {
     assertThat(millis(local, work(new ScanPlan.Size(1000, 0, 0, GB, 0)))).isGreaterThan(plain);
     assertThat(millis(local, work(new ScanPlan.Size(10, 50, 0, GB, 0)))).isGreaterThan(plain);
     assertThat(millis(local, work(new ScanPlan.Size(10, 0, 0, GB, GB))))
-        .isGreaterThan(plain + 10_000);
+        .isGreaterThan(plain + 2_000);
+    assertThat(millis(local, work(new ScanPlan.Size(1, 0, 0, 100, 100)))).isGreaterThan(25);
     assertThat(millis(cluster, work(new ScanPlan.Size(10, 0, 0, GB, GB))))
         .isEqualTo(millis(cluster, work(GB)));
   }
@@ -43,6 +44,21 @@ class EngineTrackerTest {
     assertThat(millis(local, work(GB))).isCloseTo(10 * first, withinPercentage(5));
     assertThat(millis(local, work(2 * GB))).isCloseTo(20 * first, withinPercentage(10));
     assertThat(millis(local, work(GB / 1000))).isLessThan(50);
+  }
+
+  @Test
+  void timesAreKeptOverARestartAndFailuresAreNot() {
+    run(local, work(GB), 9000, Ending.FINISHED);
+    run(local, work(GB), 100, Ending.EXHAUSTED);
+    Work other = new Work("other", Shape.SCAN, work(GB).size());
+
+    EngineTracker restarted =
+        new EngineTracker(local.profile(), new Timings(timings.takeNews()), () -> now);
+
+    assertThat(millis(restarted, work(GB))).isCloseTo(9000, withinPercentage(5));
+    assertThat(millis(restarted, other)).isEqualTo(millis(local, other));
+    assertThat(restarted.doubt(work(GB))).isNull();
+    assertThat(timings.takeNews().runs()).isEmpty();
   }
 
   @Test

@@ -163,7 +163,7 @@ final class ReadableFiles {
     if (unknown.size() > purpose.footersFirst) {
       return Optional.empty();
     }
-    Parallel.forEach(
+    Parallel.fetchEach(
         unknown, stop, i -> reads[i] = plan(files.get(i), wholeUpTo, fetched -> true, stop));
     List<Part> parts = new ArrayList<>();
     for (int i = 0; i < reads.length; i++) {
@@ -219,7 +219,7 @@ final class ReadableFiles {
     }
     Runnable loads =
         () ->
-            Parallel.forEach(
+            Parallel.fetchEach(
                 absent,
                 session::throwIfStopped,
                 i -> local[i] = keep(load(parts.get(i), session::throwIfStopped), released));

@@ -107,7 +107,7 @@ public final class Ranges {
 
   /** Returns once every byte has been written. */
   void copy(List<Move> moves, FileChannel target) {
-    Parallel.forEach(
+    Parallel.fetchEach(
         requests(moves),
         stop,
         request ->

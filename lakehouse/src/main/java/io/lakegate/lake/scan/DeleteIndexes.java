@@ -23,7 +23,7 @@ final class DeleteIndexes {
   private static final Set<Integer> PATH = Set.of(MetadataColumns.DELETE_FILE_PATH.fieldId());
 
   private final Cache<ManifestKey, List<DeleteFile>> manifests =
-      Caffeine.newBuilder()
+      ManifestKey.cache()
           .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP / BYTES_PER_FILE)
           .weigher((ManifestKey key, List<DeleteFile> files) -> 1 + files.size())
           .build();

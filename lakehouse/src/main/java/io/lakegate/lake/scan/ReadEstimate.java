@@ -82,7 +82,7 @@ record ReadEstimate(long bytes, Transfer toFetch) {
     }
     AtomicLong allowed = new AtomicLong(MAX_BYTES);
     try {
-      Parallel.forEach(
+      Parallel.fetchEach(
           unknown.size() <= MAX_FILES ? unknown : List.of(),
           () -> {},
           i ->

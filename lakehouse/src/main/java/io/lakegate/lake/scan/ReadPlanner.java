@@ -158,7 +158,7 @@ public final class ReadPlanner {
         List<ColumnMetaData> lacking = findBlooms(groups, blooms);
         long bytes = lacking.stream().mapToLong(ColumnMetaData::getBloom_filter_length).sum();
         if (lacking.isEmpty() || mayFetch.test(bytes)) {
-          Parallel.forEach(
+          Parallel.fetchEach(
               lacking,
               stored.stop(),
               chunk -> blooms.put(chunk.getBloom_filter_offset(), stored.fetchBloomFilter(chunk)));

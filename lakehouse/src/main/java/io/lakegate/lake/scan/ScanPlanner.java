@@ -1,8 +1,6 @@
 package io.lakegate.lake.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.Lists;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
@@ -28,10 +26,10 @@ import org.apache.iceberg.TableProperties;
 /** Picks the files for a scan. Manifests never change, so each is read once and then kept. */
 public final class ScanPlanner {
   /** Bounds what a scan holds beyond the cache. */
-  private static final int MANIFESTS_AT_ONCE = 32;
+  private static final int BYTES_AT_ONCE = 32 << 20;
 
   private final Cache<ManifestKey, ManifestIndex> manifests =
-      Caffeine.newBuilder()
+      ManifestKey.cache()
           .maximumWeight(Runtime.getRuntime().maxMemory() / 4)
           .weigher((ManifestKey key, ManifestIndex manifest) -> manifest.estimatedBytes())
           .build();
@@ -51,16 +49,16 @@ public final class ScanPlanner {
             filters.computeIfAbsent(
                 manifest.partitionSpecId(),
                 id -> new PartitionFilter(scan.filter(), table.metadata().spec(id)));
-    List<ManifestFile> data = new ArrayList<>();
+    List<ManifestFile> matching = new ArrayList<>();
     List<ManifestFile> deleteManifests = new ArrayList<>();
     for (ManifestFile manifest : liveManifests(table, scan.table().version())) {
-      if (manifest.content() == ManifestContent.DELETES) {
-        deleteManifests.add(manifest);
-      } else if (partitions.apply(manifest).mayMatch(manifest)) {
-        data.add(manifest);
+      if (partitions.apply(manifest).mayMatch(manifest)) {
+        (manifest.content() == ManifestContent.DELETES ? deleteManifests : matching).add(manifest);
       }
     }
-    Collections.reverse(data);
+    Collections.reverse(matching);
+    List<ManifestFile> data =
+        deleteManifests.isEmpty() ? firstWith(scan.enoughRows(), matching) : matching;
 
     Selection all =
         selections.of(
@@ -88,7 +86,7 @@ public final class ScanPlanner {
     BoundsFilter bounds = BoundsFilter.of(scan.filter(), table.schema(scan.table().version()));
     List<PlannedFile> files = new ArrayList<>();
     long bytes = 0;
-    for (List<ManifestFile> some : Lists.partition(data, MANIFESTS_AT_ONCE)) {
+    for (List<ManifestFile> some : batches(data)) {
       List<ManifestIndex> indexes =
           ManifestKey.loadAll(
               manifests, table, some, manifest -> ManifestIndex.read(manifest, table));
@@ -100,6 +98,28 @@ public final class ScanPlanner {
       }
     }
     return new Selection(files, bytes);
+  }
+
+  private static List<List<ManifestFile>> batches(List<ManifestFile> all) {
+    List<List<ManifestFile>> batches = new ArrayList<>();
+    for (int start = 0, end = 0; start < all.size(); start = end) {
+      for (long bytes = 0; end < all.size() && bytes < BYTES_AT_ONCE; end++) {
+        bytes += all.get(end).length();
+      }
+      batches.add(all.subList(start, end));
+    }
+    return batches;
+  }
+
+  /** The first manifests that list so many rows, so that a preview reads no more of them. */
+  private static List<ManifestFile> firstWith(long rows, List<ManifestFile> data) {
+    int count = 0;
+    for (long found = 0; found < rows && count < data.size(); count++) {
+      found +=
+          Objects.requireNonNullElse(data.get(count).addedRowsCount(), 0L)
+              + Objects.requireNonNullElse(data.get(count).existingRowsCount(), 0L);
+    }
+    return data.subList(0, count);
   }
 
   /** Old manifest lists do not say. */

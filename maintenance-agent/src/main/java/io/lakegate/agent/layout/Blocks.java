@@ -15,10 +15,22 @@ import java.util.stream.IntStream;
 /**
  * The files and row groups of a partition, real or simulated. A read costs the footer of each file
  * that the manifest's bounds admit, and its columns in each row group that their own bounds and
- * Bloom filters admit.
+ * Bloom filters admit. On a store, each request counts as some more bytes.
  */
 final class Blocks {
   private static final double FALSE_POSITIVES = 0.005;
+
+  /** With many in flight, a request to a store holds a scan up for about as long as these bytes. */
+  private static final double REQUEST_BYTES = 128 << 10;
+
+  /** What a request for a file's footer costs, and one for a range of a row group, in bytes. */
+  record Requests(double file, double group) {
+    /** The scales say how many files, and row groups, each stands for. */
+    static Requests of(boolean onStore, double fileScale, double groupScale) {
+      double price = onStore ? REQUEST_BYTES : 0;
+      return new Requests(price * fileScale, price * groupScale);
+    }
+  }
 
   /** Hears of the bytes that a read takes from a row group, or with -1 from a file's footer. */
   interface Meter {
@@ -31,6 +43,8 @@ final class Blocks {
   private final double[] footers;
   private final Map<Integer, double[]> chunks;
   private final Map<Integer, double[]> blooms;
+  private final Requests requests;
+  private final double[] wholeGroups;
   private final Map<Set<Integer>, double[]> projections = new ConcurrentHashMap<>();
 
   /**
@@ -46,13 +60,16 @@ final class Blocks {
       int[] firstGroups,
       double[] footers,
       Map<Integer, double[]> chunks,
-      Map<Integer, double[]> blooms) {
+      Map<Integer, double[]> blooms,
+      Requests requests) {
     this.fileBounds = fileBounds;
     this.groupBounds = groupBounds;
     this.firstGroups = firstGroups;
     this.footers = footers;
     this.chunks = chunks;
     this.blooms = blooms;
+    this.requests = requests;
+    this.wholeGroups = sum(chunks.keySet(), 0);
   }
 
   /**
@@ -61,7 +78,7 @@ final class Blocks {
    * @param filtered the columns that reads may have conditions on
    * @param scale how many files each stands for
    */
-  static Blocks of(List<FileOutline> files, Set<Integer> filtered, double scale) {
+  static Blocks of(List<FileOutline> files, Set<Integer> filtered, double scale, boolean onStore) {
     List<FileOutline.Part> wholes = files.stream().map(FileOutline::whole).toList();
     List<FileOutline.Part> groups = new ArrayList<>();
     int[] firstGroups = new int[files.size() + 1];
@@ -81,7 +98,8 @@ final class Blocks {
         firstGroups,
         files.stream().mapToDouble(file -> scale * file.footerBytes()).toArray(),
         sizes(groups, chunk -> scale * chunk.bytes()),
-        sizes(groups, chunk -> scale * chunk.bloomBytes()));
+        sizes(groups, chunk -> scale * chunk.bloomBytes()),
+        Requests.of(onStore, scale, scale));
   }
 
   private static Map<Integer, double[]> sizes(
@@ -110,13 +128,26 @@ final class Blocks {
 
   /** What a read costs that finds its rows in one row group. */
   double leastBytes(PartitionScan scan) {
-    return Arrays.stream(footers).average().orElse(0)
+    return requests.file()
+        + Arrays.stream(footers).average().orElse(0)
         + Arrays.stream(projection(scan.columns())).average().orElse(0);
   }
 
   /** What a read costs that can skip nothing. */
   double mostBytes(PartitionScan scan) {
-    return Arrays.stream(footers).sum() + Arrays.stream(projection(scan.columns())).sum();
+    double[] projected = projection(scan.columns());
+    double total = Arrays.stream(footers).sum() + footers.length * requests.file();
+    for (int file = 0; file < footers.length; file++) {
+      for (int group = firstGroups[file]; group < firstGroups[file + 1]; group++) {
+        total += cost(projected, group, group > firstGroups[file]);
+      }
+    }
+    return total;
+  }
+
+  /** The request for the row group before can go on through the whole of this one. */
+  private double cost(double[] projected, int group, boolean follows) {
+    return follows ? Math.min(projected[group], wholeGroups[group]) : projected[group];
   }
 
   void read(PartitionScan scan, Meter meter) {
@@ -126,11 +157,15 @@ final class Blocks {
     List<Probe> probes = probes(scan);
     for (int file = 0; file < footers.length; file++) {
       if (opensFile.test(file)) {
-        meter.add(file, -1, footers[file]);
+        // A column's Bloom filters lie together, and take one request.
+        meter.add(file, -1, footers[file] + (1 + probes.size()) * requests.file());
+        boolean follows = false;
         for (int group = firstGroups[file]; group < firstGroups[file + 1]; group++) {
-          if (readsGroup.test(group)) {
-            meter.add(file, group, afterProbes(probes, group, projected[group]));
+          boolean reads = readsGroup.test(group);
+          if (reads) {
+            meter.add(file, group, afterProbes(probes, group, cost(projected, group, follows)));
           }
+          follows = reads && probes.isEmpty();
         }
       }
     }
@@ -169,19 +204,27 @@ final class Blocks {
     return probes;
   }
 
+  /** A reader asks for each column by itself or, if that costs less, for the whole row group. */
   private double[] projection(Set<Integer> columns) {
     return projections.computeIfAbsent(
         columns,
         key -> {
-          double[] sums = new double[rowGroups()];
-          for (int id : key) {
-            double[] sizes = chunks.get(id);
-            for (int group = 0; sizes != null && group < sums.length; group++) {
-              sums[group] += sizes[group];
-            }
-          }
-          return sums;
+          double[] costs = sum(key, requests.group());
+          Arrays.setAll(
+              costs, group -> Math.min(costs[group], wholeGroups[group] + requests.group()));
+          return costs;
         });
+  }
+
+  private double[] sum(Set<Integer> columns, double extraEach) {
+    double[] sums = new double[rowGroups()];
+    for (int id : columns) {
+      double[] sizes = chunks.get(id);
+      for (int group = 0; sizes != null && group < sums.length; group++) {
+        sums[group] += sizes[group] + extraEach;
+      }
+    }
+    return sums;
   }
 
   /** One column's Bloom filters, and the chance that one lets a read through. */

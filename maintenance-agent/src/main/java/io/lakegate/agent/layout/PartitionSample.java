@@ -74,7 +74,7 @@ final class PartitionSample implements PartitionScan.Frequencies {
   }
 
   /** The partition as a rewrite would leave it. */
-  Blocks simulate(Table table, TableLayout layout, FileLayout shape, Sizes sizes) {
+  Blocks simulate(Table table, TableLayout layout, FileLayout shape, Sizes sizes, boolean onStore) {
     int[] order = order(layout);
     int groups = groups(shape);
     double groupRows = partitionRows / (double) groups;
@@ -123,7 +123,14 @@ final class PartitionSample implements PartitionScan.Frequencies {
     for (int id : bloomColumns) {
       blooms.put(id, filled(groups, realGroups * BloomFilters.bytesFor(distinctIn(id, shape))));
     }
-    return new Blocks(fileBounds, groupBounds, firstGroups, footers, chunks, blooms);
+    return new Blocks(
+        fileBounds,
+        groupBounds,
+        firstGroups,
+        footers,
+        chunks,
+        blooms,
+        Blocks.Requests.of(onStore, 1, realGroups));
   }
 
   /** A condition that the rows of some simulated row groups meet, and few others. */

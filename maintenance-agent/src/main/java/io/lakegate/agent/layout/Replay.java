@@ -147,7 +147,10 @@ final class Replay {
   }
 
   private Blocks blocks(TableLayout layout, Sampled sample, Sizes sizes) {
-    return sample.rows().simulate(table.table(), layout, shape(layout, sample), sizes);
+    return sample
+        .rows()
+        .simulate(
+            table.table(), layout, shape(layout, sample), sizes, sample.partition().isOnStore());
   }
 
   private Costs costs(ToDoubleFunction<Visit> bytes) {

@@ -3,9 +3,9 @@ package io.lakegate.agent.layout;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.scan.FileOutline;
 import io.lakegate.lake.write.BloomFilters;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
@@ -18,6 +18,7 @@ import org.apache.iceberg.Table;
  */
 record StoredFiles(List<DataFile> files, Blocks blocks, Sizes sizes) {
   private static final int MAX_FILES = 1000;
+  private static final int FOOTERS_AT_ONCE = 8;
 
   /** Reads the footers that say more than the manifest does. */
   static StoredFiles read(
@@ -29,15 +30,20 @@ record StoredFiles(List<DataFile> files, Blocks blocks, Sizes sizes) {
     PartitionFiles some = partition.spread(MAX_FILES);
     boolean blooms = !layout.bloomColumns().isEmpty() || !BloomFilters.askedFor(table).isEmpty();
     FileOutline.Reader reader = new FileOutline.Reader(table.schema());
-    List<FileOutline> outlines = new ArrayList<>();
-    for (DataFile file : some.files()) {
-      cancellation.throwIfCancelled();
-      boolean plain = !blooms && file.splitOffsets() != null && file.splitOffsets().size() == 1;
-      outlines.add(plain ? reader.fromManifest(file) : reader.fromFooter(file, table.io()));
-    }
+    List<FileOutline> outlines =
+        Parallel.map(
+            some.files(),
+            FOOTERS_AT_ONCE,
+            cancellation::throwIfCancelled,
+            file ->
+                !blooms && file.splitOffsets() != null && file.splitOffsets().size() == 1
+                    ? reader.fromManifest(file)
+                    : reader.fromFooter(file, table.io()));
     double scale = partition.rows() / (double) Math.max(1, some.rows());
     return new StoredFiles(
-        some.files(), Blocks.of(outlines, filtered, scale), Sizes.guess(outlines, table.schema()));
+        some.files(),
+        Blocks.of(outlines, filtered, scale, partition.isOnStore()),
+        Sizes.guess(outlines, table.schema()));
   }
 
   /** Opens no file, so it sees no row groups. */
@@ -47,6 +53,7 @@ record StoredFiles(List<DataFile> files, Blocks blocks, Sizes sizes) {
     return Blocks.of(
         some.files().stream().map(reader::fromManifest).toList(),
         filtered,
-        partition.rows() / (double) Math.max(1, some.rows()));
+        partition.rows() / (double) Math.max(1, some.rows()),
+        partition.isOnStore());
   }
 }
