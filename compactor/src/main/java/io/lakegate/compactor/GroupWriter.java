@@ -1,6 +1,7 @@
 package io.lakegate.compactor;
 
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
@@ -82,6 +83,8 @@ final class GroupWriter {
     RowDigest before = read.finish();
     before.requireRows(liveRows, "old");
 
+    // The old files go once this is committed, so the check is of the store's bytes, not of ours.
+    TableStorage.of(table.io()).forgetWritten(output);
     RowTally.Count written = tally.start();
     written.read(session, ReaderSql.relation(session, table, schema, output, List.of()));
     session.releaseFiles();

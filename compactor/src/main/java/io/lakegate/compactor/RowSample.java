@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,8 @@ public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) 
             "SELECT * FROM (SELECT row_number() OVER () AS place, "
                 + list
                 + " FROM "
-                + ReaderSql.relation(session, table, files)
+                + ReaderSql.relation(
+                    session, table, TypeUtil.select(table.schema(), ids), files, List.of())
                 + ") WHERE hash(place) % "
                 + Math.max(1, scanned.rows())
                 + " < "

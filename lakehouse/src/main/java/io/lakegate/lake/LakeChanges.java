@@ -57,7 +57,7 @@ public final class LakeChanges {
     apply(
         () -> {
           PendingTable table = names.table(name);
-          transaction.staged().add(change, table.base().io());
+          transaction.staged().add(change, table.base().io(), table.fileOrigin());
           put(table, change);
         });
   }
@@ -125,7 +125,7 @@ public final class LakeChanges {
                   PendingTable table = names.create(definition);
                   Optional.ofNullable(table.creation()).ifPresent(Creation::requireRoomForRows);
                   RowChange rows = RowChange.adding(writer.apply(table.handle()));
-                  transaction.staged().add(rows, table.base().io());
+                  transaction.staged().add(rows, table.base().io(), table.fileOrigin());
                   put(table.with(rows));
                   return Tables.rows(rows.added());
                 }));

@@ -3,6 +3,7 @@ package io.lakegate.lake;
 import com.google.common.base.Suppliers;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.DraftOperations;
+import io.lakegate.lake.catalog.FileOrigins;
 import io.lakegate.lake.catalog.MemoryFiles;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
@@ -111,6 +112,11 @@ final class PendingTable implements Pending {
     return source.snapshotId();
   }
 
+  /** That of the files which the transaction adds, as {@link FileOrigins} defines it. */
+  String fileOrigin() {
+    return FileOrigins.of(defined.metadata(), snapshotId());
+  }
+
   /** The state that the changes hold on. */
   TableState base() {
     return base;
@@ -128,7 +134,7 @@ final class PendingTable implements Pending {
 
   /** As {@link #state}, writes the buffer. */
   RowChange rows() {
-    return buffer == null ? rows : rows.then(buffer.write(handle(), source.staged()));
+    return buffer == null ? rows : rows.then(buffer.write(handle(), source.staged(), fileOrigin()));
   }
 
   /** The files that would be lost if they were deleted. The buffer's can be written again. */

@@ -35,7 +35,7 @@ final class RowBuffer {
   /**
    * Always the same files, since a statement may go on to delete rows of those that it has read.
    */
-  synchronized RowChange write(Table table, StagedFiles staged) {
+  synchronized RowChange write(Table table, StagedFiles staged, String origin) {
     if (written == null) {
       Deque<List<List<@Nullable Object>>> parts = new ArrayDeque<>();
       for (RowBuffer each = this; each != null; each = each.earlier) {
@@ -43,7 +43,7 @@ final class RowBuffer {
       }
       written =
           RowChange.adding(writer.write(table, parts.stream().flatMap(List::stream).toList()));
-      staged.add(written, table.io());
+      staged.add(written, table.io(), origin);
     }
     return written;
   }

@@ -11,8 +11,10 @@ import org.apache.iceberg.io.FileIO;
 final class StagedFiles {
   private final Map<String, FileIO> files = new ConcurrentHashMap<>();
 
-  void add(RowChange change, FileIO io) {
+  /** What the file cache has of the files passes to the origin that they will have. */
+  void add(RowChange change, FileIO io, String origin) {
     change.addedLocations().forEach(location -> files.put(location, io));
+    TableStorage.of(io).committed(change.added(), origin);
   }
 
   /** For those that a table may refer to now. */

@@ -3,12 +3,20 @@ package io.lakegate.lake;
 import static io.lakegate.lake.TestLake.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
+import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.fetch.Transfer;
+import io.lakegate.lake.scan.FileScan;
+import io.lakegate.lake.write.WriteOptions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,16 +26,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A REST catalog over real MinIO. The gateway has no keys but those that the catalog vends. */
 @Tag("services")
 class S3Test extends CatalogContract {
-  private static final String WIDE =
-      "SELECT i, '%s' FROM (SELECT hash(j) %% 2000000000 AS i FROM range(25000) t(j))";
   private Service minio;
   private RestServer server;
 
@@ -52,32 +61,127 @@ class S3Test extends CatalogContract {
             "us-east-1"));
   }
 
-  private static ScanFilter part(String value) {
-    return new ScanFilter.Compare(2, ScanFilter.Operator.EQ, value);
-  }
-
-  @Test
-  void plansCountWhatIsNotCachedYet() {
-    TableName name = create("VALUES (1, 'a'), (2, 'b')");
+  /** What a scan of some columns was to fetch and did, once the query has given its one value. */
+  private static FileScan run(
+      TestLake on,
+      TableName name,
+      ScanFilter filter,
+      long enough,
+      int id,
+      String query,
+      String answer) {
+    LakeView view = on.lakehouse.view();
     TableRef ref = TableRef.of(name);
-    long all = lake.files(name).stream().mapToLong(file -> file.fileSizeInBytes()).sum();
-    assertThat(lake.query("SELECT count(*) FROM " + lake.relation(name, new Integer[0])))
-        .containsExactly("2");
-    assertThat(lake.plan(ref, ScanFilter.ALL).size().uncachedBytes()).isEqualTo(all);
+    List<TableColumn> columns = view.table(ref).orElseThrow().columns().subList(0, id);
+    FileScan plan =
+        (FileScan)
+            view.plan(new TableScan(ref, columns, filter, Set.of(), Set.of(), Set.of(), enough));
+    plan.toFetch();
+    try (DuckDbSession session = on.duckDb.session(new Cancellation())) {
+      assertThat(TestLake.query(session, query.formatted(ReaderSql.onlyRelation(session, plan))))
+          .containsExactly(answer);
+    }
+    return plan;
+  }
 
-    assertThat(lake.query("FROM " + lake.relation(ref, part("a")))).containsExactly("1|a");
-    assertThat(lake.plan(ref, part("a")).size().uncachedBytes()).isZero();
-    assertThat(lake.plan(ref, ScanFilter.ALL).size().uncachedBytes()).isBetween(1L, all - 1);
+  private static FileScan sumOfIds(TestLake on, TableName name) {
+    return run(
+        on, name, ScanFilter.ALL, TableScan.ALL_ROWS, 1, "SELECT sum(f1) FROM %s", "4999950000");
+  }
+
+  private static FileScan lookUp(TestLake on, TableName name, long id) {
+    return run(
+        on,
+        name,
+        new ScanFilter.Compare(1, ScanFilter.Operator.EQ, id),
+        TableScan.ALL_ROWS,
+        2,
+        "SELECT f2 = sha256(f1::VARCHAR) || sha256((-f1)::VARCHAR) FROM %s WHERE f1 = " + id,
+        "true");
+  }
+
+  /** One file of 100,000 rows in 25 row groups, with a narrow column and a wide one. */
+  private TableName notes() {
+    TableName name =
+        lake.create(
+            NestedField.optional(1, "id", Types.LongType.get()),
+            NestedField.optional(2, "note", Types.StringType.get()));
+    lake.lakehouse
+        .view()
+        .appendTo(name)
+        .write(
+            table ->
+                lake.write(
+                    table,
+                    "SELECT i, sha256(i::VARCHAR) || sha256((-i)::VARCHAR) FROM range(100000) t(i)",
+                    new WriteOptions(Long.MAX_VALUE, 4096, SortOrder.unsorted(), Set.of(), "")));
+    return name;
   }
 
   @Test
-  void aScanLargerThanTheCacheRunsAndLeavesItWithinItsSize() {
-    TableName name = create(WIDE.formatted("a") + " UNION ALL " + WIDE.formatted("b"));
-    TestLake small = open(config, 150_000);
+  void aScanFetchesWhatItsPlanSaysAndNoChunkTwice() {
+    TableName name = notes();
+    long size = lake.files(name).get(0).fileSizeInBytes();
+    assertThat(sumOfIds(lake, name).fetched()).as("what was written").isEqualTo(Transfer.NONE);
+    TestLake cold = open(config, FileCacheConfig.DEFAULT_BYTES);
 
-    assertThat(small.rows(name)).hasSize(50_000).isEqualTo(lake.rows(name));
-    small.reader.releaseFiles();
-    assertThat(small.folder.resolve("file-cache").toFile().list()).hasSize(1);
+    FileScan count =
+        run(cold, name, ScanFilter.ALL, TableScan.ALL_ROWS, 0, "SELECT count(*) FROM %s", "100000");
+    FileScan preview =
+        run(cold, name, ScanFilter.ALL, 3, 2, "SELECT count(f2) FROM (FROM %s LIMIT 3)", "3");
+    FileScan lookup = lookUp(cold, name, 50_000);
+    FileScan narrow = sumOfIds(cold, name);
+    FileScan all =
+        run(
+            cold,
+            name,
+            ScanFilter.ALL,
+            TableScan.ALL_ROWS,
+            2,
+            "SELECT count(DISTINCT f2) FROM %s",
+            "100000");
+
+    assertThat(count.fetched()).isEqualTo(Transfer.NONE);
+    assertThat(preview.fetched().requests()).as("the footer and a row group").isEqualTo(2);
+    assertThat(List.of(preview, lookup, narrow))
+        .allSatisfy(plan -> assertThat(plan.fetched().bytes()).isBetween(1L, size / 15))
+        .allSatisfy(plan -> assertThat(plan.size().bytes()).isBetween(1L, size / 15));
+    assertThat(List.of(lookup, narrow, all))
+        .allSatisfy(plan -> assertThat(plan.fetched()).isEqualTo(plan.toFetch()));
+    assertThat(all.fetched().bytes()).isLessThan(size - 2 * size / 26);
+    assertThat(List.of(lookUp(cold, name, 99_999), sumOfIds(cold, name)))
+        .allSatisfy(plan -> assertThat(plan.fetched()).isEqualTo(Transfer.NONE));
+  }
+
+  @Test
+  void aScanLargerThanTheCacheStopsAtItsLimitAndSparesWhatIsCached() {
+    TableName name = notes();
+    long size = lake.files(name).get(0).fileSizeInBytes();
+    TestLake small = open(config, size / 10);
+    lookUp(small, name, 70_000);
+
+    FileScan all =
+        run(
+            small,
+            name,
+            ScanFilter.ALL,
+            TableScan.ALL_ROWS,
+            2,
+            "SELECT count(DISTINCT f2) FROM %s",
+            "100000");
+    FileScan first =
+        run(
+            small,
+            name,
+            ScanFilter.ALL,
+            TableScan.ALL_ROWS,
+            2,
+            "SELECT count(*) FROM (FROM %s WHERE f2 LIKE 'a%%' LIMIT 5)",
+            "5");
+
+    assertThat(all.fetched().bytes()).isBetween(size * 9 / 10, size);
+    assertThat(first.fetched().bytes()).isLessThan(size * 3 / 4);
+    assertThat(lookUp(small, name, 70_000).fetched()).isEqualTo(Transfer.NONE);
   }
 
   @Test

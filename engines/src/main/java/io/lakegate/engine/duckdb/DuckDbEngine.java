@@ -71,11 +71,6 @@ public final class DuckDbEngine implements Engine {
   }
 
   @Override
-  public Optional<String> refusal(List<? extends ScanPlan> plans, List<Column> columns) {
-    return FileScan.cacheOverflow(plans);
-  }
-
-  @Override
   public ResultStream query(EngineQuery query, Cancellation cancellation) {
     String user = query.caller().user();
     idle.makeRoom(user, cancellation);

@@ -320,6 +320,12 @@ public final class FileCache {
     }
   }
 
+  public void drop(Source source) {
+    index.entries(source.digest()).stream()
+        .filter(entry -> entry.path != null)
+        .forEach(index::remove);
+  }
+
   /** Gives a source's entries another source, unless they are in use. */
   public void rename(Source source, Source renamed) {
     for (Entry entry : index.entries(source.digest())) {

@@ -6,9 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.BulkDeletionFailureException;
 import org.apache.iceberg.io.DelegateFileIO;
 import org.apache.iceberg.io.FileIO;
@@ -94,9 +95,16 @@ public final class TableStorage implements DelegateFileIO {
         target -> Files.move(file, target));
   }
 
-  /** Keeps what was cached of new files before their commit gave them an origin. Never fails. */
-  public void committed(Iterable<? extends ContentFile<?>> added, String origin) {
-    for (ContentFile<?> file : added) {
+  /** Makes the next reader of new files fetch what the store really has. */
+  public void forgetWritten(List<DataFile> files) {
+    for (DataFile file : files) {
+      cache.drop(source(FileOrigins.UNCOMMITTED, file.location(), file.fileSizeInBytes()));
+    }
+  }
+
+  /** Keeps what was cached of new files for the origin that their commit gives. Never fails. */
+  public void committed(List<DataFile> added, String origin) {
+    for (DataFile file : added) {
       try {
         cache.rename(
             source(FileOrigins.UNCOMMITTED, file.location(), file.fileSizeInBytes()),

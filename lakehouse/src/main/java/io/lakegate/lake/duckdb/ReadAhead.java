@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class ReadAhead {
   private static final int FILES_PLANNED_AHEAD = 32;
   private static final int MAX_PARTS_AHEAD = 64;
-  private static final long FIRST_BYTES_AHEAD = 4 << 20;
   private static final long MOST_BYTES_AHEAD = 128 << 20;
   private static final long BATCH_BYTES = 16 << 20;
 
@@ -74,7 +73,7 @@ final class ReadAhead {
   }
 
   private synchronized void advance() {
-    long window = Math.min(MOST_BYTES_AHEAD, FIRST_BYTES_AHEAD + 2 * bytesRead);
+    long window = Math.min(MOST_BYTES_AHEAD, files.firstAhead() + 2 * bytesRead);
     while (!closed) {
       if (planning.size() < FILES_PLANNED_AHEAD && unplanned.hasNext()) {
         PlannedFile file = unplanned.next();

@@ -27,8 +27,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.Files;
-import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +99,11 @@ final class ReadableFiles {
 
   void throwIfStopped() {
     session.throwIfStopped();
+  }
+
+  /** What a pass fetches before anything has been read: a quarter of a stripe. */
+  long firstAhead() {
+    return planner.get().stripeBytes() / 4;
   }
 
   /** What a pass may hold at once, all of which may have to lie in the spill folder. */
@@ -254,23 +257,12 @@ final class ReadableFiles {
         : held(part, piece, piece.load(use(), session::stagingFile, stop));
   }
 
-  /**
-   * The Parquet file that holds all of a file's rows, for a reader in Java. It is the file in its
-   * store, unless a local one is at hand or must be made.
-   */
-  InputFile parquet(PlannedFile file) {
+  /** The Parquet of a file that has another format, which stays while the session holds it. */
+  Path converted(PlannedFile file) {
     Runnable stop = session::throwIfStopped;
-    Copy copy = null;
-    if (file.format() != FileFormat.PARQUET) {
-      copy = requireNonNull(load(parts(file, stop).get(0), stop).copy());
-    } else if (place(file).isEmpty()) {
-      copy = file.stored(TableStorage.of(source.io()), demand.fetched(), stop).openWhole();
-    }
-    if (copy == null) {
-      return source.io().newInputFile(file.location(), file.bytes());
-    }
+    Copy copy = requireNonNull(load(parts(file, stop).get(0), stop).copy());
     session.onRelease(copy::close);
-    return Files.localInput(copy.path().toFile());
+    return copy.path();
   }
 
   private static Held held(Part part, Piece piece, Copy copy) {

@@ -9,6 +9,7 @@ import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.fetch.Transfer;
+import io.lakegate.lake.scan.CachedInput;
 import io.lakegate.lake.scan.DeleteIndex;
 import io.lakegate.lake.scan.Demand;
 import io.lakegate.lake.scan.FileScan;
@@ -24,7 +25,9 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Files;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -142,17 +145,19 @@ public final class ReaderSql {
 
   /** The Parquet that DuckDB reads for a file, in full: the file itself, or its conversion. */
   public static InputFile parquet(DuckDbSession session, Table table, PlannedFile file) {
+    if (file.format() == FileFormat.PARQUET) {
+      return CachedInput.of(table, file);
+    }
     List<PlannedFile> files = List.of(file);
-    return StorageErrors.translating(
-        () ->
-            new ReadableFiles(
-                    session,
-                    ReadSource.of(table.io(), table.schema(), table.properties()),
-                    table.schema().columns(),
-                    files,
-                    Purpose.MAINTENANCE,
-                    Demand.all(files, new Transfer.Count()))
-                .parquet(file));
+    ReadableFiles readable =
+        new ReadableFiles(
+            session,
+            ReadSource.of(table.io(), table.schema(), table.properties()),
+            table.schema().columns(),
+            files,
+            Purpose.MAINTENANCE,
+            Demand.all(files, new Transfer.Count()));
+    return Files.localInput(StorageErrors.translating(() -> readable.converted(file)).toFile());
   }
 
   private String relation(

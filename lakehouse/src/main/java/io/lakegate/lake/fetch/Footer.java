@@ -98,11 +98,6 @@ public final class Footer {
     return type.cast(derived.computeIfAbsent(key, absent -> work.get()));
   }
 
-  /** A copy for the caller to change. */
-  public FileMetaData metadata() {
-    return metadata.deepCopy();
-  }
-
   public List<SchemaElement> schema() {
     return metadata.getSchema();
   }

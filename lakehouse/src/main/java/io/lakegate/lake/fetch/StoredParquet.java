@@ -56,8 +56,7 @@ public final class StoredParquet {
     return !cache.forms(source, Slice::isForm).isEmpty();
   }
 
-  /** Null unless the whole file is cached. */
-  public @Nullable Copy openWhole() {
+  private @Nullable Copy openWhole() {
     return cache.open(source, TableStorage.WHOLE, Use.BACKGROUND);
   }
 

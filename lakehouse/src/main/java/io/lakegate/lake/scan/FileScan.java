@@ -132,11 +132,6 @@ public final class FileScan implements ScanPlan {
         fetched);
   }
 
-  /** Never a reason: a scan of any size streams through the file cache. */
-  public static Optional<String> cacheOverflow(List<? extends ScanPlan> plans) {
-    return Optional.empty();
-  }
-
   /** The same scan of some of its files. */
   public FileScan only(List<PlannedFile> some) {
     return new FileScan(scan, table, some, deletes, listedBytes, fetched);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.scan.CachedInput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -57,7 +58,7 @@ public final class JavaRows {
 
   /** The wanted columns of a data file of any format, deleted rows included. */
   public static CloseableIterable<Record> of(Table table, DataFile file, Schema wanted) {
-    InputFile input = table.io().newInputFile(file);
+    InputFile input = CachedInput.of(table, file);
     if (file.format() == FileFormat.PARQUET) {
       return parquet(table, file, input).read(wanted);
     }

@@ -8,6 +8,7 @@ import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.catalog.Upload;
+import io.lakegate.lake.scan.CachedInput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -111,7 +112,7 @@ public final class RowGroupCopier {
    * by which readers decide whether to trust statistics.
    */
   private Optional<FileMetaData> kind(DataFile file, int leastGroupRows) {
-    try (SeekableInputStream in = table.io().newInputFile(file).newStream()) {
+    try (SeekableInputStream in = CachedInput.of(table, file).newStream()) {
       FileMetaData footer = ParquetFooter.read(in, file);
       boolean fits =
           !footer.isSetEncryption_algorithm()
@@ -174,7 +175,7 @@ public final class RowGroupCopier {
     out.write(ParquetFooter.MAGIC.getBytes(US_ASCII));
     byte[] buffer = new byte[BUFFER_BYTES];
     for (DataFile file : batch) {
-      try (SeekableInputStream in = table.io().newInputFile(file).newStream()) {
+      try (SeekableInputStream in = CachedInput.of(table, file).newStream()) {
         footer = ParquetFooter.read(in, file);
         for (RowGroup group : footer.getRow_groups()) {
           long start = ParquetSplitter.start(group);

@@ -57,7 +57,10 @@ final class Uploads {
       long size =
           Upload.write(
               io.newOutputFile(location), out -> Waits.copy(in, out, givenUp::throwIfCancelled));
-      Files.delete(file);
+      if (io instanceof TableStorage storage) {
+        storage.written(location, file);
+      }
+      Files.deleteIfExists(file);
       return size;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,67 +1,68 @@
 package io.lakegate.lake.duckdb;
 
-import io.lakegate.lake.scan.ReadPlanner;
-import io.lakegate.lake.catalog.LocalFiles;
-import org.apache.iceberg.PartitionSpec;
-import java.util.ArrayList;
-import org.junit.jupiter.api.AfterAll;
-import io.lakegate.api.table.TableName;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.lakegate.lake.LakeView;
-import org.apache.iceberg.RowDelta;
-import io.lakegate.lake.scan.FileScan;
-import io.lakegate.api.error.GatewayException;
-import org.awaitility.Awaitility;
-import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.lake.catalog.TableStorage;
-import org.junit.jupiter.api.AfterEach;
-import java.util.stream.Collectors;
-import org.apache.iceberg.TableProperties;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import io.lakegate.api.table.TableColumn;
-import io.lakegate.api.scan.RowLocation;
-import io.lakegate.lake.write.WriteOptions;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
-import java.util.HashMap;
-import java.time.OffsetDateTime;
-import io.lakegate.api.table.TableRef;
-import io.lakegate.lake.EdgeValues;
-import io.lakegate.api.engine.Cancellation;
-import java.util.function.IntPredicate;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.iceberg.AppendFiles;
-import java.util.stream.IntStream;
-import java.nio.ByteBuffer;
-import io.lakegate.lake.JavaDeletes;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.lakegate.lake.TestLake;
-import io.lakegate.lake.CatalogConfig;
+
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.scan.RowLocation;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.EdgeValues;
+import io.lakegate.lake.JavaDeletes;
+import io.lakegate.lake.LakeView;
+import io.lakegate.lake.TestLake;
+import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.scan.FileScan;
+import io.lakegate.lake.scan.ReadPlanner;
+import io.lakegate.lake.write.WriteOptions;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.File;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.Table;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.data.Record;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.FileFormat;
-import io.lakegate.lake.catalog.Tables;
-import io.lakegate.api.error.ErrorCode;
-import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A DuckDB that cannot open the warehouse gets slices through a small cache, as it does from a
@@ -81,7 +82,11 @@ class SlicedReadTest {
     far =
         DuckDb.open(
             new DuckDbConfig(
-                512L << 20, 2, folder.resolve("far-spill"), 0, List.of(folder.resolve("file-cache"))));
+                512L << 20,
+                2,
+                folder.resolve("far-spill"),
+                0,
+                List.of(folder.resolve("file-cache"))));
   }
 
   @AfterAll
@@ -111,7 +116,8 @@ class SlicedReadTest {
     LakeView view = lake.lakehouse.view();
     TableRef ref = TableRef.of(name);
     List<TableColumn> columns =
-        Stream.concat(view.table(ref).orElseThrow().columns().stream(), RowLocation.COLUMNS.stream())
+        Stream.concat(
+                view.table(ref).orElseThrow().columns().stream(), RowLocation.COLUMNS.stream())
             .filter(column -> ids.test(column.id()))
             .toList();
     return (FileScan)
@@ -205,7 +211,8 @@ class SlicedReadTest {
     TableName name = edgeValues(writer);
     Random random = new Random(2);
     List<FileScan> plans = new ArrayList<>();
-    for (NestedField field : EdgeValues.schema().columns().subList(1, EdgeValues.BY_TYPE.size() + 1)) {
+    for (NestedField field :
+        EdgeValues.schema().columns().subList(1, EdgeValues.BY_TYPE.size() + 1)) {
       int id = field.fieldId();
       List<Object> values =
           EdgeValues.BY_TYPE.get(field.type()).stream()
@@ -215,7 +222,8 @@ class SlicedReadTest {
       List<ScanFilter> filters =
           new ArrayList<>(List.of(new ScanFilter.IsNull(id), new ScanFilter.NotNull(id)));
       for (ScanFilter.Operator operator : ScanFilter.Operator.values()) {
-        filters.add(new ScanFilter.Compare(id, operator, values.get(random.nextInt(values.size()))));
+        filters.add(
+            new ScanFilter.Compare(id, operator, values.get(random.nextInt(values.size()))));
       }
       filters.add(ScanFilter.or(List.of(filters.get(0), filters.get(2))));
       filters.forEach(
@@ -294,7 +302,12 @@ class SlicedReadTest {
         .newRowDelta()
         .addDeletes(
             JavaDeletes.equality(
-                table, FileFormat.PARQUET, table.spec(), null, List.of("key"), 9001 * 7919 % 40000 * 2))
+                table,
+                FileFormat.PARQUET,
+                table.spec(),
+                null,
+                List.of("key"),
+                9001 * 7919 % 40000 * 2))
         .commit();
     table
         .updateSchema()
@@ -314,7 +327,11 @@ class SlicedReadTest {
             plan(name, middle, id -> id != 3 && id != 4, Long.MAX_VALUE),
             plan(name, ScanFilter.ALL, id -> false, Long.MAX_VALUE),
             plan(name, new ScanFilter.IsNull(11), id -> id == 11, Long.MAX_VALUE),
-            plan(name, new ScanFilter.Compare(1, ScanFilter.Operator.GT, 99L), id -> true, Long.MAX_VALUE),
+            plan(
+                name,
+                new ScanFilter.Compare(1, ScanFilter.Operator.GT, 99L),
+                id -> true,
+                Long.MAX_VALUE),
             plan(name, ScanFilter.ALL, id -> true, Long.MAX_VALUE))) {
       assertSame(plan, digest(plan));
     }
@@ -336,7 +353,11 @@ class SlicedReadTest {
       assertSame(plan, digest(plan));
     }
     FileScan absent =
-        plan(name, new ScanFilter.Compare(2, ScanFilter.Operator.EQ, 40_003L), id -> id > 0 && id < 5, Long.MAX_VALUE);
+        plan(
+            name,
+            new ScanFilter.Compare(2, ScanFilter.Operator.EQ, 40_003L),
+            id -> id > 0 && id < 5,
+            Long.MAX_VALUE);
     assertThat(rowsKept(absent)).isZero();
     assertSame(absent, digest(absent));
   }
@@ -358,7 +379,9 @@ class SlicedReadTest {
   private static void readAll(FileScan plan) {
     try (DuckDbSession session = far.session(new Cancellation())) {
       session.stream("FROM " + ReaderSql.onlyRelation(session, plan));
-      for (ArrowRecordBatch batch = session.nextBatch(); batch != null; batch = session.nextBatch()) {
+      for (ArrowRecordBatch batch = session.nextBatch();
+          batch != null;
+          batch = session.nextBatch()) {
         batch.close();
       }
     }
