@@ -56,15 +56,18 @@ public record DataPolicy(
   public boolean admits(TableName table) {
     String name = table.toString();
     return !denies(List.of(name))
-        && allowLists.stream().allMatch(list -> list.stream().anyMatch(each -> each.matches(name)));
+        && (table.schema().equals(TableName.TEMP_SCHEMA)
+            || allowLists.stream()
+                .allMatch(list -> list.stream().anyMatch(each -> each.matches(name))));
   }
 
   /** Whether a visible table could be in the schema. */
   public boolean admits(SchemaName schema) {
     String prefix = schema + ".";
     return denied.stream().noneMatch(each -> each.matchesAllUnder(prefix))
-        && allowLists.stream()
-            .allMatch(list -> list.stream().anyMatch(each -> each.matchesSomeUnder(prefix)));
+        && (schema.name().equals(TableName.TEMP_SCHEMA)
+            || allowLists.stream()
+                .allMatch(list -> list.stream().anyMatch(each -> each.matchesSomeUnder(prefix))));
   }
 
   /** Takes all the full names that one table has had. */

@@ -47,6 +47,11 @@ final class Journal {
     }
   }
 
+  /** The cause of a failure that passes once another process has ended its commit. */
+  static final class InProgress extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
   Journal(Lakehouse lakehouse, CommitLog log) {
     this.lakehouse = lakehouse;
     this.calls = new StepCalls(lakehouse);
@@ -177,7 +182,8 @@ final class Journal {
   static GatewayException inProgress(TableName name) {
     return new GatewayException(
             ErrorCode.COMMIT_CONFLICT,
-            "could not serialize access to \"" + name + "\" during a commit to several tables")
+            "could not serialize access to \"" + name + "\" during a commit to several tables",
+            new InProgress())
         .withHint("Try again.");
   }
 

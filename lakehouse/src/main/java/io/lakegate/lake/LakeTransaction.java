@@ -89,8 +89,9 @@ public final class LakeTransaction implements AutoCloseable {
     return draft.changesLake();
   }
 
-  public boolean hasTemporaryTables() {
-    return draft.present().keySet().stream().anyMatch(Draft::isTemporary);
+  /** Whether there is anything to commit or roll back, in temporary tables too. */
+  public boolean hasWritten() {
+    return writingSince != null;
   }
 
   public Savepoint savepoint() {

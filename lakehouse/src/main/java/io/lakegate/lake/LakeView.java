@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import com.google.common.base.Throwables;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
@@ -180,9 +182,16 @@ public final class LakeView implements TableResolver {
     return draft.decides(name) ? Optional.empty() : committed.view(name).map(StoredView::of);
   }
 
-  /** Whether the transaction has made or changed what has the name. */
-  public boolean isOwn(TableName name) {
-    return draft.present().containsKey(name);
+  /** Whether the transaction has created a table or a view under the name, or renamed one to it. */
+  public boolean isNewName(TableName name) {
+    Pending holder = draft.present().get(name);
+    return holder != null && !name.equals(holder.origin());
+  }
+
+  /** Whether a view failed only because it would have shown half of another process's commit. */
+  public static boolean metCommitInProgress(GatewayException failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(Journal.InProgress.class::isInstance);
   }
 
   /** What the query history records of a statement's plans. */

@@ -19,6 +19,7 @@ import io.lakegate.guard.approval.Approvals;
 import io.lakegate.guard.privacy.DataGuards;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.guard.privacy.Redaction;
+import io.lakegate.lake.LakeTransaction;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.pipeline.cache.ResultCache;
 import io.lakegate.pipeline.cache.StatementCache;
@@ -102,7 +103,7 @@ public final class QueryPipeline {
     this.pgCatalog = pgCatalog;
     this.running = agent.queries();
     this.handlers =
-        new StatementHandlers(lakehouse, pgCatalog, agent.procedures(), analyzer, cache, allocator);
+        new StatementHandlers(pgCatalog, agent.procedures(), analyzer, cache, allocator);
     this.stores = stores;
 
     this.events = events.andThen(event -> active.remove(event.id()));
@@ -192,7 +193,7 @@ public final class QueryPipeline {
       Outcome outcome =
           request.statement() instanceof NativeStatement statement
               ? NativeSql.run(client, statement, request.described(), cancellation, record)
-              : run(client, request, cancellation, record);
+              : runAtomically(client, request, cancellation, record);
       streaming = outcome instanceof Outcome.Rows && record.hasEngine();
       return outcome;
     } catch (RuntimeException e) {
@@ -203,6 +204,21 @@ public final class QueryPipeline {
         active.remove(record.id());
       }
     }
+  }
+
+  /** The transactions of a new session. */
+  public LakeTransaction newSession() {
+    return lakehouse.newSession();
+  }
+
+  /** Returns once the verdicts on a transaction's statements are on disk. */
+  public void storeAuditTrail() {
+    stores.audit().flush();
+  }
+
+  /** Records a failure that no statement of the client's stands for, and returns it. */
+  public RuntimeException failed(Client client, String sql, RuntimeException failure) {
+    return record(client, sql).fail(failure);
   }
 
   public ActiveQueries active() {
@@ -225,9 +241,23 @@ public final class QueryPipeline {
     return ProcedureHandler.filter(analyzer, context, table, sql);
   }
 
-  private Outcome run(
+  private Outcome runAtomically(
       Client client, Request request, Cancellation cancellation, QueryRecord record) {
-    Redaction redaction = record.redaction();
+    Outcome outcome =
+        new Attempts(client.transaction(), cancellation)
+            .run(attempts -> run(client, request, cancellation, record, attempts));
+    return deliver(outcome, client, cancellation, record);
+  }
+
+  /** Empty if the statement must be bound anew. */
+  private Optional<Outcome> run(
+      Client client,
+      Request request,
+      Cancellation cancellation,
+      QueryRecord record,
+      Attempts attempts) {
+    Redaction redaction = new Redaction(lake(client), client.dialect());
+    record.restart(redaction);
     StatementTables tables = tables(client, redaction.lake());
     Analysis analysis =
         client.withSyntax(
@@ -237,9 +267,13 @@ public final class QueryPipeline {
 
     StatementHandler handler = handlers.of(analysis);
     handler.columns(facts).ifPresent(all -> DescribedColumns.require(request.described(), all));
-    if (handler.reach() == Reach.SESSION) {
-      return handler.run(
-          new Execution(client, facts, tables, List.of(), null, true, record, cancellation));
+    record.reaches(handler.reach());
+    if (!client.transaction().admit(analysis, redaction.lake().unguarded())) {
+      return Optional.empty();
+    } else if (handler.reach() == Reach.SESSION) {
+      return Optional.of(
+          handler.run(
+              new Execution(client, facts, tables, List.of(), null, true, record, cancellation)));
     }
 
     List<ScanPlan> plans = tables.plan(facts.scans(), client);
@@ -252,16 +286,19 @@ public final class QueryPipeline {
     CostControl costs =
         new CostControl(
             stores, client, request, analysis, redaction, record.id(), record.startedAt());
-    if (handler.reach() == Reach.PLANS) {
+    if (handler.reach() == Reach.PLANS || record.isJudged()) {
       costs.mark(route);
     } else {
-      record.enforce(costs.admit(plans, tables, route));
+      record.enforce(costs.admit(plans, tables, route), client.transaction().isOpen());
     }
 
     Execution execution =
         new Execution(
             client, facts, tables, plans, route, redaction.hidesFigures(), record, cancellation);
-    return deliver(handler.run(execution), handler.reach(), client, cancellation, record);
+    if (!handler.canRunAgain()) {
+      attempts.last();
+    }
+    return Optional.of(handler.run(execution));
   }
 
   private Analysis analyze(
@@ -283,8 +320,11 @@ public final class QueryPipeline {
 
   /** An engine's rows are limited and counted on their way out. Anything else has ended. */
   private static Outcome deliver(
-      Outcome outcome, Reach reach, Client client, Cancellation cancellation, QueryRecord record) {
-    if (outcome instanceof Outcome.Done done) {
+      Outcome outcome, Client client, Cancellation cancellation, QueryRecord record) {
+    Reach reach = record.reach();
+    if (reach == Reach.SESSION) {
+      return outcome;
+    } else if (outcome instanceof Outcome.Done done) {
       record.addRows(done.rows().orElse(0));
     } else if (outcome instanceof Outcome.Rows rows && reach == Reach.LAKE) {
       if (!(rows.stream() instanceof LiteralRows literal)) {
@@ -312,7 +352,7 @@ public final class QueryPipeline {
   }
 
   private GuardedLake lake(Client client) {
-    return dataGuards.view(client.guards().config().data());
+    return dataGuards.view(client.guards().config().data(), client.transaction().lake().view());
   }
 
   private QueryRecord record(Client client, String sql) {

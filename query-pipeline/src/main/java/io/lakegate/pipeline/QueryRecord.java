@@ -8,6 +8,7 @@ import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryEvent.Status;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.QueryTrace;
+import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.guard.AuditEntry;
@@ -16,6 +17,7 @@ import io.lakegate.guard.Verdict;
 import io.lakegate.guard.approval.ApprovalNeeded;
 import io.lakegate.guard.privacy.Redaction;
 import io.lakegate.pipeline.route.ExecutionLog;
+import io.lakegate.pipeline.statement.StatementHandler.Reach;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,7 +44,7 @@ final class QueryRecord implements ExecutionLog {
   private final Instant startedAt;
   private final Caller caller;
   private final String sql;
-  private final Redaction redaction;
+  private Redaction redaction;
   private final AuditLog audit;
   private Consumer<QueryEvent> events;
 
@@ -56,6 +58,7 @@ final class QueryRecord implements ExecutionLog {
   private QueryTrace.@Nullable Ranking ranking;
   private @Nullable String message;
   private @Nullable Double baseline;
+  private Reach reach = Reach.LAKE;
   private double cost;
   private long rows;
   private boolean judged;
@@ -100,6 +103,24 @@ final class QueryRecord implements ExecutionLog {
     return redaction;
   }
 
+  /** For a statement that is bound anew. */
+  void restart(Redaction fresh) {
+    redaction = fresh;
+  }
+
+  void reaches(Reach far) {
+    reach = far;
+  }
+
+  Reach reach() {
+    return reach;
+  }
+
+  /** Whether an earlier run of the statement has been judged, and charged. */
+  boolean isJudged() {
+    return judged;
+  }
+
   /** The statement's text, as it may be stored. */
   private String sql() {
     return redaction.storable(sql);
@@ -111,6 +132,9 @@ final class QueryRecord implements ExecutionLog {
 
   /** The hold keeps the plans' snapshots until the statement ends. */
   void planned(List<ScanPlan> planned, RunningQueries.Hold held) {
+    if (snapshots != null) {
+      snapshots.close();
+    }
     plans = planned;
     snapshots = held;
   }
@@ -131,8 +155,11 @@ final class QueryRecord implements ExecutionLog {
     enforce(match.verdict());
   }
 
-  /** The entry of a write, or of anything that used an approval, is on disk before it runs. */
-  void enforce(CostControl.Decision decision) {
+  /**
+   * The entry of a write, or of anything that used an approval, is on disk before it takes effect:
+   * in a transaction block, a write's is stored by the commit.
+   */
+  void enforce(CostControl.Decision decision, boolean inBlock) {
     if (decision instanceof CostControl.Denied denied) {
       enforce(denied.verdict());
     } else if (decision instanceof CostControl.Held held) {
@@ -147,7 +174,8 @@ final class QueryRecord implements ExecutionLog {
     }
     CostControl.Admitted admitted = (CostControl.Admitted) decision;
     events = admitted.settlement().andThen(events);
-    boolean writes = facts != null && facts.kind().writes();
+    boolean writes =
+        facts != null && facts.kind().writes() && (!inBlock || facts.kind() == StatementKind.CALL);
     audit(
         AuditEntry.Verdict.ALLOWED,
         null,

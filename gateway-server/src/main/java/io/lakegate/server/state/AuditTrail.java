@@ -91,7 +91,7 @@ public final class AuditTrail implements AuditLog {
     return true;
   }
 
-  /** Stores what waits, or keeps it for the next call. Never fails. */
+  @Override
   public void flush() {
     synchronized (storing) {
       List<Waiting> batch;

@@ -1,6 +1,7 @@
 package io.lakegate.server.state;
 
 import io.lakegate.agent.store.Peers;
+import io.lakegate.lake.CommitLog;
 import io.lakegate.server.http.CookieStore;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -80,6 +81,10 @@ public final class StateStore implements AutoCloseable {
     if (replica != null) {
       replica.start(snapshotsInUse);
     }
+  }
+
+  public CommitLog commits() {
+    return new StoredCommits(database, peers());
   }
 
   public AuditTrail audit() {

@@ -93,6 +93,7 @@ public final class Gateway implements AutoCloseable {
     Webhooks webhooks = own(new Webhooks(config.webhooks(), clock));
     approvals = new Approvals(state.approvals(), new ApprovalEvents(webhooks), clock);
     lakehouse = own(Storage.openLake(config.lake(), directory, clock));
+    lakehouse.recover(state.commits());
     engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
     engines.start(config.engines());
     warnOfTooMuchMemory();
@@ -111,6 +112,9 @@ public final class Gateway implements AutoCloseable {
     DataGuards guards =
         new DataGuards(config.privacy(), lakehouse, state.masks(), new ProcedureTargets(lakehouse));
     own(new GuardSurvey(guards));
+    own(new Ticker())
+        .every(
+            Duration.ofSeconds(2), "settle a commit that was cut short", lakehouse::settleCommits);
     live = new LiveConfig(config, state.settings(), engines, logins, guards, agent, adminPassword);
     watcher = new ConfigWatcher(live, clock);
     SessionService.Shared shared = shared(state, guards);

@@ -191,7 +191,7 @@ class MysqlSessionTest {
     assertError(
         1231, "REAL_AS_FLOAT", "SET time_zone = '+01:00', @n = 9, sql_mode = 'REAL_AS_FLOAT'");
     assertError(1231, "latin1", "SET NAMES latin1");
-    assertError(1235, "repeatable read", "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    assertError(1235, "serializable", "SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE");
     assertThat(rows(db, "SELECT @@time_zone, @n, hour(placed) FROM orders LIMIT 1"))
         .containsExactly("SYSTEM|3|12");
 
@@ -227,21 +227,21 @@ class MysqlSessionTest {
   }
 
   @Test
-  void noRollbackOfAWriteIsClaimed() throws Exception {
+  void aRollbackUndoesWritesButNeitherDefinitionsNorVariables() throws Exception {
     db.setAutoCommit(false);
     execute(db, "CREATE TABLE public.written (id int)", "SET @kept = 1");
     db.rollback();
 
     execute(db, "INSERT INTO public.written VALUES (1)");
-    assertThat(rows(db, "SHOW WARNINGS")).singleElement().asString().contains("has committed");
     assertError(1054, "nope", "SELECT nope");
     execute(db, "SET time_zone = '+01:00'");
-    assertError(1196, "not rolled back", "ROLLBACK");
+    assertThat(rows(db, "SELECT id FROM public.written")).containsExactly("1");
+    db.rollback();
 
     execute(db, "INSERT INTO public.written VALUES (2)");
     db.commit();
     db.rollback();
-    assertThat(rows(db, "SELECT count(*), @kept FROM public.written")).containsExactly("2|1");
+    assertThat(rows(db, "SELECT count(*), @kept FROM public.written")).containsExactly("1|1");
     assertThat(rows(db, "SELECT hour(placed) FROM orders LIMIT 1")).containsExactly("13");
   }
 

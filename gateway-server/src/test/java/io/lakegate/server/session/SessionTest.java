@@ -173,20 +173,6 @@ class SessionTest {
   }
 
   @Test
-  void neverReportsARollbackOfAWriteThatCommitted() throws SQLException {
-    String insert = "INSERT INTO \"My Shop\".log VALUES (1)";
-    execute(connection, "CREATE TABLE \"My Shop\".log (id int)", "BEGIN", insert);
-    assertFails(connection, "ROLLBACK", "2D000", "1 write has already committed");
-
-    execute(connection, "BEGIN", "SAVEPOINT a", insert, "SAVEPOINT b", "ROLLBACK TO b");
-    assertFails(connection, "ROLLBACK TO a", "2D000");
-    assertFails(connection, "COMMIT", "2D000", "the transaction has ended");
-
-    execute(connection, "BEGIN", insert, "COMMIT", "BEGIN", "ROLLBACK");
-    assertThat(rows(connection, "SELECT count(*) FROM \"My Shop\".log")).containsExactly("3");
-  }
-
-  @Test
   void aFetchSizeLosesNoRowsWhileOtherStatementsRun() throws SQLException {
     connection.setAutoCommit(false);
     try (Statement statement = connection.createStatement()) {

@@ -3,6 +3,7 @@ package io.lakegate.guard.privacy;
 import io.lakegate.api.table.MaskKey;
 import io.lakegate.api.table.TableName;
 import io.lakegate.guard.DataPolicy;
+import io.lakegate.lake.LakeView;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.TableState;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ public final class DataGuards {
     this.stored = stored;
     this.key = config.key() == null ? new MaskKey(stored.secret()) : config.key();
     replace(config);
+    lakehouse.beforeRenaming(this::identity);
   }
 
   /** Takes the guards of a reloaded configuration. The key of the hash stays. */
@@ -49,7 +51,12 @@ public final class DataGuards {
 
   /** A view for one statement. It is cheap, and holds nothing that needs closing. */
   public GuardedLake view(DataPolicy policy) {
-    return new GuardedLake(this, policy);
+    return view(policy, lakehouse.view());
+  }
+
+  /** The same for a statement of a transaction. */
+  public GuardedLake view(DataPolicy policy, LakeView lake) {
+    return new GuardedLake(this, policy, lake);
   }
 
   /** Whether any mask is configured, for anyone. */

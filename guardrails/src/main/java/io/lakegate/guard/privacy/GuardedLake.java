@@ -35,10 +35,10 @@ public final class GuardedLake implements TableResolver {
   private final Set<TableName> named = ConcurrentHashMap.newKeySet();
   private final Set<TableName> viewsNamed = ConcurrentHashMap.newKeySet();
 
-  GuardedLake(DataGuards guards, DataPolicy policy) {
+  GuardedLake(DataGuards guards, DataPolicy policy, LakeView lake) {
     this.guards = guards;
     this.policy = policy;
-    this.lake = guards.lakehouse().view();
+    this.lake = lake;
   }
 
   /** The same state of the lake, with nothing hidden: for planning scans and for writing. */
@@ -69,7 +69,7 @@ public final class GuardedLake implements TableResolver {
     }
     Optional<ViewDefinition> view =
         lake.view(name)
-            .filter(found -> policy.isEmpty() || guards.isOwnName(name))
+            .filter(found -> policy.isEmpty() || isOwnName(name))
             .map(found -> found.under(policy.guards(name, found)));
     view.ifPresent(found -> viewsNamed.add(name));
     return view;
@@ -86,13 +86,13 @@ public final class GuardedLake implements TableResolver {
   }
 
   public List<SchemaName> schemas(String catalog) {
-    return guards.lakehouse().schemas(catalog).stream().filter(policy::admits).toList();
+    return lake.schemas(catalog).stream().filter(policy::admits).toList();
   }
 
   /** Loads no table, but for those that were once denied under another name. */
   public List<TableName> tables(SchemaName schema) {
     Set<String> doubtful = guards.aliasesOfDenied(policy);
-    return guards.lakehouse().tables(schema).stream()
+    return lake.tables(schema).stream()
         .filter(policy::admits)
         .filter(name -> !doubtful.contains(name.toString()) || exposure(name) != Exposure.HIDDEN)
         .toList();
@@ -110,14 +110,19 @@ public final class GuardedLake implements TableResolver {
 
   /** Also {@link Exposure#HIDDEN} for a table that does not exist. */
   public Exposure exposure(TableName name) {
-    Optional<TableState> table = policy.admits(name) ? lake.state(name) : Optional.empty();
+    Optional<TableState> table = policy.admits(name) ? lake.definition(name) : Optional.empty();
     if (table.isEmpty()) {
       return Exposure.HIDDEN;
     }
     if (policy.isEmpty()) {
       return Exposure.OPEN;
     }
-    return guards.isOwnName(name) ? guard(table.get()).exposure() : Exposure.HIDDEN;
+    return isOwnName(name) ? guard(table.get()).exposure() : Exposure.HIDDEN;
+  }
+
+  /** A name that the transaction has given is in no catalog yet, and has no other spelling. */
+  private boolean isOwnName(TableName name) {
+    return lake.isNewName(name) || guards.isOwnName(name);
   }
 
   DataPolicy policy() {
@@ -130,7 +135,7 @@ public final class GuardedLake implements TableResolver {
 
   /** The existing tables that the statement has named so far. */
   List<TableState> named() {
-    return named.stream().flatMap(name -> lake.state(name).stream()).toList();
+    return named.stream().flatMap(name -> lake.definition(name).stream()).toList();
   }
 
   /** The tables that a procedure's call may mean. */
@@ -143,7 +148,9 @@ public final class GuardedLake implements TableResolver {
   }
 
   private Restriction restriction(TableRef ref, TableSchema stored) {
-    TableState table = lake.state(ref.name()).orElseThrow();
+    TableState table =
+        (ref.equals(TableRef.of(ref.name())) ? lake.definition(ref.name()) : lake.state(ref.name()))
+            .orElseThrow();
     TableGuard guard = guard(table);
     if (ref.metadata() != null) {
       Map<Integer, FieldMask> masks = MetadataMasks.of(ref.metadata(), stored, table, guard);

@@ -43,7 +43,8 @@ public final class WriteGuard {
   public boolean mayChange(TableName table) {
     return !lake.hidesAnything()
         || (lake.policy().admits(table)
-            && (lake.unguarded().state(table).isEmpty() || lake.exposure(table) == Exposure.OPEN));
+            && (lake.unguarded().definition(table).isEmpty()
+                || lake.exposure(table) == Exposure.OPEN));
   }
 
   private Verdict judge(Statement statement) {
@@ -85,9 +86,9 @@ public final class WriteGuard {
     if (!lake.policy().admits(schema)) {
       return false;
     }
-    return lake.guards().lakehouse().schemas(schema.catalog()).stream()
+    return lake.unguarded().schemas(schema.catalog()).stream()
         .filter(each -> (each.name() + ".").startsWith(schema.name() + "."))
-        .flatMap(each -> lake.guards().lakehouse().tables(each).stream())
+        .flatMap(each -> lake.unguarded().tables(each).stream())
         .allMatch(this::mayChange);
   }
 

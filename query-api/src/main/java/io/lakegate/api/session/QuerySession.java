@@ -80,6 +80,16 @@ public interface QuerySession extends AutoCloseable {
   /** Called for every error sent to the client, whatever its source: fails an open transaction. */
   void statementFailed();
 
+  /**
+   * Makes the next statements one transaction, as PostgreSQL does with those that come together. A
+   * failure rolls it back, and {@code BEGIN} makes it an ordinary one. It does nothing inside one.
+   */
+  default void beginImplicitTransaction() {}
+
+  /** Commits it, if it is still open. */
+  default void endImplicitTransaction() {}
+
+  /** An implicit transaction counts as none. */
   TransactionState transactionState();
 
   /** The zone in which to show instants. */

@@ -34,12 +34,16 @@ public record ResultKey(List<?> scope, EngineSql sql, List<Column> columns, List
       int schemaId,
       List<TableColumn> projected) {}
 
-  /** Empty if a plan reads rows that no commit accounts for, such as a system table's. */
+  /**
+   * Empty if a plan reads rows that no commit accounts for, such as a system table's, or a
+   * transaction's own.
+   */
   public static Optional<ResultKey> of(
       List<?> scope, EngineSql sql, List<Column> columns, List<ScanPlan> plans) {
     List<Source> sources = new ArrayList<>(plans.size());
     for (ScanPlan plan : plans) {
       if (!(plan instanceof FileScan files)
+          || !files.table().isShared()
           || files.table().metadata().metadataFileLocation() == null) {
         return Optional.empty();
       }

@@ -81,6 +81,8 @@ public interface Client {
   /** Returns false if the protocol has no way to tell the client. */
   boolean tell(Notice notice);
 
-  /** Called for each write that has, or may have, committed. */
+  ClientTransaction transaction();
+
+  /** Called for each write that has, or may have, committed outside the transaction. */
   void wrote();
 }

@@ -9,6 +9,7 @@ import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.lake.scan.FileScan;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.endpoint.Endpoint;
 import io.lakegate.pipeline.endpoint.PooledEngine;
@@ -41,6 +42,9 @@ public final class Route {
   /** Whether the statement reads no lake table, and stays in this process. */
   private final boolean local;
 
+  /** Whether it reads or makes changes that only this session's transaction may see. */
+  private final boolean ours;
+
   private final @Nullable String pinned;
   private final @Nullable Rule rule;
   private final Router router;
@@ -72,10 +76,16 @@ public final class Route {
             && !renderings.changesRows()
             && plans.stream().allMatch(RowScan.class::isInstance)
             && !(pinnedToRemote && plans.isEmpty());
+    this.ours =
+        renderings.needsEngine()
+            && ((client.transaction().isOpen() && renderings.changesRows())
+                || plans.stream()
+                    .anyMatch(plan -> plan instanceof FileScan files && !files.table().isShared()));
     this.pinned = local && pinnedToRemote ? null : pin;
-    this.router = new Router(endpoint.policy().goal(), local ? null : rule, pinned);
+    this.router = new Router(endpoint.policy().goal(), local || ours ? null : rule, pinned);
     this.pool = new ArrayList<>(endpoint.pool());
-    if (local && pool.stream().allMatch(PooledEngine::isRemote)) {
+    if ((local || (ours && !renderings.changesRows()))
+        && pool.stream().allMatch(PooledEngine::isRemote)) {
       pool.add(endpoint.embedded());
     }
   }
@@ -203,6 +213,11 @@ public final class Route {
             : engine.outage();
     if (local && engine.isRemote()) {
       objection = "the statement reads no lake table, so it needs no remote engine";
+    } else if (ours && engine.isRemote()) {
+      objection =
+          renderings.changesRows()
+              ? "a remote engine would commit this at once, so it cannot run inside a transaction block"
+              : "a remote engine cannot read a temporary table, nor a table as this transaction sees it";
     } else if (outage != null) {
       metOutage = true;
       objection = outage;

@@ -27,6 +27,7 @@ import io.lakegate.pipeline.catalog.CatalogUser;
 import io.lakegate.pipeline.catalog.PostgresSchemas;
 import io.lakegate.pipeline.catalog.SystemSchemas;
 import io.lakegate.pipeline.endpoint.Client;
+import io.lakegate.pipeline.endpoint.ClientTransaction;
 import io.lakegate.pipeline.endpoint.Endpoint;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -76,7 +77,9 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
     this.settings = admission.settings();
     this.shared = admission.shared();
 
-    this.transaction = new Transaction(settings);
+    this.transaction =
+        new Transaction(
+            settings, shared.pipeline().newSession(), shared.pipeline()::storeAuditTrail);
     this.commands = new SessionCommands(settings, transaction, shared.allocator(), shared.clock());
     this.activity = admission.backends().entry(caller());
     this.memory = new SessionMemory(admission.memory(), identity.user(), shared.timer());
@@ -206,6 +209,22 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   public void statementFailed() {
     transaction.fail();
     runner.noteIdle();
+    runner.releaseDrain();
+  }
+
+  @Override
+  public void beginImplicitTransaction() {
+    if (!transaction.isOpen()) {
+      shared.drain().refuseIfBegun();
+      transaction.beginImplicit(shared.clock().instant());
+    }
+  }
+
+  @Override
+  public void endImplicitTransaction() {
+    if (transaction.isImplicit()) {
+      runner.commit();
+    }
   }
 
   @Override
@@ -226,6 +245,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   @Override
   public void close() {
     runner.close();
+    transaction.lake().close();
     memory.close();
     activity.close();
     if (nativeSession != null) {
@@ -338,10 +358,15 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
 
   @Override
   public void wrote() {
-    transaction.wrote();
+    transaction.wroteForGood();
   }
 
-  final Transaction transaction() {
+  @Override
+  public ClientTransaction transaction() {
+    return transaction;
+  }
+
+  final Transaction block() {
     return transaction;
   }
 

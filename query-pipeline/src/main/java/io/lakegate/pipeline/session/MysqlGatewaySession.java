@@ -1,6 +1,7 @@
 package io.lakegate.pipeline.session;
 
 import io.lakegate.api.access.Identity;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.MysqlService;
 import io.lakegate.api.session.MysqlSession;
 import io.lakegate.api.session.Outcome;
@@ -13,6 +14,7 @@ import io.lakegate.pipeline.QueryPipeline;
 import io.lakegate.pipeline.catalog.MysqlFacts;
 import io.lakegate.pipeline.catalog.MysqlSchema;
 import io.lakegate.pipeline.catalog.SystemSchemas;
+import io.lakegate.pipeline.endpoint.ClientTransaction;
 import io.lakegate.pipeline.statement.LiteralRows;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
@@ -28,14 +30,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A session with MySQL's dialect, variables, transaction rules and {@code SHOW} statements. */
 final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
-  private static final Pattern DEFINITION = Pattern.compile("(CREATE|DROP|ALTER|TRUNCATE)\\b.*");
-
   private final MysqlService.Link link;
   private final MysqlSessions server;
   private final Settings settings;
@@ -76,7 +75,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
     this.settings = admission.settings();
     this.shared = admission.shared();
     this.variables = new MysqlVariables(server.variables(), settings);
-    this.transaction = new MysqlTransaction(transaction(), settings, commands(), variables);
+    this.transaction = new MysqlTransaction(block(), settings, commands(), variables);
     this.activity = new Activity(null, shared.clock().instant());
     onNotice(notice -> diagnostics.warn(notice.message()));
   }
@@ -137,19 +136,16 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
               ? LargeStatement.map(statement, tree -> SqlAnalyzer.limited(tree, limit.getAsLong()))
               : statement;
       outcome = execute(new QueryPipeline.Request(limited, types, parameters, null));
+    } catch (GatewayException e) {
+      transaction.failed(e);
+      throw e;
     } finally {
       if (usesNextModes) {
         transaction.queryEnded();
       }
     }
     if (outcome instanceof Outcome.Done done) {
-      boolean commits = DEFINITION.matcher(done.command()).matches();
-      if (commits) {
-        transaction.commit();
-      }
-      done.notices().stream()
-          .filter(notice -> !commits || !notice.equals(StatementRunner.WRITE_IS_FINAL))
-          .forEach(diagnostics::warn);
+      done.notices().forEach(diagnostics::warn);
     }
     return outcome;
   }
@@ -221,7 +217,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
 
   @Override
   public void reset() {
-    transaction.commit();
+    transaction.reset();
     variables.reset();
     searchIn(database);
     diagnostics.statementBegins();
@@ -281,6 +277,11 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
   public void wrote() {
     transaction.beginUnlessAutocommit();
     super.wrote();
+  }
+
+  @Override
+  public ClientTransaction transaction() {
+    return transaction;
   }
 
   boolean isBusy() {

@@ -2,17 +2,26 @@ package io.lakegate.pipeline.session;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.LakeTransaction;
+import io.lakegate.lake.LakeView;
+import io.lakegate.pipeline.endpoint.ClientTransaction;
+import io.lakegate.sql.Analysis;
 import io.lakegate.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /**
- * MySQL's rules around a {@link Transaction}: with autocommit off a write opens one, {@code BEGIN}
- * and DDL commit the one before, an error does not fail it, and a rollback leaves variables alone.
+ * MySQL's rules around a {@link Transaction}: with autocommit off any use of a table opens one,
+ * {@code BEGIN} and DDL commit the one before, an error undoes only its statement unless it is a
+ * conflict, and a rollback leaves variables alone.
  */
-final class MysqlTransaction {
+final class MysqlTransaction implements ClientTransaction {
   private static final Statement.TransactionModes NO_MODES =
       new Statement.TransactionModes(null, null);
 
@@ -22,7 +31,7 @@ final class MysqlTransaction {
   private final MysqlVariables variables;
 
   /** What {@code SET TRANSACTION} has asked of the next transaction alone. */
-  private @Nullable Boolean nextIsReadOnly;
+  private Statement.TransactionModes next = NO_MODES;
 
   MysqlTransaction(
       Transaction transaction,
@@ -53,9 +62,16 @@ final class MysqlTransaction {
   }
 
   private void begin(Statement.TransactionModes modes) {
-    Boolean readOnly = modes.readOnly() == null ? nextIsReadOnly : modes.readOnly();
+    Statement.TransactionModes all = over(next, modes);
     commit();
-    commands.run(new Statement.Begin("BEGIN", new Statement.TransactionModes(null, readOnly)));
+    commands.run(new Statement.Begin("BEGIN", all));
+  }
+
+  private static Statement.TransactionModes over(
+      Statement.TransactionModes earlier, Statement.TransactionModes later) {
+    return new Statement.TransactionModes(
+        later.isolation() == null ? earlier.isolation() : later.isolation(),
+        later.readOnly() == null ? earlier.readOnly() : later.readOnly());
   }
 
   private void setModes(Statement.SetTransaction set) {
@@ -80,31 +96,82 @@ final class MysqlTransaction {
           ErrorCode.ACTIVE_TRANSACTION,
           "Transaction characteristics can't be changed while a transaction is in progress");
     }
-    // The two levels that pass the check behave alike, so there is nothing to keep.
     if (isolation != null) {
       SettingChecks.isolation(MysqlVariableCatalog.ISOLATION, isolation);
     }
-    if (readOnly != null) {
-      nextIsReadOnly = readOnly;
-    }
+    next = over(next, set.modes());
   }
 
   private void undoOrRelease(Statement.SessionCommand command) {
     if (command instanceof Statement.Rollback) {
-      nextIsReadOnly = null;
+      next = NO_MODES;
     }
+    keepingVariables(() -> commands.run(command));
+  }
+
+  private void keepingVariables(Runnable undoing) {
     Map<String, String> kept = settings.state().session();
     try {
-      commands.run(command);
+      undoing.run();
     } finally {
       settings.restore(new Settings.State(kept, settings.state().local()));
     }
   }
 
+  @Override
+  public LakeTransaction lake() {
+    return transaction.lake();
+  }
+
+  @Override
+  public boolean isOpen() {
+    return transaction.isOpen();
+  }
+
+  @Override
+  public boolean admit(Analysis analysis, LakeView view) {
+    QueryFacts facts = analysis.facts();
+    if (commitsImplicitly(analysis)) {
+      boolean wasOpen = isOpen();
+      commit();
+      return !wasOpen;
+    } else if (facts.kind().writes()
+        || facts.scans().stream()
+            .anyMatch(scan -> !Introspection.isCatalogSchema(scan.table().name().schema()))) {
+      beginUnlessAutocommit();
+      transaction.reads(view);
+    }
+    return true;
+  }
+
+  private static boolean commitsImplicitly(Analysis analysis) {
+    Statement statement = analysis.statement();
+    if (statement instanceof Statement.CreateTable || statement instanceof Statement.DropTables) {
+      return !analysis.facts().written().stream()
+          .allMatch(table -> table.schema().equals(TableName.TEMP_SCHEMA));
+    }
+    return statement instanceof Statement.Truncate
+        || (analysis.facts().kind() == StatementKind.DDL
+            && !(statement instanceof Statement.ExplainRoute));
+  }
+
+  /** Clients take error 1213 to mean that the whole transaction has been rolled back. */
+  void failed(GatewayException error) {
+    if (error.code() == ErrorCode.COMMIT_CONFLICT) {
+      keepingVariables(transaction::abort);
+    }
+  }
+
+  void reset() {
+    next = NO_MODES;
+    transaction.abort();
+    lake().discardTemporaryTables();
+  }
+
   void commit() {
-    nextIsReadOnly = null;
+    next = NO_MODES;
     if (transaction.isOpen()) {
-      transaction.commit();
+      keepingVariables(transaction::commit);
     }
   }
 
@@ -115,17 +182,17 @@ final class MysqlTransaction {
   }
 
   boolean hasNextModes() {
-    return nextIsReadOnly != null;
+    return !next.equals(NO_MODES);
   }
 
   /** With autocommit on, each query outside a block is a transaction of its own. */
   void queryEnded() {
     if (variables.autocommit()) {
-      nextIsReadOnly = null;
+      next = NO_MODES;
     }
   }
 
   boolean isReadOnly() {
-    return nextIsReadOnly == null ? settings.readOnly() : nextIsReadOnly;
+    return Objects.requireNonNullElse(next.readOnly(), settings.readOnly());
   }
 }

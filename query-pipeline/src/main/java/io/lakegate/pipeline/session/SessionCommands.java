@@ -80,17 +80,8 @@ final class SessionCommands {
     if (command instanceof Statement.SetTransaction set) {
       return setTransaction(set);
     }
-    if (command instanceof Statement.Commit) {
-      return transaction.isOpen()
-          ? Outcome.Done.of(transaction.commit())
-          : done("COMMIT", NO_TRANSACTION);
-    }
-    if (command instanceof Statement.Rollback) {
-      if (!transaction.isOpen()) {
-        return done("ROLLBACK", NO_TRANSACTION);
-      }
-      transaction.rollback();
-      return Outcome.Done.of("ROLLBACK");
+    if (command instanceof Statement.Commit || command instanceof Statement.Rollback) {
+      return end(command instanceof Statement.Commit);
     }
     if (command instanceof Statement.Savepoint savepoint) {
       transaction.savepoint(savepoint.name());
@@ -105,6 +96,18 @@ final class SessionCommands {
       return Outcome.Done.of("ROLLBACK");
     }
     throw new IllegalStateException("Unhandled session command " + command);
+  }
+
+  /** Also ends an implicit block, with the same warning as where there is none. */
+  private Outcome end(boolean commit) {
+    boolean explicit = transaction.isExplicit();
+    String tag = commit ? "COMMIT" : "ROLLBACK";
+    if (transaction.isOpen() && commit) {
+      tag = transaction.commit();
+    } else {
+      transaction.rollback();
+    }
+    return explicit ? Outcome.Done.of(tag) : done(tag, NO_TRANSACTION);
   }
 
   private static @Nullable String valueOf(Statement.SetSetting set) {
@@ -127,6 +130,9 @@ final class SessionCommands {
         && !name.equals(SettingCatalog.READ_ONLY)) {
       settings.set(name, value);
       return Outcome.Done.of(command);
+    }
+    if (name.equals(SettingCatalog.ISOLATION)) {
+      transaction.checkIsolation(value);
     }
     settings.setLocal(name, value);
     return afterLocalChange(command);
@@ -158,22 +164,25 @@ final class SessionCommands {
   }
 
   private Outcome discardAll() {
-    if (transaction.isOpen()) {
+    if (transaction.isExplicit() || transaction.hasWritten()) {
       throw new GatewayException(
           ErrorCode.ACTIVE_TRANSACTION, "DISCARD ALL cannot run inside a transaction block");
     }
+    transaction.abort();
+    transaction.lake().discardTemporaryTables();
     settings.resetAll();
     return new Outcome.Deallocate("DISCARD ALL", null);
   }
 
   private Outcome begin(Statement.Begin begin) {
-    if (transaction.isOpen()) {
+    if (transaction.isExplicit()) {
       setModes(begin.modes());
       return done(begin.command(), "there is already a transaction in progress");
     }
     // Checked first, so that a refused BEGIN leaves no block open.
     if (begin.modes().isolation() != null) {
       SettingChecks.isolation(SettingCatalog.ISOLATION, begin.modes().isolation());
+      transaction.checkIsolation(begin.modes().isolation());
     }
     transaction.begin(clock.instant());
     setModes(begin.modes());
@@ -196,6 +205,7 @@ final class SessionCommands {
 
   private void setModes(Statement.TransactionModes modes) {
     if (modes.isolation() != null) {
+      transaction.checkIsolation(modes.isolation());
       settings.setLocal(SettingCatalog.ISOLATION, modes.isolation());
     }
     if (modes.readOnly() != null) {

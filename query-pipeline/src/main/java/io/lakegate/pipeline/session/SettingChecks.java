@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 
 /** The checks on settings' values. A value that the gateway would not honour is refused. */
 final class SettingChecks {
+  static final String REPEATABLE_READ = "repeatable read";
+
   private static final Pattern TIME =
       Pattern.compile("\\s*(\\d{1,12}(?:\\.\\d{1,9})?)\\s*(us|ms|s|min|h|d)?\\s*");
   private static final int MAX_APPLICATION_NAME = 63;
@@ -82,12 +84,12 @@ final class SettingChecks {
 
   static String isolation(String name, String value) {
     String level = value.toLowerCase(Locale.ROOT);
-    if (level.equals("repeatable read") || level.equals("serializable")) {
+    if (level.equals("serializable")) {
       throw new GatewayException(
-              ErrorCode.FEATURE_NOT_SUPPORTED, "isolation level " + level + " is not supported")
-          .withHint("Use READ COMMITTED: each statement reads one snapshot of each table.");
+              ErrorCode.FEATURE_NOT_SUPPORTED, "isolation level serializable is not supported")
+          .withHint("Use REPEATABLE READ: it reads one snapshot, and never loses an update.");
     }
-    return oneOf("read committed", "read uncommitted").canonical(name, value);
+    return oneOf(REPEATABLE_READ, "read committed", "read uncommitted").canonical(name, value);
   }
 
   static String searchPath(String name, String value) {

@@ -118,7 +118,7 @@ final class StatementRunner {
     }
   }
 
-  /** A client whose {@code COMMIT} was refused would send again the writes that it has made. */
+  /** A drain lets an open transaction go on to its end. */
   private Outcome runUnlessDraining(QueryPipeline.Request request) {
     shared.drain().add(this);
     try {
@@ -127,16 +127,32 @@ final class StatementRunner {
       }
       return runOnce(request);
     } finally {
-      if (!transaction.hasWritten()) {
-        shared.drain().remove(this);
-      }
+      releaseDrain();
+    }
+  }
+
+  /** A drain waits for a transaction that has written. */
+  void releaseDrain() {
+    if (!transaction.hasWritten()) {
+      shared.drain().remove(this);
+    }
+  }
+
+  /** Commits a block for which the client sends no {@code COMMIT}. */
+  void commit() {
+    try {
+      transaction.commit();
+    } catch (RuntimeException e) {
+      throw pipeline.failed(session, "COMMIT", e);
+    } finally {
+      releaseDrain();
     }
   }
 
   private Outcome runOnce(QueryPipeline.Request request) {
     refuseIfFailed(request.statement());
     activity.began(request.statement().sql());
-    boolean hadWritten = transaction.hasWritten();
+    boolean hadWritten = transaction.hasWrittenForGood();
     RunningStatement statement = begin();
     Endpoint admittedBy = session.endpoint();
     Cancellation cancellation = statement.cancellation();
@@ -152,7 +168,7 @@ final class StatementRunner {
     }
     noteIdle();
     return outcome instanceof Outcome.Done done
-        ? withNotices(done, !hadWritten && transaction.hasWritten())
+        ? withNotices(done, !hadWritten && transaction.hasWrittenForGood())
         : outcome;
   }
 

@@ -7,6 +7,7 @@ import io.lakegate.api.engine.EngineQuery;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.engine.Engine;
+import io.lakegate.lake.LakeChanges;
 import io.lakegate.lake.WriteTarget;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.route.ExecutionLog;
@@ -37,6 +38,10 @@ public record Execution(
 
   Execution reading(List<ScanPlan> others) {
     return new Execution(client, facts, tables, others, planned, hidesFigures, log, cancellation);
+  }
+
+  LakeChanges changes() {
+    return tables.lake().changes();
   }
 
   Failover engines() {

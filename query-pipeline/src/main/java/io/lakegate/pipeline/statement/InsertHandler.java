@@ -15,11 +15,7 @@ record InsertHandler(Statement.Insert insert) implements StatementHandler {
 
   @Override
   public Outcome run(Execution execution) {
-    long rows =
-        LakeWrites.commit(
-            execution,
-            () -> execution.writeTo(execution.tables().lake().appendTo(insert.table())),
-            count -> count > 0);
+    long rows = execution.writeTo(execution.changes().appendTo(insert.table()));
     return new Outcome.Done("INSERT", OptionalLong.of(rows), List.of());
   }
 }

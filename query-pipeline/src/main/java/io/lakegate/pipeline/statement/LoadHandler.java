@@ -23,6 +23,12 @@ record LoadHandler(Statement.Load load, StatementHandler insert, BufferAllocator
     return insert.renderings();
   }
 
+  /** The client sends its rows once. */
+  @Override
+  public boolean canRunAgain() {
+    return false;
+  }
+
   @Override
   public Outcome run(Execution execution) {
     Uploader uploader = execution.client().uploader().orElseThrow(LoadHandler::noUploader);

@@ -34,6 +34,13 @@ public record ProcedureHandler(
   @Override
   public Outcome run(Execution execution) {
     Client client = execution.client();
+    if (!call.procedure().equalsIgnoreCase(AddFiles.NAME)
+        && client.transaction().lake().hasChanges()) {
+      throw new GatewayException(
+              ErrorCode.ACTIVE_TRANSACTION,
+              call.procedure() + " cannot run in a transaction that has changed the lake")
+          .withHint("It commits on its own, and would not see those changes. Commit first.");
+    }
     AnalysisContext context =
         client.analysisContext(execution.tables(), execution.log().startedAt());
     Invocation invocation =

@@ -32,6 +32,11 @@ public interface StatementHandler {
     return Renderings.none();
   }
 
+  /** Whether it may run once more after it has lost a race, all of its changes being undone. */
+  default boolean canRunAgain() {
+    return true;
+  }
+
   /** Called once the statement has passed every stage. */
   Outcome run(Execution execution);
 }

@@ -3,7 +3,6 @@ package io.lakegate.pipeline.statement;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.agent.procedure.Procedures;
-import io.lakegate.lake.Lakehouse;
 import io.lakegate.pipeline.cache.ResultCache;
 import io.lakegate.pipeline.catalog.PgCatalog;
 import io.lakegate.sql.Analysis;
@@ -22,14 +21,12 @@ public final class StatementHandlers {
   private final BufferAllocator allocator;
 
   public StatementHandlers(
-      Lakehouse lakehouse,
       PgCatalog catalogs,
       Procedures procedures,
       SqlAnalyzer analyzer,
       ResultCache cache,
       BufferAllocator allocator) {
     this.allocator = allocator;
-    SchemaChanges schemas = new SchemaChanges(lakehouse);
     on(Statement.SessionCommand.class, SessionHandler::new);
     on(Statement.CatalogQuery.class, query -> new CatalogQueryHandler(query, catalogs));
     on(Statement.Query.class, query -> new QueryHandler(query, cache));
@@ -41,11 +38,11 @@ public final class StatementHandlers {
     on(Statement.Truncate.class, TruncateHandler::new);
     on(Statement.Modify.class, ModifyHandler::new);
     on(Statement.Load.class, load -> new LoadHandler(load, of(load.insert()), allocator));
-    on(Statement.CreateTable.class, create -> new CreateTableHandler(create, lakehouse));
-    on(Statement.DropTables.class, schemas::dropTables);
+    on(Statement.CreateTable.class, CreateTableHandler::new);
+    on(Statement.DropTables.class, SchemaChanges::dropTables);
     on(Statement.ChangeViews.class, ViewHandler::new);
-    on(Statement.CreateSchema.class, schemas::createSchema);
-    on(Statement.DropSchema.class, schemas::dropSchema);
+    on(Statement.CreateSchema.class, SchemaChanges::createSchema);
+    on(Statement.DropSchema.class, SchemaChanges::dropSchema);
     on(
         Statement.Skip.class,
         skip -> execution -> LakeWrites.done(skip.command(), false, skip.notice()));

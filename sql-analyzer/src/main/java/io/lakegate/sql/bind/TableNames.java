@@ -108,6 +108,9 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
         && !context.searchPath().contains(Introspection.PG_CATALOG)) {
       candidates.add(0, new SchemaName(context.catalog(), Introspection.PG_CATALOG));
     }
+    if (meansTemporaryFirst(name)) {
+      candidates.add(0, new SchemaName(context.catalog(), TableName.TEMP_SCHEMA));
+    }
     for (SchemaName schema : candidates) {
       TableRef ref =
           new TableRef(
@@ -126,6 +129,14 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
       }
     }
     return Optional.empty();
+  }
+
+  /** In MySQL a temporary table lies in a database, for which the current one stands. */
+  private boolean meansTemporaryFirst(List<String> name) {
+    return name.size() == 1
+        ? !context.searchPath().contains(TableName.TEMP_SCHEMA)
+        : conventions.contains(Convention.DATABASES)
+            && context.searchPath().equals(name.subList(0, name.size() - 1));
   }
 
   /**

@@ -11,6 +11,7 @@ import io.lakegate.wire.result.CancelSwitch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The simple and extended query protocols, on one open session. */
@@ -54,8 +55,12 @@ final class Commands implements AutoCloseable {
     if (script.isEmpty()) {
       replies.emptyQueryResponse();
     }
-    for (ParsedStatement statement : script) {
+    for (int i = 0; i < script.size(); i++) {
+      ParsedStatement statement = script.get(i);
       cancel.check();
+      if (i < script.size() - 1) {
+        session.beginImplicitTransaction();
+      }
       TransactionState before = session.transactionState();
       Execution execution = executor.start(statement, script.size() > 1);
       if (execution instanceof Execution.Rows rows) {
@@ -64,6 +69,10 @@ final class Commands implements AutoCloseable {
           cursor.send(0, session.timeZone(), replies, cancel);
         }
       } else {
+        if (i == script.size() - 1) {
+          // So that the client is not told of a success before the commit has failed.
+          session.endImplicitTransaction();
+        }
         complete(((Execution.Ended) execution).outcome(), before);
       }
     }
@@ -123,8 +132,12 @@ final class Commands implements AutoCloseable {
     }
   }
 
-  /** Execute: portal, row limit. */
-  void execute(Frame frame) {
+  /**
+   * Execute: portal, row limit. All that precedes a Sync is one transaction.
+   *
+   * @param syncFollows whether this is the last statement before one
+   */
+  void execute(Frame frame, BooleanSupplier syncFollows) {
     String name = frame.string();
     int limit = frame.int32();
     frame.end();
@@ -136,6 +149,9 @@ final class Commands implements AutoCloseable {
     cancel.check();
     TransactionState before = session.transactionState();
     if (!portal.isStarted()) {
+      if (before == TransactionState.IDLE && !syncFollows.getAsBoolean()) {
+        session.beginImplicitTransaction();
+      }
       if (portal.start(executor) instanceof Execution.Ended ended) {
         complete(ended.outcome(), before);
         return;
@@ -208,6 +224,10 @@ final class Commands implements AutoCloseable {
       statements.get(name);
       statements.remove(name);
     }
+  }
+
+  void commitImplicitTransaction() {
+    session.endImplicitTransaction();
   }
 
   /** An error is about to go to the client. */

@@ -9,6 +9,7 @@ import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.wire.transport.Connection;
 import io.lakegate.wire.transport.Conversation;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,6 +18,7 @@ import org.slf4j.LoggerFactory;
 /** One connection: a login, then commands. Decides what an error means for the connection. */
 final class PostgresConversation implements Conversation<Frame> {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresConversation.class);
+  private static final Duration NEXT_MESSAGE_WAIT = Duration.ofMillis(200);
 
   private final Connection connection;
   private final SessionRegistry sessions;
@@ -76,10 +78,10 @@ final class PostgresConversation implements Conversation<Frame> {
       case 'P' -> run(current, frame, current::parse);
       case 'B' -> run(current, frame, current::bind);
       case 'D' -> run(current, frame, current::describe);
-      case 'E' -> run(current, frame, current::execute);
+      case 'E' -> run(current, frame, message -> current.execute(message, this::syncFollows));
       case 'C' -> run(current, frame, current::closeNamed);
       case 'H' -> replies.flush();
-      case 'S' -> sync(current);
+      case 'S' -> sync(current, frame);
       case 'X' -> connection.close();
       case 'd', 'c', 'f' -> {
         // The rest of a COPY that has failed; the protocol has the server ignore it.
@@ -95,7 +97,7 @@ final class PostgresConversation implements Conversation<Frame> {
   private void runAlone(Commands current, Frame frame, Consumer<Frame> command) {
     if (!skippingToSync) {
       run(current, frame, command);
-      sync(current);
+      sync(current, frame);
     }
   }
 
@@ -120,7 +122,18 @@ final class PostgresConversation implements Conversation<Frame> {
     }
   }
 
-  private void sync(Commands current) {
+  /**
+   * A client that waits for an answer before it sends more has sent a Flush, or broken the rules.
+   */
+  private boolean syncFollows() {
+    return connection
+        .peek(Frame.class, NEXT_MESSAGE_WAIT)
+        .filter(next -> next.type() == 'S')
+        .isPresent();
+  }
+
+  private void sync(Commands current, Frame frame) {
+    run(current, frame, message -> current.commitImplicitTransaction());
     skippingToSync = false;
     if (!connection.isStopping()) {
       current.ready();

@@ -136,6 +136,11 @@ public final class Connection {
         .withHint("Connect again. The server's limits.idle-timeout sets the time.");
   }
 
+  /** The message that will be handled next, if it comes in time. For the worker. */
+  public <M> Optional<M> peek(Class<M> type, Duration patience) {
+    return Optional.ofNullable(requireNonNull(inbox).peek(patience)).map(type::cast);
+  }
+
   /** Waits for the next message in the middle of a command, as an upload does. For the worker. */
   public <M> M awaitMessage(Class<M> type, Cancellation cancellation) {
     cancellation.throwIfCancelled();

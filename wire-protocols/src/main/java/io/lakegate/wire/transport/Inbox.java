@@ -174,7 +174,17 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
     notifyAll();
   }
 
+  synchronized @Nullable M peek(Duration patience) {
+    awaitAny(patience, new Cancellation());
+    return waiting.peek();
+  }
+
   private synchronized @Nullable M takeWithin(Duration patience, Cancellation cancellation) {
+    awaitAny(patience, cancellation);
+    return take();
+  }
+
+  private synchronized void awaitAny(Duration patience, Cancellation cancellation) {
     long deadline = System.nanoTime() + patience.toNanos();
     while (waiting.isEmpty() && !ending && deadline - System.nanoTime() > 0) {
       cancellation.throwIfCancelled();
@@ -185,7 +195,6 @@ final class Inbox<M> extends SimpleChannelInboundHandler<M> {
         break;
       }
     }
-    return take();
   }
 
   private synchronized @Nullable M take() {
