@@ -1,6 +1,6 @@
 package io.lakegate.lake;
 
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -10,9 +10,14 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.scan.IcebergFilters;
 import io.lakegate.lake.scan.ScanPlanner;
 import io.lakegate.lake.type.SqlTypes;
 import io.lakegate.lake.type.StoredDeclarations;
+import io.lakegate.lake.verify.JavaRows;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,16 +27,27 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Binder;
+import org.apache.iceberg.expressions.Evaluator;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a change that was worked out on one state of a table holds on a later one. */
 final class Conflicts {
+  /** Other writers wait meanwhile. */
+  private static final long MAX_ROWS_READ = 250_000;
+
   private final TableState before;
   private final TableState now;
+  private long rowsRead;
 
   Conflicts(TableState before, TableState now) {
     this.before = before;
@@ -134,14 +150,34 @@ final class Conflicts {
 
   private void checkNoneAdded(
       ScanFilter rows, Snapshot snapshot, SnapshotChanges files, ScanPlanner planner) {
-    Set<String> added = Tables.locations(ImmutableList.copyOf(files.addedDataFiles()));
+    Map<String, DataFile> added = new HashMap<>();
+    files.addedDataFiles().forEach(file -> added.put(file.location(), file));
     TableRef then =
         new TableRef(now.name(), null, new TableVersion.Snapshot(snapshot.snapshotId()));
     TableScan scan = new TableScan(then, List.of(), rows, Set.of(), Set.of(), Set.of());
     if (!added.isEmpty()
         && planner.plan(now, scan).files().stream()
-            .anyMatch(file -> added.contains(file.location()))) {
+            .map(file -> added.get(file.location()))
+            .anyMatch(file -> file != null && mayHold(file, rows))) {
       throw conflict("was given rows that may clash with these");
+    }
+  }
+
+  /** Bounds tell nothing about scattered keys, such as UUIDs, so a small file is read. */
+  private boolean mayHold(DataFile file, ScanFilter rows) {
+    rowsRead += file.recordCount();
+    Schema schema = now.metadata().schema();
+    Expression condition = IcebergFilters.toExpression(rows, schema);
+    Set<Integer> ids = Binder.boundReferences(schema.asStruct(), List.of(condition), true);
+    if (ids.isEmpty() || rowsRead > MAX_ROWS_READ) {
+      return true;
+    }
+    Schema columns = TypeUtil.select(schema, ids);
+    Evaluator test = new Evaluator(columns.asStruct(), condition);
+    try (CloseableIterable<Record> stored = JavaRows.of(now.table(), file, columns)) {
+      return Iterables.any(stored, test::eval);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -8,7 +8,6 @@ import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.type.StoredSchema;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -98,8 +97,7 @@ final class Creation {
     }
     try {
       StoredSchema stored = StoredSchema.of(definition.schema());
-      Map<String, String> properties =
-          new HashMap<>(NewTableProperties.of(definition.properties()));
+      Map<String, String> properties = NewTableProperties.withDefaults(definition.properties());
       properties.putAll(stored.properties());
       return definer.define(
           stored.schema(),

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       CopyBenchmark.class,
       TpchBenchmark.class,
       TrinoHopBenchmark.class,
+      UpdateBenchmark.class,
       BesideRewriteBenchmark.class,
       StartupBenchmark.class,
       GrowthBenchmark.class,

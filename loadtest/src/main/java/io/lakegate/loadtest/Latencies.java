@@ -37,6 +37,10 @@ final class Latencies {
     return hash;
   }
 
+  void add(long tookNanos) {
+    nanos.recordValue(tookNanos);
+  }
+
   static long hash(List<String> row) {
     long hash = 1;
     for (String value : row) {

@@ -196,7 +196,7 @@ class ApprovalsTest {
       assertFails(ana, "CALL system.rewrite_manifests('public.t')", "55L01", "maintenance");
       assertFails(ana, "CREATE TABLE copy AS SELECT 1 AS id", "55L01");
       assertFails(ana, large + " UNION ALL " + large, "53400");
-      assertFails(ana, "DELETE FROM t", "0A000", "needs Trino");
+      assertFails(ana, "DELETE FROM t", "55L01");
       execute(ana, "EXPLAIN ROUTE INSERT INTO t VALUES (1)");
 
       execute(ana, "PREPARE p(int) AS INSERT INTO t VALUES ($1)");

@@ -134,7 +134,6 @@ class PipelineTest {
 
   @Test
   void statementsThatNoEngineHereRunsSayWhatIsMissing() {
-    assertFails(ana, "UPDATE shop.orders SET note = 'x'", "0A000", "UPDATE", "Trino");
     assertFails(ana, "CALL system.vacuum('shop.orders')", "42883", "system.vacuum");
   }
 

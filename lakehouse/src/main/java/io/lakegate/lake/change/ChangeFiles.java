@@ -107,6 +107,7 @@ final class ChangeFiles {
         });
     boolean hasNewRows = counts.deleted() < counts.total();
     for (List<Located> group : groups(toCopy)) {
+      session.releaseFiles();
       copy(group, hasNewRows);
     }
     if (hasNewRows

@@ -51,8 +51,8 @@ public final class RowChanger {
     this.files =
         new ChangeFiles(
             session,
-            lake.changes().table(name),
-            lake.state(name).orElseThrow().metadata().formatVersion(),
+            stored.table(),
+            lake.definition(name).orElseThrow().metadata().formatVersion(),
             stored);
   }
 

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /** Reads the table that is changed, and remembers the files that its rows were located in. */
@@ -55,6 +56,11 @@ final class StoredRows {
   StoredRows(LakeView lake, TableName name) {
     this.lake = lake;
     this.name = name;
+  }
+
+  /** To write files for. */
+  Table table() {
+    return lake.changes().table(name);
   }
 
   List<TableColumn> columns() {

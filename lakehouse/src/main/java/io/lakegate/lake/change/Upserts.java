@@ -24,6 +24,7 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.scan.FileScan;
+import io.lakegate.lake.write.DataFileWriter;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -54,6 +55,7 @@ final class Upserts {
   private final List<KeyEntries> keys;
   private final List<Integer> ids;
   private final String values;
+  private List<Integer> carried = List.of();
   private long inserted;
   private long updated;
   private long deleted;
@@ -78,6 +80,9 @@ final class Upserts {
     tables.put(
         WAITING,
         "SELECT *, row_number() OVER () AS " + ORDINAL + " FROM " + WorkTables.named(proposed));
+    // Even a row that is not inserted must be one that could be.
+    DataFileWriter.check(session, stored.table(), "SELECT " + values + " FROM " + WAITING);
+    carried = proposed.columns().subList(ids.size(), proposed.columns().size());
     loadStored();
     long waiting = tables.count(WAITING);
     for (int round = 0; waiting > 0; round++) {
@@ -97,12 +102,12 @@ final class Upserts {
   }
 
   private void loadStored() {
-    // Only an update uses a stored row's other values.
+    // Only an update and an overwrite use a stored row's other values.
     List<TableColumn> read =
-        upsert.update() != null
+        upsert.update() != null || overwrites()
             ? stored.columns()
             : upsert.arbiters().stream().flatMap(key -> key.reads().stream()).distinct().toList();
-    String carried =
+    String names =
         WorkTables.list(
             Stream.concat(read.stream(), RowLocation.COLUMNS.stream())
                 .map(TableColumn::id)
@@ -118,10 +123,7 @@ final class Upserts {
         found.add(
             "(SELECT %s FROM %s a SEMI JOIN %s b ON %s)"
                 .formatted(
-                    carried,
-                    key.of(ReaderSql.relation(session, plan), carried),
-                    proposed,
-                    key.same()));
+                    names, key.of(ReaderSql.relation(session, plan), names), proposed, key.same()));
       }
     }
     tables.put(
@@ -162,13 +164,15 @@ final class Upserts {
       session.execute(
           "UPDATE %s SET %s = %d WHERE id IN (SELECT id FROM %s)"
               .formatted(KNOWN, ACTION, DELETE, HITS));
-      deleted += met;
+      deleted += met - (overwrites() ? identical() : 0);
     } else if (met > 0 && upsert.update() != null) {
       update(upsert.update());
     }
     if (replaces || free > 0) {
       session.execute(
-          ("INSERT INTO %s BY NAME SELECT *, %d AS %s, true AS %s, %s AS id FROM %s"
+          ("INSERT INTO %s BY NAME SELECT "
+                  + values
+                  + ", %5$s, %d AS %s, true AS %s, %s AS id FROM %s"
                   + " WHERE %5$s IN (SELECT ordinal FROM %s WHERE id IS NULL OR %b)")
               .formatted(KNOWN, INSERT, ACTION, DIFFERS, ORDINAL, WAITING, HITS, replaces));
       inserted += replaces ? taken : free;
@@ -180,10 +184,29 @@ final class Upserts {
     return taken;
   }
 
+  /** With one key, MySQL writes over a row, and counts no deletion if that alters nothing. */
+  private boolean overwrites() {
+    return upsert.resolution() == Resolution.REPLACE && keys.size() == 1;
+  }
+
+  private long identical() {
+    return tables.count(
+        pairs()
+            + ids.stream()
+                .map(id -> "k.%s IS NOT DISTINCT FROM w.%1$s".formatted(TableScan.columnAlias(id)))
+                .collect(joining(" AND ", " WHERE ", "")));
+  }
+
+  /** Each known row {@code k} that this round has met, with the proposed row {@code w}. */
+  private static String pairs() {
+    return "%s h JOIN %s k USING (id) JOIN %s w ON w.%s = h.ordinal"
+        .formatted(HITS, KNOWN, WAITING, ORDINAL);
+  }
+
   /** The id is null for a row whose keys are free. */
   private String hits(long waiting) {
     String live = "(FROM %s WHERE %s IS DISTINCT FROM %d)".formatted(KNOWN, ACTION, DELETE);
-    String pairs =
+    String matches =
         IntStream.range(0, keys.size())
             .mapToObj(
                 i ->
@@ -198,7 +221,7 @@ final class Upserts {
             .collect(joining(" UNION ALL "));
     String all =
         "SELECT ordinal, id, action FROM (SELECT %s AS ordinal FROM %s) LEFT JOIN (%s) USING (ordinal)"
-            .formatted(ORDINAL, WAITING, pairs);
+            .formatted(ORDINAL, WAITING, matches);
     if (upsert.update() != null) {
       all += " QUALIFY row_number() OVER (PARTITION BY ordinal ORDER BY arbiter, id) = 1";
     }
@@ -231,10 +254,9 @@ final class Upserts {
                             TableScan.columnAlias(ids.get(i)),
                             TableScan.columnAlias(ChangeSteps.extra(i))))
             .collect(joining(", "));
-    tables.put(
-        CONFLICTS,
-        "SELECT %s, w.%s FROM %s h JOIN %s k USING (id) JOIN %s w ON w.%2$s = h.ordinal"
-            .formatted(pair, ORDINAL, HITS, KNOWN, WAITING));
+    String others =
+        carried.stream().map(id -> ", w." + TableScan.columnAlias(id)).collect(joining());
+    tables.put(CONFLICTS, "SELECT " + pair + others + ", w." + ORDINAL + " FROM " + pairs());
     tables.put(UPDATED, "FROM " + WorkTables.named(update));
     session.forEach(
         "SELECT count(*), count(*) FILTER (NOT " + DIFFERS + ") FROM " + UPDATED,

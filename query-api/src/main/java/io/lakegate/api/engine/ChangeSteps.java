@@ -30,7 +30,7 @@ public record ChangeSteps<Q>(
 
   /**
    * Likewise, for each stored row whose key a proposed one has. The proposed values have the ids
-   * {@link #extra}, by their place in the table.
+   * {@link #extra}, by their place in the table. Any further columns of the proposed rows follow.
    */
   public static final int CONFLICTS = -11;
 

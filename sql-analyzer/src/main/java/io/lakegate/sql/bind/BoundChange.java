@@ -52,10 +52,18 @@ record BoundChange(TableName table, ChangeSteps<Query> steps, @Nullable Renderab
             ? new Statement.Insert(table, sql.rows().query())
             : new Statement.ChangeRows(
                 table, sql, whole == null || ctes.isEmpty() ? whole : new EmbeddedOnly("WITH")),
-        StatementKind.valueOf(steps.verb().name()),
+        kind(),
         ctes.isEmpty() ? reads : new Query.With(ctes, reads),
         steps.returning() == null ? List.of() : steps.returning().columns(),
         List.of(table));
+  }
+
+  /** Who may only insert must not overwrite rows. */
+  private StatementKind kind() {
+    ChangeSteps.Upsert<Query> upsert = steps.upsert();
+    return upsert != null && upsert.resolution() != ChangeSteps.Resolution.SKIP
+        ? StatementKind.MERGE
+        : StatementKind.valueOf(steps.verb().name());
   }
 
   /** The files of a list's queries are opened even if nothing reads them. */

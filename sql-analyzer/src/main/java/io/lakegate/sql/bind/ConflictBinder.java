@@ -1,5 +1,7 @@
 package io.lakegate.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.ChangeSteps.Resolution;
 import io.lakegate.api.engine.KeySql;
@@ -13,8 +15,10 @@ import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +35,8 @@ final class ConflictBinder {
   private final From.Table pairs;
   private final FromBinder.Bound stored;
   private final Assignments assignments;
+  private final Map<Expr, TableColumn> sourceValues = new LinkedHashMap<>();
+  private Set<Expr.ColumnRef> used = Set.of();
 
   /** The alias is the name under which the clause knows the table. */
   ConflictBinder(Binding binding, ChangedTable table, String alias, Command.OnConflict conflict) {
@@ -60,6 +66,32 @@ final class ConflictBinder {
               conflict.arbiter() == null ? Resolution.UPDATE_IN_TURN : Resolution.UPDATE_ONCE;
         };
     return arbiters.isEmpty() ? null : new ChangeSteps.Upsert<>(resolution, arbiters, update);
+  }
+
+  /** The names in the insert's own query, standing for values that its rows carry along. */
+  Scope carrying(Scope source) {
+    return source.replacing(
+        value -> {
+          int id = ChangeSteps.extra(table.columns().size() + sourceValues.size());
+          sourceValues.putIfAbsent(value, new TableColumn(id, "", value.type(), false));
+          return carried(requireNonNull(sourceValues.get(value)));
+        });
+  }
+
+  /** Those of them that the bound clause uses. */
+  Map<TableColumn, Expr> carried() {
+    Map<TableColumn, Expr> values = new LinkedHashMap<>();
+    sourceValues.forEach(
+        (value, column) -> {
+          if (used.contains(carried(column))) {
+            values.put(column, value);
+          }
+        });
+    return values;
+  }
+
+  private Expr.ColumnRef carried(TableColumn column) {
+    return new Expr.ColumnRef(pairs.id(), column.id(), column.type());
   }
 
   /** The keys that resolving the conflicts does not keep by itself. */
@@ -114,6 +146,9 @@ final class ConflictBinder {
     Scope scope = scope(inserted, outer);
     List<Expr> old = table.row(pairs.id());
     Map<Integer, Expr> values = table.byId(old, assignments.bind(conflict.set(), scope));
+    used =
+        Trees.outerReferences(
+            Query.Select.of(List.of(), List.copyOf(values.values()), null, Expr.Literal.TRUE));
     values.put(
         ChangeSteps.ORDINAL, new Expr.ColumnRef(pairs.id(), ChangeSteps.ORDINAL, DataType.BIGINT));
     Expr where =

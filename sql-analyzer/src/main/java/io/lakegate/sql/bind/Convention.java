@@ -9,6 +9,8 @@ enum Convention {
   SEQUENTIAL_ASSIGNMENTS,
   /** An update tells the rows that it altered from those that already had the values. */
   COUNTS_ALTERED_ROWS,
+  /** The update of a duplicate may name the columns that the insert selects from. */
+  UPSERTS_SEE_SOURCE,
   /** An {@code INSERT} gives a value for every column, or for none. */
   FULL_VALUE_LISTS,
   /**

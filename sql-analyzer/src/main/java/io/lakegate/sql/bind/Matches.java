@@ -122,6 +122,15 @@ record Matches(
           wanted);
     } else if (condition instanceof Expr.IsNull || condition instanceof Expr.Literal) {
       return opposite;
+    } else if (condition instanceof Expr.Compare test
+        && test.operator() == (wanted ? ScanFilter.Operator.EQ : ScanFilter.Operator.NE)) {
+      // Ranges, unlike an inequality, still tell about a column behind a cast or a date_trunc.
+      opposite =
+          Conditions.and(
+              opposite,
+              Conditions.or(
+                  new Expr.Compare(ScanFilter.Operator.LT, test.left(), test.right()),
+                  new Expr.Compare(ScanFilter.Operator.GT, test.left(), test.right())));
     }
     List<Expr> operands =
         condition instanceof Expr.Compare ? condition.children() : List.of(condition);

@@ -72,6 +72,11 @@ final class SelectBinder {
     this.scope = bound == null ? outer.with(List.of(), List.of()) : bound.in(outer);
   }
 
+  /** The names that its {@code FROM} clause offers. */
+  Scope scope() {
+    return scope;
+  }
+
   /** {@code SELECT *}. */
   Query all(Syntax.@Nullable Ordered ordering) {
     addColumns(scope.columns());
