@@ -272,7 +272,7 @@ class FlightJdbcTest {
     assertThat(meta.supportsFullOuterJoins()).isTrue();
     assertThat(rows(meta.getCatalogs())).containsExactly("lakegate");
     assertThat(rows(meta.getSchemas())).containsExactly("public|lakegate", "shop|lakegate");
-    assertThat(rows(meta.getTableTypes())).containsExactly("TABLE");
+    assertThat(rows(meta.getTableTypes())).containsExactly("TABLE", "VIEW");
     assertThat(rows(meta.getTables("lakegate", "sho_", "%", new String[] {"TABLE"})))
         .singleElement()
         .asString()

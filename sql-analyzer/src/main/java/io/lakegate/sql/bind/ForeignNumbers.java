@@ -16,7 +16,8 @@ import org.apache.calcite.sql.SqlNode;
 
 /**
  * Spark's or Trino's arithmetic. A decimal gets the engine's own precision and scale, since those
- * decide where a later quotient is rounded. An overflow is an error, also where Spark wraps around.
+ * decide where a later quotient is rounded. An overflow is an error, and in Spark a division by
+ * zero too, as in its ANSI mode.
  */
 record ForeignNumbers(Binding binding, boolean spark) {
   private static final int MAX = DataType.MAX_PRECISION;
@@ -72,10 +73,9 @@ record ForeignNumbers(Binding binding, boolean spark) {
         || (spark && symbol.equals("/") && !any(operands, TypeKind.NUMERIC))) {
       Expr left = binding.casts.to(operands.get(0), DataType.DOUBLE);
       Expr right = binding.casts.to(operands.get(1), DataType.DOUBLE);
-      return binding.calls.call(
-          symbol.equals("/") ? "_divide" : symbol, left, divisor(symbol, right));
+      return binding.calls.call(symbol.equals("/") && !spark ? "_divide" : symbol, left, right);
     } else if (!any(operands, TypeKind.NUMERIC)) {
-      return binding.calls.call(symbol, operands.get(0), divisor(symbol, operands.get(1)));
+      return binding.calls.call(symbol, operands);
     }
     // Spark gives an integer that is written out only the digits that it has.
     List<Expr> decimals =
@@ -89,13 +89,6 @@ record ForeignNumbers(Binding binding, boolean spark) {
     return exact(symbol, decimals.get(0), decimals.get(1));
   }
 
-  /** Spark's quotient by zero is null. */
-  private Expr divisor(String symbol, Expr value) {
-    return spark && (symbol.equals("/") || symbol.equals("%"))
-        ? binding.casts.to(binding.calls.call("nullif", value, Expr.Literal.of(0)), value.type())
-        : value;
-  }
-
   private Expr exact(String symbol, Expr left, Expr right) {
     int leftDigits = Numerics.integerDigits(left.type());
     int rightDigits = Numerics.integerDigits(right.type());
@@ -105,12 +98,12 @@ record ForeignNumbers(Binding binding, boolean spark) {
     if (symbol.equals("/")) {
       return quotient(
           left,
-          divisor(symbol, right),
+          right,
           bounded(
               leftDigits + rightScale,
               spark ? Math.max(SPARK_SCALE, leftScale + right.type().precision() + 1) : scale));
     }
-    Expr result = binding.calls.call(symbol, left, divisor(symbol, right));
+    Expr result = binding.calls.call(symbol, left, right);
     if (result.type().scale() != scale && !result.isNullConstant()) {
       throw ForeignRules.refusal(
           "the operator " + symbol + " with so many decimals", List.of(left, right));
@@ -132,13 +125,19 @@ record ForeignNumbers(Binding binding, boolean spark) {
             MAX, spark ? Math.max(MAX - digits, Math.min(scale, SPARK_SCALE)) : scale);
   }
 
-  /** Rounded once, at the type's scale. */
+  /**
+   * Rounded half up. DuckDB rounds half to even, so it must compute enough further digits that only
+   * a true half can end in 5 and zeros. Java divides where there is no room for those.
+   */
   private Expr quotient(Expr dividend, Expr divisor, DataType type) {
+    int scale = Math.max(type.scale(), dividend.type().scale()) + divisor.type().precision() + 1;
+    boolean fits = Numerics.integerDigits(dividend.type()) + divisor.type().scale() + scale <= MAX;
     return binding.casts.to(
         new Expr.Call(
-            FunctionTable.POSTGRES.withSignature("/(numeric, numeric) numeric"),
+            FunctionTable.POSTGRES.withSignature(
+                (fits ? "/" : "_exact_quotient") + "(numeric, numeric) numeric"),
             List.of(dividend, divisor),
-            DataType.numeric(MAX, type.scale())),
+            DataType.numeric(MAX, fits ? scale : type.scale())),
         type);
   }
 

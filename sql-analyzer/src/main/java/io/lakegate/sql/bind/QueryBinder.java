@@ -49,7 +49,10 @@ final class QueryBinder {
 
   /** Leaves quoted constants in the select list without a type, for the caller to give them one. */
   Query untyped(SqlNode node, Scope scope) {
-    return ordered(node, scope, null);
+    Query query = ordered(node, scope, null);
+    return scope.parent() == null && binding.views.areAllBound()
+        ? UnusedColumns.removed(query)
+        : query;
   }
 
   private Query ordered(SqlNode node, Scope scope, Syntax.@Nullable Ordered ordering) {

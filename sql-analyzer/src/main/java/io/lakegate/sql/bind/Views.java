@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableColumn;
@@ -42,6 +43,11 @@ final class Views {
   private final Map<Expr.ColumnRef, String> absent = new HashMap<>();
 
   private int mentions;
+
+  /** Whether the statement has named a view, and no view's query is still being bound. */
+  boolean areAllBound() {
+    return mentions > 0 && open.isEmpty();
+  }
 
   /** What a name in {@code FROM} stands for, in a statement or inside a view. */
   FromBinder.Bound source(
@@ -173,10 +179,13 @@ final class Views {
     for (ViewDialect dialect : ViewDialect.values()) {
       Optional<String> sql = dialect.in(view.sql());
       if (sql.isPresent()) {
+        Set<Expr.ColumnRef> earlier = Set.copyOf(absent.keySet());
         try {
           Query query = bind(binding, ViewQuery.stored(binding, name, view, dialect, sql.get()));
           return fitted(binding, query, view, dialect);
         } catch (GatewayException e) {
+          // A column that has gone has no type, so a fault in the types is likely to come from it.
+          requirePresent(name, Sets.difference(absent.keySet(), earlier), false);
           throw told(e, name, view, dialect);
         }
       }
