@@ -8,6 +8,7 @@ import io.lakegate.lake.duckdb.process.Lease;
 import io.lakegate.lake.duckdb.process.Tenant;
 import io.lakegate.lake.duckdb.worker.Attachment;
 import io.lakegate.lake.duckdb.worker.Task;
+import io.lakegate.lake.duckdb.worker.Waves;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -100,10 +101,19 @@ public final class DuckDbSession implements AutoCloseable {
    * do nothing else until its end.
    */
   public Schema stream(String sql) {
+    return streaming(sql, () -> lease.query(sql, true));
+  }
+
+  /** Starts a query whose rows {@link Waves} will take. */
+  public void beginWaves(String sql) {
+    streaming(sql, () -> lease.call(Waves.begin(sql)));
+  }
+
+  private <T> T streaming(String sql, Step<T> start) {
     return run(
         () -> {
           try {
-            return lease.query(sql, true);
+            return start.run();
           } catch (SQLException e) {
             if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
               throw cause(sql, e);

@@ -10,6 +10,7 @@ import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.duckdb.worker.Waves;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -38,13 +39,21 @@ import org.apache.parquet.format.FileMetaData;
  *
  * <p>DuckDB first writes all rows to one file, in order. If they span partitions, they are
  * regrouped through a temporary table and written again. Files over the target size are then cut
- * up.
+ * up. Files for other storage go through this in {@link Waves}, each of which is uploaded while the
+ * next is written, so that the local disk never holds all of them.
  */
 public final class DataFileWriter {
 
   private static final String REGROUPED = "lakegate_regrouped";
+  private static final String UNLIMIT_OPERATORS = "RESET SESSION operator_memory_limit";
   private static final long ROW_GROUPS_PER_THREAD = 8;
   private static final long MIN_ROW_GROUP_BYTES = 8 << 20;
+  private static final long USUAL_WAVE_BYTES = 256 << 20;
+  private static final long MIN_WAVE_BYTES = 1 << 20;
+  private static final long WAVES_PER_SPILL = 16;
+
+  /** A file goes on growing for a moment after its rows have ended. */
+  private static final double WAVE_FILL = 0.9;
 
   /** Values that repeat less often than this compress better, and sooner, without a dictionary. */
   private static final int ROWS_PER_DICTIONARY_ENTRY = 16;
@@ -125,7 +134,42 @@ public final class DataFileWriter {
   }
 
   private void writeAll(String query) throws IOException {
-    Path all = copy(columns.checkedRows(query));
+    if (session.reachable(table.locationProvider().newDataLocation("any")).isPresent()) {
+      store(copy(columns.checkedRows(query)));
+    } else {
+      writeInWaves(query);
+    }
+    uploads.awaitAll();
+    for (Path folder : locations.keySet().stream().map(LocalFiles::parent).distinct().toList()) {
+      LocalFiles.sync(folder);
+    }
+    session.throwIfStopped();
+  }
+
+  private void writeInWaves(String query) throws IOException {
+    limitOperators();
+    session.beginWaves(columns.cast(query));
+    String rows = columns.checkedRows("FROM " + Waves.ROWS);
+    for (boolean more = true; more; ) {
+      Path file = newFile();
+      more = session.call(Waves.write(copy(rows, file), file.toString(), waveBytes()));
+      store(file);
+    }
+    session.call(Waves.end());
+    session.execute(UNLIMIT_OPERATORS);
+  }
+
+  /** Each wave makes a file in every partition that it has rows of, so those get the largest. */
+  private long waveBytes() {
+    long spill = session.config().spillBytes();
+    double most = spill > 0 ? (double) spill / WAVES_PER_SPILL : Double.MAX_VALUE;
+    double target = (double) options.targetFileBytes();
+    double files = Math.max(2, Math.ceil(USUAL_WAVE_BYTES / target));
+    double wanted = spec.isPartitioned() && spill > 0 ? most : files * target;
+    return (long) (WAVE_FILL * Math.max(MIN_WAVE_BYTES, Math.min(most, wanted)));
+  }
+
+  private void store(Path all) throws IOException {
     List<StructLike> partitions =
         spec.isPartitioned()
             ? session.query(
@@ -151,11 +195,6 @@ public final class DataFileWriter {
       }
       session.execute("DROP TABLE " + REGROUPED);
     }
-    uploads.awaitAll();
-    for (Path folder : locations.keySet().stream().map(LocalFiles::parent).distinct().toList()) {
-      LocalFiles.sync(folder);
-    }
-    session.throwIfStopped();
   }
 
   private List<Run> regroup(Path all) throws IOException {
@@ -189,27 +228,34 @@ public final class DataFileWriter {
 
   private Path copy(String rows) {
     Path file = newFile();
-    // Left to itself, a sort plans on all of the memory, and then runs out instead of spilling.
+    limitOperators();
+    session.execute(copy(rows, file));
+    session.execute(UNLIMIT_OPERATORS);
+    return file;
+  }
+
+  /** Left to itself, a sort plans on all of the memory, and then runs out instead of spilling. */
+  private void limitOperators() {
     session.execute(
         "SET SESSION operator_memory_limit = '" + session.config().memoryBytes() / 2 + "B'");
-    session.execute(
-        "COPY ("
-            + rows
-            + ") TO "
-            + DuckDbSql.string(file.toString())
-            + " (FORMAT parquet, FIELD_IDS "
-            + columns.fieldIds()
-            + ", "
-            + compression.copyOptions()
-            + ", ROW_GROUP_SIZE "
-            + options.rowGroupRows()
-            + ", DICTIONARY_SIZE_LIMIT "
-            + options.rowGroupRows() / ROWS_PER_DICTIONARY_ENTRY
-            + ", ROW_GROUP_SIZE_BYTES "
-            + rowGroupBytes()
-            + ", WRITE_BLOOM_FILTER false, USE_TMP_FILE false)");
-    session.execute("RESET SESSION operator_memory_limit");
-    return file;
+  }
+
+  private String copy(String rows, Path file) {
+    return "COPY ("
+        + rows
+        + ") TO "
+        + DuckDbSql.string(file.toString())
+        + " (FORMAT parquet, FIELD_IDS "
+        + columns.fieldIds()
+        + ", "
+        + compression.copyOptions()
+        + ", ROW_GROUP_SIZE "
+        + options.rowGroupRows()
+        + ", DICTIONARY_SIZE_LIMIT "
+        + options.rowGroupRows() / ROWS_PER_DICTIONARY_ENTRY
+        + ", ROW_GROUP_SIZE_BYTES "
+        + rowGroupBytes()
+        + ", WRITE_BLOOM_FILTER false, USE_TMP_FILE false)";
   }
 
   /** Each thread holds several row groups uncompressed, so wide rows must close one early. */

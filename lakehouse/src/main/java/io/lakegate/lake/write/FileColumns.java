@@ -66,25 +66,25 @@ public final class FileColumns {
 
   /** Casts a query's columns, by position, and fails on a value that the table must not hold. */
   String checkedRows(String query) {
+    StringJoiner checks = new StringJoiner(", ");
+    for (NestedField field : schema.columns()) {
+      String alias = TableScan.columnAlias(field.fieldId());
+      checks.add(ValueChecks.checked(field, alias) + " AS " + names.get(field.fieldId()));
+    }
+    return "SELECT " + checks + " FROM (" + cast(query) + ")";
+  }
+
+  /** Casts a query's columns, by position. */
+  String cast(String query) {
     StringJoiner inputs = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
-    StringJoiner checks = new StringJoiner(", ");
     for (NestedField field : schema.columns()) {
       String alias = TableScan.columnAlias(field.fieldId());
       inputs.add(alias);
       casts.add(
           "CAST(" + alias + " AS " + DuckDbSql.type(SqlTypes.stored(field)) + ") AS " + alias);
-      checks.add(ValueChecks.checked(field, alias) + " AS " + names.get(field.fieldId()));
     }
-    return "SELECT "
-        + checks
-        + " FROM (SELECT "
-        + casts
-        + " FROM ("
-        + query
-        + ") AS given("
-        + inputs
-        + "))";
+    return "SELECT " + casts + " FROM (" + query + ") AS given(" + inputs + ")";
   }
 
   /** The expression for a column, or for a field reached through structs; empty for any other. */

@@ -4,11 +4,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.duckdb.DuckDBConnection;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stops whatever runs on a connection. DuckDB forgets an interrupt when a query starts, so the
@@ -35,11 +35,11 @@ final class Interrupter {
   }
 
   private final AtomicBoolean started = new AtomicBoolean();
-  private volatile @Nullable DuckDBConnection target;
+  private volatile List<DuckDBConnection> targets = List.of();
   private volatile boolean finished;
 
-  void aimAt(DuckDBConnection connection) {
-    target = connection;
+  void aimAt(DuckDBConnection... connections) {
+    targets = List.of(connections);
   }
 
   /** Never blocks. */
@@ -60,8 +60,7 @@ final class Interrupter {
   private void interruptUntilFinished() {
     try {
       while (!finished) {
-        DuckDBConnection connection = target;
-        if (connection != null) {
+        for (DuckDBConnection connection : targets) {
           interrupt(connection);
         }
         LockSupport.parkNanos(PAUSE.toNanos());

@@ -33,10 +33,14 @@ public final class WorkerConnection {
   private final Interrupter interrupter = new Interrupter();
   private final List<Runnable> closeActions = new ArrayList<>();
   private @Nullable DuckDBConnection jdbc;
+  private @Nullable Paused paused;
   private boolean streaming = true;
   private boolean answered;
   private volatile String user = "";
   private volatile @Nullable Thread computing;
+
+  /** A query that has DuckDB's first connection to itself, while requests go to a second. */
+  private record Paused(Waves waves, DuckDBConnection jdbc) {}
 
   WorkerConnection(Link link) {
     this.link = link;
@@ -118,11 +122,7 @@ public final class WorkerConnection {
 
   private void query(String sql, boolean stream) throws SQLException, IOException {
     try (Statement statement = jdbc().createStatement()) {
-      if (stream != streaming) {
-        statement.execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = " + stream);
-        streaming = stream;
-      }
-      DuckDBResultSet rows = (DuckDBResultSet) statement.executeQuery(sql);
+      DuckDBResultSet rows = start(statement, sql, stream);
       try (ArrowReader reader =
           failing(() -> (ArrowReader) rows.arrowExportStream(ALLOCATOR, BATCH_ROWS))) {
         VectorSchemaRoot root = failing(reader::getVectorSchemaRoot);
@@ -145,7 +145,47 @@ public final class WorkerConnection {
     }
   }
 
-  private boolean next(ArrowReader reader) throws SQLException {
+  private DuckDBResultSet start(Statement statement, String sql, boolean stream)
+      throws SQLException {
+    if (stream != streaming) {
+      statement.execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = " + stream);
+      streaming = stream;
+    }
+    return (DuckDBResultSet) statement.executeQuery(sql);
+  }
+
+  void beginWaves(String sql) throws SQLException {
+    DuckDBConnection first = jdbc();
+    Statement statement = first.createStatement();
+    try {
+      paused = new Paused(new Waves(this, statement, start(statement, sql, true)), first);
+    } catch (SQLException e) {
+      statement.close();
+      throw e;
+    }
+    jdbc = null;
+    interrupter.aimAt(jdbc(), first);
+  }
+
+  @Nullable Waves waves() {
+    return paused == null ? null : paused.waves();
+  }
+
+  void endWaves() throws SQLException {
+    Paused ended = paused;
+    if (ended != null) {
+      DuckDBConnection second = jdbc;
+      paused = null;
+      jdbc = ended.jdbc();
+      streaming = true;
+      interrupter.aimAt(ended.jdbc());
+      try (second) {
+        ended.waves().close();
+      }
+    }
+  }
+
+  boolean next(ArrowReader reader) throws SQLException {
     boolean more = failing(reader::loadNextBatch);
     // An interrupted stream must not pass for a complete one.
     if (interrupter.isStarted()) {
@@ -182,6 +222,7 @@ public final class WorkerConnection {
   /** Closing DuckDB's connection is what ends an unfinished query, so the link closes after it. */
   void close() {
     try (link) {
+      endWaves();
       if (jdbc != null) {
         jdbc.close();
       }

@@ -1,0 +1,141 @@
+package io.lakegate.lake.duckdb.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query's rows, given in order to a series of statements that each write a file. DuckDB can
+ * either keep the order of rows or end a file at a size, and never waits for files to be taken
+ * away. Between two statements the query is paused, and the connection is free for other work.
+ */
+public final class Waves {
+  /** The name under which a statement finds its rows. */
+  public static final String ROWS = "lakegate_wave";
+
+  private static final int BATCH_ROWS = 2048;
+
+  private final WorkerConnection worker;
+  private final Statement statement;
+  private final ArrowReader source;
+  private volatile boolean more = true;
+  private volatile @Nullable SQLException failure;
+
+  Waves(WorkerConnection worker, Statement statement, DuckDBResultSet rows) throws SQLException {
+    this.worker = worker;
+    this.statement = statement;
+    this.source = (ArrowReader) rows.arrowExportStream(worker.allocator(), BATCH_ROWS);
+  }
+
+  /** Starts the query. Until its last rows are written, its temporary tables are out of sight. */
+  public static Task<Boolean> begin(String query) {
+    return worker -> {
+      worker.beginWaves(query);
+      return true;
+    };
+  }
+
+  /**
+   * Runs a statement that reads {@link #ROWS}, which end once its file has the size. The task's
+   * value says whether there may be more.
+   */
+  public static Task<Boolean> write(String copy, String file, long bytes) {
+    return worker ->
+        requireNonNull(worker.waves()).write(copy, () -> new File(file).length() >= bytes);
+  }
+
+  /** Ends the query, wherever it is. */
+  public static Task<Boolean> end() {
+    return worker -> {
+      worker.endWaves();
+      return true;
+    };
+  }
+
+  private boolean write(String copy, BooleanSupplier full) throws SQLException, IOException {
+    try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(worker.allocator());
+        Statement writing = worker.jdbc().createStatement()) {
+      Wave wave = new Wave(full);
+      Data.exportArrayStream(worker.allocator(), wave, stream);
+      try {
+        worker.jdbc().registerArrowStream(ROWS, stream);
+        if (writing.executeLargeUpdate(copy) != wave.rows.get()) {
+          throw new SQLException("DuckDB did not write every row that it was given");
+        }
+      } catch (SQLException e) {
+        throw failure == null ? e : failure;
+      } finally {
+        if (stream.snapshot().release != 0) {
+          stream.release();
+        }
+      }
+    }
+    return more;
+  }
+
+  void close() throws SQLException {
+    try (statement) {
+      source.close();
+    } catch (IOException e) {
+      throw new SQLException(e);
+    }
+  }
+
+  /** DuckDB asks from any of its threads, one at a time. */
+  private final class Wave extends ArrowReader {
+    private final BooleanSupplier full;
+    private final AtomicLong rows = new AtomicLong();
+
+    Wave(BooleanSupplier full) {
+      super(worker.allocator());
+      this.full = full;
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+      if (!more || full.getAsBoolean()) {
+        return false;
+      }
+      try {
+        more = worker.next(source);
+      } catch (SQLException e) {
+        failure = failure == null ? e : failure;
+      }
+      if (failure != null) {
+        throw new IOException(failure);
+      } else if (more) {
+        rows.addAndGet(source.getVectorSchemaRoot().getRowCount());
+        prepareLoadNextBatch();
+        loadRecordBatch(new VectorUnloader(source.getVectorSchemaRoot()).getRecordBatch());
+      }
+      return more;
+    }
+
+    @Override
+    protected Schema readSchema() throws IOException {
+      return source.getVectorSchemaRoot().getSchema();
+    }
+
+    @Override
+    public long bytesRead() {
+      return source.bytesRead();
+    }
+
+    @Override
+    protected void closeReadSource() {
+      // The next wave goes on with it.
+    }
+  }
+}
