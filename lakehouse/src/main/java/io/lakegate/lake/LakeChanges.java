@@ -82,12 +82,17 @@ public final class LakeChanges {
    * committed, or they are many.
    *
    * @param bytes about how much of the heap they take
+   * @param keys theirs, which are known to be free; no other writer may take them meanwhile
    */
   public void buffer(
-      TableName name, List<List<@Nullable Object>> rows, long bytes, RowWriter writer) {
+      TableName name,
+      List<List<@Nullable Object>> rows,
+      long bytes,
+      RowWriter writer,
+      KeyValues keys) {
     apply(
         () -> {
-          PendingTable table = names.table(name).buffering(rows, bytes, writer);
+          PendingTable table = names.table(name).buffering(rows, bytes, writer, keys);
           Optional.ofNullable(table.creation()).ifPresent(Creation::requireRoomForRows);
           long all = transaction.draft().tables().mapToLong(PendingTable::bufferedBytes).sum();
           put(all + bytes > MAX_BUFFERED_BYTES ? table.flushed() : table);

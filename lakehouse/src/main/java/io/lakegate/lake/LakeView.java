@@ -120,6 +120,18 @@ public final class LakeView implements TableResolver {
                 : MetadataScans.plan(table, scan));
   }
 
+  /** As {@link #plan}, but leaves the transaction's buffered rows out, and unwritten. */
+  public FileScan planWithoutBuffer(TableScan scan) {
+    TableState table = find(scan.table().name(), own -> own.withoutBuffer().state()).orElseThrow();
+    TableStorage.of(table.io()).requirePlannable();
+    return StorageErrors.translating(() -> lakehouse.planner().plan(table, scan));
+  }
+
+  /** Whether the transaction's buffer may hold a row with any of the keys. */
+  public boolean mayBuffer(TableName name, KeyValues keys) {
+    return draft.present().get(name) instanceof PendingTable table && table.mayBuffer(keys);
+  }
+
   public LakeChanges changes() {
     return new LakeChanges(transaction, this);
   }

@@ -54,6 +54,7 @@ final class PendingTable implements Pending {
   private final RowChange rows;
   private final @Nullable RowBuffer buffer;
   private final Supplier<TableState> state = Suppliers.memoize(this::readable);
+  private volatile @Nullable PendingTable withoutBuffer;
 
   private PendingTable(
       TableName name,
@@ -169,9 +170,25 @@ final class PendingTable implements Pending {
         : new PendingTable(name, source, base, defined, rows().then(change), null);
   }
 
-  PendingTable buffering(List<List<@Nullable Object>> more, long bytes, RowWriter writer) {
-    return new PendingTable(
-        name, source, base, defined, rows, new RowBuffer(buffer, more, bytes, writer));
+  PendingTable buffering(
+      List<List<@Nullable Object>> more, long bytes, RowWriter writer, KeyValues keys) {
+    PendingTable next =
+        new PendingTable(
+            name, source, base, defined, rows, new RowBuffer(buffer, more, bytes, writer, keys));
+    next.withoutBuffer = withoutBuffer();
+    return next;
+  }
+
+  /** The same one throughout a batch of inserts, so that its state is made once. */
+  PendingTable withoutBuffer() {
+    if (buffer != null && withoutBuffer == null) {
+      withoutBuffer = new PendingTable(name, source, base, defined, rows, null);
+    }
+    return withoutBuffer == null ? this : withoutBuffer;
+  }
+
+  boolean mayBuffer(KeyValues keys) {
+    return buffer != null && buffer.keys().overlaps(keys);
   }
 
   PendingTable flushed() {
@@ -206,7 +223,8 @@ final class PendingTable implements Pending {
     }
     Conflicts conflicts = new Conflicts(base, now);
     conflicts.checkDefinition(defined.metadata());
-    conflicts.checkRows(rows, planner);
+    conflicts.checkRows(
+        buffer == null ? rows : rows.conflictingWith(buffer.keys().filter()), planner);
     TableMetadata redefined =
         TableUpdates.apply(
             TableUpdates.between(base.metadata(), defined.metadata()), now.metadata());

@@ -15,17 +15,28 @@ final class RowBuffer {
   private final List<List<@Nullable Object>> rows;
   private final long bytes;
   private final RowWriter writer;
+
+  /** Shared with all earlier and later buffers, so it may have those of rows that were undone. */
+  private final KeyValues keys;
+
   private @Nullable RowChange written;
 
   RowBuffer(
       @Nullable RowBuffer earlier,
       List<List<@Nullable Object>> rows,
       long bytes,
-      RowWriter writer) {
+      RowWriter writer,
+      KeyValues keys) {
+    this.keys = earlier == null ? new KeyValues() : earlier.keys;
+    this.keys.addAll(keys);
     this.earlier = earlier;
     this.rows = rows;
     this.bytes = bytes + (earlier == null ? 0 : earlier.bytes);
     this.writer = writer;
+  }
+
+  KeyValues keys() {
+    return keys;
   }
 
   long bytes() {
@@ -42,7 +53,8 @@ final class RowBuffer {
         parts.addFirst(each.rows);
       }
       written =
-          RowChange.adding(writer.write(table, parts.stream().flatMap(List::stream).toList()));
+          RowChange.adding(writer.write(table, parts.stream().flatMap(List::stream).toList()))
+              .conflictingWith(keys.filter());
       staged.add(written, table.io(), origin);
     }
     return written;

@@ -34,7 +34,6 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.types.Types;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -84,9 +83,6 @@ final class ChangeFiles {
     boolean copies = RowLevelMode.copiesOnWrite(format, table.properties(), verb);
     List<Located> toCopy = new ArrayList<>();
     Map<Located, Roaring64NavigableMap> toMark = new LinkedHashMap<>();
-    BaseDeleteLoader loader =
-        new BaseDeleteLoader(
-            file -> table.io().newInputFile(file.location(), file.fileSizeInBytes()));
     positions.forEach(
         (number, gone) -> {
           session.throwIfStopped();
@@ -94,7 +90,7 @@ final class ChangeFiles {
           // A deletion vector hides all other position deletes, so it must take them in.
           List<DeleteFile> earlier = format >= 3 ? file.positionDeletes() : file.ownDeletes();
           if (!earlier.isEmpty()) {
-            loader.loadPositionDeletes(earlier, file.file().location()).forEach(gone::addLong);
+            file.load(earlier).forEach(gone::addLong);
           }
           if (gone.getLongCardinality() > 0
               && gone.rankLong(file.file().rows() - 1) == file.file().rows()) {

@@ -21,6 +21,9 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /** Reads the table that is changed, and remembers the files that its rows were located in. */
@@ -39,6 +42,14 @@ final class StoredRows {
     /** Those that concern no other data file. */
     List<DeleteFile> ownDeletes() {
       return positionDeletes().stream().filter(ContentFileUtil::isFileScoped).toList();
+    }
+
+    PositionDeleteIndex load(List<DeleteFile> deletes) {
+      FileIO io = plan.table().io();
+      return deletes.isEmpty()
+          ? PositionDeleteIndex.empty()
+          : new BaseDeleteLoader(each -> io.newInputFile(each.location(), each.fileSizeInBytes()))
+              .loadPositionDeletes(deletes, file.location());
     }
 
     DataFile dataFile() {
