@@ -1,5 +1,6 @@
 package io.lakegate.api.error;
 
+import java.io.Serializable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +10,18 @@ public final class GatewayException extends RuntimeException {
   private final @Nullable String hint;
   private final int position;
   private final @Nullable String context;
+  private final @Nullable Violation violation;
+
+  /** A broken constraint. Frameworks go by its name to tell which field of a form is wrong. */
+  public record Violation(String schema, String table, String constraint, String detail)
+      implements Serializable {}
 
   public GatewayException(ErrorCode code, String message) {
-    this(code, message, null, 0, null, null);
+    this(code, message, null, 0, null, null, null);
   }
 
   public GatewayException(ErrorCode code, String message, @Nullable Throwable cause) {
-    this(code, message, null, 0, null, cause);
+    this(code, message, null, 0, null, null, cause);
   }
 
   private GatewayException(
@@ -24,31 +30,44 @@ public final class GatewayException extends RuntimeException {
       @Nullable String hint,
       int position,
       @Nullable String context,
+      @Nullable Violation violation,
       @Nullable Throwable cause) {
     super(message, cause);
     this.code = code;
     this.hint = hint;
     this.position = position;
     this.context = context;
+    this.violation = violation;
   }
 
   /** A copy that also says how to mend the fault. */
   public GatewayException withHint(String newHint) {
-    return new GatewayException(code, getMessage(), newHint, position, context, getCause());
+    return new GatewayException(
+        code, getMessage(), newHint, position, context, violation, getCause());
   }
 
   /** A copy that points into the SQL text, unless this one already does. */
   public GatewayException at(int newPosition) {
     return position > 0
         ? this
-        : new GatewayException(code, getMessage(), hint, newPosition, context, getCause());
+        : new GatewayException(
+            code, getMessage(), hint, newPosition, context, violation, getCause());
   }
 
   /** A copy that says at which of the client's rows it happened, unless this one already does. */
   public GatewayException within(String newContext) {
     return context != null
         ? this
-        : new GatewayException(code, getMessage(), hint, position, newContext, getCause());
+        : new GatewayException(
+            code, getMessage(), hint, position, newContext, violation, getCause());
+  }
+
+  public GatewayException about(Violation broken) {
+    return new GatewayException(code, getMessage(), hint, position, context, broken, getCause());
+  }
+
+  public Optional<Violation> violation() {
+    return Optional.ofNullable(violation);
   }
 
   public Optional<String> context() {

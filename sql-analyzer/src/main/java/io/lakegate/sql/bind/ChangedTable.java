@@ -179,7 +179,7 @@ final class ChangedTable {
             .toList();
     // The statement may outlive its binding.
     boolean mysql = binding.follows(Convention.MYSQL_ERROR_CODES);
-    String owner = name().name();
+    TableName owner = name();
     return new KeySql(
         parts.stream()
             .map(
@@ -191,17 +191,24 @@ final class ChangedTable {
         key.where() == null ? null : sql.apply(stored.covers(key, row)),
         !key.nullsDistinct(),
         columns().stream().filter(column -> key.mentioned().contains(column.id())).toList(),
-        values -> mysql ? duplicateEntry(owner, key, values) : duplicateKey(key, labels, values));
+        values ->
+            mysql
+                ? duplicateEntry(owner.name(), key, values)
+                : duplicateKey(owner, key, labels, values));
   }
 
   private static GatewayException duplicateKey(
-      Index key, List<String> labels, List<@Nullable String> values) {
+      TableName table, Index key, List<String> labels, List<@Nullable String> values) {
     return new GatewayException(
             ErrorCode.UNIQUE_VIOLATION,
             "duplicate key value violates unique constraint \"" + key.name() + "\"")
-        .withHint(
-            "Key (%s)=(%s) already exists."
-                .formatted(String.join(", ", labels), String.join(", ", values)));
+        .about(
+            new GatewayException.Violation(
+                table.schema(),
+                table.name(),
+                key.name(),
+                "Key (%s)=(%s) already exists."
+                    .formatted(String.join(", ", labels), String.join(", ", values))));
   }
 
   private static GatewayException duplicateEntry(

@@ -214,6 +214,15 @@ final class Replies {
           report(out, severity, error.code().sqlState(), error.getMessage());
           error.hint().ifPresent(hint -> string(out.writeByte('H'), hint));
           error.context().ifPresent(context -> string(out.writeByte('W'), context));
+          error
+              .violation()
+              .ifPresent(
+                  broken -> {
+                    string(out.writeByte('D'), broken.detail());
+                    string(out.writeByte('s'), broken.schema());
+                    string(out.writeByte('t'), broken.table());
+                    string(out.writeByte('n'), broken.constraint());
+                  });
           if (error.position() > 0) {
             string(out.writeByte('P'), Integer.toString(error.position()));
           }
