@@ -8,7 +8,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.RowSink;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
-import io.lakegate.engine.ArrowValues;
+import io.lakegate.api.type.TypeKind;
 import io.lakegate.engine.UploadedRows;
 import io.lakegate.sql.Statement;
 import java.nio.ByteBuffer;
@@ -37,9 +37,12 @@ public final class RowBatcher implements RowSink, AutoCloseable {
   private final Cancellation cancellation;
   private final List<Column> columns;
   private final VectorSchemaRoot batch;
-  private final PlainWriter[] plain;
+  private final ColumnWriter[] writers;
+  private final int maxRows;
   private final BigIntVector lines;
   private int count;
+
+  /** Of the values whose length varies. */
   private long bytes;
 
   public RowBatcher(
@@ -51,10 +54,23 @@ public final class RowBatcher implements RowSink, AutoCloseable {
         load.fields().stream().map(field -> new Column(field.name(), field.type())).toList();
     this.batch = VectorSchemaRoot.create(out.schema(), allocator);
     this.lines = (BigIntVector) batch.getVector(UploadedRows.LINE);
-    this.plain =
+    long paddedBytes =
+        columns.stream()
+            .map(Column::type)
+            .filter(type -> type.is(TypeKind.CHAR))
+            .mapToLong(DataType::precision)
+            .sum();
+    this.maxRows =
+        (int)
+            Math.max(
+                1,
+                Math.min(BATCH_ROWS, BATCH_BYTES / ((long) VALUE_BYTES * columns.size() + paddedBytes)));
+    batch.getFieldVectors().forEach(vector -> vector.setInitialCapacity(maxRows));
+    batch.allocateNew();
+    this.writers =
         IntStream.range(0, columns.size())
-            .mapToObj(i -> PlainWriter.of(batch.getVector(i), columns.get(i).type(), load))
-            .toArray(PlainWriter[]::new);
+            .mapToObj(i -> ColumnWriter.of(batch.getVector(i), columns.get(i).type(), load))
+            .toArray(ColumnWriter[]::new);
   }
 
   @Override
@@ -69,7 +85,7 @@ public final class RowBatcher implements RowSink, AutoCloseable {
 
   @Override
   public void setText(int column, byte[] text, int from, int to) {
-    if (plain[column].set(count, text, from, to)) {
+    if (writers[column].setPlain(count, text, from, to)) {
       bytes += to - from;
     } else {
       setValue(column, DataType.UNKNOWN, decoded(ByteBuffer.wrap(text, from, to - from)));
@@ -94,7 +110,7 @@ public final class RowBatcher implements RowSink, AutoCloseable {
         type.equals(wanted) && isUnconstrained(type)
             ? value
             : load.assignment().apply(value, type, load.fields().get(column));
-    ArrowValues.set(batch.getVector(column), wanted, count, stored);
+    writers[column].set(count, stored);
     bytes += weight(stored);
   }
 
@@ -136,9 +152,8 @@ public final class RowBatcher implements RowSink, AutoCloseable {
 
   @Override
   public void endRow(long line) {
-    lines.setSafe(count++, line);
-    bytes += (long) VALUE_BYTES * plain.length;
-    if (count == BATCH_ROWS || bytes >= BATCH_BYTES) {
+    lines.set(count++, line);
+    if (count == maxRows || bytes >= BATCH_BYTES) {
       flush();
     }
   }
@@ -147,6 +162,9 @@ public final class RowBatcher implements RowSink, AutoCloseable {
   public void flush() {
     cancellation.throwIfCancelled();
     if (count > 0) {
+      for (ColumnWriter writer : writers) {
+        writer.finish(count);
+      }
       batch.setRowCount(count);
       out.add(batch);
       batch.getFieldVectors().forEach(FieldVector::reset);

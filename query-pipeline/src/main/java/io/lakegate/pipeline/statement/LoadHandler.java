@@ -48,7 +48,7 @@ record LoadHandler(Statement.Load load, StatementHandler insert, BufferAllocator
       }
       plans.set(index, rows);
       Outcome.Done done = (Outcome.Done) insert.run(execution.reading(plans));
-      return new Outcome.Done("COPY", done.rows(), done.notices());
+      return new Outcome.Done("COPY", done.rows(), done.notices(), done.counts());
     }
   }
 

@@ -3,12 +3,19 @@ package io.lakegate.wire.postgres;
 import io.lakegate.api.session.CopyOptions;
 import io.lakegate.wire.postgres.type.Utf8;
 import io.lakegate.wire.transport.UploadBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * Finds where the rows of {@code COPY}'s text and CSV formats end. The first row decides how lines
  * end, and {@code \.} ends the data.
  */
 final class CopyLines {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
+
   private enum Ending {
     UNKNOWN,
     LF,
@@ -21,10 +28,6 @@ final class CopyLines {
   private final byte delimiter;
   private final int quote;
   private final int escape;
-
-  /** The bytes that make a row more than values between delimiters. */
-  private final boolean[] special = new boolean[256];
-
   private final int[] delimiters;
   private Ending ending = Ending.UNKNOWN;
   private boolean finished;
@@ -40,9 +43,6 @@ final class CopyLines {
     this.quote = options.quote();
     this.escape = options.escape();
     this.delimiters = new int[Integer.highestOneBit(columns) * 2];
-    for (int c : new int[] {'\n', '\r', '\\', 0, csv ? quote : 0}) {
-      special[c] = true;
-    }
   }
 
   /** The row's number as PostgreSQL counts: that of the last line that it has reached. */
@@ -73,26 +73,50 @@ final class CopyLines {
     return !finished && (findPlain() || find());
   }
 
-  /** Most rows need no more than this one loop, which has no branch on the delimiters. */
+  /**
+   * Most rows are only values between delimiters, and need no more than this loop. It looks at
+   * eight bytes at a time, and leaves the buffer's last row to {@link #find}.
+   */
   private boolean findPlain() {
     byte[] bytes = in.bytes();
-    int[] found = delimiters;
-    int mask = found.length - 1;
+    int mask = delimiters.length - 1;
     int end = in.end();
     int count = 0;
     int at = in.start();
-    for (; at < end && !special[bytes[at] & 0xFF]; at++) {
-      found[count & mask] = at;
-      count += (((bytes[at] ^ delimiter) & 0xFF) - 1) >>> 31;
+    long special = 0;
+    while (special == 0 && at + Long.BYTES <= end) {
+      long word = (long) WORDS.get(bytes, at);
+      special =
+          marks(word, '\n')
+              | marks(word, '\r')
+              | marks(word, '\\')
+              | marks(word, 0)
+              | marks(word, csv ? quote : 0);
+      for (long found = marks(word, delimiter) & (special - 1) & ~special;
+          found != 0;
+          found &= found - 1) {
+        delimiters[count++ & mask] = at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+      at += Long.numberOfTrailingZeros(special) / Byte.SIZE;
     }
     boolean whole =
-        ending == Ending.LF
-            ? at < end && bytes[at] == '\n'
-            : ending == Ending.CRLF && at + 1 < end && bytes[at] == '\r' && bytes[at + 1] == '\n';
+        special != 0
+            && (ending == Ending.LF
+                ? bytes[at] == '\n'
+                : ending == Ending.CRLF
+                    && at + 1 < end
+                    && bytes[at] == '\r'
+                    && bytes[at + 1] == '\n');
     delimiterCount = whole ? count : -1;
     length = at - in.start();
     consumed = whole ? length + (ending == Ending.LF ? 1 : 2) : 0;
     return whole;
+  }
+
+  /** The top bit of each of a word's bytes that is the character. */
+  private static long marks(long word, int character) {
+    long differences = word ^ (character * 0x0101010101010101L);
+    return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
   }
 
   private boolean find() {

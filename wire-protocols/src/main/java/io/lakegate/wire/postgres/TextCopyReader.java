@@ -9,7 +9,6 @@ import io.lakegate.api.session.UploadFormat;
 import io.lakegate.api.type.Column;
 import io.lakegate.wire.postgres.type.Utf8;
 import io.lakegate.wire.transport.UploadBuffer;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -150,8 +149,11 @@ final class TextCopyReader {
   }
 
   private boolean isNullText(byte[] bytes, int from, int to) {
-    return to - from == nullText.length
-        && Arrays.equals(bytes, from, to, nullText, 0, nullText.length);
+    boolean same = to - from == nullText.length;
+    for (int i = 0; same && i < nullText.length; i++) {
+      same = bytes[from + i] == nullText[i];
+    }
+    return same;
   }
 
   /** Copies a value out, and gives where it ends. */

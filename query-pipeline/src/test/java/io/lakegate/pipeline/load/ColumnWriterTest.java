@@ -8,7 +8,6 @@ import io.lakegate.api.session.UploadFormat;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
-import io.lakegate.engine.ArrowValues;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.value.Conversions;
 import java.time.Instant;
@@ -26,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class PlainWriterTest {
+class ColumnWriterTest {
   private static final ZoneId ZONE = ZoneOffset.ofHours(-3);
   private static final Conversions DIALECT =
       new Conversions(ZONE, InstantSource.fixed(Instant.EPOCH));
@@ -69,16 +68,14 @@ class PlainWriterTest {
             VectorSchemaRoot.create(ArrowTypes.schema(List.of(new Column("c", type))), allocator)) {
       root.allocateNew();
       FieldVector vector = root.getVector(0);
-      PlainWriter writer = PlainWriter.of(vector, type, load);
+      ColumnWriter writer = ColumnWriter.of(vector, type, load);
       for (int i = 0; i < 1000; i++) {
         String text = changed(example, random);
         byte[] bytes = text.getBytes(UTF_8);
-        if (writer.set(2 * taken, bytes, 0, bytes.length)) {
-          ArrowValues.set(
-              vector, type, 2 * taken + 1, DIALECT.convert(text, DataType.UNKNOWN, type, false));
-          assertThat(vector.getObject(2 * taken))
-              .as(text)
-              .isEqualTo(vector.getObject(2 * taken + 1));
+        if (writer.setPlain(0, bytes, 0, bytes.length)) {
+          writer.set(1, DIALECT.convert(text, DataType.UNKNOWN, type, false));
+          writer.finish(2);
+          assertThat(vector.getObject(0)).as(text).isEqualTo(vector.getObject(1));
           taken++;
         }
       }
