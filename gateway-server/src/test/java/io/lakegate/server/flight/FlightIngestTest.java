@@ -92,6 +92,9 @@ class FlightIngestTest {
     assertThat(rows(db, "TABLE \"Kinds\""))
         .containsExactly("t|1|2|1.50|0.5|é|\\x78|2025-01-31|2025-01-31 10:00:00.5|{a,NULL}|null");
     assertThatThrownBy(() -> ingest("Kinds", FAIL, query)).hasMessageContaining("42P07");
+    assertThatThrownBy(() -> ingest("Kinds", REPLACE, "SELECT 18446744073709551615::ubigint AS n"))
+        .hasMessageContaining("row 1, column n");
+    assertThat(rows(db, "SELECT c FROM \"Kinds\"")).containsExactly("2");
     assertThat(ingest("Kinds", REPLACE, "SELECT 1 AS only WHERE false")).isZero();
     assertThat(rows(db, "SELECT count(\"only\") FROM \"Kinds\"")).containsExactly("0");
   }

@@ -98,6 +98,9 @@ class AddFilesTest {
     execute(
         db,
         "CREATE TABLE kept (id int)",
+        "BEGIN",
+        add("kept", file, ""),
+        "ROLLBACK",
         add("kept", file, ""),
         "CALL system.rewrite_data_files(table => 'public.kept', options => map('rewrite-all', 'true'))",
         "CALL system.expire_snapshots(table => 'public.kept', older_than => now(), retain_last => 1)");

@@ -174,6 +174,14 @@ class CopyInTest {
   }
 
   @Test
+  void isPartOfItsTransaction() throws Exception {
+    execute(db, "BEGIN");
+    copy("COPY strict FROM STDIN", "1\ta\n");
+    assertThat(rows(db, "TABLE strict")).containsExactly("1|a");
+    execute(db, "ROLLBACK");
+  }
+
+  @Test
   void refusesARowWithoutEnd() {
     byte[] data = ("1,\"" + "x".repeat(2 << 20)).getBytes(UTF_8);
     assertThat(failure(() -> copy("COPY strict FROM STDIN CSV", data, 65536)))

@@ -64,7 +64,8 @@ public final class RowBatcher implements RowSink, AutoCloseable {
         (int)
             Math.max(
                 1,
-                Math.min(BATCH_ROWS, BATCH_BYTES / ((long) VALUE_BYTES * columns.size() + paddedBytes)));
+                Math.min(
+                    BATCH_ROWS, BATCH_BYTES / ((long) VALUE_BYTES * columns.size() + paddedBytes)));
     batch.getFieldVectors().forEach(vector -> vector.setInitialCapacity(maxRows));
     batch.allocateNew();
     this.writers =

@@ -9,6 +9,7 @@ import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.endpoint.Endpoint;
@@ -91,7 +92,10 @@ public final class Route {
   }
 
   Attempt attempt(PooledEngine engine, ExecutionLog log, Cancellation cancellation) {
-    return new Attempt(endpoint, work, local, engine, log, cancellation);
+    // A bulk load reads no lake table either, but it is no housekeeping, and so waits for a slot.
+    boolean light =
+        local && plans.stream().noneMatch(plan -> plan.scan().table().equals(TableRef.UPLOAD));
+    return new Attempt(endpoint, work, light, engine, log, cancellation);
   }
 
   public RoutePlan explain() {
