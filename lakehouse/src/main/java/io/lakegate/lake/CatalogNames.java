@@ -106,7 +106,7 @@ final class CatalogNames {
     return tablesIfAny(schema);
   }
 
-  /** None in a catalog that has no views. */
+  /** None in a catalog that has no views, or that lets us see only its tables. */
   List<TableName> views(SchemaName schema) {
     try {
       return source
@@ -119,7 +119,7 @@ final class CatalogNames {
           .stream()
           .map(view -> new TableName(schema.catalog(), schema.name(), view.name()))
           .toList();
-    } catch (NoSuchNamespaceException | UnsupportedOperationException e) {
+    } catch (NoSuchNamespaceException | UnsupportedOperationException | ForbiddenException e) {
       return List.of();
     }
   }

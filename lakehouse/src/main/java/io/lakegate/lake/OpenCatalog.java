@@ -34,6 +34,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -127,7 +128,7 @@ final class OpenCatalog {
         () -> Optional.ofNullable(views.get(name, key -> loadView(key).orElse(null))));
   }
 
-  /** As the catalog has it now. Empty too in a catalog that has no views. */
+  /** As the catalog has it now. Empty too in a catalog that has no views, or shows us none. */
   Optional<ViewMetadata> loadView(TableName name) {
     try {
       return source.read(
@@ -136,7 +137,10 @@ final class OpenCatalog {
                   .views()
                   .map(all -> (BaseView) all.loadView(LakeCatalog.identifier(name)))
                   .map(view -> view.operations().current()));
-    } catch (NoSuchViewException | NoSuchNamespaceException | UnsupportedOperationException e) {
+    } catch (NoSuchViewException
+        | NoSuchNamespaceException
+        | UnsupportedOperationException
+        | ForbiddenException e) {
       return Optional.empty();
     }
   }

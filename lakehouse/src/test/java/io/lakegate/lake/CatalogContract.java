@@ -2,6 +2,7 @@ package io.lakegate.lake;
 
 import static io.lakegate.lake.TestLake.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.table.SchemaName;
@@ -10,9 +11,11 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.api.type.DataType;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
+import io.lakegate.lake.type.StoredSchema;
 import io.lakegate.lake.write.WriteOptions;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
@@ -45,6 +49,10 @@ abstract class CatalogContract {
 
   boolean nests() {
     return true;
+  }
+
+  boolean holdsViews() {
+    return false;
   }
 
   <T extends AutoCloseable> T own(T resource) {
@@ -168,6 +176,56 @@ abstract class CatalogContract {
                       lake.lakehouse.createTable(definition(name), false);
                       return lake.write(table, "VALUES (1, 'a')", WriteOptions.of(table));
                     }));
+  }
+
+  @Test
+  void keepsViewsOrSaysThatItCannot() {
+    Lakehouse house = lake.lakehouse;
+    SchemaName schema = new SchemaName("lake", "with_views");
+    TableName draft = new TableName("lake", schema.name(), "draft");
+    TableName view = new TableName("lake", schema.name(), "v");
+    StoredView first =
+        new StoredView(
+            StoredSchema.of(definition(view).schema()).schema(),
+            Map.of("spark", "SELECT 1, 'a'"),
+            null,
+            Namespace.of(schema.name()),
+            Map.of("comment", "Soon gone"));
+    house.createSchema(schema, false);
+
+    if (holdsViews()) {
+      house.view().changes().putView(draft, first, false);
+      house.view().changes().rename(draft, view);
+      ViewDefinition ours =
+          new ViewDefinition(
+              definition(view).schema().columns(),
+              Map.of("postgresql", "SELECT 2, 'b'"),
+              null,
+              List.of(schema.name()),
+              Map.of(),
+              Map.of(),
+              ViewDefinition.Guards.NONE);
+      house
+          .view()
+          .changes()
+          .putView(
+              view,
+              ViewDefinitions.stored(ours, ViewDefinitions.commented(first, null, null)),
+              true);
+
+      LakeView other = open(config, FileCacheConfig.DEFAULT_BYTES).lakehouse.view();
+      assertThat(other.storedViews(schema)).containsExactly(view);
+      assertThat(other.tables(schema)).isEmpty();
+      assertThat(other.state(view)).isEmpty();
+      assertThat(other.view(view).orElseThrow().sql()).isEqualTo(ours.sql());
+      assertThat(other.view(view).orElseThrow().properties()).doesNotContainKey("comment");
+    } else {
+      assertThatThrownBy(() -> house.view().changes().putView(view, first, false))
+          .hasMessageContaining("cannot hold views");
+      assertThat(house.view().storedViews(schema)).isEmpty();
+    }
+    assertThat(house.dropSchema(schema, false, true)).isTrue();
+    assertThat(house.view().view(view)).isEmpty();
   }
 
   @Test

@@ -12,6 +12,11 @@ import org.junit.jupiter.api.Test;
 @Tag("services")
 class NessieCatalogTest extends CatalogContract {
   @Override
+  boolean holdsViews() {
+    return true;
+  }
+
+  @Override
   CatalogConfig start() throws IOException {
     return external(
         CatalogType.NESSIE,

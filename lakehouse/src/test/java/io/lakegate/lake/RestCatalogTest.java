@@ -20,6 +20,11 @@ class RestCatalogTest extends CatalogContract {
   private RestServer server;
 
   @Override
+  boolean holdsViews() {
+    return true;
+  }
+
+  @Override
   CatalogConfig start() throws Exception {
     server = startServer("main", Service.freePort());
     server.authorization = Pattern.compile("Bearer .*sub=gateway.*");

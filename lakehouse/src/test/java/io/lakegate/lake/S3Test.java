@@ -41,6 +41,11 @@ class S3Test extends CatalogContract {
   private RestServer server;
 
   @Override
+  boolean holdsViews() {
+    return true;
+  }
+
+  @Override
   CatalogConfig start() throws Exception {
     minio = own(Service.start("minio", folder));
     server =

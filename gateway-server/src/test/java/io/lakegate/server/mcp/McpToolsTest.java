@@ -243,6 +243,18 @@ class McpToolsTest {
   }
 
   @Test
+  void aViewIsListedAndDescribedAsItsReaderGetsIt() {
+    ana.run("CREATE VIEW shop.staff AS SELECT id, salary FROM shop.people");
+
+    assertThat(text(bot.call("list_tables", "search", "staff"))).contains("shop.staff");
+    assertThat(text(bot.call("describe_table", "table", "staff")))
+        .isEqualTo("{'view':'shop.staff','columns':[{'name':'id','type':'bigint'}]}");
+    assertThat(text(ana.call("describe_table", "table", "staff")))
+        .contains("'query':'SELECT id, salary");
+    ana.run("DROP VIEW shop.staff");
+  }
+
+  @Test
   void aDescriptionHasKeysSizeHealthAndJoins() {
     TableName name = new TableName("lake", "shop", "orders");
     Table table = gateway.gateway().lakehouse().load(name).orElseThrow();
