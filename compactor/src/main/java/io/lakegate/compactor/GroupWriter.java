@@ -119,7 +119,8 @@ final class GroupWriter {
             group.layout().rowGroupRows(),
             SortOrder.unsorted(),
             plan.layout().bloomColumns(),
-            plan.layout().fileSuffix());
+            plan.layout().fileSuffix(),
+            group.input().bytes());
     Curve curve = plan.layout().curve();
     try (CurveKey key = curve == null ? null : new CurveKey(session, curve, schema, input, rows)) {
       String order = key == null ? orderBy : " ORDER BY " + key.sql();

@@ -55,7 +55,7 @@ public final class TrialWrite {
     Scratch scratch = new Scratch(session);
     Table target = Tables.over(new StaticTableOperations(table.metadata(), scratch, scratch), ROWS);
     WriteOptions options =
-        new WriteOptions(Long.MAX_VALUE, rowGroupRows, SortOrder.unsorted(), Set.of(), "");
+        new WriteOptions(Long.MAX_VALUE, rowGroupRows, SortOrder.unsorted(), Set.of(), "", 0);
     Curve curve = layout.curve();
     List<DataFile> files;
     try (CurveKey key = curve == null ? null : new CurveKey(session, curve, schema, ROWS, limit)) {

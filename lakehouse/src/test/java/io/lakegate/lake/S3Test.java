@@ -17,7 +17,6 @@ import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.write.WriteOptions;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -119,7 +118,7 @@ class S3Test extends CatalogContract {
                 lake.write(
                     table,
                     "SELECT i, sha256(i::VARCHAR) || sha256((-i)::VARCHAR) FROM range(100000) t(i)",
-                    new WriteOptions(Long.MAX_VALUE, 4096, SortOrder.unsorted(), Set.of(), "")));
+                    new WriteOptions(Long.MAX_VALUE, 4096, SortOrder.unsorted())));
     return name;
   }
 
@@ -248,7 +247,7 @@ class S3Test extends CatalogContract {
   }
 
   @Test
-  void credentialsAreVendedAnewBeforeTheyExpire() {
+  void credentialsThatAreRefusedAreVendedAnew() {
     TableName name = create("VALUES (1, 'a')");
     TestLake other = open(config, FileCacheConfig.DEFAULT_BYTES);
     Map<String, String> wrong = new HashMap<>(minio.s3Properties());
@@ -266,7 +265,8 @@ class S3Test extends CatalogContract {
       server.vended = minio.s3Properties();
     }
 
-    other.now = other.now.plus(Duration.ofMinutes(5));
     assertThat(other.rows(name)).containsExactly("1|a");
+    other.insert(name, "VALUES (2, 'a')");
+    assertThat(other.rows(name)).containsExactlyInAnyOrder("1|a", "2|a");
   }
 }

@@ -134,7 +134,9 @@ public final class DataFileWriter {
   }
 
   private void writeAll(String query) throws IOException {
-    if (session.reachable(table.locationProvider().newDataLocation("any")).isPresent()) {
+    // Handing rows from one statement to another makes the writing about half as dear again.
+    if (options.expectedBytes() <= mostStaged()
+        || session.reachable(table.locationProvider().newDataLocation("any")).isPresent()) {
       store(copy(columns.checkedRows(query)));
     } else {
       writeInWaves(query);
@@ -159,14 +161,17 @@ public final class DataFileWriter {
     session.execute(UNLIMIT_OPERATORS);
   }
 
+  private long mostStaged() {
+    long spill = session.config().spillBytes();
+    return Math.max(MIN_WAVE_BYTES, spill > 0 ? spill / WAVES_PER_SPILL : USUAL_WAVE_BYTES);
+  }
+
   /** Each wave makes a file in every partition that it has rows of, so those get the largest. */
   private long waveBytes() {
-    long spill = session.config().spillBytes();
-    double most = spill > 0 ? (double) spill / WAVES_PER_SPILL : Double.MAX_VALUE;
     double target = (double) options.targetFileBytes();
-    double files = Math.max(2, Math.ceil(USUAL_WAVE_BYTES / target));
-    double wanted = spec.isPartitioned() && spill > 0 ? most : files * target;
-    return (long) (WAVE_FILL * Math.max(MIN_WAVE_BYTES, Math.min(most, wanted)));
+    double wholeFiles = target * Math.max(2, Math.ceil(USUAL_WAVE_BYTES / target));
+    double most = (double) mostStaged();
+    return (long) (WAVE_FILL * (spec.isPartitioned() ? most : Math.min(most, wholeFiles)));
   }
 
   private void store(Path all) throws IOException {

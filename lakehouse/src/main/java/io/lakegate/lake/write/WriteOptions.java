@@ -17,13 +17,15 @@ import org.apache.iceberg.util.PropertyUtil;
  * @param sortOrder recorded on each file: the caller's promise about the order of the rows
  * @param bloomColumns field ids that get Bloom filters, beyond those that the table asks for
  * @param fileSuffix goes into each file's name, before the extension
+ * @param expectedBytes about what all the files will take, or {@link Long#MAX_VALUE} if unknown
  */
 public record WriteOptions(
     long targetFileBytes,
     int rowGroupRows,
     SortOrder sortOrder,
     Set<Integer> bloomColumns,
-    String fileSuffix) {
+    String fileSuffix,
+    long expectedBytes) {
   public static final int DEFAULT_ROW_GROUP_ROWS = 122_880;
 
   public WriteOptions {
@@ -34,7 +36,7 @@ public record WriteOptions(
   }
 
   public WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sortOrder) {
-    this(targetFileBytes, rowGroupRows, sortOrder, Set.of(), "");
+    this(targetFileBytes, rowGroupRows, sortOrder, Set.of(), "", Long.MAX_VALUE);
   }
 
   /** Unsorted files of the table's own target size. */

@@ -186,7 +186,7 @@ class SlicedReadTest {
     lake.write(
             table,
             query,
-            new WriteOptions(Long.MAX_VALUE, 2048, SortOrder.unsorted(), bloomColumns, ""))
+            new WriteOptions(Long.MAX_VALUE, 2048, SortOrder.unsorted(), bloomColumns, "", 0))
         .forEach(append::appendFile);
     append.commit();
   }
