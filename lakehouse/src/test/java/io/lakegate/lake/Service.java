@@ -1,5 +1,7 @@
 package io.lakegate.lake;
 
+import io.lakegate.lake.catalog.CatalogType;
+import java.util.HashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -65,6 +67,15 @@ public record Service(Process process, int port) implements AutoCloseable {
         "s3.access-key-id", "lakegate",
         "s3.secret-access-key", "lakegate-secret",
         "client.region", "us-east-1");
+  }
+
+  /** A JDBC catalog named "lake" in the folder, with a warehouse of its own in this MinIO. */
+  public CatalogConfig.External catalog(Path folder) {
+    Map<String, String> properties = new HashMap<>(s3Properties());
+    properties.put("uri", "jdbc:sqlite:" + folder.resolve("store.db"));
+    properties.put("warehouse", "s3://lake/" + folder.getFileName());
+    return new CatalogConfig.External(
+        "lake", CatalogType.JDBC, "lake", properties, CatalogConfig.DEFAULT_REFRESH);
   }
 
   @Override

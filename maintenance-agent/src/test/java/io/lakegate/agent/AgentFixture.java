@@ -78,9 +78,13 @@ abstract class AgentFixture {
   @BeforeEach
   void open(@TempDir Path temp) {
     folder = temp;
-    lake = Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), InstantSource.system());
+    lake = openLake();
     lake.createSchema(ORDERS.schemaName(), false);
     restart(MaintenanceMode.ADAPTIVE);
+  }
+
+  Lakehouse openLake() {
+    return Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), InstantSource.system());
   }
 
   @AfterEach

@@ -263,7 +263,7 @@ class RandomHistoryTest extends LedgerFixture {
     Stream.concat(
             table.statisticsFiles().stream().map(StatisticsFile::path),
             table.partitionStatisticsFiles().stream().map(PartitionStatisticsFile::path))
-        .forEach(location -> assertThat(LocalFiles.path(location)).exists());
+        .forEach(location -> assertThat(table.io().newInputFile(location).exists()).isTrue());
   }
 
   private <T> T pick(List<T> items) {

@@ -1,0 +1,94 @@
+package io.lakegate.server.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.Service;
+import io.lakegate.lake.catalog.FileCache;
+import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.server.mysql.MysqlDriver;
+import io.lakegate.server.TestGateway;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The suites' answers hold on real MinIO when the file cache has no room at all, so that each scan
+ * is fed to DuckDB. Every fourth case runs, or by {@code -Dlakegate.stride} more or fewer.
+ */
+@Tag("services")
+class StoreConformanceTest {
+  private static final int STRIDE = Integer.getInteger("lakegate.stride", 4);
+
+  private static Service minio;
+  private static TestGateway gateway;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws Exception {
+    minio = Service.start("minio", folder);
+    gateway =
+        TestGateway.start(
+            folder,
+            "file-cache: {size: 1 MB}\ncatalogs: {lake: {type: jdbc, properties: %s}}\n"
+                .formatted(new ObjectMapper().writeValueAsString(minio.catalog(folder).properties())));
+    try (Connection connection = gateway.connect()) {
+      TestGateway.execute(connection, "create schema public", "create table first (id int)");
+      TableName table = new TableName("lake", "public", "first");
+      FileCache cache =
+          TableStorage.of(gateway.gateway().lakehouse().load(table).orElseThrow().io()).cache();
+      byte[] all = new byte[(int) cache.capacity()];
+      FileCache.Copy neverClosed =
+          cache.load(
+              FileCache.Source.named("another statement's"),
+              TableStorage.WHOLE,
+              all.length,
+              FileCache.Use.QUERY,
+              file -> Files.write(file, all),
+              () -> {});
+      assertThat(neverClosed).isNotNull();
+      TestGateway.execute(connection, "drop table first");
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    gateway.close();
+    minio.close();
+  }
+
+  private static <T> Stream<T> some(List<T> cases) {
+    return IntStream.range(0, cases.size()).filter(i -> i % STRIDE == 0).mapToObj(cases::get);
+  }
+
+  @Test
+  void postgresAnswers() throws Exception {
+    try (Connection connection = gateway.connect("ana", "lakegate?preferQueryMode=simple")) {
+      TestGateway.execute(connection, Resources.text("setup.sql"));
+      assertThat(
+              some(Suite.cases())
+                  .flatMap(each -> each.differenceOf(each.runOn(connection)).stream()))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void mysqlAnswers() throws Exception {
+    try (Connection connection =
+        MysqlDriver.CONNECTOR_J.connect(gateway, "", MysqlSuite.DRIVER_OPTIONS)) {
+      MysqlSuite.setUp(connection);
+      assertThat(
+              some(MysqlSuite.cases("cases"))
+                  .flatMap(each -> each.differenceOf(MysqlSuite.run(connection, each.sql())).stream()))
+          .isEmpty();
+    }
+  }
+}
