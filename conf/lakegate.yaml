@@ -22,7 +22,7 @@ catalogs:
   #   properties: {uri: "https://catalog.example.com", warehouse: sales, token: "${CATALOG_TOKEN}"}
   # docs/installing.md shows the properties for S3.
 
-file-cache: {size: 10 GB}  # local copies of the files in object stores; a query's files must fit
+file-cache: {size: 10 GB}  # keeps what queries have read from object stores
 result-cache: {size: 64 MB, max-result: 2 MB}  # answers to repeated queries, in the heap
 
 engines:

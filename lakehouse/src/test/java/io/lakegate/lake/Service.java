@@ -1,9 +1,8 @@
 package io.lakegate.lake;
 
-import io.lakegate.lake.catalog.CatalogType;
-import java.util.HashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.lake.catalog.CatalogType;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -11,6 +10,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.awaitility.Awaitility;
 

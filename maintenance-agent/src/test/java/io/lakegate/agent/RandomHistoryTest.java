@@ -19,7 +19,6 @@ import io.lakegate.compactor.FileLayout;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.compactor.TableLayout;
-import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.commit.Turn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,7 +53,6 @@ import org.junit.jupiter.params.provider.MethodSource;
  * of its rows. {@code -Dlakegate.seeds=N} runs more histories.
  */
 class RandomHistoryTest extends LedgerFixture {
-  private static final int STEPS = 50;
   private static final List<LocalDate> DAYS =
       Arrays.asList(Ledger.JANUARY, Ledger.JANUARY.plusDays(1), Ledger.FEBRUARY, null);
 
@@ -69,13 +67,17 @@ class RandomHistoryTest extends LedgerFixture {
     return IntStream.range(0, Integer.getInteger("lakegate.seeds", 2));
   }
 
+  int steps() {
+    return 50;
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void noRowIsLostOrComesBack(int seed) {
     random = new Random(seed * 0x9E3779B97F4A7C15L);
     ledger = ledger("t", "t", 2 + seed % 2);
     append();
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps(); step++) {
       if (random.nextInt(5) < 3) {
         write();
       } else {

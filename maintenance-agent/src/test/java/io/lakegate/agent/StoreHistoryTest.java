@@ -36,6 +36,12 @@ class StoreHistoryTest extends RandomHistoryTest {
     minio.close();
   }
 
+  /** A step takes many requests here, so a history is short unless more are asked for. */
+  @Override
+  int steps() {
+    return Integer.getInteger("lakegate.seeds") == null ? 15 : super.steps();
+  }
+
   @Override
   Lakehouse openLake() {
     return Lakehouse.open(

@@ -7,8 +7,8 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Service;
 import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.TableStorage;
-import io.lakegate.server.mysql.MysqlDriver;
 import io.lakegate.server.TestGateway;
+import io.lakegate.server.mysql.MysqlDriver;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,8 @@ class StoreConformanceTest {
         TestGateway.start(
             folder,
             "file-cache: {size: 1 MB}\ncatalogs: {lake: {type: jdbc, properties: %s}}\n"
-                .formatted(new ObjectMapper().writeValueAsString(minio.catalog(folder).properties())));
+                .formatted(
+                    new ObjectMapper().writeValueAsString(minio.catalog(folder).properties())));
     try (Connection connection = gateway.connect()) {
       TestGateway.execute(connection, "create schema public", "create table first (id int)");
       TableName table = new TableName("lake", "public", "first");
@@ -65,6 +67,13 @@ class StoreConformanceTest {
     minio.close();
   }
 
+  @AfterEach
+  void dropTheSuitesSchema() throws Exception {
+    try (Connection connection = gateway.connect()) {
+      TestGateway.execute(connection, "drop schema shop cascade");
+    }
+  }
+
   private static <T> Stream<T> some(List<T> cases) {
     return IntStream.range(0, cases.size()).filter(i -> i % STRIDE == 0).mapToObj(cases::get);
   }
@@ -87,7 +96,8 @@ class StoreConformanceTest {
       MysqlSuite.setUp(connection);
       assertThat(
               some(MysqlSuite.cases("cases"))
-                  .flatMap(each -> each.differenceOf(MysqlSuite.run(connection, each.sql())).stream()))
+                  .flatMap(
+                      each -> each.differenceOf(MysqlSuite.run(connection, each.sql())).stream()))
           .isEmpty();
     }
   }

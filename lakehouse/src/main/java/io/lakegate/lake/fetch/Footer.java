@@ -144,13 +144,9 @@ public final class Footer {
     return sum;
   }
 
-  /** About the size of a slice's file. */
+  /** The size of a slice's file, with room to spare for its footer. */
   long bytes(Slice slice) {
-    long sum =
-        (long) encodedBytes
-            * (slice.to() - slice.from())
-            * slice.columns().cardinality()
-            / ((long) groups() * columns());
+    long sum = (long) encodedBytes * (slice.to() - slice.from() + 1) / groups();
     for (int group = slice.from(); group < slice.to(); group++) {
       sum += bytes(group, slice.columns());
     }

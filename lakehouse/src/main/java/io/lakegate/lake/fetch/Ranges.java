@@ -2,7 +2,6 @@ package io.lakegate.lake.fetch;
 
 import static java.util.Comparator.comparingLong;
 
-import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.Waits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,7 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.io.IOUtil;
@@ -30,13 +30,6 @@ public final class Ranges {
 
   /** Reading over a gap of this size costs less than another request. */
   private static final int GAP_BYTES = 64 << 10;
-
-  private static final int MAX_REQUESTS = 64;
-  private static final int HEAP_BYTES =
-      (int) Math.min((long) MAX_REQUESTS * REQUEST_BYTES, Runtime.getRuntime().maxMemory() / 8);
-
-  /** The bytes that all the process's requests may hold. It is fair, so that none starves. */
-  private static final Semaphore IN_FLIGHT = new Semaphore(HEAP_BYTES, true);
 
   /** Some bytes of the stored file, and their place in the local one. */
   record Move(long start, long length, long target) {
@@ -105,16 +98,34 @@ public final class Ranges {
     return spans;
   }
 
-  /** Returns once every byte has been written. */
+  /** Returns once every byte has been written. A request gets its thread only in its turn. */
   void copy(List<Move> moves, FileChannel target) {
-    Parallel.fetchEach(
-        requests(moves),
-        stop,
-        request ->
-            fetch(
-                request.start(),
-                (int) (request.end() - request.start()),
-                bytes -> scatter(request, bytes, target)));
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    List<Request> requests = requests(moves);
+    AtomicInteger left = new AtomicInteger(requests.size());
+    for (int i = 0; i < requests.size() && !done.isDone(); i++) {
+      stop.run();
+      Request request = requests.get(i);
+      int length = (int) (request.end() - request.start());
+      InputFile input = file.get();
+      Runnable leave = InFlight.enter(input.location(), length);
+      Waits.start(
+          () -> {
+            try {
+              scatter(request, fetch(input, request.start(), length), target);
+              if (left.decrementAndGet() == 0) {
+                done.complete(true);
+              }
+            } catch (RuntimeException | Error e) {
+              done.completeExceptionally(e);
+            } finally {
+              leave.run();
+            }
+          });
+    }
+    if (!requests.isEmpty()) {
+      Waits.await(done, stop);
+    }
   }
 
   private static void scatter(Request request, byte[] bytes, FileChannel target) {
@@ -146,36 +157,30 @@ public final class Ranges {
 
   /** One request, on this thread. */
   byte[] read(long start, int length) {
-    List<byte[]> result = new ArrayList<>(1);
-    fetch(start, length, result::add);
-    return result.get(0);
+    InputFile input = file.get();
+    Runnable leave = InFlight.enter(input.location(), length);
+    try {
+      return fetch(input, start, length);
+    } finally {
+      leave.run();
+    }
   }
 
-  /** Fewer bytes than were asked for are an error. */
-  private void fetch(long start, int length, Consumer<byte[]> receiver) {
-    int share = Math.min(HEAP_BYTES, Math.max(length, HEAP_BYTES / MAX_REQUESTS));
-    try {
-      IN_FLIGHT.acquire(share);
-    } catch (InterruptedException e) {
-      throw Waits.interrupted(e);
-    }
-    try {
-      stop.run();
-      byte[] bytes = new byte[length];
-      try (SeekableInputStream in = file.get().newStream()) {
-        if (in instanceof RangeReadable ranges) {
-          ranges.readFully(start, bytes, 0, length);
-        } else {
-          in.seek(start);
-          IOUtil.readFully(in, bytes, 0, length);
-        }
+  /** Fewer bytes than were asked for are an error. The store's client has already retried. */
+  private byte[] fetch(InputFile input, long start, int length) {
+    stop.run();
+    byte[] bytes = new byte[length];
+    try (SeekableInputStream in = input.newStream()) {
+      if (in instanceof RangeReadable ranges) {
+        ranges.readFully(start, bytes, 0, length);
+      } else {
+        in.seek(start);
+        IOUtil.readFully(in, bytes, 0, length);
       }
-      made.accept(new Transfer(length, 1));
-      receiver.accept(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } finally {
-      IN_FLIGHT.release(share);
     }
+    made.accept(new Transfer(length, 1));
+    return bytes;
   }
 }
