@@ -33,7 +33,7 @@
 <#macro grammar name package entries symbols reserved phrase=1 calciteEdits={}>
   <#local layers>
 ${calcite.productions(calciteEdits)}
-    <#list ["statements", "queries", "expressions", "views"] as file><#include "common/${file}.ftl"></#list>
+    <#list ["statements", "queries", "expressions", "tables", "views"] as file><#include "common/${file}.ftl"></#list>
     <#nested>
   </#local>
   <#local productions = reachable(byName(layers), entries)>
@@ -52,6 +52,8 @@ package ${package};
 import static org.apache.calcite.util.Static.RESOURCE;
 
 import com.google.common.collect.ImmutableList;
+import io.lakegate.api.table.Counter;
+import io.lakegate.api.table.Index;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.*;
 import io.lakegate.sql.parse.generated.*;

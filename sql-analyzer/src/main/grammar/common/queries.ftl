@@ -34,13 +34,18 @@ SqlNode Select() :
 }
 {
   <SELECT> { pos = getPos(); } distinct = SelectList(items, distinctOn)
-  [ LOOKAHEAD(1) <INTO> { refuseSelectInto(); } ]
+  [ LOOKAHEAD(1) SelectInto() ]
   [ from = From() ]
   [ where = Where() ]
   [ LOOKAHEAD(${phrase}) groupBy = GroupBy() ]
   [ having = Having() ]
   [ <WINDOW> AddWindow(windows) ( LOOKAHEAD(1) <COMMA> AddWindow(windows) )* ]
   { return node(pos, new Syntax.Select(distinct, distinctOn, items, from, where, groupBy, having, windows)); }
+}
+
+void SelectInto() : {}
+{
+  <INTO> { refuseSelectInto(); }
 }
 
 void AddSelectItems(List<SqlNode> list) : {}

@@ -53,17 +53,6 @@ Command DropTables() :
   { return new Command.DropTables(names, ifExists); }
 }
 
-void AddProperties(Map<String, SqlNode> properties) : {}
-{
-  <LPAREN> AddProperty(properties) ( <COMMA> AddProperty(properties) )* <RPAREN>
-}
-
-void AddProperty(Map<String, SqlNode> properties) : { String key; SqlIdentifier name; SqlNode value; }
-{
-  ( key = StringConstant() | name = QualifiedName() { key = String.join(".", name.names); } )
-  <EQ> value = Value() { properties.put(key, value); }
-}
-
 String IsolationLevel() : {}
 {
   <ISOLATION> <LEVEL>

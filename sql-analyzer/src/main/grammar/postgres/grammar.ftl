@@ -15,7 +15,7 @@
 <@dialect.grammar name="Postgres" package="io.lakegate.sql.parse" reserved=reserved
     entries=["StatementEof", "ExpressionEof"]
     symbols=["COLON", "DOUBLE_COLON", "SLASH_OR_PERCENT", "CARET"]>
-<#list ["statements", "changes", "definitions", "views", "session", "queries", "expressions", "functions", "types"] as file>
+<#list ["statements", "changes", "definitions", "tables", "views", "session", "queries", "expressions", "functions", "types"] as file>
   <#include "/postgres/${file}.ftl">
 </#list>
 </@dialect.grammar>

@@ -1,12 +1,12 @@
 <#-- The kinds of statement. -->
 
-Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNodeList with; SqlNode q; }
+Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNodeList with; }
 {
   (
     LOOKAHEAD(ViewStart()) c = ViewStatement()
   | LOOKAHEAD({ isUnsupportedStatement() }) c = Unsupported()
   | LOOKAHEAD({ isWithBeforeChange() }) with = WithList() c = Change() { c = new Command.With(with, c); }
-  | LOOKAHEAD({ startsQuery() }) q = Query() { c = new Command.Query(q); }
+  | LOOKAHEAD({ startsQuery() }) c = QueryStatement()
   | c = Change()
   | c = Definition()
   | c = ProcedureCall()

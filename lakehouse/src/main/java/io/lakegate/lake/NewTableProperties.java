@@ -46,11 +46,22 @@ final class NewTableProperties {
     return all;
   }
 
+  /** The name mapping says which column the values in imported files are, masked or not. */
+  static void checkChangeable(String key) {
+    if (RESERVED.matcher(key).matches() || key.equals(TableProperties.DEFAULT_NAME_MAPPING)) {
+      throw reserved(key);
+    }
+  }
+
+  private static GatewayException reserved(String key) {
+    return new GatewayException(
+        ErrorCode.FEATURE_NOT_SUPPORTED,
+        "table property \"" + key + "\" cannot be set through the gateway");
+  }
+
   private static void check(String key, String value) {
     if (RESERVED.matcher(key).matches()) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED,
-          "table property \"" + key + "\" cannot be set through the gateway");
+      throw reserved(key);
     } else if (key.equals(TableProperties.DEFAULT_FILE_FORMAT)
         && !value.equalsIgnoreCase("parquet")) {
       throw new GatewayException(

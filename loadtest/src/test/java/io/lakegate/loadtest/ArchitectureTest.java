@@ -35,7 +35,7 @@ class ArchitectureTest {
           engine engine.duckdb engine.jdbc engine.remote engine.snowflake engine.trino
           compactor
           agent agent.config agent.health agent.layout agent.procedure agent.store agent.trash agent.work
-          pipeline pipeline.cache pipeline.catalog pipeline.endpoint pipeline.session pipeline.system
+          pipeline pipeline.cache pipeline.catalog pipeline.counter pipeline.endpoint pipeline.session pipeline.system
           server server.cli server.config server.demo server.state server.wiring"""
               .split("\\s+", -1));
 

@@ -25,6 +25,8 @@ import io.lakegate.pipeline.cache.ResultCache;
 import io.lakegate.pipeline.cache.StatementCache;
 import io.lakegate.pipeline.catalog.CatalogView;
 import io.lakegate.pipeline.catalog.PgCatalog;
+import io.lakegate.pipeline.counter.CounterStore;
+import io.lakegate.pipeline.counter.StatementCounters;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.route.Route;
 import io.lakegate.pipeline.statement.Execution;
@@ -67,6 +69,7 @@ public final class QueryPipeline {
   private final RunningQueries running;
   private final StatementHandlers handlers;
   private final GuardStores stores;
+  private final CounterStore counters;
 
   private final Consumer<QueryEvent> events;
 
@@ -91,6 +94,7 @@ public final class QueryPipeline {
       PgCatalog pgCatalog,
       MaintenanceAgent agent,
       GuardStores stores,
+      CounterStore counters,
       ResultCache cache,
       Consumer<QueryEvent> events,
       BufferAllocator allocator,
@@ -105,6 +109,7 @@ public final class QueryPipeline {
     this.handlers =
         new StatementHandlers(pgCatalog, agent.procedures(), analyzer, cache, allocator);
     this.stores = stores;
+    this.counters = counters;
 
     this.events = events.andThen(event -> active.remove(event.id()));
 
@@ -298,7 +303,7 @@ public final class QueryPipeline {
     if (!handler.canRunAgain()) {
       attempts.last();
     }
-    return Optional.of(handler.run(execution));
+    return Optional.of(tables.numbering().serve(() -> handler.run(execution)));
   }
 
   private Analysis analyze(
@@ -348,7 +353,10 @@ public final class QueryPipeline {
 
   private StatementTables tables(Client client, GuardedLake lake) {
     return new StatementTables(
-        lake, systemTables, pgCatalog.view(lake, client::catalogUser, client.systemSchemas()));
+        lake,
+        systemTables,
+        pgCatalog.view(lake, client::catalogUser, client.systemSchemas()),
+        new StatementCounters(counters, lake.unguarded(), client.numbers()));
   }
 
   private GuardedLake lake(Client client) {

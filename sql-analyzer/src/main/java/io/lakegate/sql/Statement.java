@@ -3,6 +3,7 @@ package io.lakegate.sql;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.session.UploadFormat;
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableChange;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
@@ -76,8 +77,20 @@ public sealed interface Statement {
    *
    * @param rows as for {@link Insert}; null unless the statement has {@code AS}
    */
-  record CreateTable(TableDefinition table, boolean ifNotExists, @Nullable RenderableSql rows)
+  record CreateTable(
+      TableDefinition table,
+      boolean ifNotExists,
+      @Nullable RenderableSql rows,
+      @Nullable OnCommit onCommit,
+      List<String> notices)
       implements Statement {}
+
+  /** What the end of a transaction does to a temporary table. */
+  enum OnCommit {
+    PRESERVE_ROWS,
+    DELETE_ROWS,
+    DROP
+  }
 
   /** With {@code ifExists}, some of the tables may not exist. */
   record DropTables(List<TableName> tables, boolean ifExists) implements Statement {}
@@ -89,8 +102,21 @@ public sealed interface Statement {
 
   record DropSchema(SchemaName schema, boolean ifExists, boolean cascade) implements Statement {}
 
-  /** {@code ALTER TABLE}, for an engine that changes tables itself. */
-  record Modify(String command, TableName table, RenderableSql sql) implements Statement {}
+  /**
+   * Changes the definitions of tables, and then their names.
+   *
+   * @param rows null if the stored rows fit as they are. Otherwise it fails unless those of the
+   *     first change's table do, and if that computes columns, gives the rows as for {@link Insert}
+   */
+  record AlterTables(
+      String command,
+      List<TableChange> changes,
+      @Nullable RenderableSql rows,
+      List<Rename> renames,
+      List<String> notices)
+      implements Statement {}
+
+  record Rename(TableName from, TableName to) {}
 
   /**
    * A maintenance procedure, its arguments evaluated to the Java classes of {@link

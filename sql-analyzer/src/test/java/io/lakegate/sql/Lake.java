@@ -111,11 +111,9 @@ final class Lake implements TableResolver {
   String render(String sql, EngineDialect dialect) {
     Statement statement = analyze(sql).statement();
     RenderableSql renderable =
-        statement instanceof Statement.Modify modify
-            ? modify.sql()
-            : statement instanceof Statement.ChangeRows change
-                ? requireNonNull(change.whole())
-                : ((Statement.Query) statement).query();
+        statement instanceof Statement.ChangeRows change
+            ? requireNonNull(change.whole())
+            : ((Statement.Query) statement).query();
     return renderable.render(dialect).fill(scan -> "scan" + scan);
   }
 

@@ -33,13 +33,10 @@ record HostFunctions(HostFunction host) implements Task<Boolean> {
           .register(worker.jdbc());
     }
     BatchLimit.register(worker.jdbc());
+    NumberCalls.register(worker.jdbc());
     return true;
   }
 
-  /**
-   * Only an exception's text makes it through DuckDB, so the code travels in that, and a second
-   * marker ends the message before the stack trace.
-   */
   private void apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     int rows = (int) input.rowCount();
     if (rows == 0) {
@@ -60,9 +57,17 @@ record HostFunctions(HostFunction host) implements Task<Boolean> {
         output.setString(row, result);
       }
     } catch (GatewayException e) {
-      throw new IllegalArgumentException(
-          EngineSql.RAISED + e.code().sqlState() + ":" + e.getMessage() + EngineSql.RAISED, e);
+      throw raised(e);
     }
+  }
+
+  /**
+   * Only an exception's text makes it through DuckDB, so the code travels in that, and a second
+   * marker ends the message before the stack trace.
+   */
+  static RuntimeException raised(GatewayException e) {
+    return new IllegalArgumentException(
+        EngineSql.RAISED + e.code().sqlState() + ":" + e.getMessage() + EngineSql.RAISED, e);
   }
 
   private static List<@Nullable String> arguments(DuckDBDataChunkReader input, int row) {

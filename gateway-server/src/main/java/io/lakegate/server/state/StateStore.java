@@ -107,6 +107,10 @@ public final class StateStore implements AutoCloseable {
     return new StoredCookies(database);
   }
 
+  public StoredCounters counters() {
+    return new StoredCounters(database);
+  }
+
   public StoredMasks masks() {
     return new StoredMasks(database);
   }

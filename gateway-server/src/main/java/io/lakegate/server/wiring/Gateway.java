@@ -309,6 +309,7 @@ public final class Gateway implements AutoCloseable {
             pgCatalog,
             agent,
             new GuardStores(state.quotas(), approvals, state.audit()),
+            state.counters(),
             resultCache(allocator),
             events.andThen(metrics::record).andThen(config.admin().logging()::log),
             allocator,

@@ -85,6 +85,10 @@ public final class DataGuards {
     return everything;
   }
 
+  void remember(List<MaskStore.Name> names) {
+    stored.remember(names);
+  }
+
   /** Also stores the names that any rule matches, so that the rule will follow a rename. */
   TableIdentity identity(TableState table) {
     TableIdentity identity = identities.get(table);

@@ -90,6 +90,7 @@ public final class GuardedLake implements TableResolver {
   }
 
   /** Loads no table, but for those that were once denied under another name. */
+  @Override
   public List<TableName> tables(SchemaName schema) {
     Set<String> doubtful = guards.aliasesOfDenied(policy);
     return lake.tables(schema).stream()
@@ -172,6 +173,13 @@ public final class GuardedLake implements TableResolver {
    * filter outlives a rename, and never falls on another column that had the name in the past.
    */
   private static Map<String, Integer> filterColumns(TableState table, Schema read) {
+    Map<String, Integer> ids = lastHolders(table);
+    ids.values().removeIf(id -> read.asStruct().field(id) == null);
+    return ids;
+  }
+
+  /** For each name that a column has ever had, the field id of the one that had it last. */
+  static Map<String, Integer> lastHolders(TableState table) {
     Map<String, Integer> ids = new HashMap<>();
     List<Schema> oldestFirst = new ArrayList<>(table.metadata().schemas());
     oldestFirst.sort(Comparator.comparingInt(Schema::schemaId));
@@ -181,7 +189,6 @@ public final class GuardedLake implements TableResolver {
         ids.put(column.name(), column.fieldId());
       }
     }
-    ids.values().removeIf(id -> read.asStruct().field(id) == null);
     return ids;
   }
 }

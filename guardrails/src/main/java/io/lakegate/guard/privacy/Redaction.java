@@ -73,7 +73,9 @@ public final class Redaction {
       sensitiveTypes.add(
           identity,
           lake.guards().everything(),
-          column -> isNamed(column, parsed.sql()) || isUsedUnnamed(table.name(), column, analysis));
+          column ->
+              mentions(parsed.sql(), column.name())
+                  || isUsedUnnamed(table.name(), column, analysis));
     }
     sensitive &=
         !sensitiveTypes.isEmpty()
@@ -83,9 +85,9 @@ public final class Redaction {
                 && TableIdentity.of(create.table()).under(lake.guards().everything()).masksAny());
   }
 
-  private static boolean isNamed(NestedField column, String sql) {
+  static boolean mentions(String sql, String column) {
     return Pattern.compile(
-            "(?<![\\p{L}\\p{N}_])" + Pattern.quote(column.name()) + "(?![\\p{L}\\p{N}_])",
+            "(?<![\\p{L}\\p{N}_])" + Pattern.quote(column) + "(?![\\p{L}\\p{N}_])",
             Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
         .matcher(sql)
         .find();

@@ -58,8 +58,8 @@ public final class WriteGuard {
       return mayDrop(drop.schema()) ? Verdict.ALLOW : closed(drop.schema());
     } else if (statement instanceof Statement.Call call) {
       return call(call);
-    } else if (statement instanceof Statement.Modify modify
-        && modify.command().equals("ALTER TABLE")
+    } else if (statement instanceof Statement.AlterTables alter
+        && alter.command().equals("ALTER TABLE")
         && lake.policy().hashes()) {
       return deny(
           "ALTER TABLE could bring values of your choice under a hash mask",

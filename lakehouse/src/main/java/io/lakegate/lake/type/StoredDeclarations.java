@@ -1,6 +1,5 @@
 package io.lakegate.lake.type;
 
-import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.table.Declarations;
 import io.lakegate.api.table.Index;
 import io.lakegate.api.table.StoredExpression;
@@ -31,7 +30,8 @@ public final class StoredDeclarations {
           List.of(
               new Declarations.Check(
                   PROPERTY + " is readable",
-                  new StoredExpression(ClientDialect.POSTGRES, List.of("false"), List.of()),
+                  new StoredExpression(
+                      StoredExpression.Dialect.POSTGRES, List.of("false"), List.of()),
                   false)));
 
   private StoredDeclarations() {}

@@ -59,7 +59,15 @@ public record StoredSchema(Schema schema, Map<String, String> properties) {
         properties);
   }
 
-  private static void remember(NestedField field, DataType type, Map<String, String> properties) {
+  /** A column's type in Iceberg. Its nested field ids are for a schema's update to replace. */
+  public static Type type(TableColumn column) {
+    return type(column.name(), column.type(), new AtomicInteger()::incrementAndGet);
+  }
+
+  /**
+   * Adds the properties that remember the types which a field and those in it were declared with.
+   */
+  public static void remember(NestedField field, DataType type, Map<String, String> properties) {
     SqlTypes.declaration(type)
         .ifPresent(text -> properties.put(SqlTypes.DECLARED_TYPE + field.fieldId(), text));
     for (int i = 0; i < type.fields().size(); i++) {

@@ -61,7 +61,12 @@ final class AdviceBuilder {
         standing,
         1,
         0,
-        pinned ? List.of("the policy's sort-order pins the order", why) : List.of(why),
+        pinned
+            ? List.of("the policy's sort-order pins the order", why)
+            : IndexHints.firstOrder(table).isPresent()
+                ? List.of(
+                    why, "until reads choose an order, rewrites follow the table's first index")
+                : List.of(why),
         Set.of(),
         null);
   }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -19,7 +20,7 @@ final class FilterColumns {
 
   /**
    * The columns that some reads filter on. Frequency only earns a column its replay, and each user
-   * has an even say in it.
+   * has an even say in it. For a column that leads an index, one read is enough.
    */
   static List<Integer> of(TableFiles table, Workload workload, int fewestReads) {
     Map<String, Double> byUser = new HashMap<>();
@@ -35,7 +36,10 @@ final class FilterColumns {
         weights.merge(column, weight, Double::sum);
       }
     }
-    counts.values().removeIf(count -> count < fewestReads);
+    Set<Integer> indexed = IndexHints.leadingColumns(table.table());
+    counts
+        .entrySet()
+        .removeIf(each -> each.getValue() < fewestReads && !indexed.contains(each.getKey()));
     return counts.keySet().stream()
         .filter(id -> canRank(table.table().schema(), id) && !isConstantInEachPartition(table, id))
         .sorted(Comparator.comparingDouble(id -> -weights.getOrDefault(id, 0.0)))

@@ -22,12 +22,16 @@ import org.apache.iceberg.Table;
 public final class Layouts {
   private Layouts() {}
 
-  /** The layout that holds without any advice: the declared one, in a pinned order if any. */
+  /**
+   * The layout that holds without any advice: the declared one, in a pinned or hinted order if any.
+   */
   public static TableLayout standing(Table table, Policy policy) {
     TableLayout declared = TableLayout.declaredBy(table);
     OrderText pinned = policy.find(Setting.SORT_ORDER).orElse(null);
     try {
-      return pinned == null ? declared : declared.withOrderOf(pinned.bind(table.schema()));
+      return pinned == null
+          ? IndexHints.firstOrder(table).map(declared::withOrderOf).orElse(declared)
+          : declared.withOrderOf(pinned.bind(table.schema()));
     } catch (GatewayException e) {
       throw new GatewayException(
           ErrorCode.NOT_IN_PREREQUISITE_STATE,

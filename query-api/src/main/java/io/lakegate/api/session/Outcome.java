@@ -22,9 +22,21 @@ public sealed interface Outcome {
    * @param rows how many rows it wrote, for statements that count them
    * @param notices remarks for the client, such as that a table already exists
    * @param counts what befell those rows, where that is known
+   * @param insertId the first number that a counter gave to a new row, or else the last that one
+   *     was given; 0 for none
    */
-  record Done(String command, OptionalLong rows, List<String> notices, @Nullable RowCounts counts)
+  record Done(
+      String command,
+      OptionalLong rows,
+      List<String> notices,
+      @Nullable RowCounts counts,
+      long insertId)
       implements Outcome {
+    public Done(
+        String command, OptionalLong rows, List<String> notices, @Nullable RowCounts counts) {
+      this(command, rows, notices, counts, 0);
+    }
+
     public Done(String command, OptionalLong rows, List<String> notices) {
       this(command, rows, notices, null);
     }

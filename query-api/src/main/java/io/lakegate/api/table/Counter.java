@@ -30,6 +30,15 @@ public record Counter(
     return new Counter(newId(), name, kind, value, start, increment, min, max);
   }
 
+  public Counter named(String newName) {
+    return new Counter(id, newName, kind, first, start, increment, min, max);
+  }
+
+  /** The same count, as a column's plain default. */
+  public Counter asSerial() {
+    return new Counter(id, name, Kind.SERIAL, first, start, increment, min, max);
+  }
+
   public boolean identity() {
     return kind == Kind.BY_DEFAULT || kind == Kind.ALWAYS;
   }

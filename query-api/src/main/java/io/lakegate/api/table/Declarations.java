@@ -35,6 +35,7 @@ public record Declarations(
    * @param table as it was called then
    * @param referenced field ids of that table
    * @param onUpdate in SQL's words, such as {@code NO ACTION}
+   * @param deferral in SQL's words, such as {@code DEFERRABLE}; empty if it is not
    */
   public record ForeignKey(
       String name,
@@ -42,7 +43,16 @@ public record Declarations(
       TableName table,
       List<Integer> referenced,
       String onUpdate,
-      String onDelete) {}
+      String onDelete,
+      String deferral) {
+    public ForeignKey named(String newName) {
+      return new ForeignKey(newName, columns, table, referenced, onUpdate, onDelete, deferral);
+    }
+
+    public ForeignKey to(TableName renamed) {
+      return new ForeignKey(name, columns, renamed, referenced, onUpdate, onDelete, deferral);
+    }
+  }
 
   public Declarations {
     Map<Integer, ColumnDeclaration> declared = new TreeMap<>(columns);
@@ -136,7 +146,8 @@ public record Declarations(
                         key.table(),
                         key.referenced(),
                         key.onUpdate(),
-                        key.onDelete()))
+                        key.onDelete(),
+                        key.deferral()))
             .toList());
   }
 }

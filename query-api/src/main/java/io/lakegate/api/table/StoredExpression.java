@@ -1,6 +1,5 @@
 package io.lakegate.api.table;
 
-import io.lakegate.api.session.ClientDialect;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
@@ -14,7 +13,12 @@ import java.util.function.IntUnaryOperator;
  * @param text the SQL before, between and after the mentions of columns
  * @param columns the field id of each mention
  */
-public record StoredExpression(ClientDialect dialect, List<String> text, List<Integer> columns) {
+public record StoredExpression(Dialect dialect, List<String> text, List<Integer> columns) {
+  public enum Dialect {
+    POSTGRES,
+    MYSQL
+  }
+
   public StoredExpression {
     text = List.copyOf(text);
     columns = List.copyOf(columns);
@@ -24,7 +28,7 @@ public record StoredExpression(ClientDialect dialect, List<String> text, List<In
   }
 
   public static StoredExpression ofColumn(int id) {
-    return new StoredExpression(ClientDialect.POSTGRES, List.of("", ""), List.of(id));
+    return new StoredExpression(Dialect.POSTGRES, List.of("", ""), List.of(id));
   }
 
   /** The field id, if the expression is nothing but a column. */

@@ -1,5 +1,6 @@
 package io.lakegate.api.table;
 
+import java.util.List;
 import java.util.Optional;
 
 /** Looks up names for one statement. A table keeps one state however often it is asked for. */
@@ -15,6 +16,16 @@ public interface TableResolver {
   boolean hasCatalog(String name);
 
   boolean hasSchema(SchemaName name);
+
+  /** The tables of a schema that exists. */
+  default List<TableName> tables(SchemaName schema) {
+    return List.of();
+  }
+
+  /** Empty where no statement runs. */
+  default Optional<Counters> counters() {
+    return Optional.empty();
+  }
 
   /** Empty where there are no system catalogs. */
   default Optional<Introspection> introspection() {

@@ -12,6 +12,7 @@ import io.lakegate.engine.NativeSession;
 import io.lakegate.guard.Guards;
 import io.lakegate.pipeline.catalog.CatalogUser;
 import io.lakegate.pipeline.catalog.SystemSchemas;
+import io.lakegate.pipeline.counter.SessionNumbers;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.verbatim.NativeEffects;
@@ -49,6 +50,8 @@ public interface Client {
   AnalysisContext analysisContext(TableResolver tables, Instant statementStart);
 
   CatalogUser catalogUser();
+
+  SessionNumbers numbers();
 
   ClientDialect dialect();
 

@@ -27,21 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Renderings {
   private final @Nullable RenderableSql source;
-  private final Statement.@Nullable Modify modify;
   private final Statement.@Nullable ChangeRows change;
   private final Map<EngineDialect, EngineSql> rendered = new EnumMap<>(EngineDialect.class);
 
-  private Renderings(@Nullable RenderableSql source, Statement.@Nullable Modify modify) {
-    this(source, modify, null);
-  }
-
-  private Renderings(
-      @Nullable RenderableSql source,
-      Statement.@Nullable Modify modify,
-      Statement.@Nullable ChangeRows change) {
-    this.change = change;
+  private Renderings(@Nullable RenderableSql source, Statement.@Nullable ChangeRows change) {
     this.source = source;
-    this.modify = modify;
+    this.change = change;
   }
 
   /** For what the gateway does itself. */
@@ -54,15 +45,9 @@ public final class Renderings {
     return new Renderings(rows, null);
   }
 
-  /** For a change that an engine commits itself. */
-  public static Renderings of(Statement.Modify change) {
-    return new Renderings(change.sql(), change);
-  }
-
   /** A remote engine computes an insert's rows, and makes any other change all by itself. */
   public static Renderings of(Statement.ChangeRows change) {
-    return new Renderings(
-        change.steps().rows().query(), null, change.whole() == null ? null : change);
+    return new Renderings(change.steps().rows().query(), change.whole() == null ? null : change);
   }
 
   /** False for what the gateway does itself. */
@@ -72,7 +57,7 @@ public final class Renderings {
 
   /** Whether it is one that a remote engine would commit itself. */
   boolean changesRows() {
-    return modify != null || change != null;
+    return change != null;
   }
 
   public boolean isRepeatable() {
@@ -90,15 +75,6 @@ public final class Renderings {
 
   /** Why the engine cannot run the statement, or null. */
   @Nullable String objection(Engine engine, List<ScanPlan> plans) {
-    if (modify != null) {
-      Optional<String> refusal = engine.refusalToModify(modify.table());
-      if (refusal.isPresent()) {
-        return refusal.get();
-      } else if (!engine.can(Capability.MODIFY_TABLES)) {
-        return modify.command()
-            + " needs Trino, as an engine with type: trino in the endpoint's own pool";
-      }
-    }
     boolean handedOver = change != null && engine.isRemote();
     String objection = change != null && handedOver ? objection(engine, change, plans) : null;
     if (objection != null) {

@@ -26,6 +26,7 @@ import io.lakegate.pipeline.QueryPipeline;
 import io.lakegate.pipeline.catalog.CatalogUser;
 import io.lakegate.pipeline.catalog.PostgresSchemas;
 import io.lakegate.pipeline.catalog.SystemSchemas;
+import io.lakegate.pipeline.counter.SessionNumbers;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.endpoint.ClientTransaction;
 import io.lakegate.pipeline.endpoint.Endpoint;
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's state between statements, as its protocol and the pipeline see it. */
 sealed class GatewaySession implements QuerySession, Client permits MysqlGatewaySession {
+  private final SessionNumbers numbers = new SessionNumbers();
   private final Identity identity;
   private final Authenticator authenticator;
   private final String protocol;
@@ -319,6 +321,11 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
         now.truncatedTo(ChronoUnit.MICROS),
         lookUp,
         versionText);
+  }
+
+  @Override
+  public SessionNumbers numbers() {
+    return numbers;
   }
 
   @Override

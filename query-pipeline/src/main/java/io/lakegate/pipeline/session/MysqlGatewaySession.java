@@ -219,6 +219,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
   public void reset() {
     transaction.reset();
     variables.reset();
+    numbers().reset();
     searchIn(database);
     diagnostics.statementBegins();
   }
@@ -249,7 +250,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
       case "pseudo_thread_id" -> Optional.of(String.valueOf(link.id()));
       case "warning_count", "error_count" ->
           Optional.of(String.valueOf(diagnostics.previousCount(name.equals("error_count"))));
-      case "last_insert_id", "identity" -> Optional.of("0");
+      case "last_insert_id", "identity" -> Optional.of(Long.toString(numbers().lastInsertId()));
       default -> variables.find(name);
     };
   }

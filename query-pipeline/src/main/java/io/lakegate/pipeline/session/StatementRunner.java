@@ -189,7 +189,11 @@ final class StatementRunner {
       notices.add(WRITE_IS_FINAL);
     }
     return new Outcome.Done(
-        done.command(), done.rows(), settings.sendsNotices() ? notices : List.of(), done.counts());
+        done.command(),
+        done.rows(),
+        settings.sendsNotices() ? notices : List.of(),
+        done.counts(),
+        done.insertId());
   }
 
   void refuseIfFailed(ParsedStatement statement) {

@@ -3,9 +3,11 @@ package io.lakegate.pipeline.statement;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.Outcome;
+import io.lakegate.api.table.Declarations;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.lake.LakeChanges;
 import io.lakegate.pipeline.route.Renderings;
 import io.lakegate.sql.Statement;
-import java.util.List;
 import java.util.OptionalLong;
 
 /** {@code CREATE TABLE}, with or without {@code AS}. */
@@ -17,19 +19,26 @@ record CreateTableHandler(Statement.CreateTable create) implements StatementHand
 
   @Override
   public Outcome run(Execution execution) {
-    String exists = LakeWrites.exists("relation", create.table().name().name());
-    if (create.rows() == null) {
-      boolean created = execution.changes().createTable(create.table(), create.ifNotExists());
-      return LakeWrites.done("CREATE TABLE", created, exists);
-    }
+    TableDefinition table = create.table();
+    String exists = LakeWrites.exists("relation", table.name().name());
+    LakeChanges changes = execution.changes();
+    OptionalLong rows = OptionalLong.empty();
     try {
-      long rows = execution.writeTo(execution.changes().newTable(create.table()));
-      return new Outcome.Done("SELECT", OptionalLong.of(rows), List.of());
+      if (create.rows() != null) {
+        rows = OptionalLong.of(execution.writeTo(changes.newTable(table)));
+      } else if (!changes.createTable(table, create.ifNotExists())) {
+        return LakeWrites.done("CREATE TABLE", false, exists);
+      }
     } catch (GatewayException e) {
       if (!create.ifNotExists() || e.code() != ErrorCode.DUPLICATE_TABLE) {
         throw e;
       }
       return LakeWrites.done("CREATE TABLE AS", false, exists);
     }
+    execution.tables().numbering().begin(Declarations.NONE, table.schema().declared());
+    if (create.onCommit() != null) {
+      changes.onCommit(table.name(), LakeChanges.OnCommit.valueOf(create.onCommit().name()));
+    }
+    return new Outcome.Done(rows.isEmpty() ? "CREATE TABLE" : "SELECT", rows, create.notices());
   }
 }

@@ -36,7 +36,7 @@ public final class StatementHandlers {
     on(Statement.Insert.class, InsertHandler::new);
     on(Statement.ChangeRows.class, ChangeRowsHandler::new);
     on(Statement.Truncate.class, TruncateHandler::new);
-    on(Statement.Modify.class, ModifyHandler::new);
+    on(Statement.AlterTables.class, TableAlterations::new);
     on(Statement.Load.class, load -> new LoadHandler(load, of(load.insert()), allocator));
     on(Statement.CreateTable.class, CreateTableHandler::new);
     on(Statement.DropTables.class, SchemaChanges::dropTables);

@@ -3,6 +3,7 @@ package io.lakegate.pipeline.statement;
 import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.Counters;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
@@ -14,6 +15,7 @@ import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.guard.privacy.SystemRows;
 import io.lakegate.lake.LakeView;
 import io.lakegate.pipeline.catalog.CatalogView;
+import io.lakegate.pipeline.counter.StatementCounters;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.system.SystemTable;
 import io.lakegate.pipeline.system.SystemTables;
@@ -30,8 +32,11 @@ public final class StatementTables implements TableResolver {
   private final GuardedLake lake;
   private final SystemTables system;
   private final CatalogView catalogs;
+  private final StatementCounters counters;
 
-  public StatementTables(GuardedLake lake, SystemTables system, CatalogView catalogs) {
+  public StatementTables(
+      GuardedLake lake, SystemTables system, CatalogView catalogs, StatementCounters counters) {
+    this.counters = counters;
     this.catalogs = catalogs;
     this.lake = lake;
     this.system = system;
@@ -39,6 +44,24 @@ public final class StatementTables implements TableResolver {
 
   LakeView lake() {
     return lake.unguarded();
+  }
+
+  GuardedLake guarded() {
+    return lake;
+  }
+
+  public StatementCounters numbering() {
+    return counters;
+  }
+
+  @Override
+  public Optional<Counters> counters() {
+    return Optional.of(counters);
+  }
+
+  @Override
+  public List<TableName> tables(SchemaName schema) {
+    return lake.hasSchema(schema) ? lake.tables(schema) : List.of();
   }
 
   public CatalogView catalogs() {

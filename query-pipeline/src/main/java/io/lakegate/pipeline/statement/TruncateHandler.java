@@ -16,6 +16,9 @@ record TruncateHandler(Statement.Truncate truncate) implements StatementHandler 
     LakeChanges changes = execution.tables().lake().changes();
     for (ScanPlan plan : execution.plans()) {
       changes.changeRows(plan.scan().table().name(), RowChanger.truncation((FileScan) plan));
+      if (truncate.restartIdentity()) {
+        TableAlterations.restartCounters(execution, plan.scan().table().name());
+      }
     }
     return new Outcome.Done(
         "TRUNCATE TABLE",

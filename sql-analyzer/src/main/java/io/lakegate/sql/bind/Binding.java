@@ -45,6 +45,7 @@ public final class Binding {
   final QueryBinder queries = new QueryBinder(this);
   final CatalogBinder catalogs;
   final Views views;
+  final CounterCalls counters = new CounterCalls(this);
   final Rules postgresRules = new PostgresRules(this);
   final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
 
@@ -59,6 +60,7 @@ public final class Binding {
   final Comparisons comparisons;
 
   private final List<From.Table> tables;
+  private boolean ofDefinition;
   private int lastId;
   private int depth;
   private int expressions;
@@ -124,7 +126,14 @@ public final class Binding {
 
   /** For an expression that a table's definition holds in this dialect. */
   Binding forDefinition(ClientDialect dialect) {
-    return new Binding(context, Parameters.of(List.of(), List.of()), dialect, true);
+    Binding definition = new Binding(context, Parameters.of(List.of(), List.of()), dialect, true);
+    definition.ofDefinition = true;
+    return definition;
+  }
+
+  /** Whether what it binds is stored in a table's or a view's definition, and not the client's. */
+  boolean isStored() {
+    return ofDefinition || root != this;
   }
 
   /** Every mention of a table so far, in the order of their scans. */

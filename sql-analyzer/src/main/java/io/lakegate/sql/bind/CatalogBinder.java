@@ -125,6 +125,7 @@ final class CatalogBinder {
   BoundStatement classified(Command command, BoundStatement bound) {
     boolean local =
         (introspects || !binding.tables().isEmpty() || command instanceof Command.Arguments)
+            && !binding.counters.areCalled()
             && binding.tables().stream()
                 .allMatch(table -> Introspection.isCatalogSchema(table.ref().name().schema()));
     if (local && bound.statement() instanceof Statement.Query query) {

@@ -3,11 +3,9 @@ package io.lakegate.sql.bind;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Index;
 import io.lakegate.api.table.SchemaName;
-import io.lakegate.api.table.TableColumn;
-import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
-import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -15,23 +13,21 @@ import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
-import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.parse.TableAction;
+import io.lakegate.sql.parse.TableCommand;
 import io.lakegate.sql.render.QuerySql;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Query;
-import io.lakegate.sql.value.Errors;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** Binds the statements that create and drop schemas and tables. */
+/** Binds the statements that create, alter and drop schemas and tables. */
 final class DefinitionBinder {
-  private static final int MAX_COLUMNS = 10_000;
-
   private final Binding binding;
   private final TableNames names;
 
@@ -40,32 +36,27 @@ final class DefinitionBinder {
     this.names = new TableNames(binding.context, binding.conventions);
   }
 
-  /** Empty if the statement is none of these. */
-  Optional<BoundStatement> bind(Command command) {
-    BoundStatement bound = null;
-    if (command instanceof Command.CreateTable create) {
-      bound = createTable(create);
+  BoundStatement bind(Command command) {
+    if (command instanceof Command.Table table) {
+      return table.command() instanceof TableCommand.Create create
+          ? createTable(create)
+          : new AlterBinder(binding).bind(table.command());
     } else if (command instanceof Command.DropTables drop) {
       List<TableName> tables =
           drop.names().stream().map(name -> dropped(name, drop.ifExists())).distinct().toList();
-      bound =
-          BoundStatement.of(
-              new Statement.DropTables(tables, drop.ifExists()), StatementKind.DDL, tables);
+      return BoundStatement.of(
+          new Statement.DropTables(tables, drop.ifExists()), StatementKind.DDL, tables);
     } else if (command instanceof Command.CreateSchema create) {
-      bound =
-          BoundStatement.of(
-              new Statement.CreateSchema(names.schema(create.name().names), create.ifNotExists()),
-              StatementKind.DDL,
-              List.of());
-    } else if (command instanceof Command.DropSchema drop) {
-      bound =
-          BoundStatement.of(
-              new Statement.DropSchema(
-                  names.schema(drop.name().names), drop.ifExists(), drop.cascade()),
-              StatementKind.DDL,
-              List.of());
+      return BoundStatement.of(
+          new Statement.CreateSchema(names.schema(create.name().names), create.ifNotExists()),
+          StatementKind.DDL,
+          List.of());
     }
-    return Optional.ofNullable(bound);
+    Command.DropSchema drop = (Command.DropSchema) command;
+    return BoundStatement.of(
+        new Statement.DropSchema(names.schema(drop.name().names), drop.ifExists(), drop.cascade()),
+        StatementKind.DDL,
+        List.of());
   }
 
   private TableName dropped(SqlIdentifier name, boolean ifExists) {
@@ -81,78 +72,73 @@ final class DefinitionBinder {
     return new TableName(schema.catalog(), schema.name(), name.names.get(last));
   }
 
-  private BoundStatement createTable(Command.CreateTable create) {
-    TableName name = names.created(create.name().names);
+  private BoundStatement createTable(TableCommand.Create create) {
+    TableDraft draft = new TableDraft(binding, created(create), null);
     Query query =
         create.query() == null ? null : storable(binding.queries.bind(create.query(), Scope.EMPTY));
-    List<TableColumn> columns = query == null ? declared(create.columns()) : derived(create, query);
-    if (columns.isEmpty() || columns.size() > MAX_COLUMNS) {
-      throw new GatewayException(
-          columns.isEmpty() ? ErrorCode.INVALID_TABLE_DEFINITION : ErrorCode.LIMIT_EXCEEDED,
-          "a table needs from 1 to " + MAX_COLUMNS + " columns");
+    List<TableAction> parts = new ArrayList<>(create.parts());
+    if (query != null) {
+      List<String> columns = derivedNames(create, query);
+      for (int i = 0; i < columns.size(); i++) {
+        draft.add(columns.get(i), query.columns().get(i).type(), false);
+      }
+      parts.removeIf(TableAction.AddColumn.class::isInstance);
     }
-    requireDistinct(
-        columns.stream().map(TableColumn::name).toList(),
-        binding.follows(Convention.CASELESS_COLUMNS));
-    TableSchema schema = new TableSchema(columns);
-    TableOptions options = new TableOptions(binding, create, schema);
-    TableDefinition table =
-        new TableDefinition(name, schema, options.partitioning(), options.properties());
+    draft.apply(parts);
     Query rows = create.withData() ? query : null;
     return new BoundStatement(
         new Statement.CreateTable(
-            table,
+            draft.options.definition(),
             create.ifNotExists(),
-            rows == null ? null : new QuerySql(rows, binding.context.timeZone())),
+            rows == null ? null : new QuerySql(rows, binding.context.timeZone()),
+            create.onCommit(),
+            List.copyOf(draft.notices)),
         StatementKind.DDL,
         rows,
         List.of(),
-        List.of(name));
+        List.of(draft.name));
   }
 
-  private static List<TableColumn> declared(List<Command.ColumnDefinition> definitions) {
-    return IntStream.range(0, definitions.size())
-        .mapToObj(
-            i ->
-                new TableColumn(
-                    i + 1,
-                    definitions.get(i).name().getSimple(),
-                    type(definitions.get(i)),
-                    definitions.get(i).notNull()))
-        .toList();
-  }
-
-  static DataType type(Command.ColumnDefinition column) {
-    if (column.type() == null) {
+  /** MySQL lets a temporary table's name have a database, which is then of no account. */
+  private TableName created(TableCommand.Create create) {
+    List<String> written = create.name().names;
+    String simple = written.get(written.size() - 1);
+    TableName name =
+        create.temporary() && (written.size() == 1 || binding.follows(Convention.DATABASES))
+            ? new TableName(binding.context.catalog(), TableName.TEMP_SCHEMA, simple)
+            : names.created(written);
+    boolean temporary = name.schema().equals(TableName.TEMP_SCHEMA);
+    if (!temporary && (create.temporary() || create.onCommit() != null)) {
       throw new GatewayException(
-              ErrorCode.SYNTAX_ERROR, "column \"" + column.name().getSimple() + "\" needs a type")
-          .at(SyntaxNode.position(column.name()));
+          ErrorCode.INVALID_TABLE_DEFINITION,
+          create.temporary()
+              ? "cannot create temporary relation in non-temporary schema"
+              : "ON COMMIT can only be used on temporary tables");
     }
-    DataType type = TypeRules.resolve(column.type());
-    if (column.type().modifiers().stream().anyMatch(digits -> digits < 6)
-        && (type.is(TypeKind.TIME) || TypeRules.isPoint(type.kind()))) {
-      throw Errors.unsupported("Iceberg stores times to the microsecond")
-          .withHint("Leave out the precision.")
-          .at(column.type().position());
-    }
-    return stored(type);
+    return name;
   }
 
-  private static List<TableColumn> derived(Command.CreateTable create, Query query) {
-    if (create.columns().stream().anyMatch(column -> column.type() != null || column.notNull())) {
-      throw new GatewayException(
-              ErrorCode.SYNTAX_ERROR,
-              "the columns of CREATE TABLE AS take their types from the query")
-          .withHint("Give only their names, and cast in the query.");
+  private static List<String> derivedNames(TableCommand.Create create, Query query) {
+    List<String> given = new ArrayList<>();
+    for (TableAction part : create.parts()) {
+      if (part instanceof TableAction.AddColumn column
+          && column.type() == null
+          && column.parts().isEmpty()) {
+        given.add(column.column().getSimple());
+      } else if (part instanceof TableAction.AddColumn
+          || part instanceof TableAction.Like
+          || part instanceof TableAction.AddCheck
+          || (part instanceof TableAction.AddIndex index && index.kind() != Index.Kind.HINT)) {
+        throw new GatewayException(
+                ErrorCode.SYNTAX_ERROR,
+                "the columns of CREATE TABLE AS take their types from the query")
+            .withHint("Give only their names, cast in the query, and add constraints afterwards.");
+      }
     }
-    List<String> names =
-        FromBinder.renamed(
-            String.join(".", create.name().names),
-            query.columns().stream().map(Column::name).toList(),
-            create.columns().stream().map(column -> column.name().getSimple()).toList());
-    return IntStream.range(0, names.size())
-        .mapToObj(i -> new TableColumn(i + 1, names.get(i), query.columns().get(i).type(), false))
-        .toList();
+    return FromBinder.renamed(
+        String.join(".", create.name().names),
+        query.columns().stream().map(Column::name).toList(),
+        given);
   }
 
   /**
@@ -181,7 +167,7 @@ final class DefinitionBinder {
         });
   }
 
-  private static DataType stored(DataType type) {
+  static DataType stored(DataType type) {
     if (type.is(TypeKind.ARRAY)) {
       return DataType.array(stored(type.element()));
     }

@@ -13,12 +13,12 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.IntervalParser;
+import io.lakegate.sql.value.Ordering;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -228,11 +228,7 @@ final class ExpressionBinder {
   }
 
   private Expr collate(Syntax.Collate collate) {
-    String name = collate.collation().names.get(collate.collation().names.size() - 1);
-    if (!Set.of("C", "POSIX", "default", "ucs_basic").contains(name)) {
-      throw Errors.unsupported("collation \"" + name + "\" is not supported")
-          .withHint("Strings always compare by their bytes, as in collation \"C\".");
-    }
+    Ordering.requireBytewise(collate.collation().names.get(collate.collation().names.size() - 1));
     return typed(collate.operand());
   }
 }

@@ -19,7 +19,7 @@ record PostgresRules(Binding binding) implements Rules {
 
   @Override
   public Optional<Expr> bind(ExpressionBinder expressions, SqlNode node) {
-    return Optional.empty();
+    return binding.counters.bind(expressions, node);
   }
 
   @Override

@@ -56,7 +56,11 @@ public record Restrictions(Statement statement, List<TableScan> scans, boolean f
       return new Statement.Insert(insert.table(), new RestrictedSql(insert.rows(), relations));
     } else if (statement instanceof Statement.CreateTable create && create.rows() != null) {
       return new Statement.CreateTable(
-          create.table(), create.ifNotExists(), new RestrictedSql(create.rows(), relations));
+          create.table(),
+          create.ifNotExists(),
+          new RestrictedSql(create.rows(), relations),
+          create.onCommit(),
+          create.notices());
     } else if (statement instanceof Statement.ChangeRows change) {
       RenderableSql whole = change.whole();
       return new Statement.ChangeRows(

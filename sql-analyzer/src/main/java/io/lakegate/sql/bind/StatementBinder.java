@@ -31,7 +31,8 @@ public final class StatementBinder {
   }
 
   public BoundStatement bind(Command command) {
-    return binding.catalogs.classified(command, unclassified(command));
+    BoundStatement bound = unclassified(command);
+    return binding.counters.classified(binding.catalogs.classified(command, bound));
   }
 
   private BoundStatement unclassified(Command command) {
@@ -75,9 +76,7 @@ public final class StatementBinder {
     } else if (command instanceof Command.Unsupported unsupported) {
       throw Errors.unsupported(unsupported.name() + " is not supported");
     }
-    return new DefinitionBinder(binding)
-        .bind(command)
-        .orElseGet(() -> new ChangeBinder(binding).bind(command));
+    return new DefinitionBinder(binding).bind(command);
   }
 
   private Statement call(Command.Call call) {

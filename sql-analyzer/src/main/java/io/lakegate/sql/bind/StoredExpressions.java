@@ -51,14 +51,16 @@ final class StoredExpressions {
         IntStream.range(0, row.size())
             .mapToObj(i -> new Scope.Named(table.columns().get(i).name(), row.get(i)))
             .toList();
-    boolean mysql = stored.dialect() == ClientDialect.MYSQL;
+    boolean mysql = stored.dialect() == StoredExpression.Dialect.MYSQL;
     String sql =
         stored.sql(
             id -> {
               String name = table.column(id).orElseThrow().name();
               return mysql ? Quoting.mysqlIdentifier(name) : Quoting.identifier(name);
             });
-    Binding binding = bindings.computeIfAbsent(stored.dialect(), statement::forDefinition);
+    Binding binding =
+        bindings.computeIfAbsent(
+            mysql ? ClientDialect.MYSQL : ClientDialect.POSTGRES, statement::forDefinition);
     Clause clause = Clause.of("a table's definition", Scope.EMPTY.with(List.of(), columns));
     Expr bound;
     try {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Counter;
+import io.lakegate.api.table.Counters;
 import io.lakegate.api.table.Declarations;
 import io.lakegate.api.table.Index;
 import io.lakegate.api.table.StoredExpression;
@@ -164,7 +165,7 @@ final class StoredRows {
           "column \"" + column.name() + "\" can only be updated to DEFAULT");
     }
     Expr stored = stored(value, column);
-    return isAutoIncrement(column) ? counted("_pass_number", column, stored) : stored;
+    return isAutoIncrement(column) ? counted(Counters.Use.PASS, column, stored) : stored;
   }
 
   private Expr written(
@@ -213,16 +214,13 @@ final class StoredRows {
   }
 
   private Expr numbered(TableColumn column, Expr given) {
-    return counted("_next_number", column, given);
+    return counted(Counters.Use.NEXT, column, given);
   }
 
-  private Expr counted(String function, TableColumn column, Expr given) {
-    Expr next =
-        binding.calls.call(
-            function,
-            Expr.Literal.of(requireNonNull(counter(column)).id()),
-            binding.casts.to(given, DataType.BIGINT));
-    return binding.casts.to(next, column.type());
+  private Expr counted(Counters.Use use, TableColumn column, Expr given) {
+    Counter counter = requireNonNull(counter(column));
+    return binding.casts.to(
+        binding.counters.use(use, table.ref().name(), column.id(), counter, given), column.type());
   }
 
   private @Nullable Counter counter(TableColumn column) {
@@ -255,7 +253,8 @@ final class StoredRows {
     return Conditions.choice(failures, errors, Expr.Literal.TRUE);
   }
 
-  private Expr failure(ErrorCode code, String message) {
+  /** A truth value that raises the error when it is computed. */
+  Expr failure(ErrorCode code, String message) {
     return new Expr.Cast(
         binding.calls.call("_fail", Expr.Literal.of(code.sqlState()), Expr.Literal.of(message)),
         DataType.BOOLEAN);

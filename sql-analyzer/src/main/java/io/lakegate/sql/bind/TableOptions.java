@@ -4,35 +4,106 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableChange;
 import io.lakegate.api.table.TableDefinition;
-import io.lakegate.api.table.TableSchema;
-import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.parse.TableAction;
 import io.lakegate.sql.value.Errors;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
-/** The partitioning and properties of a new table, in Spark's spelling or Trino's. */
-record TableOptions(Binding binding, Command.CreateTable create, TableSchema schema) {
-  private static final String PARTITIONING = "partitioning";
+/** The partitioning and properties of a table's draft, in Spark's spelling or Trino's. */
+final class TableOptions {
+  private static final Pattern POSTGRES_STORAGE =
+      Pattern.compile(
+          "(toast\\.)?(fillfactor|autovacuum_\\w+|vacuum_\\w+|log_autovacuum_min_duration"
+              + "|toast_tuple_target|parallel_workers|user_catalog_table|oids)");
 
-  List<TableDefinition.PartitionField> partitioning() {
-    List<SqlNode> fields = new ArrayList<>(create.partitioning());
-    SqlNode property = create.properties().get(PARTITIONING);
-    if (property != null) {
-      Object value = StatementBinder.constant(binding, property);
-      (value instanceof List<?> list ? list : Collections.singletonList(value))
-          .forEach(field -> fields.add(SqlParser.expression(String.valueOf(field))));
+  private final TableDraft draft;
+  private final List<TableDefinition.PartitionField> added = new ArrayList<>();
+  private final List<TableDefinition.PartitionField> dropped = new ArrayList<>();
+  private final Map<String, String> set = new LinkedHashMap<>();
+  private final Set<String> reset = new LinkedHashSet<>();
+  private boolean repartitions;
+
+  TableOptions(TableDraft draft) {
+    this.draft = draft;
+  }
+
+  void apply(TableAction action) {
+    if (action instanceof TableAction.SetProperty property) {
+      property(property.key(), property.value());
+    } else if (action instanceof TableAction.Comment comment) {
+      put("comment", comment.text() == null || comment.text().isEmpty() ? null : comment.text());
+    } else if (action instanceof TableAction.SetPartitioning partitioning) {
+      repartitions = true;
+      partitioning.fields().forEach(field -> added.add(field(field)));
+    } else if (action instanceof TableAction.AddPartitionField add) {
+      added.add(field(add.field()));
+    } else if (action instanceof TableAction.DropPartitionField drop) {
+      dropped.add(field(drop.field()));
+    } else {
+      withoutEffect(((TableAction.StorageOption) action).name());
     }
-    return fields.stream().map(this::field).toList();
+  }
+
+  TableDefinition definition() {
+    return new TableDefinition(draft.name, draft.schema(), added, set);
+  }
+
+  TableChange change(Map<Integer, Set<Integer>> computedFrom) {
+    return new TableChange(
+        draft.name, draft.schema(), computedFrom, repartitions, added, dropped, set, reset);
+  }
+
+  /** Iceberg's keys have a dot or a hyphen. Any other is an option of some other system. */
+  private void property(String key, @Nullable SqlNode node) {
+    if (POSTGRES_STORAGE.matcher(key).matches()) {
+      withoutEffect(key);
+      return;
+    }
+    boolean resets = node == null || node.getKind() == SqlKind.DEFAULT;
+    Object value = node == null || resets ? null : StatementBinder.constant(draft.binding, node);
+    String text = resets ? null : String.valueOf(value);
+    if (key.equals("partitioning")) {
+      repartitions = true;
+      (value instanceof List<?> list ? list : Stream.ofNullable(value).toList())
+          .forEach(field -> added.add(field(SqlParser.expression(String.valueOf(field)))));
+    } else if (key.equals("format_version")) {
+      put("format-version", text);
+    } else if (key.contains(".") || key.contains("-") || key.equals("comment")) {
+      put(key, text);
+    } else if (!key.equals("format") || !"parquet".equalsIgnoreCase(text)) {
+      throw Errors.invalidArgument("unrecognized table option \"" + key + "\"")
+          .withHint(
+              "Give partitioning, format_version, or an Iceberg property such as 'write.parquet.compression-codec'.");
+    }
+  }
+
+  private void put(String key, @Nullable String value) {
+    set.remove(key);
+    reset.remove(key);
+    if (value == null) {
+      reset.add(key);
+    } else {
+      set.put(key, value);
+    }
+  }
+
+  private void withoutEffect(String option) {
+    draft.notices.add(option + " has no effect on an Iceberg table");
   }
 
   private TableDefinition.PartitionField field(SqlNode node) {
@@ -45,7 +116,7 @@ record TableOptions(Binding binding, Command.CreateTable create, TableSchema sch
       String widths =
           call.arguments().stream()
               .filter(argument -> !columns.contains(argument))
-              .map(argument -> "[" + StatementBinder.constant(binding, argument) + "]")
+              .map(argument -> "[" + StatementBinder.constant(draft.binding, argument) + "]")
               .collect(joining());
       String transform = call.simpleName().replaceFirst("s$", "") + widths;
       if (columns.size() == 1
@@ -62,37 +133,13 @@ record TableOptions(Binding binding, Command.CreateTable create, TableSchema sch
 
   private String column(SqlIdentifier identifier) {
     String name = String.join(".", identifier.names);
-    return schema
-        .column(binding.spelling(name, schema.columns().stream().map(TableColumn::name).toList()))
+    return draft
+        .find(name)
         .orElseThrow(
             () ->
                 new GatewayException(
                     ErrorCode.UNDEFINED_COLUMN,
                     "column \"" + name + "\" named in partition key does not exist"))
         .name();
-  }
-
-  /** Iceberg's keys have a dot or a hyphen. Any other is an option of some other system. */
-  Map<String, String> properties() {
-    Map<String, String> properties = new LinkedHashMap<>();
-    create
-        .properties()
-        .forEach(
-            (key, node) -> {
-              if (key.equals(PARTITIONING)) {
-                return;
-              }
-              String value = String.valueOf(StatementBinder.constant(binding, node));
-              if (key.equals("format_version")) {
-                properties.put("format-version", value);
-              } else if (key.contains(".") || key.contains("-") || key.equals("comment")) {
-                properties.put(key, value);
-              } else if (!key.equals("format") || !value.equalsIgnoreCase("parquet")) {
-                throw Errors.invalidArgument("unrecognized table option \"" + key + "\"")
-                    .withHint(
-                        "Give partitioning, format_version, or an Iceberg property such as 'write.parquet.compression-codec'.");
-              }
-            });
-    return properties;
   }
 }

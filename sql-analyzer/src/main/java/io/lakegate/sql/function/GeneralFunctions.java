@@ -5,6 +5,7 @@ import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Counters;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.tree.Expr;
@@ -23,6 +24,10 @@ public final class GeneralFunctions {
   static void addTo(FunctionTable table) {
     conditionals(table);
     session(table);
+    table
+        .scalar("_number(text, text, int8) int8")
+        .with(NULL_AWARE, Trait.VOLATILE)
+        .duckdb(Counters.SQL_NAME + "($1, $2, CAST($3 AS BIGINT))");
     String raised = "'" + EngineSql.RAISED + "' || $1 || ':' || $2";
     // DuckDB takes its own error() for volatile, and so bars it from windows and from pushed
     // filters.

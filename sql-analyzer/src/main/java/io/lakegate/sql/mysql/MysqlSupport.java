@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.TableName;
 import io.lakegate.sql.mysql.value.MysqlUnit;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.GrammarSupport;
@@ -248,6 +249,19 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
   static SqlNode rowOf(SqlParserPos position, List<Command.Assignment> set) {
     return node(
         position, new Syntax.Values(List.of(set.stream().map(Command.Assignment::value).toList())));
+  }
+
+  /** {@code DROP TEMPORARY TABLE}, which must never reach another table of the same name. */
+  static Command temporaryOnly(Command.DropTables drop) {
+    return new Command.DropTables(
+        drop.names().stream()
+            .map(
+                name ->
+                    new SqlIdentifier(
+                        List.of(TableName.TEMP_SCHEMA, name.names.get(name.names.size() - 1)),
+                        name.getParserPosition()))
+            .toList(),
+        drop.ifExists());
   }
 
   static GatewayException undefinedFunction(SqlIdentifier name) {

@@ -4,7 +4,6 @@ import io.lakegate.api.session.UploadFormat;
 import io.lakegate.sql.Explanation;
 import io.lakegate.sql.Statement;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -119,18 +118,7 @@ public sealed interface Command {
 
   record MergeNothing(@Nullable SqlNode condition, boolean matched) implements MergeCase {}
 
-  /** The type is null in the column list of {@code CREATE TABLE AS}. */
-  record ColumnDefinition(SqlIdentifier name, @Nullable TypeName type, boolean notNull) {}
-
-  record CreateTable(
-      SqlIdentifier name,
-      boolean ifNotExists,
-      List<ColumnDefinition> columns,
-      List<SqlNode> partitioning,
-      Map<String, SqlNode> properties,
-      @Nullable SqlNode query,
-      boolean withData)
-      implements Command {}
+  record Table(TableCommand command) implements Command {}
 
   record DropTables(List<SqlIdentifier> names, boolean ifExists) implements Command {}
 
@@ -139,25 +127,6 @@ public sealed interface Command {
   record CreateSchema(SqlIdentifier name, boolean ifNotExists) implements Command {}
 
   record DropSchema(SqlIdentifier name, boolean ifExists, boolean cascade) implements Command {}
-
-  record AlterTable(SqlIdentifier table, boolean ifExists, Alteration change) implements Command {}
-
-  sealed interface Alteration {}
-
-  record AddColumn(ColumnDefinition column, boolean ifNotExists) implements Alteration {}
-
-  record DropColumn(SqlIdentifier column, boolean ifExists) implements Alteration {}
-
-  record RenameColumn(SqlIdentifier column, SqlIdentifier to) implements Alteration {}
-
-  record RenameTable(SqlIdentifier to) implements Alteration {}
-
-  record SetColumnType(SqlIdentifier column, TypeName type) implements Alteration {}
-
-  /** Gives a column a type, and says anew whether it may be null. */
-  record RedefineColumn(ColumnDefinition column) implements Alteration {}
-
-  record DropNotNull(SqlIdentifier column) implements Alteration {}
 
   record Call(SqlIdentifier procedure, List<SqlNode> arguments) implements Command {}
 

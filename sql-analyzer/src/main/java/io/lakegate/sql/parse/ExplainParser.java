@@ -132,7 +132,9 @@ public final class ExplainParser {
     }
     ParsedSql explained = grammar.apply(in.rest());
     if (verb.word().equals("create")
-        && !(explained.command() instanceof Command.CreateTable create && create.query() != null)) {
+        && !(explained.command() instanceof Command.Table table
+            && table.command() instanceof TableCommand.Create create
+            && create.query() != null)) {
       throw verb.syntaxError();
     }
     boolean analyze = flag("analyze", false);

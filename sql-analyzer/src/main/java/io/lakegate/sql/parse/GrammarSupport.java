@@ -89,6 +89,10 @@ public abstract class GrammarSupport {
     depth--;
   }
 
+  protected boolean isOutermost() {
+    return depth == 0;
+  }
+
   protected String text() {
     return getToken(0).image;
   }
@@ -246,12 +250,6 @@ public abstract class GrammarSupport {
 
   protected void refuseSelectInto() {
     refuse("SELECT INTO", "Use CREATE TABLE name AS SELECT.");
-  }
-
-  protected void refuseConstraint() {
-    refuse(
-        upperText() + " in a table's definition",
-        "Remove it: other writers of an Iceberg table would not enforce it. NOT NULL is supported.");
   }
 
   protected void refusePartitionMethod(String method) {

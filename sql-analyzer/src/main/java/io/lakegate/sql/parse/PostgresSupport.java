@@ -1,5 +1,7 @@
 package io.lakegate.sql.parse;
 
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.sql.parse.generated.Token;
 import java.util.Locale;
 import java.util.Set;
@@ -32,7 +34,6 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
           "checkpoint",
           "close",
           "cluster",
-          "comment",
           "copy",
           "declare",
           "do",
@@ -53,6 +54,33 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
           "security",
           "unlisten",
           "vacuum");
+
+  /** The words that may follow {@code CREATE}. */
+  private static final Set<String> CREATED =
+      Set.of(
+          "table", "schema", "index", "unique", "temp", "temporary", "global", "local", "unlogged");
+
+  /** Whether the statement is a query, and so may have {@code INTO}. */
+  protected boolean mayHaveInto;
+
+  /** The table that its {@code INTO} names. */
+  protected TableCommand.@Nullable Create into;
+
+  protected void requireOutermostInto() {
+    if (!mayHaveInto || !isOutermost() || into != null) {
+      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "SELECT ... INTO is not allowed here")
+          .at(getToken(0).beginColumn);
+    }
+  }
+
+  /** The value of the last token, which has to be a whole number, with a sign in front. */
+  protected long signedNumber(String sign) {
+    try {
+      return Long.parseLong(sign + text());
+    } catch (NumberFormatException e) {
+      throw syntaxErrorAt(getToken(0));
+    }
+  }
 
   @Override
   protected int infixLevel() {
@@ -108,8 +136,9 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
   protected boolean isUnsupportedStatement() {
     Token second = getToken(2);
     return switch (getToken(1).kind) {
-      case CREATE, DROP -> second.kind != TABLE && second.kind != SCHEMA && second.kind != EOF;
-      case ALTER -> second.kind != TABLE && second.kind != EOF;
+      case CREATE -> second.kind != EOF && !CREATED.contains(word(2));
+      case DROP -> second.kind != EOF && !isAny(word(2), "table", "schema", "index");
+      case ALTER -> second.kind != EOF && !isAny(word(2), "table", "index", "sequence");
       case EXPLAIN -> second.kind != ROUTE;
       case STRING_CONSTANT, QUOTED_IDENTIFIER -> false;
       default -> UNSUPPORTED_VERBS.contains(getToken(1).image);

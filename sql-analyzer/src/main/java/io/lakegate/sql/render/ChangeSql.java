@@ -8,7 +8,6 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.Column;
-import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.tree.Change;
@@ -17,8 +16,6 @@ import io.lakegate.sql.tree.From;
 import io.lakegate.sql.value.Errors;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 
 /** A change to a table, which only Trino's dialect can make. */
 public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
@@ -32,13 +29,10 @@ public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
   @Override
   public EngineSql render(EngineDialect engine) {
     if (engine != EngineDialect.TRINO) {
-      throw Errors.unsupported("only a Trino engine runs UPDATE, DELETE, MERGE and ALTER TABLE");
+      throw Errors.unsupported("of the remote engines, only Trino runs UPDATE, DELETE and MERGE");
     }
     Dialect dialect = Dialect.of(engine);
-    return QueryWriter.withGaps(
-        change instanceof Change.Rows rows
-            ? rows(rows, dialect)
-            : alter((Change.Alter) change, dialect));
+    return QueryWriter.withGaps(rows((Change.Rows) change, dialect));
   }
 
   /** DuckDB's SQL for an expression over one row, whose columns need no table's name. */
@@ -52,23 +46,6 @@ public record ChangeSql(Change change, ZoneId zone) implements RenderableSql {
           }
         });
     return expressions.write(value);
-  }
-
-  private static String alter(Change.Alter alter, Dialect dialect) {
-    DataType type = alter.type();
-    if (alter.names().stream().anyMatch(name -> !name.equals(name.toLowerCase(Locale.ROOT)))
-        || (type != null && type.is(TypeKind.INTERVAL))) {
-      throw dialect.lacks("names with capitals, or a column of intervals");
-    }
-    Stream<String> typeName =
-        Stream.ofNullable(type).map(each -> dialect.typeName(each).replace("SMALLINT", "INTEGER"));
-    return "ALTER TABLE "
-        + TARGET
-        + " "
-        + alter
-            .action()
-            .formatted(
-                Stream.concat(alter.names().stream().map(Quoting::identifier), typeName).toArray());
   }
 
   /** The target has no relation of generated names, so its columns go by their own. */

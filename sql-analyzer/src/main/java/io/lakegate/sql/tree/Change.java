@@ -1,6 +1,5 @@
 package io.lakegate.sql.tree;
 
-import io.lakegate.api.type.DataType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,4 @@ public sealed interface Change {
     DELETE,
     INSERT
   }
-
-  /**
-   * An action of {@code ALTER TABLE}: its keywords, with {@code %s} for each name and then the
-   * type.
-   */
-  record Alter(String action, List<String> names, @Nullable DataType type) implements Change {}
 }

@@ -3,10 +3,19 @@ package io.lakegate.sql.value;
 import io.lakegate.api.type.DataType;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Set;
 
 /** PostgreSQL's order of the values that both it and the gateway can compare without an engine. */
 public final class Ordering {
   private Ordering() {}
+
+  /** Refuses any of PostgreSQL's collations that is not the order of bytes. */
+  public static void requireBytewise(String collation) {
+    if (!Set.of("C", "POSIX", "default", "ucs_basic").contains(collation)) {
+      throw Errors.unsupported("collation \"" + collation + "\" is not supported")
+          .withHint("Strings always compare by their bytes, as in collation \"C\".");
+    }
+  }
 
   public static boolean covers(DataType type) {
     return switch (type.kind()) {

@@ -79,7 +79,8 @@ final class CatalogReader {
     Map<Table, Schema> schemas = new HashMap<>();
     rows(
             """
-            SELECT n.nspname, c.relname, a.attname, a.attnotnull, col_description(c.oid, a.attnum)
+            SELECT n.nspname, c.relname, a.attname, a.attnotnull, col_description(c.oid, a.attnum),
+              pg_get_serial_sequence(c.oid::regclass::text, a.attname)
             FROM pg_catalog.pg_attribute a
             JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
             JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -121,7 +122,7 @@ final class CatalogReader {
               .catalogName(catalog)
               .schemaName(table.schema())
               .tableName(table.name())
-              .isAutoIncrement(false);
+              .isAutoIncrement(attributes.get(i).get(5) != null);
       Optional.ofNullable(attributes.get(i).get(4)).ifPresent(metadata::remarks);
       boolean required = Boolean.parseBoolean(attributes.get(i).get(3));
       fields.add(ArrowSchemas.field(columns.get(i), !required, metadata));

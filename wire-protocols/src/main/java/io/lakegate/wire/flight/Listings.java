@@ -3,6 +3,7 @@ package io.lakegate.wire.flight;
 import com.google.protobuf.Any;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.wire.flight.KeyListings.End;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -102,16 +103,56 @@ final class Listings {
           Schemas.GET_TYPE_INFO_SCHEMA,
           lake -> TypeInfo.rows(type -> !filter.hasDataType() || type == filter.getDataType()));
     }
-    // Iceberg enforces no keys.
     if (command.is(CommandGetPrimaryKeys.class)) {
-      return new Listing(Schemas.GET_PRIMARY_KEYS_SCHEMA, lake -> List.of());
+      CommandGetPrimaryKeys of = FlightSqlUtils.unpackOrThrow(command, CommandGetPrimaryKeys.class);
+      return new Listing(
+          Schemas.GET_PRIMARY_KEYS_SCHEMA,
+          lake ->
+              new KeyListings(lake)
+                  .primary(
+                      of.hasCatalog() ? of.getCatalog() : null,
+                      of.hasDbSchema() ? of.getDbSchema() : null,
+                      of.getTable()));
     }
-    if (command.is(CommandGetImportedKeys.class)
-        || command.is(CommandGetExportedKeys.class)
-        || command.is(CommandGetCrossReference.class)) {
-      return new Listing(Schemas.GET_CROSS_REFERENCE_SCHEMA, lake -> List.of());
+    if (command.is(CommandGetImportedKeys.class)) {
+      CommandGetImportedKeys of =
+          FlightSqlUtils.unpackOrThrow(command, CommandGetImportedKeys.class);
+      return foreignKeys(
+          End.ANY,
+          new End(
+              of.hasCatalog() ? of.getCatalog() : null,
+              of.hasDbSchema() ? of.getDbSchema() : null,
+              of.getTable()));
+    }
+    if (command.is(CommandGetExportedKeys.class)) {
+      CommandGetExportedKeys of =
+          FlightSqlUtils.unpackOrThrow(command, CommandGetExportedKeys.class);
+      return foreignKeys(
+          new End(
+              of.hasCatalog() ? of.getCatalog() : null,
+              of.hasDbSchema() ? of.getDbSchema() : null,
+              of.getTable()),
+          End.ANY);
+    }
+    if (command.is(CommandGetCrossReference.class)) {
+      CommandGetCrossReference of =
+          FlightSqlUtils.unpackOrThrow(command, CommandGetCrossReference.class);
+      return foreignKeys(
+          new End(
+              of.hasPkCatalog() ? of.getPkCatalog() : null,
+              of.hasPkDbSchema() ? of.getPkDbSchema() : null,
+              of.getPkTable()),
+          new End(
+              of.hasFkCatalog() ? of.getFkCatalog() : null,
+              of.hasFkDbSchema() ? of.getFkDbSchema() : null,
+              of.getFkTable()));
     }
     throw unsupported(command);
+  }
+
+  private Listing foreignKeys(End parent, End child) {
+    return new Listing(
+        Schemas.GET_CROSS_REFERENCE_SCHEMA, lake -> new KeyListings(lake).foreign(parent, child));
   }
 
   private static List<List<@Nullable Object>> schemas(

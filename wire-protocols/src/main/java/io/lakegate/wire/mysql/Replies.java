@@ -79,11 +79,15 @@ final class Replies {
   }
 
   void ok(long affectedRows, Status status) {
-    ok(OK, affectedRows, status, "");
+    ok(affectedRows, 0, status);
+  }
+
+  void ok(long affectedRows, long insertId, Status status) {
+    ok(OK, affectedRows, insertId, status, "");
   }
 
   /** Ends a statement that has changed rows, which MySQL counts in ways of its own. */
-  void changed(String command, RowCounts counts, Status status) {
+  void changed(String command, RowCounts counts, long insertId, Status status) {
     long altered = counts.updated() - counts.unaltered();
     long found = countsFoundRows ? counts.unaltered() : 0;
     switch (command) {
@@ -91,17 +95,19 @@ final class Replies {
           ok(
               OK,
               altered + found,
+              0,
               status,
               "Rows matched: %d  Changed: %d  Warnings: %d"
                   .formatted(counts.updated(), altered, status.warnings()));
-      case "INSERT" -> ok(counts.inserted() + counts.deleted() + 2 * altered + found, status);
-      default -> ok(counts.total(), status);
+      case "INSERT" ->
+          ok(counts.inserted() + counts.deleted() + 2 * altered + found, insertId, status);
+      default -> ok(counts.total(), insertId, status);
     }
   }
 
-  private void ok(int header, long affectedRows, Status status, String info) {
+  private void ok(int header, long affectedRows, long insertId, Status status, String info) {
     ByteBuf out = PacketWriter.length(affectedRows, packets.begin().writeByte(header));
-    out.writeByte(0).writeShortLE(status.flags()).writeShortLE(status.warnings());
+    PacketWriter.length(insertId, out).writeShortLE(status.flags()).writeShortLE(status.warnings());
     if (!info.isEmpty()) {
       PacketWriter.length(info.length(), out).writeCharSequence(info, StandardCharsets.US_ASCII);
     }
@@ -111,7 +117,7 @@ final class Replies {
   /** Ends rows, in the style that the client asked for. */
   void eof(Status status) {
     if (eofIsOk) {
-      ok(EOF, 0, status, "");
+      ok(EOF, 0, 0, status, "");
       return;
     }
     packets.begin().writeByte(EOF).writeShortLE(status.warnings()).writeShortLE(status.flags());

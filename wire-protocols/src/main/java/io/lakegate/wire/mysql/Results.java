@@ -37,10 +37,11 @@ final class Results {
       }
       replies.eof(status().with(flag));
     } else if (outcome instanceof Outcome.Done done && done.counts() != null) {
-      replies.changed(done.command(), done.counts(), status().with(flag));
+      replies.changed(done.command(), done.counts(), done.insertId(), status().with(flag));
+    } else if (outcome instanceof Outcome.Done done) {
+      replies.ok(done.rows().orElse(0), done.insertId(), status().with(flag));
     } else {
-      replies.ok(
-          outcome instanceof Outcome.Done done ? done.rows().orElse(0) : 0, status().with(flag));
+      replies.ok(0, status().with(flag));
     }
   }
 

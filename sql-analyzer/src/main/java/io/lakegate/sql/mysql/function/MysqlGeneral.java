@@ -258,7 +258,10 @@ final class MysqlGeneral {
         .scalar("connection_id() int8")
         .with(Trait.SESSION)
         .means(call -> systemVariable(call, "pseudo_thread_id"));
-    table.scalar("last_insert_id() int8").with(Trait.SESSION).means("0");
+    table
+        .scalar("last_insert_id() int8")
+        .with(Trait.SESSION)
+        .means(call -> systemVariable(call, "last_insert_id"));
     table
         .scalar("@(text) any")
         .with(Trait.SESSION)

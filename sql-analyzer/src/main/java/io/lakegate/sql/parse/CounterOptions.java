@@ -1,0 +1,21 @@
+package io.lakegate.sql.parse;
+
+import org.jspecify.annotations.Nullable;
+
+/** The options of a sequence, as the grammar collects them. Those that are not given are null. */
+public final class CounterOptions {
+  public @Nullable String name;
+  public @Nullable Long start;
+  public @Nullable Long increment;
+  public @Nullable Long min;
+  public @Nullable Long max;
+  public boolean restart;
+  public @Nullable Long restartWith;
+
+  public static CounterOptions restartingAt(long value) {
+    CounterOptions options = new CounterOptions();
+    options.restart = true;
+    options.restartWith = value;
+    return options;
+  }
+}
