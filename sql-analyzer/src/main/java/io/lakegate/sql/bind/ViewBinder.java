@@ -3,6 +3,7 @@ package io.lakegate.sql.bind;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
@@ -13,6 +14,8 @@ import io.lakegate.sql.Statement;
 import io.lakegate.sql.ViewChange;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.parse.TableAction;
+import io.lakegate.sql.parse.TableCommand;
 import io.lakegate.sql.parse.ViewCommand;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TypeNames;
@@ -58,8 +61,88 @@ public final class ViewBinder {
   Optional<BoundStatement> bind(Command command) {
     if (command instanceof Command.View view) {
       return Optional.of(bind(view.command()));
+    } else if (command instanceof Command.DropTables drop) {
+      return drop.names().stream()
+          .filter(this::isView)
+          .findFirst()
+          .map(view -> notDropped(drop, view));
+    } else if (command instanceof Command.Table table) {
+      if (table.command() instanceof TableCommand.Alter alter && isView(alter.table())) {
+        return Optional.of(
+            changing(
+                alter.command(),
+                List.of(asTable(view(alter.table()), alter.actions())),
+                List.of()));
+      } else if (table.command() instanceof TableCommand.Rename rename
+          && rename.tables().stream().anyMatch(this::isView)) {
+        return Optional.of(renameAll(rename));
+      }
     }
     return Optional.empty();
+  }
+
+  private boolean isView(SqlIdentifier name) {
+    return find(name).filter(found -> found.view() != null).isPresent();
+  }
+
+  /** To MySQL a view is a table that does not exist, and its dumps count on that. */
+  private BoundStatement notDropped(Command.DropTables drop, SqlIdentifier view) {
+    String notTable = "\"" + view.names.get(view.names.size() - 1) + "\" is not a table";
+    if (binding.follows(Convention.DATABASES) && drop.ifExists() && drop.names().size() == 1) {
+      return changing("DROP TABLE", List.of(), List.of(notTable + ", skipping"));
+    }
+    throw new GatewayException(ErrorCode.WRONG_OBJECT_TYPE, notTable)
+        .withHint("Use DROP VIEW to remove a view.");
+  }
+
+  /** What {@code ALTER TABLE} and {@code COMMENT} can do to a view. */
+  private ViewChange asTable(TableNames.Found view, List<TableAction> actions) {
+    TableName name = view.ref().name();
+    TableAction action = actions.size() == 1 ? actions.get(0) : null;
+    if (action instanceof TableAction.RenameTable rename) {
+      List<String> to = rename.to().names;
+      return moved(
+          view,
+          to.size() == 1 ? name.schemaName() : names.created(to).schemaName(),
+          to.get(to.size() - 1));
+    } else if (action instanceof TableAction.SetSchema move) {
+      return moved(view, names.schema(move.schema().names), name.name());
+    } else if (action instanceof TableAction.RenameColumn rename) {
+      return renamed(view, rename.column().getSimple(), rename.to());
+    } else if (action instanceof TableAction.Comment comment) {
+      SqlIdentifier column = comment.column();
+      return new ViewChange.Comment(
+          name, column == null ? null : column(view, column.getSimple()), comment.text());
+    }
+    throw new GatewayException(
+            ErrorCode.WRONG_OBJECT_TYPE,
+            "\"" + name.name() + "\" is a view, and cannot be altered so")
+        .withHint("Use CREATE OR REPLACE VIEW.");
+  }
+
+  /**
+   * A later pair may name what an earlier one has made, so the names are checked as they change.
+   */
+  private BoundStatement renameAll(TableCommand.Rename rename) {
+    List<ViewChange> changes = new ArrayList<>();
+    for (int i = 0; i < rename.tables().size(); i++) {
+      TableName from = names.created(rename.tables().get(i).names);
+      if (at(from).filter(found -> found.view() == null).isPresent()) {
+        throw Errors.unsupported("one statement cannot rename both tables and views");
+      }
+      changes.add(rename(from, names.created(rename.names().get(i).names)));
+    }
+    return changing("ALTER TABLE", changes, List.of());
+  }
+
+  private static ViewChange rename(TableName from, TableName to) {
+    if (!to.catalog().equals(from.catalog())
+        || to.schema().equals(TableName.TEMP_SCHEMA)
+        || to.schema().equals(TableName.SYSTEM_SCHEMA)
+        || Introspection.isCatalogSchema(to.schema())) {
+      throw Errors.unsupported("a view can move only between the ordinary schemas of its catalog");
+    }
+    return new ViewChange.Rename(from, to);
   }
 
   private BoundStatement bind(ViewCommand command) {
@@ -207,15 +290,13 @@ public final class ViewBinder {
 
   private ViewChange moved(TableNames.Found view, SchemaName schema, String name) {
     TableName to = new TableName(schema.catalog(), schema.name(), name);
-    if (!schema.catalog().equals(view.ref().name().catalog())) {
-      throw Errors.unsupported("a view cannot be moved to another catalog");
-    } else if (!binding.context.tables().hasSchema(schema)) {
+    if (!binding.context.tables().hasSchema(schema)) {
       throw new GatewayException(
           ErrorCode.UNDEFINED_SCHEMA, "schema \"" + schema.name() + "\" does not exist");
     } else if (at(to).isPresent()) {
       throw taken(to);
     }
-    return new ViewChange.Rename(view.ref().name(), to);
+    return rename(view.ref().name(), to);
   }
 
   private ViewChange renamed(TableNames.Found view, String column, String to) {
