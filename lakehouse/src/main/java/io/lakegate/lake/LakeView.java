@@ -16,6 +16,7 @@ import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.MetadataScans;
 import java.util.Comparator;
@@ -211,6 +212,25 @@ public final class LakeView implements TableResolver {
     return plans.stream()
         .flatMap(plan -> plan instanceof FileScan files ? files.read().stream() : Stream.empty())
         .toList();
+  }
+
+  /** What DuckDB would fetch from object stores for a statement's plans. */
+  public static QueryEvent.Fetched toFetch(List<? extends ScanPlan> plans) {
+    return total(plans, FileScan::toFetch);
+  }
+
+  /** What has been fetched for them so far. */
+  public static QueryEvent.Fetched fetched(List<? extends ScanPlan> plans) {
+    return total(plans, FileScan::fetched);
+  }
+
+  private static QueryEvent.Fetched total(
+      List<? extends ScanPlan> plans, Function<FileScan, Transfer> figure) {
+    Transfer total = Transfer.NONE;
+    for (ScanPlan plan : plans) {
+      total = plan instanceof FileScan files ? total.plus(figure.apply(files)) : total;
+    }
+    return new QueryEvent.Fetched(total.bytes(), total.requests());
   }
 
   /** Iceberg's table UUID, which tells a table from a later one of the same name. */

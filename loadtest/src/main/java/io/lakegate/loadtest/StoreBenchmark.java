@@ -79,7 +79,7 @@ final class StoreBenchmark implements Callable<Integer> {
               case LARGE -> rewrites.largerThanCache(connection);
               case SORT -> rewrites.besideSpark(CompactionBenchmark.Work.SORT, connection);
               case BINPACK -> rewrites.besideSpark(CompactionBenchmark.Work.BINPACK, connection);
-              case RESORT -> rewrites.resort(scale);
+              case RESORT -> rewrites.resort(connection, scale);
             };
       }
     }

@@ -30,7 +30,7 @@ final class StoreRewrites implements AutoCloseable {
   private static final String DIGEST =
       "SELECT count(*), sum(id * amount), sum(store * ascii(a) + ascii(b) * ascii(c)) FROM events";
 
-  /** Fresh tables are read once, which is too little for the agent to act on. */
+  /** The agent waits for all of the lookups that it is to learn from. */
   private static final String AGENT =
       """
       maintenance:
@@ -155,28 +155,29 @@ final class StoreRewrites implements AutoCloseable {
     }
   }
 
-  boolean resort(double scale) throws IOException, SQLException, InterruptedException {
+  /** The agent has a gateway of its own, so that it takes no interest in the fresh tables. */
+  boolean resort(Connection gateway, double scale)
+      throws IOException, SQLException, InterruptedException {
     long keys = Math.round(PartGenerator.SCALE_BASE * scale);
     lake.create("tpch", "lineitem", StoreTables.FRAGMENTS);
-    try (LineItemLake gateway = lake.gateway(lake.home(), AGENT);
-        Connection connection = gateway.connect()) {
-      List<StoreRun> before = coldLookups(connection, keys);
+    List<StoreRun> before = coldLookups(gateway, keys);
+    try (LineItemLake tended = lake.gateway(lake.home(), AGENT);
+        Connection connection = tended.connect()) {
       Instant start = Instant.now();
       Lookups.ofLineItems("tpch.lineitem", "l_partkey", keys).run(connection, TRAINING_LOOKUPS);
       Resort resort = Resort.await(connection, "lineitem", start, PATIENCE);
-      List<StoreRun> after = coldLookups(connection, keys);
-      for (int i = 0; i < before.size(); i++) {
-        after.get(i).requireSameRows(before.get(i), "a lookup after the re-sort");
-      }
-      StoreRun slow = StoreRun.median(before.subList(rounds, before.size()));
-      StoreRun fast = StoreRun.median(after.subList(rounds, after.size()));
       System.out.printf(
           "  the agent sorted by %s in %.1f s: %d files became %d%n",
           resort.sortKey(), resort.seconds(), resort.filesBefore(), resort.filesAfter());
-      System.out.printf(
-          "  %-12s Lakegate %s%n  %-12s Lakegate %s%n", "before", slow, "after", fast);
-      return Target.atLeast(10, slow.millis() / fast.millis(), "cold lookup, gain by the re-sort");
     }
+    List<StoreRun> after = coldLookups(gateway, keys);
+    for (int i = 0; i < before.size(); i++) {
+      after.get(i).requireSameRows(before.get(i), "a lookup after the re-sort");
+    }
+    StoreRun slow = StoreRun.median(before.subList(rounds, before.size()));
+    StoreRun fast = StoreRun.median(after.subList(rounds, after.size()));
+    System.out.printf("  %-12s Lakegate %s%n  %-12s Lakegate %s%n", "before", slow, "after", fast);
+    return Target.atLeast(10, slow.millis() / fast.millis(), "cold lookup, gain by the re-sort");
   }
 
   private List<StoreRun> coldLookups(Connection connection, long keys)

@@ -42,7 +42,7 @@ final class Footprints {
         long bytes =
             changed.contains(name)
                 ? scan.files().stream().mapToLong(PlannedFile::bytes).sum()
-                : scan.size().bytes();
+                : Math.max(scan.size().bytes(), scan.size().uncachedBytes());
         Table table = scan.table().table();
         TableSchema shown = visible.table(scan.scan().table()).orElse(null);
         scans.add(

@@ -16,6 +16,7 @@ import io.lakegate.guard.AuditLog;
 import io.lakegate.guard.Verdict;
 import io.lakegate.guard.approval.ApprovalNeeded;
 import io.lakegate.guard.privacy.Redaction;
+import io.lakegate.lake.LakeView;
 import io.lakegate.pipeline.route.ExecutionLog;
 import io.lakegate.pipeline.statement.StatementHandler.Reach;
 import java.time.Duration;
@@ -333,6 +334,7 @@ final class QueryRecord implements ExecutionLog {
         redaction.reads(engine == null ? List.of() : plans).stream()
             .map(QueryRecord::bounded)
             .toList(),
+        LakeView.fetched(plans),
         new QueryTrace(subject, rule, ranking, message));
   }
 

@@ -84,6 +84,7 @@ record QueryView(
         soFar.rows(),
         soFar.reads().stream().mapToLong(QueryEvent.Read::files).sum(),
         soFar.reads().stream().mapToLong(QueryEvent.Read::bytes).sum(),
+        soFar.fetched(),
         soFar.duration(),
         soFar.cost(),
         soFar.baselineCost(),

@@ -42,6 +42,7 @@ public final class QueryHistory {
       long rows,
       long files,
       long bytes,
+      QueryEvent.Fetched fetched,
       Duration duration,
       double cost,
       double baselineCost,
@@ -111,6 +112,7 @@ public final class QueryHistory {
         row.getLong("row_count"),
         row.getLong("file_count"),
         row.getLong("byte_count"),
+        new QueryEvent.Fetched(row.getLong("fetched_bytes"), row.getLong("fetch_requests")),
         StoredForms.duration(row),
         row.getDouble("estimated_cost"),
         row.getDouble("baseline_cost"),
@@ -124,8 +126,9 @@ public final class QueryHistory {
             """
             INSERT INTO queries (seq, id, started_at, user_name, endpoint, protocol, application,
               sql_text, fingerprint, shape, engine, status, sql_state, row_count, file_count,
-              byte_count, duration, estimated_cost, baseline_cost, route, trace_json)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+              byte_count, duration, estimated_cost, baseline_cost, route, trace_json,
+              fetched_bytes, fetch_requests)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             """);
     long seq = first;
     for (QueryEvent event : events) {
@@ -150,7 +153,9 @@ public final class QueryHistory {
           event.cost(),
           event.baselineCost(),
           event.route(),
-          Json.text(event.trace()));
+          Json.text(event.trace()),
+          event.fetched().bytes(),
+          event.fetched().requests());
     }
     batch.execute(transaction);
   }

@@ -43,7 +43,9 @@ public final class HistoryTables {
           new Field<>("duration_ms", DOUBLE, query -> millis(query.duration())),
           new Field<>("cost", DOUBLE, query -> query.cost()),
           new Field<>("baseline_cost", DOUBLE, query -> query.baselineCost()),
-          new Field<>("route", TEXT, query -> query.route()));
+          new Field<>("route", TEXT, query -> query.route()),
+          new Field<>("fetched_bytes", BIGINT, query -> query.fetched().bytes()),
+          new Field<>("fetch_requests", BIGINT, query -> query.fetched().requests()));
 
   private static final List<Field<ColumnUsage>> COLUMN_USAGE =
       List.of(

@@ -174,7 +174,8 @@ class SideDoorsTest {
     assertThat(filesOf(bot, explain + "people WHERE email > 'b' AND salary = 1")).isEqualTo("1");
     assertThat(filesOf(bot, explain + "people WHERE id = 2")).isEqualTo("0");
     assertThat(rows(bot, explain + "accounts WHERE id = 5"))
-        .containsExactly("local|t|a row filter hides the estimate|lookup|null|null|null|null");
+        .containsExactly(
+            "local|t|a row filter hides the estimate|lookup|null|null|null|null|null|null");
 
     rows(bot, "SELECT 'probe' FROM accounts WHERE id = 5");
     String figures = "SELECT files FROM system.queries WHERE sql LIKE 'SELECT ''probe%'";

@@ -14,7 +14,15 @@ import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.query.Shape;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.table.TableName;
+import io.lakegate.routing.Ending;
+import io.lakegate.routing.EngineProfile;
+import io.lakegate.routing.EngineTracker;
+import io.lakegate.routing.Limits;
+import io.lakegate.routing.Price;
+import io.lakegate.routing.Speed;
+import io.lakegate.routing.Work;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -64,6 +72,25 @@ class StateDatabaseTest {
   @AfterEach
   void close() {
     database.close();
+  }
+
+  @Test
+  void theRoutersTimingsComeBack() {
+    EngineProfile profile = new EngineProfile("local", Speed.remote(1), Price.FREE, Limits.DEFAULT);
+    Work seen = new Work("seen", Shape.SCAN, ScanPlan.Size.EMPTY);
+    StoredTimings stored = new StoredTimings(database, CLOCK);
+    EngineTracker before = new EngineTracker(profile, stored.timings(), CLOCK);
+    for (double millis : List.of(7000.0, 9000.0)) {
+      before.admitAtOnce(seen, null).end(millis, Ending.FINISHED);
+      stored.save();
+    }
+
+    EngineTracker after =
+        new EngineTracker(profile, new StoredTimings(database, CLOCK).timings(), CLOCK);
+
+    assertThat(after.millisAlone(seen)).isEqualTo(before.millisAlone(seen)).isGreaterThan(7000);
+    Work alike = new Work("alike", Shape.SCAN, ScanPlan.Size.EMPTY);
+    assertThat(after.millisAlone(alike)).isEqualTo(before.millisAlone(alike)).isGreaterThan(200);
   }
 
   @Test
@@ -200,6 +227,7 @@ class StateDatabaseTest {
         0,
         0,
         List.of(read),
+        new QueryEvent.Fetched(5, 6),
         QueryTrace.NONE);
   }
 

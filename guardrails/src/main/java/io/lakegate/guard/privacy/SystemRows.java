@@ -28,7 +28,15 @@ public final class SystemRows {
 
   /** These follow from the files that a scan picked, by the bounds of hidden rows too. */
   private static final Set<String> FROM_PLANS =
-      Set.of("files", "bytes", "cost", "baseline_cost", "estimated_cost", "route");
+      Set.of(
+          "files",
+          "bytes",
+          "fetched_bytes",
+          "fetch_requests",
+          "cost",
+          "baseline_cost",
+          "estimated_cost",
+          "route");
 
   private SystemRows() {}
 

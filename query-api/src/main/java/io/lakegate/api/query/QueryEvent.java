@@ -35,7 +35,11 @@ public record QueryEvent(
     double cost,
     double baselineCost,
     List<Read> reads,
+    Fetched fetched,
     QueryTrace trace) {
+
+  /** What the gateway itself fetched from object stores for the statement's scans. */
+  public record Fetched(long bytes, long requests) {}
 
   public enum Status {
     OK,

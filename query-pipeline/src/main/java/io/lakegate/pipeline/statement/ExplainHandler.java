@@ -1,11 +1,13 @@
 package io.lakegate.pipeline.statement;
 
+import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.Shape;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.lake.LakeView;
 import io.lakegate.pipeline.route.Renderings;
 import io.lakegate.routing.Estimate;
 import io.lakegate.routing.RoutePlan;
@@ -29,7 +31,9 @@ record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
           new Column("files", DataType.BIGINT),
           new Column("bytes", DataType.BIGINT),
           new Column("estimated_ms", DataType.DOUBLE),
-          new Column("estimated_cost", DataType.DOUBLE));
+          new Column("estimated_cost", DataType.DOUBLE),
+          new Column("fetch_bytes", DataType.BIGINT),
+          new Column("fetch_requests", DataType.BIGINT));
 
   private static final MathContext ESTIMATE_DIGITS = new MathContext(3);
 
@@ -51,21 +55,34 @@ record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
   @Override
   public Outcome run(Execution execution) {
     ScanPlan.Size size = execution.hidesFigures() ? null : ScanPlan.total(execution.plans());
+    QueryEvent.Fetched toFetch = LakeView.toFetch(execution.plans());
     List<List<@Nullable Object>> rows =
         execution.route().explain().options().stream()
-            .map(option -> row(option, execution.facts().shape(), size))
+            .map(option -> row(option, execution.facts().shape(), size, toFetch))
             .toList();
     return new Outcome.Rows("EXPLAIN", new LiteralRows(allocator, COLUMNS, rows));
   }
 
   /** The size is null where a row filter hides it, and with it every figure. */
   private static List<@Nullable Object> row(
-      RoutePlan.Option option, Shape shape, ScanPlan.@Nullable Size size) {
+      RoutePlan.Option option,
+      Shape shape,
+      ScanPlan.@Nullable Size size,
+      QueryEvent.Fetched toFetch) {
     Estimate estimate = option.estimate();
     if (size == null) {
       String reason = estimate == null ? option.reason() : "a row filter hides the estimate";
       return Arrays.asList(
-          option.engine(), option.chosen(), reason, shape.label(), null, null, null, null);
+          option.engine(),
+          option.chosen(),
+          reason,
+          shape.label(),
+          null,
+          null,
+          null,
+          null,
+          null,
+          null);
     }
     return Arrays.asList(
         option.engine(),
@@ -75,7 +92,9 @@ record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
         size.files(),
         size.bytes(),
         estimate == null ? null : rounded(estimate.millis()),
-        estimate == null ? null : rounded(estimate.cost()));
+        estimate == null ? null : rounded(estimate.cost()),
+        toFetch.bytes(),
+        toFetch.requests());
   }
 
   private static double rounded(double estimate) {
