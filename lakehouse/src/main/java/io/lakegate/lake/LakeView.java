@@ -160,6 +160,7 @@ public final class LakeView implements TableResolver {
   }
 
   /** A schema's tables, by name. */
+  @Override
   public List<TableName> tables(SchemaName schema) {
     return list(schema, false, () -> lakehouse.tables(schema));
   }

@@ -39,7 +39,7 @@ public final class Engines implements AutoCloseable {
   /** Covers a statement that has taken its endpoint and is not yet among the active ones. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  private final Timings timings = new Timings();
+  private final Timings timings;
   private final List<Retired> retired = new ArrayList<>();
   private final Lakehouse lakehouse;
   private final Path spill;
@@ -52,7 +52,8 @@ public final class Engines implements AutoCloseable {
 
   private record Retired(Engine engine, Instant unusedBy) {}
 
-  public Engines(Lakehouse lakehouse, Path spill, Clock clock) {
+  public Engines(Lakehouse lakehouse, Path spill, Timings timings, Clock clock) {
+    this.timings = timings;
     this.lakehouse = lakehouse;
     this.spill = spill;
     this.clock = clock;

@@ -2,6 +2,7 @@ package io.lakegate.server.state;
 
 import io.lakegate.agent.store.Peers;
 import io.lakegate.lake.CommitLog;
+import io.lakegate.routing.Timings;
 import io.lakegate.server.http.CookieStore;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,6 +20,7 @@ public final class StateStore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StateStore.class);
   private static final int QUEUE_CAPACITY = 10_000;
   private static final long FLUSH_MILLIS = 250;
+  private static final long TIMINGS_SECONDS = 30;
   private static final long AUDIT_WAITING_CHARS = 16_000_000;
 
   private final StateDatabase database;
@@ -29,6 +31,7 @@ public final class StateStore implements AutoCloseable {
   private final AuditTrail audit;
   private final StoredApprovals approvals;
   private final QuotaUse quotas;
+  private final StoredTimings timings;
   private final AuditRetention auditRetention;
   private final @Nullable Replica replica;
   private final ScheduledExecutorService writer =
@@ -55,12 +58,20 @@ public final class StateStore implements AutoCloseable {
     writer.scheduleWithFixedDelay(audit::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
     events = new EventQueue(QUEUE_CAPACITY, queries::append, clock);
     writer.scheduleWithFixedDelay(events::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
+    timings = new StoredTimings(database, clock);
+    writer.scheduleWithFixedDelay(
+        timings::save, TIMINGS_SECONDS, TIMINGS_SECONDS, TimeUnit.SECONDS);
     // History also ages while nothing is added to it.
     writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.MINUTES);
   }
 
   public EventQueue events() {
     return events;
+  }
+
+  /** What the router has learnt. It is saved as it grows. */
+  public Timings timings() {
+    return timings.timings();
   }
 
   public StoredJoins joins() {
@@ -157,6 +168,7 @@ public final class StateStore implements AutoCloseable {
     writer.shutdown();
     audit.flush();
     events.flush();
+    timings.save();
     if (replica != null) {
       replica.close();
     }

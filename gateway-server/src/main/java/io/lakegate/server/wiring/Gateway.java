@@ -94,7 +94,10 @@ public final class Gateway implements AutoCloseable {
     approvals = new Approvals(state.approvals(), new ApprovalEvents(webhooks), clock);
     lakehouse = own(Storage.openLake(config.lake(), directory, clock));
     lakehouse.recover(state.commits());
-    engines = own(new Engines(lakehouse, directory.root().resolve("spill/engines"), clock));
+    engines =
+        own(
+            new Engines(
+                lakehouse, directory.root().resolve("spill/engines"), state.timings(), clock));
     engines.start(config.engines());
     warnOfTooMuchMemory();
 

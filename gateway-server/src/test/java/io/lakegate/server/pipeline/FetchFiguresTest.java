@@ -66,9 +66,10 @@ class FetchFiguresTest {
   }
 
   @Test
-  void plansGuardsAndHistoryCountWhatIsFetched() throws Exception {
+  void plansGuardsAndHistoryCountWhatIsFetchedAndTimingsOutliveARestart() throws Exception {
     try (Service minio = Service.start("minio", folder);
         SpoilingProxy proxy = new SpoilingProxy(minio.port())) {
+      String learnt;
       try (TestGateway gateway = start(minio, proxy, "first");
           Connection ana = gateway.connect()) {
         execute(
@@ -76,9 +77,12 @@ class FetchFiguresTest {
             "CREATE SCHEMA shop",
             "CREATE TABLE shop.events AS SELECT g AS id, g % 10 AS store, md5(g::text) AS a,"
                 + " md5('b' || g) AS b FROM generate_series(1, 400000) g");
+        rows(ana, "SELECT 1");
+        learnt = explain(ana, "SELECT 1")[6];
       }
       try (TestGateway gateway = start(minio, proxy, "second");
           Connection capped = gateway.connect("bob", "capped")) {
+        assertThat(explain(capped, "SELECT 1")[6]).isEqualTo(learnt);
         assertFails(capped, "SELECT max(a), max(b) FROM shop.events", "53400", "would scan");
         assertThat(fetched(proxy).getSum()).isLessThan(100_000);
 

@@ -20,6 +20,7 @@ import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.system.SystemTable;
 import io.lakegate.pipeline.system.SystemTables;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -99,22 +100,30 @@ public final class StatementTables implements TableResolver {
   }
 
   public List<ScanPlan> plan(List<TableScan> scans, Client client) {
+    Iterator<ScanPlan> ofLake =
+        lake().plan(scans.stream().filter(this::isOfLake).toList()).iterator();
     List<ScanPlan> plans = new ArrayList<>(scans.size());
     for (TableScan scan : scans) {
-      if (scan.table().equals(TableRef.UPLOAD)) {
+      if (isOfLake(scan)) {
+        plans.add(ofLake.next());
+      } else if (scan.table().equals(TableRef.UPLOAD)) {
         // The rows are not asked for until the statement has been let through.
         plans.add(new RowScan(scan, Stream::empty));
-        continue;
-      } else if (Introspection.isCatalogSchema(scan.table().name().schema())) {
-        plans.add(catalogs.plan(scan));
-        continue;
+      } else {
+        plans.add(
+            isSystem(scan.table().name().schemaName())
+                ? planSystem(scan, client)
+                : catalogs.plan(scan));
       }
-      plans.add(
-          isSystem(scan.table().name().schemaName())
-              ? planSystem(scan, client)
-              : lake().plan(scan));
     }
     return plans;
+  }
+
+  private boolean isOfLake(TableScan scan) {
+    SchemaName schema = scan.table().name().schemaName();
+    return !scan.table().equals(TableRef.UPLOAD)
+        && !Introspection.isCatalogSchema(schema.name())
+        && !isSystem(schema);
   }
 
   /** An admin from whom anything is hidden could find it in what others have run. */
