@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.view.ViewMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,7 @@ final class CommitPlan {
   void prepare(Set<SchemaName> madeEarly) {
     draft.schemas().forEach((name, exists) -> planSchema(name, exists, madeEarly));
     draft.dropped().forEach(this::planDrop);
+    draft.lastSeen().values().forEach(this::checkNoRowsLeftBehind);
     List<PendingTable> rebased = new ArrayList<>();
     for (Pending each : draft.lasting().toList()) {
       if (!each.name().equals(each.origin())) {
@@ -146,14 +148,36 @@ final class CommitPlan {
     }
     droppedPointers.put(name, pointer);
     Supplier<TableState> table =
-        () ->
-            TableState.unshared(
-                name,
-                pointer.loaded() != null
-                    ? pointer.loaded()
-                    : TableMetadataParser.read(pointer.io(), pointer.metadataFile()),
-                catalog.storage(name, pointer::io));
+        () -> TableState.unshared(name, metadata(pointer), catalog.storage(name, pointer::io));
     before.put(name, new Before(Suppliers.memoize(table::get), null, null));
+  }
+
+  /**
+   * PostgreSQL makes a writer wait for the transaction that drops or replaces its table. Here it
+   * has gone ahead, and its rows would vanish with the old table.
+   */
+  private void checkNoRowsLeftBehind(TablePointer seen) {
+    TableName name = seen.name();
+    Pending holder = draft.present().get(name);
+    if (!draft.dropped().containsKey(name) && (holder == null || name.equals(holder.origin()))) {
+      return;
+    }
+    TablePointer now =
+        catalog(name).source().pointer(name).orElseThrow(() -> OpenCatalog.noSuchTable(name));
+    if (!now.metadataFile().isEmpty() && now.metadataFile().equals(seen.metadataFile())) {
+      return;
+    }
+    try {
+      Conflicts.checkSameRows(name, metadata(seen), metadata(now));
+    } catch (NotFoundException longSuperseded) {
+      throw Conflicts.conflict(name, "was changed");
+    }
+  }
+
+  private static TableMetadata metadata(TablePointer table) {
+    return table.loaded() != null
+        ? table.loaded()
+        : TableMetadataParser.read(table.io(), table.metadataFile());
   }
 
   private void checkFree(TableName name) {

@@ -6,6 +6,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.lake.catalog.TableState;
@@ -124,6 +125,18 @@ final class Conflicts {
       if (!change.conflictingRows().equals(ScanFilter.NONE)
           && !DataOperations.REPLACE.equals(snapshot.operation())) {
         checkNoneAdded(change.conflictingRows(), snapshot, files, planner);
+      }
+      id = snapshot.parentId();
+    }
+  }
+
+  /** Lets only rewrites pass. */
+  static void checkSameRows(TableName name, TableMetadata was, TableMetadata is) {
+    Long id = id(is.currentSnapshot());
+    while (!Objects.equals(id, id(was.currentSnapshot()))) {
+      Snapshot snapshot = id == null ? null : is.snapshot(id);
+      if (snapshot == null || !DataOperations.REPLACE.equals(snapshot.operation())) {
+        throw conflict(name, "had its rows changed, after this transaction dropped or renamed it,");
       }
       id = snapshot.parentId();
     }

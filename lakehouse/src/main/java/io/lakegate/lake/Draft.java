@@ -3,6 +3,7 @@ package io.lakegate.lake;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.LakeChanges.OnCommit;
+import io.lakegate.lake.catalog.TablePointer;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param present by the names that they have now
  * @param vacated the names in the catalog of what has been renamed or dropped
+ * @param lastSeen how the tables among those were when they lost their names
  * @param dropped by their names in the catalog
  * @param schemas true for one that has been created, and false for one that has been dropped
  * @param onCommit by the ids of temporary tables
@@ -23,10 +25,11 @@ import org.jspecify.annotations.Nullable;
 record Draft(
     Map<TableName, Pending> present,
     Set<TableName> vacated,
+    Map<TableName, TablePointer> lastSeen,
     Map<TableName, Dropped> dropped,
     Map<SchemaName, Boolean> schemas,
     Map<String, OnCommit> onCommit) {
-  static final Draft EMPTY = new Draft(Map.of(), Set.of(), Map.of(), Map.of(), Map.of());
+  static final Draft EMPTY = new Draft(Map.of(), Set.of(), Map.of(), Map.of(), Map.of(), Map.of());
 
   /** The id is a view's UUID, or a table's {@link OpenCatalog#identity}. */
   record Dropped(boolean isView, String id) {}
@@ -70,7 +73,8 @@ record Draft(
   }
 
   Draft with(Pending relation) {
-    return new Draft(put(present, relation.name(), relation), vacated, dropped, schemas, onCommit);
+    return new Draft(
+        put(present, relation.name(), relation), vacated, lastSeen, dropped, schemas, onCommit);
   }
 
   /** Frees a name, for a rename or a drop. {@code origin} is its holder's name in the catalog. */
@@ -79,22 +83,34 @@ record Draft(
     if (origin != null) {
       freed.add(origin);
     }
-    return new Draft(put(present, name, null), freed, dropped, schemas, onCommit);
+    return new Draft(put(present, name, null), freed, lastSeen, dropped, schemas, onCommit);
+  }
+
+  Draft watching(TablePointer table) {
+    return lastSeen.containsKey(table.name())
+        ? this
+        : new Draft(
+            present, vacated, put(lastSeen, table.name(), table), dropped, schemas, onCommit);
+  }
+
+  /** For a statement that commits at once, and so comes after all that has been committed. */
+  Draft watchingNothing() {
+    return new Draft(present, vacated, Map.of(), dropped, schemas, onCommit);
   }
 
   Draft dropping(TableName origin, Dropped what) {
-    return new Draft(present, vacated, put(dropped, origin, what), schemas, onCommit);
+    return new Draft(present, vacated, lastSeen, put(dropped, origin, what), schemas, onCommit);
   }
 
   /** To drop a schema and create it again, or the reverse, leaves the catalog's as it is. */
   Draft withSchema(SchemaName name, boolean exists) {
     Boolean change = schemas.containsKey(name) ? null : exists;
-    return new Draft(present, vacated, dropped, put(schemas, name, change), onCommit);
+    return new Draft(present, vacated, lastSeen, dropped, put(schemas, name, change), onCommit);
   }
 
   Draft with(PendingTable temporary, OnCommit action) {
     return new Draft(
-        present, vacated, dropped, schemas, put(onCommit, temporary.base().id(), action));
+        present, vacated, lastSeen, dropped, schemas, put(onCommit, temporary.base().id(), action));
   }
 
   /** What the session keeps after a commit. */

@@ -8,8 +8,10 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.scan.FileScan;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -97,6 +99,17 @@ public final class LakeChanges {
           long all = transaction.draft().tables().mapToLong(PendingTable::bufferedBytes).sum();
           put(all + bytes > MAX_BUFFERED_BYTES ? table.flushed() : table);
         });
+  }
+
+  /**
+   * Joins the small files that the transaction has staged for a table, once they are many.
+   *
+   * @param writer writes a plan's rows as data files of the given table
+   */
+  public void joinSmallFiles(TableName name, BiFunction<Table, FileScan, List<DataFile>> writer) {
+    SmallFiles.join(
+            names.table(name), transaction.staged(), transaction.lakehouse().planner(), writer)
+        .ifPresent(change -> changeRows(name, change));
   }
 
   /**

@@ -124,6 +124,12 @@ public final class LakeTransaction implements AutoCloseable {
     }
   }
 
+  /** As {@link #commit}, for a transaction of one statement. */
+  public void commitStatement() {
+    edit(Draft::watchingNothing);
+    commit();
+  }
+
   private void requireYoung() {
     if (writingSince != null && writingSince.plus(MAX_AGE).isBefore(lakehouse.clock().instant())) {
       throw new GatewayException(
@@ -219,7 +225,7 @@ public final class LakeTransaction implements AutoCloseable {
       throw e;
     }
     if (commitsEachChange) {
-      commit();
+      commitStatement();
     }
     return result;
   }

@@ -7,6 +7,7 @@ import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.TablePointer;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import java.util.ArrayList;
@@ -143,13 +144,27 @@ final class NameChanges {
       if (origin != null && !catalog(name).holds(origin, table.base().id())) {
         throw Conflicts.conflict(origin, "was dropped or replaced");
       }
+      watch(table);
       drop(name, origin, false, origin == null ? "" : catalog(name).identity(origin).orElseThrow());
       return true;
     }
     Optional<String> identity =
         draft().decides(name) ? Optional.empty() : catalog(name).identity(name);
+    if (identity.isPresent() && !identity.get().equals(OpenCatalog.DAMAGED)) {
+      catalog(name)
+          .source()
+          .pointer(name)
+          .ifPresent(now -> transaction.edit(draft -> draft.watching(now)));
+    }
     identity.ifPresent(id -> drop(name, name, false, id));
     return identity.isPresent();
+  }
+
+  private void watch(PendingTable table) {
+    TableName origin = table.origin();
+    if (origin != null) {
+      transaction.edit(draft -> draft.watching(TablePointer.of(origin, table.base().table())));
+    }
   }
 
   boolean dropView(TableName name) {
@@ -177,6 +192,7 @@ final class NameChanges {
     requireFree(to);
     if (relation instanceof PendingTable table && !Draft.isTemporary(from)) {
       lakehouse.renaming(table.defined());
+      watch(table);
     }
     transaction.edit(draft -> draft.without(from, relation.origin()).with(relation.renamed(to)));
   }

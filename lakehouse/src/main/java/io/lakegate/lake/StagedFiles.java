@@ -17,6 +17,10 @@ final class StagedFiles {
     TableStorage.of(io).committed(change.added(), origin);
   }
 
+  boolean has(String location) {
+    return files.containsKey(location);
+  }
+
   /** For those that a table may refer to now. */
   void release(Set<String> locations) {
     locations.forEach(files::remove);

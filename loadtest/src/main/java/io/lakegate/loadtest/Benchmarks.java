@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       TpchBenchmark.class,
       TrinoHopBenchmark.class,
       UpdateBenchmark.class,
+      CommitBenchmark.class,
       BesideRewriteBenchmark.class,
       StartupBenchmark.class,
       GrowthBenchmark.class,

@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
  */
 @Command(
     name = "crash",
-    description = "kill -9 during inserts, rewrites, expiry and orphan removal.")
+    description = "kill -9 during inserts, transactions, rewrites, expiry and orphan removal.")
 final class CrashRun implements Callable<Integer> {
   private static final int HEAP_MEGABYTES = 192;
   private static final int DECOYS = 200;
@@ -39,8 +39,17 @@ final class CrashRun implements Callable<Integer> {
   private static final String SWEEP =
       "CALL system.remove_orphan_files(table => 'public.ledger', max_percent => 100)";
 
+  private static final String CATALOGS =
+      "catalogs: {lake: {type: embedded}, far: {type: embedded}}\nendpoints: {lakegate: {catalog: lake}}\n";
+  private static final String NEAR = "public.receipts";
+  private static final String FAR = "far.public.receipts";
+
   private enum Change {
     INSERT,
+    /** Over two tables of one catalog. */
+    TRANSACTION,
+    /** Over two catalogs, so that the commit takes several steps. */
+    JOURNAL,
     REWRITE,
     EXPIRY,
     SWEEP
@@ -62,6 +71,8 @@ final class CrashRun implements Callable<Integer> {
       try (GatewayProcess gateway = site.start();
           Connection connection = gateway.connect("Postgres")) {
         ledger = new Ledger(connection);
+        Ledger.execute(connection, "CREATE TABLE " + NEAR + " (batch bigint)");
+        Ledger.execute(connection, "CREATE TABLE " + FAR + " (batch bigint)");
         ledger.insert(connection);
       }
       Rounds rounds = new Rounds(site, ledger, threads, new Random(seed));
@@ -70,7 +81,7 @@ final class CrashRun implements Callable<Integer> {
         String when = rounds.crashDuring(change);
         site.lake().check(ledger);
         System.out.printf(
-            "%3d %-8s killed %s; %d batches intact%n",
+            "%3d %-11s killed %s; %d batches intact%n",
             kill + 1, change.name().toLowerCase(Locale.ROOT), when, ledger.batchesKept());
       }
       rounds.cleanUp();
@@ -96,7 +107,7 @@ final class CrashRun implements Callable<Integer> {
           GatewayProcess.start(
               folder,
               HEAP_MEGABYTES,
-              "",
+              CATALOGS,
               List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary));
       left.removeIf(Files::notExists);
       if (!left.isEmpty()) {
@@ -113,12 +124,14 @@ final class CrashRun implements Callable<Integer> {
       try (GatewayProcess gateway = site.start();
           Connection connection = gateway.connect("Postgres");
           Connection second = gateway.connect("Postgres")) {
-        ledger.check(connection);
+        check(connection);
+        Change beside =
+            change == Change.TRANSACTION || change == Change.JOURNAL ? change : Change.INSERT;
         // No limit at first: the change runs whole.
         long last = 0;
         while (true) {
           prepare(change, connection);
-          Future<Boolean> writer = threads.submit(() -> run(Change.INSERT, second));
+          Future<Boolean> writer = threads.submit(() -> run(beside, second));
           long start = System.nanoTime();
           Future<Boolean> running = threads.submit(() -> run(change, connection));
           long wait = last == 0 ? PATIENCE.toNanos() : random.nextLong(last);
@@ -137,6 +150,12 @@ final class CrashRun implements Callable<Integer> {
       }
     }
 
+    private void check(Connection connection) throws SQLException {
+      ledger.check(connection);
+      ledger.checkReceipts(connection, NEAR);
+      ledger.checkReceipts(connection, FAR);
+    }
+
     private static void awaitEnd(Future<?> work) throws Exception {
       try {
         work.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
@@ -150,6 +169,8 @@ final class CrashRun implements Callable<Integer> {
     private boolean run(Change change, Connection connection) throws SQLException {
       switch (change) {
         case INSERT -> ledger.insert(connection);
+        case TRANSACTION -> ledger.transact(connection, NEAR);
+        case JOURNAL -> ledger.transact(connection, FAR);
         case REWRITE -> Ledger.execute(connection, Ledger.REWRITE);
         case EXPIRY -> Ledger.execute(connection, EXPIRE);
         case SWEEP -> Ledger.execute(connection, SWEEP);
@@ -173,11 +194,7 @@ final class CrashRun implements Callable<Integer> {
     }
 
     private Path dataFolder() throws IOException {
-      return LakeOnDisk.filesUnder(site.lake().warehouse()).stream()
-          .filter(file -> file.toString().endsWith(".parquet"))
-          .findFirst()
-          .orElseThrow()
-          .resolveSibling("");
+      return site.lake().ledgerFiles().get(0).resolveSibling("");
     }
 
     /** Live files too, so that only the metadata protects them. */
@@ -194,7 +211,7 @@ final class CrashRun implements Callable<Integer> {
           Connection connection = gateway.connect("Postgres")) {
         ageAllFiles();
         Ledger.execute(connection, SWEEP);
-        ledger.check(connection);
+        check(connection);
       }
       site.lake().check(ledger);
       List<Path> strays = site.lake().strayDataFiles();

@@ -26,7 +26,7 @@ record LakeOnDisk(Path dataDir) {
     }
   }
 
-  /** The Parquet files in the warehouse that no snapshot of the ledger has. */
+  /** The Parquet files in its folder that no snapshot of the ledger has. */
   List<Path> strayDataFiles() throws IOException {
     Set<Path> names = new HashSet<>();
     try (EmbeddedCatalog catalog = open()) {
@@ -38,8 +38,12 @@ record LakeOnDisk(Path dataDir) {
         }
       }
     }
+    return ledgerFiles().stream().filter(file -> !names.contains(file.getFileName())).toList();
+  }
+
+  List<Path> ledgerFiles() throws IOException {
     return filesUnder(warehouse()).stream()
-        .filter(file -> file.toString().endsWith(".parquet") && !names.contains(file.getFileName()))
+        .filter(file -> file.toString().matches(".*/ledger-[^/]*/.*\\.parquet"))
         .toList();
   }
 

@@ -36,6 +36,7 @@ final class Ledger {
 
   private final AtomicLong batches = new AtomicLong();
   private final Set<Long> kept = ConcurrentHashMap.newKeySet();
+  private final Map<Long, String> receiptsOf = new ConcurrentHashMap<>();
   private final Set<Long> refused = ConcurrentHashMap.newKeySet();
 
   Ledger(Connection connection) throws SQLException {
@@ -65,6 +66,50 @@ final class Ledger {
       throw e;
     }
     kept.add(batch);
+  }
+
+  /**
+   * Writes a batch in two parts, and a receipt for it in another table, in one transaction. Some
+   * are rolled back.
+   */
+  void transact(Connection connection, String receipts) throws SQLException {
+    long batch = batches.incrementAndGet();
+    String part =
+        "INSERT INTO public.ledger SELECT %1$d, i, '%1$d/' || i FROM generate_series(%2$d, %3$d) i";
+    receiptsOf.put(batch, receipts);
+    refused.add(batch);
+    execute(connection, "BEGIN");
+    execute(connection, part.formatted(batch, 1, ROWS));
+    execute(connection, "INSERT INTO " + receipts + " VALUES (" + batch + ")");
+    execute(
+        connection,
+        "DELETE FROM public.ledger WHERE batch = %d AND line > %d".formatted(batch, ROWS / 2));
+    execute(connection, part.formatted(batch, ROWS / 2 + 1, ROWS));
+    if (batch % 5 == 0) {
+      execute(connection, "ROLLBACK");
+      return;
+    }
+    refused.remove(batch);
+    execute(connection, "COMMIT");
+    kept.add(batch);
+  }
+
+  /** Each transaction must have left both its batch and its receipt, or neither. */
+  void checkReceipts(Connection connection, String receipts) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT batch, l.batch IS NOT NULL, r.batch IS NOT NULL FROM (SELECT DISTINCT batch"
+                    + " FROM public.ledger) l FULL JOIN "
+                    + receipts
+                    + " r USING (batch)")) {
+      while (rows.next()) {
+        long batch = rows.getLong(1);
+        boolean due = rows.getBoolean(2) && receipts.equals(receiptsOf.get(batch));
+        Expect.that(
+            rows.getBoolean(3) == due, "half of the transaction of batch %d is there", batch);
+      }
+    }
   }
 
   int batchesKept() {

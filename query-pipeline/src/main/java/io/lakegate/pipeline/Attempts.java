@@ -106,7 +106,7 @@ final class Attempts {
         cancellation.throwIfCancelled();
       }
       lost = lake.savepoint();
-      lake.commit();
+      lake.commitStatement();
     } catch (RuntimeException e) {
       lake.rollback();
       if (outcome instanceof Outcome.Rows rows) {

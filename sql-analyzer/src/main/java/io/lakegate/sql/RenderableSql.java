@@ -4,6 +4,8 @@ import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.type.Column;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Typed SQL that can be written in each engine's dialect. */
 public interface RenderableSql {
@@ -13,6 +15,11 @@ public interface RenderableSql {
   /** Whether a result of the rendered SQL stays right for as long as its tables do not change. */
   default boolean isRepeatable() {
     return false;
+  }
+
+  /** The rows as Java values, if it takes no engine to know them. */
+  default Optional<List<List<@Nullable Object>>> constantRows() {
+    return Optional.empty();
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.lakegate.server.flight;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -79,6 +81,42 @@ class FlightProtocolTest {
     FlightRuntimeException failure = catchThrowableOfType(FlightRuntimeException.class, call);
     assertThat(failure).hasMessageContainingAll(words);
     assertThat(failure.status().code()).isEqualTo(code);
+  }
+
+  @Test
+  void transactionsSavepointsAndBatchesAreAtomic() throws Exception {
+    FlightSqlClient sql = ana.sql();
+    sql.executeUpdate("CREATE TABLE ledger (id int NOT NULL)", ana.options());
+    FlightSqlClient.Transaction open = sql.beginTransaction(ana.options());
+    sql.executeUpdate("INSERT INTO ledger VALUES (1)", open, ana.options());
+    FlightSqlClient.Savepoint savepoint = sql.beginSavepoint(open, "a", ana.options());
+    sql.executeUpdate("INSERT INTO ledger VALUES (2)", open, ana.options());
+    sql.rollback(savepoint, ana.options());
+    assertThat(ana.rows(sql.execute("TABLE ledger", open, ana.options()))).containsExactly("1");
+    try (Connection other = gateway.connect()) {
+      assertThat(TestGateway.rows(other, "TABLE ledger")).isEmpty();
+    }
+    sql.commit(open, ana.options());
+
+    FlightSqlClient.Transaction failed = sql.beginTransaction(ana.options());
+    sql.executeUpdate("DROP TABLE ledger", failed, ana.options());
+    assertThatThrownBy(() -> ana.rows("SELECT 1")).hasMessageContaining("names no transaction");
+    assertThatThrownBy(() -> sql.commit(failed, ana.options())).hasMessageContaining("rolled back");
+    assertThatThrownBy(() -> sql.execute("SELECT 1", open, ana.options()))
+        .hasMessageContaining("has ended");
+
+    FlightSqlClient.PreparedStatement insert =
+        sql.prepare("INSERT INTO ledger VALUES ($1)", ana.options());
+    try (BufferAllocator allocator = new RootAllocator();
+        IntVector ids = new IntVector("id", allocator)) {
+      ids.setSafe(0, 3);
+      ids.setValueCount(2);
+      insert.setParameters(VectorSchemaRoot.of(ids));
+      assertThatThrownBy(() -> insert.executeUpdate(ana.options()))
+          .hasMessageContaining("not-null");
+      insert.close(ana.options());
+    }
+    assertThat(ana.rows("TABLE ledger")).containsExactly("1");
   }
 
   private static void awaitStatus(String alias, String status) {
@@ -337,10 +375,6 @@ class FlightProtocolTest {
         () -> ana.rows("SELECT 1" + " ".repeat(2 << 20)),
         FlightStatusCode.RESOURCE_EXHAUSTED,
         "exceeds maximum size");
-    assertFails(
-        () -> ana.sql().beginTransaction(ana.options()),
-        FlightStatusCode.UNIMPLEMENTED,
-        "auto-commit");
     assertFails(
         () -> ana.flight().getInfo(FlightDescriptor.command(new byte[] {-1}), ana.options()),
         FlightStatusCode.INVALID_ARGUMENT,

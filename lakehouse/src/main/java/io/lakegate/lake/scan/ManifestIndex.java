@@ -43,11 +43,12 @@ final class ManifestIndex {
           origins.add(origin);
         });
     return new ManifestIndex(
-        files, origins, table.metadata().spec(manifest.partitionSpecId()), table.metadata());
+        files, origins, table.metadata().spec(manifest.partitionSpecId()), table);
   }
 
   private ManifestIndex(
-      List<DataFile> dataFiles, List<String> origins, PartitionSpec spec, TableMetadata table) {
+      List<DataFile> dataFiles, List<String> origins, PartitionSpec spec, TableState state) {
+    TableMetadata table = state.metadata();
     files = new ArrayList<>(dataFiles.size());
     partitionOfFile = new int[dataFiles.size()];
     unassignedBytes = new long[dataFiles.size()];
@@ -61,7 +62,10 @@ final class ManifestIndex {
         partitions.add(file.partition());
       }
       String origin = origins.get(i);
-      files.add(new PlannedFile(file, spec, partitions.get(partitionOfFile[i]), () -> origin));
+      Long firstRowId = state.isProvisional(file.firstRowId()) ? null : file.firstRowId();
+      files.add(
+          new PlannedFile(
+              file, spec, partitions.get(partitionOfFile[i]), firstRowId, () -> origin));
       long assigned = 0;
       for (long size :
           Objects.requireNonNullElse(file.columnSizes(), Map.<Integer, Long>of()).values()) {

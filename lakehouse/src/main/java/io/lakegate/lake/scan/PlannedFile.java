@@ -44,11 +44,15 @@ public final class PlannedFile {
    * @param origin as {@link FileOrigins} defines it; asked for only if the file is to be cached
    */
   public PlannedFile(ContentFile<?> file, PartitionSpec spec, Supplier<String> origin) {
-    this(file, spec, file.partition(), origin);
+    this(file, spec, file.partition(), file.firstRowId(), origin);
   }
 
   PlannedFile(
-      ContentFile<?> file, PartitionSpec spec, StructLike partition, Supplier<String> origin) {
+      ContentFile<?> file,
+      PartitionSpec spec,
+      StructLike partition,
+      @Nullable Long firstRowId,
+      Supplier<String> origin) {
     this.origin = origin;
     this.location = file.location();
     this.format = file.format();
@@ -58,7 +62,7 @@ public final class PlannedFile {
     this.spec = spec;
     this.partition = partition;
     this.sequence = Objects.requireNonNullElse(file.dataSequenceNumber(), Long.MAX_VALUE);
-    this.firstRowId = file.firstRowId();
+    this.firstRowId = firstRowId;
   }
 
   /** A file from one of Iceberg's own scans of the table, or one that has just been written. */
@@ -107,7 +111,7 @@ public final class PlannedFile {
     return sequence;
   }
 
-  /** Null unless the file's rows have ids, as in format 3. */
+  /** Null unless the file's rows have ids, as in format 3 once it is committed. */
   public @Nullable Long firstRowId() {
     return firstRowId;
   }

@@ -8,6 +8,8 @@ import io.lakegate.sql.facts.Repeatability;
 import io.lakegate.sql.tree.Query;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A query, to be rendered in the time zone that it was bound in. */
 public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
@@ -19,6 +21,11 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
   @Override
   public boolean isRepeatable() {
     return Repeatability.holdsFor(query);
+  }
+
+  @Override
+  public Optional<List<List<@Nullable Object>>> constantRows() {
+    return ConstantRows.of(query);
   }
 
   @Override

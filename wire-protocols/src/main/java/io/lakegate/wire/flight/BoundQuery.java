@@ -27,9 +27,19 @@ record BoundQuery(@Nullable PreparedQuery query, List<List<@Nullable Object>> pa
     return (query == null ? 0 : query.statement().weight()) + Weights.ofValues(parameterRows);
   }
 
-  /** Runs it and drops any result. Returns the number of rows written. */
+  /** Runs it, as one transaction, and drops any result. Returns the number of rows written. */
   long update(SessionCall work) {
-    return run(work, batch -> {});
+    if (parameterRows.size() < 2) {
+      return run(work, batch -> {});
+    }
+    // It keeps the turn throughout, so that no other call's statement becomes part of it.
+    return work.run(
+        session -> {
+          session.beginImplicitTransaction();
+          long written = run(work, batch -> {});
+          session.endImplicitTransaction();
+          return written;
+        });
   }
 
   /** Passes on each batch of the result, which is valid until the receiver returns. */
@@ -62,8 +72,6 @@ record BoundQuery(@Nullable PreparedQuery query, List<List<@Nullable Object>> pa
   }
 
   private static GatewayException partWayThrough(GatewayException failure, int row) {
-    return failure.withHint(
-        "This was row %d of the parameters. The statement has committed for those before it."
-            .formatted(row + 1));
+    return failure.withHint("This was row %d of the parameters.".formatted(row + 1));
   }
 }

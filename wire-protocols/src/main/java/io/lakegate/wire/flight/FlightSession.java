@@ -31,6 +31,7 @@ final class FlightSession {
 
   private final QuerySession session;
   private final Limits limits;
+  private final Transactions transactions = new Transactions();
   private final ReentrantLock turn = new ReentrantLock(true);
   private final Map<ByteString, Prepared> statements = new HashMap<>();
   private final Map<ByteString, BoundQuery> tickets = new LinkedHashMap<>();
@@ -170,6 +171,18 @@ final class FlightSession {
     }
     tickets.put(handle, query);
     return handle;
+  }
+
+  Transactions transactions() {
+    return transactions;
+  }
+
+  synchronized void withdrawTickets() {
+    tickets.entrySet().stream()
+        .filter(ticket -> ticket.getValue().query() != null)
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(this::withdraw);
   }
 
   private @Nullable BoundQuery withdraw(ByteString ticket) {

@@ -10,11 +10,12 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.lakegate.api.access.Limits;
-import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.QuerySession;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.ActionType;
@@ -38,11 +39,15 @@ import org.apache.arrow.flight.SetSessionOptionsResult;
 import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlUtils;
 import org.apache.arrow.flight.sql.NoOpFlightSqlProducer;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginSavepointRequest;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginSavepointResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginTransactionRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginTransactionResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionClosePreparedStatementRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementResult;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionEndSavepointRequest;
+import org.apache.arrow.flight.sql.impl.FlightSql.ActionEndTransactionRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementQuery;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementUpdate;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
@@ -90,24 +95,24 @@ final class Producer extends NoOpFlightSqlProducer {
     listener.onCompleted();
   }
 
-  private static void refuseTransaction(boolean named) {
-    if (named) {
-      throw noTransactions();
-    }
+  private static void require(SessionCall work, ByteString transaction) {
+    inTurn(work, (transactions, session) -> transactions.require(session, transaction));
   }
 
-  private static GatewayException noTransactions() {
-    return new GatewayException(
-            ErrorCode.FEATURE_NOT_SUPPORTED,
-            "each write commits at once; there are no transactions")
-        .withHint("Switch auto-commit on.");
+  private static void inTurn(SessionCall work, BiConsumer<Transactions, QuerySession> action) {
+    Transactions transactions = session().transactions();
+    work.run(
+        session -> {
+          action.accept(transactions, session);
+          return true;
+        });
   }
 
   private static Optional<BoundQuery> query(Any command, SessionCall work) {
     if (command.is(CommandStatementQuery.class)) {
       CommandStatementQuery query =
           FlightSqlUtils.unpackOrThrow(command, CommandStatementQuery.class);
-      refuseTransaction(query.hasTransactionId());
+      require(work, query.getTransactionId());
       return Optional.of(Prepared.of(work, query.getQuery()).unbound());
     }
     return command.is(CommandPreparedStatementQuery.class)
@@ -215,13 +220,13 @@ final class Producer extends NoOpFlightSqlProducer {
     if (command.is(CommandStatementUpdate.class)) {
       CommandStatementUpdate update =
           FlightSqlUtils.unpackOrThrow(command, CommandStatementUpdate.class);
-      refuseTransaction(update.hasTransactionId());
+      require(work, update.getTransactionId());
       return updated(Prepared.of(work, update.getQuery()).unbound().update(work));
     }
     if (command.is(CommandStatementIngest.class)) {
       CommandStatementIngest ingest =
           FlightSqlUtils.unpackOrThrow(command, CommandStatementIngest.class);
-      refuseTransaction(ingest.hasTransactionId());
+      require(work, ingest.getTransactionId());
       Upload.CURRENT.get().keepNothing();
       return updated(work.run(new Ingest(ingest, new IngestedRows(stream, work, limits))::run));
     }
@@ -252,7 +257,9 @@ final class Producer extends NoOpFlightSqlProducer {
     answer(
         listener,
         work -> {
-          refuseTransaction(request.hasTransactionId());
+          if (request.hasTransactionId()) {
+            require(work, request.getTransactionId());
+          }
           Prepared statement = Prepared.of(work, request.getQuery());
           ActionCreatePreparedStatementResult result =
               ActionCreatePreparedStatementResult.newBuilder()
@@ -297,7 +304,63 @@ final class Producer extends NoOpFlightSqlProducer {
       ActionBeginTransactionRequest request,
       CallContext context,
       StreamListener<ActionBeginTransactionResult> listener) {
-    throw Statuses.of(noTransactions());
+    answer(
+        listener,
+        work ->
+            ActionBeginTransactionResult.newBuilder()
+                .setTransactionId(work.run(session().transactions()::begin))
+                .build());
+  }
+
+  @Override
+  public void endTransaction(
+      ActionEndTransactionRequest request, CallContext context, StreamListener<Result> listener) {
+    boolean commit =
+        request.getAction() == ActionEndTransactionRequest.EndTransaction.END_TRANSACTION_COMMIT;
+    finish(
+        listener,
+        (transactions, session) -> {
+          // A query starts when its ticket is used, which must not be outside its transaction.
+          session().withdrawTickets();
+          transactions.end(session, request.getTransactionId(), commit);
+        });
+  }
+
+  @Override
+  public void beginSavepoint(
+      ActionBeginSavepointRequest request,
+      CallContext context,
+      StreamListener<ActionBeginSavepointResult> listener) {
+    Transactions transactions = session().transactions();
+    answer(
+        listener,
+        work ->
+            ActionBeginSavepointResult.newBuilder()
+                .setSavepointId(
+                    work.run(
+                        session -> transactions.savepoint(session, request.getTransactionId())))
+                .build());
+  }
+
+  @Override
+  public void endSavepoint(
+      ActionEndSavepointRequest request, CallContext context, StreamListener<Result> listener) {
+    boolean release =
+        request.getAction() == ActionEndSavepointRequest.EndSavepoint.END_SAVEPOINT_RELEASE;
+    finish(
+        listener,
+        (transactions, session) ->
+            Transactions.endSavepoint(session, request.getSavepointId(), release));
+  }
+
+  private static void finish(
+      StreamListener<Result> listener, BiConsumer<Transactions, QuerySession> action) {
+    call(
+        work -> {
+          inTurn(work, action);
+          return true;
+        });
+    listener.onCompleted();
   }
 
   @Override
@@ -332,6 +395,10 @@ final class Producer extends NoOpFlightSqlProducer {
             FlightSqlUtils.FLIGHT_SQL_CREATE_PREPARED_STATEMENT,
             FlightSqlUtils.FLIGHT_SQL_CLOSE_PREPARED_STATEMENT,
             FlightSqlUtils.FLIGHT_SQL_CANCEL_QUERY,
+            FlightSqlUtils.FLIGHT_SQL_BEGIN_TRANSACTION,
+            FlightSqlUtils.FLIGHT_SQL_END_TRANSACTION,
+            FlightSqlUtils.FLIGHT_SQL_BEGIN_SAVEPOINT,
+            FlightSqlUtils.FLIGHT_SQL_END_SAVEPOINT,
             FlightConstants.CANCEL_FLIGHT_INFO,
             FlightConstants.SET_SESSION_OPTIONS,
             FlightConstants.GET_SESSION_OPTIONS,

@@ -50,22 +50,22 @@ final class ServerInfo {
         SqlInfo.SQL_CATALOG_AT_START,
         SqlInfo.SQL_CORRELATED_SUBQUERIES_SUPPORTED,
         SqlInfo.FLIGHT_SQL_SERVER_BULK_INGESTION,
+        SqlInfo.SQL_SAVEPOINTS_SUPPORTED,
+        SqlInfo.SQL_TRANSACTIONS_SUPPORTED,
+        SqlInfo.FLIGHT_SQL_SERVER_INGEST_TRANSACTIONS_SUPPORTED,
         SqlInfo.SQL_BATCH_UPDATES_SUPPORTED);
     put(
         false,
         SqlInfo.FLIGHT_SQL_SERVER_READ_ONLY,
         SqlInfo.FLIGHT_SQL_SERVER_SUBSTRAIT,
-        SqlInfo.FLIGHT_SQL_SERVER_INGEST_TRANSACTIONS_SUPPORTED,
         SqlInfo.SQL_DDL_CATALOG,
         SqlInfo.SQL_SUPPORTS_DIFFERENT_TABLE_CORRELATION_NAMES,
         SqlInfo.SQL_SUPPORTS_INTEGRITY_ENHANCEMENT_FACILITY,
         SqlInfo.SQL_SELECT_FOR_UPDATE_SUPPORTED,
         SqlInfo.SQL_STORED_PROCEDURES_SUPPORTED,
         SqlInfo.SQL_MAX_ROW_SIZE_INCLUDES_BLOBS,
-        SqlInfo.SQL_TRANSACTIONS_SUPPORTED,
         SqlInfo.SQL_DATA_DEFINITION_CAUSES_TRANSACTION_COMMIT,
         SqlInfo.SQL_DATA_DEFINITIONS_IN_TRANSACTIONS_IGNORED,
-        SqlInfo.SQL_SAVEPOINTS_SUPPORTED,
         SqlInfo.SQL_NAMED_PARAMETERS_SUPPORTED,
         SqlInfo.SQL_LOCATORS_UPDATE_COPY,
         SqlInfo.SQL_STORED_FUNCTIONS_USING_CALL_SYNTAX_SUPPORTED);
@@ -74,14 +74,19 @@ final class ServerInfo {
     Stream.of(SqlInfo.values())
         .filter(info -> info.name().startsWith("SQL_MAX_"))
         .forEach(info -> facts.putIfAbsent(info.getNumber(), 0L));
-    put(0L, SqlInfo.SQL_DB_SCHEMA_NAME_LENGTH, SqlInfo.SQL_DEFAULT_TRANSACTION_ISOLATION);
+    put(0L, SqlInfo.SQL_DB_SCHEMA_NAME_LENGTH);
+    put(
+        (long) SqlTransactionIsolationLevel.SQL_TRANSACTION_READ_COMMITTED_VALUE,
+        SqlInfo.SQL_DEFAULT_TRANSACTION_ISOLATION);
     put((long) limits.connections(), SqlInfo.SQL_MAX_CONNECTIONS);
     put((long) limits.preparedStatements(), SqlInfo.SQL_MAX_STATEMENTS);
     put(
-        SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_NONE_VALUE,
+        SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_SAVEPOINT_VALUE,
         SqlInfo.FLIGHT_SQL_SERVER_TRANSACTION);
     put(
-        bits(SqlTransactionIsolationLevel.SQL_TRANSACTION_NONE),
+        bits(
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_READ_COMMITTED,
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_REPEATABLE_READ),
         SqlInfo.SQL_SUPPORTED_TRANSACTIONS_ISOLATION_LEVELS);
     put(
         bits(SqlSupportedResultSetType.SQL_RESULT_SET_TYPE_FORWARD_ONLY),
