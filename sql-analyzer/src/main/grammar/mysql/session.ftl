@@ -1,13 +1,13 @@
 <#-- SET, SHOW, USE, KILL and transaction control. -->
 
 Statement.SessionCommand SessionCommand() :
-{ Statement.SessionCommand c; Statement.TransactionModes modes; String name; long id; boolean queryOnly = false; }
+{ Statement.SessionCommand c; String name; long id; boolean queryOnly = false; }
 {
   c = Show() { return c; }
 | <USE> name = DottedName() { return new Statement.Use(name); }
 | <KILL> [ <QUERY> { queryOnly = true; } | <CONNECTION> ] id = WholeNumber() { return new Statement.Kill(id, queryOnly); }
 | <BEGIN> [ <WORK> ] { return new Statement.Begin("BEGIN", new Statement.TransactionModes(null, null)); }
-| <START> <TRANSACTION> modes = TransactionModes() { return new Statement.Begin("START TRANSACTION", modes); }
+| <START> <TRANSACTION> c = StartOptions() { return c; }
 | <COMMIT> [ <WORK> ] { return new Statement.Commit(); }
 | <ROLLBACK> [ <WORK> ]
   [ <TO> [ LOOKAHEAD(1) <SAVEPOINT> ] name = Name() { return new Statement.RollbackToSavepoint(fold(name)); } ]
@@ -26,9 +26,19 @@ Statement.TransactionModes TransactionMode(Statement.TransactionModes modes) : {
 {
   LOOKAHEAD(2) isolation = IsolationLevel() { return new Statement.TransactionModes(isolation, modes.readOnly()); }
 | LOOKAHEAD(2) <READ> ( <ONLY> | <WRITE> ) { return new Statement.TransactionModes(modes.isolation(), token.kind == ONLY); }
-| LOOKAHEAD(2) <WITH> <CONSISTENT>
-  { refuse("WITH CONSISTENT SNAPSHOT", "Each statement reads the newest snapshot. FOR VERSION AS OF pins one."); }
 | { return modes; }
+}
+
+Statement.Begin StartOptions() :
+{ Statement.Begin begin = new Statement.Begin("START TRANSACTION", new Statement.TransactionModes(null, null)); }
+{
+  begin = StartOption(begin) ( <COMMA> begin = StartOption(begin) )* { return begin; }
+}
+
+Statement.Begin StartOption(Statement.Begin begin) : { Statement.TransactionModes modes; }
+{
+  LOOKAHEAD(2) <WITH> <CONSISTENT> <SNAPSHOT> { return new Statement.Begin(begin.command(), begin.modes(), true); }
+| modes = TransactionMode(begin.modes()) { return new Statement.Begin(begin.command(), modes, begin.snapshotNow()); }
 }
 
 Command SetCommand() :

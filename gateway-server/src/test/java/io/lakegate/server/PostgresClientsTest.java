@@ -3,9 +3,12 @@ package io.lakegate.server;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.server.conformance.RealPostgres;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -101,6 +104,37 @@ class PostgresClientsTest {
     assertThat(run(List.of("../.ci/python", script.toString()))).endsWith("OK\n");
   }
 
+  @Test
+  void pandasAndOrmsCanCountOnARollback() throws Exception {
+    Path script = Path.of(getClass().getResource("python_transactions.py").toURI());
+    assertThat(run(List.of("../.ci/python", script.toString()))).endsWith("OK\n");
+  }
+
+  @Test
+  void postgresFdwReadsAndWrites() throws Exception {
+    psql("CREATE SCHEMA far", "CREATE TABLE far.notes (id int, note text)");
+    try (RealPostgres postgres = RealPostgres.start();
+        Connection db = DriverManager.getConnection(postgres.newSchema())) {
+      TestGateway.execute(
+          db,
+          "CREATE EXTENSION postgres_fdw",
+          "CREATE SERVER lake FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '127.0.0.1', port '%d', dbname 'lakegate')"
+              .formatted(gateway.gateway().postgresPort()),
+          "CREATE USER MAPPING FOR postgres SERVER lake OPTIONS (user 'ana', password '%s')"
+              .formatted(TestGateway.PASSWORD),
+          "IMPORT FOREIGN SCHEMA far FROM SERVER lake INTO " + db.getSchema(),
+          "INSERT INTO notes VALUES (1, 'a'), (2, 'b'), (3, 'c')",
+          "BEGIN",
+          "UPDATE notes SET note = 'changed' WHERE id = 2",
+          "SAVEPOINT a",
+          "DELETE FROM notes",
+          "ROLLBACK TO a",
+          "COMMIT");
+      assertThat(TestGateway.rows(db, "SELECT * FROM notes WHERE id < 3 ORDER BY id"))
+          .containsExactly("1|a", "2|changed");
+    }
+  }
+
   private static String backslash(String command) throws Exception {
     return run(List.of("psql", "-XAtw", "-c", "\\" + command));
   }
@@ -144,6 +178,7 @@ class PostgresClientsTest {
                 "PGCLIENTENCODING", "auto",
                 "PGHOST", "127.0.0.1",
                 "PGPORT", String.valueOf(gateway.gateway().postgresPort()),
+                "MYSQL_TCP_PORT", String.valueOf(gateway.gateway().mysqlPort()),
                 "PGUSER", "ana",
                 "PGPASSWORD", TestGateway.PASSWORD));
     Process process = builder.start();

@@ -15,6 +15,7 @@ import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.api.type.DataType;
 import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
+import io.lakegate.lake.catalog.LakeCatalog;
 import io.lakegate.lake.type.StoredSchema;
 import io.lakegate.lake.write.WriteOptions;
 import java.nio.file.Path;
@@ -106,6 +107,13 @@ abstract class CatalogContract {
     while (!resources.isEmpty()) {
       resources.pop().close();
     }
+  }
+
+  @Test
+  void commitsATransactionOfEveryKindOfChange() {
+    LakeCatalog source = lake.lakehouse.source("lake");
+    boolean withViews = source.views().isPresent() && source.swap().isEmpty();
+    new TransactionScript(new SchemaName("lake", "atomic"), withViews).verify(lake.lakehouse);
   }
 
   @Test

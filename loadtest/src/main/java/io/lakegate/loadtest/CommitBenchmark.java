@@ -31,8 +31,9 @@ final class CommitBenchmark implements Callable<Integer> {
     try (ScratchFolder folder = ScratchFolder.create();
         Gateway gateway = ScratchGateway.start("", folder);
         Connection db = ScratchGateway.connect(gateway)) {
-      boolean met = batches(db, "plain", "") & batches(db, "keyed", " PRIMARY KEY");
-      return history(db) && met ? 0 : 1;
+      boolean plain = batches(db, "plain", "");
+      boolean keyed = batches(db, "keyed", " PRIMARY KEY");
+      return history(db) && plain && keyed ? 0 : 1;
     }
   }
 

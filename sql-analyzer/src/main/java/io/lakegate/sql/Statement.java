@@ -158,7 +158,12 @@ public sealed interface Statement {
    */
   record TransactionModes(@Nullable String isolation, @Nullable Boolean readOnly) {}
 
-  record Begin(String command, TransactionModes modes) implements SessionCommand {}
+  record Begin(String command, TransactionModes modes, boolean snapshotNow)
+      implements SessionCommand {
+    public Begin(String command, TransactionModes modes) {
+      this(command, modes, false);
+    }
+  }
 
   /** With {@code session}, sets the defaults for later transactions. */
   record SetTransaction(TransactionModes modes, boolean session) implements SessionCommand {}

@@ -47,6 +47,9 @@ final class MysqlTransaction implements ClientTransaction {
   void run(Statement.SessionCommand command) {
     if (command instanceof Statement.Begin begin) {
       begin(begin.modes());
+      if (begin.snapshotNow()) {
+        transaction.reads(lake().view());
+      }
     } else if (command instanceof Statement.SetTransaction set) {
       setModes(set);
     } else if (command instanceof Statement.Commit) {

@@ -50,7 +50,7 @@ final class PlainRows {
       case BYTEA -> value instanceof ByteBuffer;
       case UUID -> value instanceof UUID;
       case DATE -> value instanceof LocalDate date && isOrdinary(date.getYear());
-      case TIME -> value instanceof LocalTime time && time.getNano() % 1000 == 0;
+      case TIME -> value instanceof LocalTime time && time.toNanoOfDay() % 1000 == 0;
       case TIMESTAMP -> value instanceof LocalDateTime time && isOrdinary(time.getYear());
       case TIMESTAMPTZ ->
           value instanceof Instant time && time.isAfter(FIRST) && time.isBefore(LAST);

@@ -3,6 +3,7 @@ package io.lakegate.pipeline.statement;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.agent.procedure.Procedures;
+import io.lakegate.lake.change.FreeKeys;
 import io.lakegate.pipeline.cache.ResultCache;
 import io.lakegate.pipeline.catalog.PgCatalog;
 import io.lakegate.sql.Analysis;
@@ -33,8 +34,9 @@ public final class StatementHandlers {
     on(
         Statement.ExplainRoute.class,
         explain -> new ExplainHandler(of(explain.explained()), allocator));
-    on(Statement.Insert.class, InsertHandler::new);
-    on(Statement.ChangeRows.class, ChangeRowsHandler::new);
+    FreeKeys keys = new FreeKeys();
+    on(Statement.Insert.class, insert -> BatchedWrite.of(insert, keys));
+    on(Statement.ChangeRows.class, change -> BatchedWrite.of(change, keys));
     on(Statement.Truncate.class, TruncateHandler::new);
     on(Statement.AlterTables.class, TableAlterations::new);
     on(Statement.Load.class, load -> new LoadHandler(load, of(load.insert()), allocator));
