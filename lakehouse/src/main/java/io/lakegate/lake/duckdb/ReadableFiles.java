@@ -18,6 +18,8 @@ import io.lakegate.lake.scan.LocalFile;
 import io.lakegate.lake.scan.ParquetColumns;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.scan.ReadPlanner;
+import io.lakegate.lake.scan.ReadPlanner.Pieces;
+import io.lakegate.lake.fetch.StoredParquet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,7 +105,7 @@ final class ReadableFiles {
 
   /** What a pass fetches before anything has been read: a quarter of a stripe. */
   long firstAhead() {
-    return planner.get().stripeBytes() / 4;
+    return StoredParquet.stripeBytes(cache()) / 4;
   }
 
   /** What a pass may hold at once, all of which may have to lie in the spill folder. */
@@ -130,7 +132,7 @@ final class ReadableFiles {
       session.throwIfStopped();
       Optional<Path> path = place(file);
       if (path.isEmpty()) {
-        return planAll().flatMap(this::holdAll);
+        return openCached();
       }
       inPlace.add(file.at(path.get().toString()));
     }
@@ -147,16 +149,33 @@ final class ReadableFiles {
         : Optional.empty();
   }
 
-  private Optional<List<Part>> planAll() {
+  private Optional<List<LocalFile>> openCached() {
     // A rewrite may copy row groups, for which it needs the files as they are.
-    long wholeUpTo = purpose == Purpose.MAINTENANCE ? Long.MAX_VALUE : planner.get().stripeBytes();
+    Optional<List<Part>> parts = planAll(purpose == Purpose.MAINTENANCE ? Pieces.FILES : Pieces.LARGE);
+    if (parts.isEmpty() || toFetch(parts.get()) > purpose.bytesFirst) {
+      return Optional.empty();
+    }
+    Optional<List<LocalFile>> held = holdAll(parts.get());
+    // Slices that there is no room to join can still be read as they are.
+    return held.isEmpty() && toFetch(parts.get()) == 0
+        ? planAll(Pieces.SMALL).flatMap(this::holdAll)
+        : held;
+  }
+
+  private static long toFetch(List<Part> parts) {
+    return parts.stream()
+        .mapToLong(part -> part.piece() == null ? 0 : part.piece().missing().bytes())
+        .sum();
+  }
+
+  private Optional<List<Part>> planAll(Pieces pieces) {
     Runnable stop = session::throwIfStopped;
     @Nullable FileRead[] reads = new FileRead[files.size()];
     List<Integer> unknown = new ArrayList<>();
     for (int i = 0; i < reads.length; i++) {
       session.throwIfStopped();
       if (place(files.get(i)).isEmpty()) {
-        FileRead read = plan(files.get(i), wholeUpTo, fetched -> false, stop);
+        FileRead read = plan(files.get(i), pieces, fetched -> false, stop);
         reads[i] = read;
         if (read == null || read.unseen().bytes() > 0) {
           unknown.add(i);
@@ -167,7 +186,7 @@ final class ReadableFiles {
       return Optional.empty();
     }
     Parallel.fetchEach(
-        unknown, stop, i -> reads[i] = plan(files.get(i), wholeUpTo, fetched -> true, stop));
+        unknown, stop, i -> reads[i] = plan(files.get(i), pieces, fetched -> true, stop));
     List<Part> parts = new ArrayList<>();
     for (int i = 0; i < reads.length; i++) {
       parts.addAll(parts(files.get(i), reads[i]));
@@ -177,9 +196,9 @@ final class ReadableFiles {
   }
 
   private @Nullable FileRead plan(
-      PlannedFile file, long wholeUpTo, LongPredicate mayFetch, Runnable stop) {
+      PlannedFile file, Pieces pieces, LongPredicate mayFetch, Runnable stop) {
     return file.format() == FileFormat.PARQUET
-        ? planner.get().plan(file, wholeUpTo, mayFetch, stop)
+        ? planner.get().plan(file, pieces, mayFetch, stop)
         : FileRead.of(new Conversion(source, file, stop).piece(demand.fetched()));
   }
 
@@ -195,15 +214,11 @@ final class ReadableFiles {
         file,
         place(file).isPresent()
             ? null
-            : requireNonNull(plan(file, planner.get().stripeBytes(), fetched -> true, stop)));
+            : requireNonNull(plan(file, Pieces.SMALL, fetched -> true, stop)));
   }
 
   private Optional<List<LocalFile>> holdAll(List<Part> parts) {
-    long toFetch =
-        parts.stream()
-            .mapToLong(part -> part.piece() == null ? 0 : part.piece().missing().bytes())
-            .sum();
-    if (toFetch > purpose.bytesFirst || bytes > cache().capacity()) {
+    if (bytes > cache().capacity()) {
       return Optional.empty();
     }
     // Loads may end after the work has failed, so each is let go whenever both have happened.

@@ -2,6 +2,7 @@ package io.lakegate.lake.fetch;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparingLong;
 
 import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.FileCache.Copy;
@@ -45,36 +46,38 @@ final class Slicer {
         .toList();
   }
 
-  /**
-   * Pieces in the file's order that have each of the row groups once, and perhaps others.
-   *
-   * @param merge whether new pieces take in the columns of cached ones, so that a file's cached
-   *     columns come to lie together and none is kept twice
-   */
-  List<Piece> pieces(BitSet groups, BitSet columns, boolean merge) {
+  /** Pieces in the file's order that have each of the row groups once, and perhaps others. */
+  List<Piece> pieces(BitSet groups, BitSet columns, Cut cut) {
     List<Slice> cached = cached();
     List<Piece> pieces = new ArrayList<>();
+    boolean joined = cut == Cut.JOINED && groups.cardinality() == footer.groups();
     BitSet taken = new BitSet();
     for (Slice slice : cached) {
-      if (slice.has(columns) && reaches(groups, slice) && !reaches(taken, slice)) {
+      int length = slice.to() - slice.from();
+      if (slice.has(columns)
+          && reaches(groups, slice)
+          && !reaches(taken, slice)
+          && (!joined || length == footer.groups())
+          && (cut != Cut.CLOSE
+              || length <= UNLIKE * groups.get(slice.from(), slice.to()).cardinality())) {
         taken.set(slice.from(), slice.to());
         pieces.add(piece(slice, Transfer.NONE, List.of()));
       }
     }
     BitSet left = (BitSet) groups.clone();
     left.andNot(taken);
-    for (Slice run : runs(left, columns)) {
-      Slice slice = merge ? merged(run, cached) : run;
+    for (Slice run : runs(left, columns, joined ? Long.MAX_VALUE : StoredParquet.stripeBytes(cache))) {
+      Slice slice = cut == Cut.BARE ? run : merged(run, cached);
       List<String> superseded =
           cached.stream()
-              .filter(old -> merge && slice.contains(old) && areAlike(old, slice))
+              .filter(old -> cut != Cut.BARE && slice.contains(old) && areAlike(old, slice))
               .map(old -> old.form(footer))
               .toList();
       List<Move> missing = footer.layout(slice);
       cached.stream().filter(slice::overlaps).forEach(old -> take(missing, old));
       pieces.add(piece(slice, Ranges.cost(missing), superseded));
     }
-    pieces.sort((one, other) -> Long.compare(one.rows().first(), other.rows().first()));
+    pieces.sort(comparingLong(piece -> piece.rows().first()));
     return pieces;
   }
 
@@ -84,7 +87,7 @@ final class Slicer {
   }
 
   /** Runs end where the file's stripes do, so that different scans make slices of the same rows. */
-  private List<Slice> runs(BitSet groups, BitSet wanted) {
+  private List<Slice> runs(BitSet groups, BitSet wanted, long stripeBytes) {
     List<Slice> runs = new ArrayList<>();
     if (groups.isEmpty()) {
       return runs;
@@ -97,7 +100,7 @@ final class Slicer {
     int from = -1;
     for (int group = 0; group <= groups.length(); group++) {
       long bytes = group < footer.groups() ? footer.bytes(group) : 0;
-      boolean full = stripe + bytes > StoredParquet.stripeBytes(cache);
+      boolean full = stripe + bytes > stripeBytes;
       stripe = full ? bytes : stripe + bytes;
       if (from >= 0 && (full || !groups.get(group))) {
         runs.add(Slice.of(footer, from, group, columns));
@@ -118,10 +121,14 @@ final class Slicer {
     return merged;
   }
 
-  /** A small slice that is in use must not become part of a large one that is not. */
-  private boolean areAlike(Slice one, Slice other) {
-    long first = footer.bytes(one);
-    long second = footer.bytes(other);
+  /** Narrow columns that are in use must not become part of wide ones that are not. */
+  private boolean areAlike(Slice old, Slice other) {
+    long first = 0;
+    long second = 0;
+    for (int group = old.from(); group < old.to(); group++) {
+      first += footer.bytes(group, old.columns());
+      second += footer.bytes(group, other.columns());
+    }
     return Math.max(first, second) <= UNLIKE * Math.min(first, second);
   }
 

@@ -82,8 +82,8 @@ public final class StoredParquet {
   }
 
   /** As {@link Slicer#pieces}. */
-  public List<Piece> slices(Footer footer, BitSet groups, BitSet columns, boolean merge) {
-    return new Slicer(cache, source, footer, ranges).pieces(groups, columns, merge);
+  public List<Piece> slices(Footer footer, BitSet groups, BitSet columns, Cut cut) {
+    return new Slicer(cache, source, footer, ranges).pieces(groups, columns, cut);
   }
 
   public @Nullable Footer cachedFooter() {

@@ -73,7 +73,7 @@ record ReadEstimate(long bytes, Transfer toFetch) {
     List<Integer> unknown = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       if (isSliced(files.get(i))) {
-        FileRead read = planner.plan(files.get(i), planner.stripeBytes(), bytes -> false, () -> {});
+        FileRead read = planner.plan(files.get(i), ReadPlanner.Pieces.SMALL, bytes -> false, () -> {});
         reads.set(i, read);
         if (read == null || read.unseen().bytes() > 0) {
           unknown.add(i);
@@ -90,7 +90,7 @@ record ReadEstimate(long bytes, Transfer toFetch) {
                   i,
                   planner.plan(
                       files.get(i),
-                      planner.stripeBytes(),
+                      ReadPlanner.Pieces.SMALL,
                       bytes -> allowed.addAndGet(-bytes) >= 0,
                       () -> {})));
     } catch (RuntimeException e) {

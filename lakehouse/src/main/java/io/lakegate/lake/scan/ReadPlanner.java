@@ -1,5 +1,6 @@
 package io.lakegate.lake.scan;
 
+import io.lakegate.lake.fetch.Cut;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.TableStorage;
@@ -35,6 +36,19 @@ public final class ReadPlanner {
   private static final int LEAST_TAIL_BYTES = 32 << 10;
   private static final int MOST_TAIL_BYTES = 1 << 20;
 
+  /** A scan's slices are joined if it takes no more than this part of the cache. */
+  private static final int JOINED_SHARE = 4;
+
+  /** How large the pieces may be. */
+  public enum Pieces {
+    /** A stripe at most, to be fetched and let go one after another. */
+    SMALL,
+    /** One for a file, where they are all held at once. */
+    LARGE,
+    /** The same, and a file that is wanted in full is fetched as it is, whatever its size. */
+    FILES
+  }
+
   private final TableStorage storage;
   private final Schema schema;
   private final @Nullable NameMapping mapping;
@@ -65,25 +79,21 @@ public final class ReadPlanner {
             && schema.columns().stream().allMatch(column -> wanted.contains(column.fieldId()));
   }
 
-  /** The size up to which a file that is wanted in full is one piece, for a query. */
-  public long stripeBytes() {
-    return StoredParquet.stripeBytes(storage.cache());
-  }
-
   /**
    * Plans one file; null if that takes its footer, which may not be fetched.
    *
-   * @param wholeUpTo the size up to which a file that is wanted in full is fetched as it is
    * @param mayFetch whether so many bytes of a footer, or of Bloom filters, may be fetched now
    * @param stop throws once this, or loading the pieces, should be given up
    */
   public @Nullable FileRead plan(
-      PlannedFile file, long wholeUpTo, LongPredicate mayFetch, Runnable stop) {
+      PlannedFile file, Pieces pieces, LongPredicate mayFetch, Runnable stop) {
     StoredParquet stored = file.stored(storage, demand.fetched(), stop);
     boolean cached = stored.isCachedWhole();
     boolean allRows =
         demand.filter().equals(ScanFilter.ALL)
             && demand.enoughRows().applyAsLong(file) >= file.rows();
+    long wholeUpTo =
+        pieces == Pieces.FILES ? Long.MAX_VALUE : StoredParquet.stripeBytes(storage.cache());
     if (file.bytes() <= StoredParquet.SMALL_BYTES
         || (allRows && cached)
         || (allRows && wantsEverything && file.bytes() <= wholeUpTo && !stored.hasCachedSlices())) {
@@ -93,7 +103,15 @@ public final class ReadPlanner {
     if (footer == null && mayFetch.test(footerBytes(file, schema))) {
       footer = stored.fetchFooter(footerBytes(file, schema));
     }
-    return footer == null ? null : new Parts(file, stored, footer).plan(cached, mayFetch);
+    return footer == null ? null : new Parts(file, stored, footer).plan(cached, cut(pieces), mayFetch);
+  }
+
+  private Cut cut(Pieces pieces) {
+    long capacity = storage.cache().capacity();
+    if (demand.bytes() > capacity) {
+      return Cut.BARE;
+    }
+    return pieces != Pieces.SMALL && demand.bytes() <= capacity / JOINED_SHARE ? Cut.JOINED : Cut.MERGED;
   }
 
   /** A guess, which saves a request if it is not too small. */
@@ -144,13 +162,14 @@ public final class ReadPlanner {
       return places.length == 1 && itsOwn ? places[0] : -1;
     }
 
-    FileRead plan(boolean cachedWhole, LongPredicate mayFetch) {
+    FileRead plan(boolean cachedWhole, Cut cut, LongPredicate mayFetch) {
       BitSet groups = new BitSet();
       long enough = demand.enoughRows().applyAsLong(file);
       for (int group = 0; group < footer.groups() && footer.firstRow(group) < enough; group++) {
         groups.set(group);
       }
       groups = keep(groups, chunk -> null);
+      int withinBounds = groups.cardinality();
       Transfer unseen = Transfer.NONE;
       // A whole copy has its Bloom filters, which DuckDB reads.
       if (!cachedWhole && bytes(groups) > StoredParquet.SMALL_BYTES) {
@@ -174,8 +193,8 @@ public final class ReadPlanner {
       if (cachedWhole && !groups.isEmpty()) {
         return new FileRead(List.of(stored.whole(file.rows(), true)), null, bytes, unseen);
       }
-      boolean merge = demand.bytes() <= storage.cache().capacity();
-      return new FileRead(stored.slices(footer, groups, read, merge), columns, bytes, unseen);
+      Cut chosen = groups.cardinality() < withinBounds ? Cut.CLOSE : cut;
+      return new FileRead(stored.slices(footer, groups, read, chosen), columns, bytes, unseen);
     }
 
     /** Adds the cached filters that are worth a look, by their offsets, and returns the others. */

@@ -200,7 +200,7 @@ class SlicedReadTest {
             plan.scan().projected().stream().map(TableColumn::id).collect(Collectors.toSet()),
             plan.demand());
     return plan.files().stream()
-        .flatMap(file -> planner.plan(file, 0, bytes -> true, () -> {}).pieces().stream())
+        .flatMap(file -> planner.plan(file, ReadPlanner.Pieces.SMALL, bytes -> true, () -> {}).pieces().stream())
         .mapToLong(piece -> piece.rows().count())
         .sum();
   }
@@ -343,6 +343,9 @@ class SlicedReadTest {
     lake.table(name).updateSchema().updateColumn("key", Types.LongType.get()).commit();
     String note = lake.query("SELECT sha256('30001')").get(0);
 
+    FileScan keys = plan(name, ScanFilter.ALL, id -> id == 1 || id == 2, Long.MAX_VALUE);
+    assertThat(assertSame(keys, digest(keys)).split("-s0_10_", -1)).as("a slice a file").hasSize(3);
+
     for (ScanFilter filter :
         List.of(
             new ScanFilter.Compare(2, ScanFilter.Operator.EQ, 40_002L),
@@ -352,6 +355,10 @@ class SlicedReadTest {
       assertThat(rowsKept(plan)).isBetween(1L, 3 * 2048L);
       assertSame(plan, digest(plan));
     }
+    ScanFilter key = new ScanFilter.Compare(2, ScanFilter.Operator.EQ, 40_002L);
+    assertSame(keys, digest(keys));
+    FileScan narrow = plan(name, key, id -> id == 1 || id == 2, Long.MAX_VALUE);
+    assertSame(narrow, digest(narrow));
     FileScan absent =
         plan(
             name,
