@@ -118,7 +118,9 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       ReadableFiles files,
       Demand demand,
       @Nullable Map<PlannedFile, Long> numbers) {
-    String filter = FilterSql.of(demand.filter(), new Schema(wanted));
+    // DuckDB and the client's dialect may differ on when a nested value is null.
+    Schema plain = new Schema(wanted.stream().filter(field -> field.type().isPrimitiveType()).toList());
+    String filter = FilterSql.of(demand.filter(), plain);
     String where = filter.length() > MAX_FILTER_CHARS ? "" : " WHERE " + filter;
     return "(FROM "
         + Feed.of(
