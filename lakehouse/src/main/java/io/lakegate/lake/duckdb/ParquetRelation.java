@@ -119,7 +119,8 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
       Demand demand,
       @Nullable Map<PlannedFile, Long> numbers) {
     // DuckDB and the client's dialect may differ on when a nested value is null.
-    Schema plain = new Schema(wanted.stream().filter(field -> field.type().isPrimitiveType()).toList());
+    Schema plain =
+        new Schema(wanted.stream().filter(field -> field.type().isPrimitiveType()).toList());
     String filter = FilterSql.of(demand.filter(), plain);
     String where = filter.length() > MAX_FILTER_CHARS ? "" : " WHERE " + filter;
     return "(FROM "

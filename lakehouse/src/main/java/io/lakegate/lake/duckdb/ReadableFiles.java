@@ -12,6 +12,7 @@ import io.lakegate.lake.catalog.FileCache.Use;
 import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.fetch.Piece;
+import io.lakegate.lake.fetch.StoredParquet;
 import io.lakegate.lake.scan.Demand;
 import io.lakegate.lake.scan.FileRead;
 import io.lakegate.lake.scan.LocalFile;
@@ -19,7 +20,6 @@ import io.lakegate.lake.scan.ParquetColumns;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.scan.ReadPlanner;
 import io.lakegate.lake.scan.ReadPlanner.Pieces;
-import io.lakegate.lake.fetch.StoredParquet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -151,7 +151,8 @@ final class ReadableFiles {
 
   private Optional<List<LocalFile>> openCached() {
     // A rewrite may copy row groups, for which it needs the files as they are.
-    Optional<List<Part>> parts = planAll(purpose == Purpose.MAINTENANCE ? Pieces.FILES : Pieces.LARGE);
+    Optional<List<Part>> parts =
+        planAll(purpose == Purpose.MAINTENANCE ? Pieces.FILES : Pieces.LARGE);
     if (parts.isEmpty() || toFetch(parts.get()) > purpose.bytesFirst) {
       return Optional.empty();
     }

@@ -66,7 +66,8 @@ final class Slicer {
     }
     BitSet left = (BitSet) groups.clone();
     left.andNot(taken);
-    for (Slice run : runs(left, columns, joined ? Long.MAX_VALUE : StoredParquet.stripeBytes(cache))) {
+    for (Slice run :
+        runs(left, columns, joined ? Long.MAX_VALUE : StoredParquet.stripeBytes(cache))) {
       Slice slice = cut == Cut.BARE ? run : merged(run, cached);
       List<String> superseded =
           cached.stream()

@@ -73,7 +73,8 @@ record ReadEstimate(long bytes, Transfer toFetch) {
     List<Integer> unknown = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       if (isSliced(files.get(i))) {
-        FileRead read = planner.plan(files.get(i), ReadPlanner.Pieces.SMALL, bytes -> false, () -> {});
+        FileRead read =
+            planner.plan(files.get(i), ReadPlanner.Pieces.SMALL, bytes -> false, () -> {});
         reads.set(i, read);
         if (read == null || read.unseen().bytes() > 0) {
           unknown.add(i);

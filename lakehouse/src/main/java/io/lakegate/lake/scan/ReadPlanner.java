@@ -1,10 +1,10 @@
 package io.lakegate.lake.scan;
 
-import io.lakegate.lake.fetch.Cut;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.fetch.Bloom;
+import io.lakegate.lake.fetch.Cut;
 import io.lakegate.lake.fetch.Footer;
 import io.lakegate.lake.fetch.StoredParquet;
 import io.lakegate.lake.fetch.Transfer;
@@ -103,7 +103,9 @@ public final class ReadPlanner {
     if (footer == null && mayFetch.test(footerBytes(file, schema))) {
       footer = stored.fetchFooter(footerBytes(file, schema));
     }
-    return footer == null ? null : new Parts(file, stored, footer).plan(cached, cut(pieces), mayFetch);
+    return footer == null
+        ? null
+        : new Parts(file, stored, footer).plan(cached, cut(pieces), mayFetch);
   }
 
   private Cut cut(Pieces pieces) {
@@ -111,7 +113,9 @@ public final class ReadPlanner {
     if (demand.bytes() > capacity) {
       return Cut.BARE;
     }
-    return pieces != Pieces.SMALL && demand.bytes() <= capacity / JOINED_SHARE ? Cut.JOINED : Cut.MERGED;
+    return pieces != Pieces.SMALL && demand.bytes() <= capacity / JOINED_SHARE
+        ? Cut.JOINED
+        : Cut.MERGED;
   }
 
   /** A guess, which saves a request if it is not too small. */

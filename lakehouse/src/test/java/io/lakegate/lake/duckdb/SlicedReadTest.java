@@ -200,7 +200,12 @@ class SlicedReadTest {
             plan.scan().projected().stream().map(TableColumn::id).collect(Collectors.toSet()),
             plan.demand());
     return plan.files().stream()
-        .flatMap(file -> planner.plan(file, ReadPlanner.Pieces.SMALL, bytes -> true, () -> {}).pieces().stream())
+        .flatMap(
+            file ->
+                planner
+                    .plan(file, ReadPlanner.Pieces.SMALL, bytes -> true, () -> {})
+                    .pieces()
+                    .stream())
         .mapToLong(piece -> piece.rows().count())
         .sum();
   }
