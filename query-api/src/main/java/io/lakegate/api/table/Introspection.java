@@ -20,6 +20,10 @@ public interface Introspection {
   int SCHEMA_NAME = 10_002;
   int SCHEMA_OID = 10_003;
 
+  // The same, about the table whose index a row describes.
+  int OWNER_NAME = 10_004;
+  int OWNER_OID = 10_005;
+
   static boolean isCatalogSchema(String name) {
     return name.equals(PG_CATALOG) || name.equals(INFORMATION_SCHEMA);
   }

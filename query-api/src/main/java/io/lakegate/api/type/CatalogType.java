@@ -18,6 +18,11 @@ public enum CatalogType {
   /** The one-byte {@code "char"}. */
   CHAR(TypeKind.TEXT, 1);
 
+  /** An array of {@code smallint} whose subscripts start at 0, and whose text has only blanks. */
+  public static final DataType INT2VECTOR =
+      new DataType(
+          TypeKind.ARRAY, 22, 0, NumericForm.FIXED, DataType.array(DataType.SMALLINT).fields());
+
   private static final List<CatalogType> ALL = List.of(values());
 
   private final TypeKind kind;

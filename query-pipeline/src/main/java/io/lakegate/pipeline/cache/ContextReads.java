@@ -1,6 +1,7 @@
 package io.lakegate.pipeline.cache;
 
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.Counters;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
@@ -101,6 +102,17 @@ final class ContextReads implements TableResolver {
   @Override
   public boolean hasSchema(SchemaName name) {
     return ask(any -> any.tables().hasSchema(name));
+  }
+
+  @Override
+  public List<TableName> tables(SchemaName schema) {
+    return ask(any -> any.tables().tables(schema));
+  }
+
+  @Override
+  public Optional<Counters> counters() {
+    checkable = false;
+    return context.tables().counters();
   }
 
   @Override

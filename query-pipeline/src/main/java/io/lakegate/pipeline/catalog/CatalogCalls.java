@@ -3,8 +3,6 @@ package io.lakegate.pipeline.catalog;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
-import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.api.table.TableSchema;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,13 +39,21 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
                       found ->
                           found.view() && !found.isBuiltIn()
                               ? CreateStatement.ofView(found, lake.query(found, "postgresql"))
-                              : CreateStatement.of(found, lake.partitioning(found)));
+                              : CreateStatement.of(
+                                  new Declared(lake, found), lake.partitioning(found)));
           case "pg_get_viewdef" -> lake.relation(number(0)).map(lake::definition);
           case "pg_database_size" -> databaseSize(databaseOid());
           case "_database_size" -> databaseSize(number(0));
           case "pg_get_userbyid" ->
               Optional.of(names.role(number(0)).orElse("unknown (OID=" + number(0) + ")"));
-          case "pg_table_is_visible" -> lake.relation(number(0)).map(names::isVisible);
+          case "pg_table_is_visible" ->
+              lake.relation(number(0))
+                  .map(names::isVisible)
+                  .or(() -> Declared.part(lake, number(0)).map(names::isVisible));
+          case "pg_get_constraintdef" ->
+              DeclarationRows.constraintDefinition(lake, number(0), Boolean.parseBoolean(text(1)));
+          case "pg_get_indexdef" -> DeclarationRows.indexDefinition(lake, number(0), number(1));
+          case "pg_get_serial_sequence" -> DeclarationRows.serialSequence(lake, text(0), text(1));
           case "pg_type_is_visible" -> PgType.withOid(number(0)).map(type -> true);
           case "pg_function_is_visible" -> procedure().map(found -> true);
           case "pg_get_function_result" -> procedure().map(found -> typeName(found.result(), -2));
@@ -109,9 +115,10 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
     if (oid != lake.databaseOid(lake.user().database())) {
       return Optional.empty();
     }
-    CatalogFilter all = new CatalogFilter(ScanFilter.ALL, new TableSchema(List.of()));
     return Optional.of(
-        lake.relations(all).mapToLong(each -> Math.max(0, each.details().get().bytes())).sum());
+        lake.relations(CatalogFilter.ALL)
+            .mapToLong(each -> Math.max(0, each.details().get().bytes()))
+            .sum());
   }
 
   private Optional<Boolean> onTable() {

@@ -9,13 +9,30 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads a scan's filter as a condition on the schemas and relations that its rows describe. */
-record CatalogFilter(ScanFilter filter, TableSchema columns) {
+record CatalogFilter(ScanFilter filter, TableSchema columns, boolean onOwners) {
+  static final CatalogFilter ALL = new CatalogFilter(ScanFilter.ALL, new TableSchema(List.of()));
+
   private enum Key {
     SCHEMA_OID,
     SCHEMA_NAME,
     RELATION_OID,
     RELATION_NAME,
+    KIND,
     OTHER
+  }
+
+  CatalogFilter(ScanFilter filter, TableSchema columns) {
+    this(filter, columns, false);
+  }
+
+  /** The condition on the tables whose indexes and sequences the rows describe. */
+  CatalogFilter ofOwners() {
+    return new CatalogFilter(filter, columns, true);
+  }
+
+  /** The kind is a value of {@code relkind}. */
+  boolean admitsKind(String kind) {
+    return admits(filter, Map.of(Key.KIND, kind));
   }
 
   boolean admits(Inventory.Schema schema) {
@@ -34,8 +51,16 @@ record CatalogFilter(ScanFilter filter, TableSchema columns) {
 
   /** The OIDs of all wanted relations, if the filter lists them. */
   Optional<List<Object>> oids() {
+    return listed(Key.RELATION_OID);
+  }
+
+  Optional<List<Object>> names() {
+    return listed(Key.RELATION_NAME);
+  }
+
+  private Optional<List<Object>> listed(Key wanted) {
     for (ScanFilter term : filter instanceof ScanFilter.And and ? and.terms() : List.of(filter)) {
-      if (term instanceof ScanFilter.OnColumn test && key(test) == Key.RELATION_OID) {
+      if (term instanceof ScanFilter.OnColumn test && key(test) == wanted) {
         if (term instanceof ScanFilter.In in) {
           return Optional.of(in.values());
         } else if (term instanceof ScanFilter.Compare compare
@@ -70,16 +95,31 @@ record CatalogFilter(ScanFilter filter, TableSchema columns) {
   }
 
   private Key key(ScanFilter.OnColumn test) {
-    return switch (test.fieldId()) {
+    int id = test.fieldId();
+    if (id == Introspection.OWNER_NAME || id == Introspection.OWNER_OID) {
+      return !onOwners
+          ? Key.OTHER
+          : id == Introspection.OWNER_OID ? Key.RELATION_OID : Key.RELATION_NAME;
+    }
+    Key key = ownKey(id);
+    return onOwners && (key == Key.RELATION_OID || key == Key.RELATION_NAME) ? Key.OTHER : key;
+  }
+
+  private Key ownKey(int fieldId) {
+    return switch (fieldId) {
       case Introspection.RELATION_NAME -> Key.RELATION_NAME;
       case Introspection.SCHEMA_NAME -> Key.SCHEMA_NAME;
       case Introspection.SCHEMA_OID -> Key.SCHEMA_OID;
       default ->
-          switch (columns.columns().get(test.fieldId() - 1).name().toLowerCase(Locale.ROOT)) {
-            case "oid", "attrelid", "objoid", "relid" -> Key.RELATION_OID;
+          switch (columns.columns().get(fieldId - 1).name().toLowerCase(Locale.ROOT)) {
+            case "oid" -> columns.column("relname").isPresent() ? Key.RELATION_OID : Key.OTHER;
+            case "attrelid", "objoid", "relid", "conrelid", "indrelid", "adrelid" ->
+                Key.RELATION_OID;
             case "relname", "tablename", "viewname", "table_name" -> Key.RELATION_NAME;
-            case "relnamespace" -> Key.SCHEMA_OID;
-            case "schemaname", "table_schema" -> Key.SCHEMA_NAME;
+            case "relnamespace", "connamespace" -> Key.SCHEMA_OID;
+            case "schemaname", "table_schema", "constraint_schema", "sequence_schema" ->
+                Key.SCHEMA_NAME;
+            case "relkind" -> Key.KIND;
             default -> Key.OTHER;
           };
     };

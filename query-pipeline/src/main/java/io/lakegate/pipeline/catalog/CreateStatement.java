@@ -2,10 +2,12 @@ package io.lakegate.pipeline.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.api.table.Counter;
 import io.lakegate.sql.function.Identifiers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionField;
 
 /**
@@ -14,7 +16,8 @@ import org.apache.iceberg.PartitionField;
 final class CreateStatement {
   private CreateStatement() {}
 
-  static String of(Relation relation, List<PartitionField> partitioning) {
+  static String of(Declared table, List<PartitionField> partitioning) {
+    Relation relation = table.table();
     List<String> keys = new ArrayList<>();
     for (PartitionField field : partitioning) {
       relation.attributes().stream()
@@ -22,11 +25,25 @@ final class CreateStatement {
           .forEach(each -> keys.add(key(field, Identifiers.quoted(each.column().name()))));
     }
     return "CREATE TABLE %s.%s (\n  %s\n)%s"
-        .formatted(
-            Identifiers.quoted(relation.schema().name()),
-            Identifiers.quoted(relation.name()),
-            relation.attributes().stream().map(CreateStatement::column).collect(joining(",\n  ")),
-            keys.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", keys) + ")");
+            .formatted(
+                Identifiers.quoted(relation.schema().name()),
+                Identifiers.quoted(relation.name()),
+                Stream.concat(
+                        relation.attributes().stream().map(each -> column(table, each)),
+                        table
+                            .constraints()
+                            .map(
+                                each ->
+                                    "CONSTRAINT "
+                                        + Identifiers.quoted(each.name())
+                                        + " "
+                                        + table.definition(each, true)))
+                    .collect(joining(",\n  ")),
+                keys.isEmpty() ? "" : "\nPARTITIONED BY (" + String.join(", ", keys) + ")")
+        + table.all().indexes().stream()
+            .filter(index -> !index.constraint())
+            .map(index -> ";\n" + table.definition(index))
+            .collect(joining());
   }
 
   static String ofView(Relation view, Optional<String> query) {
@@ -40,10 +57,21 @@ final class CreateStatement {
             query.orElseThrow(() -> ViewDescription.withheld(view.name())));
   }
 
-  private static String column(Relation.Attribute attribute) {
+  private static String column(Declared table, Relation.Attribute attribute) {
+    Counter counter = attribute.declaration().counter();
     return Identifiers.quoted(attribute.column().name())
         + " "
-        + attribute.column().type()
+        + (attribute.declaration().timePrecision() == null
+            ? attribute.column().type()
+            : attribute.type().format(attribute.modifier()))
+        + table.defaultOf(attribute).map(sql -> " DEFAULT " + sql).orElse("")
+        + (counter == null || !counter.identity()
+            ? ""
+            : " GENERATED %s AS IDENTITY (START WITH %d INCREMENT BY %d)"
+                .formatted(
+                    counter.kind() == Counter.Kind.ALWAYS ? "ALWAYS" : "BY DEFAULT",
+                    counter.start(),
+                    counter.increment()))
         + (attribute.column().required() ? " NOT NULL" : "");
   }
 

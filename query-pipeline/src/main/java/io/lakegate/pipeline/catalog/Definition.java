@@ -59,7 +59,9 @@ record Definition(String schema, String name, long oid, boolean view, TableSchem
   }
 
   private static DataType type(String name) {
-    if (name.startsWith("_")) {
+    if (name.equals("int2vector")) {
+      return CatalogType.INT2VECTOR;
+    } else if (name.startsWith("_")) {
       return DataType.array(type(name.substring(1)));
     }
     return name.equals("char") ? CatalogType.CHAR.type() : TypeNames.plain(name).orElseThrow();

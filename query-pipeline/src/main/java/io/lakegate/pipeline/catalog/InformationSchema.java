@@ -57,7 +57,7 @@ final class InformationSchema {
         .with("schema_owner", Inventory.OWNER);
   }
 
-  private static Row named(Inventory lake, Relation relation) {
+  static Row named(Inventory lake, Relation relation) {
     return new Row()
         .with("table_catalog", lake.user().database())
         .with("table_schema", relation.schema().name())
@@ -87,12 +87,11 @@ final class InformationSchema {
                       .with("udt_name", type.name())
                       .with("dtd_identifier", Integer.toString(attribute.number()))
                       .with("is_self_referencing", "NO")
-                      .with("is_identity", "NO")
                       .with("identity_cycle", "NO")
                       .with("is_generated", "NEVER")
                       .with("is_updatable", yesOrNo(relation.isTable()));
-              return withSizes(
-                  row, type, attribute.modifier() < 0 ? null : attribute.column().type());
+              withSizes(row, type, attribute.modifier() < 0 ? null : attribute.column().type());
+              return ConstraintViews.describe(row, new Declared(lake, relation), attribute);
             });
   }
 
@@ -138,7 +137,7 @@ final class InformationSchema {
                     .with("with_hierarchy", yesOrNo(!kind.writes())));
   }
 
-  private static String yesOrNo(boolean yes) {
+  static String yesOrNo(boolean yes) {
     return yes ? "YES" : "NO";
   }
 }

@@ -75,6 +75,14 @@ final class Inventory {
     return oids.of("role " + user.name());
   }
 
+  long oid(Declared.Key declaration) {
+    return oids.of(declaration);
+  }
+
+  Optional<Declared.Key> declaration(long oid) {
+    return oids.name(oid, Declared.Key.class);
+  }
+
   long databaseOid(String name) {
     return oids.of("database " + name);
   }
@@ -112,11 +120,11 @@ final class Inventory {
           .findFirst()
           .flatMap(found -> relation(found.schema(), found.name()));
     }
-    if (oids.table(oid).isEmpty()) {
+    if (oids.name(oid, Object.class).isEmpty()) {
       // The client may have the number from before a restart.
       schemas().forEach(this::in);
     }
-    return oids.table(oid)
+    return oids.name(oid, TableName.class)
         .filter(name -> name.catalog().equals(user.catalog()))
         .flatMap(name -> relation(name.schema(), name.name()));
   }
@@ -160,7 +168,7 @@ final class Inventory {
     return all;
   }
 
-  private Map<String, Relation> in(Schema schema) {
+  Map<String, Relation> in(Schema schema) {
     return relations.computeIfAbsent(
         schema,
         key -> {
@@ -280,7 +288,15 @@ final class Inventory {
             }),
         table.metadata().properties().get("comment"),
         counted ? total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP) : -1,
-        counted ? total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP) : -1);
+        counted ? total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP) : -1,
+        columns
+            .declared()
+            .onlyOn(
+                id ->
+                    columns
+                        .column(id)
+                        .filter(column -> !column.type().is(TypeKind.UNKNOWN))
+                        .isPresent()));
   }
 
   private static long total(@Nullable Snapshot snapshot, String key) {
@@ -294,7 +310,10 @@ final class Inventory {
     for (TableColumn column : schema.columns()) {
       if (!column.type().is(TypeKind.UNKNOWN)) {
         attributes.add(
-            new Relation.Attribute(attributes.size() + 1, column, comments.apply(column)));
+            new Relation.Attribute(
+                attributes.size() + 1,
+                column,
+                schema.declared().column(column.id()).withComment(comments.apply(column))));
       }
     }
     return attributes;

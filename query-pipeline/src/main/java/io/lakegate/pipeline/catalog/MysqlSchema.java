@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.ColumnDeclaration;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.Quoting;
 import java.util.List;
@@ -61,13 +62,15 @@ public final class MysqlSchema implements SystemSchemas {
                               () ->
                                   each.view() && !each.isBuiltIn()
                                       ? createView(lake, each)
-                                      : createStatement(each)));
+                                      : createStatement(lake, each)));
       case "views" ->
           lake.relations(wanted)
               .filter(each -> each.view() && !each.isBuiltIn())
               .map(each -> view(lake, each));
       case "table_privileges" -> relations(lake, wanted).flatMap(each -> privileges(lake, each));
-      default -> MysqlServerRows.of(table, facts);
+      default ->
+          MysqlDeclarations.rows(table, lake, wanted)
+              .orElseGet(() -> MysqlServerRows.of(table, facts));
     };
   }
 
@@ -86,7 +89,9 @@ public final class MysqlSchema implements SystemSchemas {
         () ->
             new Relation.Details(
                 definition.columns().columns().stream()
-                    .map(column -> new Relation.Attribute(column.id(), column, null))
+                    .map(
+                        column ->
+                            new Relation.Attribute(column.id(), column, ColumnDeclaration.NONE))
                     .toList(),
                 null,
                 0,
@@ -102,7 +107,7 @@ public final class MysqlSchema implements SystemSchemas {
         .with("DEFAULT_ENCRYPTION", "NO");
   }
 
-  private static Row named(Relation relation) {
+  static Row named(Relation relation) {
     return new Row()
         .with("TABLE_CATALOG", CATALOG)
         .with("TABLE_SCHEMA", relation.schema().name())
@@ -168,13 +173,11 @@ public final class MysqlSchema implements SystemSchemas {
     return relation.attributes().stream()
         .map(
             attribute ->
-                MysqlType.of(attribute.column().type())
-                    .describe(named(relation))
+                new MysqlDeclarations(new Declared(lake, relation))
+                    .describe(MysqlType.of(attribute).describe(named(relation)), attribute)
                     .with("COLUMN_NAME", attribute.column().name())
                     .with("ORDINAL_POSITION", attribute.number())
                     .with("IS_NULLABLE", attribute.column().required() ? "NO" : "YES")
-                    .with("COLUMN_KEY", "")
-                    .with("EXTRA", "")
                     .withLazy("PRIVILEGES", privileges)
                     .with("COLUMN_COMMENT", requireNonNullElse(attribute.comment(), ""))
                     .with("GENERATION_EXPRESSION", ""));
@@ -195,19 +198,22 @@ public final class MysqlSchema implements SystemSchemas {
   }
 
   /** Laid out as MySQL does it, because SQLAlchemy reads the columns from these lines. */
-  private static String createStatement(Relation relation) {
+  private static String createStatement(Inventory lake, Relation relation) {
+    MysqlDeclarations declared = new MysqlDeclarations(new Declared(lake, relation));
     String comment = relation.details().get().comment();
-    return relation.attributes().stream()
-        .map(
-            attribute ->
-                "  "
-                    + Quoting.mysqlIdentifier(attribute.column().name())
-                    + " "
-                    + MysqlType.of(attribute.column().type()).definition()
-                    + (attribute.column().required() ? " NOT NULL" : " DEFAULT NULL")
-                    + (attribute.comment() == null
-                        ? ""
-                        : " COMMENT " + quoted(attribute.comment())))
+    Stream<String> columns =
+        relation.attributes().stream()
+            .map(
+                attribute ->
+                    Quoting.mysqlIdentifier(attribute.column().name())
+                        + " "
+                        + MysqlType.of(attribute).definition()
+                        + declared.attributes(attribute)
+                        + (attribute.comment() == null
+                            ? ""
+                            : " COMMENT " + quoted(attribute.comment())));
+    return Stream.concat(columns, declared.lines())
+        .map(line -> "  " + line)
         .collect(
             joining(
                 ",\n",
@@ -220,7 +226,7 @@ public final class MysqlSchema implements SystemSchemas {
                         comment == null ? "" : " COMMENT=" + quoted(comment))));
   }
 
-  private static String quoted(String text) {
+  static String quoted(String text) {
     return "'"
         + text.replace("\\", "\\\\").replace("'", "''").replace("\n", "\\n").replace("\r", "\\r")
         + "'";

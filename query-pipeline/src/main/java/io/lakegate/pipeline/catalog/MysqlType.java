@@ -1,6 +1,7 @@
 package io.lakegate.pipeline.catalog;
 
 import io.lakegate.api.type.DataType;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,10 @@ record MysqlType(
   private static final long BLOB_LENGTH = 0xFFFF_FFFFL;
   private static final int BYTES_PER_CHARACTER = 4;
   private static final int MICROSECONDS = 6;
-  private static final String FRACTION = "(" + MICROSECONDS + ")";
 
-  static MysqlType of(DataType type) {
+  static MysqlType of(Relation.Attribute column) {
+    int digits = Objects.requireNonNullElse(column.declaration().timePrecision(), MICROSECONDS);
+    DataType type = column.column().type();
     return switch (type.kind()) {
       case BOOLEAN -> new MysqlType("tinyint", "(1)", null, 3, 0);
       case SMALLINT -> new MysqlType("smallint", "", null, 5, 0);
@@ -43,15 +45,19 @@ record MysqlType(
       case UUID -> string("char", 36);
       case BYTEA -> new MysqlType("longblob", "", BLOB_LENGTH, null, null);
       case DATE -> plain("date", "");
-      case TIME, INTERVAL -> plain("time", FRACTION);
-      case TIMESTAMP -> plain("datetime", FRACTION);
-      case TIMESTAMPTZ -> plain("timestamp", FRACTION);
+      case TIME, INTERVAL -> time("time", digits);
+      case TIMESTAMP -> time("datetime", digits);
+      case TIMESTAMPTZ -> time("timestamp", digits);
       case JSON, JSONB, ARRAY, STRUCT, MAP -> plain("json", "");
     };
   }
 
   private static MysqlType plain(String name, String arguments) {
     return new MysqlType(name, arguments, null, null, null);
+  }
+
+  private static MysqlType time(String name, int digits) {
+    return plain(name, "(" + digits + ")");
   }
 
   private static MysqlType string(String name, int length) {
@@ -79,7 +85,7 @@ record MysqlType(
         .with("NUMERIC_SCALE", scale)
         .with(
             "DATETIME_PRECISION",
-            length == null && arguments.equals(FRACTION) ? MICROSECONDS : null)
+            name.contains("time") ? Integer.valueOf(arguments.substring(1, 2)) : null)
         .with("CHARACTER_SET_NAME", text ? MysqlFacts.CHARACTER_SET : null)
         .with("COLLATION_NAME", text ? MysqlFacts.COLLATION : null);
   }

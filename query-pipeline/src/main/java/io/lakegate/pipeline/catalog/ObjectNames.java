@@ -2,7 +2,9 @@ package io.lakegate.pipeline.catalog;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
 import io.lakegate.sql.function.Identifiers;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,7 +43,7 @@ record ObjectNames(Inventory lake) {
     }
     String name = String.join(".", parts);
     return switch (type) {
-      case "regclass" -> relation(parts).map(Relation::oid);
+      case "regclass" -> relation(parts).map(Relation::oid).or(() -> part(parts));
       case "regnamespace" -> lake.schema(name).map(Inventory.Schema::oid);
       case "regrole" ->
           Stream.of(lake.userOid(), Inventory.OWNER_OID)
@@ -65,11 +67,41 @@ record ObjectNames(Inventory lake) {
     return lake.relation(String.join(".", parts.subList(database ? 1 : 0, last)), parts.get(last));
   }
 
+  /** The OID of an index or a sequence. */
+  private Optional<Long> part(List<String> parts) {
+    int last = parts.size() - 1;
+    List<String> schemas =
+        last == 0 ? lake.user().searchPath() : List.of(String.join(".", parts.subList(0, last)));
+    String name = parts.get(last);
+    // A name that was made up begins with its table's, so the others are seldom read.
+    return schemas.stream()
+        .flatMap(schema -> lake.schema(schema).stream())
+        .flatMap(schema -> lake.in(schema).values().stream())
+        .filter(Relation::isTable)
+        .sorted(Comparator.comparing(table -> !name.startsWith(table.name())))
+        .flatMap(table -> new Declared(lake, table).parts())
+        .filter(part -> part.name().equals(name))
+        .map(Declared.Part::oid)
+        .findFirst();
+  }
+
+  String shown(Declared.Part part) {
+    return isVisible(part) ? Identifiers.quoted(part.name()) : part.qualifiedName();
+  }
+
+  boolean isVisible(Declared.Part part) {
+    String schema = part.owner().table().schema().name();
+    return schema.equals(TableName.TEMP_SCHEMA) || lake.user().searchPath().contains(schema);
+  }
+
   /** The name that leads back to the OID; the number itself if there is no such object. */
   String shown(String type, long oid) {
     Optional<String> name =
         switch (type) {
-          case "regclass" -> lake.relation(oid).map(this::shown);
+          case "regclass" ->
+              lake.relation(oid)
+                  .map(this::shown)
+                  .or(() -> Declared.part(lake, oid).map(this::shown));
           case "regtype" -> PgType.withOid(oid).map(PgType::sqlName);
           case "regnamespace" -> schema(oid).map(schema -> Identifiers.quoted(schema.name()));
           case "regrole" -> role(oid).map(Identifiers::quoted);

@@ -1,6 +1,5 @@
 package io.lakegate.pipeline.catalog;
 
-import io.lakegate.api.table.TableName;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
@@ -23,9 +22,9 @@ final class Oids {
     return byName.computeIfAbsent(name, this::assign);
   }
 
-  /** Empty if this process has not yet given the number to a table. */
-  Optional<TableName> table(long oid) {
-    return byOid.get(oid) instanceof TableName name ? Optional.of(name) : Optional.empty();
+  /** Empty if this process has not yet given the number to an object of this kind. */
+  <T> Optional<T> name(long oid, Class<T> kind) {
+    return Optional.ofNullable(byOid.get(oid)).filter(kind::isInstance).map(kind::cast);
   }
 
   static boolean isBuiltIn(long oid) {

@@ -12,6 +12,8 @@ public final class PostgresSchemas implements SystemSchemas {
   private static Map<String, CatalogRows> allRows() {
     Map<String, CatalogRows> all = new HashMap<>(RelationRows.all());
     all.putAll(InformationSchema.all());
+    all.putAll(DeclarationRows.all());
+    all.putAll(ConstraintViews.all());
     all.putAll(TypeRows.all());
     all.putAll(ServerRows.all());
     all.putAll(ActivityRows.all());
@@ -23,7 +25,7 @@ public final class PostgresSchemas implements SystemSchemas {
     return Definition.named(schema, name);
   }
 
-  /** A catalog of things that the lake does not have, such as indexes, has no rows. */
+  /** A catalog of things that the lake does not have, such as triggers, has no rows. */
   @Override
   public Stream<Row> rows(String table, Inventory lake, CatalogFilter wanted) {
     CatalogRows rows = ROWS.get(table);

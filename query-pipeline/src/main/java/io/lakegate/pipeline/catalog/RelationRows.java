@@ -1,5 +1,7 @@
 package io.lakegate.pipeline.catalog;
 
+import io.lakegate.api.table.Counter;
+import io.lakegate.api.table.Declarations;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,11 @@ final class RelationRows {
             lake.relations(wanted).filter(Relation::isTable).map(RelationRows::statistics);
     return Map.of(
         "pg_namespace", (lake, wanted) -> lake.schemas().stream().map(RelationRows::namespace),
-        "pg_class", (lake, wanted) -> lake.relations(wanted).map(RelationRows::relation),
+        "pg_class",
+            (lake, wanted) ->
+                Stream.concat(
+                    lake.relations(wanted).map(RelationRows::relation),
+                    DeclarationRows.relations(lake, wanted)),
         "pg_attribute",
             (lake, wanted) ->
                 lake.relations(wanted)
@@ -52,6 +58,13 @@ final class RelationRows {
         .with("relkind", relation.view() ? "v" : "r")
         .with("relispopulated", true)
         .with("relreplident", "d")
+        .withLazy("relhasindex", () -> !declared(relation).indexes().isEmpty())
+        .withLazy("relchecks", () -> declared(relation).checks().size())
+        // psql looks for the foreign keys from and to a table only if it has triggers.
+        .withLazy(
+            "relhastriggers",
+            () ->
+                !declared(relation).foreignKeys().isEmpty() || !declared(relation).keys().isEmpty())
         .withLazy("relnatts", () -> relation.attributes().size())
         .withLazy("reltuples", () -> (float) relation.details().get().rows())
         .withLazy(
@@ -62,8 +75,14 @@ final class RelationRows {
                     (relation.details().get().bytes() + PAGE_BYTES - 1) / PAGE_BYTES));
   }
 
+  private static Declarations declared(Relation relation) {
+    return relation.details().get().declared();
+  }
+
   private static Row attribute(Relation relation, Relation.Attribute attribute) {
     PgType type = attribute.type();
+    Counter counter = attribute.declaration().counter();
+    boolean identity = counter != null && counter.identity();
     return new Row()
         .with("attrelid", relation.oid())
         .with("attname", attribute.column().name())
@@ -78,6 +97,12 @@ final class RelationRows {
         .with("attalign", type.alignment())
         .with("attstorage", type.storage())
         .with("attnotnull", attribute.column().required())
+        .with(
+            "atthasdef",
+            attribute.declaration().defaultValue() != null || (counter != null && !identity))
+        .with(
+            "attidentity",
+            counter == null || !identity ? "" : counter.kind() == Counter.Kind.ALWAYS ? "a" : "d")
         .with("attislocal", true)
         .with("attcollation", type.collation());
   }
@@ -105,7 +130,7 @@ final class RelationRows {
         .with("schemaname", relation.schema().name())
         .with("tablename", relation.name())
         .with("tableowner", Inventory.OWNER)
-        .with("hasindexes", false)
+        .withLazy("hasindexes", () -> !declared(relation).indexes().isEmpty())
         .with("hasrules", false)
         .with("hastriggers", false)
         .with("rowsecurity", false);

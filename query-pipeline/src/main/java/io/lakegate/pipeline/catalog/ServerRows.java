@@ -35,11 +35,10 @@ final class ServerRows {
         "pg_settings", (lake, wanted) -> lake.user().settings().stream().map(ServerRows::setting),
         "pg_am",
             (lake, wanted) ->
-                Stream.of(
-                    new Row()
-                        .with("oid", ICEBERG_METHOD)
-                        .with("amname", "iceberg")
-                        .with("amtype", "t")),
+                Stream.concat(
+                    Stream.of(method(ICEBERG_METHOD, "iceberg", "t")),
+                    DeclarationRows.INDEX_METHODS.entrySet().stream()
+                        .map(each -> method(each.getValue(), each.getKey(), "i"))),
         "pg_language",
             (lake, wanted) ->
                 Stream.of(
@@ -145,5 +144,9 @@ final class ServerRows {
         .with("barelabel", !reserved)
         .with("catdesc", reserved ? "reserved" : "unreserved")
         .with("baredesc", reserved ? "requires AS" : "can be bare label");
+  }
+
+  private static Row method(long oid, String name, String type) {
+    return new Row().with("oid", oid).with("amname", name).with("amtype", type);
   }
 }

@@ -74,7 +74,9 @@ final class MysqlListing {
                   "Table=TABLE_NAME,Non_unique,Key_name=INDEX_NAME,Seq_in_index,Column_name,Collation,Cardinality")
               .with(
                   "Sub_part,Packed,Null=NULLABLE,Index_type,Comment,Index_comment,Visible=IS_VISIBLE,Expression")
-              .from("STATISTICS", "INDEX_NAME");
+              .query(
+                  "STATISTICS",
+                  "CONCAT(INDEX_NAME <> 'PRIMARY', NON_UNIQUE, INDEX_NAME, ' ', LPAD(SEQ_IN_INDEX, 5, '0'))");
       case "triggers" ->
           inDatabase("TRIGGER_SCHEMA")
               .with("Trigger=TRIGGER_NAME,Event=EVENT_MANIPULATION,Table=EVENT_OBJECT_TABLE")

@@ -97,6 +97,14 @@ final class CatalogBinder {
     if (CatalogType.isReference(from) && to.kind().isString()) {
       return binding.casts.to(binding.calls.call("_" + TypeNames.shown(from) + "_out", value), to);
     }
+    if (from.equals(CatalogType.INT2VECTOR)) {
+      Expr array = new Expr.Cast(value, DataType.array(DataType.SMALLINT));
+      return binding.casts.to(
+          to.kind().isString()
+              ? binding.calls.call("array_to_string", array, Expr.Literal.of(" "))
+              : array,
+          to);
+    }
     if (holdsReferences(from) && (to.is(TypeKind.ARRAY) ? to.element() : to).kind().isString()) {
       throw Errors.unsupported(
               "an array of " + TypeNames.shown(from.element()) + " cannot be shown")
@@ -111,7 +119,11 @@ final class CatalogBinder {
 
   /** The query as its client reads it, with each reference to an object as that object's name. */
   Query shown(Query query) {
-    Predicate<DataType> named = type -> CatalogType.isReference(type) || holdsReferences(type);
+    Predicate<DataType> named =
+        type ->
+            CatalogType.isReference(type)
+                || holdsReferences(type)
+                || type.equals(CatalogType.INT2VECTOR);
     return query.columns().stream().map(Column::type).noneMatch(named)
         ? query
         : Layers.converted(

@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
@@ -187,7 +188,13 @@ final class NestedValues {
               container,
               expressions.as(key, container.type().fields().get(0).type(), "a map subscript"));
       case JSONB -> binding.calls.call("->", container, expressions.bind(key));
-      default -> binding.calls.call("_element", requireArray(container), index(key));
+      default ->
+          binding.calls.call(
+              "_element",
+              requireArray(container),
+              container.type().equals(CatalogType.INT2VECTOR)
+                  ? binding.calls.call("+", index(key), Expr.Literal.of(1))
+                  : index(key));
     };
   }
 

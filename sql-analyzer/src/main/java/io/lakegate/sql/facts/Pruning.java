@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +29,9 @@ import java.util.stream.Stream;
 final class Pruning {
   /** The most values of an {@code IN} list that are each turned into a range. */
   private static final int MAX_RANGES = 100;
+
+  /** The regular expression by which psql asks for one name, as the engines get it. */
+  private static final Pattern WHOLE_WORD = Pattern.compile("\\(\\?s\\)\\^\\((\\w++)\\)\\\\z");
 
   private final From.Table table;
   private final Knowledge known;
@@ -125,6 +130,14 @@ final class Pruning {
   }
 
   private ScanFilter prefix(Expr.Call call) {
+    if (call.is("_matches")
+        && call.children().get(1) instanceof Expr.Literal literal
+        && literal.value() instanceof String pattern) {
+      Matcher word = WHOLE_WORD.matcher(pattern);
+      return word.matches()
+          ? compare(call.children().get(0), Operator.EQ, Expr.Literal.of(word.group(1)))
+          : ScanFilter.ALL;
+    }
     if ((call.is("_like") || call.is("starts_with"))
         && call.children().get(1) instanceof Expr.Literal literal
         && literal.value() instanceof String pattern) {

@@ -51,19 +51,30 @@ final class Pushdown {
     } else if (query instanceof Query.Values values) {
       values.rows().forEach(row -> row.forEach(this::subqueries));
     } else if (query instanceof Query.Select select) {
-      select.expressions().forEach(this::subqueries);
       if (select.from() != null) {
         Knowledge rows = inside(select, source, known).and(select.where());
-        from(select.from(), new CatalogJoins(lineage).withInnerJoins(select.from(), rows));
+        rows = new CatalogJoins(lineage).withInnerJoins(select.from(), rows);
+        if (select.grouping() == null && CatalogJoins.readsCatalogs(select.from())) {
+          // Tools fetch a column's default by a subquery, which matters only for these rows.
+          Knowledge outer = rows.aboveOuterJoin();
+          select.items().forEach(item -> subqueries(item, outer));
+        }
+        from(select.from(), rows);
       }
+      select.expressions().forEach(this::subqueries);
     }
   }
 
   private void subqueries(Expr expression) {
+    subqueries(expression, Knowledge.NONE);
+  }
+
+  private void subqueries(Expr expression, Knowledge outer) {
     expression.forEach(
         part -> {
-          if (part instanceof Expr.Subquery subquery && started.add(subquery)) {
-            start(subquery.query());
+          if (part instanceof Expr.Subquery subquery
+              && (started.add(subquery) || !outer.facts().isEmpty())) {
+            query(subquery.query(), 0, outer);
           }
         });
   }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
@@ -100,9 +101,15 @@ final class ArrayFunctions {
     table.scalar("array_ndims(T[]) int4").means("array_lower($1, 1)");
     table.scalar("unnest(T[]) T[]").with(SET_RETURNING).means("$1");
     table
-        .scalar("generate_subscripts(T[], int4) int4[]")
+        .scalar("generate_subscripts(any, int4) int4[]")
         .with(SET_RETURNING)
-        .means("_series(1, array_length($1, $2), 1)");
+        .means(
+            call ->
+                call.sql(
+                    call.argument(0).type().equals(CatalogType.INT2VECTOR)
+                        ? "_series(0, array_length($1, $2) - 1, 1)"
+                        : "_series(1, array_length($1, $2), 1)",
+                    call.arguments()));
   }
 
   private static void building(FunctionTable table) {

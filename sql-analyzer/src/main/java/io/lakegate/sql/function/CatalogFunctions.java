@@ -7,6 +7,7 @@ import static io.lakegate.sql.tree.Trait.SET_RETURNING;
 
 import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.table.Introspection;
+import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
@@ -55,6 +56,9 @@ final class CatalogFunctions {
             "pg_function_is_visible(oid) bool",
             "pg_get_function_result(oid) text",
             "pg_get_function_arguments(oid) text",
+            "pg_get_indexdef(oid, int4, bool) text",
+            "pg_get_constraintdef(oid, bool) text",
+            "pg_get_serial_sequence(text, text) text",
             "pg_get_tabledef(regclass) text",
             "pg_relation_size(regclass) int8",
             "pg_database_size(text) int8",
@@ -64,6 +68,16 @@ final class CatalogFunctions {
         .scalar("format_type(oid, int4) text")
         .with(NULL_AWARE)
         .means("_format_type($1, coalesce($2, -2))");
+    table.scalar("pg_get_indexdef(oid) text").means("pg_get_indexdef($1, 0, false)");
+    table.scalar("pg_get_constraintdef(oid) text").means("pg_get_constraintdef($1, false)");
+    // The catalogs hold expressions as their text.
+    table.scalar("pg_get_expr(text, oid) text").with(SESSION).means("$1");
+    table.scalar("pg_get_expr(text, oid, bool) text").with(SESSION).means("$1");
+    // It gives the partitioned tables among a table and its parents, and none is one.
+    table
+        .scalar("pg_partition_ancestors(regclass) regclass[]")
+        .with(SET_RETURNING)
+        .means(call -> new Expr.Literal(DataType.array(CatalogType.REGCLASS.type()), List.of()));
     table.scalar("obj_description(oid) text").means("obj_description($1, 'pg_class')");
     table.alias("pg_get_function_identity_arguments", "pg_get_function_arguments");
     table.scalar("pg_database_size(oid) int8").means("_database_size($1)");
@@ -81,17 +95,9 @@ final class CatalogFunctions {
     table.scalar("pg_relation_is_publishable(regclass) bool").means("false");
   }
 
-  /**
-   * Iceberg tables have no indexes, constraints and so on. For no such object the answer is null.
-   */
+  /** The lake has no triggers, rules and so on. For no such object the answer is null. */
   private static void absentObjects(FunctionTable table) {
     Stream.of(
-            "pg_get_expr(text, oid)",
-            "pg_get_expr(text, oid, bool)",
-            "pg_get_indexdef(oid)",
-            "pg_get_indexdef(oid, int4, bool)",
-            "pg_get_constraintdef(oid)",
-            "pg_get_constraintdef(oid, bool)",
             "pg_get_functiondef(oid)",
             "pg_get_triggerdef(oid)",
             "pg_get_triggerdef(oid, bool)",
@@ -101,7 +107,6 @@ final class CatalogFunctions {
             "pg_get_partition_constraintdef(oid)",
             "pg_get_statisticsobjdef(oid)",
             "pg_get_statisticsobjdef_columns(oid)",
-            "pg_get_serial_sequence(text, text)",
             "shobj_description(oid, text)")
         .forEach(call -> table.scalar(call + " text").with(SESSION).means("null::text"));
     table.scalar("pg_get_viewdef(regclass) text").with(CATALOG);
