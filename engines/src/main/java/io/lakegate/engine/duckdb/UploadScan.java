@@ -11,6 +11,7 @@ import io.lakegate.engine.UploadedRows;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.worker.Task;
+import io.lakegate.lake.write.WriteOptions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -22,14 +23,21 @@ import java.util.stream.Stream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.VectorSchemaRootAppender;
 
 /** Some lines of {@link UploadedRows}, which DuckDB pulls from their file a batch at a time. */
 record UploadScan(UploadedRows rows, long firstLine, long lastLine) implements ScanPlan {
   private static final String VIEW = "lakegate_upload";
+
+  /** Each of DuckDB's threads holds one, outside its memory limit. */
+  private static final long MAX_BATCH_BYTES = 32 << 20;
 
   static UploadScan ofAll(UploadedRows rows) {
     return new UploadScan(rows, 1, rows.lastLine());
@@ -52,7 +60,10 @@ record UploadScan(UploadedRows rows, long firstLine, long lastLine) implements S
             rows.path().toString(),
             rows.schema().serializeAsMessage(),
             rows.offsetOf(firstLine),
-            rows.endOf(lastLine)));
+            rows.endOf(lastLine),
+            Math.min(
+                MAX_BATCH_BYTES,
+                session.config().memoryBytes() / (16L * session.config().threads()))));
     return "(SELECT %s FROM %s%s)"
         .formatted(
             Stream.concat(scan().projected().stream().map(UploadScan::typed), Stream.of("1 AS one"))
@@ -124,12 +135,17 @@ record UploadScan(UploadedRows rows, long firstLine, long lastLine) implements S
     return state.startsWith("22") || state.equals("23502") || state.equals("23514");
   }
 
-  private static Task<Boolean> register(String file, byte[] schema, long from, long to) {
+  private static Task<Boolean> register(
+      String file, byte[] schema, long from, long to, long batchBytes) {
     return worker -> {
       BufferAllocator allocator = worker.allocator();
       ArrowReader reader =
           new Batches(
-              allocator, Schema.deserializeMessage(ByteBuffer.wrap(schema)), file, from, to);
+              allocator,
+              Schema.deserializeMessage(ByteBuffer.wrap(schema)),
+              FileChannel.open(Path.of(file)).position(from),
+              to,
+              batchBytes);
       ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
       Data.exportArrayStream(allocator, reader, stream);
       worker.onClose(
@@ -145,28 +161,56 @@ record UploadScan(UploadedRows rows, long firstLine, long lastLine) implements S
     };
   }
 
-  /** Runs in DuckDB's process. */
+  /**
+   * Runs in DuckDB's process. It joins the file's batches into row groups, since DuckDB takes far
+   * longer to do that itself.
+   */
   private static final class Batches extends ArrowReader {
     private final Schema schema;
     private final FileChannel file;
     private final long end;
+    private final long maxBytes;
 
-    Batches(BufferAllocator allocator, Schema schema, String path, long from, long end)
-        throws IOException {
+    Batches(BufferAllocator allocator, Schema schema, FileChannel file, long end, long maxBytes) {
       super(allocator);
       this.schema = schema;
-      this.file = FileChannel.open(Path.of(path)).position(from);
+      this.file = file;
       this.end = end;
+      this.maxBytes = maxBytes;
     }
 
     @Override
     public boolean loadNextBatch() throws IOException {
       prepareLoadNextBatch();
-      if (file.position() == end) {
+      long start = file.position();
+      if (start == end) {
         return false;
       }
-      loadRecordBatch(MessageSerializer.deserializeRecordBatch(new ReadChannel(file), allocator));
+      VectorSchemaRoot joined = getVectorSchemaRoot();
+      try (VectorSchemaRoot part = VectorSchemaRoot.create(schema, allocator)) {
+        read(part);
+        double parts = Math.min(maxBytes, end - start) / (double) (file.position() - start);
+        int rows =
+            (int)
+                Math.min(
+                    WriteOptions.DEFAULT_ROW_GROUP_ROWS, part.getRowCount() * Math.ceil(parts));
+        // The last batch's memory is DuckDB's by now.
+        joined.getFieldVectors().forEach(vector -> vector.setInitialCapacity(rows));
+        joined.allocateNew();
+        VectorSchemaRootAppender.append(false, joined, part);
+        while (joined.getRowCount() < rows && file.position() < Math.min(end, start + maxBytes)) {
+          read(part);
+          VectorSchemaRootAppender.append(false, joined, part);
+        }
+      }
       return true;
+    }
+
+    private void read(VectorSchemaRoot part) throws IOException {
+      try (ArrowRecordBatch batch =
+          MessageSerializer.deserializeRecordBatch(new ReadChannel(file), allocator)) {
+        new VectorLoader(part).load(batch);
+      }
     }
 
     @Override

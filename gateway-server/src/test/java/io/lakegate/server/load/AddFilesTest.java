@@ -146,6 +146,8 @@ class AddFilesTest {
         "22000",
         "Parquet");
     assertFails(db, "CALL system.add_files('public.refusing', 'hive.sales')", "0A000");
+    execute(db, "CREATE TABLE keyed (id int PRIMARY KEY)");
+    assertFails(db, add("keyed", outside, ""), "0A000", "keys");
 
     String location =
         gateway

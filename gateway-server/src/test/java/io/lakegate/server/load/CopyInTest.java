@@ -174,6 +174,28 @@ class CopyInTest {
   }
 
   @Test
+  void keepsEveryValueOfManyBatchesInItsRow() throws Exception {
+    execute(
+        db, "CREATE TABLE many (id int, note text, even boolean, tags int[], price numeric(9, 2))");
+    StringBuilder data = new StringBuilder();
+    for (int id = 1; id <= 130_001; id++) {
+      data.append(id + (id % 3 == 0 ? ",," : ",n" + id + ",") + (id % 2 == 0 ? "t," : "f,"));
+      data.append((id % 7 == 0 ? "{" + id + "}," : ",") + (id % 5 == 0 ? "" : id + ".5") + "\n");
+    }
+    assertThat(copy("COPY many FROM STDIN CSV", data.toString().getBytes(UTF_8), 65536))
+        .isEqualTo(130_001);
+    assertThat(
+            rows(
+                db,
+                """
+                SELECT count(DISTINCT id) FROM many WHERE even = (id % 2 = 0)
+                  AND note IS NOT DISTINCT FROM CASE WHEN id % 3 > 0 THEN 'n' || id END
+                  AND tags IS NOT DISTINCT FROM CASE WHEN id % 7 = 0 THEN ARRAY[id] END
+                  AND price IS NOT DISTINCT FROM CASE WHEN id % 5 > 0 THEN id + 0.5 END"""))
+        .containsExactly("130001");
+  }
+
+  @Test
   void isPartOfItsTransaction() throws Exception {
     execute(db, "BEGIN");
     copy("COPY strict FROM STDIN", "1\ta\n");

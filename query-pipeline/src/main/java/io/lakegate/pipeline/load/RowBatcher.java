@@ -10,12 +10,14 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.engine.UploadedRows;
+import io.lakegate.lake.catalog.Waits;
 import io.lakegate.sql.Statement;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -24,10 +26,13 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Converts a client's values, and passes them on in batches of a bounded size. */
+/**
+ * Converts a client's values, and passes them on in batches of a bounded size. There are two: while
+ * one is filled, another thread stores the other.
+ */
 public final class RowBatcher implements RowSink, AutoCloseable {
   private static final int BATCH_ROWS = 8192;
-  private static final int BATCH_BYTES = 2 << 20;
+  private static final int BATCH_BYTES = 4 << 20;
 
   /** What any value takes at most, beside its text. A null takes it too. */
   private static final int VALUE_BYTES = 16;
@@ -36,14 +41,16 @@ public final class RowBatcher implements RowSink, AutoCloseable {
   private final UploadedRows out;
   private final Cancellation cancellation;
   private final List<Column> columns;
-  private final VectorSchemaRoot batch;
-  private final ColumnWriter[] writers;
   private final int maxRows;
-  private final BigIntVector lines;
+  private Batch filling;
+  private Batch spare;
+  private CompletableFuture<Boolean> spareStored = CompletableFuture.completedFuture(true);
   private int count;
 
   /** Of the values whose length varies. */
   private long bytes;
+
+  private record Batch(VectorSchemaRoot root, List<ColumnWriter> writers, BigIntVector lines) {}
 
   public RowBatcher(
       Statement.Load load, UploadedRows out, BufferAllocator allocator, Cancellation cancellation) {
@@ -52,26 +59,29 @@ public final class RowBatcher implements RowSink, AutoCloseable {
     this.cancellation = cancellation;
     this.columns =
         load.fields().stream().map(field -> new Column(field.name(), field.type())).toList();
-    this.batch = VectorSchemaRoot.create(out.schema(), allocator);
-    this.lines = (BigIntVector) batch.getVector(UploadedRows.LINE);
     long paddedBytes =
         columns.stream()
             .map(Column::type)
             .filter(type -> type.is(TypeKind.CHAR))
             .mapToLong(DataType::precision)
             .sum();
-    this.maxRows =
-        (int)
-            Math.max(
-                1,
-                Math.min(
-                    BATCH_ROWS, BATCH_BYTES / ((long) VALUE_BYTES * columns.size() + paddedBytes)));
-    batch.getFieldVectors().forEach(vector -> vector.setInitialCapacity(maxRows));
-    batch.allocateNew();
-    this.writers =
+    long fitting = BATCH_BYTES / ((long) VALUE_BYTES * columns.size() + paddedBytes);
+    // A power of two, so that a whole number of batches makes a row group.
+    this.maxRows = Integer.highestOneBit((int) Math.max(1, Math.min(BATCH_ROWS, fitting)));
+    this.filling = newBatch(allocator);
+    this.spare = newBatch(allocator);
+  }
+
+  private Batch newBatch(BufferAllocator allocator) {
+    VectorSchemaRoot root = VectorSchemaRoot.create(out.schema(), allocator);
+    root.getFieldVectors().forEach(vector -> vector.setInitialCapacity(maxRows));
+    root.allocateNew();
+    return new Batch(
+        root,
         IntStream.range(0, columns.size())
-            .mapToObj(i -> ColumnWriter.of(batch.getVector(i), columns.get(i).type(), load))
-            .toArray(ColumnWriter[]::new);
+            .mapToObj(i -> ColumnWriter.of(root.getVector(i), columns.get(i).type(), load))
+            .toList(),
+        (BigIntVector) root.getVector(UploadedRows.LINE));
   }
 
   @Override
@@ -86,7 +96,7 @@ public final class RowBatcher implements RowSink, AutoCloseable {
 
   @Override
   public void setText(int column, byte[] text, int from, int to) {
-    if (writers[column].setPlain(count, text, from, to)) {
+    if (filling.writers.get(column).setPlain(count, text, from, to)) {
       bytes += to - from;
     } else {
       setValue(column, DataType.UNKNOWN, decoded(ByteBuffer.wrap(text, from, to - from)));
@@ -111,7 +121,7 @@ public final class RowBatcher implements RowSink, AutoCloseable {
         type.equals(wanted) && isUnconstrained(type)
             ? value
             : load.assignment().apply(value, type, load.fields().get(column));
-    writers[column].set(count, stored);
+    filling.writers.get(column).set(count, stored);
     bytes += weight(stored);
   }
 
@@ -138,7 +148,7 @@ public final class RowBatcher implements RowSink, AutoCloseable {
       setText(column, text, 0, text.length);
       return true;
     }
-    FieldVector target = batch.getVector(column);
+    FieldVector target = filling.root.getVector(column);
     boolean same =
         switch (vector.getMinorType()) {
           case BIT, SMALLINT, INT, BIGINT, FLOAT4, FLOAT8 ->
@@ -153,29 +163,50 @@ public final class RowBatcher implements RowSink, AutoCloseable {
 
   @Override
   public void endRow(long line) {
-    lines.set(count++, line);
+    filling.lines.set(count++, line);
     if (count == maxRows || bytes >= BATCH_BYTES) {
       flush();
     }
   }
 
-  /** Passes on the rows so far. */
-  public void flush() {
-    cancellation.throwIfCancelled();
-    if (count > 0) {
-      for (ColumnWriter writer : writers) {
-        writer.finish(count);
-      }
-      batch.setRowCount(count);
-      out.add(batch);
-      batch.getFieldVectors().forEach(FieldVector::reset);
-    }
-    count = 0;
-    bytes = 0;
+  /** Returns once every row has been passed on. */
+  public void finish() {
+    flush();
+    awaitSpare();
   }
 
+  private void flush() {
+    awaitSpare();
+    Batch full = filling;
+    int rows = count;
+    filling = spare;
+    spare = full;
+    count = 0;
+    bytes = 0;
+    if (rows > 0) {
+      spareStored = new CompletableFuture<>();
+      Waits.start(Waits.completing(spareStored, () -> store(full, rows)));
+    }
+  }
+
+  private void awaitSpare() {
+    cancellation.throwIfCancelled();
+    Waits.await(spareStored, cancellation::throwIfCancelled);
+  }
+
+  private boolean store(Batch batch, int rows) {
+    batch.writers.forEach(writer -> writer.finish(rows));
+    batch.root.setRowCount(rows);
+    out.add(batch.root);
+    batch.root.getFieldVectors().forEach(FieldVector::reset);
+    return true;
+  }
+
+  /** The other thread may still be using the spare batch's memory. */
   @Override
   public void close() {
-    batch.close();
+    spareStored.exceptionally(failure -> false).join();
+    filling.root.close();
+    spare.root.close();
   }
 }

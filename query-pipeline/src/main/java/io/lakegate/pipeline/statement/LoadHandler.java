@@ -44,7 +44,7 @@ record LoadHandler(Statement.Load load, StatementHandler insert, BufferAllocator
             line -> uploader.place(load.table().name(), line))) {
       try (RowBatcher batcher = new RowBatcher(load, rows, allocator, execution.cancellation())) {
         uploader.upload(load.format(), batcher, execution.cancellation());
-        batcher.flush();
+        batcher.finish();
       }
       plans.set(index, rows);
       Outcome.Done done = (Outcome.Done) insert.run(execution.reading(plans));
