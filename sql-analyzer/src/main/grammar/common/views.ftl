@@ -3,7 +3,7 @@
 <#-- The text of a query, which is what a view stores. -->
 String QueryText() : { Token first = getToken(1); }
 {
-  Query() { return Lexeme.text(first, token); }
+  Query() { return ViewSyntax.text(first, token); }
 }
 
 List<String> ViewColumns() : { SqlNodeList columns = SqlNodeList.EMPTY; }

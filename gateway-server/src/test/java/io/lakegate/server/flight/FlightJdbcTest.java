@@ -278,7 +278,12 @@ class FlightJdbcTest {
         .asString()
         .startsWith("lakegate|shop|orders|TABLE");
     assertThat(rows(meta.getTables("other", null, null, null))).isEmpty();
-    assertThat(rows(meta.getTables(null, null, null, new String[] {"VIEW"}))).isEmpty();
+    TestGateway.execute(flight, "CREATE VIEW shop.recent AS TABLE shop.orders");
+    assertThat(rows(meta.getTables(null, null, null, new String[] {"VIEW"})))
+        .singleElement()
+        .asString()
+        .startsWith("lakegate|shop|recent|VIEW");
+    TestGateway.execute(flight, "DROP VIEW shop.recent");
     assertThat(rows(meta.getTables(null, "shop", "order\\_", null))).isEmpty();
     assertThat(rows(meta.getPrimaryKeys(null, "shop", "orders"))).isEmpty();
     assertThat(rows(meta.getImportedKeys(null, "shop", "orders"))).isEmpty();

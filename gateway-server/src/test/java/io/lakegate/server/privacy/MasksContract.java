@@ -7,6 +7,7 @@ import static io.lakegate.server.privacy.GuardedGateway.hash;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakegate.server.TestGateway;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,6 +61,17 @@ abstract class MasksContract {
         .containsExactly("1", "2", "3");
     assertThat(rows(bot, "SELECT count(*) FROM orders WHERE buyer = '" + hash("Zoë") + "'"))
         .containsExactly("2");
+  }
+
+  @Test
+  void guardsHoldThroughAView() throws SQLException {
+    TestGateway.execute(
+        admin,
+        "CREATE VIEW holders AS SELECT p.*, a.code FROM accounts a LEFT JOIN people p USING (id)");
+
+    assertThat(rows(bot, "SELECT code, email, phone FROM holders ORDER BY 1"))
+        .containsExactly("10|***|***0321", "20|null|null");
+    TestGateway.execute(admin, "DROP VIEW holders");
   }
 
   @Test

@@ -5,12 +5,27 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Quoting;
+import io.lakegate.sql.parse.generated.CommonConstants;
+import io.lakegate.sql.parse.generated.Token;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 
 /** The text of a view's query. */
 public final class ViewSyntax {
   private ViewSyntax() {}
+
+  /** The text of a query that is to be stored, from one token through another. */
+  public static String text(Token first, Token last) {
+    for (Token token = first;
+        token.beginColumn <= last.beginColumn && token.kind != CommonConstants.EOF;
+        token = token.next) {
+      if (token.kind == CommonConstants.VARIABLE) {
+        throw new GatewayException(ErrorCode.SYNTAX_ERROR, "a view cannot read a variable")
+            .at(token.beginColumn);
+      }
+    }
+    return Lexeme.text(first, last);
+  }
 
   /** What a recursive view stands for. */
   static String recursive(String name, List<String> columns, String query) {
