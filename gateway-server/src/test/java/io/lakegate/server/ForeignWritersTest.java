@@ -8,7 +8,9 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.engine.trino.TestTrino;
 import io.lakegate.lake.Spark;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.Tables;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -16,6 +18,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("services")
 class ForeignWritersTest {
   private static final List<String> FILTERS = List.of("", " WHERE id = 41 OR id >= 190");
+  private static final List<String> CHANGES =
+      List.of(
+          "UPDATE @ SET part = 9, note = 'moved' WHERE id % 4 = 1",
+          "DELETE FROM @ WHERE part = 0 OR id = 4; INSERT INTO @ VALUES (7, 0, 'x'), (40, 0, 'y')"
+              + " ON CONFLICT (id) DO UPDATE SET note = excluded.note",
+          "MERGE INTO @ USING generate_series(20, 35) n ON id = n WHEN MATCHED AND n < 25 THEN DELETE"
+              + " WHEN MATCHED THEN UPDATE SET note = n WHEN NOT MATCHED THEN INSERT VALUES (n, 1, 'new')",
+          "TRUNCATE @");
 
   private static TestGateway gateway;
   private static Connection ana;
@@ -132,6 +143,56 @@ class ForeignWritersTest {
     }
     assertThat(trino.run(count + "d = UUID '" + code + "'")).containsExactly(List.of("1"));
     assertThat(rows(ana, count + "d = '" + code + "'")).containsExactly("1");
+  }
+
+  @Test
+  void othersReadWhatEachKindOfChangeLeaves() throws IOException, SQLException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "../.ci/python", "src/test/resources/io/lakegate/server/read_with_pyiceberg.py"));
+    List<String> expected = new ArrayList<>();
+    for (String kind :
+        List.of("2 merge-on-read", "3 merge-on-read", "2 copy-on-write", "3 copy-on-write")) {
+      String name = "changed" + kind.replaceAll("\\W", "");
+      boolean hasLineage = kind.startsWith("3");
+      execute(
+          ana,
+          ("CREATE TABLE %s (id int PRIMARY KEY, part int, note text) PARTITIONED BY (part)"
+                  + " WITH ('format-version' = '%s', 'write.update.mode' = '%s',"
+                  + " 'write.delete.mode' = '%3$s', 'write.merge.mode' = '%3$s')")
+              .formatted(name, kind.charAt(0), kind.substring(2)),
+          "INSERT INTO " + name + " SELECT n, n % 3, 'é' FROM generate_series(1, 30) n");
+      String lineage = "SELECT id, _row_id, _last_updated_sequence_number FROM public." + name;
+      List<String> before =
+          hasLineage ? spark.sql(lineage + " WHERE id IN (1, 2) ORDER BY id") : List.of();
+      for (String change : CHANGES) {
+        execute(ana, change.replace("@", name));
+        String all = "SELECT * FROM public." + name;
+        List<String> ours = rows(ana, all).stream().sorted().toList();
+        assertThat(spark.sql(all)).as(change).containsExactlyInAnyOrderElementsOf(ours);
+        if (!hasLineage) {
+          assertThat(trino.run(all).stream().map(row -> String.join("|", row)))
+              .containsExactlyInAnyOrderElementsOf(ours);
+        } else if (change.startsWith("MERGE")) {
+          assertThat(spark.sql(lineage + " WHERE id IN (1, 2) ORDER BY id"))
+              .containsExactly(before.get(0).replaceFirst("1$", "2"), before.get(1));
+        }
+        command.add(
+            Tables.metadata(
+                    gateway
+                        .gateway()
+                        .lakehouse()
+                        .load(new TableName("lake", "public", name))
+                        .orElseThrow())
+                .metadataFileLocation());
+        expected.add(ours.stream().map(row -> "'" + row + "'").toList().toString());
+      }
+    }
+    Process python =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    assertThat(python.inputReader(StandardCharsets.UTF_8).lines())
+        .containsExactlyElementsOf(expected);
   }
 
   @Test

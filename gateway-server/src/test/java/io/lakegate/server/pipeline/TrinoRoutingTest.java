@@ -114,7 +114,8 @@ class TrinoRoutingTest {
     execute(ana, "CREATE TABLE t (id int, note text)", "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
     assertBothEnginesRead("t", "1|a", "2|b");
 
-    try (Statement statement = ana.createStatement()) {
+    try (Connection remote = gateway.connect("ana", "preferred");
+        Statement statement = remote.createStatement()) {
       assertThat(statement.executeUpdate("UPDATE t SET note = 'c' WHERE id = 2")).isOne();
       assertBothEnginesRead("t", "1|a", "2|c");
       assertThat(statement.executeUpdate("DELETE FROM t WHERE id = 1")).isOne();
@@ -127,6 +128,23 @@ class TrinoRoutingTest {
     execute(ana, "ALTER TABLE t ADD COLUMN extra int", "ALTER TABLE t RENAME TO renamed");
     assertBothEnginesRead("renamed", "2|c|null", "3|d|null");
     assertFails(ana, "SELECT * FROM t", "42P01");
+  }
+
+  @Test
+  void trinoMakesNoChangeThatWouldSkipAKeyOrTheTablesMode() throws SQLException {
+    execute(
+        ana,
+        "CREATE TABLE keyed (n int PRIMARY KEY)",
+        "CREATE TABLE copied WITH ('write.delete.mode' = 'copy-on-write') AS TABLE numbers");
+    try (Connection pinned = gateway.connect()) {
+      execute(pinned, "SET lakegate.engine = 'cluster'", "INSERT INTO keyed TABLE numbers");
+      assertFails(pinned, "INSERT INTO keyed SELECT max(n) FROM numbers", "23505");
+      assertFails(pinned, "UPDATE keyed SET n = 1", "0A000", "keys, checks or defaults");
+      assertFails(pinned, "DELETE FROM keyed RETURNING n", "0A000", "RETURNING");
+      assertFails(pinned, "DELETE FROM copied WHERE n = 1", "0A000", "copy-on-write");
+      execute(pinned, "DELETE FROM keyed WHERE n > 1");
+    }
+    assertBothEnginesRead("keyed", "1");
   }
 
   @Test
@@ -275,7 +293,8 @@ class TrinoRoutingTest {
     }
     assertThat(rows(ana, "SELECT state FROM system.engines WHERE engine = 'cluster'"))
         .containsExactly("down");
-    assertFails(ana, "DELETE FROM numbers", "58000");
+    execute(ana, "DELETE FROM numbers");
+    assertThat(rows(ana, "TABLE numbers")).isEmpty();
   }
 
   private static int readWhile(AtomicBoolean reading) throws SQLException {

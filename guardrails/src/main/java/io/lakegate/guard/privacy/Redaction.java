@@ -145,6 +145,7 @@ public final class Redaction {
     }
     GatewayException bare = new GatewayException(error.code(), error.getMessage());
     bare = error.context().map(bare::within).orElse(bare);
+    bare = error.violation().map(bare::about).orElse(bare);
     return error.hint().map(bare::withHint).orElse(bare).at(error.position());
   }
 }
