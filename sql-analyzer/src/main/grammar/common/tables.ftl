@@ -2,7 +2,7 @@
 
 WrittenExpression ParenthesizedExpression() : { Token first; SqlNode e; WrittenExpression written; }
 {
-  <LPAREN> { first = getToken(1); } e = Nested() { written = new WrittenExpression(e, first, token); } <RPAREN>
+  <LPAREN> { first = getToken(1); } e = Value() { written = new WrittenExpression(e, first, token); } <RPAREN>
   { return written; }
 }
 

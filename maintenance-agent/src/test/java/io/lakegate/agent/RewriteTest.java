@@ -10,11 +10,14 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.store.MaintenanceEvent.Status;
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.table.Declarations;
+import io.lakegate.api.table.Index;
 import io.lakegate.compactor.DeleteRewrite;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
+import io.lakegate.lake.type.StoredDeclarations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +33,7 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.SortField;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
@@ -60,6 +64,28 @@ class RewriteTest extends LedgerFixture {
     assertThat(store.events.get(0).reason()).contains("left out 1 partition");
     expireAll();
     assertThat(ledger.folder().resolve("data").toFile().list()).hasSize(2);
+  }
+
+  @Test
+  void aRewriteSortsByAnIndexUntilTheTableHasAnOrder() {
+    ledger.append(FEBRUARY, 1, 2);
+    ledger.append(JANUARY, 3);
+    int day = ledger.table().schema().findField("day").fieldId();
+    Declarations indexed =
+        Declarations.NONE.withIndexes(List.of(Index.on("by_day", Index.Kind.HINT, List.of(day))));
+    ledger
+        .table()
+        .updateProperties()
+        .set(StoredDeclarations.PROPERTY, StoredDeclarations.property(indexed).orElseThrow())
+        .commit();
+
+    rewriteAll();
+
+    assertThat(Ledger.read(IcebergGenerics.read(ledger.table())).get(0).getField("id"))
+        .isEqualTo(3L);
+    assertThat(ledger.table().sortOrder().fields())
+        .singleElement()
+        .returns(day, SortField::sourceId);
   }
 
   @Test

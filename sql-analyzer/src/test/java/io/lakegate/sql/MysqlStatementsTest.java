@@ -122,8 +122,8 @@ class MysqlStatementsTest {
       select sql_calc_found_rows id from orders                      | SQL_CALC_FOUND_ROWS
       select id from orders for update                               | row locking
       select _as_text(1)                                             | does not exist
-      create table t (id int primary key)                            | PRIMARY in a table's definition
-      create table t (id int auto_increment)                         | AUTO_INCREMENT in a table's definition
+      create table t (id int primary key, n int key)                 | multiple primary keys
+      create table t (id int, n int as (id + 1))                     | a generated column
       create table t (id int, ID int)                                | more than once
       create table t (s text) default charset = latin1               | character set latin1
       insert into customers values (1)                               | more target columns

@@ -33,12 +33,12 @@ class RefusalTest {
       select nope from orders                                   | 42703 | 8  | column "nope" does not exist
       select 1 from orders where due = 'soon'                   | 22007 | 32 | invalid input syntax for type date: "soon"
       with d as (delete from orders returning id) select 1      | 0A000 | 11 | inside WITH
-      select id into backup from orders                         | 0A000 | 11 | SELECT INTO
+      select (select 1 into backup)                             | 42601 | 18 | INTO
       explain analyze execute p                                 | 0A000 | 0  | EXPLAIN
       create materialized view v as select 1                    | 0A000 | 0  | CREATE MATERIALIZED
-      create table t (id int primary key)                       | 0A000 | 24 | PRIMARY
+      create table t (id int, n int default id)                 | 0A000 | 39 | column reference
       create table t (id int) partitioned by (sqrt(id))         | 42P16 | 0  | partition
-      create table t (id int) with (fillfactor = 50)            | 22023 | 0  | fillfactor
+      create table t (id int) with (fullfactor = 50)            | 22023 | 0  | fullfactor
       create table nowhere.t (id int)                           | 3F000 | 0  | "nowhere"
       insert into customers (name) values ('more than twenty letters') | 22001 | 38 | character varying(20)
       insert into customers (id) values (now())                 | 42804 | 36 | is of type integer

@@ -71,9 +71,10 @@ final class MysqlVariableCatalog {
         "wait_timeout",
         "net_read_timeout",
         "net_write_timeout");
-    withoutEffect("tables have no keys", "1", FLAG, "foreign_key_checks", "unique_checks");
+    withoutEffect("foreign keys are never checked", "1", FLAG, "foreign_key_checks");
+    withoutEffect("keys are always checked", "1", FLAG, "unique_checks");
     withoutEffect(
-        "no column counts by itself",
+        "AUTO_INCREMENT counts by 1",
         "1",
         NUMBER,
         "auto_increment_increment",

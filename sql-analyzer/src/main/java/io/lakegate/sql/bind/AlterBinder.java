@@ -42,7 +42,11 @@ final class AlterBinder {
   }
 
   BoundStatement bind(TableCommand command) {
-    if (command instanceof TableCommand.Alter alter) {
+    if (command instanceof TableCommand.SequenceNote note) {
+      return sequenceNote(note.command(), note.name());
+    } else if (command instanceof TableCommand.Alter alter && setsOwnerOfSequence(alter)) {
+      return sequenceNote(alter.command(), alter.table());
+    } else if (command instanceof TableCommand.Alter alter) {
       alter(alter);
       return statement(alter.command());
     } else if (command instanceof TableCommand.Rename rename) {
@@ -80,6 +84,20 @@ final class AlterBinder {
                     .alter(
                         found.column(), found.counter(), found.counter().kind(), alter.options()));
     return statement("ALTER SEQUENCE");
+  }
+
+  /** Older dumps say {@code ALTER TABLE} of a sequence, before its column is there. */
+  private boolean setsOwnerOfSequence(TableCommand.Alter alter) {
+    return alter.actions().equals(List.of(TableAction.StorageOption.OWNER))
+        && last(alter.table()).endsWith("_seq")
+        && names.find(alter.table().names, TableVersion.CURRENT).isEmpty();
+  }
+
+  private BoundStatement sequenceNote(String command, SqlIdentifier name) {
+    notices.add(
+        "nothing is changed: sequence \"%s\" is made by, and belongs to, the column whose default is its nextval"
+            .formatted(last(name)));
+    return statement(command);
   }
 
   private <T> Optional<T> found(

@@ -100,7 +100,8 @@ final class CounterCalls {
         .orElseThrow(
             () ->
                 new GatewayException(
-                    ErrorCode.UNDEFINED_TABLE, "relation \"" + text + "\" does not exist"));
+                        ErrorCode.UNDEFINED_TABLE, "relation \"" + text + "\" does not exist")
+                    .withHint("A sequence exists only as that of a column."));
   }
 
   /** Whether the statement calls such a function, which only the embedded engine can answer. */

@@ -58,7 +58,16 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
   /** The words that may follow {@code CREATE}. */
   private static final Set<String> CREATED =
       Set.of(
-          "table", "schema", "index", "unique", "temp", "temporary", "global", "local", "unlogged");
+          "table",
+          "schema",
+          "index",
+          "unique",
+          "temp",
+          "temporary",
+          "global",
+          "local",
+          "unlogged",
+          "sequence");
 
   /** Whether the statement is a query, and so may have {@code INTO}. */
   protected boolean mayHaveInto;

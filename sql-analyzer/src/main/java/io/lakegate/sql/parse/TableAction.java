@@ -125,5 +125,7 @@ public sealed interface TableAction {
   record DropPartitionField(SqlNode field) implements TableAction {}
 
   /** An option of another system's storage, of which the client is told that it has no effect. */
-  record StorageOption(String name) implements TableAction {}
+  record StorageOption(String name) implements TableAction {
+    public static final StorageOption OWNER = new StorageOption("OWNER TO");
+  }
 }

@@ -30,6 +30,9 @@ public sealed interface TableCommand {
 
   record RenameIndex(SqlIdentifier name, boolean ifExists, String to) implements TableCommand {}
 
+  /** A statement on a sequence that is left to its column. */
+  record SequenceNote(String command, SqlIdentifier name) implements TableCommand {}
+
   record AlterSequence(SqlIdentifier name, boolean ifExists, CounterOptions options)
       implements TableCommand {}
 }
