@@ -128,7 +128,7 @@ public final class DuckDbSession implements AutoCloseable {
    * set". So it is run again, keeping no rows, for the cause.
    */
   private GatewayException cause(String sql, SQLException vague) {
-    throwIfStopped();
+    throwKnownCause();
     query("EXPLAIN ANALYZE " + sql, row -> true);
     return new GatewayException(
             ErrorCode.INTERNAL_ERROR, "the query failed for a reason that did not recur", vague)
@@ -145,18 +145,22 @@ public final class DuckDbSession implements AutoCloseable {
     try {
       return step.run();
     } catch (SQLException | GatewayException e) {
-      throwIfStopped();
+      throwKnownCause();
       throw DuckDbErrors.translate(e);
+    }
+  }
+
+  private void throwKnownCause() {
+    throwIfStopped();
+    GatewayException cause = failure.getAndSet(null);
+    if (cause != null) {
+      throw cause;
     }
   }
 
   public void throwIfStopped() {
     cancellation.throwIfCancelled();
     lease.throwIfStopped();
-    GatewayException cause = failure.get();
-    if (cause != null) {
-      throw cause;
-    }
   }
 
   /** Makes the work in progress fail, from any thread. */
