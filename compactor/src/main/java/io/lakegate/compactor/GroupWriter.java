@@ -62,7 +62,7 @@ final class GroupWriter {
     List<DataFile> output = new ArrayList<>();
     List<DataFile> rest = new ArrayList<>(group.input().files());
     RowGroupCopier copier = new RowGroupCopier(table, session::throwIfStopped);
-    for (List<DataFile> batch : copyable(group, copier)) {
+    for (List<DataFile> batch : copyable(session, group, copier)) {
       read.read(session, relation(session, batch, ReaderSql.planned(table, batch)));
       session.releaseFiles();
       String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
@@ -99,15 +99,25 @@ final class GroupWriter {
         ReaderSql.relationOf(session, table, schema, planned, plan.start().deletesOf(files)));
   }
 
-  /** Row groups are kept if they are at least half as large as new ones would be. */
-  private List<List<DataFile>> copyable(FileGroup group, RowGroupCopier copier) {
+  /**
+   * Row groups are kept if they are at least half as large as new ones would be. On a store, where
+   * new ones are larger, a quarter will do.
+   */
+  private List<List<DataFile>> copyable(
+      DuckDbSession session, FileGroup group, RowGroupCopier copier) {
     if (!plan.layout().sameAs(TableLayout.ARRIVAL) || TableUtil.supportsRowLineage(table)) {
       return List.of();
     }
+    PartitionFiles whole = group.input().only(file -> plan.start().deletesOf(file).isEmpty());
+    if (whole.isOnStore() && whole.bytes() <= TableStorage.of(table.io()).cache().capacity()) {
+      // This fetches the files together. Their footers then cost no requests of their own.
+      relation(session, whole.files(), ReaderSql.planned(table, whole.files()));
+      session.releaseFiles();
+    }
     return copier.batches(
-        group.input().only(file -> plan.start().deletesOf(file).isEmpty()).files(),
+        whole.files(),
         group.layout().fileSize(),
-        group.layout().rowGroupRows() / 2);
+        group.layout().rowGroupRows() / (whole.isOnStore() ? 4 : 2));
   }
 
   private List<DataFile> encode(

@@ -85,7 +85,7 @@ public final class RowGroupCopier {
             .toList();
     Map<FileMetaData, FileMetaData> kinds = new ConcurrentHashMap<>();
     Map<String, FileMetaData> kindOfFile = new ConcurrentHashMap<>();
-    Parallel.forEach(
+    Parallel.fetchEach(
         candidates,
         stop,
         file ->

@@ -146,7 +146,7 @@ class WavesTest extends LakeTest {
   void cancellingEndsAQueryThatGivesNoMoreRows() {
     TableName name = create(SCHEMA, PartitionSpec.unpartitioned());
     String endless =
-        "SELECT i, %s, 0 FROM range(1000000000000) t(i) WHERE i < 500000 OR hash(i) = 7"
+        "SELECT i, %s, 0 FROM range(1000000000000) t(i) WHERE i < 900000 OR hash(i) = 7"
             .formatted(NOISE);
     CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> insert(name, endless));
     Awaitility.await()

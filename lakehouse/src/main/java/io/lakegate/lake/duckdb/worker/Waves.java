@@ -2,12 +2,13 @@ package io.lakegate.lake.duckdb.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakegate.api.result.ResultStream;
 import java.io.File;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.vector.VectorUnloader;
@@ -26,10 +27,15 @@ public final class Waves {
   public static final String ROWS = "lakegate_wave";
 
   private static final int BATCH_ROWS = 2048;
+  private static final double LEEWAY = 1.25;
 
   private final WorkerConnection worker;
   private final Statement statement;
   private final ArrowReader source;
+
+  /** The most bytes of rows that are taken to make one byte of a file. */
+  private double compression = 8;
+
   private volatile boolean more = true;
   private volatile @Nullable SQLException failure;
 
@@ -52,8 +58,7 @@ public final class Waves {
    * value says whether there may be more.
    */
   public static Task<Boolean> write(String copy, String file, long bytes) {
-    return worker ->
-        requireNonNull(worker.waves()).write(copy, () -> new File(file).length() >= bytes);
+    return worker -> requireNonNull(worker.waves()).write(copy, new File(file), bytes);
   }
 
   /** Ends the query, wherever it is. */
@@ -64,16 +69,19 @@ public final class Waves {
     };
   }
 
-  private boolean write(String copy, BooleanSupplier full) throws SQLException, IOException {
+  private boolean write(String copy, File file, long bytes) throws SQLException, IOException {
     try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(worker.allocator());
         Statement writing = worker.jdbc().createStatement()) {
-      Wave wave = new Wave(full);
+      // A file can lag far behind the rows that DuckDB has taken, so those are limited too.
+      double mostGiven = bytes * compression;
+      Wave wave = new Wave(given -> given >= mostGiven || file.length() >= bytes);
       Data.exportArrayStream(worker.allocator(), wave, stream);
       try {
         worker.jdbc().registerArrowStream(ROWS, stream);
         if (writing.executeLargeUpdate(copy) != wave.rows.get()) {
           throw new SQLException("DuckDB did not write every row that it was given");
         }
+        compression = Math.max(1, LEEWAY * wave.bytesRead() / file.length());
       } catch (SQLException e) {
         throw failure == null ? e : failure;
       } finally {
@@ -95,17 +103,18 @@ public final class Waves {
 
   /** DuckDB asks from any of its threads, one at a time. */
   private final class Wave extends ArrowReader {
-    private final BooleanSupplier full;
+    private final LongPredicate full;
     private final AtomicLong rows = new AtomicLong();
+    private final AtomicLong given = new AtomicLong();
 
-    Wave(BooleanSupplier full) {
+    Wave(LongPredicate full) {
       super(worker.allocator());
       this.full = full;
     }
 
     @Override
     public boolean loadNextBatch() throws IOException {
-      if (!more || full.getAsBoolean()) {
+      if (!more || full.test(bytesRead())) {
         return false;
       }
       try {
@@ -117,6 +126,7 @@ public final class Waves {
         throw new IOException(failure);
       } else if (more) {
         rows.addAndGet(source.getVectorSchemaRoot().getRowCount());
+        given.addAndGet(ResultStream.bytes(source.getVectorSchemaRoot()));
         prepareLoadNextBatch();
         loadRecordBatch(new VectorUnloader(source.getVectorSchemaRoot()).getRecordBatch());
       }
@@ -130,7 +140,7 @@ public final class Waves {
 
     @Override
     public long bytesRead() {
-      return source.bytesRead();
+      return given.get();
     }
 
     @Override
