@@ -41,7 +41,7 @@ class DrainTest {
           .atMost(Duration.ofSeconds(60))
           .until(() -> api.send("GET", "/readyz", "").statusCode() == 503);
 
-      assertFails(idle, "INSERT INTO t VALUES (1)", "57P01", "Nothing was run");
+      assertFails(idle, "CREATE TABLE u (id int)", "57P01", "Nothing was run");
       assertThatThrownBy(gateway::connect).hasMessageContaining("shutting down");
       assertThatThrownBy(() -> MysqlDriver.MARIADB.connect(gateway, "public"))
           .hasMessageContaining("shutting down");

@@ -51,7 +51,7 @@ class Book(Base):
     __tablename__ = "books"
     id: orm.Mapped[int] = orm.mapped_column(primary_key=True)
     author_id: orm.Mapped[int] = orm.mapped_column(sqlalchemy.ForeignKey("authors.id"))
-    title: orm.Mapped[str]
+    title: orm.Mapped[str] = orm.mapped_column(sqlalchemy.String(40))
 
 
 class Orm(unittest.TestCase):

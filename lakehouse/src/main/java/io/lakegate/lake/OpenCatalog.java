@@ -34,6 +34,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
@@ -59,16 +60,23 @@ final class OpenCatalog {
   private final CatalogNames names;
   private final Cache<TableName, ViewMetadata> views;
 
+  /** Names in schemas that do not exist, such as "$user": each bare name is sought there first. */
+  private final Cache<TableName, Boolean> nowhere;
+
   OpenCatalog(LakeCatalog source, FileCache files, Duration refresh, InstantSource clock) {
     this.files = files;
     this.source = source;
     this.names = new CatalogNames(source, refresh, clock);
     this.cache = new TableCache(source, files, refresh, clock);
-    this.views =
-        Caffeine.newBuilder()
-            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
-            .expireAfterWrite(refresh)
-            .build();
+    this.views = expiring(refresh, clock);
+    this.nowhere = expiring(refresh, clock);
+  }
+
+  private static <V> Cache<TableName, V> expiring(Duration refresh, InstantSource clock) {
+    return Caffeine.newBuilder()
+        .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+        .expireAfterWrite(refresh)
+        .build();
   }
 
   TableCache cache() {
@@ -89,7 +97,23 @@ final class OpenCatalog {
   }
 
   Optional<TableState> cached(TableName name) {
-    return cache.get(name);
+    if (nowhere.getIfPresent(name) != null) {
+      return Optional.empty();
+    }
+    Optional<TableState> found = cache.get(name);
+    if (found.isEmpty()) {
+      source.cancellable(
+          () -> nowhere.asMap().computeIfAbsent(name, key -> lacksSchema(key) ? true : null));
+    }
+    return found;
+  }
+
+  private boolean lacksSchema(TableName name) {
+    try {
+      return !names.hasSchemaCached(name.schemaName());
+    } catch (ForbiddenException | BadRequestException willNotSay) {
+      return false;
+    }
   }
 
   /** A table that reads through the file cache, and whose commits clear its cached state. */
@@ -121,9 +145,13 @@ final class OpenCatalog {
   void forget(TableName name) {
     cache.invalidate(name);
     views.invalidate(name);
+    nowhere.invalidate(name);
   }
 
   Optional<ViewMetadata> cachedView(TableName name) {
+    if (nowhere.getIfPresent(name) != null) {
+      return Optional.empty();
+    }
     return source.cancellable(
         () -> Optional.ofNullable(views.get(name, key -> loadView(key).orElse(null))));
   }
@@ -238,7 +266,7 @@ final class OpenCatalog {
           metadataFile + " cannot be read as a table's metadata file",
           e);
     } finally {
-      cache.invalidate(name);
+      forget(name);
     }
   }
 

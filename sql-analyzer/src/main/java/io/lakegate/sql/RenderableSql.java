@@ -2,6 +2,7 @@ package io.lakegate.sql;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.table.Counters;
 import io.lakegate.api.type.Column;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +18,13 @@ public interface RenderableSql {
     return false;
   }
 
+  /** Gives what {@link Counters.Use#NEXT} does for a counter's handle. */
+  interface Numbers {
+    long next(String handle, @Nullable Long given);
+  }
+
   /** The rows as Java values, if it takes no engine to know them. */
-  default Optional<List<List<@Nullable Object>>> constantRows() {
+  default Optional<List<List<@Nullable Object>>> constantRows(Numbers numbers) {
     return Optional.empty();
   }
 

@@ -89,9 +89,13 @@ class FlightProtocolTest {
     sql.executeUpdate("CREATE TABLE ledger (id int NOT NULL)", ana.options());
     FlightSqlClient.Transaction open = sql.beginTransaction(ana.options());
     sql.executeUpdate("INSERT INTO ledger VALUES (1)", open, ana.options());
-    FlightSqlClient.Savepoint savepoint = sql.beginSavepoint(open, "a", ana.options());
+    assertFails(
+        () -> sql.beginSavepoint(open, "a", ana.options()),
+        FlightStatusCode.UNIMPLEMENTED,
+        "as statements");
+    sql.executeUpdate("SAVEPOINT a", open, ana.options());
     sql.executeUpdate("INSERT INTO ledger VALUES (2)", open, ana.options());
-    sql.rollback(savepoint, ana.options());
+    sql.executeUpdate("ROLLBACK TO a", open, ana.options());
     assertThat(ana.rows(sql.execute("TABLE ledger", open, ana.options()))).containsExactly("1");
     try (Connection other = gateway.connect()) {
       assertThat(TestGateway.rows(other, "TABLE ledger")).isEmpty();

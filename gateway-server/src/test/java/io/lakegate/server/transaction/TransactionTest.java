@@ -205,6 +205,18 @@ class TransactionTest {
   }
 
   @Test
+  void bufferedRowsAreNumberedWithoutGaps() throws SQLException {
+    execute(one, "CREATE TABLE numbered (id serial PRIMARY KEY, name text UNIQUE)", "BEGIN");
+    for (String name : List.of("'a'", "'b'", "'a'", "'c'")) {
+      execute(one, "INSERT INTO numbered (name) VALUES (" + name + ") ON CONFLICT DO NOTHING");
+    }
+    execute(one, "COMMIT");
+    // As in PostgreSQL, the row that was skipped has used up one number.
+    assertThat(rows(two, "TABLE numbered ORDER BY id")).containsExactly("1|a", "2|b", "4|c");
+    assertThat(snapshotsAndFiles("numbered")).containsExactly("1|1");
+  }
+
+  @Test
   void theFilesOfManySmallStatementsAreJoined() throws Exception {
     execute(one, "CREATE TABLE joined (id int)", "BEGIN");
     for (int id = 1; id <= 10; id++) {

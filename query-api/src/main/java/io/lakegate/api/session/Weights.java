@@ -1,5 +1,6 @@
 package io.lakegate.api.session;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,8 @@ public final class Weights {
         bytes += ofText(text);
       } else if (value instanceof byte[] binary) {
         bytes += binary.length;
+      } else if (value instanceof ByteBuffer binary) {
+        bytes += binary.capacity();
       }
     }
     return bytes;

@@ -127,6 +127,13 @@ public final class StatementCounters implements Counters {
         done.command(), done.rows(), done.notices(), done.counts(), Math.max(0, id));
   }
 
+  /** As a call of {@link Use#NEXT} by the engine. */
+  public long next(String handle, @Nullable Long given) {
+    int counter = Integer.parseInt(handle.substring(handle.lastIndexOf(NumberCalls.SEPARATOR) + 1));
+    return Objects.requireNonNull(
+        answer(new NumberCalls.Call(counter, Use.NEXT, Collections.singletonList(given))).get(0));
+  }
+
   private synchronized List<@Nullable Long> answer(NumberCalls.Call call) {
     if (call.use() == Use.LATEST) {
       return Collections.nCopies(call.values().size(), defined(session.last(), "lastval"));

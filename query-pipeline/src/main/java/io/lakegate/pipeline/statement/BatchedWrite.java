@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
@@ -84,10 +85,9 @@ record BatchedWrite(
     if (!execution.client().transaction().isOpen()) {
       return alone.run(execution);
     }
-    List<List<@Nullable Object>> rows =
-        constants == null ? null : constants.constantRows().orElse(null);
-    if (rows != null && buffer(execution, rows)) {
-      return new Outcome.Done("INSERT", OptionalLong.of(rows.size()), List.of());
+    int buffered = constants == null ? 0 : buffer(execution, constants);
+    if (buffered > 0) {
+      return new Outcome.Done("INSERT", OptionalLong.of(buffered), List.of());
     }
     Outcome outcome = alone.run(execution);
     try {
@@ -104,16 +104,37 @@ record BatchedWrite(
     return outcome;
   }
 
-  private boolean buffer(Execution execution, List<List<@Nullable Object>> rows) {
+  /** Returns the number of rows, or 0 if they are for the engine. */
+  private int buffer(Execution execution, RenderableSql sql) {
     LakeView lake = execution.tables().lake();
     List<TableColumn> columns = lake.table(TableRef.of(table)).orElseThrow().columns();
-    Optional<KeyValues> free =
-        PlainRows.fit(rows, columns) ? freeKeys.prove(lake, table, keys, rows) : Optional.empty();
-    long bytes = BYTES_PER_STATEMENT + Weights.ofValues(rows);
-    free.ifPresent(
-        values ->
-            execution.changes().buffer(table, rows, bytes, writer(execution, columns), values));
-    return free.isPresent();
+    Function<List<List<@Nullable Object>>, Optional<KeyValues>> check =
+        rows ->
+            PlainRows.fit(rows, columns)
+                ? freeKeys.prove(lake, table, keys, rows)
+                : Optional.empty();
+    // A trial with made-up numbers comes first: those that the engine drew again would leave gaps.
+    AtomicLong drawn = new AtomicLong();
+    Optional<List<List<@Nullable Object>>> rows =
+        sql.constantRows(
+            (counter, given) -> {
+              long madeUp = -drawn.incrementAndGet();
+              return given == null || given == 0 ? madeUp : given;
+            });
+    if (drawn.get() > 0) {
+      // The engine draws the numbers of many rows at once.
+      rows =
+          rows.filter(trial -> trial.size() == 1)
+              .flatMap(check)
+              .flatMap(fine -> sql.constantRows(execution.tables().numbering()::next));
+    }
+    KeyValues free = rows.flatMap(check).orElse(null);
+    if (free == null) {
+      return 0;
+    }
+    long bytes = BYTES_PER_STATEMENT + Weights.ofValues(rows.get());
+    execution.changes().buffer(table, rows.get(), bytes, writer(execution, columns), free);
+    return rows.get().size();
   }
 
   /** It runs long after its statement, and keeps nothing of that alive. */

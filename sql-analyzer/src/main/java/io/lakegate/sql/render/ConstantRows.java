@@ -3,7 +3,9 @@ package io.lakegate.sql.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.api.table.Counters;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
@@ -30,27 +32,30 @@ final class ConstantRows {
 
   private final List<@Nullable Object> row;
 
-  private ConstantRows(List<@Nullable Object> row) {
+  private final RenderableSql.Numbers numbers;
+
+  private ConstantRows(List<@Nullable Object> row, RenderableSql.Numbers numbers) {
+    this.numbers = numbers;
     this.row = row;
   }
 
-  static Optional<List<List<@Nullable Object>>> of(Query query) {
+  static Optional<List<List<@Nullable Object>>> of(Query query, RenderableSql.Numbers numbers) {
     try {
-      return Optional.of(rows(query));
+      return Optional.of(rows(query, numbers));
     } catch (NeedsEngine e) {
       return Optional.empty();
     }
   }
 
-  private static List<List<@Nullable Object>> rows(Query query) {
+  private static List<List<@Nullable Object>> rows(Query query, RenderableSql.Numbers numbers) {
     if (query instanceof Query.Values values) {
-      return values.rows().stream().map(new ConstantRows(List.of())::values).toList();
+      return values.rows().stream().map(new ConstantRows(List.of(), numbers)::values).toList();
     } else if (query instanceof Query.Select select
         && select.from() instanceof From.Derived source
         && select.equals(
             Query.Select.of(select.columns(), select.items(), source, Expr.Literal.TRUE))) {
-      return rows(source.query()).stream()
-          .map(each -> new ConstantRows(each).values(select.items()))
+      return rows(source.query(), numbers).stream()
+          .map(each -> new ConstantRows(each, numbers).values(select.items()))
           .toList();
     }
     throw new NeedsEngine();
@@ -67,6 +72,15 @@ final class ConstantRows {
       return literal.value();
     } else if (expr instanceof Expr.ColumnRef column && column.slot() <= row.size()) {
       return row.get(column.slot() - 1);
+    } else if (expr instanceof Expr.Call call
+        && call.is("_number")
+        && Counters.Use.NEXT.name().equals(value(call.children().get(1)))) {
+      return numbers.next(
+          String.valueOf(value(call.children().get(0))), (Long) value(call.children().get(2)));
+    } else if (expr instanceof Expr.Cast cast
+        && cast.type().kind().isInteger()
+        && cast.operand().type().kind().isInteger()) {
+      return inRange((Long) value(cast.operand()), cast.type().kind());
     } else if (expr instanceof Expr.Case choice) {
       for (int i = 0; i < choice.conditions().size(); i++) {
         if (Boolean.TRUE.equals(value(choice.conditions().get(i)))) {
@@ -88,6 +102,15 @@ final class ConstantRows {
       return junction(each, true);
     }
     throw new NeedsEngine();
+  }
+
+  private static @Nullable Long inRange(@Nullable Long number, TypeKind kind) {
+    if (number != null
+        && ((kind == TypeKind.SMALLINT && number != number.shortValue())
+            || (kind == TypeKind.INTEGER && number != number.intValue()))) {
+      throw new NeedsEngine();
+    }
+    return number;
   }
 
   /** One term with the {@code decisive} value settles it: true for OR, false for AND. */

@@ -24,8 +24,8 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
   }
 
   @Override
-  public Optional<List<List<@Nullable Object>>> constantRows() {
-    return ConstantRows.of(query);
+  public Optional<List<List<@Nullable Object>>> constantRows(Numbers numbers) {
+    return ConstantRows.of(query, numbers);
   }
 
   @Override

@@ -10,6 +10,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import io.lakegate.api.access.Limits;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.QuerySession;
 import java.util.List;
@@ -46,7 +47,6 @@ import org.apache.arrow.flight.sql.impl.FlightSql.ActionBeginTransactionResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionClosePreparedStatementRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementResult;
-import org.apache.arrow.flight.sql.impl.FlightSql.ActionEndSavepointRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionEndTransactionRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementQuery;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandPreparedStatementUpdate;
@@ -317,50 +317,28 @@ final class Producer extends NoOpFlightSqlProducer {
       ActionEndTransactionRequest request, CallContext context, StreamListener<Result> listener) {
     boolean commit =
         request.getAction() == ActionEndTransactionRequest.EndTransaction.END_TRANSACTION_COMMIT;
-    finish(
-        listener,
-        (transactions, session) -> {
+    call(
+        work -> {
           // A query starts when its ticket is used, which must not be outside its transaction.
           session().withdrawTickets();
-          transactions.end(session, request.getTransactionId(), commit);
+          inTurn(
+              work,
+              (transactions, session) ->
+                  transactions.end(session, request.getTransactionId(), commit));
+          return true;
         });
+    listener.onCompleted();
   }
 
+  /** Arrow's Java client sends a release for a rollback to one, which would keep the writes. */
   @Override
   public void beginSavepoint(
       ActionBeginSavepointRequest request,
       CallContext context,
       StreamListener<ActionBeginSavepointResult> listener) {
-    Transactions transactions = session().transactions();
-    answer(
-        listener,
-        work ->
-            ActionBeginSavepointResult.newBuilder()
-                .setSavepointId(
-                    work.run(
-                        session -> transactions.savepoint(session, request.getTransactionId())))
-                .build());
-  }
-
-  @Override
-  public void endSavepoint(
-      ActionEndSavepointRequest request, CallContext context, StreamListener<Result> listener) {
-    boolean release =
-        request.getAction() == ActionEndSavepointRequest.EndSavepoint.END_SAVEPOINT_RELEASE;
-    finish(
-        listener,
-        (transactions, session) ->
-            Transactions.endSavepoint(session, request.getSavepointId(), release));
-  }
-
-  private static void finish(
-      StreamListener<Result> listener, BiConsumer<Transactions, QuerySession> action) {
-    call(
-        work -> {
-          inTurn(work, action);
-          return true;
-        });
-    listener.onCompleted();
+    throw Statuses.of(
+        new GatewayException(ErrorCode.FEATURE_NOT_SUPPORTED, "BeginSavepoint is not supported")
+            .withHint("Send SAVEPOINT and ROLLBACK TO as statements."));
   }
 
   @Override
@@ -397,8 +375,6 @@ final class Producer extends NoOpFlightSqlProducer {
             FlightSqlUtils.FLIGHT_SQL_CANCEL_QUERY,
             FlightSqlUtils.FLIGHT_SQL_BEGIN_TRANSACTION,
             FlightSqlUtils.FLIGHT_SQL_END_TRANSACTION,
-            FlightSqlUtils.FLIGHT_SQL_BEGIN_SAVEPOINT,
-            FlightSqlUtils.FLIGHT_SQL_END_SAVEPOINT,
             FlightConstants.CANCEL_FLIGHT_INFO,
             FlightConstants.SET_SESSION_OPTIONS,
             FlightConstants.GET_SESSION_OPTIONS,

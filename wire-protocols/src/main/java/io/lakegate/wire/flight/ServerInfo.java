@@ -81,7 +81,7 @@ final class ServerInfo {
     put((long) limits.connections(), SqlInfo.SQL_MAX_CONNECTIONS);
     put((long) limits.preparedStatements(), SqlInfo.SQL_MAX_STATEMENTS);
     put(
-        SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_SAVEPOINT_VALUE,
+        SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_TRANSACTION_VALUE,
         SqlInfo.FLIGHT_SQL_SERVER_TRANSACTION);
     put(
         bits(

@@ -8,12 +8,9 @@ import io.lakegate.api.session.TransactionState;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A session's transaction and savepoints, by Flight SQL's handles. Used during the session's turn.
- */
+/** A session's transaction, by Flight SQL's handle. Used during the session's turn. */
 final class Transactions {
   private @Nullable ByteString open;
-  private long savepoints;
 
   ByteString begin(QuerySession session) {
     if (session.transactionState() != TransactionState.IDLE) {
@@ -52,21 +49,6 @@ final class Transactions {
           ErrorCode.IN_FAILED_TRANSACTION,
           "the transaction has been rolled back, since one of its statements had failed");
     }
-  }
-
-  ByteString savepoint(QuerySession session, ByteString id) {
-    requireNamed(session, id);
-    String name = "flight_" + ++savepoints;
-    run(session, "SAVEPOINT " + name);
-    return ByteString.copyFromUtf8(name);
-  }
-
-  static void endSavepoint(QuerySession session, ByteString id, boolean release) {
-    String name = id.toStringUtf8();
-    if (!name.matches("flight_\\d{1,19}")) {
-      throw new GatewayException(ErrorCode.UNDEFINED_SAVEPOINT, "there is no such savepoint");
-    }
-    run(session, (release ? "RELEASE SAVEPOINT " : "ROLLBACK TO SAVEPOINT ") + name);
   }
 
   private void requireNamed(QuerySession session, ByteString id) {
