@@ -21,11 +21,11 @@ import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.BoundStatement;
 import io.lakegate.sql.bind.Parameters;
 import io.lakegate.sql.bind.Restrictions;
+import io.lakegate.sql.bind.SqlDialects;
 import io.lakegate.sql.bind.StatementBinder;
 import io.lakegate.sql.bind.ViewBinder;
 import io.lakegate.sql.facts.Outline;
 import io.lakegate.sql.facts.Scans;
-import io.lakegate.sql.mysql.MysqlParser;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.DefaultLimit;
 import io.lakegate.sql.parse.ParsedSql;
@@ -102,14 +102,7 @@ public final class SqlAnalyzer {
    *     PIPES_AS_CONCAT} and {@code NO_BACKSLASH_ESCAPES} count
    */
   public List<ParsedStatement> parse(String sql, ClientDialect dialect, Set<String> sqlModes) {
-    return List.copyOf(
-        withinStack(
-            () ->
-                switch (dialect) {
-                  case POSTGRES -> SqlParser.script(sql, false, limits);
-                  case FLIGHT_SQL -> SqlParser.script(sql, true, limits);
-                  case MYSQL -> MysqlParser.script(sql, sqlModes, limits);
-                }));
+    return List.copyOf(withinStack(() -> SqlDialects.of(dialect).script(sql, sqlModes, limits)));
   }
 
   /** The statement with a {@code LIMIT}, if it is a query that has none of its own. */

@@ -26,9 +26,9 @@ public final class Binding {
   private static final int MAX_DEPTH = 1000;
   private static final int MAX_TABLES = 10_000;
 
-  final AnalysisContext context;
-  final Parameters parameters;
-  final Conversions conversions;
+  public final AnalysisContext context;
+  public final Parameters parameters;
+  public final Conversions conversions;
 
   /** For quoted constants, which in a view keep the time zone that they were written in. */
   final Conversions constants;
@@ -39,8 +39,8 @@ public final class Binding {
   /** Null outside a view. */
   final @Nullable ViewSources sources;
 
-  final Casts casts = new Casts(this);
-  final Calls calls = new Calls(this);
+  public final Casts casts = new Casts(this);
+  public final Calls calls = new Calls(this);
 
   final QueryBinder queries = new QueryBinder(this);
   final CatalogBinder catalogs;
@@ -57,7 +57,7 @@ public final class Binding {
   /** Those of the client's dialect, as are the comparisons. */
   final Rules rules;
 
-  final Comparisons comparisons;
+  public final Comparisons comparisons;
 
   private final List<From.Table> tables;
   private boolean ofDefinition;
@@ -87,11 +87,7 @@ public final class Binding {
     this.catalogs = new CatalogBinder(this);
     this.views = new Views();
     this.writes = writes;
-    this.rules =
-        switch (dialect) {
-          case POSTGRES, FLIGHT_SQL -> postgresRules;
-          case MYSQL -> new MysqlRules(this);
-        };
+    this.rules = SqlDialects.of(dialect).rules(this);
     this.conventions = rules.conventions();
     this.comparisons = new Comparisons(this, rules);
     this.context = context;
@@ -117,7 +113,7 @@ public final class Binding {
     this.rules =
         switch (view.dialect()) {
           case POSTGRESQL -> postgresRules;
-          case MYSQL -> new MysqlRules(this);
+          case MYSQL -> SqlDialects.of(ClientDialect.MYSQL).rules(this);
           case TRINO, SPARK -> new ForeignRules(this, view.dialect());
         };
     this.conventions = rules.conventions();

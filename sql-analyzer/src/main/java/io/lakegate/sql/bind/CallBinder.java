@@ -29,7 +29,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
 /** Binds a function call as it is written: plain, aggregate, over a window, or giving rows. */
-final class CallBinder {
+public final class CallBinder {
   private static final Set<String> ROW_TO_JSON =
       Set.of("row_to_json", "to_json", "to_jsonb", "json_agg", "jsonb_agg");
 
@@ -37,7 +37,7 @@ final class CallBinder {
   private final Binding binding;
   private final Clause clause;
 
-  CallBinder(ExpressionBinder expressions) {
+  public CallBinder(ExpressionBinder expressions) {
     this.expressions = expressions;
     this.binding = expressions.binding();
     this.clause = expressions.clause();
@@ -157,7 +157,7 @@ final class CallBinder {
     return arguments;
   }
 
-  Expr aggregate(Syntax.Call call, Routine.Kind kind) {
+  public Expr aggregate(Syntax.Call call, Routine.Kind kind) {
     String name = call.simpleName();
     if (clause.rewrite() != null) {
       List<Expr> arguments = expressions.bindAll(call.arguments());

@@ -30,7 +30,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Builds calls of the function table's routines: converts the arguments, folds, and rewrites. */
-final class Calls {
+public final class Calls {
   /** An operand with more nodes than this is computed once, however often a rewrite uses it. */
   private static final int MAX_REPEATED_NODES = 60;
 
@@ -48,11 +48,11 @@ final class Calls {
     this.binding = binding;
   }
 
-  Expr call(String name, Expr... arguments) {
+  public Expr call(String name, Expr... arguments) {
     return call(name, List.of(arguments));
   }
 
-  Expr call(String name, List<Expr> arguments) {
+  public Expr call(String name, List<Expr> arguments) {
     return apply(choose(name, arguments), arguments, Modifiers.NONE);
   }
 
@@ -60,7 +60,7 @@ final class Calls {
     return Overloads.choose(name, FunctionTable.POSTGRES.named(name), arguments, binding.casts);
   }
 
-  Expr apply(Overloads.Choice choice, List<Expr> given, Modifiers modifiers) {
+  public Expr apply(Overloads.Choice choice, List<Expr> given, Modifiers modifiers) {
     Routine routine = choice.routine();
     List<Expr> arguments =
         IntStream.range(0, given.size())
@@ -160,7 +160,7 @@ final class Calls {
   }
 
   /** See {@link Invocation#sql}. The modifiers are null outside an aggregate. */
-  Expr sql(String expression, List<Expr> operands, @Nullable Modifiers modifiers) {
+  public Expr sql(String expression, List<Expr> operands, @Nullable Modifiers modifiers) {
     SqlNode syntax = PARSED.get(expression);
     if (syntax == null) {
       syntax = SqlParser.expression(expression);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Converts expressions between types: constants at once, the rest in terms that engines agree on.
  */
-final class Casts {
+public final class Casts {
   private static final String ISO_DATE = "\\d{4}-\\d\\d-\\d\\d";
   private static final String ISO_TIMESTAMP =
       ISO_DATE
@@ -51,7 +51,7 @@ final class Casts {
   }
 
   /** Converts a value to be stored in a column. */
-  Expr assigned(Expr value, TableColumn column) {
+  public Expr assigned(Expr value, TableColumn column) {
     if (!TypeRules.allows(value.type(), column.type(), TypeRules.Coercion.ASSIGNMENT)) {
       throw new GatewayException(
               ErrorCode.DATATYPE_MISMATCH,
@@ -67,7 +67,7 @@ final class Casts {
   }
 
   /** Converts a value that a clause needs to be of one type. */
-  Expr required(Expr value, DataType type, String clause) {
+  public Expr required(Expr value, DataType type, String clause) {
     if (!TypeRules.allows(
         value.type(),
         type,
@@ -85,7 +85,7 @@ final class Casts {
   }
 
   /** Text, if nothing has given the value a type. */
-  Expr typed(Expr value) {
+  public Expr typed(Expr value) {
     return value.type().is(TypeKind.UNKNOWN) ? to(value, DataType.TEXT) : value;
   }
 
@@ -111,7 +111,7 @@ final class Casts {
   }
 
   /** The common type of the branches of a construct such as {@code CASE}. */
-  DataType commonType(List<Expr> values, String construct) {
+  public DataType commonType(List<Expr> values, String construct) {
     DataType common = commonType(values);
     if (common == null) {
       String types =
@@ -150,7 +150,7 @@ final class Casts {
   }
 
   /** Converts to exactly this type. The caller has checked that the cast exists. */
-  Expr to(Expr value, DataType type) {
+  public Expr to(Expr value, DataType type) {
     return convert(value, type, true);
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Builds comparisons. A constant takes the other side's type where it can, which lets engines skip
  * data.
  */
-final class Comparisons {
+public final class Comparisons {
   private static final Map<String, Operator> BY_SYMBOL =
       Stream.of(Operator.values())
           .collect(Collectors.toUnmodifiableMap(Operators::symbol, operator -> operator));
@@ -78,7 +78,7 @@ final class Comparisons {
     };
   }
 
-  Expr in(Expr operand, List<Expr> values) {
+  public Expr in(Expr operand, List<Expr> values) {
     if (values.size() < 2) {
       return values.isEmpty() ? Expr.Literal.FALSE : compare(Operator.EQ, operand, values.get(0));
     }

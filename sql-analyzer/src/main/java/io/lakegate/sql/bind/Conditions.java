@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Builds logical expressions, leaving out the parts that constants decide. */
-final class Conditions {
+public final class Conditions {
   private Conditions() {}
 
   static Expr and(List<Expr> terms) {
@@ -23,7 +23,7 @@ final class Conditions {
     return and(List.of(left, right));
   }
 
-  static Expr or(List<Expr> terms) {
+  public static Expr or(List<Expr> terms) {
     List<Expr> kept = terms.stream().filter(term -> !term.equals(Expr.Literal.FALSE)).toList();
     return kept.contains(Expr.Literal.TRUE)
         ? Expr.Literal.TRUE

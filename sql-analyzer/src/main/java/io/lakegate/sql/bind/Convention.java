@@ -1,7 +1,7 @@
 package io.lakegate.sql.bind;
 
 /** A way in which a dialect binds names and clauses otherwise than PostgreSQL does. */
-enum Convention {
+public enum Convention {
   CASELESS_COLUMNS,
   /** Schemas are called databases, and only the selected one is searched. */
   DATABASES,

@@ -30,7 +30,7 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions of one clause. */
-final class ExpressionBinder {
+public final class ExpressionBinder {
   private final Binding binding;
   private final Clause clause;
   private final Function<String, Optional<Expr>> outputs;
@@ -62,7 +62,7 @@ final class ExpressionBinder {
     return clause.rewrite() == null ? binding.comparisons : binding.postgresComparisons;
   }
 
-  Expr bind(SqlNode node) {
+  public Expr bind(SqlNode node) {
     if (clause.rewrite() != null) {
       return construct(node);
     }
@@ -75,7 +75,7 @@ final class ExpressionBinder {
         : bound;
   }
 
-  List<Expr> bindAll(List<SqlNode> nodes) {
+  public List<Expr> bindAll(List<SqlNode> nodes) {
     return nodes.stream().map(this::bind).toList();
   }
 

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Wraps queries in further queries, to spell out what not every engine has. */
-final class Layers {
+public final class Layers {
   private Layers() {}
 
   /**
@@ -120,7 +120,8 @@ final class Layers {
   }
 
   /** The query with each output column passed through a conversion, by its index. */
-  static Query converted(Binding binding, Query query, BiFunction<Integer, Expr, Expr> conversion) {
+  public static Query converted(
+      Binding binding, Query query, BiFunction<Integer, Expr, Expr> conversion) {
     if (query instanceof Query.With with) {
       return new Query.With(with.ctes(), converted(binding, with.body(), conversion));
     }

@@ -13,12 +13,12 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
 /** The name that PostgreSQL gives an output column that has no alias. */
-final class OutputNames {
+public final class OutputNames {
   static final String NONE = "?column?";
 
   private OutputNames() {}
 
-  static String of(SqlNode node) {
+  public static String of(SqlNode node) {
     return strong(node).orElseGet(() -> weak(node));
   }
 

@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the overload for a call: most exact matches, then most preferred types, then the first. */
-final class Overloads {
+public final class Overloads {
   private static final Set<TypeKind> PREFERRED =
       EnumSet.of(
           TypeKind.DOUBLE,
@@ -31,7 +31,7 @@ final class Overloads {
   private Overloads() {}
 
   /** The element is what {@code T} stands for in this call. */
-  record Choice(Routine routine, DataType element) {}
+  public record Choice(Routine routine, DataType element) {}
 
   static Choice choose(String name, List<Routine> candidates, List<Expr> arguments, Casts casts) {
     Choice best = null;

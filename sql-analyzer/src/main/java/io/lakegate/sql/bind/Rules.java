@@ -14,7 +14,7 @@ import org.apache.calcite.sql.SqlNode;
  * What a dialect decides while a statement is bound. The function table's own expressions always
  * follow PostgreSQL's rules.
  */
-interface Rules {
+public interface Rules {
   Set<Convention> conventions();
 
   /** Refuses a query or a source of a form that is not known to mean what it does in PostgreSQL. */

@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param relations what a qualified name can start with
  * @param columns what a bare name can be, in the order of {@code *}
  */
-record Scope(
+public record Scope(
     @Nullable Scope parent,
     List<Relation> relations,
     List<Named> columns,
     Map<String, CommonTable> commonTables) {
   static final Scope EMPTY = new Scope(null, List.of(), List.of(), Map.of());
 
-  record Named(String name, Expr value) {}
+  public record Named(String name, Expr value) {}
 
   /** The table is null unless the relation is one that goes by its own name. */
-  record Relation(String name, @Nullable TableName table, List<Named> columns) {}
+  public record Relation(String name, @Nullable TableName table, List<Named> columns) {}
 
   /** A query of a {@code WITH} list. The callback hears of each use. */
   record CommonTable(int id, List<Column> columns, Runnable onUse) {}
@@ -96,7 +96,7 @@ record Scope(
   }
 
   /** The relation that a name such as {@code orders} or {@code shop.orders} stands for. */
-  Optional<Relation> relation(List<String> name) {
+  public Optional<Relation> relation(List<String> name) {
     for (Scope level = this; level != null; level = level.parent) {
       List<Relation> found =
           level.relations.stream().filter(relation -> isNamed(relation, name)).toList();

@@ -6,8 +6,6 @@ import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.StoredExpression;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableSchema;
-import io.lakegate.sql.mysql.MysqlParser;
-import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
 import java.util.EnumMap;
@@ -52,22 +50,19 @@ final class StoredExpressions {
             .mapToObj(i -> new Scope.Named(table.columns().get(i).name(), row.get(i)))
             .toList();
     boolean mysql = stored.dialect() == StoredExpression.Dialect.MYSQL;
+    ClientDialect dialect = mysql ? ClientDialect.MYSQL : ClientDialect.POSTGRES;
     String sql =
         stored.sql(
             id -> {
               String name = table.column(id).orElseThrow().name();
               return mysql ? Quoting.mysqlIdentifier(name) : Quoting.identifier(name);
             });
-    Binding binding =
-        bindings.computeIfAbsent(
-            mysql ? ClientDialect.MYSQL : ClientDialect.POSTGRES, statement::forDefinition);
+    Binding binding = bindings.computeIfAbsent(dialect, statement::forDefinition);
     Clause clause = Clause.of("a table's definition", Scope.EMPTY.with(List.of(), columns));
     Expr bound;
     try {
       bound =
-          how.apply(
-              new ExpressionBinder(binding, clause),
-              mysql ? MysqlParser.expression(sql) : SqlParser.expression(sql));
+          how.apply(new ExpressionBinder(binding, clause), SqlDialects.of(dialect).expression(sql));
     } catch (GatewayException e) {
       // Its position would be one in the stored text, not in the statement.
       throw new GatewayException(e.code(), e.getMessage(), e);

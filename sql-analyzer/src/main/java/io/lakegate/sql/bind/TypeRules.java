@@ -13,7 +13,7 @@ import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
 /** Which types convert to which, and what type a set of values has in common. */
-final class TypeRules {
+public final class TypeRules {
   private static final int MAX_LENGTH = 10_485_760;
 
   private TypeRules() {}
@@ -63,7 +63,7 @@ final class TypeRules {
         : null;
   }
 
-  static boolean isPoint(TypeKind kind) {
+  public static boolean isPoint(TypeKind kind) {
     return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ;
   }
 

@@ -1,9 +1,9 @@
 package io.lakegate.sql.bind;
 
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.ViewDefinition;
-import io.lakegate.sql.mysql.MysqlParser;
 import io.lakegate.sql.parse.ForeignQuery;
 import io.lakegate.sql.parse.SqlLimits;
 import io.lakegate.sql.parse.SqlParser;
@@ -84,7 +84,7 @@ record ViewQuery(
   private static SqlNode parse(ViewDialect dialect, String sql, Set<String> modes) {
     return ViewSyntax.query(
         dialect == ViewDialect.MYSQL
-            ? MysqlParser.script(sql, modes, SqlLimits.HIGHEST)
+            ? SqlDialects.of(ClientDialect.MYSQL).script(sql, modes, SqlLimits.HIGHEST)
             : SqlParser.script(sql));
   }
 

@@ -1,9 +1,11 @@
-package io.lakegate.sql.bind;
+package io.lakegate.sql.mysql;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.bind.Binding;
+import io.lakegate.sql.bind.TypeRules;
 import io.lakegate.sql.mysql.function.MysqlArithmetic;
 import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.mysql.value.MysqlValues;

@@ -1,6 +1,9 @@
 package io.lakegate.sql.mysql;
 
 import io.lakegate.api.session.ClientDialect;
+import io.lakegate.sql.bind.Binding;
+import io.lakegate.sql.bind.Rules;
+import io.lakegate.sql.bind.SqlDialect;
 import io.lakegate.sql.parse.ExplainParser;
 import io.lakegate.sql.parse.Lexeme;
 import io.lakegate.sql.parse.ParsedSql;
@@ -9,12 +12,20 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 
-/** Parses MySQL's dialect. */
-public final class MysqlParser {
-  private MysqlParser() {}
+/** MySQL's dialect. Its modes are the flags of {@code sql_mode}. */
+public final class MysqlDialect implements SqlDialect {
+  @Override
+  public ClientDialect name() {
+    return ClientDialect.MYSQL;
+  }
 
-  /** Parses every statement of a script, under these flags of {@code sql_mode}. */
-  public static List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
+  @Override
+  public Rules rules(Binding binding) {
+    return new MysqlRules(binding);
+  }
+
+  @Override
+  public List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
     limits.checkLength(sql);
     return new MysqlLexer(sql, modes)
         .statements(
@@ -24,8 +35,8 @@ public final class MysqlParser {
                     .orElseGet(() -> statement(tokens, modes)));
   }
 
-  /** Parses an expression as the default {@code sql_mode} has it. */
-  public static SqlNode expression(String sql) {
+  @Override
+  public SqlNode expression(String sql) {
     List<Lexeme> tokens = new MysqlLexer(sql, Set.of()).nextStatement();
     MysqlGrammar grammar = new MysqlGrammar(() -> tokens.get(0));
     return grammar.parse(grammar::ExpressionEof);

@@ -1,4 +1,4 @@
-package io.lakegate.sql.bind;
+package io.lakegate.sql.mysql;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -6,6 +6,17 @@ import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.bind.Binding;
+import io.lakegate.sql.bind.CallBinder;
+import io.lakegate.sql.bind.Conditions;
+import io.lakegate.sql.bind.Convention;
+import io.lakegate.sql.bind.ExpressionBinder;
+import io.lakegate.sql.bind.Layers;
+import io.lakegate.sql.bind.OutputNames;
+import io.lakegate.sql.bind.Overloads;
+import io.lakegate.sql.bind.Rules;
+import io.lakegate.sql.bind.Scope;
+import io.lakegate.sql.bind.TypeRules;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.mysql.function.MysqlFunctions;
 import io.lakegate.sql.parse.Syntax;
