@@ -162,8 +162,8 @@ record UploadScan(UploadedRows rows, long firstLine, long lastLine) implements S
   }
 
   /**
-   * Runs in DuckDB's process. It joins the file's batches into row groups, since DuckDB takes far
-   * longer to do that itself.
+   * Runs in DuckDB's process. It joins the file's batches into row groups, which DuckDB would
+   * otherwise do value by value.
    */
   private static final class Batches extends ArrowReader {
     private final Schema schema;

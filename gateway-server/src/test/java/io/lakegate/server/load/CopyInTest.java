@@ -196,6 +196,22 @@ class CopyInTest {
   }
 
   @Test
+  void defaultsChecksAndKeysHold() throws Exception {
+    execute(
+        db,
+        """
+        CREATE TABLE items (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, size int CHECK (size > 0),
+          kind text DEFAULT 'plain', seen timestamp(0))""");
+    copy("COPY items (size, seen) FROM STDIN CSV", "5,2025-01-31 10:00:00.6\n");
+    copy("COPY items FROM STDIN CSV", "9,6,,\n");
+    assertThat(failure(() -> copy("COPY items (size) FROM STDIN", "1\n2\n0\n3\n")))
+        .isEqualTo("23514 COPY items, line 3");
+    assertThat(failure(() -> copy("COPY items (id) FROM STDIN", "8\n9\n"))).startsWith("23505");
+    assertThat(rows(db, "TABLE items"))
+        .containsExactlyInAnyOrder("1|5|plain|2025-01-31 10:00:01", "9|6|null|null");
+  }
+
+  @Test
   void isPartOfItsTransaction() throws Exception {
     execute(db, "BEGIN");
     copy("COPY strict FROM STDIN", "1\ta\n");

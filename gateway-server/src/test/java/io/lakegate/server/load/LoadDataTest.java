@@ -4,6 +4,7 @@ import static io.lakegate.server.TestGateway.assertFails;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.lakegate.server.TestGateway;
@@ -61,6 +62,18 @@ class LoadDataTest {
         ">id,note\r\n>4,\"a,\"\"b\"c\r\n\"\r\nskipped\r\nx>5,NULL\r\n>6,\"NULL\"\r\n");
     assertThat(rows(db, "SELECT id, coalesce(note, '-') FROM notes ORDER BY id"))
         .containsExactly("1|a\tb\n", "2|-", "3|NULL", "4|a,\"b\"c\r\n", "5|-", "6|NULL", "10|é");
+  }
+
+  @Test
+  void aKeyThatIsTakenFailsUnlessTheStatementSaysWhatToDo() throws Exception {
+    execute(db, "CREATE TABLE keyed (id int AUTO_INCREMENT PRIMARY KEY, note text)");
+    load(db, "INTO TABLE keyed", "\\N\tfirst\n");
+    assertThatThrownBy(() -> load(db, "INTO TABLE keyed", "1\tagain\n"))
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getErrorCode()).isEqualTo(1062));
+    assertThat(load(db, "IGNORE INTO TABLE keyed", "1\tskipped\n2\tsecond\n")).isOne();
+    assertThat(load(db, "REPLACE INTO TABLE keyed", "2\treplaced\n")).isEqualTo(2);
+    assertThat(rows(db, "TABLE keyed")).containsExactlyInAnyOrder("1|first", "2|replaced");
   }
 
   @Test
