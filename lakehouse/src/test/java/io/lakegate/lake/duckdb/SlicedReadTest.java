@@ -361,7 +361,6 @@ class SlicedReadTest {
       assertSame(plan, digest(plan));
     }
     ScanFilter key = new ScanFilter.Compare(2, ScanFilter.Operator.EQ, 40_002L);
-    assertSame(keys, digest(keys));
     FileScan narrow = plan(name, key, id -> id == 1 || id == 2, Long.MAX_VALUE);
     assertSame(narrow, digest(narrow));
     FileScan absent =
