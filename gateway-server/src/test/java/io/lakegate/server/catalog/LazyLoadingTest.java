@@ -59,7 +59,7 @@ class LazyLoadingTest {
       assertThat(
               rows(
                   db,
-                  "SELECT attname FROM pg_class c LEFT JOIN pg_attribute a ON c.oid = attrelid WHERE relname IN ('good', 'x')"))
+                  "SELECT attname FROM pg_class c LEFT JOIN pg_attribute a ON c.oid = attrelid WHERE relname IN ('good', 'x') AND relkind = 'r'"))
           .containsExactly("x");
       assertThat(rows(db.getMetaData().getTables(null, "shop", "%", null))).hasSize(1);
       assertThat(rows(db.getMetaData().getColumns(null, "shop", "%", "%"))).hasSize(1);
