@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import picocli.CommandLine.Command;
@@ -24,6 +25,13 @@ final class CommitBenchmark implements Callable<Integer> {
   @Option(names = "--warm-up", description = "Rounds that are not timed. Default: ${DEFAULT-VALUE}")
   private int warmUp = 60;
 
+  @Option(
+      names = "--parts",
+      split = ",",
+      description = "Default: ${DEFAULT-VALUE}",
+      defaultValue = "plain,keyed,history")
+  private List<String> parts = List.of();
+
   private int lastId;
 
   @Override
@@ -31,9 +39,10 @@ final class CommitBenchmark implements Callable<Integer> {
     try (ScratchFolder folder = ScratchFolder.create();
         Gateway gateway = ScratchGateway.start("", folder);
         Connection db = ScratchGateway.connect(gateway)) {
-      boolean plain = batches(db, "plain", "");
-      boolean keyed = batches(db, "keyed", " PRIMARY KEY");
-      return history(db) && plain && keyed ? 0 : 1;
+      boolean plain = !parts.contains("plain") || batches(db, "plain", "");
+      boolean keyed = !parts.contains("keyed") || batches(db, "keyed", " PRIMARY KEY");
+      boolean history = !parts.contains("history") || history(db);
+      return history && plain && keyed ? 0 : 1;
     }
   }
 
