@@ -6,6 +6,7 @@ Statement.SessionCommand SessionCommand() :
   c = Show() { return c; }
 | <USE> name = DottedName() { return new Statement.Use(name); }
 | <KILL> [ <QUERY> { queryOnly = true; } | <CONNECTION> ] id = WholeNumber() { return new Statement.Kill(id, queryOnly); }
+| <UNLOCK> ( <TABLES> | <TABLE> ) { return new Statement.NothingToDrop("UNLOCK TABLES"); }
 | <BEGIN> [ <WORK> ] { return new Statement.Begin("BEGIN", new Statement.TransactionModes(null, null)); }
 | <START> <TRANSACTION> c = StartOptions() { return c; }
 | <COMMIT> [ <WORK> ] { return new Statement.Commit(); }

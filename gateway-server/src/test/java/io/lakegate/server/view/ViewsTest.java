@@ -285,7 +285,8 @@ class ViewsTest {
           "ALTER VIEW first (half, label) AS SELECT 7 / 2, \"n\" || ID FROM public.people ORDER BY email LIMIT 1",
           "SET sql_mode = ''",
           "RENAME TABLE first TO by_mysql",
-          "DROP TABLE IF EXISTS by_mysql");
+          "DROP TABLE IF EXISTS by_mysql",
+          "UNLOCK TABLES");
 
       String both = "SELECT * FROM by_postgres, by_mysql";
       assertThat(rows(mysql, both)).isEqualTo(rows(ana, both)).containsExactly("3|Ada!|3.5000|n2");

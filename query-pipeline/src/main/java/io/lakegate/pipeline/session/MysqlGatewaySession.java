@@ -192,7 +192,7 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
       use(use.schema());
     } else if (command instanceof Statement.Kill kill) {
       server.kill(identity(), kill);
-    } else {
+    } else if (!(command instanceof Statement.NothingToDrop)) {
       transaction.run(command);
     }
     return Outcome.Done.of("SET");
