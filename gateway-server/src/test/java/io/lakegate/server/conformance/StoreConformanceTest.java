@@ -63,8 +63,11 @@ class StoreConformanceTest {
 
   @AfterAll
   static void stop() {
-    gateway.close();
-    minio.close();
+    try {
+      gateway.close();
+    } finally {
+      minio.close();
+    }
   }
 
   @AfterEach
