@@ -120,6 +120,21 @@ class ExplainTest {
   }
 
   @Test
+  void explainsChangesThatTakeSeveralSteps() throws SQLException {
+    execute(db, "CREATE TABLE keyed (id int PRIMARY KEY, n int)");
+    assertThat(rows(db, "EXPLAIN ANALYZE INSERT INTO keyed VALUES (1, 1) RETURNING id").get(0))
+        .startsWith("Insert on keyed ")
+        .endsWith("rows=1 loops=1)");
+    assertThat(
+            rows(db, "EXPLAIN INSERT INTO keyed VALUES (1, 2) ON CONFLICT (id) DO UPDATE SET n = 2")
+                .get(0))
+        .startsWith("Merge on keyed ");
+    assertThat(rows(db, "EXPLAIN UPDATE keyed SET id = 3 RETURNING n").get(0))
+        .startsWith("Update on keyed ");
+    assertThat(rows(db, "TABLE keyed")).containsExactly("1|1");
+  }
+
+  @Test
   void theGuardsHold() throws SQLException {
     try (Connection capped = gateway.connect("bob", "capped");
         Connection filtered = gateway.connect("bob", "filtered")) {

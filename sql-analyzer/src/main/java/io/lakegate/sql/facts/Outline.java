@@ -101,7 +101,10 @@ public final class Outline {
   }
 
   private Step from(From from) {
-    if (from instanceof From.Table table) {
+    if (from instanceof From.Table table && table.scan() < 0) {
+      // The rows that one step of a change leaves for the next.
+      return leaf("WorkTable Scan", 0, 1);
+    } else if (from instanceof From.Table table) {
       int width = width(scans.get(table.scan()).projected().stream().map(TableColumn::type));
       return new Step("Seq Scan", table.scan(), width, rows -> rows.get(0), List.of());
     } else if (from instanceof From.Derived derived) {
