@@ -228,6 +228,11 @@ class TableDefinitionsTest {
     }
     execute(sql, "ALTER TABLE shelf RENAME TO rack");
 
+    assertThat(
+            rows(
+                sql,
+                "SELECT indkey, indkey[0], generate_subscripts(indkey, 1) FROM pg_index WHERE indrelid = 'book'::regclass"))
+        .containsExactly("2 1|2|0", "2 1|2|1");
     DatabaseMetaData tables = sql.getMetaData();
     assertThat(of(tables.getPrimaryKeys(null, "public", "rack"), "COLUMN_NAME", "PK_NAME"))
         .containsExactly("id|shelf_pk");
@@ -251,6 +256,29 @@ class TableDefinitionsTest {
                 "IS_AUTOINCREMENT",
                 "DECIMAL_DIGITS"))
         .containsExactly("nextval('shelf_id_seq'::regclass)|YES|0", "null|NO|3");
+
+    try (Connection flight =
+        DriverManager.getConnection(
+            gateway.gateway().flightUrl("lakegate"), "ana", TestGateway.PASSWORD)) {
+      DatabaseMetaData listed = flight.getMetaData();
+      assertThat(
+              of(
+                  listed.getPrimaryKeys(null, "public", "rack"),
+                  "COLUMN_NAME",
+                  "KEY_SEQ",
+                  "PK_NAME"))
+          .containsExactly("id|1|shelf_pk");
+      assertThat(
+              of(
+                  listed.getExportedKeys(null, "public", "rack"),
+                  "FKTABLE_NAME",
+                  "FKCOLUMN_NAME",
+                  "PK_NAME",
+                  "DELETE_RULE"))
+          .containsExactly("book|shelf|shelf_pk|" + DatabaseMetaData.importedKeyCascade);
+      assertThat(of(listed.getColumns(null, "public", "rack", "%"), "IS_AUTOINCREMENT"))
+          .containsExactly("YES", "NO");
+    }
   }
 
   @Test

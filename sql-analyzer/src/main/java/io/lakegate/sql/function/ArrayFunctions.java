@@ -101,12 +101,13 @@ final class ArrayFunctions {
     table.scalar("array_ndims(T[]) int4").means("array_lower($1, 1)");
     table.scalar("unnest(T[]) T[]").with(SET_RETURNING).means("$1");
     table
-        .scalar("generate_subscripts(any, int4) int4[]")
+        .scalar("generate_subscripts(T[], int4) int4[]")
         .with(SET_RETURNING)
         .means(
             call ->
                 call.sql(
-                    call.argument(0).type().equals(CatalogType.INT2VECTOR)
+                    call.argument(0) instanceof Expr.Cast cast
+                            && cast.operand().type().equals(CatalogType.INT2VECTOR)
                         ? "_series(0, array_length($1, $2) - 1, 1)"
                         : "_series(1, array_length($1, $2), 1)",
                     call.arguments()));
