@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -34,7 +34,10 @@ record LakeOnDisk(Path dataDir) {
       for (Snapshot snapshot : table.snapshots()) {
         try (CloseableIterable<FileScanTask> tasks =
             table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
-          tasks.forEach(task -> names.add(name(task.file())));
+          for (FileScanTask task : tasks) {
+            names.add(name(task.file()));
+            task.deletes().forEach(deletes -> names.add(name(deletes)));
+          }
         }
       }
     }
@@ -47,7 +50,7 @@ record LakeOnDisk(Path dataDir) {
         .toList();
   }
 
-  private static Path name(DataFile file) {
+  private static Path name(ContentFile<?> file) {
     return Path.of(file.location().substring(file.location().lastIndexOf('/') + 1));
   }
 
