@@ -67,10 +67,10 @@ final class MysqlServerRows {
     return new Row()
         .with("ENGINE", MysqlSchema.ENGINE)
         .with("SUPPORT", "DEFAULT")
-        .with("COMMENT", "Apache Iceberg tables; each write commits at once")
-        .with("TRANSACTIONS", "NO")
+        .with("COMMENT", "Apache Iceberg tables")
+        .with("TRANSACTIONS", "YES")
         .with("XA", "NO")
-        .with("SAVEPOINTS", "NO");
+        .with("SAVEPOINTS", "YES");
   }
 
   private static Row plugin(String name) {
