@@ -77,6 +77,7 @@ class MysqlFunctionReferenceTest {
 
   @Test
   void thePageListsWhatTheTableHolds() throws IOException {
+    lake.setting("last_insert_id", "0");
     String rows =
         FunctionTable.POSTGRES.names(MysqlFunctions.PREFIX).stream()
             .filter(name -> name.matches("\\w+") && !name.matches("div|xor|like|collate"))

@@ -51,7 +51,7 @@ class RenderingTest {
       TRINO     | select score::text from customers            | a cast from double precision to text
       SNOWFLAKE | select paid - placed from orders             | the type interval
       SNOWFLAKE | select status ~ 'a' from orders              | matches(text, text)
-      DUCKDB    | update orders set amount = 0                 | only a Trino engine
+      SNOWFLAKE | update orders set amount = 0                 | only Trino runs UPDATE
       """)
   void anEngineThatCannotGiveTheAnswerSaysWhy(EngineDialect dialect, String sql, String reason) {
     assertThatThrownBy(() -> lake.render(sql, dialect))
