@@ -243,7 +243,9 @@ class S3Test extends CatalogContract {
     TableName name = create("VALUES (1, 'a'), (2, 'b')");
     lake.table(name).io().deleteFile(lake.files(name).get(0).location());
 
-    assertFails(ErrorCode.IO_ERROR, "missing", () -> lake.rows(name));
+    // The writer's own cache still has the file.
+    TestLake cold = open(config, FileCacheConfig.DEFAULT_BYTES);
+    assertFails(ErrorCode.IO_ERROR, "missing", () -> cold.rows(name));
   }
 
   @Test
