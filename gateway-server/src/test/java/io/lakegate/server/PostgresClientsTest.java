@@ -96,6 +96,7 @@ class PostgresClientsTest {
     run(List.of("../.ci/python", script.toString()));
     assertThat(psql("SELECT id, note FROM notes ORDER BY id"))
         .isEqualTo("1|a,\r\nb\n2|text\n3|binary\n4|\n5|asyncpg\n");
+    psql("DROP TABLE notes");
   }
 
   @Test

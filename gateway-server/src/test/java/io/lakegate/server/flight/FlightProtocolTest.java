@@ -200,7 +200,7 @@ class FlightProtocolTest {
   }
 
   @Test
-  void aFailedBatchSaysWhatHasCommitted() throws Exception {
+  void aFailedBatchNamesItsRowAndStoresNone() throws Exception {
     ana.sql().executeUpdate("CREATE TABLE batch (n integer NOT NULL)", ana.options());
     FlightSqlClient.PreparedStatement insert =
         ana.sql().prepare("INSERT INTO batch VALUES (?)", ana.options());
@@ -214,10 +214,9 @@ class FlightProtocolTest {
         () -> insert.executeUpdate(ana.options()),
         FlightStatusCode.INVALID_ARGUMENT,
         "23502",
-        "row 2",
-        "committed for those before");
+        "row 2");
     insert.close(ana.options());
-    assertThat(ana.rows("SELECT n FROM batch")).containsExactly("1");
+    assertThat(ana.rows("SELECT n FROM batch")).isEmpty();
   }
 
   @Test

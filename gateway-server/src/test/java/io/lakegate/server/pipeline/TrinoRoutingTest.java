@@ -320,7 +320,7 @@ class TrinoRoutingTest {
   }
 
   private static void assertBothEnginesRead(String table, String... expected) throws SQLException {
-    String sql = "SELECT * FROM " + table + " ORDER BY id";
+    String sql = "SELECT * FROM " + table + " ORDER BY 1";
     for (String engine : List.of("local", "cluster")) {
       execute(ana, "SET lakegate.engine = " + engine);
       assertThat(rows(ana, sql)).as(engine).containsExactly(expected);

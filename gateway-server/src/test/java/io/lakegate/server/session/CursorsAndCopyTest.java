@@ -138,6 +138,18 @@ class CursorsAndCopyTest {
   }
 
   @Test
+  void aToolsProbeForTemporaryTablesSucceeds() throws SQLException {
+    try (Connection db = gateway.connect()) {
+      TestGateway.execute(
+          db,
+          "CREATE LOCAL TEMPORARY TABLE \"#p\" (a int) ON COMMIT PRESERVE ROWS",
+          "INSERT INTO \"#p\" VALUES (1)");
+      assertThat(TestGateway.rows(db, "SELECT a FROM \"#p\"")).containsExactly("1");
+      TestGateway.execute(db, "DROP TABLE \"#p\"");
+    }
+  }
+
+  @Test
   void refusesWhatItCannotDo() throws SQLException {
     try (Connection db = gateway.connect()) {
       assertFails(db, "DECLARE c CURSOR FOR SELECT 1", "25P01");
@@ -147,7 +159,6 @@ class CursorsAndCopyTest {
       assertFails(db, "COPY orders TO STDOUT (FORMAT binary, HEADER)", "0A000");
       assertFails(db, "COPY orders TO STDOUT (DELIMITER 'n')", "22023");
       assertFails(db, "COPY nope TO STDOUT", "42P01");
-      assertFails(db, "CREATE LOCAL TEMPORARY TABLE \"#p\" (a int)", "0A000");
       for (String broken :
           List.of(
               "FETCH",
