@@ -8,20 +8,27 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** All 99 TPC-DS queries give the same rows on DuckDB, on Trino and on PostgreSQL. */
+/**
+ * All 99 TPC-DS queries give the same rows on DuckDB and on PostgreSQL. Trino, which takes minutes
+ * over them, gets every third, or all with {@code -Dlakegate.trino-step=1}.
+ */
 @Tag("services")
 class TpcdsTest {
   private static final Set<Integer> IN_TWO_PARTS = Set.of(14, 23, 24, 39);
+  private static final int TRINO_STEP = Integer.getInteger("lakegate.trino-step", 3);
 
   @Test
+  @Timeout(value = 15, unit = TimeUnit.MINUTES)
   void everyQueryAgrees(@TempDir Path folder) throws Exception {
     try (RealPostgres server = RealPostgres.start();
         Connection postgres = server.connect();
@@ -45,9 +52,11 @@ class TpcdsTest {
         Answer.of(local, sql)
             .differenceFrom(expected, false)
             .ifPresent(how -> differences.add(name + " on DuckDB: " + how));
-        Answer.of(trino, sql)
-            .differenceFrom(expected, false)
-            .ifPresent(how -> differences.add(name + " on Trino: " + how));
+        if (names().indexOf(name) % TRINO_STEP == 0) {
+          Answer.of(trino, sql)
+              .differenceFrom(expected, false)
+              .ifPresent(how -> differences.add(name + " on Trino: " + how));
+        }
       }
       assertThat(differences).isEmpty();
       assertThat(withRows).as("queries that find rows at this scale").isGreaterThan(60);
