@@ -54,6 +54,8 @@ import static org.apache.calcite.util.Static.RESOURCE;
 import com.google.common.collect.ImmutableList;
 import io.lakegate.api.table.Counter;
 import io.lakegate.api.table.Index;
+import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.*;
 import io.lakegate.sql.parse.generated.*;

@@ -74,8 +74,8 @@ final class TrinoTables {
         // None gets past a volatile value.
         value = "IF(random() < 2, " + value + ")";
       }
-      String type = TrinoTypes.carrier(column.type());
-      boolean asStored = then != null && type.equals(TrinoTypes.carrier(SqlTypes.stored(then)));
+      String type = ReportedTypes.carrier(column.type());
+      boolean asStored = then != null && type.equals(ReportedTypes.carrier(SqlTypes.stored(then)));
       select.add(
           (asStored ? value : "CAST(" + value + " AS " + type + ")")
               + " AS "
@@ -137,7 +137,7 @@ final class TrinoTables {
         + " IS NOT NULL, CAST("
         + fields
         + " AS "
-        + TrinoTypes.carrier(SqlTypes.stored(now))
+        + ReportedTypes.carrier(SqlTypes.stored(now))
         + "))";
   }
 }

@@ -45,7 +45,7 @@ final class TrinoValues {
       String name = "c" + (i + 1);
       select.add(
           holdsTimes(type)
-              ? "CAST(" + name + " AS " + TrinoTypes.withTimesAsText(type) + ")"
+              ? "CAST(" + name + " AS " + ReportedTypes.withTimesAsText(type) + ")"
               : name);
     }
     return select.toString();

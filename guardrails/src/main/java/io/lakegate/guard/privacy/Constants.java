@@ -28,6 +28,13 @@ final class Constants {
           STRING + "|" + NUMBER + "|\"[^\"\\\\]*+\"",
           "(?:#|--(?=\\s))[^\\n]*+");
 
+  /** Here a backslash is plain, and comments do not nest. */
+  private static final Pattern TRINO =
+      tokens(
+          WORD + "|\"[\\p{L}_][\\p{L}\\p{N}_$ ]*+\"",
+          "'[^']*+(?:''[^']*+)*+'|" + NUMBER + "|\"[^\"]*+\"",
+          "--[^\\r\\n]*+");
+
   private Constants() {}
 
   private static Pattern tokens(String name, String constant, String lineComment) {
@@ -41,6 +48,7 @@ final class Constants {
         switch (dialect) {
           case POSTGRES, FLIGHT_SQL -> POSTGRES;
           case MYSQL -> MYSQL;
+          case TRINO -> TRINO;
         };
     return tokens.matcher(sql).replaceAll(Constants::replacement);
   }

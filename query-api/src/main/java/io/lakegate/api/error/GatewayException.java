@@ -11,17 +11,18 @@ public final class GatewayException extends RuntimeException {
   private final int position;
   private final @Nullable String context;
   private final @Nullable Violation violation;
+  private final @Nullable String name;
 
   /** A broken constraint. Frameworks go by its name to tell which field of a form is wrong. */
   public record Violation(String schema, String table, String constraint, String detail)
       implements Serializable {}
 
   public GatewayException(ErrorCode code, String message) {
-    this(code, message, null, 0, null, null, null);
+    this(code, message, null, 0, null, null, null, null);
   }
 
   public GatewayException(ErrorCode code, String message, @Nullable Throwable cause) {
-    this(code, message, null, 0, null, null, cause);
+    this(code, message, null, 0, null, null, null, cause);
   }
 
   private GatewayException(
@@ -31,6 +32,7 @@ public final class GatewayException extends RuntimeException {
       int position,
       @Nullable String context,
       @Nullable Violation violation,
+      @Nullable String name,
       @Nullable Throwable cause) {
     super(message, cause);
     this.code = code;
@@ -38,12 +40,13 @@ public final class GatewayException extends RuntimeException {
     this.position = position;
     this.context = context;
     this.violation = violation;
+    this.name = name;
   }
 
   /** A copy that also says how to mend the fault. */
   public GatewayException withHint(String newHint) {
     return new GatewayException(
-        code, getMessage(), newHint, position, context, violation, getCause());
+        code, getMessage(), newHint, position, context, violation, name, getCause());
   }
 
   /** A copy that points into the SQL text, unless this one already does. */
@@ -51,7 +54,7 @@ public final class GatewayException extends RuntimeException {
     return position > 0
         ? this
         : new GatewayException(
-            code, getMessage(), hint, newPosition, context, violation, getCause());
+            code, getMessage(), hint, newPosition, context, violation, name, getCause());
   }
 
   /** A copy that says at which of the client's rows it happened, unless this one already does. */
@@ -59,11 +62,22 @@ public final class GatewayException extends RuntimeException {
     return context != null
         ? this
         : new GatewayException(
-            code, getMessage(), hint, position, newContext, violation, getCause());
+            code, getMessage(), hint, position, newContext, violation, name, getCause());
   }
 
   public GatewayException about(Violation broken) {
-    return new GatewayException(code, getMessage(), hint, position, context, broken, getCause());
+    return new GatewayException(
+        code, getMessage(), hint, position, context, broken, name, getCause());
+  }
+
+  /** A copy with the name of a {@link TrinoError}, where the code would suggest another. */
+  GatewayException named(String newName) {
+    return new GatewayException(
+        code, getMessage(), hint, position, context, violation, newName, getCause());
+  }
+
+  Optional<String> name() {
+    return Optional.ofNullable(name);
   }
 
   public Optional<Violation> violation() {

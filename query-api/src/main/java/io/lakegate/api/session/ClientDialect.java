@@ -5,5 +5,6 @@ public enum ClientDialect {
   POSTGRES,
   /** PostgreSQL's, where {@code ?} is a parameter and JSON's operator is {@code ??}. */
   FLIGHT_SQL,
-  MYSQL
+  MYSQL,
+  TRINO
 }

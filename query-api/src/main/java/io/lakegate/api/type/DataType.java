@@ -13,9 +13,11 @@ import java.util.List;
  * @param form {@link NumericForm#FIXED} for all but numerics
  * @param fields a struct's fields, an array's {@code element}, or a map's {@code key} and {@code
  *     value}
+ * @param detail what a dialect knows of the type beyond the way that engines carry it, as {@link
+ *     TrinoTypes} does; mostly empty
  */
 public record DataType(
-    TypeKind kind, int precision, int scale, NumericForm form, List<Column> fields) {
+    TypeKind kind, int precision, int scale, NumericForm form, List<Column> fields, String detail) {
   /** The most digits that Iceberg and the engines give a decimal. */
   public static final int MAX_PRECISION = 38;
 
@@ -45,6 +47,20 @@ public record DataType(
 
   public DataType {
     fields = List.copyOf(fields);
+  }
+
+  public DataType(TypeKind kind, int precision, int scale, NumericForm form, List<Column> fields) {
+    this(kind, precision, scale, form, fields, "");
+  }
+
+  /** The type without its details, at any depth. */
+  public DataType carrier() {
+    return new DataType(
+        kind,
+        precision,
+        scale,
+        form,
+        fields.stream().map(field -> new Column(field.name(), field.type().carrier())).toList());
   }
 
   private static DataType plain(TypeKind kind) {

@@ -113,6 +113,9 @@ public final class TypeRules {
 
   /** The type that a name stands for. The precision of a time is left to the caller. */
   static DataType resolve(TypeName name) {
+    if (name.resolved() != null) {
+      return name.resolved();
+    }
     if (name.dimensions() > 1) {
       throw Errors.unsupported("arrays of more than one dimension are not supported")
           .at(name.position());

@@ -61,6 +61,8 @@ public sealed interface Syntax {
     }
   }
 
+  record Lambda(List<String> names, SqlNode body) implements Syntax {}
+
   /** The base is the named window that this one refines. */
   record Window(
       @Nullable String base, List<SqlNode> partition, List<SqlNode> order, @Nullable Frame frame) {}

@@ -8,8 +8,8 @@ import io.lakegate.api.type.NumericForm;
 import java.util.UUID;
 
 /** The Trino type that carries each {@link DataType}. */
-final class TrinoTypes {
-  private TrinoTypes() {}
+final class ReportedTypes {
+  private ReportedTypes() {}
 
   static String carrier(DataType type) {
     return name(type, false);

@@ -1,0 +1,6 @@
+<#-- Statements about the session. -->
+
+Command SessionStatement() : {}
+{
+  <USE> { throw unsupported("USE"); }
+}
