@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryFacts;
+import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableName;
 import io.lakegate.guard.Verdict;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.guard.privacy.WriteGuard;
@@ -35,6 +37,19 @@ final class Authorization {
           "endpoint \"%s\" takes no %s statements"
               .formatted(client.endpoint().name(), facts.kind()),
           policy.statements().stream().map(Enum::name).collect(joining(", ", "It takes: ", ".")));
+    }
+    if (lake.hidesAnything() && "off".equals(client.settings().get("row_security"))) {
+      // A dump asks for this, so that it cannot silently lack rows.
+      for (TableScan scan : facts.scans()) {
+        TableName table = scan.table().name();
+        if (lake.isFiltered(table)) {
+          return deny(
+              "query would be affected by row-level security policy for table \"%s\""
+                  .formatted(table.name()),
+              "For only the rows that you may see, set row_security to on, as pg_dump's"
+                  + " --enable-row-security does.");
+        }
+      }
     }
     if (facts.kind().writes() && !analysis.isDry() && client.isReadOnly()) {
       throw new GatewayException(

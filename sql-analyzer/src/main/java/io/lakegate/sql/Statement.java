@@ -168,6 +168,9 @@ public sealed interface Statement {
   /** With {@code session}, sets the defaults for later transactions. */
   record SetTransaction(TransactionModes modes, boolean session) implements SessionCommand {}
 
+  /** {@code LOCK TABLE … IN ACCESS SHARE MODE}. Binding it has read the tables' definitions. */
+  record HoldTables() implements SessionCommand {}
+
   record Commit() implements SessionCommand {}
 
   record Rollback() implements SessionCommand {}

@@ -1,8 +1,10 @@
 package io.lakegate.server.state;
 
 import io.lakegate.pipeline.counter.CounterStore;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
+import org.jdbi.v3.core.Handle;
 
 /**
  * A column's counter has one row that says it is known, and one for its last value if it has any.
@@ -36,19 +38,30 @@ public final class StoredCounters implements CounterStore {
               == 0) {
             return false;
           }
-          OptionalLong last =
-              transaction
-                  .select("SELECT last_seq FROM counters WHERE name = ?", LAST + id)
-                  .mapTo(Long.class)
-                  .findOne()
-                  .map(OptionalLong::of)
-                  .orElse(OptionalLong.empty());
           transaction.execute(
               "INSERT INTO counters VALUES (?, ?)"
                   + " ON CONFLICT (name) DO UPDATE SET last_seq = excluded.last_seq",
               LAST + id,
-              next.applyAsLong(last));
+              next.applyAsLong(value(transaction, LAST + id)));
           return true;
         });
+  }
+
+  @Override
+  public Optional<OptionalLong> last(String id) {
+    return database.read(
+        handle ->
+            value(handle, KNOWN + id).isPresent()
+                ? Optional.of(value(handle, LAST + id))
+                : Optional.empty());
+  }
+
+  private static OptionalLong value(Handle handle, String name) {
+    return handle
+        .select("SELECT last_seq FROM counters WHERE name = ?", name)
+        .mapTo(Long.class)
+        .findOne()
+        .map(OptionalLong::of)
+        .orElse(OptionalLong.empty());
   }
 }

@@ -121,6 +121,11 @@ public final class GuardedLake implements TableResolver {
     return isOwnName(name) ? guard(table.get()).exposure() : Exposure.HIDDEN;
   }
 
+  /** Whether the statement has named this table of the lake, and gets only some of its rows. */
+  public boolean isFiltered(TableName name) {
+    return named.contains(name) && exposure(name) == Exposure.FILTERED;
+  }
+
   /** A name that the transaction has given is in no catalog yet, and has no other spelling. */
   private boolean isOwnName(TableName name) {
     return lake.isNewName(name) || guards.isOwnName(name);

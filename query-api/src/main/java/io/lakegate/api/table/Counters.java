@@ -21,7 +21,11 @@ public interface Counters {
     /** Gives the last number that the session got from the counter. */
     CURRENT,
     /** Gives the last number that the session got from any counter. */
-    LATEST
+    LATEST,
+    /** Gives the last number that anyone got, or before that the first one to come. */
+    LAST_VALUE,
+    /** Gives 1 if the {@link #LAST_VALUE} has been given out, or else 0. */
+    IS_CALLED
   }
 
   /** Names a column's counter in rendered SQL. */

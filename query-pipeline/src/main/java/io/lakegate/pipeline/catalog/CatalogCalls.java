@@ -60,6 +60,10 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
           case "pg_get_function_arguments" ->
               procedure().map(found -> typeName(found.argument(), -2));
           case "set_config" -> Optional.of(lake.user().checkSetting().apply(text(0), text(1)));
+          case "_set_config_by_row" ->
+              throw new GatewayException(
+                  ErrorCode.FEATURE_NOT_SUPPORTED,
+                  "the arguments of set_config must be constants or parameters");
           case "pg_backend_pid" -> ActivityRows.ownProcessId(lake.user());
           case "_signal_backend" ->
               Optional.of(ActivityRows.signal(lake.user(), number(0), text(1).equals("terminate")));

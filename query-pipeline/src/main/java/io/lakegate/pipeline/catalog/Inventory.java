@@ -17,6 +17,7 @@ import io.lakegate.guard.privacy.Exposure;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.guard.privacy.WriteGuard;
 import io.lakegate.lake.catalog.TableState;
+import io.lakegate.sql.ViewShape;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -232,15 +233,37 @@ final class Inventory {
 
   /** The text of a view's query, for a client of a dialect, if the user may see it. */
   Optional<String> query(Relation relation, String dialect) {
+    return view(relation).flatMap(view -> view.query(dialect));
+  }
+
+  /** The relations of this catalog that a view names. */
+  Stream<Relation> namedBy(Relation view) {
+    return view(view).stream()
+        .flatMap(found -> found.reads().stream())
+        .map(ViewShape.Read::table)
+        .distinct()
+        .filter(name -> name.catalog().equals(user.catalog()))
+        .flatMap(name -> relation(name.schema(), name.name()).stream());
+  }
+
+  private Optional<ViewDescription> view(Relation relation) {
     return relation.isBuiltIn() || !relation.view()
         ? Optional.empty()
-        : view(new TableName(user.catalog(), relation.schema().name(), relation.name()))
-            .flatMap(view -> view.query(dialect));
+        : view(new TableName(user.catalog(), relation.schema().name(), relation.name()));
   }
 
   /** As PostgreSQL shows it, with a semicolon. */
   @Nullable String definition(Relation view) {
-    return query(view, "postgresql").map(query -> query + ";").orElse(null);
+    return view(view)
+        .flatMap(found -> found.definition(this::isVisible))
+        .map(query -> query + ";")
+        .orElse(null);
+  }
+
+  private boolean isVisible(TableName table) {
+    return visible(table.name())
+        .filter(found -> found.schema().name().equals(table.schema()))
+        .isPresent();
   }
 
   private Optional<ViewDescription> view(TableName name) {

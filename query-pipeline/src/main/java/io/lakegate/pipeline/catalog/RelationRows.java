@@ -1,5 +1,7 @@
 package io.lakegate.pipeline.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.table.Counter;
 import io.lakegate.api.table.Declarations;
 import java.util.Map;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of {@code pg_catalog} that describe schemas, relations and columns. */
 final class RelationRows {
   private static final long PG_CLASS = 1259;
+  private static final long PG_ATTRDEF = 2604;
   private static final int PAGE_BYTES = 8192;
 
   private RelationRows() {}
@@ -30,6 +33,7 @@ final class RelationRows {
                     .flatMap(
                         each -> each.attributes().stream().map(column -> attribute(each, column))),
         "pg_description", (lake, wanted) -> lake.relations(wanted).flatMap(RelationRows::comments),
+        "pg_depend", (lake, wanted) -> lake.relations(wanted).flatMap(each -> needs(lake, each)),
         "pg_tables",
             (lake, wanted) ->
                 lake.relations(wanted).filter(each -> !each.view()).map(RelationRows::table),
@@ -53,7 +57,6 @@ final class RelationRows {
         .with("relname", relation.name())
         .with("relnamespace", relation.schema().oid())
         .with("relowner", Inventory.OWNER_OID)
-        .with("relam", relation.isTable() ? ServerRows.ICEBERG_METHOD : 0)
         .with("relpersistence", "p")
         .with("relkind", relation.view() ? "v" : "r")
         .with("relispopulated", true)
@@ -105,6 +108,36 @@ final class RelationRows {
             counter == null || !identity ? "" : counter.kind() == Counter.Kind.ALWAYS ? "a" : "d")
         .with("attislocal", true)
         .with("attcollation", type.collation());
+  }
+
+  /** Tells a dump which column a sequence belongs to, and what has to come before a view. */
+  private static Stream<Row> needs(Inventory lake, Relation relation) {
+    if (!relation.isTable()) {
+      return lake.namedBy(relation).map(named -> dependency(relation.oid(), named.oid(), "n"));
+    }
+    return DeclarationRows.sequences(new Declared(lake, relation))
+        .flatMap(
+            sequence -> {
+              Relation.Attribute column = requireNonNull(sequence.column());
+              boolean identity = requireNonNull(column.declaration().counter()).identity();
+              Row owned =
+                  dependency(sequence.oid(), relation.oid(), identity ? "i" : "a")
+                      .with("refobjsubid", column.number());
+              long nextval = sequence.owner().oid('d', column.column().name());
+              return identity
+                  ? Stream.of(owned)
+                  : Stream.of(
+                      owned, dependency(nextval, sequence.oid(), "n").with("classid", PG_ATTRDEF));
+            });
+  }
+
+  private static Row dependency(long oid, long on, String type) {
+    return new Row()
+        .with("classid", PG_CLASS)
+        .with("objid", oid)
+        .with("refclassid", PG_CLASS)
+        .with("refobjid", on)
+        .with("deptype", type);
   }
 
   private static Stream<Row> comments(Relation relation) {

@@ -13,9 +13,6 @@ import java.util.stream.Stream;
 final class ServerRows {
   static final long INTERNAL_LANGUAGE = 12;
 
-  /** A number that PostgreSQL leaves free. */
-  static final long ICEBERG_METHOD = 9000;
-
   private static final long DEFAULT_TABLESPACE = 1663;
   private static final int UTF8 = 6;
 
@@ -35,10 +32,8 @@ final class ServerRows {
         "pg_settings", (lake, wanted) -> lake.user().settings().stream().map(ServerRows::setting),
         "pg_am",
             (lake, wanted) ->
-                Stream.concat(
-                    Stream.of(method(ICEBERG_METHOD, "iceberg", "t")),
-                    DeclarationRows.INDEX_METHODS.entrySet().stream()
-                        .map(each -> method(each.getValue(), each.getKey(), "i"))),
+                DeclarationRows.INDEX_METHODS.entrySet().stream()
+                    .map(each -> indexMethod(each.getValue(), each.getKey())),
         "pg_language",
             (lake, wanted) ->
                 Stream.of(
@@ -146,7 +141,7 @@ final class ServerRows {
         .with("baredesc", reserved ? "requires AS" : "can be bare label");
   }
 
-  private static Row method(long oid, String name, String type) {
-    return new Row().with("oid", oid).with("amname", name).with("amtype", type);
+  private static Row indexMethod(long oid, String name) {
+    return new Row().with("oid", oid).with("amname", name).with("amtype", "i");
   }
 }

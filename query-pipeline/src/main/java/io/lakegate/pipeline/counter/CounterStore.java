@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.counter;
 
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 
@@ -7,6 +8,9 @@ import java.util.function.ToLongFunction;
 public interface CounterStore {
   /** Makes a counter known, unless it is. With no last value, it has given none. */
   void begin(String id, OptionalLong last);
+
+  /** Empty if the counter is not known. */
+  Optional<OptionalLong> last(String id);
 
   /**
    * Gives a counter a new last value, while no one else can, and durably.

@@ -145,6 +145,18 @@ public final class StatementCounters implements Counters {
       return Collections.nCopies(
           call.values().size(), defined(session.current(counter.id()), what));
     }
+    if (call.use() == Use.LAST_VALUE || call.use() == Use.IS_CALLED) {
+      long last =
+          store
+              .last(counter.id())
+              .orElseGet(() -> passed(column))
+              .orElse(counter.first() - counter.increment());
+      boolean called = last != counter.first() - counter.increment();
+      boolean inRange = last >= counter.min() && last <= counter.max();
+      long value = called && inRange ? last : last + counter.increment();
+      return Collections.nCopies(
+          call.values().size(), call.use() == Use.LAST_VALUE ? value : value == last ? 1L : 0L);
+    }
     List<@Nullable Long> results = new ArrayList<>(call.values());
     if (call.use() != Use.NEXT && results.stream().allMatch(Objects::isNull)) {
       return results;

@@ -83,6 +83,10 @@ final class SessionCommands {
     if (command instanceof Statement.Commit || command instanceof Statement.Rollback) {
       return end(command instanceof Statement.Commit);
     }
+    if (command instanceof Statement.HoldTables) {
+      transaction.requireHeldSnapshot();
+      return Outcome.Done.of("LOCK TABLE");
+    }
     if (command instanceof Statement.Savepoint savepoint) {
       transaction.savepoint(savepoint.name());
       return Outcome.Done.of("SAVEPOINT");

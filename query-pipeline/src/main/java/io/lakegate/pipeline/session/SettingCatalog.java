@@ -73,6 +73,9 @@ final class SettingCatalog {
     quiet("lock_timeout", "0", SettingChecks::time, "No statement ever waits for a lock");
     quiet("idle_in_transaction_session_timeout", "0", oneOf("0"), "Idle transactions stay open");
     quiet("default_table_access_method", "iceberg", oneOf("iceberg"), "The format of new tables");
+    quiet(
+        "row_security", "on", SettingChecks::flag, "If off, reading a filtered table is an error");
+    quiet("synchronize_seqscans", "off", onlyFlag("off"), "No scan joins another in progress");
     quiet("role", "none", oneOf("none", user), "A session keeps the rights of its user");
     quiet("ssl_renegotiation_limit", "0", oneOf("0"), "The server never renegotiates TLS");
     quiet("lc_monetary", "C", oneOf("C"), "How amounts of money are written");

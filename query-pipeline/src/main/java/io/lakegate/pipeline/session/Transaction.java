@@ -101,7 +101,8 @@ final class Transaction implements ClientTransaction {
 
   @Override
   public boolean admit(Analysis analysis, LakeView view) {
-    if (!(analysis.statement() instanceof Statement.SessionCommand)) {
+    if (!(analysis.statement() instanceof Statement.SessionCommand)
+        || analysis.statement() instanceof Statement.HoldTables) {
       reads(view);
     }
     return true;
@@ -114,6 +115,16 @@ final class Transaction implements ClientTransaction {
       if (settings.get(SettingCatalog.ISOLATION).equals(SettingChecks.REPEATABLE_READ)) {
         lake.repeatReadsOf(view);
       }
+    }
+  }
+
+  /** A held snapshot gives what a reader's lock promises: that its tables stay as they are. */
+  void requireHeldSnapshot() {
+    requireExplicit("LOCK TABLE");
+    if (!settings.get(SettingCatalog.ISOLATION).equals(SettingChecks.REPEATABLE_READ)) {
+      throw new GatewayException(
+              ErrorCode.FEATURE_NOT_SUPPORTED, "LOCK TABLE needs a REPEATABLE READ transaction")
+          .withHint("There are no locks. That level keeps the tables as they were instead.");
     }
   }
 

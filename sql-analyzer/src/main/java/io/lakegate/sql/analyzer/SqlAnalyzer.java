@@ -12,11 +12,11 @@ import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.table.TableName;
-import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Explanation;
+import io.lakegate.sql.ViewShape;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.BoundStatement;
 import io.lakegate.sql.bind.Parameters;
@@ -153,19 +153,10 @@ public final class SqlAnalyzer {
     }
   }
 
-  /**
-   * What a user gets of a view.
-   *
-   * @param isGuarded whether any of its tables has masks or a row filter for them
-   */
-  public record ViewShape(List<Column> columns, boolean isGuarded) {}
-
   /** Fails as a query of the view would. */
   public static ViewShape describeView(TableName view, AnalysisContext context) {
     Binding binding = new Binding(context, Parameters.of(List.of(), List.of()));
-    return new ViewShape(
-        withinStack(() -> new ViewBinder(binding).columns(view)),
-        binding.tables().stream().anyMatch(table -> table.schema().restriction() != null));
+    return withinStack(() -> new ViewBinder(binding).shape(view));
   }
 
   private static Analysis analyze(ParsedSql whole, AnalysisContext context, Parameters parameters) {

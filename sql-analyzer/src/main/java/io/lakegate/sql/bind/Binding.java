@@ -59,6 +59,9 @@ public final class Binding {
 
   public final Comparisons comparisons;
 
+  /** Whether a name that is no table's is likely to be a sequence's. */
+  boolean asksForLastValue;
+
   private final List<From.Table> tables;
   private boolean ofDefinition;
   private int lastId;
@@ -72,6 +75,9 @@ public final class Binding {
         statement.dialect(),
         !(statement.command() instanceof Command.Query
             || statement.command() instanceof Command.SetVariables));
+    this.asksForLastValue =
+        statement.dialect() == ClientDialect.POSTGRES
+            && statement.template().contains("last_value");
   }
 
   /** For an expression of the gateway's own, in PostgreSQL's dialect. */

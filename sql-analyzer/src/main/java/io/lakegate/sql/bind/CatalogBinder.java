@@ -49,7 +49,8 @@ final class CatalogBinder {
             .tables()
             .introspection()
             .orElseThrow(() -> Errors.unsupported("there are no system catalogs here"));
-    boolean setsConfig = routine.name().equals("set_config");
+    String name = routine.name();
+    boolean setsConfig = name.equals("set_config");
     List<Expr> texts = arguments.stream().map(CatalogBinder::text).toList();
     if (texts.stream().allMatch(Expr.Literal.class::isInstance)) {
       List<String> values =
@@ -59,13 +60,14 @@ final class CatalogBinder {
             new Statement.SetConfig(
                 values.get(0), values.get(1), Boolean.parseBoolean(values.get(2))));
       }
-      String result = catalogs.call(routine.name(), values);
+      String result = catalogs.call(name, values);
       return new Expr.Literal(
           type, result == null ? null : binding.conversions.parse(result, type));
     }
     if (setsConfig
         && texts.stream().noneMatch(text -> text.anyMatch(Expr.Parameter.class::isInstance))) {
-      throw Errors.unsupported("the arguments of set_config must be constants or parameters");
+      // pg_dump calls it for the rows of pg_settings that have a name which is not among ours.
+      name = "_set_config_by_row";
     }
     callsBack |=
         texts.stream()
@@ -77,8 +79,7 @@ final class CatalogBinder {
                                 && !(part instanceof Expr.Literal)
                                 && part.children().isEmpty()));
     List<Expr> operands = new ArrayList<>(texts);
-    operands.addAll(
-        0, List.of(Expr.Literal.of(catalogs.handle()), Expr.Literal.of(routine.name())));
+    operands.addAll(0, List.of(Expr.Literal.of(catalogs.handle()), Expr.Literal.of(name)));
     return new Expr.Cast(binding.calls.call("_catalog", operands), type);
   }
 
@@ -118,7 +119,8 @@ final class CatalogBinder {
   }
 
   /** The query as its client reads it, with each reference to an object as that object's name. */
-  Query shown(Query query) {
+  Query shown(Query bound) {
+    Query query = new CatalogColumns(binding).inStoredOrder(bound);
     Predicate<DataType> named =
         type ->
             CatalogType.isReference(type)

@@ -3,20 +3,25 @@ package io.lakegate.sql.bind;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.table.Counter;
 import io.lakegate.api.table.Counters;
+import io.lakegate.api.table.Restriction;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.function.Identifiers;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.value.Errors;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 
@@ -88,6 +93,42 @@ final class CounterCalls {
                     use.apply(Counters.Use.SET_LAST, value),
                     use.apply(Counters.Use.SET_NEXT, value)),
                 NO_VALUE));
+  }
+
+  /**
+   * The one row of a sequence that is read as a table. Finding one reads a schema's definitions, so
+   * a mistyped table's name is not taken for one.
+   */
+  Optional<Query> row(List<String> name) {
+    if (!binding.asksForLastValue && !name.get(name.size() - 1).endsWith("_seq")) {
+      return Optional.empty();
+    }
+    return new SchemaObjects(binding).sequence(name).map(this::row);
+  }
+
+  private Query row(SchemaObjects.Sequence sequence) {
+    Restriction restriction = sequence.table().schema().restriction();
+    if (restriction != null && !restriction.rows().conditions().isEmpty()) {
+      throw new GatewayException(
+          ErrorCode.INSUFFICIENT_PRIVILEGE,
+          "sequence \"" + sequence.counter().name() + "\" counts rows that are hidden from you");
+    }
+    called = true;
+    TableName table = sequence.table().ref().name();
+    Function<Counters.Use, Expr> read =
+        how -> use(how, table, sequence.column().id(), sequence.counter(), NO_VALUE);
+    Expr isCalled =
+        binding.comparisons.compare(
+            ScanFilter.Operator.EQ, read.apply(Counters.Use.IS_CALLED), Expr.Literal.of(1));
+    return Query.Select.of(
+        List.of(
+            new Column("last_value", DataType.BIGINT),
+            new Column("log_cnt", DataType.BIGINT),
+            new Column("is_called", DataType.BOOLEAN)),
+        List.of(
+            read.apply(Counters.Use.LAST_VALUE), new Expr.Literal(DataType.BIGINT, 0L), isCalled),
+        null,
+        Expr.Literal.TRUE);
   }
 
   private SchemaObjects.Sequence sequence(Expr name) {

@@ -172,6 +172,20 @@ final class FromBinder {
         new ExpressionBinder(
             binding,
             new Clause("functions in FROM", lateral, Set.of(Clause.Allowed.SETS), null, null));
+    if (call.simpleName().equals("pg_options_to_table")) {
+      List<Expr> options = expressions.bindAll(call.arguments());
+      From.Unnest pairs =
+          new From.Unnest(
+              binding.newId(),
+              List.of(
+                  binding.calls.call("_option_names", options),
+                  binding.calls.call("_option_values", options)),
+              false);
+      List<Column> columns =
+          List.of(
+              new Column("option_name", DataType.TEXT), new Column("option_value", DataType.TEXT));
+      return Bound.of(pairs, call.simpleName(), null, positional(pairs.id(), columns));
+    }
     boolean members = call.simpleName().matches("jsonb?_each(_text)?");
     List<Expr> arrays;
     if (call.simpleName().equals("unnest") && call.arguments().size() > 1) {

@@ -19,7 +19,10 @@ record PostgresRules(Binding binding) implements Rules {
 
   @Override
   public Optional<Expr> bind(ExpressionBinder expressions, SqlNode node) {
-    return binding.counters.bind(expressions, node);
+    return binding
+        .counters
+        .bind(expressions, node)
+        .or(() -> new CatalogColumns(binding).bind(expressions, node));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableVersion;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.Syntax;
@@ -68,6 +69,9 @@ public final class StatementBinder {
           inner.written());
     } else if (command instanceof Command.Session session) {
       return BoundStatement.of(session.command(), StatementKind.SESSION, List.of());
+    } else if (command instanceof Command.Lock lock) {
+      lock.tables().forEach(table -> names.existing(table.names, TableVersion.CURRENT));
+      return BoundStatement.of(new Statement.HoldTables(), StatementKind.SESSION, List.of());
     } else if (command instanceof Command.SetVariables set) {
       return BoundStatement.of(
           new VariableBinder(binding).bind(set), StatementKind.SESSION, List.of());

@@ -12,6 +12,7 @@ import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.api.type.Column;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.ViewChange;
+import io.lakegate.sql.ViewShape;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.TableAction;
@@ -42,13 +43,16 @@ public final class ViewBinder {
     this.names = new TableNames(binding.context, binding.conventions);
   }
 
-  /** The columns that the user gets of a view. */
-  public List<Column> columns(TableName view) {
+  public ViewShape shape(TableName view) {
     TableNames.Found found =
         names
             .in(view.schemaName())
             .existing(List.of(view.schema(), view.name()), TableVersion.CURRENT);
-    return columns(found);
+    return new ViewShape(
+        columns(found),
+        binding.tables().stream().anyMatch(table -> table.schema().restriction() != null),
+        binding.views.ownNames,
+        List.copyOf(binding.views.reads));
   }
 
   private List<Column> columns(TableNames.Found view) {

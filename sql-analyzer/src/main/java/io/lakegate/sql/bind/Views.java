@@ -12,6 +12,8 @@ import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.ViewShape;
+import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
@@ -42,6 +44,11 @@ final class Views {
    */
   private final Map<Expr.ColumnRef, String> absent = new HashMap<>();
 
+  /** What the outermost views name, and what the last of them calls its columns. */
+  final List<ViewShape.Read> reads = new ArrayList<>();
+
+  List<String> ownNames = List.of();
+
   private int mentions;
 
   /** Whether the statement has named a view, and no view's query is still being bound. */
@@ -53,11 +60,25 @@ final class Views {
   FromBinder.Bound source(
       Binding binding, SqlIdentifier name, TableVersion version, FromBinder from) {
     ViewSources sources = binding.sources;
-    TableNames.Found found =
-        sources == null
-            ? new TableNames(binding.context, binding.conventions).existing(name.names, version)
-            : sources.find(name, version);
     String alias = name.names.get(name.names.size() - 1);
+    TableNames.Found found;
+    if (sources == null) {
+      TableNames names = new TableNames(binding.context, binding.conventions);
+      Optional<TableNames.Found> table = names.find(name.names, version);
+      Optional<Query> sequence =
+          table.isEmpty() ? binding.counters.row(name.names) : Optional.empty();
+      if (sequence.isPresent()) {
+        FromBinder.Bound row = from.derived(sequence.get(), false);
+        return FromBinder.Bound.of(row.from(), alias, null, row.columns());
+      }
+      found = table.orElseGet(() -> names.existing(name.names, version));
+    } else {
+      found = sources.find(name, version);
+      if (open.size() == 1) {
+        reads.add(
+            new ViewShape.Read(found.ref().name(), SyntaxNode.position(name), name.isSimple()));
+      }
+    }
     FromBinder.Bound bound =
         found.view() == null ? from.scan(found, alias) : expand(binding, found, alias);
     return sources == null ? bound : asTheViewSees(binding, sources, name, found, bound);
@@ -122,6 +143,7 @@ final class Views {
     }
     int firstTable = binding.tables().size();
     Query query = answered(binding, name, view);
+    ownNames = query.columns().stream().map(Column::name).toList();
     List<From.Table> tables = binding.tables().subList(firstTable, binding.tables().size());
     ViewGuards guards = new ViewGuards(name, view, query, tables);
     guards.requireFiltersBeneath();

@@ -144,6 +144,10 @@ final class CatalogFunctions {
                     .means(check + "($1, " + oid.replace("%s", "$2") + ", $3)");
               }
             });
+    table
+        .scalar("_default_acl(text, text) text[]")
+        .java(call -> defaultAcl(call.text(0), call.text(1)));
+    table.scalar("acldefault(text, oid) text[]").means("_default_acl($1, pg_get_userbyid($2))");
     table.scalar("_database_oid(text) oid").with(CATALOG);
     for (String column : List.of("text", "int4")) {
       table
@@ -165,6 +169,26 @@ final class CatalogFunctions {
         .scalar("pg_has_role(regrole, text) bool")
         .means("pg_has_role(quote_ident(current_user), $1, $2)");
     table.scalar("pg_has_role(regrole, regrole, text) bool").means("$1 = $2");
+  }
+
+  /** What everyone, and what the owner, may do with a new object of a kind. */
+  private static List<String> defaultAcl(String kind, String owner) {
+    List<String> rights =
+        switch (kind) {
+          case "c" -> List.of();
+          case "r" -> List.of("%s=arwdDxt");
+          case "s" -> List.of("%s=rwU");
+          case "d" -> List.of("=Tc", "%s=CTc");
+          case "f" -> List.of("=X", "%s=X");
+          case "l", "T" -> List.of("=U", "%s=U");
+          case "L" -> List.of("%s=rw");
+          case "n" -> List.of("%s=UC");
+          case "p" -> List.of("%s=sA");
+          case "t" -> List.of("%s=C");
+          case "F", "S" -> List.of("%s=U");
+          default -> throw Errors.invalidArgument("unrecognized object type abbreviation: " + kind);
+        };
+    return rights.stream().map(each -> each.replace("%s", owner) + "/" + owner).toList();
   }
 
   private static void session(FunctionTable table) {
@@ -198,6 +222,14 @@ final class CatalogFunctions {
 
   private static void helpers(FunctionTable table) {
     table.scalar("pg_size_pretty(int8) text").java(call -> prettySize(call.integer(0)));
+    table
+        .scalar("_option_names(text[]) text[]")
+        .duckdb("list_transform($1, lambda e: split_part(e, '=', 1))");
+    table
+        .scalar("_option_values(text[]) text[]")
+        .duckdb(
+            "list_transform($1, lambda e: CASE WHEN contains(e, '=')"
+                + " THEN substr(e, strpos(e, '=') + 1) END)");
     table.scalar("parse_ident(text) text[]").java(call -> nameParts(call.text(0)));
     table
         .scalar("information_schema._pg_expandarray(T[]) any")

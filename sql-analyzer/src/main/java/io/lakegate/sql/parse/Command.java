@@ -158,6 +158,8 @@ public sealed interface Command {
 
   record ExplainRoute(Command explained) implements Command {}
 
+  record Lock(List<SqlIdentifier> tables) implements Command {}
+
   record Session(Statement.SessionCommand command) implements Command {}
 
   /** A statement that the gateway does not run, named by its first words. */

@@ -43,7 +43,6 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
           "import",
           "listen",
           "load",
-          "lock",
           "move",
           "notify",
           "prepare",
