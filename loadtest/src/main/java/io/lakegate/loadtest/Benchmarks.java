@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
       StartupBenchmark.class,
       GrowthBenchmark.class,
       RoutingBenchmark.class,
+      DifferentialRun.class,
       CrashRun.class,
       FullDiskRun.class,
       OutageRun.class,
@@ -41,6 +42,7 @@ public final class Benchmarks {
   private Benchmarks() {}
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Benchmarks()).execute(args));
+    System.exit(
+        new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
   }
 }

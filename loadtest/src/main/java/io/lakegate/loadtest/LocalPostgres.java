@@ -57,7 +57,18 @@ final class LocalPostgres implements AutoCloseable {
     }
     if (!Files.exists(folder.resolve("data"))) {
       asServer(
-          "initdb", "-D", "data", "-A", "trust", "-U", USER, "-E", "UTF8", "--no-locale", "-N");
+          "initdb",
+          "-D",
+          "data",
+          "-A",
+          "trust",
+          "-U",
+          USER,
+          "-E",
+          "UTF8",
+          "--no-locale",
+          "--lc-ctype=C.UTF-8",
+          "-N");
     }
     String options = "-p " + port + " -k '' -c listen_addresses=127.0.0.1";
     asServer("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options);
@@ -121,7 +132,7 @@ final class LocalPostgres implements AutoCloseable {
         .orElseThrow(() -> new IOException("this benchmark needs " + program + " on the PATH"));
   }
 
-  private static int freePort() throws IOException {
+  static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }

@@ -193,14 +193,14 @@ final class RoutingBenchmark implements Callable<Integer> {
     return """
         CREATE CATALOG %1$s USING iceberg WITH (
           "iceberg.catalog.type" = 'jdbc',
-          "iceberg.jdbc-catalog.catalog-name" = 'lake',
+          "iceberg.jdbc-catalog.catalog-name" = '%3$s',
           "iceberg.jdbc-catalog.driver-class" = 'org.sqlite.JDBC',
           "iceberg.jdbc-catalog.connection-url" = 'jdbc:sqlite:%2$s/catalog.db',
           "iceberg.jdbc-catalog.default-warehouse-dir" = 'file://%2$s/warehouse',
           "fs.native-local.enabled" = 'true',
           "local.location" = '/')
         """
-        .formatted(name, catalog.toString().replace("'", "''"));
+        .formatted(name, catalog.toString().replace("'", "''"), catalog.getFileName());
   }
 
   private void onTrino(String sql) throws SQLException {

@@ -19,14 +19,10 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Compares the gateway, on DuckDB and on a real Trino, with a real PostgreSQL.
  *
- * <p>{@code -Dlakegate.record} writes the answers to {@code cases.sql} anew. {@code
- * -Dlakegate.queries} and {@code -Dlakegate.seed} choose how many random queries run, and which.
+ * <p>{@code -Dlakegate.record} writes the answers to {@code cases.sql} anew.
  */
 @Tag("services")
 class RealPostgresTest {
-  private static final int QUERIES = Integer.getInteger("lakegate.queries", 1500);
-  private static final long SEED = Long.getLong("lakegate.seed", 1);
-
   private static RealPostgres server;
   private static Connection postgres;
   private static TrinoGateway gateway;
@@ -38,7 +34,7 @@ class RealPostgresTest {
     gateway = TrinoGateway.start(folder);
     try (Connection local = gateway.on("local")) {
       for (Connection connection : List.of(postgres, local)) {
-        TestGateway.execute(connection, Resources.text("setup.sql"), Resources.text("sample.sql"));
+        TestGateway.execute(connection, Resources.text("setup.sql"));
       }
     }
   }
@@ -97,25 +93,6 @@ class RealPostgresTest {
       return statement.executeUpdate(sql) + " rows";
     } catch (SQLException e) {
       return e.getSQLState().startsWith("22") ? e.getSQLState() : e.toString();
-    }
-  }
-
-  @Test
-  void randomQueriesAgreeOnDuckDb() throws Exception {
-    assertAgreement("local", QUERIES);
-  }
-
-  @Test
-  void randomQueriesAgreeOnTrino() throws Exception {
-    assertAgreement("cluster", QUERIES / 12);
-  }
-
-  private static void assertAgreement(String engine, int count) throws Exception {
-    try (Connection connection = gateway.on(engine)) {
-      Differential.Outcome outcome = Differential.run(connection, postgres, SEED, count);
-      assertThat(outcome.differences()).isEmpty();
-      Refusals.assertAmong(
-          "random-" + engine, outcome.refused(), "lakegate.seed", "lakegate.queries");
     }
   }
 }

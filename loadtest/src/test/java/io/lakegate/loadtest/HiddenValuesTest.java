@@ -1,13 +1,16 @@
-package io.lakegate.server.conformance;
+package io.lakegate.loadtest;
 
+import static io.lakegate.loadtest.differential.Dialect.POSTGRES;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakegate.engine.trino.TestTrino;
-import io.lakegate.server.TestGateway;
+import io.lakegate.loadtest.differential.Answer;
+import io.lakegate.loadtest.differential.Grammar;
+import io.lakegate.server.wiring.Gateway;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -22,8 +25,12 @@ import org.junit.jupiter.api.io.TempDir;
 class HiddenValuesTest {
   private static final long SEED = Long.getLong("seed", 6);
 
+  private static final String PASSWORD = "correct horse";
+
   private static final String CONFIG =
       """
+      listen: {postgres: 0, admin: 0}
+      result-cache: {enabled: false}
       catalogs: {plain: {type: embedded}, one: {type: embedded}, two: {type: embedded}}
       engines: {local: {type: duckdb}%s}
       users:
@@ -64,83 +71,109 @@ class HiddenValuesTest {
 
   @Test
   void onDuckDb() throws Exception {
-    try (TestGateway gateway = start("")) {
+    try (Gateway gateway = start("")) {
       fill(gateway);
-      compare(gateway, "local", Integer.getInteger("queries", 80));
+      compare(gateway, "local", Integer.getInteger("queries", 80), 0.85);
     }
   }
 
   @Test
   @Tag("services")
   void onTrino() throws Exception {
-    try (TestGateway first = start("")) {
-      fill(first);
-    }
-    try (TestTrino one = TestTrino.attach("one", folder.resolve("data/catalogs/one"));
-        TestTrino two = TestTrino.attach("two", folder.resolve("data/catalogs/two"));
-        TestGateway gateway =
+    String url = requireNonNull(System.getenv("LAKEGATE_TRINO_URL"), "LAKEGATE_TRINO_URL");
+    String one = DifferentialServers.catalogName();
+    String two = DifferentialServers.catalogName();
+    try (Connection trino = DriverManager.getConnection(url, "test", null);
+        Gateway gateway =
             start(
                 ", cluster: {type: trino, url: \"%s\", properties: {user: lakegate}, catalogs: {one: %s, two: %s}}"
-                    .formatted(TestTrino.url(), one.catalog(), two.catalog()))) {
-      compare(gateway, "cluster", Integer.getInteger("queries", 8));
+                    .formatted(url, one, two))) {
+      fill(gateway);
+      execute(
+          trino,
+          RoutingBenchmark.createCatalog(one, folder.resolve("data/catalogs/one")),
+          RoutingBenchmark.createCatalog(two, folder.resolve("data/catalogs/two")));
+      try {
+        compare(gateway, "cluster", Integer.getInteger("queries", 8), 0.4);
+      } finally {
+        execute(trino, "DROP CATALOG " + one, "DROP CATALOG " + two);
+      }
     }
   }
 
-  private TestGateway start(String engine) {
-    return TestGateway.start(folder, CONFIG.formatted(engine, TestGateway.PASSWORD));
+  private Gateway start(String engine) {
+    return ScratchGateway.start(CONFIG.formatted(engine, PASSWORD), new ScratchFolder(folder));
   }
 
-  private static void fill(TestGateway gateway) throws SQLException {
+  private static void fill(Gateway gateway) throws SQLException {
     Random random = new Random(SEED);
     try (Connection admin = connect(gateway, "ana", "lakegate", "local")) {
-      TestGateway.execute(
+      POSTGRES.setUp(admin);
+      execute(
           admin,
-          Resources.text("sample.sql").replace(" sample ", " base "),
+          "ALTER TABLE sample RENAME TO base",
           """
           CREATE TABLE sample AS SELECT id, null::int AS i, j, s, b, n, m, u, f, x, r, t, '***'::text AS v, c, p,
             null::date AS d, ts, tz, tm, a FROM base""",
+          "CREATE TABLE one.public.other AS TABLE other",
+          "CREATE TABLE two.public.other AS TABLE other",
           CREATE.formatted("one"),
           CREATE.formatted("two"));
       for (int file = 0; file < 3; file++) {
-        TestGateway.execute(
+        execute(
             admin,
             INSERT.formatted("one", file, 1 + random.nextInt(1000), file),
             INSERT.formatted("two", file, 1 + random.nextInt(1000), 3 - file));
       }
-      assertThat(TestGateway.rows(admin, "SELECT * FROM one.public.sample"))
-          .doesNotContainAnyElementsOf(TestGateway.rows(admin, "SELECT * FROM two.public.sample"));
+      assertThat(rows(admin, "SELECT * FROM one.public.sample"))
+          .doesNotContainAnyElementsOf(rows(admin, "SELECT * FROM two.public.sample"));
     }
   }
 
-  private static void compare(TestGateway gateway, String engine, int queries) throws Exception {
-    QueryGenerator generator = new QueryGenerator(SEED);
-    List<String> refused = new ArrayList<>();
+  private static void compare(Gateway gateway, String engine, int queries, double leastAnswered)
+      throws SQLException {
+    Grammar grammar = POSTGRES.grammar();
+    Random random = new Random(SEED);
+    int answered = 0;
     try (Connection plain = connect(gateway, "ana", "lakegate", "local");
         Connection one = connect(gateway, "bot", "one", engine);
         Connection two = connect(gateway, "bot", "two", engine)) {
+      execute(plain, "SET search_path = random");
       for (int i = 0; i < queries; i++) {
-        String sql = generator.next();
-        Answer first = Answer.of(one, sql);
-        Answer second = Answer.of(two, sql);
-        assertThat(first.differenceFrom(second, true)).as(sql).isEmpty();
-        assertThat(first.message()).as(sql).isEqualTo(second.message());
-
-        // Which of a row's expressions are computed at all is the engine's choice.
-        Answer expected = Answer.of(plain, sql);
-        if (first.error() == null && expected.error() == null) {
-          assertThat(first.differenceFrom(expected, true)).as(sql).isEmpty();
+        String sql = grammar.draw("query", random).sql();
+        Answer first = Answer.of(one, sql, POSTGRES);
+        Answer second = Answer.of(two, sql, POSTGRES);
+        if (first instanceof Answer.Rows rows && second instanceof Answer.Rows others) {
+          assertThat(rows.differenceFrom(others, POSTGRES)).as(sql).isEmpty();
+          // Which of a row's expressions are computed at all is the engine's choice.
+          if (Answer.of(plain, sql, POSTGRES) instanceof Answer.Rows expected) {
+            assertThat(rows.differenceFrom(expected, POSTGRES)).as(sql).isEmpty();
+            answered++;
+          }
         } else {
-          refused.add(sql);
+          assertThat(first).as(sql).isEqualTo(second);
         }
       }
     }
-    Refusals.assertAmong("guarded-" + engine, refused, "seed", "queries");
+    assertThat(answered / (double) queries).isGreaterThan(leastAnswered);
   }
 
-  private static Connection connect(
-      TestGateway gateway, String user, String endpoint, String engine) throws SQLException {
-    Connection connection = gateway.connect(user, endpoint + "?preferQueryMode=simple");
-    TestGateway.execute(connection, "SET lakegate.engine = " + engine);
+  private static List<List<String>> rows(Connection connection, String sql) {
+    return ((Answer.Rows) Answer.of(connection, sql, POSTGRES)).rows();
+  }
+
+  private static void execute(Connection connection, String... statements) throws SQLException {
+    for (String sql : statements) {
+      SpeedLake.execute(connection, sql);
+    }
+  }
+
+  private static Connection connect(Gateway gateway, String user, String endpoint, String engine)
+      throws SQLException {
+    Connection connection =
+        DriverManager.getConnection(
+            gateway.jdbcUrl(endpoint) + "?preferQueryMode=simple", user, PASSWORD);
+    POSTGRES.chooseEngine(connection, engine);
     return connection;
   }
 }

@@ -1,3 +1,6 @@
+DROP SCHEMA IF EXISTS random CASCADE;
+CREATE SCHEMA random;
+SET search_path = random;
 CREATE TABLE sample (id integer, i integer, j integer, s smallint, b bigint, n numeric(12,2), m numeric(9,5), u numeric, f double precision, x double precision, r real, t text, v varchar(10), c char(3), p boolean, d date, ts timestamp, tz timestamptz, tm time, a integer[]);
 INSERT INTO sample VALUES
   (1, 7, 1, 3, 1, 2.50, 0.00125, 1.5, 2.5, 'NaN', 0.5, 'abc', 'a%', 'ab', true, '2024-02-29', '2024-03-10 02:30:00', '2024-11-03 05:30:00+00', '00:00:00', '{1,2,3}'),
@@ -15,3 +18,13 @@ INSERT INTO sample VALUES
 INSERT INTO sample VALUES
   (9, 8, 7, 2, -1, -100.50, 7, -42, 1e6, -3, -0.5, '山田 Ab', 'ab ', 'zz', true, '2023-12-31', '2024-03-11 00:00:00', '2024-11-01 03:00:00+00', '13:00:00', '{100,-3}'),
   (10, 9, 1, 5, 2, 1.00, 1, 1, 1.5, 'NaN', 1, 'aXbx', 'aXbx', 'aX', false, '2024-01-01', '2023-01-01 00:00:00', '2024-10-31 20:00:00+00', '09:30:15', '{1,2}');
+CREATE TABLE other (ok integer, oj integer, oi integer, ot text, om numeric(6,2), oa text[], doc jsonb);
+INSERT INTO other VALUES
+  (1, 1, 7, 'abc', 2.50, '{b,a}', '{"k": 9, "tags": ["a", "b"], "o": {"x": 1.0, "y": null}}'),
+  (2, 1, null, 'b', -1.00, '{}', '{"k": 100, "tags": [], "o": {"x": 1}}'),
+  (3, 2, 7, null, null, '{a,null,"x y"}', '[1, "two", null, {"k": 9.0}, [3]]'),
+  (4, 2, 0, 'a "q", (r)', 0.00, null, '"b"'),
+  (5, null, 3, '', 19.99, '{b,a}', null),
+  (6, 5, -15, 'b', 2.50, '{""}', '9'),
+  (7, 0, 2, 'É\', 100.25, '{a}', 'null'),
+  (8, 7, 2, 'ab b', 1.00, '{b}', '{"k": 9.0, "aa": true}');
