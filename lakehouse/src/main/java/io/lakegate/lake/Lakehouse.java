@@ -233,6 +233,11 @@ public final class Lakehouse implements AutoCloseable {
     catalog(name.catalog()).forget(name);
   }
 
+  /** As {@link #refresh}, but metadata that turns out to be current is not read again. */
+  public void recheck(TableName name) {
+    catalog(name.catalog()).doubt(name);
+  }
+
   /** As {@link LakeChanges#createSchema}, in a transaction of its own. So are the next four. */
   public boolean createSchema(SchemaName name, boolean ifNotExists) {
     return alone(name.catalog(), changes -> changes.createSchema(name, ifNotExists));

@@ -142,6 +142,12 @@ final class OpenCatalog {
         table.name());
   }
 
+  void doubt(TableName name) {
+    cache.expire(name);
+    views.invalidate(name);
+    nowhere.invalidate(name);
+  }
+
   void forget(TableName name) {
     cache.invalidate(name);
     views.invalidate(name);

@@ -6,6 +6,7 @@ import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.procedure.Procedures;
@@ -75,6 +76,7 @@ public final class MaintenanceAgent implements AutoCloseable {
 
   private volatile MaintenanceConfig config;
   private volatile RewriteCluster cluster = RewriteCluster.NONE;
+  private volatile Function<TableName, List<Insight>> findings = table -> List.of();
   private final Peers peers;
   private final PauseSwitch pauseSwitch;
   private final WorkBudget budget;
@@ -266,12 +268,21 @@ public final class MaintenanceAgent implements AutoCloseable {
    * The grade of every table as it is now. Only tables that have changed have their manifests read.
    */
   public List<TableHealth> health() {
-    return maintainers.health();
+    return maintainers.health().stream().map(this::withFindings).toList();
   }
 
   /** Empty if there is no such table. */
   public Optional<TableHealth> health(TableName table) {
-    return maintainers.health(table);
+    return maintainers.health(table).map(this::withFindings);
+  }
+
+  /** Has each table's health include the insights of another part of the gateway. */
+  public void alsoReport(Function<TableName, List<Insight>> others) {
+    findings = others;
+  }
+
+  private TableHealth withFindings(TableHealth health) {
+    return health.with(findings.apply(health.table()));
   }
 
   /**

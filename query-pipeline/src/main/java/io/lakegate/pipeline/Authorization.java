@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableName;
@@ -11,9 +12,11 @@ import io.lakegate.guard.Verdict;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.guard.privacy.WriteGuard;
 import io.lakegate.pipeline.endpoint.Client;
+import io.lakegate.pipeline.endpoint.Endpoint;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.Statement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a client may run a statement at all, whatever it would cost. */
@@ -61,10 +64,16 @@ final class Authorization {
   /** The configuration refuses this for its own users, but a token can bring any group. */
   static Verdict judgeNative(Client client) {
     return client.guards().isEmpty()
-        ? RuleMatch.onNative(client)
+        ? RuleMatch.onUnanalyzed(client.endpoint(), client.caller(), client.groups())
         : deny(
             "native SQL is never analyzed, so a user with guards may not send it",
             "Connect to another endpoint.");
+  }
+
+  static Verdict judgePassThrough(Endpoint endpoint, Caller caller, List<String> groups) {
+    return endpoint.guards().of(caller.user(), groups).isEmpty()
+        ? RuleMatch.onUnanalyzed(endpoint, caller, groups)
+        : deny("the statements of a user with guards are never passed through", null);
   }
 
   private static Verdict deny(String reason, @Nullable String remedy) {

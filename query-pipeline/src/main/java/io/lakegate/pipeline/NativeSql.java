@@ -91,7 +91,7 @@ final class NativeSql {
     if (problem != null) {
       throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, problem);
     }
-    record.allowNative(effect.mayWrite());
+    record.allowUnanalyzed("native SQL", effect.mayWrite());
     record.routed(engine.name(), "native SQL");
     NativeSession session = client.nativeSession();
     EngineSql text = new EngineSql(List.of(statement.sql()), List.of());

@@ -9,6 +9,7 @@ import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
@@ -70,9 +71,8 @@ public final class QueryPipeline {
   private final StatementHandlers handlers;
   private final GuardStores stores;
   private final CounterStore counters;
-
   private final Consumer<QueryEvent> events;
-
+  private final Gates gates;
   private final Clock clock;
 
   /**
@@ -110,9 +110,8 @@ public final class QueryPipeline {
         new StatementHandlers(pgCatalog, agent.procedures(), analyzer, cache, allocator);
     this.stores = stores;
     this.counters = counters;
-
-    this.events = events.andThen(event -> active.remove(event.id()));
-
+    this.events = events;
+    this.gates = new Gates(lakehouse, dataGuards, events, active, stores.audit(), clock);
     this.clock = clock;
   }
 
@@ -178,7 +177,7 @@ public final class QueryPipeline {
   public Analysis describe(Client client, ParsedStatement statement, List<DataType> declaredTypes) {
     try {
       return analyzer.describe(
-          statement, client.analysisContext(tables(client), clock.instant()), declaredTypes);
+          statement, gates.context(client, tables(client), clock.instant()), declaredTypes);
     } catch (RuntimeException e) {
       throw record(client, statement.sql()).fail(e);
     }
@@ -209,6 +208,10 @@ public final class QueryPipeline {
         active.remove(record.id());
       }
     }
+  }
+
+  public Gates gates() {
+    return gates;
   }
 
   /** The transactions of a new session. */
@@ -269,6 +272,7 @@ public final class QueryPipeline {
             request.statement(), syntax -> analyze(client, syntax, request, tables, record));
     QueryFacts facts = analysis.facts();
     record.enforce(Authorization.judge(client, analysis, redaction.lake()));
+    List<TableScan> scans = Gates.admit(client, analysis, redaction.lake());
 
     StatementHandler handler = handlers.of(analysis);
     handler.columns(facts).ifPresent(all -> DescribedColumns.require(request.described(), all));
@@ -281,12 +285,13 @@ public final class QueryPipeline {
               new Execution(client, facts, tables, List.of(), null, true, record, cancellation)));
     }
 
-    List<ScanPlan> plans = tables.plan(facts.scans(), client);
+    List<ScanPlan> plans = tables.plan(scans, client);
     record.planned(plans, running.hold(plans));
     RuleMatch rules = RuleMatch.of(client, analysis, plans, redaction.lake());
     record.enforce(rules);
     cancellation.throwIfCancelled();
     Route route = new Route(client, facts, plans, rules.rule(), handler.renderings());
+    Gates.narrow(client, route);
 
     CostControl costs =
         new CostControl(
@@ -315,7 +320,7 @@ public final class QueryPipeline {
     Analysis analysis =
         statements.analyze(
             syntax,
-            client.analysisContext(tables, record.startedAt()),
+            gates.context(client, tables, record.startedAt()),
             request.parameterTypes(),
             request.parameters());
     record.analyzed(analysis.facts());
@@ -365,11 +370,13 @@ public final class QueryPipeline {
 
   private QueryRecord record(Client client, String sql) {
     return new QueryRecord(
-        clock.instant(),
-        client.caller(),
-        sql,
-        new Redaction(lake(client), client.dialect()),
-        events,
-        stores.audit());
+            clock.instant(),
+            client.caller(),
+            sql,
+            new Redaction(lake(client), client.dialect()),
+            events,
+            active::remove,
+            stores.audit())
+        .behind(client.gate());
   }
 }

@@ -17,6 +17,7 @@ import io.lakegate.guard.Verdict;
 import io.lakegate.guard.approval.ApprovalNeeded;
 import io.lakegate.guard.privacy.Redaction;
 import io.lakegate.lake.LakeView;
+import io.lakegate.pipeline.endpoint.Gate;
 import io.lakegate.pipeline.route.ExecutionLog;
 import io.lakegate.pipeline.statement.StatementHandler.Reach;
 import java.time.Duration;
@@ -47,8 +48,10 @@ final class QueryRecord implements ExecutionLog {
   private final String sql;
   private Redaction redaction;
   private final AuditLog audit;
+  private final Consumer<String> onEnd;
   private Consumer<QueryEvent> events;
 
+  private @Nullable Gate gate;
   private @Nullable QueryFacts facts;
   private List<ScanPlan> plans = List.of();
   private @Nullable String engine;
@@ -71,7 +74,9 @@ final class QueryRecord implements ExecutionLog {
       String sql,
       Redaction redaction,
       Consumer<QueryEvent> events,
+      Consumer<String> onEnd,
       AuditLog audit) {
+    this.onEnd = onEnd;
     this.startedAt = startedAt;
     this.caller = caller;
     this.sql = sql;
@@ -185,8 +190,14 @@ final class QueryRecord implements ExecutionLog {
         writes || admitted.approvalId() != null);
   }
 
-  void allowNative(boolean writes) {
-    audit(AuditEntry.Verdict.ALLOWED, null, "native SQL", null, writes);
+  void allowUnanalyzed(String how, boolean writes) {
+    audit(AuditEntry.Verdict.ALLOWED, null, how, null, writes);
+  }
+
+  /** Lets a gate keep the run out of the history and the audit trail. */
+  QueryRecord behind(@Nullable Gate front) {
+    gate = front;
+    return this;
   }
 
   void cut(String reason) {
@@ -200,6 +211,9 @@ final class QueryRecord implements ExecutionLog {
       @Nullable String approvalId,
       boolean atOnce) {
     judged = true;
+    if (gate != null && gate.isUnrecorded(verdict == AuditEntry.Verdict.REFUSED)) {
+      return;
+    }
     AuditEntry entry =
         new AuditEntry(
             startedAt.plusNanos(System.nanoTime() - startNanos),
@@ -307,7 +321,15 @@ final class QueryRecord implements ExecutionLog {
     if (snapshots != null) {
       snapshots.close();
     }
-    events.accept(event(status, error));
+    QueryEvent event = event(status, error);
+    if (gate == null
+        || !gate.isUnrecorded((status == Status.FAILED || status == Status.DENIED) && rows == 0)) {
+      events.accept(event);
+    }
+    onEnd.accept(id);
+    if (gate != null) {
+      gate.ended(event);
+    }
   }
 
   /** For other threads, which may see it a step behind. */

@@ -1,6 +1,7 @@
 package io.lakegate.pipeline;
 
 import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.query.Shape;
@@ -12,6 +13,7 @@ import io.lakegate.api.table.TableRef;
 import io.lakegate.guard.Verdict;
 import io.lakegate.guard.privacy.GuardedLake;
 import io.lakegate.pipeline.endpoint.Client;
+import io.lakegate.pipeline.endpoint.Endpoint;
 import io.lakegate.routing.Match;
 import io.lakegate.routing.Rule;
 import io.lakegate.sql.Analysis;
@@ -47,23 +49,22 @@ record RuleMatch(QueryTrace.Subject subject, @Nullable Rule rule) {
             client.caller(), client.groups(), facts.kind(), facts.shape(), tables, size.bytes());
     return new RuleMatch(
         new QueryTrace.Subject(facts.kind(), client.groups(), tables, size),
-        deciding(client, subject));
+        deciding(client.endpoint(), subject));
   }
 
   /** The configuration ensures that no denial for this endpoint looks beyond the caller. */
-  static Verdict onNative(Client client) {
+  static Verdict onUnanalyzed(Endpoint endpoint, Caller caller, List<String> groups) {
     Match.Subject subject =
-        new Match.Subject(
-            client.caller(), client.groups(), StatementKind.SELECT, Shape.SCAN, List.of(), 0);
-    return verdictOf(deciding(client, subject));
+        new Match.Subject(caller, groups, StatementKind.SELECT, Shape.SCAN, List.of(), 0);
+    return verdictOf(deciding(endpoint, subject));
   }
 
   Verdict verdict() {
     return verdictOf(rule);
   }
 
-  private static @Nullable Rule deciding(Client client, Match.Subject subject) {
-    return Rule.deciding(client.endpoint().rules(), subject).orElse(null);
+  private static @Nullable Rule deciding(Endpoint endpoint, Match.Subject subject) {
+    return Rule.deciding(endpoint.rules(), subject).orElse(null);
   }
 
   private static Verdict verdictOf(@Nullable Rule rule) {

@@ -37,7 +37,7 @@ public record Price(
     return !minimumTime.isZero() || !autoSuspend.isZero();
   }
 
-  double of(double billedMillis, long bytes) {
+  public double of(double billedMillis, long bytes) {
     return perHour * billedMillis / MILLIS_PER_HOUR
         + perTerabyte * Math.max(bytes, minimumBytes) / BYTES_PER_TERABYTE;
   }

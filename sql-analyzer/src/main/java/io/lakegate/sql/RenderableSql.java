@@ -18,6 +18,10 @@ public interface RenderableSql {
     return false;
   }
 
+  default Latitude latitude() {
+    return Latitude.UNKNOWN;
+  }
+
   /** Gives what {@link Counters.Use#NEXT} does for a counter's handle. */
   interface Numbers {
     long next(String handle, @Nullable Long given);

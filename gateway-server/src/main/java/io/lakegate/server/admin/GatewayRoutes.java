@@ -3,6 +3,7 @@ package io.lakegate.server.admin;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.guard.GuardConfig;
+import io.lakegate.pipeline.endpoint.PassThrough;
 import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.EngineProfile;
@@ -39,6 +40,8 @@ final class GatewayRoutes {
       List<StatementKind> statements,
       long statementTimeoutMs,
       boolean nativeSql,
+      @Nullable String passThrough,
+      PassThrough.@Nullable Offload offload,
       boolean readOnly,
       boolean guarded) {}
 
@@ -126,6 +129,7 @@ final class GatewayRoutes {
 
   private static EndpointView view(GatewayConfig.Endpoint endpoint) {
     EndpointPolicy policy = endpoint.policy();
+    GatewayConfig.Cluster cluster = endpoint.passThrough();
     return new EndpointView(
         endpoint.name(),
         endpoint.catalog(),
@@ -136,6 +140,8 @@ final class GatewayRoutes {
         policy.statements(),
         policy.statementTimeout().toMillis(),
         policy.nativeSql(),
+        cluster == null ? null : cluster.settings().name(),
+        cluster == null ? null : cluster.offload(),
         endpoint.guards().endpoint().readOnly(),
         !endpoint.guards().endpoint().equals(GuardConfig.NONE));
   }

@@ -23,7 +23,9 @@ final class CheckCommand implements Runnable {
   @Override
   public void run() {
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
-    out.print(ConfigFile.read(requireNonNull(config), System.getenv()).effectiveYaml());
+    ConfigFile file = ConfigFile.read(requireNonNull(config), System.getenv());
+    out.print(file.effectiveYaml());
+    SideDoors.of(file.config()).forEach(door -> out.println("# " + door));
     out.flush();
   }
 }

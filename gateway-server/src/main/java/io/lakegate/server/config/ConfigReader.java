@@ -74,7 +74,7 @@ final class ConfigReader {
             root,
             "endpoints",
             "lakegate",
-            (name, section) -> endpoint(name, section, catalogs, engineNames, guards));
+            (name, section) -> endpoint(name, section, catalogs, engines, guards));
     List<String> endpointNames = endpoints.stream().map(Endpoint::name).toList();
     SecurityConfig security = SecurityReader.read(root, endpointNames);
     Users users = security.users();
@@ -84,7 +84,7 @@ final class ConfigReader {
     List<Rule> rules =
         new RoutingReader(catalogs, engineNames, endpointNames, users, /* strict= */ true)
             .rules(root.sections("routing-rules"));
-    endpoints.forEach(endpoint -> RoutingReader.checkNativeSql(root, endpoint, engines, rules));
+    endpoints.forEach(endpoint -> RoutingReader.checkUnanalyzed(root, endpoint, engines, rules));
     guards.check(users, endpoints);
     MaintenanceConfig maintenance = MaintenanceReader.read(root.section("maintenance"), catalogs);
     checkScopes(root.section("maintenance"), catalogs);
@@ -171,7 +171,7 @@ final class ConfigReader {
       String name,
       Section section,
       List<String> catalogs,
-      List<String> engines,
+      List<EngineConfig> engines,
       GuardsReader guards) {
     section.only(
         "catalog",
@@ -182,12 +182,15 @@ final class ConfigReader {
         "statements",
         "statement-timeout",
         "native-sql",
+        "pass-through",
+        "offload",
         "guards");
     return new Endpoint(
         name,
         section.reference("catalog", "catalog", catalogs),
-        section.references("engines", "engine", engines),
+        section.references("engines", "engine", engines.stream().map(EngineConfig::name).toList()),
         RoutingReader.policy(section),
-        guards.of(name, section));
+        guards.of(name, section),
+        PassThroughReader.read(section, engines));
   }
 }

@@ -75,7 +75,7 @@ public enum EditableSection {
         root -> {
           List<Rule> rules = reader.rules(root.sections(ROUTING_RULES.key));
           for (GatewayConfig.Endpoint endpoint : config.endpoints()) {
-            RoutingReader.checkNativeSql(root, endpoint, config.engines(), rules);
+            RoutingReader.checkUnanalyzed(root, endpoint, config.engines(), rules);
           }
           return rules;
         });

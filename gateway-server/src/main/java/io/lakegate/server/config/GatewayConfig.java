@@ -1,9 +1,11 @@
 package io.lakegate.server.config;
 
 import io.lakegate.agent.config.MaintenanceConfig;
+import io.lakegate.engine.remote.RemoteSettings;
 import io.lakegate.guard.GuardStack;
 import io.lakegate.guard.privacy.PrivacyConfig;
 import io.lakegate.pipeline.cache.ResultCacheConfig;
+import io.lakegate.pipeline.endpoint.PassThrough;
 import io.lakegate.routing.EndpointPolicy;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.state.StateConfig;
@@ -11,6 +13,7 @@ import io.lakegate.server.webhook.Webhook;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A whole configuration, with its defaults filled in and every name known to resolve. */
 public record GatewayConfig(
@@ -40,5 +43,9 @@ public record GatewayConfig(
       String catalog,
       List<String> engines,
       EndpointPolicy policy,
-      GuardStack guards) {}
+      GuardStack guards,
+      @Nullable Cluster passThrough) {}
+
+  /** An endpoint's {@code pass-through} engine, and its {@code offload}. */
+  public record Cluster(RemoteSettings settings, PassThrough.Offload offload) {}
 }

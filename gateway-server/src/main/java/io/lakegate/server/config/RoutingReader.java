@@ -74,18 +74,20 @@ final class RoutingReader {
     return granted;
   }
 
-  /** Refuses a grant of native SQL that has no engine to go to, or that would get around a rule. */
-  static void checkNativeSql(
+  /** Refuses native SQL that has no engine to go to, and unanalyzed SQL that would evade a rule. */
+  static void checkUnanalyzed(
       Section root, GatewayConfig.Endpoint endpoint, List<EngineConfig> engines, List<Rule> rules) {
-    if (!endpoint.policy().nativeSql()) {
+    boolean nativeSql = endpoint.policy().nativeSql();
+    if (!nativeSql && endpoint.passThrough() == null) {
       return;
     }
-    String prefix = endpoint.name() + " has native-sql, ";
-    if (engines.stream()
-        .noneMatch(
-            engine ->
-                engine.backend() instanceof EngineConfig.Remote
-                    && endpoint.engines().equals(List.of(engine.name())))) {
+    String prefix = endpoint.name() + (nativeSql ? " has native-sql, " : " has pass-through, ");
+    if (nativeSql
+        && engines.stream()
+            .noneMatch(
+                engine ->
+                    engine.backend() instanceof EngineConfig.Remote
+                        && endpoint.engines().equals(List.of(engine.name())))) {
       throw root.error(
           "endpoints", prefix + "so its engines must be exactly one, and not a DuckDB");
     }

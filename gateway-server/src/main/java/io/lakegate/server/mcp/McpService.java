@@ -2,6 +2,7 @@ package io.lakegate.server.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.guard.approval.Approvals;
 import io.lakegate.guard.privacy.DataGuards;
 import io.lakegate.pipeline.session.SessionService;
@@ -43,7 +44,10 @@ public final class McpService implements AutoCloseable {
             sessions,
             (identity, endpoint) ->
                 new ToolCaller(
-                    identity, sessions.endpointFor(identity, endpoint), sessions, guards));
+                    identity,
+                    sessions.endpointFor(identity, endpoint, ClientDialect.POSTGRES),
+                    sessions,
+                    guards));
     ticker.every(Duration.ofSeconds(10), "drop agents' old queries", runs::dropAbandoned);
   }
 

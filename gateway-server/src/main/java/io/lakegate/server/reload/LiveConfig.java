@@ -7,6 +7,7 @@ import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.guard.privacy.DataGuards;
 import io.lakegate.pipeline.endpoint.Endpoint;
 import io.lakegate.pipeline.endpoint.Endpoints;
+import io.lakegate.pipeline.endpoint.PassThrough;
 import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.lakegate.routing.Rule;
 import io.lakegate.server.AdminPassword;
@@ -200,6 +201,14 @@ public final class LiveConfig {
         engines.embedded(),
         configured.policy(),
         rules,
-        configured.guards());
+        configured.guards(),
+        passThrough(configured.passThrough()));
+  }
+
+  private @Nullable PassThrough passThrough(GatewayConfig.@Nullable Cluster cluster) {
+    return cluster == null
+        ? null
+        : new PassThrough(
+            engines.named(cluster.settings().name()), cluster.settings(), cluster.offload());
   }
 }

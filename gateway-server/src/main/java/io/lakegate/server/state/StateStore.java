@@ -122,6 +122,10 @@ public final class StateStore implements AutoCloseable {
     return new StoredCounters(database);
   }
 
+  public StoredOffloads offloads() {
+    return new StoredOffloads(database, clock);
+  }
+
   public StoredMasks masks() {
     return new StoredMasks(database);
   }
@@ -182,6 +186,7 @@ public final class StateStore implements AutoCloseable {
       audit.trim(auditRetention);
       approvals.trim(auditRetention);
       quotas.trim();
+      offloads().trim();
     } catch (RuntimeException e) {
       if (!writer.isShutdown() && database.isUp()) {
         LOG.warn("Could not remove old rows from the state database", e);

@@ -117,6 +117,13 @@ public final class TableCache {
     return new Entry(operations, state, Instant.MAX, loadedAt);
   }
 
+  /** The next reader asks the catalog whether the table has changed. */
+  public void expire(TableName name) {
+    entries
+        .asMap()
+        .computeIfPresent(name, (key, old) -> stale(old.operations(), old.state(), old.loadedAt()));
+  }
+
   public void invalidate(TableName name) {
     entries.invalidate(name);
   }

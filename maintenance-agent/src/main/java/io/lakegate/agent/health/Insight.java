@@ -16,7 +16,8 @@ public record Insight(Kind kind, Severity severity, String cause, String remedy)
     LATENCY,
     COMMIT_RATE,
     OVER_PARTITIONING,
-    DISTRIBUTION_MODE;
+    DISTRIBUTION_MODE,
+    OFFLOAD_DIFFERENCE;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

@@ -15,6 +15,11 @@ public interface TableResolver {
 
   boolean hasCatalog(String name);
 
+  /** The catalog that a statement means by a name. */
+  default Optional<String> catalogNamed(String name) {
+    return Optional.of(name).filter(this::hasCatalog);
+  }
+
   boolean hasSchema(SchemaName name);
 
   /** The tables of a schema that exists. */

@@ -100,6 +100,11 @@ final class ContextReads implements TableResolver {
   }
 
   @Override
+  public Optional<String> catalogNamed(String name) {
+    return ask(any -> any.tables().catalogNamed(name));
+  }
+
+  @Override
   public boolean hasSchema(SchemaName name) {
     return ask(any -> any.tables().hasSchema(name));
   }

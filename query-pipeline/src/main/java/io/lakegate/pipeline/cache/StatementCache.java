@@ -10,6 +10,7 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.Latitude;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.analyzer.QueryTemplate;
@@ -93,6 +94,11 @@ public final class StatementCache {
     @Override
     public List<Column> columns() {
       return sql.columns();
+    }
+
+    @Override
+    public Latitude latitude() {
+      return sql.latitude();
     }
 
     @Override

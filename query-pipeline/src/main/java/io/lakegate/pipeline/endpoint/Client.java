@@ -41,6 +41,9 @@ public interface Client {
     return endpoint().guards().of(caller().user(), groups());
   }
 
+  /** Null unless the endpoint has a {@link PassThrough}. */
+  @Nullable Gate gate();
+
   /** The client's own session on the engine of an endpoint with native SQL. */
   NativeSession nativeSession();
 

@@ -26,7 +26,8 @@ public record Endpoint(
     PooledEngine embedded,
     EndpointPolicy policy,
     List<Rule> rules,
-    GuardStack guards) {
+    GuardStack guards,
+    @Nullable PassThrough passThrough) {
   /** Null unless the endpoint passes SQL through. */
   public @Nullable NativeSession openNativeSession() {
     return policy.nativeSql() ? pool.get(0).engine().openNativeSession().orElseThrow() : null;
@@ -38,7 +39,7 @@ public record Endpoint(
         ? old.policy.nativeSql()
             && pool.equals(old.pool)
             && guards.of(user.user(), user.groups()).isEmpty()
-        : !old.policy.nativeSql();
+        : !old.policy.nativeSql() && (passThrough == null) == (old.passThrough == null);
   }
 
   /** The groups that a rule refuses something here. */

@@ -30,6 +30,7 @@ import io.lakegate.pipeline.counter.SessionNumbers;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.endpoint.ClientTransaction;
 import io.lakegate.pipeline.endpoint.Endpoint;
+import io.lakegate.pipeline.endpoint.Gate;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Statement;
@@ -65,6 +66,7 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   private final NativeEffects nativeEffects;
   private volatile Endpoint endpoint;
   private volatile boolean checked;
+  private volatile @Nullable Gate gate;
   private volatile @Nullable Consumer<Notice> noticeListener;
   private volatile @Nullable Uploader uploader;
 
@@ -284,6 +286,15 @@ sealed class GatewaySession implements QuerySession, Client permits MysqlGateway
   @Override
   public List<String> groups() {
     return identity.groups();
+  }
+
+  final void standBehind(Gate front) {
+    gate = front;
+  }
+
+  @Override
+  public @Nullable Gate gate() {
+    return gate;
   }
 
   @Override

@@ -12,12 +12,17 @@ import java.util.function.Supplier;
  * the client is not asking for rows does not count.
  */
 final class RunningStatement {
-  private final Cancellation cancellation = new Cancellation();
+  private final Cancellation cancellation;
   private final ScheduledExecutorService timer;
   private final boolean limited;
   private long nanosLeft;
 
   RunningStatement(ScheduledExecutorService timer, long timeoutMillis) {
+    this(new Cancellation(), timer, timeoutMillis);
+  }
+
+  RunningStatement(Cancellation cancellation, ScheduledExecutorService timer, long timeoutMillis) {
+    this.cancellation = cancellation;
     this.timer = timer;
     this.limited = timeoutMillis > 0;
     this.nanosLeft = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);

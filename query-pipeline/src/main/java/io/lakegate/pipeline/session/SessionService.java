@@ -7,6 +7,7 @@ import io.lakegate.api.access.Identity;
 import io.lakegate.api.access.Lease;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.api.session.QuerySession;
 import io.lakegate.api.session.SessionRequest;
@@ -59,6 +60,10 @@ public final class SessionService implements QueryService {
     return memory.receive(user.user(), bytes);
   }
 
+  Authenticator authenticator() {
+    return authenticator;
+  }
+
   Shared shared() {
     return shared;
   }
@@ -66,7 +71,7 @@ public final class SessionService implements QueryService {
   Admission admit(SessionRequest request) {
     shared.drain().refuseIfBegun();
     Identity identity = request.identity();
-    Endpoint endpoint = endpointFor(identity, request.endpoint());
+    Endpoint endpoint = endpointFor(identity, request.endpoint(), request.dialect());
     // The configuration is checked for this too, but cannot know the groups that a JWT brings.
     if (endpoint.policy().nativeSql()
         && !endpoint.guards().of(identity.user(), identity.groups()).isEmpty()) {
@@ -95,7 +100,20 @@ public final class SessionService implements QueryService {
   }
 
   /** Refuses one that the user may not use. With null, the user's first. */
-  public Endpoint endpointFor(Identity identity, @Nullable String requested) {
+  public Endpoint endpointFor(
+      Identity identity, @Nullable String requested, ClientDialect dialect) {
+    Endpoint endpoint = endpointFor(identity, requested);
+    if (endpoint.passThrough() != null && dialect != ClientDialect.TRINO) {
+      throw new GatewayException(
+              ErrorCode.INSUFFICIENT_PRIVILEGE,
+              "endpoint \"%s\" has pass-through, so it admits only Trino clients"
+                  .formatted(endpoint.name()))
+          .withHint("No other would be held to the cluster's access rules. Name another endpoint.");
+    }
+    return endpoint;
+  }
+
+  private Endpoint endpointFor(Identity identity, @Nullable String requested) {
     if (identity.endpoints().isEmpty()) {
       throw new GatewayException(
           ErrorCode.INSUFFICIENT_PRIVILEGE, "user \"" + identity.user() + "\" may use no endpoint");

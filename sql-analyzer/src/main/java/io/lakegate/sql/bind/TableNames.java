@@ -169,7 +169,7 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
   Optional<String> catalog(String name) {
     return name.equals(context.database())
         ? Optional.of(context.catalog())
-        : Optional.of(name).filter(context.tables()::hasCatalog);
+        : context.tables().catalogNamed(name);
   }
 
   SchemaName schema(List<String> name) {

@@ -3,7 +3,9 @@ package io.lakegate.sql.render;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.type.Column;
+import io.lakegate.sql.Latitude;
 import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.facts.Latitudes;
 import io.lakegate.sql.facts.Repeatability;
 import io.lakegate.sql.tree.Query;
 import java.time.ZoneId;
@@ -21,6 +23,11 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
   @Override
   public boolean isRepeatable() {
     return Repeatability.holdsFor(query);
+  }
+
+  @Override
+  public Latitude latitude() {
+    return Latitudes.of(query);
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.lakegate.sql.verbatim.NativeLexer.Token;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -55,6 +56,14 @@ public final class NativeEffects {
 
   public NativeEffect of(String sql) {
     return new Reading(sql, 0).script();
+  }
+
+  /** The first part of the property's name in {@code SET SESSION} or {@code RESET SESSION}. */
+  public Optional<String> propertyOwner(String sql) {
+    Reading reading = new Reading(sql, 0);
+    return (reading.skip("SET") || reading.skip("RESET")) && reading.skip("SESSION")
+        ? Optional.of(reading.token.text().toLowerCase(Locale.ROOT))
+        : Optional.empty();
   }
 
   /** The text to ask for a statement's columns with. Trino cannot describe an {@code EXECUTE}. */
