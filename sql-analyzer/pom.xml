@@ -66,6 +66,21 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <!-- Trino's regular expressions and date formats are those of these two libraries. -->
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>joni</artifactId>
+      <version>2.1.5.3</version>
+    </dependency>
+    <dependency>
+      <groupId>joda-time</groupId>
+      <artifactId>joda-time</artifactId>
+      <version>2.14.0</version>
+    </dependency>
   </dependencies>
 
   <build>
