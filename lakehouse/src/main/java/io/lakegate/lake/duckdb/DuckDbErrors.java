@@ -21,10 +21,13 @@ final class DuckDbErrors {
       Pattern.compile(
           "(?s)(?:.*?pending query result\\s+Error: )?([A-Za-z ]+) Error: (.*?)(?:\\n\\nLINE \\d+:.*)?");
 
-  /** Raised by {@code error()}, by a call back into Java, or by casting the text to an integer. */
+  /**
+   * Raised by {@code error()}, by a call back into Java, or by reading the text as an integer or a
+   * zone.
+   */
   private static final Pattern RAISED =
       Pattern.compile(
-          "(?s)(?:[^'\"]*Exception: |Could not convert string '(?=.*"
+          "(?s)(?:[^'\"]*Exception: |Unknown TimeZone '|Could not convert string '(?=.*"
               + EngineSql.RAISED
               + "' to INT32))?"
               + EngineSql.RAISED

@@ -19,6 +19,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -77,6 +78,24 @@ public final class ExpressionBinder {
 
   public List<Expr> bindAll(List<SqlNode> nodes) {
     return nodes.stream().map(this::bind).toList();
+  }
+
+  /** Binds a lambda whose parameters have these types. They hide all else of their names. */
+  public Expr.Lambda lambda(Syntax.Lambda lambda, List<DataType> types) {
+    List<Expr.Local> parameters = new ArrayList<>();
+    List<Scope.Named> names = new ArrayList<>();
+    for (DataType type : types) {
+      Expr.Local local = new Expr.Local(clause.scope().locals() + names.size(), type);
+      parameters.add(local);
+      names.add(new Scope.Named(lambda.names().get(names.size()), local));
+    }
+    Clause inside =
+        new Clause(
+            "a lambda", clause.scope().with(List.of(), names), Set.of(), clause.level(), null);
+    Function<String, Optional<Expr>> visible =
+        name -> lambda.names().contains(name) ? Optional.empty() : outputs.apply(name);
+    return new Expr.Lambda(
+        parameters, new ExpressionBinder(binding, inside, visible).bind(lambda.body()));
   }
 
   /** Binds a value that stands alone, so that a quoted constant is text. */

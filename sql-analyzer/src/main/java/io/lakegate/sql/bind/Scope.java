@@ -61,6 +61,16 @@ public record Scope(
     return Stream.iterate(this, Objects::nonNull, Scope::parent);
   }
 
+  /** How many parameters the enclosing lambdas have. */
+  int locals() {
+    return (int)
+        levels()
+            .takeWhile(level -> level.relations.isEmpty())
+            .flatMap(level -> level.columns.stream())
+            .filter(column -> column.value() instanceof Expr.Local)
+            .count();
+  }
+
   Optional<CommonTable> commonTable(String name) {
     return levels().map(level -> level.commonTables.get(name)).filter(Objects::nonNull).findFirst();
   }

@@ -47,10 +47,13 @@ public final class FunctionTable {
 
   /** Overloads that fit a call equally well are preferred in the order in which they are added. */
   public Routine add(Routine.Kind kind, String signature) {
-    Routine routine = new Routine(kind, signature);
+    return add(new Routine(kind, signature));
+  }
+
+  public Routine add(Routine routine) {
     byName.computeIfAbsent(routine.name(), name -> new ArrayList<>()).add(routine);
-    if (bySignature.put(signature, routine) != null) {
-      throw new IllegalArgumentException("defined twice: " + signature);
+    if (bySignature.put(routine.signature(), routine) != null) {
+      throw new IllegalArgumentException("defined twice: " + routine);
     }
     return routine;
   }

@@ -2,6 +2,7 @@ package io.lakegate.sql.function;
 
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
+import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -10,6 +11,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.TypeNames;
 import java.util.List;
@@ -33,13 +35,27 @@ public final class GeneralFunctions {
     // filters.
     table
         .scalar("_fail(text, text) unknown")
-        .duckdb("CAST(CAST(" + raised + " || '" + EngineSql.RAISED + "' AS INTEGER) AS VARCHAR)")
+        .on(
+            EngineDialect.DUCKDB,
+            (operands, type) ->
+                Template.of(
+                    duckDbFailure(operands.get(0))
+                        .formatted(raised + " || '" + EngineSql.RAISED + "'"),
+                    operands.get(0),
+                    operands.get(1)))
         .trino("fail(" + raised + ")")
         // The empty random text keeps Snowflake from failing while it folds constants.
         .snowflake(
             "CAST(CAST("
                 + raised
                 + " || SUBSTR(CAST(RANDOM() AS VARCHAR), 1, 0) AS NUMBER(1, 0)) AS VARCHAR)");
+  }
+
+  /** {@code TRY} must not make a null of a refusal, and it lets the error of an unknown zone by. */
+  private static String duckDbFailure(Expr state) {
+    return state.equals(Expr.Literal.of(ErrorCode.FEATURE_NOT_SUPPORTED.sqlState()))
+        ? "CAST(timezone(%s, TIMESTAMP 'epoch') AS VARCHAR)"
+        : "CAST(CAST(%s AS INTEGER) AS VARCHAR)";
   }
 
   /** Trino's SQL for a value that it turns out not to be able to compute; another engine may. */

@@ -182,6 +182,15 @@ abstract class Dialect {
   abstract Optional<String> let(
       String prefix, List<String> values, Function<List<String>, String> body);
 
+  /** A lambda, whose parameters are given with commas between them. */
+  final String lambda(String parameters, String body) {
+    return switch (id()) {
+      case DUCKDB -> "lambda " + parameters + ": " + body;
+      case TRINO -> "(" + parameters + ") -> " + body;
+      default -> throw lacks("a lambda");
+    };
+  }
+
   /** The rows of arrays side by side, to be followed by an alias. */
   abstract String unnest(From.Unnest source, Function<Expr, String> sql);
 

@@ -22,6 +22,7 @@ import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.TextLimit;
 import io.lakegate.sql.value.TypeNames;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,7 @@ final class ExpressionWriter {
 
   private List<String> variables = List.of();
   private int written;
+  private int lambdas;
 
   ExpressionWriter(Dialect dialect, ZoneId zone, Function<Query, String> queries) {
     this.dialect = dialect;
@@ -125,6 +127,12 @@ final class ExpressionWriter {
           let.values(),
           let.values().stream().map(this::write).toList(),
           names -> within(names, let.body()));
+    } else if (expression instanceof Expr.Lambda lambda) {
+      return dialect.lambda(list(List.copyOf(lambda.parameters())), inLambda(lambda.body()));
+    } else if (expression instanceof Expr.Local local) {
+      return "_l" + local.number();
+    } else if (expression instanceof Expr.Try attempt) {
+      return attempt(attempt.operand());
     }
     return variables.get(((Expr.Variable) expression).index());
   }
@@ -165,6 +173,45 @@ final class ExpressionWriter {
     String sql = write(body);
     variables = outer;
     return sql;
+  }
+
+  private String inLambda(Expr body) {
+    lambdas++;
+    String sql = write(body);
+    lambdas--;
+    return sql;
+  }
+
+  /**
+   * DuckDB's {@code TRY} takes no aggregate or subquery. It must stand in a lambda, or else a part
+   * that the query has twice is computed outside it.
+   */
+  private String attempt(Expr operand) {
+    if (dialect.id() == EngineDialect.TRINO
+        && !operand.anyMatch(part -> part instanceof Expr.Call call && call.is("_fail"))) {
+      return "try(" + write(operand) + ")";
+    } else if (dialect.id() != EngineDialect.DUCKDB || operand.isVolatile()) {
+      throw dialect.lacks("this use of try");
+    }
+    List<Expr> outside = new ArrayList<>();
+    operand.forEach(
+        part -> {
+          if ((part instanceof Expr.Aggregate || part instanceof Expr.Subquery)
+              && !keyColumns.containsKey(part)
+              && outside.stream().noneMatch(known -> known.anyMatch(part::equals))) {
+            outside.add(part);
+          }
+        });
+    return let(
+        "_h" + lambdas + "_",
+        outside,
+        outside.isEmpty() ? List.of("true") : outside.stream().map(this::write).toList(),
+        names -> {
+          IntStream.range(0, outside.size()).forEach(i -> nameKey(outside.get(i), names.get(i)));
+          String sql = "TRY(" + inLambda(operand) + ")";
+          outside.forEach(keyColumns::remove);
+          return sql;
+        });
   }
 
   private String let(
@@ -215,7 +262,7 @@ final class ExpressionWriter {
 
   /** A subquery is joined by hash, but cannot stand in a lambda. */
   private String membership(String operand, String array) {
-    return variables.isEmpty()
+    return variables.isEmpty() && lambdas == 0
         ? "(" + operand + " IN (SELECT unnest(" + array + ")))"
         : "list_contains(" + array + ", " + operand + ")";
   }
@@ -253,11 +300,16 @@ final class ExpressionWriter {
     if (rendering.isEmpty()
         && dialect.id() == EngineDialect.DUCKDB
         && call.routine().runsInJava()) {
-      return HostCalls.template(call, zone);
+      return HostCalls.filled(new Template(Template.JAVA, call.children()), call, zone);
     }
-    return rendering
-        .orElseThrow(() -> dialect.lacks(described(call.routine(), call.children(), call.type())))
-        .of(call.children(), call.type());
+    Template template =
+        rendering
+            .orElseThrow(
+                () -> dialect.lacks(described(call.routine(), call.children(), call.type())))
+            .of(call.children(), call.type());
+    return template.text().contains(Template.JAVA)
+        ? HostCalls.filled(template, call, zone)
+        : template;
   }
 
   static String described(Routine routine, List<Expr> operands, DataType type) {
@@ -265,7 +317,7 @@ final class ExpressionWriter {
         operands.stream().map(operand -> TypeNames.shown(operand.type())).collect(joining(", "));
     return routine.name().equals("_convert")
         ? "a cast from " + types + " to " + TypeNames.shown(type)
-        : routine.name().replaceFirst("^_(mysql_)?", "") + "(" + types + ")";
+        : routine.name().replaceFirst("^_(mysql_|trino\\.)?", "") + "(" + types + ")";
   }
 
   /** Engines choose their own widths for the results of arithmetic. */
@@ -287,10 +339,7 @@ final class ExpressionWriter {
       return checked(substituted(template.text(), sql, type, modifiers));
     }
     List<Integer> shared =
-        IntStream.range(0, operands.size())
-            .filter(i -> !(operands.get(i) instanceof Expr.Literal))
-            .boxed()
-            .toList();
+        IntStream.range(0, operands.size()).filter(i -> isValue(operands.get(i))).boxed().toList();
     return let(
         "_p",
         operands,
@@ -315,9 +364,10 @@ final class ExpressionWriter {
     for (int i = 0; i < sql.size(); i++) {
       Expr operand = template.operands().get(i);
       boolean repeated = text.indexOf("$" + (i + 1)) != text.lastIndexOf("$" + (i + 1));
-      if (!(operand instanceof Expr.Literal)
+      if (isValue(operand)
           && (repeated || lambda)
           && (sql.get(i).length() > MAX_REPEATED_LENGTH
+              || (template.once() && operand.anyMatch(Expr.Call.class::isInstance))
               || operand.isVolatile()
               || (lambda
                   && operand.anyMatch(
@@ -329,6 +379,10 @@ final class ExpressionWriter {
       }
     }
     return false;
+  }
+
+  private static boolean isValue(Expr operand) {
+    return !(operand instanceof Expr.Literal || operand instanceof Expr.Lambda);
   }
 
   private String substituted(

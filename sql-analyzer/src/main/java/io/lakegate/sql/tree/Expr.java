@@ -210,6 +210,35 @@ public sealed interface Expr {
   /** A value of the nearest {@link Let}, by its index. */
   record Variable(int index, DataType type) implements Expr {}
 
+  /** A function that is the argument of a call. Its type is that of its result. */
+  record Lambda(List<Local> parameters, Expr body) implements Expr {
+    @Override
+    public DataType type() {
+      return body.type();
+    }
+
+    @Override
+    public List<Expr> children() {
+      return List.of(body);
+    }
+  }
+
+  /** A parameter of the nearest {@link Lambda} that has one of this number. */
+  record Local(int number, DataType type) implements Expr {}
+
+  /** Null where bad data makes the operand fail, short of its aggregates and subqueries. */
+  record Try(Expr operand) implements Expr {
+    @Override
+    public DataType type() {
+      return operand.type();
+    }
+
+    @Override
+    public List<Expr> children() {
+      return List.of(operand);
+    }
+  }
+
   /** A use of something that the query groups by. Rewrites must not look inside it. */
   record GroupKey(Expr key) implements Expr {
     @Override

@@ -83,6 +83,16 @@ public final class Routine {
     this.result = Slot.parse(parts.group(4));
   }
 
+  /** For a dialect that matches its own signatures, converts the arguments and types the result. */
+  public Routine(Kind kind, String name, String signature) {
+    this.signature = signature;
+    this.kind = kind;
+    this.name = name;
+    this.result = Slot.parse("any");
+    this.parameters = List.of(result);
+    this.variadic = true;
+  }
+
   public Routine with(Trait... more) {
     traits.addAll(List.of(more));
     return this;
