@@ -30,8 +30,7 @@ SqlNode FunctionCall() :
     { e = call(pos, name, e, first, second); }
   | LOOKAHEAD({ name.equals("trim") }) e = Trim(pos)
   | LOOKAHEAD({ name.equals("char") }) list = Values() { e = call(pos, name, list); } [ e = Recoding(e) ]
-  | LOOKAHEAD({ name.equals("json_value") }) first = Value() <COMMA> second = Value()
-    { e = call(pos, name, first, second); } [ <RETURNING> e = CastType(e) ]
+  | LOOKAHEAD({ name.equals("json_value") }) e = JsonValue(pos)
   | LOOKAHEAD({ name.equals("get_format") }) Word() { first = text(pos, text()); } <COMMA> e = Value()
     { e = call(pos, name, first, e); }
   | LOOKAHEAD(0) e = PlainCall(pos, name) { return e; } )

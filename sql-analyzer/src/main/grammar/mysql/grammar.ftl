@@ -20,7 +20,7 @@
     symbols=["ASSIGN", "NULL_SAFE_EQ", "JSON_ARROW", "DOUBLE_PIPE", "DOUBLE_AMPERSAND", "TILDE", "BANG",
         "LBRACE", "RBRACE", "LSUBSCRIPT", "RSUBSCRIPT"]
     calciteEdits={r"LOOKAHEAD\(2\)\s+<COMMA>": "LOOKAHEAD(1) <COMMA>"}>
-<#list ["statements", "changes", "definitions", "tables", "views", "session", "load", "queries", "expressions", "functions"] as file>
+<#list ["statements", "changes", "definitions", "tables", "views", "session", "load", "queries", "expressions", "functions", "json"] as file>
   <#include "/mysql/${file}.ftl">
 </#list>
 </@dialect.grammar>

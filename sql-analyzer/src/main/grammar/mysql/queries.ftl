@@ -50,6 +50,20 @@ void AddSelectItem(List<SqlNode> list) : { SqlParserPos pos = nextPos(); Token f
   | { list.add(ColumnNames.implied(pos, e, first, token)); } )
 }
 
+void SelectInto() :
+{}
+{
+  <INTO> { if (!takesInto || !isOutermost() || !into.isEmpty()) throw syntaxErrorAt(token); }
+  ( IntoVariable() ( LOOKAHEAD(1) <COMMA> IntoVariable() )*
+  | { refuse("SELECT INTO a file or a table", "Use CREATE TABLE name AS SELECT, or redirect the client's output."); } )
+}
+
+void IntoVariable() :
+{}
+{
+  <VARIABLE> { if (text().startsWith("@@")) throw syntaxErrorAt(token); into.add(text()); }
+}
+
 SqlNodeList GroupBy() : { SqlParserPos pos; List<SqlNode> keys; boolean rollup = false; }
 {
   <GROUP> <BY> { pos = nextPos(); }
@@ -69,7 +83,7 @@ SqlNode OrderByLimitOpt(SqlNode e) : { List<SqlNode> order = List.of(); SqlNode 
 {
   [ LOOKAHEAD(2) order = OrderBy(true) ]
   [ <LIMIT> limit = RowCount() [ <COMMA> { offset = limit; } limit = RowCount() | <OFFSET> offset = RowCount() ] ]
-  [ <INTO> { refuseSelectInto(); } ]
+  [ LOOKAHEAD(1) SelectInto() ]
   [ LOOKAHEAD(2) ( <FOR> ( <UPDATE> | <SHARE> ) | <LOCK> <IN> ) { refuse("row locking"); } ]
   { return ordered(e, order, limit, offset, false); }
 }
@@ -114,7 +128,7 @@ SqlNode TablePrimary() : { SqlParserPos pos = nextPos(); boolean lateral = false
   ( LOOKAHEAD(<LPAREN>, { startsQuery(2) }) e = Subquery() e = TableAliasOpt(node(pos, new Syntax.Derived(e, lateral)))
   | <LPAREN> { descend(); } e = FromClause() { ascend(); } <RPAREN>
   | LOOKAHEAD(2) <LBRACE> <OJ> { descend(); } e = JoinedTable() { ascend(); } <RBRACE>
-  | LOOKAHEAD(2) <JSON_TABLE> <LPAREN> { throw unsupported("JSON_TABLE"); }
+  | LOOKAHEAD(2) e = JsonTable() e = TableAlias(pos, e)
   | name = QualifiedName() e = VersionedTable(pos, name)
     [ LOOKAHEAD(2) <PARTITION> <LPAREN> { refuse("selecting partitions by name", "A WHERE clause skips the other partitions."); } ]
     e = TableAliasOpt(e)

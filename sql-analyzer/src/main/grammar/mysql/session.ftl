@@ -6,7 +6,9 @@ Statement.SessionCommand SessionCommand() :
   c = Show() { return c; }
 | <USE> name = DottedName() { return new Statement.Use(name); }
 | <KILL> [ <QUERY> { queryOnly = true; } | <CONNECTION> ] id = WholeNumber() { return new Statement.Kill(id, queryOnly); }
-| <UNLOCK> ( <TABLES> | <TABLE> ) { return new Statement.NothingToDrop("UNLOCK TABLES"); }
+| <UNLOCK> ( <TABLES> | <TABLE> ) { return new Statement.UnlockTables(); }
+| <LOCK> ( <TABLES> | <TABLE> ) { List<List<String>> tables = new ArrayList<List<String>>(); } AddLock(tables) ( <COMMA> AddLock(tables) )*
+  { return new Statement.LockTables(tables); }
 | <BEGIN> [ <WORK> ] { return new Statement.Begin("BEGIN", new Statement.TransactionModes(null, null)); }
 | <START> <TRANSACTION> c = StartOptions() { return c; }
 | <COMMIT> [ <WORK> ] { return new Statement.Commit(); }
@@ -15,6 +17,15 @@ Statement.SessionCommand SessionCommand() :
   { return new Statement.Rollback(); }
 | <SAVEPOINT> name = Name() { return new Statement.Savepoint(fold(name)); }
 | <RELEASE> <SAVEPOINT> name = Name() { return new Statement.ReleaseSavepoint(fold(name)); }
+}
+
+void AddLock(List<List<String>> tables) :
+{ SqlIdentifier table; }
+{
+  table = QualifiedName() { tables.add(table.names); }
+  [ LOOKAHEAD({ !isAny(word(1), "read", "write", "low_priority") }) [ <AS> ] Name() ]
+  ( <READ> [ <LOCAL> ]
+  | [ <LOW_PRIORITY> ] <WRITE> { refuse("LOCK TABLES … WRITE", "No writer can be kept out. Use a transaction, or dump with --skip-add-locks."); } )
 }
 
 Statement.TransactionModes TransactionModes() : { Statement.TransactionModes modes; }

@@ -3,7 +3,8 @@
 Command AnyStatement() : { Command c; Statement.SessionCommand s; SqlNode q; }
 {
   ( LOOKAHEAD({ isWithBeforeChange() }) c = ChangeWith()
-  | LOOKAHEAD({ getToken(1).kind == LPAREN || startsQuery(1) }) q = Query() { c = new Command.Query(q); }
+  | LOOKAHEAD({ getToken(1).kind == LPAREN || startsQuery(1) }) { takesInto = isOutermost(); } q = Query()
+    { c = query(q); }
   | LOOKAHEAD(2) <EXPLAIN> <ROUTE> { descend(); } c = AnyStatement() { ascend(); c = new Command.ExplainRoute(c); }
   | c = ProcedureCall()
   | LOOKAHEAD(2) c = LoadData()

@@ -202,6 +202,17 @@ public sealed interface Statement {
   record SetVariables(List<Variable> variables) implements SessionCommand {}
 
   /**
+   * MySQL's {@code SELECT … INTO}, or a {@code SET} that needs an engine. The named variables take
+   * the row of {@code SqlAnalyzer.assignedValues}, and the others are set with them.
+   */
+  record SelectInto(List<String> names, List<Variable> others) implements SessionCommand {}
+
+  /** MySQL's {@code LOCK TABLES … READ}. Each name has a table, perhaps after its database. */
+  record LockTables(List<List<String>> names) implements SessionCommand {}
+
+  record UnlockTables() implements SessionCommand {}
+
+  /**
    * One assignment of {@link SetVariables}. A user's variable is named {@code @name}, and its value
    * is an opaque text for {@link AnalysisContext#settings} to give back under that name.
    */

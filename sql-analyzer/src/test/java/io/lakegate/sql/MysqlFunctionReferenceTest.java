@@ -44,6 +44,8 @@ class MysqlFunctionReferenceTest {
           "group_concat(n)",
           "json_valid",
           "json_valid(s)",
+          "json_value",
+          "json_value(s, '$.key')",
           "get_format",
           "get_format(date, 'iso')",
           "str_to_date",

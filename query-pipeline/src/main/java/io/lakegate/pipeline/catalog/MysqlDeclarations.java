@@ -26,6 +26,9 @@ record MysqlDeclarations(Declared table) {
       Pattern.compile("(?i)(?:current_timestamp|now|localtimestamp|localtime)(?:\\((\\d?)\\))?");
   private static final Pattern NUMBER = Pattern.compile("[-+]?[\\d.]+");
 
+  /** The most that a key of MySQL holds. */
+  private static final int KEY_CHARACTERS = 768;
+
   /** Empty for a view of something else. */
   static Optional<Stream<Row>> rows(String view, Inventory lake, CatalogFilter wanted) {
     Map<String, Function<MysqlDeclarations, Stream<Row>>> views =
@@ -202,7 +205,11 @@ record MysqlDeclarations(Declared table) {
       sql += " AUTO_INCREMENT";
     } else if (value != null) {
       sql +=
-          " DEFAULT " + constant(value).map(MysqlSchema::quoted).orElseGet(() -> computed(value));
+          " DEFAULT "
+              + constant(value)
+                  .map(MysqlSchema::quoted)
+                  .map(text -> MysqlType.of(column).isLarge() ? "(" + text + ")" : text)
+                  .orElseGet(() -> computed(value));
     } else if (sql.isEmpty()) {
       sql = " DEFAULT NULL";
     }
@@ -223,6 +230,13 @@ record MysqlDeclarations(Declared table) {
         .flatMap(lines -> lines);
   }
 
+  private String prefix(Index index, Index.Part part) {
+    return MysqlType.of(table.column(part.value().column().orElseThrow())).isLarge()
+            && !index.method().equals("fulltext")
+        ? "(" + KEY_CHARACTERS / index.parts().size() + ")"
+        : "";
+  }
+
   private String line(Index index) {
     String kind = index.unique() ? "UNIQUE " : index.method().equals("fulltext") ? "FULLTEXT " : "";
     return (index.kind() == Index.Kind.PRIMARY_KEY
@@ -232,7 +246,7 @@ record MysqlDeclarations(Declared table) {
             .map(
                 part ->
                     (part.value().column().isPresent()
-                            ? sql(part.value())
+                            ? sql(part.value()) + prefix(index, part)
                             : "(" + sql(part.value()) + ")")
                         + (part.descending() ? " DESC" : ""))
             .collect(joining(",", " (", ")"));

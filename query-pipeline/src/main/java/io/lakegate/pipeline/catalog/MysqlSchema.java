@@ -207,7 +207,7 @@ public final class MysqlSchema implements SystemSchemas {
                 attribute ->
                     Quoting.mysqlIdentifier(attribute.column().name())
                         + " "
-                        + MysqlType.of(attribute).definition()
+                        + MysqlType.of(attribute).restorable()
                         + declared.attributes(attribute)
                         + (attribute.comment() == null
                             ? ""

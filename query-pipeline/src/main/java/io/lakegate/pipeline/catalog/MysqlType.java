@@ -70,6 +70,16 @@ record MysqlType(
     return name + arguments;
   }
 
+  /** As in {@code SHOW CREATE TABLE}. Restoring a dump, MySQL would cut what outgrows a text. */
+  String restorable() {
+    return name.equals("text") ? "longtext" : definition();
+  }
+
+  /** Whether MySQL can index only a prefix, and takes a default only in parentheses. */
+  boolean isLarge() {
+    return name.equals("text") || name.equals("longblob") || name.equals("json");
+  }
+
   /** Adds what {@code COLUMNS} says of the type. */
   Row describe(Row row) {
     boolean text = length != null && length != BLOB_LENGTH;

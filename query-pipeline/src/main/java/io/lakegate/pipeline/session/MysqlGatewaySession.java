@@ -11,6 +11,7 @@ import io.lakegate.api.table.TableResolver;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.pipeline.QueryPipeline;
+import io.lakegate.pipeline.catalog.CatalogView;
 import io.lakegate.pipeline.catalog.MysqlFacts;
 import io.lakegate.pipeline.catalog.MysqlSchema;
 import io.lakegate.pipeline.catalog.SystemSchemas;
@@ -46,6 +47,9 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
   // Read by other sessions, for the process list.
   private volatile @Nullable String database;
   private volatile Activity activity;
+
+  /** The statement that is running. */
+  private QueryPipeline.@Nullable Request running;
 
   /** {@code sql} is null while the session is idle. */
   private record Activity(@Nullable String sql, Instant since) {}
@@ -135,11 +139,13 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
           limit.isPresent()
               ? LargeStatement.map(statement, tree -> SqlAnalyzer.limited(tree, limit.getAsLong()))
               : statement;
-      outcome = execute(new QueryPipeline.Request(limited, types, parameters, null));
+      running = new QueryPipeline.Request(limited, types, parameters, null);
+      outcome = execute(running);
     } catch (GatewayException e) {
       transaction.failed(e);
       throw e;
     } finally {
+      running = null;
       if (usesNextModes) {
         transaction.queryEnded();
       }
@@ -183,11 +189,27 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
                   shared.allocator(), MysqlDiagnostics.columns(show), diagnostics.show(show)))
           : super.execute(listing(show));
     } else if (command instanceof Statement.SetVariables set) {
-      boolean wasAutocommit = variables.autocommit();
-      variables.set(set.variables(), diagnostics::warn);
-      if (variables.autocommit() && !wasAutocommit) {
-        transaction.commit();
-      }
+      set(set.variables());
+    } else if (command instanceof Statement.SelectInto into) {
+      QueryPipeline.Request request = Objects.requireNonNull(running);
+      ParsedStatement query = LargeStatement.map(request.statement(), SqlAnalyzer::assignedValues);
+      Outcome row =
+          execute(
+              new QueryPipeline.Request(
+                  query, request.parameterTypes(), request.parameters(), null));
+      set(SelectedVariables.of(into, ((Outcome.Rows) row).stream(), diagnostics::warn));
+    } else if (command instanceof Statement.LockTables lock) {
+      CatalogView catalogs = shared.pipeline().catalogs(this);
+      lock.names()
+          .forEach(
+              name ->
+                  MysqlListing.requireTable(
+                      name.size() > 1 ? name.get(name.size() - 2) : database,
+                      name.get(name.size() - 1),
+                      catalogs));
+      transaction.lock();
+    } else if (command instanceof Statement.UnlockTables) {
+      transaction.unlock();
     } else if (command instanceof Statement.Use use) {
       use(use.schema());
     } else if (command instanceof Statement.Kill kill) {
@@ -196,6 +218,14 @@ final class MysqlGatewaySession extends GatewaySession implements MysqlSession {
       transaction.run(command);
     }
     return Outcome.Done.of("SET");
+  }
+
+  private void set(List<Statement.Variable> changes) {
+    boolean wasAutocommit = variables.autocommit();
+    variables.set(changes, diagnostics::warn);
+    if (variables.autocommit() && !wasAutocommit) {
+      transaction.commit();
+    }
   }
 
   private ParsedStatement listing(Statement.ShowListing show) {

@@ -128,7 +128,7 @@ final class MysqlListing {
 
   private String definition() {
     ofTable();
-    if (catalogs.hasLakeView(selectedDatabase(), requireNonNull(show.name()))) {
+    if (catalogs.hasLakeView(selected(database), requireNonNull(show.name()))) {
       with("View=TABLE_NAME,Create View=CREATE_STATEMENT")
           .with("character_set_client", literal(MysqlFacts.CHARACTER_SET))
           .with("collation_connection", literal(MysqlFacts.COLLATION));
@@ -195,10 +195,10 @@ final class MysqlListing {
   }
 
   private String existingDatabase() {
-    return existing(selectedDatabase(), catalogs);
+    return existing(selected(database), catalogs);
   }
 
-  private String selectedDatabase() {
+  private static String selected(@Nullable String database) {
     if (database == null) {
       throw new GatewayException(ErrorCode.UNDEFINED_DATABASE, "No database selected");
     }
@@ -215,14 +215,23 @@ final class MysqlListing {
     throw new GatewayException(ErrorCode.UNDEFINED_SCHEMA, "Unknown database '" + database + "'");
   }
 
-  private MysqlListing ofTable() {
-    boolean own = selectedDatabase().equalsIgnoreCase(Introspection.INFORMATION_SCHEMA);
-    String schema = own ? Introspection.INFORMATION_SCHEMA : selectedDatabase();
-    String table = requireNonNull(show.name());
+  /** Gives the database's name as the catalogs have it. */
+  static String requireTable(@Nullable String database, String table, CatalogView catalogs) {
+    String schema =
+        selected(database).equalsIgnoreCase(Introspection.INFORMATION_SCHEMA)
+            ? Introspection.INFORMATION_SCHEMA
+            : selected(database);
     if (!catalogs.hasTable(schema, table)) {
       throw new GatewayException(
           ErrorCode.UNDEFINED_TABLE, "Table '" + schema + "." + table + "' doesn't exist");
     }
+    return schema;
+  }
+
+  private MysqlListing ofTable() {
+    String table = requireNonNull(show.name());
+    String schema = requireTable(database, table, catalogs);
+    boolean own = schema.equals(Introspection.INFORMATION_SCHEMA);
     conditions.add("TABLE_SCHEMA = " + literal(schema));
     conditions.add("TABLE_NAME = " + literal(own ? table.toUpperCase(Locale.ROOT) : table));
     return this;

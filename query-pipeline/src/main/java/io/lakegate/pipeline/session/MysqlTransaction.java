@@ -33,6 +33,9 @@ final class MysqlTransaction implements ClientTransaction {
   /** What {@code SET TRANSACTION} has asked of the next transaction alone. */
   private Statement.TransactionModes next = NO_MODES;
 
+  /** Whether the open transaction stands for {@code LOCK TABLES}, which outlasts a commit. */
+  private boolean locked;
+
   MysqlTransaction(
       Transaction transaction,
       Settings settings,
@@ -64,8 +67,23 @@ final class MysqlTransaction implements ClientTransaction {
     }
   }
 
+  /** No writer waits, but the session reads the lake of this moment until it unlocks. */
+  void lock() {
+    begin(new Statement.TransactionModes(SettingChecks.REPEATABLE_READ, true));
+    transaction.reads(lake().view());
+    locked = true;
+  }
+
+  void unlock() {
+    if (locked) {
+      locked = false;
+      commit();
+    }
+  }
+
   private void begin(Statement.TransactionModes modes) {
     Statement.TransactionModes all = over(next, modes);
+    locked = false;
     commit();
     commands.run(new Statement.Begin("BEGIN", all));
   }
@@ -108,6 +126,9 @@ final class MysqlTransaction implements ClientTransaction {
   private void undoOrRelease(Statement.SessionCommand command) {
     if (command instanceof Statement.Rollback) {
       next = NO_MODES;
+      if (locked) {
+        return;
+      }
     }
     keepingVariables(() -> commands.run(command));
   }
@@ -167,13 +188,14 @@ final class MysqlTransaction implements ClientTransaction {
 
   void reset() {
     next = NO_MODES;
+    locked = false;
     transaction.abort();
     lake().discardTemporaryTables();
   }
 
   void commit() {
     next = NO_MODES;
-    if (transaction.isOpen()) {
+    if (transaction.isOpen() && !locked) {
       keepingVariables(transaction::commit);
     }
   }

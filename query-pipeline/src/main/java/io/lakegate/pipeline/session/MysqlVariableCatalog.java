@@ -57,6 +57,7 @@ final class MysqlVariableCatalog {
     only("max_join_size", NO_LIMIT, NUMBER);
     only("explicit_defaults_for_timestamp", "1", FLAG);
     only("profiling", "0", FLAG);
+    only("terminology_use_previous", "NONE", TEXT);
     only("sql_auto_is_null", "0", FLAG);
     only("sql_big_selects", "1", FLAG);
     only("sql_quote_show_create", "1", FLAG);

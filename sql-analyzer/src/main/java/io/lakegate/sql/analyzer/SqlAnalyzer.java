@@ -26,6 +26,7 @@ import io.lakegate.sql.bind.StatementBinder;
 import io.lakegate.sql.bind.ViewBinder;
 import io.lakegate.sql.facts.Outline;
 import io.lakegate.sql.facts.Scans;
+import io.lakegate.sql.parse.AssignedValues;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.DefaultLimit;
 import io.lakegate.sql.parse.ParsedSql;
@@ -103,6 +104,11 @@ public final class SqlAnalyzer {
    */
   public List<ParsedStatement> parse(String sql, ClientDialect dialect, Set<String> sqlModes) {
     return List.copyOf(withinStack(() -> SqlDialects.of(dialect).script(sql, sqlModes, limits)));
+  }
+
+  /** The query behind a statement that is bound as {@link Statement.SelectInto}. */
+  public static ParsedStatement assignedValues(ParsedStatement statement) {
+    return AssignedValues.of((ParsedSql) statement);
   }
 
   /** The statement with a {@code LIMIT}, if it is a query that has none of its own. */

@@ -12,10 +12,14 @@ import io.lakegate.sql.parse.SqlLimits;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
+import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.value.Conversions;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
@@ -63,6 +67,7 @@ public final class Binding {
   boolean asksForLastValue;
 
   private final List<From.Table> tables;
+  private final Map<Integer, Query> rows = new HashMap<>();
   private boolean ofDefinition;
   private int lastId;
   private int depth;
@@ -141,6 +146,15 @@ public final class Binding {
   /** Every mention of a table so far, in the order of their scans. */
   public List<From.Table> tables() {
     return tables;
+  }
+
+  /** The query behind a subquery in {@code FROM} or a name of {@code WITH}, by its id. */
+  public Optional<Query> rowsOf(int source) {
+    return Optional.ofNullable(root.rows.get(source));
+  }
+
+  void noteRows(int source, Query query) {
+    root.rows.put(source, query);
   }
 
   boolean follows(Convention convention) {

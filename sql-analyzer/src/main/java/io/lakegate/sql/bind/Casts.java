@@ -159,6 +159,11 @@ public final class Casts {
     if (from.equals(type)) {
       return value;
     }
+    if (!from.detail().equals(type.detail()) && from.carrier().equals(type.carrier())) {
+      return value instanceof Expr.Literal literal
+          ? new Expr.Literal(type, literal.value())
+          : new Expr.Cast(value, type);
+    }
     Expr named = binding.catalogs.cast(value, type);
     if (named != null) {
       return named;

@@ -93,6 +93,7 @@ final class FromBinder {
 
   Bound derived(Query query, boolean lateral) {
     From.Derived source = new From.Derived(binding.newId(), query, lateral);
+    binding.noteRows(source.id(), query);
     return Bound.of(source, "", null, positional(source.id(), query.columns()));
   }
 
@@ -116,6 +117,7 @@ final class FromBinder {
     }
     common.get().onUse().run();
     From.CteRef source = new From.CteRef(binding.newId(), common.get().id());
+    binding.rowsOf(source.cte()).ifPresent(query -> binding.noteRows(source.id(), query));
     return Bound.of(source, last, null, positional(source.id(), common.get().columns()));
   }
 

@@ -108,6 +108,7 @@ final class QueryBinder {
               ? recursive(item, scope)
               : new Query.Cte(binding.newId(), bind(item.query, scope), false);
       ctes.add(cte);
+      binding.noteRows(cte.id(), cte.query());
       scope =
           scope.with(
               item.name.getSimple(),
@@ -127,6 +128,7 @@ final class QueryBinder {
     Query seed =
         Layers.converted(
             binding, typed(first), (index, value) -> binding.casts.to(value, roomy(value.type())));
+    binding.noteRows(id, seed);
     boolean[] recurs = {false};
     Query step =
         untyped(

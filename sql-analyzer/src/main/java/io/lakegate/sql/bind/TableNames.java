@@ -72,6 +72,8 @@ record TableNames(AnalysisContext context, Set<Convention> conventions) {
         && name.size() == 2
         && find(name, version).isEmpty()
         && !Introspection.isCatalogSchema(name.get(0))
+        // mysqldump passes over a table that is missing there, but not over the database.
+        && !name.get(0).equals("performance_schema")
         && !context.tables().hasSchema(schema(name.subList(0, 1)))) {
       throw new GatewayException(
           ErrorCode.UNDEFINED_SCHEMA, "Unknown database '" + name.get(0) + "'");

@@ -49,7 +49,8 @@ record ColumnPath(Expr.ColumnRef column, List<Expr> steps, Conversions conversio
           || (from == TypeKind.NUMERIC
               && to == TypeKind.NUMERIC
               && !Numerics.isFloating(cast.type()))
-          || (isLocalPoint(from) && isLocalPoint(to));
+          || (isLocalPoint(from) && isLocalPoint(to))
+          || (from == TypeKind.TIMESTAMPTZ && to == from);
     }
     return step instanceof Expr.Call call
         && call.routine().has(Trait.MONOTONE)

@@ -7,6 +7,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableName;
 import io.lakegate.sql.mysql.value.MysqlUnit;
+import io.lakegate.sql.parse.AssignedValues;
 import io.lakegate.sql.parse.Command;
 import io.lakegate.sql.parse.GrammarSupport;
 import io.lakegate.sql.parse.Lexeme;
@@ -14,6 +15,7 @@ import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.generated.Token;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -42,8 +44,7 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
   private static final Set<String> UNSUPPORTED_VERBS =
       Set.of(
           """
-          analyze binlog check checksum deallocate do execute explain flush grant handler help install
-          load lock optimize prepare purge repair reset revoke unlock xa"""
+          analyze binlog check checksum deallocate do execute explain flush grant handler help install load optimize prepare purge repair reset revoke unlock xa"""
               .split("\\s+"));
 
   /** Otherwise {@code ||} is {@code OR}. */
@@ -51,6 +52,15 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
 
   /** The variables that {@code LOAD DATA} fills from its file. */
   final Set<String> loadedVariables = new HashSet<>();
+
+  /** Whether the statement is a query, and the variables that its {@code INTO} names. */
+  boolean takesInto;
+
+  final List<String> into = new ArrayList<>();
+
+  Command query(SqlNode query) {
+    return into.isEmpty() ? new Command.Query(query) : AssignedValues.into(query, into);
+  }
 
   /** The value of the last token. One that is loaded is a column of the file. */
   SqlNode variable(SqlParserPos position) {

@@ -170,12 +170,11 @@ public abstract class GrammarSupport {
   }
 
   /** A plain call. Arguments that are null were left out. */
-  protected static SqlNode call(
-      SqlParserPos position, String name, @Nullable SqlNode... arguments) {
+  public static SqlNode call(SqlParserPos position, String name, @Nullable SqlNode... arguments) {
     return call(position, name, Arrays.stream(arguments).filter(Objects::nonNull).toList());
   }
 
-  protected static SqlNode call(SqlParserPos position, String name, List<SqlNode> arguments) {
+  public static SqlNode call(SqlParserPos position, String name, List<SqlNode> arguments) {
     return node(
         position,
         new Syntax.Call(List.of(name), arguments, false, false, List.of(), false, null, null));

@@ -5,6 +5,7 @@ import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.AnalysisContext;
@@ -275,6 +276,28 @@ final class MysqlGeneral {
                         .apply(call.text(0))
                         .map(stored -> call.sql(stored))
                         .orElse(new Expr.Literal(DataType.UNKNOWN, null)));
+    // A user's variable keeps its type, so it is kept as a constant in the function table's SQL.
+    table
+        .scalar("kept in a variable(any) text")
+        .means(
+            call -> {
+              Expr value = call.argument(0);
+              DataType type =
+                  value.type().is(TypeKind.BOOLEAN)
+                      ? DataType.INTEGER
+                      : value.type().is(TypeKind.REAL) ? DataType.DOUBLE : value.type();
+              boolean typed = type.kind().isNumber() || type.is(TypeKind.BYTEA);
+              return call.call(
+                  "_constant",
+                  typed
+                      ? call.cast(call.cast(value, type), DataType.TEXT)
+                      : call.call("_as_text", value),
+                  Expr.Literal.of((typed ? type : DataType.TEXT).toString()));
+            });
+    table
+        .block("_constant(text, text) text")
+        .all("('''' || replace($1, '''', '''''') || '''::' || $2)")
+        .java(call -> Quoting.literal(call.text(0)) + "::" + call.text(1));
     table.scalar("sleep(float8) int8").with(Trait.VOLATILE).means("length(pg_sleep($1))");
     table.scalar("uuid() text").means("gen_random_uuid()::text");
   }

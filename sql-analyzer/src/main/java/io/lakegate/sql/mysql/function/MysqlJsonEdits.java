@@ -8,8 +8,10 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.function.StringFunctions;
 import io.lakegate.sql.mysql.value.MysqlJson;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Routine;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -98,6 +100,16 @@ final class MysqlJsonEdits {
 
   private static void editing(MysqlFunctions table) {
     edit(table, "json_set", value -> old -> value);
+    change(table, "json_array_insert", call -> path(call).insert(call.text(0), call.text(2)));
+    table
+        .scalar("json_merge_preserve(jsonb, jsonb...) jsonb")
+        .java(
+            call ->
+                IntStream.range(0, call.count())
+                    .mapToObj(call::text)
+                    .reduce(MysqlJsonEdits::merged)
+                    .orElseThrow());
+    table.alias("json_merge_preserve", "json_merge");
     edit(table, "json_insert", value -> old -> old == null ? value : old);
     edit(table, "json_replace", value -> old -> old == null ? null : value);
     edit(
@@ -122,23 +134,35 @@ final class MysqlJsonEdits {
             });
     table
         .scalar("json_merge_patch(jsonb, jsonb...) jsonb")
+        .with(NULL_AWARE)
         .java(
-            call ->
-                IntStream.range(0, call.count())
-                    .mapToObj(call::text)
-                    .reduce(MysqlJsonEdits::patched)
-                    .orElseThrow());
+            call -> {
+              // A patch that is no object replaces even a null.
+              String json = (String) call.values().get(0);
+              for (Object next : call.values().subList(1, call.count())) {
+                json =
+                    !(next instanceof String patch)
+                        ? null
+                        : json != null
+                            ? patched(json, patch)
+                            : MysqlJson.is(patch, "object") ? null : patch;
+              }
+              return json;
+            });
   }
 
   private static void edit(
       MysqlFunctions table, String name, Function<String, MysqlJsonPath.Edit> edit) {
-    table
-        .block("_" + name + "(jsonb, text, text) jsonb")
-        .java(
-            call ->
-                MysqlJsonPath.parse(call.text(1))
-                    .requireSingle()
-                    .edit(call.text(0), edit.apply(call.text(2))));
+    change(table, name, call -> path(call).edit(call.text(0), edit.apply(call.text(2))));
+  }
+
+  private static MysqlJsonPath path(Arguments call) {
+    return MysqlJsonPath.parse(call.text(1)).requireSingle();
+  }
+
+  /** A function of a document and pairs of a path and a value, by what it does for one pair. */
+  private static void change(MysqlFunctions table, String name, Routine.Evaluation once) {
+    table.block("_" + name + "(jsonb, text, text) jsonb").java(once);
     table
         .scalar(name + "(jsonb, any, any...) jsonb")
         .with(NULL_AWARE)
@@ -156,6 +180,17 @@ final class MysqlJsonEdits {
               }
               return json;
             });
+  }
+
+  private static String merged(String left, String right) {
+    if (MysqlJson.is(left, "object") && MysqlJson.is(right, "object")) {
+      Map<String, String> fields = MysqlJson.fields(left);
+      MysqlJson.fields(right)
+          .forEach((key, value) -> fields.merge(key, value, MysqlJsonEdits::merged));
+      return MysqlJson.object(fields);
+    }
+    return MysqlJson.array(
+        Stream.of(left, right).flatMap(json -> MysqlJson.elements(json).stream()).toList());
   }
 
   private static String patched(String json, String patch) {

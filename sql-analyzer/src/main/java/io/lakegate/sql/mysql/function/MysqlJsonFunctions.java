@@ -12,6 +12,7 @@ import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Template;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
 import java.util.List;
@@ -19,6 +20,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,7 @@ final class MysqlJsonFunctions {
     reading(table);
     testing(table);
     MysqlJsonEdits.addTo(table);
+    MysqlJsonTable.addTo(table);
   }
 
   private static void converting(MysqlFunctions table) {
@@ -54,15 +58,17 @@ final class MysqlJsonFunctions {
               return switch (value.type().kind()) {
                 case JSONB -> value;
                 case JSON -> call.sql("_parse_json($1::text)", value);
-                case ARRAY -> call.sql("_parse_json(_json($1)::text)", value);
+                case ARRAY, STRUCT, MAP -> call.sql("_parse_json(_json($1)::text)", value);
                 case BOOLEAN ->
                     call.sql(
                         value instanceof Expr.ColumnRef
                             ? "_json_scalar($1::int4)"
                             : "_json_scalar($1)",
                         value);
-                case INTERVAL, BYTEA, CHAR, UNKNOWN ->
-                    call.sql("_json_scalar(_as_text($1))", value);
+                case BYTEA ->
+                    throw Errors.unsupported("a binary string cannot be put in JSON")
+                        .withHint("Use TO_BASE64 or CAST(x AS CHAR).");
+                case INTERVAL, CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
                 default -> call.call("_json_scalar", value);
               };
             });
@@ -155,9 +161,14 @@ final class MysqlJsonFunctions {
                       ? found.get(0)
                       : MysqlJson.array(found);
             });
+    table.scalar("json_pretty(jsonb) text").java(call -> pretty(call.text(0), "\n"));
     table
-        .scalar("json_value(jsonb, text) text")
-        .java(call -> single(call.text(0), call.text(1)).map(Json::asText).orElse(null));
+        .scalar("json_search(jsonb, text, text) jsonb")
+        .means("_mysql_json_search($1, $2, $3, null::text)");
+    table
+        .scalar("json_search(jsonb, text, text, text...) jsonb")
+        .with(Trait.NULL_AWARE)
+        .java(MysqlJsonFunctions::search);
     atPath(
         table,
         "json_length",
@@ -194,6 +205,55 @@ final class MysqlJsonFunctions {
     table
         .scalar(name + "(jsonb, text) " + result)
         .means(MysqlFunctions.PREFIX + name + "(_mysql_json_extract($1, $2))");
+  }
+
+  private static String pretty(String json, String line) {
+    List<Json.Member> members = Json.members(json);
+    boolean object = MysqlJson.is(json, "object");
+    String inner = line + "  ";
+    return members.isEmpty()
+        ? json
+        : members.stream()
+            .map(
+                member ->
+                    inner
+                        + (object ? Json.quoted(member.key()) + ": " : "")
+                        + pretty(member.json(), inner))
+            .collect(Collectors.joining(",", object ? "{" : "[", line + (object ? "}" : "]")));
+  }
+
+  /** Only the escape character, which is the fourth argument, may be null. */
+  private static @Nullable String search(Arguments call) {
+    if (IntStream.range(0, call.count()).anyMatch(i -> i != 3 && call.values().get(i) == null)) {
+      return null;
+    }
+    boolean one = isOne(call.text(1));
+    Pattern like =
+        MysqlValues.like(
+            call.text(2),
+            call.values().get(3) == null || call.text(3).isEmpty() ? "\\" : call.text(3));
+    List<String> found =
+        (call.count() > 4 ? paths(call, 4) : List.of(MysqlJsonPath.parse("$")))
+            .stream()
+                .flatMap(path -> path.places(call.text(0)).stream())
+                .flatMap(MysqlJsonPath.Place::withDescendants)
+                .filter(
+                    place ->
+                        MysqlJson.is(place.json(), "string")
+                            && like.matcher(MysqlJson.unquoted(place.json())).matches())
+                .map(place -> Json.quoted(place.path()))
+                .distinct()
+                .toList();
+    return found.isEmpty()
+        ? null
+        : one || found.size() == 1 ? found.get(0) : MysqlJson.array(found);
+  }
+
+  private static boolean isOne(String choice) {
+    if (!choice.matches("(?i)one|all")) {
+      throw new GatewayException(ErrorCode.SYNTAX_ERROR, "the second argument is 'one' or 'all'");
+    }
+    return choice.equalsIgnoreCase("one");
   }
 
   private static long depth(String json) {
@@ -237,15 +297,11 @@ final class MysqlJsonFunctions {
         .scalar("json_contains_path(jsonb, text, text...) bool")
         .java(
             call -> {
-              if (!call.text(1).matches("(?i)one|all")) {
-                throw new GatewayException(
-                    ErrorCode.SYNTAX_ERROR, "JSON_CONTAINS_PATH takes 'one' or 'all'");
-              }
               long found =
                   paths(call, 2).stream()
                       .filter(path -> !path.find(call.text(0)).isEmpty())
                       .count();
-              return found >= (call.text(1).equalsIgnoreCase("one") ? 1 : call.count() - 2);
+              return found >= (isOne(call.text(1)) ? 1 : call.count() - 2);
             });
     table
         .scalar("json_overlaps(jsonb, jsonb) bool")

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.sql.mysql.value.MysqlJson;
-import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record MysqlJsonPath(List<Step> steps) {
   private static final int MAX_STEPS = 100;
   private static final String INDEX = "\\d{1,9}|last(?:\\s*-\\s*\\d{1,9})?";
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$]*");
   private static final Pattern STEP =
       Pattern.compile(
           "\\s*(?:(\\*\\*)|\\.\\s*(\\*|[\\p{L}_$][\\p{L}\\p{N}_$]*|\"(?:[^\"\\\\]|\\\\.)*+\")|\\[\\s*(?:\\*|("
@@ -35,7 +35,7 @@ record MysqlJsonPath(List<Step> steps) {
   record Member(@Nullable String key) implements Step {}
 
   /** A negative index counts from the end. */
-  record Cells(int first, int last, boolean single) implements Step {}
+  record Cells(int first, int last, boolean single, boolean all) implements Step {}
 
   record Descendants() implements Step {}
 
@@ -57,9 +57,10 @@ record MysqlJsonPath(List<Step> steps) {
             new Cells(
                 index(step.group(3)),
                 index(step.group(step.group(4) == null ? 3 : 4)),
-                step.group(4) == null));
+                step.group(4) == null,
+                false));
       } else {
-        steps.add(step.group(1) == null ? new Cells(0, -1, false) : new Descendants());
+        steps.add(step.group(1) == null ? new Cells(0, -1, false, true) : new Descendants());
       }
       at = step.end();
     }
@@ -94,43 +95,88 @@ record MysqlJsonPath(List<Step> steps) {
     return this;
   }
 
+  /** A value in a document, and the path that leads to it. */
+  record Place(String path, String json) {
+    Stream<Place> members() {
+      List<Json.Member> members = Json.members(json);
+      boolean object = MysqlJson.is(json, "object");
+      return IntStream.range(0, members.size())
+          .mapToObj(
+              i ->
+                  object
+                      ? member(members.get(i).key(), members.get(i).json())
+                      : new Place(path + "[" + i + "]", members.get(i).json()));
+    }
+
+    Place member(String key, String value) {
+      return new Place(path + "." + (NAME.matcher(key).matches() ? key : Json.quoted(key)), value);
+    }
+
+    Stream<Place> withDescendants() {
+      return Stream.concat(Stream.of(this), members().flatMap(Place::withDescendants));
+    }
+  }
+
   List<String> find(String json) {
-    List<String> found = List.of(json);
+    return places(json).stream().map(Place::json).toList();
+  }
+
+  List<Place> places(String json) {
+    List<Place> found = List.of(new Place("$", json));
     boolean descended = false;
     for (Step step : steps) {
-      if (descended && step instanceof Descendants) {
-        throw Errors.unsupported("a JSON path takes ** only once");
-      }
       boolean wraps = !descended;
-      found = found.stream().flatMap(value -> inside(value, step, wraps)).toList();
+      Stream<Place> next = found.stream().flatMap(value -> inside(value, step, wraps));
+      found = (descended ? next.distinct() : next).toList();
       descended |= step instanceof Descendants;
     }
     return found;
   }
 
   /** A value that is no array answers to {@code [0]} itself. */
-  private static Stream<String> inside(String json, Step step, boolean wraps) {
+  private static Stream<Place> inside(Place value, Step step, boolean wraps) {
     if (step instanceof Member member) {
-      Map<String, String> fields = MysqlJson.fields(json);
-      return member.key() == null
-          ? fields.values().stream()
-          : Stream.ofNullable(fields.get(member.key()));
+      String key = member.key();
+      return !MysqlJson.is(value.json(), "object")
+          ? Stream.empty()
+          : key == null
+              ? value.members()
+              : Stream.ofNullable(MysqlJson.fields(value.json()).get(key))
+                  .map(json -> value.member(key, json));
     } else if (step instanceof Cells cells) {
-      List<String> elements =
-          MysqlJson.is(json, "array") || (wraps && cells.single())
-              ? MysqlJson.elements(json)
-              : List.of();
+      List<Place> elements =
+          MysqlJson.is(value.json(), "array")
+              ? value.members().toList()
+              : wraps && !cells.all() ? List.of(value) : List.of();
       return IntStream.rangeClosed(
               Math.max(0, place(cells.first(), elements)),
               Math.min(elements.size() - 1, place(cells.last(), elements)))
           .mapToObj(elements::get);
     }
-    return Stream.concat(
-        Stream.of(json),
-        Json.members(json).stream().flatMap(member -> inside(member.json(), step, wraps)));
+    return value.withDescendants();
   }
 
-  private static int place(int index, List<String> elements) {
+  /** Puts a value before the cell of an array that the path names, or at its nearer end. */
+  String insert(String json, String value) {
+    if (steps.isEmpty() || !(steps.get(steps.size() - 1) instanceof Cells cell)) {
+      throw new GatewayException(
+          ErrorCode.SYNTAX_ERROR, "the JSON path does not name a cell of an array");
+    }
+    return new MysqlJsonPath(steps.subList(0, steps.size() - 1))
+        .edit(
+            json,
+            old -> {
+              if (old == null || !MysqlJson.is(old, "array")) {
+                return old;
+              }
+              List<String> elements = MysqlJson.elements(old);
+              elements.add(
+                  Math.max(0, Math.min(place(cell.first(), elements), elements.size())), value);
+              return MysqlJson.array(elements);
+            });
+  }
+
+  private static int place(int index, List<?> elements) {
     return index < 0 ? index + elements.size() : index;
   }
 

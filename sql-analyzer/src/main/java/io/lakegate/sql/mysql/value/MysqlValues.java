@@ -10,6 +10,9 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,6 +24,7 @@ public final class MysqlValues {
 
   public static final String INTEGER = "^[ \\t\\n]*([-+]?\\d+)";
 
+  private static final int MAX_EXACT_LENGTH = 200;
   private static final Pattern NUMBER_PATTERN = Pattern.compile(NUMBER);
   private static final Pattern INTEGER_PATTERN = Pattern.compile(INTEGER);
 
@@ -29,6 +33,18 @@ public final class MysqlValues {
   /** The number that the text starts with; 0 if it starts with none. */
   public static String leadingNumber(String text) {
     return leading(NUMBER_PATTERN, text);
+  }
+
+  /** The same, exactly. A number beyond a double's range counts as the nearest within it. */
+  public static BigDecimal decimal(String text) {
+    String digits = leadingNumber(text);
+    return digits.length() > MAX_EXACT_LENGTH || digits.matches(".*[eE][-+]?\\d{3,}")
+        ? BigDecimal.valueOf(floating(digits))
+        : new BigDecimal(digits);
+  }
+
+  public static double floating(String digits) {
+    return Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, Double.parseDouble(digits)));
   }
 
   public static String leadingInteger(String text) {
@@ -77,6 +93,34 @@ public final class MysqlValues {
     boolean time =
         type.is(TypeKind.TIMESTAMP) || type.is(TypeKind.TIME) || type.is(TypeKind.INTERVAL);
     return time && point >= 0 ? text + "0".repeat(point + 7 - text.length()) : text;
+  }
+
+  /** A pattern of {@code LIKE}. Each stretch after a % is matched once, at its first place. */
+  public static Pattern like(String pattern, String escape) {
+    List<String> stretches = new ArrayList<>(List.of(""));
+    for (Iterator<String> characters =
+            pattern.codePoints().mapToObj(Character::toString).iterator();
+        characters.hasNext(); ) {
+      String next = characters.next();
+      boolean escaped = next.equals(escape) && characters.hasNext();
+      if (next.equals("%") && !escaped) {
+        stretches.add("");
+      } else {
+        int last = stretches.size() - 1;
+        stretches.set(
+            last,
+            stretches.get(last)
+                + (next.equals("_") && !escaped
+                    ? "."
+                    : Pattern.quote(escaped ? characters.next() : next)));
+      }
+    }
+    StringBuilder regex = new StringBuilder(stretches.get(0));
+    for (int i = 1; i < stretches.size(); i++) {
+      regex.append(
+          i < stretches.size() - 1 ? "(?>.*?" + stretches.get(i) + ")" : ".*" + stretches.get(i));
+    }
+    return Pattern.compile(regex.toString(), Pattern.DOTALL);
   }
 
   public static void requireBinaryCollation(String name) {
