@@ -27,6 +27,12 @@
       <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
+      <!-- The release that Javalin brings to gateway-server. -->
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

@@ -57,6 +57,7 @@ import io.lakegate.api.table.Index;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Statement;
+import io.lakegate.sql.TrinoCommand;
 import io.lakegate.sql.parse.*;
 import io.lakegate.sql.parse.generated.*;
 import java.util.*;

@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -67,6 +68,10 @@ public final class LakeView implements TableResolver {
   @Override
   public Optional<ViewDefinition> view(TableName name) {
     return storedView(name).map(view -> ViewDefinitions.read(view, name.catalog(), lakehouse));
+  }
+
+  public Set<String> catalogs() {
+    return lakehouse.catalogs();
   }
 
   @Override

@@ -26,7 +26,7 @@ class ArchitectureTest {
       Set.of(
           """
           api api.access api.engine api.error api.query api.result api.scan api.session api.table api.type
-          wire.flight wire.mysql wire.postgres wire.transport.Backlog
+          wire.flight wire.mysql wire.postgres wire.trino wire.transport.Backlog
           sql sql.analyzer sql.foreign sql.value sql.verbatim sql.function.Identifiers sql.parse.SqlLimits
           guard guard.approval guard.privacy
           routing

@@ -10,7 +10,6 @@ import io.lakegate.api.result.ResultStream;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
-import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.Outcome;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.table.TableName;
@@ -122,17 +121,13 @@ public final class QueryPipeline {
   /** Parses scripts as the client's settings have it now, whenever it is called. */
   public Function<String, List<ParsedStatement>> parser(Client client) {
     Set<String> modes = client.sqlModes();
-    Function<String, List<ParsedStatement>> grammar =
-        client.dialect() == ClientDialect.POSTGRES
-            ? statements::parse
-            : sql -> analyzer.parse(sql, client.dialect(), modes);
     return sql -> {
       if (client.endpoint().policy().nativeSql() && !isForGateway(client, sql)) {
         analyzer.checkLength(sql);
         return List.of(NativeStatement.of(sql));
       }
       try {
-        return grammar.apply(sql);
+        return statements.parse(sql, client.dialect(), modes);
       } catch (RuntimeException e) {
         throw record(client, sql).fail(e);
       }

@@ -137,6 +137,9 @@ public sealed interface Statement {
   /** A statement that only concerns the session. Names of settings are in lower case. */
   sealed interface SessionCommand extends Statement {}
 
+  /** One that only a single dialect has. */
+  sealed interface OfDialect extends SessionCommand permits TrinoCommand {}
+
   /**
    * Changes a setting. {@code SET TIME ZONE}, {@code SET NAMES} and {@code SET SCHEMA} arrive under
    * the names of their settings.

@@ -53,6 +53,7 @@ final class ServeCommand implements Callable<Integer> {
     for (GatewayConfig.Endpoint endpoint : config.endpoints()) {
       out.println("  Postgres:  " + gateway.jdbcUrl(endpoint.name()));
       out.println("  MySQL:     " + gateway.mysqlUrl() + " as USER#" + endpoint.name());
+      out.println("  Trino:     " + gateway.trinoUrl() + " as USER#" + endpoint.name());
       out.println("  Flight:    " + gateway.flightUrl(endpoint.name()));
       out.println(
           "  MCP:       " + gateway.adminUrl() + "/mcp/" + AdminClient.escape(endpoint.name()));

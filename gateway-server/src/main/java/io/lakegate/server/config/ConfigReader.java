@@ -133,18 +133,19 @@ final class ConfigReader {
   }
 
   private static Listen listen(Section section) {
-    section.only("host", "postgres", "mysql", "flight", "admin");
+    section.only("host", "postgres", "mysql", "flight", "trino", "admin");
     Listen usual = Listen.DEFAULT;
     Map<Integer, String> taken = new HashMap<>();
     int postgres = port(section, "postgres", usual.postgres(), taken);
     // Moving that port is how a second gateway fits on a machine, so the others must give way too.
     boolean moved = postgres != usual.postgres();
-    return new Listen(
-        section.text("host", usual.host()),
-        postgres,
-        port(section, "mysql", moved ? 0 : usual.mysql(), taken),
-        port(section, "flight", moved ? 0 : usual.flight(), taken),
-        port(section, "admin", usual.admin(), taken));
+    int mysql = port(section, "mysql", moved ? 0 : usual.mysql(), taken);
+    int flight = port(section, "flight", moved ? 0 : usual.flight(), taken);
+    int admin = port(section, "admin", usual.admin(), taken);
+    int trino =
+        port(
+            section, "trino", moved || taken.containsKey(usual.trino()) ? 0 : usual.trino(), taken);
+    return new Listen(section.text("host", usual.host()), postgres, mysql, flight, trino, admin);
   }
 
   private static int port(Section section, String key, int usual, Map<Integer, String> taken) {

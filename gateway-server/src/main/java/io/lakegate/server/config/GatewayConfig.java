@@ -34,8 +34,8 @@ public record GatewayConfig(
     MaintenanceConfig maintenance) {
 
   /** Port 0 takes any free one. */
-  public record Listen(String host, int postgres, int mysql, int flight, int admin) {
-    public static final Listen DEFAULT = new Listen("127.0.0.1", 5433, 3307, 32010, 8090);
+  public record Listen(String host, int postgres, int mysql, int flight, int trino, int admin) {
+    public static final Listen DEFAULT = new Listen("127.0.0.1", 5433, 3307, 32010, 8081, 8090);
   }
 
   public record Endpoint(

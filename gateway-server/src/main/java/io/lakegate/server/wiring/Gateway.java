@@ -198,6 +198,15 @@ public final class Gateway implements AutoCloseable {
     return listeners.mysqlUrl();
   }
 
+  public int trinoPort() {
+    return listeners.trino.port();
+  }
+
+  /** As in {@link #mysqlUrl}, the endpoint goes in the login. */
+  public String trinoUrl() {
+    return listeners.trinoUrl();
+  }
+
   public int flightPort() {
     return listeners.flight.port();
   }

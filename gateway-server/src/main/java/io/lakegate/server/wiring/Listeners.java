@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lakegate.api.access.Access;
 import io.lakegate.pipeline.session.MysqlSessions;
 import io.lakegate.pipeline.session.SessionService;
+import io.lakegate.pipeline.session.TrinoSessions;
 import io.lakegate.server.Release;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.http.AdminServer;
 import io.lakegate.wire.flight.FlightSqlServer;
 import io.lakegate.wire.mysql.MysqlServer;
 import io.lakegate.wire.postgres.PostgresServer;
+import io.lakegate.wire.trino.LocalStatements;
+import io.lakegate.wire.trino.TrinoServer;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.time.Clock;
@@ -21,6 +24,7 @@ final class Listeners {
   final PostgresServer postgres;
   final MysqlServer mysql;
   final FlightSqlServer flight;
+  final TrinoServer trino;
 
   private final AdminServer admin;
   private final boolean tls;
@@ -46,6 +50,13 @@ final class Listeners {
             "flight",
             listen.flight(),
             at -> FlightSqlServer.start(at, sessions, access, Release.VERSION, clock));
+    LocalStatements local =
+        parts.own(new LocalStatements(new TrinoSessions(sessions), access.limits(), clock));
+    trino =
+        open(
+            "trino",
+            listen.trino(),
+            at -> TrinoServer.start(at, local, sessions::receive, access, clock));
     admin = open("admin", listen.admin(), adminServer);
   }
 
@@ -63,8 +74,16 @@ final class Listeners {
         .formatted(Ports.authority(host, flight.port()), tls, URLEncoder.encode(endpoint, UTF_8));
   }
 
+  String trinoUrl() {
+    return httpUrl(trino.port());
+  }
+
   String adminUrl() {
-    return (tls ? "https://" : "http://") + Ports.authority(host, admin.port());
+    return httpUrl(admin.port());
+  }
+
+  private String httpUrl(int port) {
+    return (tls ? "https://" : "http://") + Ports.authority(host, port);
   }
 
   /** The key is the port's in the {@code listen} section. */

@@ -56,7 +56,7 @@ class ConfigFileTest {
 
     assertThat(config.dataDir()).isEqualTo(folder.resolve("data"));
     assertThat(config.listen())
-        .isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 3307, 32010, 8090));
+        .isEqualTo(new GatewayConfig.Listen("127.0.0.1", 5433, 3307, 32010, 8081, 8090));
     assertThat(config.endpoints())
         .singleElement()
         .extracting("name", "catalog", "engines")

@@ -57,6 +57,11 @@ public final class GatewayException extends RuntimeException {
             code, getMessage(), hint, newPosition, context, violation, name, getCause());
   }
 
+  /** A copy that points nowhere, for an error in another text than the client's. */
+  public GatewayException nowhere() {
+    return new GatewayException(code, getMessage(), hint, 0, context, violation, name, getCause());
+  }
+
   /** A copy that says at which of the client's rows it happened, unless this one already does. */
   public GatewayException within(String newContext) {
     return context != null

@@ -24,8 +24,13 @@ public interface Introspection {
   int OWNER_NAME = 10_004;
   int OWNER_OID = 10_005;
 
+  /** The schemas of Trino's catalog {@code system} count as nested ones of every catalog. */
   static boolean isCatalogSchema(String name) {
-    return name.equals(PG_CATALOG) || name.equals(INFORMATION_SCHEMA);
+    return switch (name) {
+      case PG_CATALOG, INFORMATION_SCHEMA -> true;
+      case "system.information_schema", "system.jdbc", "system.metadata" -> true;
+      default -> false;
+    };
   }
 
   /** Names this statement's view of the catalogs in rendered SQL. */

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.session.ParsedStatement;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +41,12 @@ public final class StatementCache {
       new Generic(Optional.empty(), new ContextReads.Answers(List.of()));
 
   private final SqlAnalyzer analyzer;
-  private final Cache<String, List<ParsedStatement>> scripts =
+  private final Cache<Text, List<ParsedStatement>> scripts =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_CHARS)
-          .weigher((String sql, List<ParsedStatement> script) -> CHARS_PER_ENTRY + sql.length())
+          .weigher(
+              (Text text, List<ParsedStatement> script) -> CHARS_PER_ENTRY + text.sql().length())
           .build();
   private final Cache<Key, Kept> analyses =
       Caffeine.newBuilder()
@@ -58,6 +61,8 @@ public final class StatementCache {
           .maximumWeight(MAX_CHARS)
           .weigher((Key key, Generic generic) -> key.statementChars())
           .build();
+
+  private record Text(String sql, ClientDialect dialect, Set<String> modes) {}
 
   private record Key(
       Same statement, List<DataType> types, List<@Nullable Object> values, List<?> session) {
@@ -112,14 +117,15 @@ public final class StatementCache {
   }
 
   /** As {@link SqlAnalyzer#parse}. */
-  public List<ParsedStatement> parse(String sql) {
+  public List<ParsedStatement> parse(String sql, ClientDialect dialect, Set<String> modes) {
     if (sql.length() > MAX_CHARS_OF_ONE) {
-      return analyzer.parse(sql);
+      return analyzer.parse(sql, dialect, modes);
     }
-    List<ParsedStatement> script = scripts.getIfPresent(sql);
+    Text text = new Text(sql, dialect, modes);
+    List<ParsedStatement> script = scripts.getIfPresent(text);
     if (script == null) {
-      script = analyzer.parse(sql);
-      scripts.put(sql, script);
+      script = analyzer.parse(sql, dialect, modes);
+      scripts.put(text, script);
     }
     return script;
   }

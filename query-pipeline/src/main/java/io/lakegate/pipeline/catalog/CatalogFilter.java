@@ -13,6 +13,7 @@ record CatalogFilter(ScanFilter filter, TableSchema columns, boolean onOwners) {
   static final CatalogFilter ALL = new CatalogFilter(ScanFilter.ALL, new TableSchema(List.of()));
 
   private enum Key {
+    CATALOG,
     SCHEMA_OID,
     SCHEMA_NAME,
     RELATION_OID,
@@ -33,6 +34,10 @@ record CatalogFilter(ScanFilter filter, TableSchema columns, boolean onOwners) {
   /** The kind is a value of {@code relkind}. */
   boolean admitsKind(String kind) {
     return admits(filter, Map.of(Key.KIND, kind));
+  }
+
+  boolean admitsCatalog(String name) {
+    return admits(filter, Map.of(Key.CATALOG, name));
   }
 
   boolean admits(Inventory.Schema schema) {
@@ -117,7 +122,13 @@ record CatalogFilter(ScanFilter filter, TableSchema columns, boolean onOwners) {
                 Key.RELATION_OID;
             case "relname", "tablename", "viewname", "table_name" -> Key.RELATION_NAME;
             case "relnamespace", "connamespace" -> Key.SCHEMA_OID;
-            case "schemaname", "table_schema", "constraint_schema", "sequence_schema" ->
+            case "table_cat", "table_catalog", "catalog_name" -> Key.CATALOG;
+            case "schemaname",
+                "table_schem",
+                "schema_name",
+                "table_schema",
+                "constraint_schema",
+                "sequence_schema" ->
                 Key.SCHEMA_NAME;
             case "relkind" -> Key.KIND;
             default -> Key.OTHER;

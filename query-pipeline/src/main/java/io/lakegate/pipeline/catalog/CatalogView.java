@@ -5,6 +5,7 @@ import io.lakegate.api.scan.RowScan;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.Introspection;
+import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import java.util.List;
@@ -37,15 +38,20 @@ public final class CatalogView implements Introspection {
 
   public ScanPlan plan(TableScan scan) {
     Definition table = definition(scan.table()).orElseThrow();
+    TableName name = scan.table().name();
     return new RowScan(
         scan,
         () ->
             schemas
                 .rows(
-                    table.name(),
+                    new TableName(name.catalog(), name.schema(), table.name()),
                     inventory.get(),
                     new CatalogFilter(scan.filter(), table.columns()))
                 .map(row -> row.values(scan.projected())));
+  }
+
+  Inventory inventory() {
+    return inventory.get();
   }
 
   public boolean hasLakeSchema(String name) {

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,6 +56,8 @@ final class Inventory {
 
   private final Oids oids;
   private final CatalogUser user;
+  private final String catalog;
+  private final Map<String, Inventory> others = new ConcurrentHashMap<>();
   private final Supplier<Map<String, Schema>> schemas = Suppliers.memoize(this::listSchemas);
   private final Map<Schema, Map<String, Relation>> relations = new ConcurrentHashMap<>();
   private final Map<TableName, Optional<ViewDescription>> views = new ConcurrentHashMap<>();
@@ -62,10 +65,29 @@ final class Inventory {
   record Schema(long oid, String name) {}
 
   Inventory(GuardedLake lake, Oids oids, CatalogUser user) {
-    this.lake = lake;
+    this(lake, oids, user, user.catalog());
+  }
 
+  private Inventory(GuardedLake lake, Oids oids, CatalogUser user, String catalog) {
+    this.lake = lake;
     this.oids = oids;
     this.user = user;
+    this.catalog = catalog;
+  }
+
+  /** The endpoint's catalog, and each other one unless all of it is hidden from the user. */
+  List<String> catalogs() {
+    return lake.unguarded().catalogs().stream()
+        .filter(
+            name -> name.equals(catalog) || !lake.hidesAnything() || !lake.schemas(name).isEmpty())
+        .toList();
+  }
+
+  /** The inventory of one of those. */
+  Inventory of(String name) {
+    return name.equals(catalog)
+        ? this
+        : others.computeIfAbsent(name, key -> new Inventory(lake, oids, user, key));
   }
 
   CatalogUser user() {
@@ -126,7 +148,7 @@ final class Inventory {
       schemas().forEach(this::in);
     }
     return oids.name(oid, TableName.class)
-        .filter(name -> name.catalog().equals(user.catalog()))
+        .filter(name -> name.catalog().equals(catalog))
         .flatMap(name -> relation(name.schema(), name.name()));
   }
 
@@ -142,16 +164,20 @@ final class Inventory {
   }
 
   List<PartitionField> partitioning(Relation relation) {
+    return metadata(relation).map(table -> table.spec().fields()).orElse(List.of());
+  }
+
+  /** It has all columns, hidden ones too. */
+  Optional<TableMetadata> metadata(Relation relation) {
     return relation.isBuiltIn()
-        ? List.of()
+        ? Optional.empty()
         : lake.unguarded()
-            .state(new TableName(user.catalog(), relation.schema().name(), relation.name()))
-            .map(table -> table.metadata().spec().fields())
-            .orElse(List.of());
+            .state(new TableName(catalog, relation.schema().name(), relation.name()))
+            .map(TableState::metadata);
   }
 
   boolean mayWrite(StatementKind kind, Relation relation) {
-    TableName table = new TableName(user.catalog(), relation.schema().name(), relation.name());
+    TableName table = new TableName(catalog, relation.schema().name(), relation.name());
     return !relation.isBuiltIn()
         && !relation.view()
         && user.mayWrite().test(kind, List.of(table))
@@ -161,7 +187,7 @@ final class Inventory {
   private Map<String, Schema> listSchemas() {
     Map<String, Schema> all = new LinkedHashMap<>();
     List.of(PG_CATALOG, INFORMATION_SCHEMA).forEach(schema -> all.put(schema.name(), schema));
-    for (SchemaName name : lake.schemas(user.catalog())) {
+    for (SchemaName name : lake.schemas(catalog)) {
       if (!name.name().equals(TableName.SYSTEM_SCHEMA)) {
         all.putIfAbsent(name.name(), new Schema(oids.of("schema " + name), name.name()));
       }
@@ -183,22 +209,24 @@ final class Inventory {
   private static Stream<Relation> catalogs(Schema schema) {
     return Definition.ALL.stream()
         .filter(each -> each.schema().equals(schema.name()))
-        .map(
-            each ->
-                new Relation(
-                    each.oid(),
-                    schema,
-                    each.name(),
-                    each.view(),
-                    Suppliers.memoize(
-                        () ->
-                            new Relation.Details(
-                                attributes(each.columns(), column -> null), null, -1, 0))));
+        .map(each -> relation(each, schema));
+  }
+
+  static Relation relation(Definition definition, Schema schema) {
+    return new Relation(
+        definition.oid(),
+        schema,
+        definition.name(),
+        definition.view(),
+        Suppliers.memoize(
+            () ->
+                new Relation.Details(
+                    attributes(definition.columns(), column -> null), null, -1, 0)));
   }
 
   private Stream<Relation> tables(Schema schema) {
     try {
-      return lake.tables(new SchemaName(user.catalog(), schema.name())).stream()
+      return lake.tables(new SchemaName(catalog, schema.name())).stream()
           .map(
               name ->
                   new Relation(
@@ -216,7 +244,7 @@ final class Inventory {
   }
 
   private Stream<Relation> views(Schema schema) {
-    return lake.views(new SchemaName(user.catalog(), schema.name())).stream()
+    return lake.views(new SchemaName(catalog, schema.name())).stream()
         .map(
             name ->
                 new Relation(
@@ -242,14 +270,14 @@ final class Inventory {
         .flatMap(found -> found.reads().stream())
         .map(ViewShape.Read::table)
         .distinct()
-        .filter(name -> name.catalog().equals(user.catalog()))
+        .filter(name -> name.catalog().equals(catalog))
         .flatMap(name -> relation(name.schema(), name.name()).stream());
   }
 
   private Optional<ViewDescription> view(Relation relation) {
     return relation.isBuiltIn() || !relation.view()
         ? Optional.empty()
-        : view(new TableName(user.catalog(), relation.schema().name(), relation.name()));
+        : view(new TableName(catalog, relation.schema().name(), relation.name()));
   }
 
   /** As PostgreSQL shows it, with a semicolon. */

@@ -8,6 +8,7 @@ import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.table.ColumnDeclaration;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.Quoting;
+import io.lakegate.api.table.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -44,7 +45,8 @@ public final class MysqlSchema implements SystemSchemas {
   }
 
   @Override
-  public Stream<Row> rows(String table, Inventory lake, CatalogFilter wanted) {
+  public Stream<Row> rows(TableName name, Inventory lake, CatalogFilter wanted) {
+    String table = name.name();
     return switch (table) {
       case "schemata" ->
           lake.schemas().stream()

@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.catalog;
 
+import io.lakegate.api.table.TableName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -27,8 +28,8 @@ public final class PostgresSchemas implements SystemSchemas {
 
   /** A catalog of things that the lake does not have, such as triggers, has no rows. */
   @Override
-  public Stream<Row> rows(String table, Inventory lake, CatalogFilter wanted) {
-    CatalogRows rows = ROWS.get(table);
+  public Stream<Row> rows(TableName table, Inventory lake, CatalogFilter wanted) {
+    CatalogRows rows = ROWS.get(table.name());
     return rows == null ? Stream.empty() : rows.of(lake, wanted);
   }
 }

@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.catalog;
 
+import io.lakegate.api.table.TableName;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -7,8 +8,6 @@ import java.util.stream.Stream;
 public interface SystemSchemas {
   Optional<Definition> definition(String schema, String name);
 
-  /**
-   * Makes the rows of the table with that definition's name: all that are wanted, and maybe more.
-   */
-  Stream<Row> rows(String table, Inventory lake, CatalogFilter wanted);
+  /** Makes the rows of a table, named as in its definition: all that are wanted, and maybe more. */
+  Stream<Row> rows(TableName table, Inventory lake, CatalogFilter wanted);
 }

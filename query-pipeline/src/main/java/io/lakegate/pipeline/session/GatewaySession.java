@@ -47,7 +47,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A client's state between statements, as its protocol and the pipeline see it. */
-sealed class GatewaySession implements QuerySession, Client permits MysqlGatewaySession {
+sealed class GatewaySession implements QuerySession, Client
+    permits MysqlGatewaySession, TrinoGatewaySession {
   private final SessionNumbers numbers = new SessionNumbers();
   private final Identity identity;
   private final Authenticator authenticator;

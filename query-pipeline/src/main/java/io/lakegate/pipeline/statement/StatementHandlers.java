@@ -60,9 +60,13 @@ public final class StatementHandlers {
   }
 
   private <S extends Statement> void on(Class<S> kind, Function<S, StatementHandler> handler) {
-    byKind.put(kind, statement -> handler.apply(kind.cast(statement)));
+    register(kind, statement -> handler.apply(kind.cast(statement)));
+  }
+
+  private void register(Class<?> kind, Function<Statement, StatementHandler> handler) {
+    byKind.put(kind, handler);
     if (kind.isSealed()) {
-      Stream.of(kind.getPermittedSubclasses()).forEach(each -> byKind.put(each, byKind.get(kind)));
+      Stream.of(kind.getPermittedSubclasses()).forEach(each -> register(each, handler));
     }
   }
 

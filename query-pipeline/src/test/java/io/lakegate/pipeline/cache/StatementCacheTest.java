@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.table.FieldMask;
 import io.lakegate.api.table.Mask;
 import io.lakegate.api.table.MaskKey;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,7 +103,10 @@ class StatementCacheTest implements TableResolver {
 
   private Analysis cached(String sql) {
     return cache.analyze(
-        cache.parse(sql).get(0), context(), List.of(DataType.BIGINT), List.of(parameter));
+        cache.parse(sql, ClientDialect.POSTGRES, Set.of()).get(0),
+        context(),
+        List.of(DataType.BIGINT),
+        List.of(parameter));
   }
 
   private static EngineSql rendered(Analysis analysis) {

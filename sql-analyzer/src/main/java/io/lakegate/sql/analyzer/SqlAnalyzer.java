@@ -16,6 +16,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Explanation;
+import io.lakegate.sql.Statement;
 import io.lakegate.sql.ViewShape;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.BoundStatement;
@@ -88,6 +89,13 @@ public final class SqlAnalyzer {
   /** Whether the statement only computes the arguments of an {@code EXECUTE}. */
   public static boolean isArgumentList(ParsedStatement statement) {
     return statement instanceof ParsedSql parsed && parsed.command() instanceof Command.Arguments;
+  }
+
+  /** Null unless the statement is a command that needs no names resolved. */
+  public static Statement.@Nullable SessionCommand sessionCommand(ParsedStatement statement) {
+    return statement instanceof ParsedSql parsed && parsed.command() instanceof Command.Session own
+        ? own.command()
+        : null;
   }
 
   /** Parses a script in PostgreSQL's dialect. */
