@@ -30,10 +30,17 @@ record VectorLayout(int width, List<VectorLayout> children) {
   /** A list's row is its offset and its length, and a long string's is its length and address. */
   private static final int ENTRY_BYTES = 16;
 
+  /** The C API's id of a type that the driver has no name for. */
+  private static final int TIMESTAMPTZ_NS = 42;
+
   static VectorLayout of(ByteBuffer vector) throws SQLException {
     ByteBuffer type = duckdb_vector_get_column_type(vector);
     try {
-      CAPIType kind = CAPIType.capiTypeFromTypeId(duckdb_get_type_id(type));
+      int id = duckdb_get_type_id(type);
+      if (id == TIMESTAMPTZ_NS) {
+        return new VectorLayout(Long.BYTES, List.of());
+      }
+      CAPIType kind = CAPIType.capiTypeFromTypeId(id);
       return switch (kind) {
         case DUCKDB_TYPE_DECIMAL ->
             primitive(CAPIType.capiTypeFromTypeId(duckdb_decimal_internal_type(type)));

@@ -3,6 +3,7 @@ package io.lakegate.compactor;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.Row;
+import io.lakegate.lake.duckdb.StoredValues;
 import io.lakegate.lake.duckdb.worker.Attachment;
 import io.lakegate.lake.duckdb.worker.Task;
 import java.io.Serializable;
@@ -84,10 +85,12 @@ final class CurveKey implements AutoCloseable {
   private static Input input(int fieldId, Type type) {
     String column = TableScan.columnAlias(fieldId);
     return switch (type.typeId()) {
-      case STRING -> new Input("left(" + column + ", " + TEXT_LENGTH + ")", true);
+      case STRING, UNKNOWN -> new Input("left(" + column + ", " + TEXT_LENGTH + ")", true);
       case UUID -> new Input("CAST(" + column + " AS VARCHAR)", true);
-      case BINARY, FIXED -> new Input("left(hex(" + column + "), " + TEXT_LENGTH + ")", true);
-      case DATE, TIME, TIMESTAMP, TIMESTAMP_NANO -> new Input("epoch(" + column + ")", false);
+      case BINARY, FIXED, GEOMETRY, GEOGRAPHY ->
+          new Input("left(hex(" + column + "), " + TEXT_LENGTH + ")", true);
+      case DATE, TIME, TIMESTAMP -> new Input("epoch(" + column + ")", false);
+      case TIMESTAMP_NANO -> new Input("CAST(" + StoredValues.nanos(column) + " AS DOUBLE)", false);
       default -> new Input("CAST(" + column + " AS DOUBLE)", false);
     };
   }

@@ -3,12 +3,14 @@ package io.lakegate.compactor;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.lake.duckdb.StoredValues;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.types.Type;
 
 /** An Iceberg sort order in DuckDB's SQL. */
 final class OrderBy {
@@ -37,7 +39,13 @@ final class OrderBy {
       if (field.transform().isIdentity() || (last && field.transform().preservesOrder())) {
         return column;
       } else if (TIME_UNITS.contains(transform)) {
-        return "date_trunc('" + transform + "', CAST(" + column + " AS TIMESTAMP))";
+        boolean nanos =
+            order.schema().findType(field.sourceId()).typeId() == Type.TypeID.TIMESTAMP_NANO;
+        String time =
+            nanos
+                ? "make_timestamp(" + StoredValues.micros(column) + ")"
+                : "CAST(" + column + " AS TIMESTAMP)";
+        return "date_trunc('" + transform + "', " + time + ")";
       }
     }
     throw new GatewayException(

@@ -60,7 +60,8 @@ public final class TrialWrite {
     List<DataFile> files;
     try (CurveKey key = curve == null ? null : new CurveKey(session, curve, schema, ROWS, limit)) {
       String orderBy = key == null ? OrderBy.clause(layout.order()) : " ORDER BY " + key.sql();
-      files = DataFileWriter.write(session, target, "SELECT * FROM " + ROWS + orderBy, options);
+      files =
+          DataFileWriter.write(session, target, schema, "SELECT * FROM " + ROWS + orderBy, options);
     }
     try {
       FileOutline.Reader reader = new FileOutline.Reader(schema);

@@ -160,9 +160,8 @@ class ReadCheckTest {
     assertThat(lake.read(alwaysTrue())).hasSize(ROWS);
   }
 
-  /** Iceberg's Java reader lacks Brotli. */
   @Test
-  void withoutASecondReaderTheManifestsDecide() {
+  void brotliIsReadASecondTimeToo() {
     append(0, FileFormat.PARQUET);
     lake.table().updateProperties().set(TableProperties.PARQUET_COMPRESSION, "brotli").commit();
     rewrite(UnaryOperator.identity());
@@ -170,7 +169,7 @@ class ReadCheckTest {
     assertThat(rewrite(UnaryOperator.identity()).added()).hasSize(1);
     lake.assertFailsWithoutATrace(
         () -> rewrite(sql -> "(SELECT * REPLACE (-f1 AS f1) FROM " + sql + ")"),
-        "column \"id\" contradict the manifests");
+        "Iceberg's own reader finds other values in column \"id\"");
   }
 
   private DataFile withWrongBounds(DataFile file) {

@@ -78,6 +78,7 @@ public final class TableAlteration {
 
   private Map<Integer, Integer> apply() {
     requireNotPartitionedByGone();
+    requireNothingLostInCopy();
     dropSortFields();
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     changeFields();
@@ -104,6 +105,25 @@ public final class TableAlteration {
     return type.isPrimitiveType()
         && old.isPrimitiveType()
         && TypeUtil.isPromotionAllowed(old, type.asPrimitiveType());
+  }
+
+  /** Computing a column copies all the others as SQL shows them. */
+  private void requireNothingLostInCopy() {
+    for (NestedField field : before.columns()) {
+      if (!change.computedFrom().isEmpty()
+          && !gone.contains(field.fieldId())
+          && !change.computedFrom().containsKey(field.fieldId())
+          && TypeUtil.find(
+                  field.type(),
+                  type -> type.isVariantType() || type.typeId() == Type.TypeID.TIMESTAMP_NANO)
+              != null) {
+        throw new GatewayException(
+                ErrorCode.FEATURE_NOT_SUPPORTED,
+                "this change copies every row, which would not keep column \"%s\" exactly: it has the Iceberg type %s"
+                    .formatted(field.name(), field.type()))
+            .withHint("Add a column without a default, and fill it with UPDATE.");
+      }
+    }
   }
 
   /** Other engines cannot read a table whose files were partitioned by a field that is gone. */

@@ -95,6 +95,10 @@ public final class TestLake implements AutoCloseable {
   }
 
   public Catalog catalog() {
+    return catalog(lakehouse);
+  }
+
+  public static Catalog catalog(Lakehouse lakehouse) {
     return lakehouse.catalog("lake").source().tables();
   }
 

@@ -163,10 +163,13 @@ class ImportedTablesTest extends LakeTest {
             .build());
     assertThat(lake.rows(name)).containsExactly("1|[a, b]", "2|[]");
     TableStatistics statistics = new TableStatistics(table, table.currentSnapshot(), Runnable::run);
-    TestLake.assertFails(
-        ErrorCode.FEATURE_NOT_SUPPORTED,
-        "Brotli",
-        () -> statistics.writeSketches(statistics.columns(List.of()), new Cancellation()));
+    assertThat(
+            statistics
+                .writeSketches(statistics.columns(List.of()), new Cancellation())
+                .blobMetadata()
+                .get(0)
+                .properties())
+        .containsEntry("ndv", "2");
 
     rewrite(name);
 

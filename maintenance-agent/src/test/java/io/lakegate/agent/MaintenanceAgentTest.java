@@ -231,7 +231,7 @@ class MaintenanceAgentTest extends AgentFixture {
   @Test
   void anUnsafeTableIsSkippedOnceWithTheReason() {
     createFragmented(ORDERS);
-    table(ORDERS).updateSchema().addColumn("digest", Types.FixedType.ofLength(16)).commit();
+    table(ORDERS).updateSchema().addColumn("digest", Types.StructType.of()).commit();
     read(30, i -> ScanFilter.ALL);
 
     assertThat(pass()).containsExactly("compact skipped []");

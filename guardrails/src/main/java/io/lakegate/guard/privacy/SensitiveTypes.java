@@ -70,7 +70,9 @@ final class SensitiveTypes {
   private static Type.TypeID family(Type type) {
     return switch (type.typeId()) {
       case INTEGER, LONG, FLOAT, DOUBLE, DECIMAL -> Type.TypeID.DECIMAL;
-      case DATE, TIMESTAMP -> Type.TypeID.TIMESTAMP;
+      case DATE, TIMESTAMP, TIMESTAMP_NANO -> Type.TypeID.TIMESTAMP;
+      case FIXED, GEOMETRY, GEOGRAPHY -> Type.TypeID.BINARY;
+      case VARIANT, UNKNOWN -> Type.TypeID.STRING;
       default -> type.typeId();
     };
   }

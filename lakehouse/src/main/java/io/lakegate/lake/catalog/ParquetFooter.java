@@ -53,10 +53,7 @@ public final class ParquetFooter {
 
   /** The field id of each of a row group's column chunks; 0 where the file has none. */
   public static List<Integer> leafIds(FileMetaData metadata) {
-    return metadata.getSchema().stream()
-        .filter(SchemaElement::isSetType)
-        .map(SchemaElement::getField_id)
-        .toList();
+    return ParquetSchemas.leafIds(metadata.getSchema());
   }
 
   /** Where a column chunk's first page lies. */

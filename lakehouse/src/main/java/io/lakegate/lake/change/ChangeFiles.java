@@ -6,6 +6,7 @@ import static io.lakegate.lake.change.WorkTables.DELETE;
 import static io.lakegate.lake.change.WorkTables.FILE;
 import static io.lakegate.lake.change.WorkTables.POSITION;
 import static io.lakegate.lake.change.WorkTables.ROW_ID;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.ChangeSteps;
@@ -18,6 +19,7 @@ import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.change.StoredRows.Located;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.duckdb.StoredValues;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.DeleteFileWriter;
@@ -113,6 +115,12 @@ final class ChangeFiles {
               toCopy.isEmpty()
                   ? "true"
                   : "coalesce(" + FILE + " NOT IN " + numbers(toCopy) + ", true)",
+              counts.updated() == 0
+                  ? List.of()
+                  : positions.keySet().stream()
+                      .map(stored::file)
+                      .filter(not(Set.copyOf(toCopy)::contains))
+                      .toList(),
               false),
           counts.updated() > 0);
     }
@@ -165,16 +173,12 @@ final class ChangeFiles {
 
   /** Updated rows keep their places, so that a sorted file stays as selective as it was. */
   private void copy(List<Located> group, boolean hasNewRows) {
-    List<Types.NestedField> columns = new ArrayList<>(schema(true).columns());
-    for (TableColumn column : List.of(RowLocation.FILE, RowLocation.POSITION)) {
-      columns.add(Types.NestedField.optional(column.id(), column.name(), Types.LongType.get()));
-    }
     List<PlannedFile> files = group.stream().map(Located::file).toList();
     String live =
         ReaderSql.relationOf(
             session,
             table,
-            new Schema(columns),
+            located(schema(true).columns()),
             files,
             group.get(0).plan().only(files).deleteFiles());
     String own = FILE + " IN " + numbers(group);
@@ -184,23 +188,63 @@ final class ChangeFiles {
     writeData(
         "FROM (%s%s) ORDER BY %s, %s"
             .formatted(
-                kept, hasNewRows ? " UNION ALL BY NAME " + newRows(own, true) : "", FILE, POSITION),
+                kept,
+                hasNewRows ? " UNION ALL BY NAME " + newRows(own, group, true) : "",
+                FILE,
+                POSITION),
         true);
     group.forEach(this::remove);
   }
 
-  /** An updated row keeps its id, and takes the sequence number of its new file. */
-  private String newRows(String condition, boolean located) {
-    return "SELECT %s, %s, NULL::BIGINT AS %s%s FROM %s WHERE %s <> %d AND %s"
+  private static Schema located(List<Types.NestedField> own) {
+    List<Types.NestedField> columns = new ArrayList<>(own);
+    for (TableColumn column : List.of(RowLocation.FILE, RowLocation.POSITION)) {
+      columns.add(Types.NestedField.optional(column.id(), column.name(), Types.LongType.get()));
+    }
+    return new Schema(columns);
+  }
+
+  /**
+   * An updated row keeps its id, and takes the sequence number of its new file. A value that SQL
+   * sees no change in stays as it was stored, with all that SQL does not show of it.
+   *
+   * @param origins the files of the rows that are updated
+   */
+  private String newRows(String condition, List<Located> origins, boolean located) {
+    List<Types.NestedField> converted =
+        table.schema().columns().stream()
+            .filter(column -> StoredValues.areConverted(column.type()))
+            .toList();
+    String wanted = ACTION + " <> " + DELETE + " AND " + condition;
+    String rows = CHANGES + " WHERE " + wanted;
+    if (!converted.isEmpty()) {
+      List<PlannedFile> files = origins.stream().map(Located::file).toList();
+      rows =
+          "(SELECT c.* REPLACE (%s) FROM %s c LEFT JOIN %s o USING (%s, %s) WHERE %s ORDER BY c.rowid)"
+              .formatted(
+                  converted.stream().map(ChangeFiles::oldOrNew).collect(joining(", ")),
+                  CHANGES,
+                  ReaderSql.relationOf(session, table, located(converted), files, List.of()),
+                  FILE,
+                  POSITION,
+                  wanted);
+    }
+    return "SELECT %s, %s, NULL::BIGINT AS %s%s FROM %s"
         .formatted(
             names(table.schema()),
             ROW_ID,
             SEQUENCE,
             located ? ", " + FILE + ", " + POSITION : "",
-            CHANGES,
-            ACTION,
-            DELETE,
-            condition);
+            rows);
+  }
+
+  private static String oldOrNew(Types.NestedField column) {
+    String name = TableScan.columnAlias(column.fieldId());
+    return "CASE WHEN %s IS NOT DISTINCT FROM c.%s THEN o.%2$s ELSE %s END AS %2$s"
+        .formatted(
+            StoredValues.shown(column, "o." + name),
+            name,
+            StoredValues.stored(column, "c." + name));
   }
 
   private void writeData(String rows, boolean keepsIds) {

@@ -90,7 +90,8 @@ record ColumnAccess(
     }
     for (NestedField field : wanted) {
       ParquetField column = columns.get(field.fieldId());
-      if (column == null ? field.type().isNestedType() : !matches(column, field)) {
+      if (StoredValues.areConverted(field.type())
+          || (column == null ? field.type().isNestedType() : !matches(column, field))) {
         return false;
       }
     }

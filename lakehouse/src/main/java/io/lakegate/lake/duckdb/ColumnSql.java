@@ -7,7 +7,6 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.scan.ParquetField;
 import io.lakegate.lake.scan.ParquetField.Shape;
 import io.lakegate.lake.scan.ParquetType;
-import io.lakegate.lake.type.SqlTypes;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -66,18 +65,19 @@ final class ColumnSql {
   String absent(NestedField field) {
     return partitionValue
         .apply(field)
-        .orElseGet(
-            () -> PrimitiveSql.cast(Constants.initialDefault(field), SqlTypes.stored(field)));
+        .orElseGet(() -> StoredValues.cast(Constants.initialDefault(field), field));
   }
 
   private String value(Wanted wanted, ParquetField stored, String sql) {
     Type type = wanted.field().type();
     ParquetType primitive = stored.type();
     if (primitive != null && primitive.kind() == ParquetType.Kind.NULLS) {
-      return PrimitiveSql.cast("NULL", SqlTypes.stored(wanted.field()));
+      return StoredValues.cast("NULL", wanted.field());
     } else if (primitive != null) {
       return PrimitiveSql.value(primitive, wanted.field(), wanted.path(), sql)
           .orElseThrow(() -> mismatch(wanted, stored));
+    } else if (type.isVariantType()) {
+      return VariantSql.stored(stored, sql).orElseThrow(() -> mismatch(wanted, stored));
     } else if (type.isListType() && stored.shape() == Shape.LIST) {
       return list(wanted.child(0), stored.children().get(0), sql);
     } else if (type.isMapType() && stored.shape() == Shape.MAP) {

@@ -6,6 +6,7 @@ import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.type.IcebergValues;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
@@ -55,6 +56,11 @@ final class Constants {
 
   /** An Iceberg value as text that DuckDB casts to its type. */
   static String text(Type type, @Nullable Object stored) {
+    if (type.typeId() == Type.TypeID.TIMESTAMP_NANO && stored instanceof Long nanos) {
+      return Math.abs(nanos) == Long.MAX_VALUE
+          ? (nanos > 0 ? "'infinity'" : "'-infinity'")
+          : DuckDbSql.string(Instant.EPOCH.plusNanos(nanos).toString());
+    }
     Object value = IcebergValues.toSql(type, stored);
     if (value == null) {
       return "NULL";

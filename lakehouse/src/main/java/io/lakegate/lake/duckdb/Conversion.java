@@ -5,13 +5,20 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.catalog.ParquetFooter;
+import io.lakegate.lake.catalog.ParquetSchemas;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.fetch.Piece;
 import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.PlannedFile;
+import io.lakegate.lake.scan.ReadPlanner;
 import io.lakegate.lake.type.SqlTypes;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +40,11 @@ import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.DateTimeUtil;
+import org.apache.parquet.format.FileMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,11 +79,21 @@ final class Conversion {
       Type type = schema.findType(field.sourceId());
       if (field.transform().isIdentity() && type != null) {
         constants.put(
-            field.sourceId(),
-            IdentityPartitionConverters.convertConstant(
-                type, Constants.partitionValue(file, field.sourceId())));
+            field.sourceId(), generic(type, Constants.partitionValue(file, field.sourceId())));
       }
     }
+  }
+
+  /** Iceberg's converter passes over nanoseconds, and fails on fixed bytes in a buffer. */
+  private static @Nullable Object generic(Type type, @Nullable Object value) {
+    if (type instanceof Types.TimestampNanoType nanos && value instanceof Long number) {
+      return nanos.shouldAdjustToUTC()
+          ? DateTimeUtil.timestamptzFromNanos(number)
+          : DateTimeUtil.timestampFromNanos(number);
+    } else if (type instanceof Types.FixedType && value instanceof ByteBuffer bytes) {
+      return ByteBuffers.toByteArray(bytes);
+    }
+    return IdentityPartitionConverters.convertConstant(type, value);
   }
 
   Piece piece(Transfer.Count fetched) {
@@ -142,6 +163,13 @@ final class Conversion {
     if (count != file.rows()) {
       throw new IOException(
           file.location() + " has " + count + " rows, but its manifest says " + file.rows());
+    }
+    if (schema.columns().stream().anyMatch(ReadPlanner::needsSlices)) {
+      // The last footer counts.
+      FileMetaData footer = ParquetFooter.read(target);
+      try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.APPEND)) {
+        ParquetFooter.write(footer.setSchema(ParquetSchemas.plain(footer.getSchema())), out);
+      }
     }
   }
 }

@@ -49,7 +49,12 @@ public final class DuckDb implements AutoCloseable {
       throw new GatewayException(ErrorCode.ENGINE_UNAVAILABLE, "cannot start DuckDB: " + e, e);
     }
     List<Task<?>> all =
-        new ArrayList<>(List.of(BucketHashes.REGISTER, LiveRowTest.REGISTER, FedRows.REGISTER));
+        new ArrayList<>(
+            List.of(
+                BucketHashes.REGISTER,
+                LiveRowTest.REGISTER,
+                FedRows.REGISTER,
+                VariantSql.REGISTER));
     all.addAll(functions);
     this.pool =
         new WorkerPool(
@@ -153,6 +158,8 @@ public final class DuckDb implements AutoCloseable {
         "TimeZone = 'UTC'",
         "Calendar = 'gregorian'",
         "parquet_metadata_cache = true",
+        // Bytes that a file's metadata calls shapes would come in another byte order.
+        "enable_geoparquet_conversion = false",
         "allowed_directories = " + folders,
         "allowed_configs = ['"
             + DuckDBDriver.JDBC_STREAM_RESULTS

@@ -2,16 +2,17 @@ package io.lakegate.lake.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Range;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.type.IcebergValues;
-import io.lakegate.lake.type.SqlTypes;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** A scan's filter as a condition on the columns that {@link ReaderSql} offers. */
+/** A scan's filter as a condition on columns that {@link ReaderSql} offers as stored. */
 public final class FilterSql {
   private static final String TRUE = "true";
 
@@ -37,7 +38,10 @@ public final class FilterSql {
 
   private static Optional<String> condition(ScanFilter.OnColumn condition, NestedField column) {
     String name = TableScan.columnAlias(column.fieldId());
-    if (condition instanceof ScanFilter.Compare compare) {
+    if (condition instanceof ScanFilter.Compare compare && isInNanos(column)) {
+      return IcebergValues.nanosOf(compare.value())
+          .map(nanos -> within(column, compare.operator(), nanos));
+    } else if (condition instanceof ScanFilter.Compare compare) {
       return constant(column, compare.value())
           .map(value -> name + sign(compare.operator()) + value);
     } else if (condition instanceof ScanFilter.In in) {
@@ -56,6 +60,27 @@ public final class FilterSql {
         : Optional.empty();
   }
 
+  private static boolean isInNanos(NestedField column) {
+    return column.type().typeId() == Type.TypeID.TIMESTAMP_NANO;
+  }
+
+  private static String within(
+      NestedField column, ScanFilter.Operator operator, Range<Long> nanos) {
+    String name = TableScan.columnAlias(column.fieldId());
+    String first = literal(column, nanos.lowerEndpoint());
+    String last = literal(column, nanos.upperEndpoint());
+    return switch (operator) {
+      case EQ -> name + " BETWEEN " + first + " AND " + last;
+      case NE -> name + " NOT BETWEEN " + first + " AND " + last;
+      case LT, GE -> name + sign(operator) + first;
+      case LE, GT -> name + sign(operator) + last;
+    };
+  }
+
+  private static String literal(NestedField column, Object stored) {
+    return StoredValues.cast(Constants.text(column.type(), stored), column);
+  }
+
   private static String sign(ScanFilter.Operator operator) {
     return switch (operator) {
       case EQ -> " = ";
@@ -68,9 +93,6 @@ public final class FilterSql {
   }
 
   private static Optional<String> constant(NestedField column, Object value) {
-    return IcebergValues.toIceberg(column.type(), value)
-        .map(
-            stored ->
-                PrimitiveSql.cast(Constants.text(column.type(), stored), SqlTypes.stored(column)));
+    return IcebergValues.toIceberg(column.type(), value).map(stored -> literal(column, stored));
   }
 }

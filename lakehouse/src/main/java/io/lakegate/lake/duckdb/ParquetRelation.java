@@ -135,7 +135,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
   private static Map<String, String> types(List<NestedField> wanted, boolean located) {
     Map<String, String> types = new LinkedHashMap<>();
     for (NestedField field : wanted) {
-      types.put(TableScan.columnAlias(field.fieldId()), DuckDbSql.type(SqlTypes.stored(field)));
+      types.put(TableScan.columnAlias(field.fieldId()), StoredValues.type(field));
     }
     if (located) {
       types.put(FILE, "BIGINT");
@@ -285,10 +285,7 @@ record ParquetRelation(String sql, List<PlannedFile> files) {
                     Constants.text(
                         field.type(), Constants.partitionValue(file.file(), field.fieldId())))
             .collect(joining(", ", "[", "]"));
-    return PrimitiveSql.cast(values, DataType.array(SqlTypes.stored(field)))
-        + "["
-        + FILE_INDEX
-        + " + 1]";
+    return "CAST(" + values + " AS " + StoredValues.type(field) + "[])[" + FILE_INDEX + " + 1]";
   }
 
   private static String schema(List<NestedField> wanted) {

@@ -35,9 +35,11 @@ public final class PrimitiveSql {
       case TIME -> type == TypeID.TIME;
       case TIMESTAMP -> type == TypeID.TIMESTAMP;
       case TEXT -> type == TypeID.STRING;
-      case BYTES, BYTES_16 -> isBytes(type);
+      case BYTES, BYTES_16 -> isBytes(type) || isShape(type);
+      case SHAPE -> isShape(type);
+      case TIMESTAMP_NANOS -> type == TypeID.TIMESTAMP_NANO;
       case UUID -> type == TypeID.UUID;
-      case UINT64, TIME_NANOS, TIMESTAMP_NANOS, NULLS, OTHER -> false;
+      case UINT64, TIME_NANOS, NULLS, OTHER -> false;
     };
   }
 
@@ -50,7 +52,9 @@ public final class PrimitiveSql {
     DataType type = SqlTypes.stored(wanted);
     if (isPlain(stored, wanted)) {
       // A cast that does nothing still takes DuckDB a fiftieth of a lookup to parse and bind.
-      return Optional.of(type.equals(stored.readAs()) ? sql : cast(sql, type));
+      return Optional.of(type.equals(stored.readAs()) ? sql : StoredValues.cast(sql, wanted));
+    } else if (isCoarser(stored, wanted)) {
+      return Optional.of(StoredValues.inNanos(wanted, name, sql));
     } else if (mayFit(stored, wanted)) {
       String message =
           "column \"%s\" has a %s in one of its files that is out of range for its type, %s"
@@ -68,6 +72,13 @@ public final class PrimitiveSql {
     return isPlain(stored, wanted)
         || stored.kind() == Kind.NULLS
         || converted(stored.kind(), wanted.type().typeId(), "").isPresent();
+  }
+
+  /** Not an INT96, whose nanoseconds DuckDB cuts off. */
+  private static boolean isCoarser(ParquetType stored, NestedField wanted) {
+    return wanted.type().typeId() == TypeID.TIMESTAMP_NANO
+        && (stored.kind() == Kind.DATE
+            || (stored.kind() == Kind.TIMESTAMP && stored.stored().startsWith("INT64")));
   }
 
   private static boolean mayFit(ParquetType stored, NestedField wanted) {
@@ -97,15 +108,17 @@ public final class PrimitiveSql {
     } else if (kind == Kind.TIME_NANOS && type == TypeID.TIME) {
       return Optional.of("TIME '00:00:00' + to_microseconds(epoch_ns(" + sql + ") // 1000)");
     } else if (kind == Kind.TIMESTAMP_NANOS && type == TypeID.TIMESTAMP) {
-      return Optional.of(
-          "make_timestamp(%1$s // 1000 - CAST(%1$s %% 1000 < 0 AS BIGINT))"
-              .formatted("epoch_ns(" + sql + ")"));
+      return Optional.of("make_timestamp(" + StoredValues.micros(sql) + ")");
     }
     return Optional.empty();
   }
 
   private static boolean isBytes(TypeID type) {
     return type == TypeID.BINARY || type == TypeID.FIXED;
+  }
+
+  private static boolean isShape(TypeID type) {
+    return type == TypeID.GEOMETRY || type == TypeID.GEOGRAPHY;
   }
 
   static String cast(String sql, DataType type) {

@@ -62,6 +62,7 @@ final class ReadableFiles {
   private final List<PlannedFile> files;
   private final Purpose purpose;
   private final Demand demand;
+  private final boolean sliced;
   private final Supplier<ReadPlanner> planner;
 
   /** The room that the scan takes, as far as that is known. */
@@ -79,6 +80,7 @@ final class ReadableFiles {
     this.files = files;
     this.purpose = purpose;
     this.demand = demand;
+    this.sliced = wanted.stream().anyMatch(ReadPlanner::needsSlices);
     this.bytes = demand.bytes();
     this.planner =
         Suppliers.memoize(
@@ -144,7 +146,7 @@ final class ReadableFiles {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "the table has encrypted files, which is not supported");
     }
-    return file.format() == FileFormat.PARQUET
+    return file.format() == FileFormat.PARQUET && !sliced
         ? session.reachable(file.location())
         : Optional.empty();
   }

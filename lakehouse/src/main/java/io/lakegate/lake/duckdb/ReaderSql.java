@@ -34,6 +34,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DeleteFileSet;
 
@@ -41,7 +42,8 @@ import org.apache.iceberg.util.DeleteFileSet;
  * The SQL with which DuckDB reads an Iceberg table's files. Each method gives a parenthesized query
  * that offers columns under their {@link TableScan#columnAlias}, and whose files are local or will
  * be in their turn. The query is good in the given session, until {@link
- * DuckDbSession#releaseFiles}.
+ * DuckDbSession#releaseFiles}. A scan's plan gives values as SQL shows them, and a table's files
+ * give them {@linkplain StoredValues as stored}.
  */
 public final class ReaderSql {
   /** {@code _row_id} and {@code _last_updated_sequence_number}. */
@@ -85,8 +87,42 @@ public final class ReaderSql {
     }
     TableMetadata table = plan.table().metadata();
     ReadSource source = ReadSource.of(plan.table().io(), plan.schema(), table.properties());
-    return new ReaderSql(session, source, table.specsById(), table.schemas())
-        .relation(plan.scan().projected(), plan.files(), plan.deletes(), purpose, plan.demand());
+    List<TableColumn> columns = plan.scan().projected();
+    boolean converted = columns.stream().anyMatch(column -> isConverted(plan.schema(), column));
+    String stored =
+        new ReaderSql(session, source, table.specsById(), table.schemas())
+            .relation(columns, plan.files(), plan.deletes(), purpose, plan.demand());
+    return converted ? shown(plan, stored) : stored;
+  }
+
+  private static boolean isConverted(Schema schema, TableColumn column) {
+    NestedField field = schema.asStruct().field(column.id());
+    return field != null && StoredValues.areConverted(field.type());
+  }
+
+  /** A filter on what is shown cannot reach the files, so the stored values get their own. */
+  private static String shown(FileScan plan, String stored) {
+    Schema schema = plan.schema();
+    List<TableColumn> columns = plan.scan().projected();
+    List<NestedField> nanos =
+        columns.stream()
+            .filter(column -> isConverted(schema, column))
+            .map(column -> schema.findField(column.id()))
+            .filter(field -> field.type().typeId() == Type.TypeID.TIMESTAMP_NANO)
+            .toList();
+    Function<TableColumn, String> value =
+        column -> {
+          String alias = TableScan.columnAlias(column.id());
+          return isConverted(schema, column)
+              ? PrimitiveSql.cast(
+                  StoredValues.shown(schema.findField(column.id()), alias), column.type())
+              : alias;
+        };
+    return "%s FROM (FROM %s WHERE %s))"
+        .formatted(
+            select(columns, value),
+            stored,
+            FilterSql.of(plan.demand().filter(), new Schema(nanos)));
   }
 
   /**
@@ -178,7 +214,13 @@ public final class ReaderSql {
       wanted.put(column.id(), field);
     }
     if (files.isEmpty()) {
-      return select(columns, column -> PrimitiveSql.cast("NULL", column.type())) + " WHERE false)";
+      return select(
+              columns,
+              column ->
+                  isConverted(source.schema(), column)
+                      ? StoredValues.cast("NULL", field(column.id()))
+                      : PrimitiveSql.cast("NULL", column.type()))
+          + " WHERE false)";
     }
     try {
       // DuckDB takes as long to parse and bind a lookup as to run it, so each layer counts.
@@ -258,7 +300,7 @@ public final class ReaderSql {
         .orElseGet(() -> source.schema().findField(id));
   }
 
-  private static String value(TableColumn column, ParquetRelation data) {
+  private String value(TableColumn column, ParquetRelation data) {
     String alias = TableScan.columnAlias(column.id());
     if (column.equals(RowLocation.FILE)) {
       return Constants.byFile(data.files(), PlannedFile::number);
@@ -280,7 +322,9 @@ public final class ReaderSql {
               data.files(), file -> file.firstRowId() == null ? null : (Long) file.sequence())
           + ")";
     }
-    return isNarrowed(column) ? PrimitiveSql.cast(alias, column.type()) : alias;
+    return isNarrowed(column) && !isConverted(source.schema(), column)
+        ? PrimitiveSql.cast(alias, column.type())
+        : alias;
   }
 
   private static String select(List<TableColumn> columns, Function<TableColumn, String> value) {

@@ -1,6 +1,7 @@
 package io.lakegate.lake.fetch;
 
 import io.lakegate.lake.catalog.ParquetFooter;
+import io.lakegate.lake.catalog.ParquetSchemas;
 import io.lakegate.lake.fetch.Ranges.Move;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -207,7 +208,7 @@ public final class Footer {
     }
     long rows = firstRow[slice.to()] - firstRow[slice.from()];
     FileMetaData part =
-        new FileMetaData(metadata.getVersion(), schema, rows, kept)
+        new FileMetaData(metadata.getVersion(), ParquetSchemas.plain(schema), rows, kept)
             .setCreated_by(metadata.getCreated_by());
     if (metadata.getColumn_ordersSize() == firstLeaf[columns()]) {
       part.setColumn_orders(

@@ -123,7 +123,8 @@ final class ColumnStats {
     } else if (type.typeId() == Type.TypeID.LONG) {
       long low = SortKeys.toLong(lowKey);
       return low < 0 && low >= Integer.MIN_VALUE && SortKeys.toLong(highKey) <= Integer.MAX_VALUE;
-    } else if (type.typeId() == Type.TypeID.TIMESTAMP) {
+    } else if (type.typeId() == Type.TypeID.TIMESTAMP
+        || type.typeId() == Type.TypeID.TIMESTAMP_NANO) {
       double size = Math.max(-(double) SortKeys.toLong(lowKey), (double) SortKeys.toLong(highKey));
       return size < YEAR_10000_IN_MILLIS || size > YEAR_2286_IN_MICROS;
     }

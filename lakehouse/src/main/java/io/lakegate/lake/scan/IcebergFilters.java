@@ -1,5 +1,6 @@
 package io.lakegate.lake.scan;
 
+import com.google.common.collect.Range;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.lake.type.IcebergValues;
 import java.nio.ByteBuffer;
@@ -11,6 +12,7 @@ import java.util.function.BinaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -33,7 +35,9 @@ public final class IcebergFilters {
       return balanced(or.terms(), schema, Expressions.alwaysFalse(), Expressions::or);
     }
     NestedField field = schema.findField(((ScanFilter.OnColumn) filter).fieldId());
-    if (field == null || !field.type().isPrimitiveType()) {
+    if (field == null
+        || !field.type().isPrimitiveType()
+        || field.type().typeId() == Type.TypeID.UNKNOWN) {
       return Expressions.alwaysTrue();
     } else if (filter instanceof ScanFilter.IsNull) {
       return Expressions.isNull(field.name());
@@ -41,6 +45,8 @@ public final class IcebergFilters {
       return Expressions.notNull(field.name());
     } else if (filter instanceof ScanFilter.StartsWith starts) {
       return Expressions.startsWith(field.name(), starts.prefix());
+    } else if (field.type().typeId() == Type.TypeID.TIMESTAMP_NANO) {
+      return inNanos(field.name(), filter);
     } else if (filter instanceof ScanFilter.In in) {
       return in(field, in.values());
     }
@@ -63,6 +69,35 @@ public final class IcebergFilters {
     return join.apply(
         balanced(terms.subList(0, half), schema, none, join),
         balanced(terms.subList(half, terms.size()), schema, none, join));
+  }
+
+  /** SQL shows a thousand of the column's values as one. */
+  private static Expression inNanos(String name, ScanFilter filter) {
+    ScanFilter.Operator operator =
+        filter instanceof ScanFilter.Compare compare ? compare.operator() : ScanFilter.Operator.EQ;
+    List<Object> values =
+        filter instanceof ScanFilter.In in
+            ? in.values()
+            : List.of(((ScanFilter.Compare) filter).value());
+    List<Range<Long>> ranges =
+        values.stream().flatMap(value -> IcebergValues.nanosOf(value).stream()).toList();
+    if (ranges.isEmpty() || ranges.size() < values.size()) {
+      return Expressions.alwaysTrue();
+    }
+    Range<Long> all = ranges.stream().reduce(Range::span).orElseThrow();
+    Literal<Long> first = Expressions.nanos(all.lowerEndpoint());
+    Literal<Long> last = Expressions.nanos(all.upperEndpoint());
+    return switch (operator) {
+      case EQ ->
+          Expressions.and(
+              Expressions.predicate(Expression.Operation.GT_EQ, name, first),
+              Expressions.predicate(Expression.Operation.LT_EQ, name, last));
+      case NE -> Expressions.notNull(name);
+      case LT -> Expressions.predicate(Expression.Operation.LT, name, first);
+      case LE -> Expressions.predicate(Expression.Operation.LT_EQ, name, last);
+      case GT -> Expressions.predicate(Expression.Operation.GT, name, last);
+      case GE -> Expressions.predicate(Expression.Operation.GT_EQ, name, first);
+    };
   }
 
   private static Optional<Object> value(NestedField field, Object value) {

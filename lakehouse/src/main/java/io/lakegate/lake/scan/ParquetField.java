@@ -1,8 +1,9 @@
 package io.lakegate.lake.scan;
 
+import io.lakegate.lake.catalog.ParquetSchemas;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.ListIterator;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -29,14 +30,16 @@ public record ParquetField(
     BARE_STRUCT,
     LIST,
     MAP,
+    VARIANT,
     OTHER
   }
 
-  private record Node(SchemaElement element, List<Node> children) {
-    static Node next(Iterator<SchemaElement> elements) {
-      Node node = new Node(elements.next(), new ArrayList<>());
+  private record Node(SchemaElement element, boolean isVariant, List<Node> children) {
+    static Node next(List<SchemaElement> schema, ListIterator<SchemaElement> elements) {
+      boolean isVariant = ParquetSchemas.isVariant(schema, elements.nextIndex());
+      Node node = new Node(elements.next(), isVariant, new ArrayList<>());
       while (node.children.size() < node.element.getNum_children()) {
-        node.children.add(next(elements));
+        node.children.add(next(schema, elements));
       }
       return node;
     }
@@ -65,7 +68,7 @@ public record ParquetField(
 
   /** The top-level columns of a footer's schema. */
   public static List<ParquetField> columns(List<SchemaElement> schema) {
-    return fields(Node.next(schema.iterator()));
+    return fields(Node.next(schema, schema.listIterator()));
   }
 
   /** A field that is repeated outside any list or map is itself a list. */
@@ -83,6 +86,8 @@ public record ParquetField(
     ConvertedType annotation = node.element().getConverted_type();
     if (node.children().isEmpty()) {
       return node.as(id, node.element().isSetType() ? Shape.PRIMITIVE : Shape.OTHER, List.of());
+    } else if (node.isVariant()) {
+      return node.as(id, Shape.VARIANT, fields(node));
     } else if (annotation == null && !node.element().isSetLogicalType()) {
       boolean bare = node.isRepeated() && node.children().size() == 1;
       return node.as(id, bare ? Shape.BARE_STRUCT : Shape.STRUCT, fields(node));
@@ -129,6 +134,7 @@ public record ParquetField(
           case STRUCT, BARE_STRUCT -> "a struct";
           case LIST -> "a list";
           case MAP -> "a map";
+          case VARIANT -> "a variant";
           case PRIMITIVE, OTHER -> "a group of another kind";
         };
   }

@@ -1,7 +1,11 @@
 package io.lakegate.lake.scan;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.lakegate.api.type.DataType;
 import java.util.Locale;
+import org.apache.iceberg.variants.PhysicalType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.LogicalType;
@@ -16,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param readAs the type that DuckDB gives it, if that is certain and one of ours
  * @param stored the footer's own words. Files that agree on them can be read as one
+ * @param inVariant what its values are if they were shredded from a variant; null if none can be
  */
-public record ParquetType(Kind kind, @Nullable DataType readAs, String stored) {
+public record ParquetType(
+    Kind kind, @Nullable DataType readAs, String stored, @Nullable PhysicalType inVariant) {
   /** The kinds of value, as far as reading them differs. */
   public enum Kind {
     BOOLEAN,
@@ -38,6 +44,8 @@ public record ParquetType(Kind kind, @Nullable DataType readAs, String stored) {
     BYTES,
     BYTES_16,
     UUID,
+    /** A geometry or a geography. */
+    SHAPE,
     /** A column that has no type, since it has no values. */
     NULLS,
     OTHER
@@ -56,7 +64,47 @@ public record ParquetType(Kind kind, @Nullable DataType readAs, String stored) {
     return new ParquetType(
         reading.kind(),
         reading.readAs(),
-        annotation == null ? column.getType().name() : column.getType() + " " + annotation);
+        annotation == null ? column.getType().name() : column.getType() + " " + annotation,
+        inVariant(reading.kind(), column));
+  }
+
+  private static @Nullable PhysicalType inVariant(Kind kind, SchemaElement column) {
+    LogicalType logical = requireNonNullElseGet(column.getLogicalType(), LogicalType::new);
+    TimestampType timestamp = logical.isSetTIMESTAMP() ? logical.getTIMESTAMP() : null;
+    boolean zoned = timestamp != null && timestamp.isAdjustedToUTC;
+    return switch (kind) {
+      case BOOLEAN -> PhysicalType.BOOLEAN_TRUE;
+      case INT32 ->
+          switch (requireNonNullElse(column.getConverted_type(), ConvertedType.INT_32)) {
+            case INT_8 -> PhysicalType.INT8;
+            case INT_16 -> PhysicalType.INT16;
+            default -> PhysicalType.INT32;
+          };
+      case INT64 -> PhysicalType.INT64;
+      case FLOAT -> column.getType() == Type.FLOAT ? PhysicalType.FLOAT : null;
+      case DOUBLE -> PhysicalType.DOUBLE;
+      case DECIMAL ->
+          switch (column.getType()) {
+            case INT32 -> PhysicalType.DECIMAL4;
+            case INT64 -> PhysicalType.DECIMAL8;
+            default -> PhysicalType.DECIMAL16;
+          };
+      case DATE -> PhysicalType.DATE;
+      case TIME ->
+          logical.isSetTIME() && logical.getTIME().getUnit().isSetMICROS()
+              ? PhysicalType.TIME
+              : null;
+      case TIMESTAMP ->
+          timestamp == null || !timestamp.getUnit().isSetMICROS()
+              ? null
+              : zoned ? PhysicalType.TIMESTAMPTZ : PhysicalType.TIMESTAMPNTZ;
+      case TIMESTAMP_NANOS ->
+          zoned ? PhysicalType.TIMESTAMPTZ_NANOS : PhysicalType.TIMESTAMPNTZ_NANOS;
+      case TEXT -> PhysicalType.STRING;
+      case BYTES -> PhysicalType.BINARY;
+      case UUID -> PhysicalType.UUID;
+      case UINT32, UINT64, TIME_NANOS, BYTES_16, SHAPE, NULLS, OTHER -> null;
+    };
   }
 
   public String description() {
@@ -84,6 +132,7 @@ public record ParquetType(Kind kind, @Nullable DataType readAs, String stored) {
       case TIMESTAMP -> timestamp(type.getTIMESTAMP());
       case INTEGER -> integer(type.getINTEGER());
       case UUID -> new Reading(Kind.UUID, DataType.UUID);
+      case GEOMETRY, GEOGRAPHY -> cast(Kind.SHAPE);
       case FLOAT16 -> cast(Kind.FLOAT);
       case UNKNOWN -> cast(Kind.NULLS);
       default -> cast(Kind.OTHER);

@@ -6,9 +6,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ManifestEvaluator;
-import org.apache.iceberg.expressions.Projections;
 import org.jspecify.annotations.Nullable;
 
 /** A scan's filter, projected onto one partition spec. For one thread. */
@@ -17,11 +15,7 @@ final class PartitionFilter {
   private final @Nullable ManifestEvaluator manifests;
 
   PartitionFilter(ScanFilter filter, PartitionSpec spec) {
-    Expression projected =
-        spec.isPartitioned()
-            ? Projections.inclusive(spec)
-                .project(IcebergFilters.toExpression(filter, spec.schema()))
-            : Expressions.alwaysTrue();
+    Expression projected = PartitionProjection.of(filter, spec);
     boolean prunes = projected.op() != Expression.Operation.TRUE;
     partitions = prunes ? new Evaluator(spec.partitionType(), projected) : null;
     manifests =

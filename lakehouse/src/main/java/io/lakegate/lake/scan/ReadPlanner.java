@@ -21,6 +21,8 @@ import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,7 @@ public final class ReadPlanner {
   private final Demand demand;
   private final RowGroupFilter filter;
   private final boolean wantsEverything;
+  private final boolean sliced;
 
   /**
    * Plans one scan.
@@ -77,6 +80,20 @@ public final class ReadPlanner {
     this.wantsEverything =
         demand.filter().equals(ScanFilter.ALL)
             && schema.columns().stream().allMatch(column -> wanted.contains(column.fieldId()));
+    this.sliced =
+        schema.columns().stream()
+            .anyMatch(column -> wanted.contains(column.fieldId()) && needsSlices(column));
+  }
+
+  /** Whether DuckDB must not see the column's own file, whose annotations make it change values. */
+  public static boolean needsSlices(Types.NestedField column) {
+    return TypeUtil.find(
+            column.type(),
+            type ->
+                type.isVariantType()
+                    || type instanceof Types.GeometryType
+                    || type instanceof Types.GeographyType)
+        != null;
   }
 
   /**
@@ -94,9 +111,14 @@ public final class ReadPlanner {
             && demand.enoughRows().applyAsLong(file) >= file.rows();
     long wholeUpTo =
         pieces == Pieces.FILES ? Long.MAX_VALUE : StoredParquet.stripeBytes(storage.cache());
-    if (file.bytes() <= StoredParquet.SMALL_BYTES
-        || (allRows && cached)
-        || (allRows && wantsEverything && file.bytes() <= wholeUpTo && !stored.hasCachedSlices())) {
+    boolean whole =
+        file.bytes() <= StoredParquet.SMALL_BYTES
+            || (allRows && cached)
+            || (allRows
+                && wantsEverything
+                && file.bytes() <= wholeUpTo
+                && !stored.hasCachedSlices());
+    if (whole && !sliced) {
       return FileRead.of(stored.whole(file.rows(), cached));
     }
     Footer footer = stored.cachedFooter();
@@ -105,7 +127,7 @@ public final class ReadPlanner {
     }
     return footer == null
         ? null
-        : new Parts(file, stored, footer).plan(cached, cut(pieces), mayFetch);
+        : new Parts(file, stored, footer).plan(cached && !sliced, cut(pieces), mayFetch);
   }
 
   private Cut cut(Pieces pieces) {

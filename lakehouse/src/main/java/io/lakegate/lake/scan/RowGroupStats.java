@@ -39,7 +39,8 @@ final class RowGroupStats {
       case UUID -> wanted == TypeID.UUID;
       case BYTES, BYTES_16 ->
           wanted == TypeID.STRING || wanted == TypeID.BINARY || wanted == TypeID.FIXED;
-      case UINT32, UINT64, TIME, TIME_NANOS, TIMESTAMP_NANOS, NULLS, OTHER -> false;
+      case TIMESTAMP_NANOS -> wanted == TypeID.TIMESTAMP_NANO;
+      case UINT32, UINT64, TIME, TIME_NANOS, SHAPE, NULLS, OTHER -> false;
     };
   }
 

@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public final class SortKeys {
 
   /** The key of a value in the class that {@link TypeKind} gives; null if there is none. */
   static byte @Nullable [] ofValue(Type type, Object value) {
+    if (type.typeId() == Type.TypeID.TIMESTAMP_NANO) {
+      return ofValue(Types.TimestampType.withoutZone(), value);
+    }
     return IcebergValues.toIceberg(type, value)
         .map(stored -> ofBound(type, Conversions.toByteBuffer(type, stored)))
         .orElse(null);
@@ -36,6 +40,7 @@ public final class SortKeys {
       case INTEGER, LONG, DATE ->
           narrow || wide ? ofLong(narrow ? bytes.getInt() : bytes.getLong()) : null;
       case TIME, TIMESTAMP -> wide ? ofLong(bytes.getLong()) : null;
+      case TIMESTAMP_NANO -> wide ? ofLong(Math.floorDiv(bytes.getLong(), 1000)) : null;
       case FLOAT, DOUBLE ->
           narrow || wide ? ofDouble(narrow ? bytes.getFloat() : bytes.getDouble()) : null;
       case DECIMAL -> ofUnscaled(copy(bytes));

@@ -1,5 +1,6 @@
 package io.lakegate.lake.type;
 
+import com.google.common.collect.Range;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -49,6 +50,17 @@ public final class IcebergValues {
     }
   }
 
+  /**
+   * The first and the last nanosecond that SQL shows as this timestamp; empty if there is none, or
+   * if the type ends within that microsecond.
+   */
+  public static Optional<Range<Long>> nanosOf(Object value) {
+    return toIceberg(Types.TimestampType.withoutZone(), value)
+        .map(Long.class::cast)
+        .filter(micros -> micros > Long.MIN_VALUE / 1000 && micros < Long.MAX_VALUE / 1000)
+        .map(micros -> Range.closed(micros * 1000, micros * 1000 + 999));
+  }
+
   /** Null for a date, which is what the past of a column promoted to timestamp is compared with. */
   private static @Nullable Long timestamp(Object value) {
     Object utc = value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : value;
@@ -75,7 +87,13 @@ public final class IcebergValues {
           ((Types.TimestampType) type).shouldAdjustToUTC()
               ? DateTimeUtil.timestamptzFromMicros((Long) value).toInstant()
               : DateTimeUtil.timestampFromMicros((Long) value);
-      case BINARY, FIXED ->
+      case TIMESTAMP_NANO ->
+          toSql(
+              ((Types.TimestampNanoType) type).shouldAdjustToUTC()
+                  ? Types.TimestampType.withZone()
+                  : Types.TimestampType.withoutZone(),
+              Math.floorDiv((Long) value, 1000));
+      case BINARY, FIXED, GEOMETRY, GEOGRAPHY ->
           value instanceof byte[] bytes
               ? ByteBuffer.wrap(bytes.clone())
               : ByteBuffers.copy((ByteBuffer) value);

@@ -65,12 +65,17 @@ public final class SqlTypes {
           ((Types.TimestampType) type).shouldAdjustToUTC()
               ? DataType.TIMESTAMPTZ
               : DataType.TIMESTAMP;
+      case TIMESTAMP_NANO ->
+          ((Types.TimestampNanoType) type).shouldAdjustToUTC()
+              ? DataType.TIMESTAMPTZ
+              : DataType.TIMESTAMP;
       case STRING -> string(declared);
+      case UNKNOWN -> DataType.TEXT;
+      case VARIANT -> DataType.JSONB;
       case UUID -> DataType.UUID;
-      case FIXED, BINARY -> DataType.BYTEA;
+      case FIXED, BINARY, GEOMETRY, GEOGRAPHY -> DataType.BYTEA;
       case DECIMAL -> numeric((Types.DecimalType) type, declared);
       case STRUCT, LIST, MAP -> nested(type.asNestedType(), properties);
-      default -> DataType.UNKNOWN;
     };
   }
 

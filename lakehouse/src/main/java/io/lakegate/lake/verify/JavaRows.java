@@ -11,7 +11,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +35,6 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueReader;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
@@ -135,17 +133,9 @@ public final class JavaRows {
   }
 
   private void add(int id, MessageType column) {
-    if (hasOldList(column.getType(0))) {
+    if (hasOldList(column.getType(0)) || hasOddLeaf(column.getType(0))) {
       unreadable.add(id);
       return;
-    }
-    for (ColumnDescriptor leaf : column.getColumns()) {
-      PrimitiveType type = leaf.getPrimitiveType();
-      LogicalTypeAnnotation annotation = type.getLogicalTypeAnnotation();
-      if (type.getId() == null || LogicalTypeAnnotation.float16Type().equals(annotation)) {
-        unreadable.add(id);
-        return;
-      }
     }
     try {
       Schema own = ParquetSchemaUtil.convert(column);
@@ -184,6 +174,15 @@ public final class JavaRows {
     return null;
   }
 
+  /** The parts of a variant need no ids. */
+  private static boolean hasOddLeaf(Type type) {
+    LogicalTypeAnnotation annotation = type.getLogicalTypeAnnotation();
+    return type.isPrimitive()
+        ? type.getId() == null || LogicalTypeAnnotation.float16Type().equals(annotation)
+        : !(annotation instanceof LogicalTypeAnnotation.VariantLogicalTypeAnnotation)
+            && type.asGroupType().getFields().stream().anyMatch(JavaRows::hasOddLeaf);
+  }
+
   /** The reader loses its place in a list whose repeated field is itself the element. */
   private static boolean hasOldList(Type type) {
     return (type.isRepetition(Type.Repetition.REPEATED) && type.getId() != null)
@@ -213,45 +212,14 @@ public final class JavaRows {
     }
     Schema own = new Schema(columns);
     return CloseableIterable.transform(
-        namingCodecs(
-            open(
-                file,
-                mapping,
-                own,
-                type ->
-                    GenericParquetReaders.buildReader(
-                        own,
-                        new MessageType(type.getName(), plain(type).asGroupType().getFields())))),
+        open(
+            file,
+            mapping,
+            own,
+            type ->
+                GenericParquetReaders.buildReader(
+                    own, new MessageType(type.getName(), plain(type).asGroupType().getFields()))),
         new RowAdapter(meanings, constants).of(wanted.asStruct(), own.asStruct()));
-  }
-
-  /** Parquet's library looks for a codec only when it comes to the first page. */
-  private static CloseableIterable<Record> namingCodecs(CloseableIterable<Record> rows) {
-    return CloseableIterable.combine(
-        () -> {
-          Iterator<Record> all = rows.iterator();
-          return new Iterator<Record>() {
-            @Override
-            public boolean hasNext() {
-              return all.hasNext();
-            }
-
-            @Override
-            public Record next() {
-              try {
-                return all.next();
-              } catch (RuntimeException e) {
-                throw String.valueOf(e.getMessage()).contains("BrotliCodec")
-                    ? new GatewayException(
-                        ErrorCode.FEATURE_NOT_SUPPORTED,
-                        "one of the table's files is compressed with Brotli, which Iceberg's Java reader lacks",
-                        e)
-                    : e;
-              }
-            }
-          };
-        },
-        rows);
   }
 
   private static CloseableIterable<Record> open(

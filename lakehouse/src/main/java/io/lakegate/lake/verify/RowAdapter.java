@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
@@ -23,6 +25,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.iceberg.util.UUIDUtil;
+import org.apache.iceberg.variants.Variant;
+import org.apache.iceberg.variants.VariantValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,16 +109,39 @@ record RowAdapter(
           value instanceof Long
               ? value
               : DateTimeUtil.microsFromInstant(instant(value).truncatedTo(ChronoUnit.MICROS));
-      case TIMESTAMP_NANO ->
-          value instanceof Long ? value : ChronoUnit.NANOS.between(Instant.EPOCH, instant(value));
+      case TIMESTAMP_NANO -> value instanceof Long ? value : nanos(instant(value));
       case STRING ->
           value instanceof CharSequence
               ? value.toString()
               : StandardCharsets.UTF_8.decode(bytes(value)).toString();
       case UUID -> value instanceof UUID ? value : UUIDUtil.convert(bytes(value));
-      case BINARY, FIXED -> bytes(value);
+      case BINARY, FIXED, GEOMETRY, GEOGRAPHY -> bytes(value);
+      case VARIANT -> content(((Variant) value).value());
       default -> value;
     };
+  }
+
+  /** Equal for variants of the same values and types, however they are encoded. */
+  private static Object content(VariantValue value) {
+    return switch (value.type()) {
+      case OBJECT -> {
+        Map<String, Object> fields = new HashMap<>();
+        for (String name : value.asObject().fieldNames()) {
+          fields.put(name, content(value.asObject().get(name)));
+        }
+        yield fields;
+      }
+      case ARRAY ->
+          IntStream.range(0, value.asArray().numElements())
+              .mapToObj(i -> content(value.asArray().get(i)))
+              .toList();
+      default -> Map.entry(value.type(), Optional.ofNullable(value.asPrimitive().get()));
+    };
+  }
+
+  /** In the type's first second the product overflows, and the sum undoes that. */
+  private static long nanos(Instant time) {
+    return time.getEpochSecond() * 1_000_000_000L + time.getNano();
   }
 
   private static Instant instant(Object value) {

@@ -57,11 +57,11 @@ public record SecondReading(@Nullable NestedField differing, List<NestedField> u
           columns.stream()
               .map(column -> TableScan.columnAlias(column.fieldId()))
               .collect(joining(", "));
-      session.execute(
-          FileColumns.copy(
-              new Schema(columns),
-              "SELECT " + aliases + " FROM " + relation + " LIMIT " + rows,
-              staged));
+      FileColumns.copy(
+          session,
+          new Schema(columns),
+          "SELECT " + aliases + " FROM " + relation + " LIMIT " + rows,
+          staged);
       InputFile duckDb = Files.localInput(staged.toFile());
       int rowGroups = file.splitOffsets() == null ? 1 : Math.max(1, file.splitOffsets().size());
       try {

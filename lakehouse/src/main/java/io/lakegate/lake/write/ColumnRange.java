@@ -24,8 +24,21 @@ import org.jspecify.annotations.Nullable;
  * are null if the column has no such value.
  */
 record ColumnRange(@Nullable Object min, @Nullable Object max, long nans) {
+  /**
+   * Empty for a type that has no order.
+   *
+   * @param source SQL that reads the file, for what its chunks do not say
+   */
+  static Optional<ColumnRange> of(
+      DuckDbSession session, Type type, List<ColumnMetaData> chunks, String column, String source) {
+    return switch (type.typeId()) {
+      case VARIANT, GEOMETRY, GEOGRAPHY, UNKNOWN -> Optional.empty();
+      default -> fromFooter(type, chunks).or(() -> fromRows(session, type, column, source));
+    };
+  }
+
   /** Empty if a row group has values but no bounds, as for NaN, infinity and some long strings. */
-  static Optional<ColumnRange> fromFooter(Type type, List<ColumnMetaData> chunks) {
+  private static Optional<ColumnRange> fromFooter(Type type, List<ColumnMetaData> chunks) {
     List<Object> bounds = new ArrayList<>();
     for (ColumnMetaData chunk : chunks) {
       Statistics stats = chunk.getStatistics();
@@ -59,7 +72,7 @@ record ColumnRange(@Nullable Object min, @Nullable Object max, long nans) {
   }
 
   /** Reads the column itself. Empty for a type whose footer is always enough. */
-  static Optional<ColumnRange> fromRows(
+  private static Optional<ColumnRange> fromRows(
       DuckDbSession session, Type type, String column, String source) {
     String floats =
         "SELECT min(v) FILTER (NOT isnan(v)), max(v) FILTER (NOT isnan(v)), count(*) FILTER (isnan(v))";
@@ -79,7 +92,7 @@ record ColumnRange(@Nullable Object min, @Nullable Object max, long nans) {
                   row -> new ColumnRange(row.getString(1), row.getString(2), 0))
               .stream()
               .findFirst();
-      case BINARY ->
+      case BINARY, FIXED ->
           session
               .query(
                   "SELECT min(v), max(v)" + from,

@@ -10,6 +10,7 @@ import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.duckdb.StoredValues;
 import io.lakegate.lake.duckdb.worker.Waves;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -74,14 +75,15 @@ public final class DataFileWriter {
   private final Uploads uploads;
   private final List<DataFile> written = new ArrayList<>();
 
-  private DataFileWriter(DuckDbSession session, Table table, Schema schema, WriteOptions options) {
+  private DataFileWriter(
+      DuckDbSession session, Table table, Schema schema, WriteOptions options, boolean wraps) {
     this.session = session;
     this.table = table;
     this.options = options;
     this.spec = table.spec();
     this.columns = new FileColumns(schema);
     this.uploads = new Uploads(table.io(), session::throwIfStopped);
-    this.keys = new PartitionKeys(spec, columns);
+    this.keys = new PartitionKeys(spec, columns, wraps);
     this.compression = Compression.of(table.properties());
     this.bloomFilters = new BloomFilters(session, table, columns, options.bloomColumns());
   }
@@ -94,26 +96,31 @@ public final class DataFileWriter {
    */
   public static List<DataFile> write(
       DuckDbSession session, Table table, String query, WriteOptions options) {
-    return write(session, table, table.schema(), query, options);
+    return new DataFileWriter(session, table, table.schema(), options, false)
+        .write(new FileColumns(table.schema()).stored(query));
   }
 
   /**
-   * Writes more columns than the table has, as a rewrite must to keep the ids of rows.
+   * Writes rows that come from the table's files: with values {@linkplain StoredValues as stored},
+   * and perhaps with more columns than the table has, to keep the ids of rows.
    *
    * @param schema the table's, or that and the {@link ReaderSql#LINEAGE} columns
    */
   public static List<DataFile> write(
       DuckDbSession session, Table table, Schema schema, String query, WriteOptions options) {
+    return new DataFileWriter(session, table, schema, options, true).write(query);
+  }
+
+  private List<DataFile> write(String query) {
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw new GatewayException(
           ErrorCode.FEATURE_NOT_SUPPORTED, "encrypted tables cannot be written yet");
     }
-    DataFileWriter writer = new DataFileWriter(session, table, schema, options);
     try {
-      writer.writeAll(query);
-      return List.copyOf(writer.written);
+      writeAll(query);
+      return List.copyOf(written);
     } catch (IOException | RuntimeException e) {
-      writer.discard();
+      discard();
       throw StorageErrors.translate(
           e instanceof IOException io ? new UncheckedIOException(io) : (RuntimeException) e);
     }
@@ -121,10 +128,9 @@ public final class DataFileWriter {
 
   /** Computes and checks the rows as {@link #write} does, and stores none. */
   public static void check(DuckDbSession session, Table table, String query) {
+    FileColumns columns = new FileColumns(table.schema());
     session.query(
-        "SELECT max(hash(COLUMNS(*))) FROM ("
-            + new FileColumns(table.schema()).checkedRows(query)
-            + ")",
+        "SELECT max(hash(COLUMNS(*))) FROM (" + columns.checkedRows(columns.stored(query)) + ")",
         row -> true);
   }
 
@@ -298,6 +304,7 @@ public final class DataFileWriter {
   private void finish(Path whole, StructLike partition) throws IOException {
     for (Path file : ParquetSplitter.split(whole, options.targetFileBytes(), this::newFile)) {
       session.throwIfStopped();
+      ParquetTypes.restore(session, file, columns.schema());
       FileMetaData footer = ParquetFooter.read(file);
       if (footer.getNum_rows() == 0) {
         Files.delete(file);

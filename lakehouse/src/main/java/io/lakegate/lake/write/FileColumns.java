@@ -3,11 +3,11 @@ package io.lakegate.lake.write;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.DuckDbSql;
+import io.lakegate.lake.duckdb.StoredValues;
 import io.lakegate.lake.type.SqlTypes;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -17,9 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** A table's columns as they are named, typed and numbered in the files that DuckDB writes. */
@@ -34,12 +33,6 @@ public final class FileColumns {
     for (NestedField field : schema.columns()) {
       if (SqlTypes.stored(field).is(TypeKind.UNKNOWN)) {
         throw SqlTypes.unsupported(field);
-      } else if (TypeUtil.find(field.type(), type -> type.typeId() == Type.TypeID.FIXED) != null) {
-        throw new GatewayException(
-            ErrorCode.FEATURE_NOT_SUPPORTED,
-            "column \""
-                + field.name()
-                + "\" has Iceberg's type fixed, which cannot be written yet");
       }
       String name = field.name();
       while (!taken.add(name.toLowerCase(Locale.ROOT))) {
@@ -49,11 +42,14 @@ public final class FileColumns {
     }
   }
 
-  /** The statement that writes a query's rows, unchecked, to a scratch file with field ids. */
-  public static String copy(Schema schema, String query, Path file) {
+  /** Writes a query's rows, as stored and unchecked, to a scratch file with field ids. */
+  public static void copy(DuckDbSession session, Schema schema, String query, Path file) {
     FileColumns columns = new FileColumns(schema);
-    return "COPY (FROM (%s) AS given(%s)) TO %s (FORMAT parquet, COMPRESSION uncompressed, FIELD_IDS %s)"
-        .formatted(query, columns.list(), DuckDbSql.string(file.toString()), columns.fieldIds());
+    session.execute(
+        "COPY (FROM (%s) AS given(%s)) TO %s (FORMAT parquet, COMPRESSION uncompressed, FIELD_IDS %s)"
+            .formatted(
+                query, columns.list(), DuckDbSql.string(file.toString()), columns.fieldIds()));
+    ParquetTypes.restore(session, file, schema);
   }
 
   Schema schema() {
@@ -76,13 +72,23 @@ public final class FileColumns {
 
   /** Casts a query's columns, by position. */
   String cast(String query) {
+    return select(query, (field, value) -> StoredValues.cast(value, field));
+  }
+
+  /** A query's columns, by position, from what SQL shows to what the table stores. */
+  String stored(String query) {
+    return StoredValues.areConverted(schema.asStruct())
+        ? select(query, StoredValues::stored)
+        : query;
+  }
+
+  private String select(String query, BiFunction<NestedField, String, String> value) {
     StringJoiner inputs = new StringJoiner(", ");
     StringJoiner casts = new StringJoiner(", ");
     for (NestedField field : schema.columns()) {
       String alias = TableScan.columnAlias(field.fieldId());
       inputs.add(alias);
-      casts.add(
-          "CAST(" + alias + " AS " + DuckDbSql.type(SqlTypes.stored(field)) + ") AS " + alias);
+      casts.add(value.apply(field, alias) + " AS " + alias);
     }
     return "SELECT " + casts + " FROM (" + query + ") AS given(" + inputs + ")";
   }
@@ -104,7 +110,7 @@ public final class FileColumns {
   }
 
   private static String ids(NestedField field) {
-    if (field.type().isPrimitiveType()) {
+    if (!field.type().isNestedType()) {
       return Integer.toString(field.fieldId());
     }
     return field.type().asNestedType().fields().stream()

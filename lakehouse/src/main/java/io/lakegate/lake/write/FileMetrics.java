@@ -34,9 +34,10 @@ final class FileMetrics {
     rows = footer.getNum_rows();
     List<Integer> ids = ParquetFooter.leafIds(footer);
     for (int i = 0; i < ids.size(); i++) {
-      sizes.put(
+      sizes.merge(
           ids.get(i),
-          chunks(footer, i).stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum());
+          chunks(footer, i).stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum(),
+          Long::sum);
     }
   }
 
@@ -64,8 +65,7 @@ final class FileMetrics {
       Optional<String> column = columns.reference(field.fieldId());
       if (column.isPresent() && !(mode instanceof MetricsModes.None)) {
         metrics.addCounts(field.fieldId(), chunks);
-        ColumnRange.fromFooter(field.type(), chunks)
-            .or(() -> ColumnRange.fromRows(session, field.type(), column.get(), source))
+        ColumnRange.of(session, field.type(), chunks, column.get(), source)
             .ifPresent(range -> metrics.addRange(field, range, mode));
       }
     }
@@ -97,7 +97,9 @@ final class FileMetrics {
     }
     if (!(mode instanceof MetricsModes.Counts)) {
       int length =
-          mode instanceof MetricsModes.Truncate truncate ? truncate.length() : Integer.MAX_VALUE;
+          mode instanceof MetricsModes.Truncate truncate && type.typeId() != Type.TypeID.FIXED
+              ? truncate.length()
+              : Integer.MAX_VALUE;
       Optional.ofNullable(range.lowerBound(length))
           .ifPresent(bound -> lower.put(field.fieldId(), Conversions.toByteBuffer(type, bound)));
       Optional.ofNullable(range.upperBound(length))

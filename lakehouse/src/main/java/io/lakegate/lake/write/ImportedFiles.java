@@ -225,6 +225,7 @@ public final class ImportedFiles {
             case STRUCT, BARE_STRUCT -> type.isStructType();
             case LIST -> type.isListType();
             case MAP -> type.isMapType();
+            case VARIANT -> type.isVariantType();
             case OTHER -> false;
           };
       if (!fits) {
@@ -235,7 +236,10 @@ public final class ImportedFiles {
       }
       present.add(wanted.fieldId());
       ParquetType primitive = stored.type();
-      if (primitive == null) {
+      if (type.isVariantType()) {
+        skip(stored);
+        return;
+      } else if (primitive == null) {
         struct(stored.children(), type.asNestedType(), children);
         return;
       }

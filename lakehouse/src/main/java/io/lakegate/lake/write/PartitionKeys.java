@@ -6,7 +6,9 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.duckdb.BucketHashes;
 import io.lakegate.lake.duckdb.Row;
+import io.lakegate.lake.duckdb.StoredValues;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -26,10 +28,18 @@ final class PartitionKeys {
   private static final Pattern TRANSFORM = Pattern.compile("(\\w+)(?:\\[(\\d+)])?");
 
   private final PartitionSpec spec;
+  private final boolean wraps;
   private final List<String> expressions = new ArrayList<>();
 
-  PartitionKeys(PartitionSpec spec, FileColumns columns) {
+  /**
+   * For a table's files.
+   *
+   * @param wraps whether a value that its type cannot hold wraps around, as in Iceberg's library,
+   *     or is an error. Other engines' filters miss such a row, so only stored rows may do that
+   */
+  PartitionKeys(PartitionSpec spec, FileColumns columns, boolean wraps) {
     this.spec = spec;
+    this.wraps = wraps;
     for (PartitionField field : spec.fields()) {
       expressions.add(
           field.transform().isVoid()
@@ -67,12 +77,12 @@ final class PartitionKeys {
     return switch (type.typeId()) {
       case BOOLEAN -> Boolean.valueOf(text);
       case INTEGER, DATE -> Integer.valueOf(text);
-      case LONG, TIME, TIMESTAMP -> Long.valueOf(text);
+      case LONG, TIME, TIMESTAMP, TIMESTAMP_NANO -> Long.valueOf(text);
       case FLOAT -> Float.valueOf(javaFloat(text));
       case DOUBLE -> Double.valueOf(javaFloat(text));
       case DECIMAL -> new BigDecimal(text);
       case UUID -> UUID.fromString(text);
-      case BINARY -> ByteBuffer.wrap(HexFormat.of().parseHex(text));
+      case BINARY, FIXED -> ByteBuffer.wrap(HexFormat.of().parseHex(text));
       default -> text;
     };
   }
@@ -81,21 +91,22 @@ final class PartitionKeys {
     return text.endsWith("nan") ? "NaN" : text.replace("inf", "Infinity");
   }
 
-  private static String expression(PartitionField field, Type type, String value) {
+  private String expression(PartitionField field, Type type, String value) {
     Matcher transform = TRANSFORM.matcher(field.transform().toString());
     String kind = transform.matches() ? transform.group(1) : "";
     // Through microseconds, a timestamptz avoids the calendar library and its Julian dates.
     String wallClock =
-        type.typeId() == Type.TypeID.DATE ? value : "make_timestamp(epoch_us(" + value + "))";
+        type.typeId() == Type.TypeID.DATE ? value : "make_timestamp(" + micros(type, value) + ")";
     return switch (kind) {
       case "identity" -> plain(type, value);
       case "year" -> "year(" + wallClock + ") - 1970";
       case "month" -> "(year(" + wallClock + ") - 1970) * 12 + month(" + wallClock + ") - 1";
       case "day" -> "CAST(" + wallClock + " AS DATE) - DATE '1970-01-01'";
       case "hour" ->
-          "CAST("
-              + roundedDown("epoch_us(" + value + ")", "3600000000")
-              + " // 3600000000 AS INTEGER)";
+          narrowed(
+              roundedDown("CAST(" + micros(type, value) + " AS HUGEINT)", "3600000000")
+                  + " // 3600000000",
+              Integer.SIZE);
       case "bucket" -> "(" + hash(type, value) + " & 2147483647) % " + transform.group(2);
       case "truncate" -> truncated(type, value, Integer.parseInt(transform.group(2)));
       default ->
@@ -105,26 +116,44 @@ final class PartitionKeys {
     };
   }
 
+  private static String micros(Type type, String value) {
+    return type.typeId() == Type.TypeID.TIMESTAMP_NANO
+        ? StoredValues.micros(value)
+        : "epoch_us(" + value + ")";
+  }
+
+  /** A wider integer as one of 32 or 64 bits. */
+  private String narrowed(String value, int bits) {
+    String half = BigInteger.ONE.shiftLeft(bits - 1).toString();
+    String mask = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE).toString();
+    return "CAST(%s AS %s)"
+        .formatted(
+            wraps ? "((" + value + " + " + half + ") & " + mask + ") - " + half : value,
+            bits == Integer.SIZE ? "INTEGER" : "BIGINT");
+  }
+
   /** The value in a form whose text {@link #parse} reads. */
   private static String plain(Type type, String value) {
     return switch (type.typeId()) {
       case DATE -> value + " - DATE '1970-01-01'";
       case TIME, TIMESTAMP -> "epoch_us(" + value + ")";
-      case BINARY -> "hex(" + value + ")";
+      case TIMESTAMP_NANO -> StoredValues.nanos(value);
+      case BINARY, FIXED -> "hex(" + value + ")";
       default -> value;
     };
   }
 
   private static String hash(Type type, String value) {
     return switch (type.typeId()) {
-      case STRING, BINARY -> BucketHashes.OF_HEX + "(hex(" + value + "))";
+      case TIMESTAMP_NANO -> BucketHashes.OF_LONG + "(" + micros(type, value) + ")";
+      case STRING, BINARY, FIXED -> BucketHashes.OF_HEX + "(hex(" + value + "))";
       case UUID -> BucketHashes.OF_HEX + "(replace(CAST(" + value + " AS VARCHAR), '-', ''))";
       case DECIMAL -> BucketHashes.OF_DECIMAL + "(CAST(" + value + " AS VARCHAR))";
       default -> BucketHashes.OF_LONG + "(CAST(" + plain(type, value) + " AS BIGINT))";
     };
   }
 
-  private static String truncated(Type type, String value, int width) {
+  private String truncated(Type type, String value, int width) {
     return switch (type.typeId()) {
       case STRING -> "substring(" + value + ", 1, " + width + ")";
       case BINARY -> "substring(hex(" + value + "), 1, " + 2L * width + ")";
@@ -144,11 +173,16 @@ final class PartitionKeys {
             + decimal.scale()
             + "))";
       }
-      case INTEGER ->
-          "CAST("
-              + roundedDown("CAST(" + value + " AS BIGINT)", Integer.toString(width))
-              + " AS INTEGER)";
-      default -> roundedDown(value, Integer.toString(width));
+      case INTEGER -> {
+        String number = "CAST(" + value + " AS BIGINT)";
+        // Iceberg's library adds the width to the remainder in an int too.
+        String sum = "(%s %% %d + %2$d)".formatted(number, width);
+        String over = wraps ? narrowed(sum, Integer.SIZE) : sum;
+        yield narrowed("%s - %s %% %d".formatted(number, over, width), Integer.SIZE);
+      }
+      default ->
+          narrowed(
+              roundedDown("CAST(" + value + " AS HUGEINT)", Integer.toString(width)), Long.SIZE);
     };
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** SQL that keeps out of a file what DuckDB would write but Iceberg does not allow. */
@@ -24,7 +25,18 @@ final class ValueChecks {
             + when(
                 anywhere(column, value, ValueChecks::endless),
                 ErrorCode.DATETIME_OUT_OF_RANGE,
-                name + " cannot store infinity or 24:00:00, which Iceberg lacks");
+                name + " cannot store infinity or 24:00:00, which Iceberg lacks")
+            + when(
+                anywhere(column, value, ValueChecks::ofOtherLength),
+                ErrorCode.DATA_EXCEPTION,
+                name
+                    + " has the Iceberg type "
+                    + column.type()
+                    + ", and a value has another length")
+            + when(
+                anywhere(column, value, ValueChecks::known),
+                ErrorCode.DATA_EXCEPTION,
+                name + " can store only null where its Iceberg type is unknown");
     return cases.isEmpty() ? value : "CASE" + cases + " ELSE " + value + " END";
   }
 
@@ -34,6 +46,18 @@ final class ValueChecks {
 
   private static Optional<String> missing(NestedField field, String value) {
     return field.isRequired() ? Optional.of(value + " IS NULL") : Optional.empty();
+  }
+
+  private static Optional<String> ofOtherLength(NestedField field, String value) {
+    return field.type() instanceof Types.FixedType fixed
+        ? Optional.of("octet_length(" + value + ") <> " + fixed.length())
+        : Optional.empty();
+  }
+
+  private static Optional<String> known(NestedField field, String value) {
+    return field.type().typeId() == Type.TypeID.UNKNOWN
+        ? Optional.of(value + " IS NOT NULL")
+        : Optional.empty();
   }
 
   private static Optional<String> endless(NestedField field, String value) {

@@ -240,9 +240,7 @@ class ReaderSqlTest extends LakeTest {
                         .build())
                 .commit());
     assertRefused(
-        "timestamp_ns",
-        table ->
-            table.updateSchema().addColumn("n", Types.TimestampNanoType.withoutZone()).commit());
+        "struct<>", table -> table.updateSchema().addColumn("n", Types.StructType.of()).commit());
     assertRefused(
         "field ids",
         table ->

@@ -3,7 +3,7 @@ package io.lakegate.agent.layout;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.lake.scan.IcebergFilters;
+import io.lakegate.lake.scan.PartitionProjection;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -11,8 +11,6 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.expressions.Evaluator;
-import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Projections;
 
 /** Which partitions of a table each filter has to read. */
 public final class PartitionReach {
@@ -58,7 +56,6 @@ public final class PartitionReach {
   }
 
   private Evaluator evaluator(PartitionSpec spec, ScanFilter filter) {
-    Expression rows = IcebergFilters.toExpression(filter, table.table().schema());
-    return new Evaluator(spec.partitionType(), Projections.inclusive(spec).project(rows));
+    return new Evaluator(spec.partitionType(), PartitionProjection.of(filter, spec));
   }
 }
