@@ -40,19 +40,19 @@ SqlNode Select() :
 }
 
 <#-- A column's name is shown as it was written, and matched in any case. -->
-void AddSelectItem(List<SqlNode> list) : { SqlNode e; }
+void AddSelectItem(List<SqlNode> list) : { Token first = getToken(1); SqlNode e; }
 {
   <STAR> { list.add(node(getPos(), new Syntax.Star(null))); }
 | e = Value()
   ( LOOKAHEAD({ SyntaxNode.of(e) instanceof Syntax.Star })
     [ LOOKAHEAD(1) <AS> { refuse("naming the columns of a *"); } ] { list.add(e); }
   | LOOKAHEAD(<AS> | Name(), { !startsClause() }) [ <AS> ] Name() { list.add(named(e)); }
-  | { list.add(isColumnOrField(e) ? named(e) : e); } )
+  | { list.add(implied(e, first)); } )
 }
 
 SqlNode ValuesQuery() : { SqlParserPos pos = nextPos(); SqlNode e; List<List<SqlNode>> rows = new ArrayList<List<SqlNode>>(); }
 {
-  <VALUES> e = Value() { rows.add(fields(e)); } ( LOOKAHEAD(1) <COMMA> e = Value() { rows.add(fields(e)); } )*
+  <VALUES> e = Value() { rows.add(cells(e)); } ( LOOKAHEAD(1) <COMMA> e = Value() { rows.add(cells(e)); } )*
   { return node(pos, new Syntax.Values(rows)); }
 }
 

@@ -42,7 +42,7 @@ void CloseType() : {}
 
 void AddField(List<Column> fields) : { String name = null; DataType type; }
 {
-  [ LOOKAHEAD(Name() Name(), { startsNamedField() }) Name() { name = spelling(); } ] type = Type()
+  [ LOOKAHEAD(Name() Name(), { startsNamedField() }) Name() { name = text(); } ] type = Type()
   { fields.add(field(fields.size(), name, type)); }
 }
 

@@ -51,7 +51,7 @@ public final class Binding {
   final Views views;
   final CounterCalls counters = new CounterCalls(this);
   final Rules postgresRules = new PostgresRules(this);
-  final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
+  public final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
 
   final Set<Convention> conventions;
 
@@ -139,7 +139,7 @@ public final class Binding {
   }
 
   /** Whether what it binds is stored in a table's or a view's definition, and not the client's. */
-  boolean isStored() {
+  public boolean isStored() {
     return ofDefinition || root != this;
   }
 
@@ -182,7 +182,7 @@ public final class Binding {
     }
   }
 
-  int newId() {
+  public int newId() {
     return ++root.lastId;
   }
 
@@ -206,7 +206,7 @@ public final class Binding {
     try {
       return binder.get();
     } catch (GatewayException e) {
-      throw e.at(SyntaxNode.position(node));
+      throw rules.worded(e, node).at(SyntaxNode.position(node));
     } finally {
       root.depth--;
     }

@@ -170,11 +170,10 @@ public final class CallBinder {
     Clause.Level level = requireNonNull(clause.level());
     level.aggregates |= call.over() == null;
     ExpressionBinder inner =
-        new ExpressionBinder(
-            binding,
-            call.over() == null
-                ? Clause.of("an aggregate's arguments", clause.scope())
-                : new Clause(
+        call.over() == null
+            ? new ExpressionBinder(binding, Clause.of("an aggregate's arguments", clause.scope()))
+            : expressions.in(
+                new Clause(
                     "a window function's arguments",
                     clause.scope(),
                     Set.of(Clause.Allowed.AGGREGATES),

@@ -145,7 +145,7 @@ public final class Calls {
    * Computes a constant. Bad data is only an error if the statement comes to need the value, as in
    * a branch of {@code CASE} it may not.
    */
-  Expr folded(DataType type, Supplier<Expr> constant) {
+  public Expr folded(DataType type, Supplier<Expr> constant) {
     try {
       return constant.get();
     } catch (GatewayException e) {
@@ -185,7 +185,7 @@ public final class Calls {
   }
 
   /** Builds an expression that may use each operand many times, and yet computes it once. */
-  Expr sharing(List<Expr> operands, Function<List<Expr>, Expr> body) {
+  public Expr sharing(List<Expr> operands, Function<List<Expr>, Expr> body) {
     if (operands.stream().noneMatch(Calls::isCostly)) {
       return body.apply(operands);
     }

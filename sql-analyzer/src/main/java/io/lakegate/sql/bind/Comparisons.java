@@ -35,11 +35,11 @@ public final class Comparisons {
     this.rules = rules;
   }
 
-  static @Nullable Operator operator(String symbol) {
+  public static @Nullable Operator operator(String symbol) {
     return BY_SYMBOL.get(symbol);
   }
 
-  Expr compare(Operator operator, Expr left, Expr right) {
+  public Expr compare(Operator operator, Expr left, Expr right) {
     List<Expr> sides = aligned(rules.paired(left, right), operator);
     if (sides.stream().anyMatch(Expr::isNullConstant)) {
       return new Expr.Literal(DataType.BOOLEAN, null);

@@ -8,7 +8,7 @@ import java.util.List;
 public final class Conditions {
   private Conditions() {}
 
-  static Expr and(List<Expr> terms) {
+  public static Expr and(List<Expr> terms) {
     List<Expr> kept =
         terms.stream()
             .flatMap(term -> term.conjuncts().stream())
@@ -19,7 +19,7 @@ public final class Conditions {
         : kept.isEmpty() ? Expr.Literal.TRUE : kept.size() == 1 ? kept.get(0) : new Expr.And(kept);
   }
 
-  static Expr and(Expr left, Expr right) {
+  public static Expr and(Expr left, Expr right) {
     return and(List.of(left, right));
   }
 
@@ -30,29 +30,29 @@ public final class Conditions {
         : kept.isEmpty() ? Expr.Literal.FALSE : kept.size() == 1 ? kept.get(0) : new Expr.Or(kept);
   }
 
-  static Expr or(Expr left, Expr right) {
+  public static Expr or(Expr left, Expr right) {
     return or(List.of(left, right));
   }
 
-  static Expr not(Expr operand) {
+  public static Expr not(Expr operand) {
     if (operand instanceof Expr.Literal literal) {
       return literal.value() instanceof Boolean value ? constant(!value) : literal;
     }
     return operand instanceof Expr.Not not ? not.operand() : new Expr.Not(operand);
   }
 
-  static Expr isNull(Expr operand) {
+  public static Expr isNull(Expr operand) {
     return operand instanceof Expr.Literal literal
         ? constant(literal.value() == null)
         : new Expr.IsNull(operand);
   }
 
-  static Expr constant(boolean value) {
+  public static Expr constant(boolean value) {
     return value ? Expr.Literal.TRUE : Expr.Literal.FALSE;
   }
 
   /** A {@code CASE} whose results are all of one type. */
-  static Expr choice(List<Expr> conditions, List<Expr> results, Expr otherwise) {
+  public static Expr choice(List<Expr> conditions, List<Expr> results, Expr otherwise) {
     List<Expr> keptConditions = new ArrayList<>();
     List<Expr> keptResults = new ArrayList<>();
     Expr last = otherwise;

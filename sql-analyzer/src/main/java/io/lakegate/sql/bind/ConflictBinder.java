@@ -179,7 +179,10 @@ final class ConflictBinder {
     } else if (alias != null) {
       List<String> names =
           FromBinder.renamed(
-              alias.name(), inserted.stream().map(TableColumn::name).toList(), alias.columns());
+              binding,
+              alias.name(),
+              inserted.stream().map(TableColumn::name).toList(),
+              alias.columns());
       List<Scope.Named> renamed =
           IntStream.range(0, names.size())
               .mapToObj(

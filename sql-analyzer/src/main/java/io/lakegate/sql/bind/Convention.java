@@ -20,12 +20,20 @@ public enum Convention {
   DEPENDENT_COLUMNS,
   /** {@code HAVING} sees the select list, and with nothing to group filters the rows themselves. */
   HAVING_ON_OUTPUT,
-  /** Inside an expression of {@code ORDER BY} too, an output column wins over an input column. */
-  ORDER_ON_OUTPUT,
   SORTED_ROLLUP,
   /** A recursive term is converted to the first term's types, made roomy. */
   CONVERTED_RECURSION,
   /** A table's name does not stand for its row. */
   NO_ROW_VALUES,
-  MYSQL_ERROR_CODES
+  MYSQL_ERROR_CODES,
+  /** Inside an expression of {@code ORDER BY} too, an output column wins over an input column. */
+  ORDER_ON_OUTPUT,
+  /** {@code GROUP BY} does not see output columns, and any constant can be a key. */
+  GROUP_ON_INPUT,
+  /** The columns of {@code VALUES} and functions have no names, and an alias names all or none. */
+  NAMELESS_COLUMNS,
+  /** The columns that a join is {@code USING} no longer belong to either side. */
+  MERGED_JOIN_COLUMNS,
+  /** A recursive query has exactly the types of its first term. */
+  EXACT_RECURSION
 }

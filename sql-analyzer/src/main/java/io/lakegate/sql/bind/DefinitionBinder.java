@@ -118,7 +118,7 @@ final class DefinitionBinder {
     return name;
   }
 
-  private static List<String> derivedNames(TableCommand.Create create, Query query) {
+  private List<String> derivedNames(TableCommand.Create create, Query query) {
     List<String> given = new ArrayList<>();
     for (TableAction part : create.parts()) {
       if (part instanceof TableAction.AddColumn column
@@ -136,6 +136,7 @@ final class DefinitionBinder {
       }
     }
     return FromBinder.renamed(
+        binding,
         String.join(".", create.name().names),
         query.columns().stream().map(Column::name).toList(),
         given);

@@ -10,6 +10,7 @@ import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.TypeName;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.IntervalParser;
@@ -103,7 +104,17 @@ public final class ExpressionBinder {
     return binding.casts.typed(bind(node));
   }
 
-  Expr condition(@Nullable SqlNode node, String construct) {
+  /** A query that can refer to this clause's columns. */
+  public Query subquery(SqlNode node) {
+    return binding.queries.bind(node, clause.scope());
+  }
+
+  /** For another clause, in which the same names stand for output columns. */
+  ExpressionBinder in(Clause inner) {
+    return new ExpressionBinder(binding, inner, outputs);
+  }
+
+  public Expr condition(@Nullable SqlNode node, String construct) {
     return node == null ? Expr.Literal.TRUE : as(node, DataType.BOOLEAN, construct);
   }
 

@@ -188,6 +188,10 @@ final class FromBinder {
               new Column("option_name", DataType.TEXT), new Column("option_value", DataType.TEXT));
       return Bound.of(pairs, call.simpleName(), null, positional(pairs.id(), columns));
     }
+    Optional<List<Scope.Named>> own = binding.rules.unnested(expressions, call);
+    if (own.isPresent()) {
+      return nameless(own.get(), function.ordinality());
+    }
     boolean members = call.simpleName().matches("jsonb?_each(_text)?");
     List<Expr> arrays;
     if (call.simpleName().equals("unnest") && call.arguments().size() > 1) {
@@ -231,16 +235,30 @@ final class FromBinder {
     return Bound.of(source, call.simpleName(), null, positional(source.id(), columns));
   }
 
+  private Bound nameless(List<Scope.Named> arrays, boolean ordinality) {
+    From.Unnest source =
+        new From.Unnest(
+            binding.newId(), arrays.stream().map(Scope.Named::value).toList(), ordinality);
+    List<Column> columns = new ArrayList<>();
+    arrays.forEach(array -> columns.add(new Column(array.name(), array.value().type().element())));
+    if (ordinality) {
+      columns.add(new Column("", DataType.BIGINT));
+    }
+    return Bound.of(source, "", null, positional(source.id(), columns));
+  }
+
   /** The alias of a function that gives one column names that column too. */
-  private static Bound aliased(Syntax.Alias alias, Bound bound) {
+  private Bound aliased(Syntax.Alias alias, Bound bound) {
     List<String> names = bound.columns().stream().map(Scope.Named::name).toList();
     boolean single =
-        SyntaxNode.of(alias.operand()) instanceof Syntax.TableFunction
+        !binding.follows(Convention.NAMELESS_COLUMNS)
+            && SyntaxNode.of(alias.operand()) instanceof Syntax.TableFunction
             && bound.from() instanceof From.Unnest rows
             && rows.arrays().size() == 1
             && !names.get(0).equals(JSON_ELEMENT);
     List<String> renamed =
         renamed(
+            binding,
             alias.name(),
             names,
             single && alias.columns().isEmpty() ? List.of(alias.name()) : alias.columns());
@@ -253,8 +271,11 @@ final class FromBinder {
             .toList());
   }
 
-  static List<String> renamed(String table, List<String> names, List<String> aliases) {
-    if (aliases.size() > names.size()) {
+  static List<String> renamed(
+      Binding binding, String table, List<String> names, List<String> aliases) {
+    boolean partial = !aliases.isEmpty() && aliases.size() < names.size();
+    if (aliases.size() > names.size()
+        || (partial && binding.follows(Convention.NAMELESS_COLUMNS))) {
       throw new GatewayException(
           ErrorCode.INVALID_COLUMN_REFERENCE,
           "table \""
@@ -328,9 +349,15 @@ final class FromBinder {
       conditions.add(binding.comparisons.compare(ScanFilter.Operator.EQ, pair.get(0), pair.get(1)));
       columns.add(
           new Scope.Named(
-              binding.spelling(name, leftNames),
+              binding.follows(Convention.MERGED_JOIN_COLUMNS)
+                  ? name
+                  : binding.spelling(name, leftNames),
               kind == From.Kind.FULL
-                  ? binding.calls.call("coalesce", pair)
+                  ? binding.casts.to(
+                      binding.calls.call(
+                          "coalesce",
+                          pair.stream().map(side -> binding.rules.converted(side, type)).toList()),
+                      type)
                   : binding.rules.converted(pair.get(kind == From.Kind.RIGHT ? 1 : 0), type)));
     }
     both.columns().stream()
@@ -338,7 +365,20 @@ final class FromBinder {
         .forEach(columns::add);
     return new Bound(
         new From.Join(kind, left.from(), right.from(), Conditions.and(conditions)),
-        both.relations(),
+        binding.follows(Convention.MERGED_JOIN_COLUMNS)
+            ? both.relations().stream()
+                .map(
+                    each ->
+                        new Scope.Relation(
+                            each.name(),
+                            each.table(),
+                            each.columns().stream()
+                                .filter(
+                                    column ->
+                                        !shared.contains(binding.spelling(column.name(), shared)))
+                                .toList()))
+                .toList()
+            : both.relations(),
         columns);
   }
 

@@ -25,7 +25,7 @@ public final class Layers {
   record Exposed(From.Derived source, List<Expr> items, List<Expr> extras, List<SortKey> order) {}
 
   /** Selects values from every row of a source. */
-  static Query.Select over(From source, List<Expr> items) {
+  public static Query.Select over(From source, List<Expr> items) {
     return Query.Select.of(unnamed(items), items, source, Expr.Literal.TRUE);
   }
 

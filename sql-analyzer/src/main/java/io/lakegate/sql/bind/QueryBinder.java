@@ -146,7 +146,9 @@ final class QueryBinder {
             step,
             (index, value) -> {
               DataType type = seed.columns().get(index).type();
-              if (!binding.follows(Convention.CONVERTED_RECURSION)
+              if (binding.follows(Convention.EXACT_RECURSION)) {
+                return binding.rules.required(value, type, "a recursive term");
+              } else if (!binding.follows(Convention.CONVERTED_RECURSION)
                   && !TypeRules.allows(value.type(), type, TypeRules.Coercion.IMPLICIT)) {
                 throw new GatewayException(
                         ErrorCode.DATATYPE_MISMATCH,
@@ -178,12 +180,13 @@ final class QueryBinder {
           ? DataType.BIGINT
           : DataType.numeric(DataType.MAX_PRECISION, type.scale());
     }
-    return TypeRules.unbounded(type);
+    return binding.follows(Convention.EXACT_RECURSION) ? type : TypeRules.unbounded(type);
   }
 
-  private static List<Column> renamed(SqlWithItem item, List<Column> columns) {
+  private List<Column> renamed(SqlWithItem item, List<Column> columns) {
     List<String> names =
         FromBinder.renamed(
+            binding,
             item.name.getSimple(),
             columns.stream().map(Column::name).toList(),
             item.columnList == null ? List.of() : SqlIdentifier.simpleNames(item.columnList));
@@ -258,7 +261,7 @@ final class QueryBinder {
             .mapToObj(
                 i ->
                     new Column(
-                        "column" + (i + 1),
+                        binding.follows(Convention.NAMELESS_COLUMNS) ? "" : "column" + (i + 1),
                         binding.rules.commonType(
                             rows.stream().map(row -> row.get(i)).toList(), "VALUES")))
             .toList();

@@ -1,7 +1,10 @@
 package io.lakegate.sql.bind;
 
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableRef;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
@@ -19,6 +22,21 @@ public interface Rules {
 
   /** Refuses a query or a source of a form that is not known to mean what it does in PostgreSQL. */
   default void admit(SqlNode node) {}
+
+  /** A fault in a node, under the name that the dialect has for it. */
+  default GatewayException worded(GatewayException fault, SqlNode node) {
+    return fault;
+  }
+
+  /** The columns of a table or a view as the dialect sees them. */
+  default List<Scope.Named> seen(TableRef table, List<Scope.Named> columns) {
+    return columns;
+  }
+
+  /** The arrays whose elements a function in {@code FROM} gives, unless it is PostgreSQL's. */
+  default Optional<List<Scope.Named>> unnested(ExpressionBinder expressions, Syntax.Call call) {
+    return Optional.empty();
+  }
 
   /** Binds a construct that has a meaning of its own here; empty for any other. */
   Optional<Expr> bind(ExpressionBinder expressions, SqlNode node);

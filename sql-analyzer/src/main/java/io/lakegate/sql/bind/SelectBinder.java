@@ -184,7 +184,9 @@ final class SelectBinder {
         binding,
         clause,
         name ->
-            !binding.follows(Convention.HAVING_ON_OUTPUT)
+            !(binding.follows(Convention.HAVING_ON_OUTPUT)
+                        || (binding.follows(Convention.ORDER_ON_OUTPUT)
+                            && clause.equals(outputs.clause())))
                     || scope.columns().stream()
                         .anyMatch(
                             column ->
@@ -278,6 +280,8 @@ final class SelectBinder {
                     scope.columns(), name.getSimple(), binding.follows(Convention.CASELESS_COLUMNS))
                 .isPresent();
     return input
+            || (binding.follows(Convention.GROUP_ON_INPUT)
+                && !(SyntaxNode.of(node) instanceof Syntax.Numeral))
         ? expressions.bind(node)
         : outputOrExpression(
             node,
@@ -319,9 +323,10 @@ final class SelectBinder {
       }
       return Optional.of(typed(items.get(position - 1), expressions));
     }
-    if (syntax instanceof Syntax.Numeral
-        || syntax instanceof Syntax.Text
-        || node instanceof SqlLiteral) {
+    if (!binding.follows(Convention.GROUP_ON_INPUT)
+        && (syntax instanceof Syntax.Numeral
+            || syntax instanceof Syntax.Text
+            || node instanceof SqlLiteral)) {
       throw new GatewayException(ErrorCode.SYNTAX_ERROR, "non-integer constant in " + clause);
     }
     return node instanceof SqlIdentifier name && name.isSimple()

@@ -224,7 +224,8 @@ public final class ViewBinder {
           "the view names %d columns, and its query gives %d"
               .formatted(listed.size(), given.size()));
     }
-    List<String> all = FromBinder.renamed("", given.stream().map(Column::name).toList(), listed);
+    List<String> all =
+        FromBinder.renamed(binding, "", given.stream().map(Column::name).toList(), listed);
     DefinitionBinder.requireDistinct(all, binding.follows(Convention.CASELESS_COLUMNS));
     return IntStream.range(0, all.size())
         .mapToObj(i -> new TableColumn(i + 1, all.get(i), given.get(i).type(), false))

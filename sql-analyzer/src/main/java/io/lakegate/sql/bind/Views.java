@@ -81,7 +81,14 @@ final class Views {
     }
     FromBinder.Bound bound =
         found.view() == null ? from.scan(found, alias) : expand(binding, found, alias);
-    return sources == null ? bound : asTheViewSees(binding, sources, name, found, bound);
+    if (sources != null) {
+      bound = asTheViewSees(binding, sources, name, found, bound);
+    }
+    return FromBinder.Bound.of(
+        bound.from(),
+        alias,
+        bound.relations().get(0).table(),
+        binding.rules.seen(found.ref(), bound.columns()));
   }
 
   private FromBinder.Bound asTheViewSees(

@@ -48,7 +48,8 @@ import org.apache.calcite.sql.SqlNodeList;
 record MysqlRules(Binding binding) implements Rules {
   @Override
   public Set<Convention> conventions() {
-    return EnumSet.complementOf(EnumSet.of(Convention.ORDER_ON_OUTPUT));
+    return EnumSet.complementOf(
+        EnumSet.range(Convention.ORDER_ON_OUTPUT, Convention.EXACT_RECURSION));
   }
 
   @Override

@@ -75,7 +75,10 @@ abstract class TrinoSupport extends GrammarSupport implements TrinoGrammarConsta
 
   /** The last token's name, in the case in which it was written. */
   protected String spelling() {
-    Token name = getToken(0);
+    return spelling(getToken(0));
+  }
+
+  private static String spelling(Token name) {
     return name.kind == QUOTED_IDENTIFIER ? name.image : Lexeme.text(name, name);
   }
 
@@ -84,9 +87,16 @@ abstract class TrinoSupport extends GrammarSupport implements TrinoGrammarConsta
     return node(item.getParserPosition(), new Syntax.Alias(item, spelling(), List.of()));
   }
 
-  protected boolean isColumnOrField(SqlNode item) {
-    return getToken(0).kind != RPAREN
-        && (item instanceof SqlIdentifier || SyntaxNode.of(item) instanceof Syntax.Field);
+  /** An output column that is a column or a field is called as that was written. */
+  protected SqlNode implied(SqlNode item, Token first) {
+    if (!(item instanceof SqlIdentifier || SyntaxNode.of(item) instanceof Syntax.Field)) {
+      return item;
+    }
+    Token name = first;
+    for (Token token = first; token != getToken(1); token = token.next) {
+      name = token.kind == RPAREN ? name : token;
+    }
+    return node(item.getParserPosition(), new Syntax.Alias(item, spelling(name), List.of()));
   }
 
   @Override
@@ -146,7 +156,14 @@ abstract class TrinoSupport extends GrammarSupport implements TrinoGrammarConsta
     return getToken(1).kind == NOT && getToken(2).kind == NULL;
   }
 
-  protected static List<SqlNode> fields(SqlNode row) {
+  /** A row of {@code VALUES}. What is not written as a row may yet have the type of one. */
+  protected static List<SqlNode> cells(SqlNode row) {
+    return row.getKind() == SqlKind.ROW
+        ? fields(row)
+        : List.of(operator(row.getParserPosition(), "cell", row));
+  }
+
+  private static List<SqlNode> fields(SqlNode row) {
     return row.getKind() == SqlKind.ROW ? SyntaxNode.operands(row) : List.of(row);
   }
 
