@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 final class RoutingReader {
   private static final int MAX_PRIORITY = 100;
   private static final int DEFAULT_PRIORITY = 50;
-  private static final List<String> PROTOCOLS = List.of("postgres", "mysql", "flight", "mcp");
+  private static final List<String> PROTOCOLS =
+      List.of("postgres", "mysql", "flight", "trino", "mcp");
   private static final List<StatementKind> KINDS =
       Stream.of(StatementKind.values()).filter(kind -> kind != StatementKind.SESSION).toList();
 

@@ -39,7 +39,8 @@ public final class Demo implements AutoCloseable {
   private static final String CONFIG =
       """
       data-dir: .
-      listen: {postgres: %s, mysql: %s, flight: %s, admin: %s}
+      listen: {postgres: %s, mysql: %s, flight: %s, trino: %s, admin: %s}
+      tls: {certificate: %s, key: %s, required: false}
       users:
         demo: {password: "%s", admin: true}
         agent: {token: "%s", endpoints: [agents]}
@@ -64,6 +65,7 @@ public final class Demo implements AutoCloseable {
   private final PrintWriter out;
   private final String password = AdminPassword.generate();
   private final String agentToken = AdminPassword.generate();
+  private final DemoCertificate tls;
   private final Gateway gateway;
 
   /**
@@ -83,13 +85,17 @@ public final class Demo implements AutoCloseable {
               .formatted(this.folder, scale));
     }
     directory.claim();
+    this.tls = DemoCertificate.in(this.folder);
     GatewayConfig.Listen usual = GatewayConfig.Listen.DEFAULT;
     String yaml =
         CONFIG.formatted(
             Ports.preferring(usual.host(), usual.postgres()),
             Ports.preferring(usual.host(), usual.mysql()),
             Ports.preferring(usual.host(), usual.flight()),
+            Ports.preferring(usual.host(), usual.trino()),
             Ports.preferring(usual.host(), usual.admin()),
+            tls.certificate().getFileName(),
+            tls.key().getFileName(),
             password,
             agentToken,
             LOOKUPS);
@@ -98,7 +104,8 @@ public final class Demo implements AutoCloseable {
 
   public void run() throws SQLException, InterruptedException {
     try (Connection connection =
-        DriverManager.getConnection(gateway.jdbcUrl(ENDPOINT), USER, password)) {
+        DriverManager.getConnection(
+            gateway.jdbcUrl(ENDPOINT) + "?sslmode=disable", USER, password)) {
       if (directory.finishedScale().isPresent()) {
         say("Using the TPC-H lake of scale %s that an earlier run made in %s", scale, folder);
         Resort.find(connection, TABLE, Instant.EPOCH).ifPresent(this::describe);
@@ -178,16 +185,19 @@ public final class Demo implements AutoCloseable {
         resort.reason());
   }
 
+  /** Only Trino's clients are sent to TLS. A browser would warn of the certificate. */
   private void invite() {
+    String adminUrl = gateway.adminUrl().replace("https:", "http:");
     say(
         "%nOpen the console at %s/ and log in as %s, with the password %s",
-        gateway.adminUrl(), USER, password);
+        adminUrl, USER, password);
     say(
         """
 
-        Connect with psql or mysql, or with any JDBC tool (the password is new in each run):
+        Connect with psql, mysql or trino, or with any JDBC tool (the password is new in each run):
           psql "postgresql://%1$s:%2$s@127.0.0.1:%3$s/%4$s"
           mysql -h 127.0.0.1 -P %7$s -u %1$s --password=%2$s
+          TRINO_PASSWORD=%2$s trino --server %8$s --truststore-path '%9$s' --user %1$s --password
           %5$s?user=%1$s&password=%2$s
           %6$s&user=%1$s&password=%2$s
 
@@ -201,8 +211,10 @@ public final class Demo implements AutoCloseable {
         gateway.postgresPort(),
         ENDPOINT,
         gateway.jdbcUrl(ENDPOINT),
-        gateway.flightUrl(ENDPOINT),
-        gateway.mysqlPort());
+        gateway.flightUrl(ENDPOINT).replace("useEncryption=true", "useEncryption=false"),
+        gateway.mysqlPort(),
+        gateway.trinoUrl(),
+        tls.certificate().toString().replace("'", "'\\''"));
     say(
         """
         For an AI agent, give its MCP client this. It can only read, phones and addresses are masked,
@@ -211,7 +223,7 @@ public final class Demo implements AutoCloseable {
             "headers": {"Authorization": "Bearer %s"}}}}
 
         Serving until Ctrl-C.""",
-        gateway.adminUrl(), agentToken);
+        adminUrl, agentToken);
   }
 
   @FormatMethod

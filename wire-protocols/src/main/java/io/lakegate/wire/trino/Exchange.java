@@ -1,6 +1,7 @@
 package io.lakegate.wire.trino;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.lakegate.api.access.Lease;
 import io.lakegate.api.error.GatewayException;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement's pages, numbered from 0. The newest can be fetched again. Thread-safe. */
 final class Exchange {
-  /** Clients seldom come back after a cancel. */
-  private static final Duration AFTER_CANCEL = Duration.ofSeconds(2);
+  /** Time to fetch how a cancelled statement ended. Clients seldom come back for that. */
+  private static final Duration AFTER_CANCEL = Duration.ofSeconds(10);
 
   private final String secret;
   private final String owner;
@@ -27,7 +28,7 @@ final class Exchange {
   private volatile String id;
   private volatile @Nullable Answer answer;
   private volatile Instant lastHeard;
-  private volatile boolean cancelled;
+  private volatile @Nullable Instant cancelledAt;
   private volatile Page page = Pages.queued();
   private long number;
 
@@ -115,8 +116,7 @@ final class Exchange {
   }
 
   void cancel() {
-    heard();
-    cancelled = true;
+    cancelledAt = requireNonNullElse(cancelledAt, clock.instant());
     place.close();
     Answer source = answer;
     if (source != null) {
@@ -130,9 +130,11 @@ final class Exchange {
       return;
     }
     try {
-      if (lastHeard.plus(cancelled ? AFTER_CANCEL : patience).isBefore(clock.instant())) {
+      Instant cancel = cancelledAt;
+      Instant end = cancel == null ? lastHeard.plus(patience) : cancel.plus(AFTER_CANCEL);
+      if (end.isBefore(clock.instant())) {
         stop(
-            cancelled
+            cancel != null
                 ? Pages.cancelled()
                 : TrinoError.ABANDONED_QUERY.error(
                     "The query was abandoned: its client fetched no page for "

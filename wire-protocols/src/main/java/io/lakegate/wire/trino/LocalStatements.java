@@ -7,6 +7,8 @@ import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,8 +18,17 @@ public final class LocalStatements implements Statements, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalStatements.class);
   private static final int CLEANUP_SECONDS = 10;
 
+  /** After a shutdown, a worker ends its own cancelled statement. */
   private final ExecutorService workers =
-      Executors.newCachedThreadPool(Threads.daemons("trino-worker", TrinoServer.STACK_BYTES));
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
+          Threads.daemons("trino-worker", TrinoServer.STACK_BYTES),
+          (task, stopped) -> task.run());
+
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.daemons("trino-timer"));
   private final TrinoService service;
