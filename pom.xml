@@ -322,6 +322,11 @@
         <version>1.17.1</version>
       </dependency>
       <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.10.4</version>
+      </dependency>
+      <dependency>
         <groupId>org.brotli</groupId>
         <artifactId>dec</artifactId>
         <version>0.1.2</version>

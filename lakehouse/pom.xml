@@ -42,6 +42,12 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-variant</artifactId>
     </dependency>
+    <!-- Hadoop's codec needs it for the files, and delete files, that Spark writes as lz4. -->
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
