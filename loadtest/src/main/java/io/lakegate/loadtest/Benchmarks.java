@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       CopyBenchmark.class,
       TpchBenchmark.class,
       TrinoHopBenchmark.class,
+      OffloadBenchmark.class,
       UpdateBenchmark.class,
       CommitBenchmark.class,
       BesideRewriteBenchmark.class,

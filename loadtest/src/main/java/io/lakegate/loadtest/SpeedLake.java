@@ -35,7 +35,15 @@ final class SpeedLake implements AutoCloseable {
     private @Nullable Path folder;
 
     @Option(names = "--scale", description = "TPC-H's scale factor. Default: ${DEFAULT-VALUE}")
-    private double scale = 1;
+    private double scale;
+
+    Options() {
+      this(1);
+    }
+
+    Options(double usualScale) {
+      scale = usualScale;
+    }
 
     /** Starts a gateway, and makes the tables unless an earlier run has. */
     SpeedLake open(String yaml) throws IOException, SQLException {

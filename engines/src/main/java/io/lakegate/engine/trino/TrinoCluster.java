@@ -85,10 +85,19 @@ public final class TrinoCluster {
 
   /** Never fails: a query that nobody fetches from is given up by the cluster anyway. */
   public void cancel(String nextUri, Map<String, List<String>> headers) {
+    sendOnce(request(nextUri, headers).delete());
+  }
+
+  /** Tells the cluster that a query's client is still there. Never fails. */
+  public void heartbeat(String nextUri, Map<String, List<String>> headers) {
+    sendOnce(request(nextUri, headers).head());
+  }
+
+  private void sendOnce(Request.Builder request) {
     try {
-      send(request(nextUri, headers).delete(), Duration.ZERO);
-    } catch (GatewayException alreadyGone) {
-      // As above.
+      send(request, Duration.ZERO);
+    } catch (GatewayException gone) {
+      // The next fetch, if there is one, finds out.
     }
   }
 

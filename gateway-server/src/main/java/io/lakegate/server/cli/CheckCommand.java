@@ -25,7 +25,7 @@ final class CheckCommand implements Runnable {
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     ConfigFile file = ConfigFile.read(requireNonNull(config), System.getenv());
     out.print(file.effectiveYaml());
-    SideDoors.of(file.config()).forEach(door -> out.println("# " + door));
+    AccessBypasses.of(file.config()).forEach(bypass -> out.println("# " + bypass));
     out.flush();
   }
 }

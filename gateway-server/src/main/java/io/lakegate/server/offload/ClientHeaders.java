@@ -2,6 +2,8 @@ package io.lakegate.server.offload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.pipeline.endpoint.PassThrough;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -42,6 +44,10 @@ final class ClientHeaders {
           "spill_enabled",
           "task_concurrency");
 
+  /** Our own sessions follow these too. */
+  private static final Set<String> FOLLOWED =
+      Set.of("time_zone_id", "query_max_run_time", "query_max_execution_time");
+
   private final String login;
   private final String user;
   private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -68,7 +74,12 @@ final class ClientHeaders {
         .forEach(property -> (property.startsWith("lakegate.") ? ours : theirs).add(property));
     String named = first(USER);
     String suffix = "#" + endpoint;
-    named = named.endsWith(suffix) ? named.substring(0, named.length() - suffix.length()) : named;
+    if (!login.matches("[!-~]([ -~]*[!-~])?")) {
+      // Trino would read another name, which its rules for this user would miss.
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED,
+          "Trino's headers can only name a user in printable ASCII");
+    }
     this.login = login;
     // Python's client percent-encodes the name.
     boolean own = named.isEmpty() || decodesTo(named, login) || decodesTo(named, login + suffix);
@@ -108,7 +119,7 @@ final class ClientHeaders {
                 .map(name -> "the session has the header " + name),
             theirs.stream()
                 .map(ClientHeaders::nameOf)
-                .filter(name -> !HINTS.contains(name) && !name.equals("time_zone_id"))
+                .filter(name -> !HINTS.contains(name) && !FOLLOWED.contains(name))
                 .map(name -> "the session property " + name + " could change its answer"))
         .findFirst();
   }
@@ -145,10 +156,23 @@ final class ClientHeaders {
 
   /** In a catalog that we do not have, only full names can be ours. */
   Map<String, List<String>> forGateway(PassThrough cluster) {
-    Map<String, List<String>> all = with(Stream.concat(ours.stream(), zone()).toList());
-    Optional<String> catalog = cluster.ourCatalog(first(CATALOG));
-    all.remove(CATALOG);
-    catalog.ifPresentOrElse(name -> all.put(CATALOG, List.of(name)), () -> all.remove(SCHEMA));
+    Stream<String> kept = theirs.stream().filter(property -> FOLLOWED.contains(nameOf(property)));
+    Map<String, List<String>> all = with(Stream.concat(ours.stream(), kept).toList());
+    if (cluster.ourCatalog(first(CATALOG)).isEmpty()) {
+      all.remove(CATALOG);
+      all.remove(SCHEMA);
+    }
+    return all;
+  }
+
+  /** A check needs an engine's own answer. */
+  Map<String, List<String>> forChecks(PassThrough cluster) {
+    Map<String, List<String>> all = forGateway(cluster);
+    Stream<String> pin =
+        ours.stream().filter(property -> nameOf(property).equals("lakegate.engine"));
+    all.put(
+        SESSION,
+        Stream.concat(Stream.concat(pin, zone()), Stream.of("lakegate.cache=false")).toList());
     return all;
   }
 

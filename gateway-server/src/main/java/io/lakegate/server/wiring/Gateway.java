@@ -40,6 +40,7 @@ import io.lakegate.server.login.Logins;
 import io.lakegate.server.login.Users;
 import io.lakegate.server.mcp.McpService;
 import io.lakegate.server.metrics.Metrics;
+import io.lakegate.server.offload.Offloading;
 import io.lakegate.server.reload.ConfigWatcher;
 import io.lakegate.server.reload.Engines;
 import io.lakegate.server.reload.LiveConfig;
@@ -120,7 +121,9 @@ public final class Gateway implements AutoCloseable {
             Duration.ofSeconds(2), "settle a commit that was cut short", lakehouse::settleCommits);
     live = new LiveConfig(config, state.settings(), engines, logins, guards, agent, adminPassword);
     watcher = new ConfigWatcher(live, clock);
-    SessionService.Shared shared = shared(state, guards);
+    Offloading offloading = own(new Offloading(state.offloads(), clock));
+    agent.alsoReport(offloading::insights);
+    SessionService.Shared shared = shared(state, guards, offloading);
     SessionService sessions = new SessionService(logins, shared);
     followChanges(shared.pipeline().active());
 
@@ -139,6 +142,7 @@ public final class Gateway implements AutoCloseable {
     routes.addAll(own(new Administration(administered, feed, metrics, webhooks)).routes());
     routes.addAll(new ApprovalRoutes(approvals, state.approvals()).routes());
     routes.addAll(new AuditRoutes(state.audit(), administered.visibility()).routes());
+    routes.addAll(offloading.routes());
     routes.addAll(own(new McpService(sessions, guards, approvals, state, agent, clock)).routes());
     routes.addAll(own(new Telemetry(live::config, lakehouse, guards, state, clock)).routes());
 
@@ -146,6 +150,7 @@ public final class Gateway implements AutoCloseable {
         new Listeners(
             config.listen(),
             sessions,
+            offloading,
             access,
             at -> AdminServer.start(at, access, state.cookies(), routes, this::isReady),
             parts,
@@ -299,7 +304,7 @@ public final class Gateway implements AutoCloseable {
     return cache;
   }
 
-  private SessionService.Shared shared(StateStore state, DataGuards guards) {
+  private SessionService.Shared shared(StateStore state, DataGuards guards, Offloading offloading) {
     BufferAllocator allocator = own(new RootAllocator());
     ScheduledThreadPoolExecutor timer =
         new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "statement-timeout"));
@@ -313,7 +318,8 @@ public final class Gateway implements AutoCloseable {
             lakehouse,
             guards,
             new SystemTables(
-                List.of(HistoryTables.of(state, lakehouse), GuardTables.of(state)),
+                List.of(
+                    HistoryTables.of(state, lakehouse), GuardTables.of(state), offloading.tables()),
                 state.events()::flush,
                 engines::all,
                 agent,

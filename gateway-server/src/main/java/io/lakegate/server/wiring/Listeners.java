@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakegate.api.access.Access;
 import io.lakegate.pipeline.session.MysqlSessions;
+import io.lakegate.pipeline.session.PassThroughs;
 import io.lakegate.pipeline.session.SessionService;
 import io.lakegate.pipeline.session.TrinoSessions;
 import io.lakegate.server.Release;
 import io.lakegate.server.config.GatewayConfig;
 import io.lakegate.server.http.AdminServer;
+import io.lakegate.server.offload.Offloading;
 import io.lakegate.wire.flight.FlightSqlServer;
 import io.lakegate.wire.mysql.MysqlServer;
 import io.lakegate.wire.postgres.PostgresServer;
@@ -34,6 +36,7 @@ final class Listeners {
   Listeners(
       GatewayConfig.Listen listen,
       SessionService sessions,
+      Offloading offloading,
       Access access,
       Function<InetSocketAddress, AdminServer> adminServer,
       Lifecycle parts,
@@ -50,13 +53,15 @@ final class Listeners {
             "flight",
             listen.flight(),
             at -> FlightSqlServer.start(at, sessions, access, Release.VERSION, clock));
-    LocalStatements local =
-        parts.own(new LocalStatements(new TrinoSessions(sessions), access.limits(), clock));
+    TrinoSessions trinoSessions = new TrinoSessions(sessions);
+    LocalStatements local = parts.own(new LocalStatements(trinoSessions, access.limits(), clock));
+    Offloading.Dispatcher statements =
+        parts.own(offloading.before(local, trinoSessions, new PassThroughs(sessions)));
     trino =
         open(
             "trino",
             listen.trino(),
-            at -> TrinoServer.start(at, local, sessions::receive, access, clock));
+            at -> TrinoServer.start(at, statements, sessions::receive, access, clock));
     admin = open("admin", listen.admin(), adminServer);
   }
 

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Who can get around a pass-through cluster's access rules, by another endpoint. */
-final class SideDoors {
-  private SideDoors() {}
+final class AccessBypasses {
+  private AccessBypasses() {}
 
   /** A sentence for each user or group. Every endpoint reaches every catalog. */
   static List<String> of(GatewayConfig config) {
@@ -38,19 +38,19 @@ final class SideDoors {
                           ? users.endpoints()
                           : grants.endpoints()));
     }
-    List<String> doors = new ArrayList<>();
+    List<String> bypasses = new ArrayList<>();
     for (String held : endpoints(config, true)) {
       people.forEach(
           (who, allowed) -> {
             List<String> others = open.stream().filter(allowed::contains).toList();
             if (allowed.contains(held) && !others.isEmpty()) {
-              doors.add(
+              bypasses.add(
                   "%s: %s can also reach its tables through %s, where only the gateway's guards apply"
                       .formatted(held, who, String.join(", ", others)));
             }
           });
     }
-    return doors;
+    return bypasses;
   }
 
   private static List<String> endpoints(GatewayConfig config, boolean passThrough) {
