@@ -60,7 +60,7 @@ final class CastFunctions {
     table.scalar("_time_text(time) text").duckdb("CAST($1 AS VARCHAR)").trino(trimmedFraction());
     table
         .scalar("_trim_zeros(text) text")
-        .means("regexp_replace($1, '\\.0*$|(\\.\\d*[1-9])0+$', '\\1')");
+        .means("rtrim(rtrim($1, '0'), '.')");
   }
 
   /** Gives the trimmed text if it has the pattern's form; the second argument names the type. */

@@ -1,5 +1,8 @@
 package io.lakegate.sql.function;
 
+import java.util.Objects;
+import io.lakegate.sql.value.TextLimit;
+import org.jspecify.annotations.Nullable;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.sql.value.Errors;
@@ -11,47 +14,16 @@ import java.util.regex.PatternSyntaxException;
 
 /** Translates PostgreSQL's patterns into the forms that engines share. */
 public final class Patterns {
-  private static final String WORD = "\\p{L}\\p{Nd}_";
-  private static final String SPACE = " \\t\\n\\x0B\\f\\r";
-  private static final Map<String, String> CLASSES =
-      Map.of(
-          "alpha",
-          "\\p{L}",
-          "alnum",
-          "\\p{L}\\p{Nd}",
-          "digit",
-          "0-9",
-          "upper",
-          "\\p{Lu}",
-          "lower",
-          "\\p{Ll}",
-          "space",
-          SPACE,
-          "blank",
-          " \\t",
-          "xdigit",
-          "0-9A-Fa-f",
-          "word",
-          WORD,
-          "punct",
-          "\\p{P}\\p{S}");
-
   private Patterns() {}
-
-  /** A regular expression for both RE2 and Joni, and how many groups it captures. */
-  record Regex(String pattern, int groups) {}
 
   /** A {@code LIKE} pattern whose escape is a backslash, used only where one is needed. */
   public static String like(String pattern, String escape) {
-    if (escape.length() > 1) {
-      throw new GatewayException(ErrorCode.INVALID_ESCAPE_SEQUENCE, "invalid escape string")
-          .withHint("Escape string must be empty or one character.");
-    }
+    checkEscape(escape);
     StringBuilder out = new StringBuilder();
     int at = 0;
     while (at < pattern.length()) {
       boolean escaped = !escape.isEmpty() && pattern.startsWith(escape, at);
-      at += escaped ? 1 : 0;
+      at += escaped ? escape.length() : 0;
       if (at == pattern.length()) {
         throw new GatewayException(
             ErrorCode.INVALID_ESCAPE_SEQUENCE, "LIKE pattern must not end with escape character");
@@ -73,141 +45,82 @@ public final class Patterns {
     return prefix.toString();
   }
 
-  /** The regular expression, in PostgreSQL's syntax, for a {@code SIMILAR TO} pattern. */
+  /**
+   * The regular expression, in PostgreSQL's syntax, for a {@code SIMILAR TO} pattern. Two escaped
+   * double quotes enclose the part that {@code substring} gives.
+   */
   static String similar(String pattern, String escape) {
+    checkEscape(escape);
     StringBuilder out = new StringBuilder("^(?:");
-    boolean inBrackets = false;
+    int brackets = 0;
+    int firstMember = -1;
+    int quotes = 0;
     int at = 0;
     while (at < pattern.length()) {
+      if (!escape.isEmpty() && pattern.startsWith(escape, at)) {
+        at += escape.length();
+        if (brackets == 0 && pattern.startsWith("\"", at)) {
+          out.append(separator(quotes++));
+        } else if (at < pattern.length()) {
+          out.append('\\').append(pattern.charAt(at));
+        }
+        at++;
+        continue;
+      }
       char c = pattern.charAt(at++);
-      if (escape.equals(String.valueOf(c)) && at < pattern.length()) {
-        out.append('\\').append(pattern.charAt(at++));
-      } else if (inBrackets) {
+      if (brackets > 0) {
         out.append(c == '\\' ? "\\\\" : c);
-        inBrackets = c != ']';
+        brackets += c == '[' ? 1 : c == ']' && at - 1 > firstMember ? -1 : 0;
+      } else if (c == '[') {
+        out.append(c);
+        brackets = 1;
+        firstMember = at + (pattern.startsWith("^", at) ? 1 : 0);
       } else {
         out.append(
-            c == '%'
-                ? ".*"
-                : c == '_'
-                    ? "."
-                    : c == '(' ? "(?:" : "\\.^$".indexOf(c) >= 0 ? "\\" + c : String.valueOf(c));
-        inBrackets = c == '[';
+            switch (c) {
+              case '%' -> ".*";
+              case '_' -> ".";
+              case '(' -> "(?:";
+              case '\\', '.', '^', '$' -> "\\" + c;
+              default -> String.valueOf(c);
+            });
       }
     }
     return out.append(")$").toString();
   }
 
-  static Regex regex(String pattern, String flags) {
-    if (pattern.startsWith("(?i)")) {
-      return regex(pattern.substring(4), flags + "i");
+  /** The part before the quotes takes as little as it can, and that between them as much. */
+  private static String separator(int before) {
+    if (before > 1) {
+      throw new GatewayException(
+          ErrorCode.INVALID_USE_OF_ESCAPE,
+          "SQL regular expression may not contain more than two escape-double-quote separators");
     }
-    if (!flags.matches("[gicsnm]*")) {
-      throw Errors.invalidArgument(
-          "invalid or unsupported regular expression option in \"" + flags + "\"");
-    }
-    boolean byLine =
-        Math.max(flags.lastIndexOf('n'), flags.lastIndexOf('m')) > flags.lastIndexOf('s');
-    StringBuilder out =
-        new StringBuilder("(?")
-            .append(flags.lastIndexOf('i') > flags.lastIndexOf('c') ? "i" : "")
-            .append(byLine ? "m)" : "s)");
-    int at = 0;
-    while (at < pattern.length()) {
-      char c = pattern.charAt(at++);
-      if (c == '\\') {
-        out.append(escape(pattern, at++, false));
-      } else if (c == '[') {
-        at = brackets(pattern, at, out);
-      } else if (c == '(' && pattern.startsWith("?", at) && !pattern.startsWith("?:", at)) {
-        throw Errors.unsupported(
-            "look-around and embedded options are not supported in regular expressions");
-      } else if (c == '{' && (at == pattern.length() || !Character.isDigit(pattern.charAt(at)))) {
-        out.append("\\{");
-      } else {
-        out.append(c == '$' && !byLine ? "\\z" : String.valueOf(c));
-      }
-    }
-    try {
-      return new Regex(out.toString(), Pattern.compile(out.toString()).matcher("").groupCount());
-    } catch (PatternSyntaxException e) {
-      throw invalid(e.getDescription());
-    }
+    return before == 0 ? "){1,1}?(" : "){1,1}(?:";
   }
 
-  private static int brackets(String pattern, int start, StringBuilder out) {
-    int first = start + (pattern.startsWith("^", start) ? 1 : 0);
-    out.append(first > start ? "[^" : "[");
-    int at = first;
-    while (at == first || !pattern.startsWith("]", at)) {
-      if (at >= pattern.length()) {
-        throw invalid("brackets [] not balanced");
-      }
-      char c = pattern.charAt(at++);
-      int classEnd = c == '[' && pattern.startsWith(":", at) ? pattern.indexOf(":]", at + 1) : -1;
-      if (classEnd >= 0) {
-        String name = pattern.substring(at + 1, classEnd);
-        out.append(
-            Optional.ofNullable(CLASSES.get(name))
-                .orElseThrow(
-                    () -> Errors.unsupported("the character class " + name + " is not supported")));
-        at = classEnd + 2;
-      } else {
-        out.append(
-            c == '\\'
-                ? escape(pattern, at++, true)
-                : "[]&".indexOf(c) >= 0 ? "\\" + c : String.valueOf(c));
-      }
+  private static void checkEscape(String escape) {
+    if (escape.codePointCount(0, escape.length()) > 1) {
+      throw new GatewayException(ErrorCode.INVALID_ESCAPE_SEQUENCE, "invalid escape string")
+          .withHint("Escape string must be empty or one character.");
     }
-    out.append(']');
-    return at + 1;
-  }
-
-  private static String escape(String pattern, int at, boolean inBrackets) {
-    if (at >= pattern.length()) {
-      throw invalid("invalid escape \\ sequence");
-    }
-    char c = pattern.charAt(at);
-    String members =
-        switch (Character.toLowerCase(c)) {
-          case 'd' -> "0-9";
-          case 's' -> SPACE;
-          case 'w' -> WORD;
-          default -> "";
-        };
-    if (!members.isEmpty()) {
-      boolean negated = Character.isUpperCase(c);
-      return inBrackets ? (negated ? "\\" + c : members) : (negated ? "[^" : "[") + members + "]";
-    }
-    return switch (c) {
-      case 'y', 'm', 'M' -> "\\b";
-      case 'Y' -> "\\B";
-      case 'Z' -> "\\z";
-      case 'b' -> "\\x08";
-      case 'A', 'n', 'r', 't', 'f', 'x' -> "\\" + c;
-      default -> {
-        if (Character.isLetterOrDigit(c)) {
-          throw Errors.unsupported("\\" + c + " is not supported in regular expressions");
-        }
-        yield c < 0x80 ? "\\" + c : String.valueOf(c);
-      }
-    };
   }
 
   /**
    * Rewrites the replacement of {@code regexp_replace}.
    *
-   * @param group spells a reference to a group; 0 is the whole match
+   * @param group spells a reference to a group, or gives its text; 0 is the whole match
    * @param special the characters that the engine wants escaped
    */
-  static String replacement(String text, int groups, IntFunction<String> group, String special) {
+  static String replacement(String text, int groups, IntFunction<@Nullable String> group, String special) {
     StringBuilder out = new StringBuilder();
     int at = 0;
     while (at < text.length()) {
       char c = text.charAt(at++);
       int number = c == '\\' && at < text.length() ? "&123456789".indexOf(text.charAt(at)) : -1;
       if (number >= 0) {
-        out.append(number <= groups ? group.apply(number) : "");
+        out.append(Objects.requireNonNullElse(number <= groups ? group.apply(number) : "", ""));
+        TextLimit.check(out.length());
         at++;
       } else {
         out.append(special.indexOf(c) >= 0 ? "\\" : "").append(c);
@@ -215,10 +128,5 @@ public final class Patterns {
       }
     }
     return out.toString();
-  }
-
-  private static GatewayException invalid(String why) {
-    return new GatewayException(
-        ErrorCode.INVALID_REGULAR_EXPRESSION, "invalid regular expression: " + why);
   }
 }
