@@ -1,17 +1,11 @@
 package io.lakegate.sql.function;
 
-import static java.util.stream.Collectors.joining;
-
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
-import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Template;
-import io.lakegate.sql.tree.Trait;
-import io.lakegate.sql.value.Errors;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** {@code LIKE}, {@code SIMILAR TO} and regular expressions. */
 final class PatternFunctions {

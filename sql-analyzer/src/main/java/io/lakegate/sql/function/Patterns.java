@@ -1,16 +1,11 @@
 package io.lakegate.sql.function;
 
-import java.util.Objects;
-import io.lakegate.sql.value.TextLimit;
-import org.jspecify.annotations.Nullable;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.sql.value.Errors;
-import java.util.Map;
-import java.util.Optional;
+import io.lakegate.sql.value.TextLimit;
+import java.util.Objects;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** Translates PostgreSQL's patterns into the forms that engines share. */
 public final class Patterns {
@@ -112,7 +107,8 @@ public final class Patterns {
    * @param group spells a reference to a group, or gives its text; 0 is the whole match
    * @param special the characters that the engine wants escaped
    */
-  static String replacement(String text, int groups, IntFunction<@Nullable String> group, String special) {
+  static String replacement(
+      String text, int groups, IntFunction<@Nullable String> group, String special) {
     StringBuilder out = new StringBuilder();
     int at = 0;
     while (at < text.length()) {

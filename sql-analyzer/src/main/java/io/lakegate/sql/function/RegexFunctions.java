@@ -362,7 +362,8 @@ final class RegexFunctions {
     Expr fresh = operands.get(2);
     fresh =
         pattern instanceof Expr.Literal && fresh instanceof Expr.Literal
-            ? Expr.Literal.of(duckDbReplacement(constant(fresh), Regex.of(constant(pattern), flags)))
+            ? Expr.Literal.of(
+                duckDbReplacement(constant(fresh), Regex.of(constant(pattern), flags)))
             : inJava("_replacement(text, text, text) text", fresh, pattern, operands.get(3));
     pattern =
         pattern instanceof Expr.Literal

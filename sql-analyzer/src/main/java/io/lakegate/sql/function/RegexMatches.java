@@ -63,7 +63,8 @@ final class RegexMatches {
     String text = call.text(0);
     return bounds[0] < 0
         ? null
-        : text.substring(text.offsetByCodePoints(0, bounds[0]), text.offsetByCodePoints(0, bounds[1]));
+        : text.substring(
+            text.offsetByCodePoints(0, bounds[0]), text.offsetByCodePoints(0, bounds[1]));
   }
 
   private static int[] bounds(Arguments call, int flags) {

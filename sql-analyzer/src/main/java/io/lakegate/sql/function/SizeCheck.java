@@ -138,7 +138,8 @@ final class SizeCheck {
       return switch (call.routine().name()) {
         case "_hex", "_base64" -> 2;
         case "repeat", "_lpad", "_rpad", "_join" -> magnitude(call.children().get(1));
-        case "_replace", "_replace_matches", "_regexp_replace", "array_replace" -> magnitude(call.children().get(2));
+        case "_replace", "_replace_matches", "_regexp_replace", "array_replace" ->
+            magnitude(call.children().get(2));
         case "_series" -> Double.POSITIVE_INFINITY;
         default -> 1;
       };

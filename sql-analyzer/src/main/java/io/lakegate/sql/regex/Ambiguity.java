@@ -49,8 +49,7 @@ final class Ambiguity {
    */
   private static boolean isStraight(Node node) {
     return hasOnlyRuns(node)
-        && !node.has(
-            part -> part instanceof Node.Repeat one && disagrees(node, one.preference()));
+        && !node.has(part -> part instanceof Node.Repeat one && disagrees(node, one.preference()));
   }
 
   private static boolean disagrees(Node node, Preference preference) {
@@ -154,7 +153,9 @@ final class Ambiguity {
       tried += ones.cardinality() * others.cardinality();
       if (tried > MAX_PAIRS
           || (pair.one != pair.other
-              && (ends.last.get(pair.one) || ends.last.get(pair.other) || ones.intersects(others)))) {
+              && (ends.last.get(pair.one)
+                  || ends.last.get(pair.other)
+                  || ones.intersects(others)))) {
         return true;
       }
       ones.stream()

@@ -164,7 +164,8 @@ final class CharacterSet {
       // Surrogates are in no text, and cannot stand in SQL.
       int first = isSurrogate(edges[i]) ? Character.MAX_SURROGATE + 1 : edges[i];
       int last = isSurrogate(edges[i + 1] - 1) ? Character.MIN_SURROGATE - 1 : edges[i + 1] - 1;
-      out.append(first > last ? "" : escaped(first)).append(first < last ? "-" + escaped(last) : "");
+      out.append(first > last ? "" : escaped(first))
+          .append(first < last ? "-" + escaped(last) : "");
     }
     return out.toString();
   }

@@ -9,7 +9,8 @@ import java.util.Map;
 
 /**
  * Tells where in one text a part of a pattern can end, given where it may start, or the other way
- * round. It follows all ways at once, and so never backtracks. A back-reference stands for any text.
+ * round. It follows all ways at once, and so never backtracks. A back-reference stands for any
+ * text.
  */
 final class Reach {
   /** About a second's work. DuckDB cannot interrupt a call. */
@@ -32,7 +33,9 @@ final class Reach {
     }
   }
 
-  /** The lengths that a match can have, if it starts at one place and goes no further than another. */
+  /**
+   * The lengths that a match can have, if it starts at one place and goes no further than another.
+   */
   BitSet lengths(Node node, int from, int limit) {
     BitSet start = new BitSet();
     start.set(0);
@@ -47,7 +50,8 @@ final class Reach {
   private boolean holds(Node.Look look, int at) {
     BitSet found = looks.get(look);
     if (found == null) {
-      found = look.ahead() ? starts(look.body()) : new Walk(0, text.length).fromAnywhere(look.body());
+      found =
+          look.ahead() ? starts(look.body()) : new Walk(0, text.length).fromAnywhere(look.body());
       looks.put(look, found);
     }
     return found.get(look.ahead() ? text.length - at : at) != look.negated();

@@ -192,7 +192,8 @@ final class RegexParser {
   }
 
   private CharacterSet allBut(CharacterSet set) {
-    return set.complement().without(options.stopsAtLines ? CharacterSet.of('\n') : CharacterSet.NONE);
+    return set.complement()
+        .without(options.stopsAtLines ? CharacterSet.of('\n') : CharacterSet.NONE);
   }
 
   private boolean atQuantifier() {

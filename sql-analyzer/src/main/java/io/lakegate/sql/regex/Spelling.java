@@ -72,7 +72,8 @@ public enum Spelling {
     }
     boolean all = true;
     for (int i = 0; i < node.parts().size(); i++) {
-      boolean outermost = node instanceof Node.Choice || i == (atStart ? 0 : node.parts().size() - 1);
+      boolean outermost =
+          node instanceof Node.Choice || i == (atStart ? 0 : node.parts().size() - 1);
       all &= !outermost || isInWord(node, i, atStart);
     }
     return all;
@@ -94,7 +95,10 @@ public enum Spelling {
           + count(repeat)
           + (repeat.own() == Node.Preference.SHORTEST ? "?" : "");
     } else if (node instanceof Node.Look look) {
-      return (look.ahead() ? "(?" : "(?<") + (look.negated() ? "!" : "=") + spelt(look.body()) + ")";
+      return (look.ahead() ? "(?" : "(?<")
+          + (look.negated() ? "!" : "=")
+          + spelt(look.body())
+          + ")";
     } else if (node instanceof Node.Choice) {
       return node.parts().stream().map(this::spelt).collect(joining("|", "(?:", ")"));
     }
