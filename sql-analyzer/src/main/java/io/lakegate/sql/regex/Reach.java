@@ -5,7 +5,6 @@ import io.lakegate.api.error.GatewayException;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Tells where in one text a part of a pattern can end, given where it may start, or the other way
@@ -17,7 +16,7 @@ final class Reach {
   private static final long MAX_STEPS = 200_000_000;
 
   private final int[] text;
-  private final Map<Node, BitSet> looks = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, BitSet> looks = new IdentityHashMap<>();
   private long steps;
 
   Reach(int[] text) {
@@ -110,9 +109,8 @@ final class Reach {
         if (passes(symbol, place)) {
           reached.set(place + 1);
         }
-      } else if (node instanceof Node.Look look
-          ? holds(look, at)
-          : ((Node.Anchor) node).holdsAt(text, at)) {
+      } else if ((node instanceof Node.Look look && holds(look, at))
+          || (node instanceof Node.Anchor anchor && anchor.holdsAt(text, at))) {
         reached.set(place);
       }
     }

@@ -126,7 +126,7 @@ public final class Search {
 
   /** Each round takes what its own preference says, and is empty only to make up the count. */
   private boolean sharesRounds(Node.Repeat repeat, Split body, int start, int end) {
-    if (body.node() instanceof Node.BackReference reference && start(reference.number()) < 0) {
+    if (repeat.body() instanceof Node.BackReference reference && start(reference.number()) < 0) {
       return false;
     }
     if (start == end) {
