@@ -13,6 +13,7 @@ listen:
   postgres: 5433
   mysql: 3307
   flight: 32010
+  trino: 8081       # Trino's clients send a password only with tls
   admin: 8090       # the admin API, /metrics, /healthz and /readyz
 
 catalogs:

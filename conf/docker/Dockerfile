@@ -12,7 +12,7 @@ RUN useradd --system --uid 10001 lakegate && install -d -o lakegate /var/lib/lak
 USER lakegate
 WORKDIR /var/lib/lakegate
 VOLUME /var/lib/lakegate
-# Postgres, MySQL, Flight SQL, and the console with the API and MCP.
-EXPOSE 5433 3307 32010 8090
+# Postgres, MySQL, Flight SQL, Trino's protocol, and the console with the API and MCP.
+EXPOSE 5433 3307 32010 8081 8090
 ENTRYPOINT ["/opt/lakegate/bin/lakegate"]
 CMD ["serve", "--config", "/etc/lakegate/lakegate.yaml"]
