@@ -106,15 +106,7 @@ final class Intake {
       return new Skipped(Outcome.TOO_OLD, null);
     }
     List<TableFinder.Name> missing = new ArrayList<>();
-    SqlReader.Tables tables =
-        path -> {
-          TableFinder.Name name = TableFinder.Name.of(path, query.catalog(), query.schema());
-          Optional<SqlReader.Table> table = finder.find(name);
-          if (table.isEmpty()) {
-            missing.add(name);
-          }
-          return table;
-        };
+    SqlReader.Tables tables = finder.within(query.catalog(), query.schema(), missing::add);
     SqlReader.Reading reading;
     try {
       reading =

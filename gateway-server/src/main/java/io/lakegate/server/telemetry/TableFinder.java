@@ -1,5 +1,11 @@
 package io.lakegate.server.telemetry;
 
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.ViewDefinition;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import static java.util.Objects.requireNonNullElse;
+import io.lakegate.sql.foreign.Dialect;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
@@ -28,6 +34,7 @@ final class TableFinder {
   private final Map<String, List<String>> ours = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, List<SchemaName>> schemas = new HashMap<>();
   private final Map<SchemaName, List<TableName>> tables = new HashMap<>();
+  private final Map<SchemaName, List<TableName>> views = new HashMap<>();
 
   /** A name as an engine resolved it. What its session did not say is null. */
   record Name(@Nullable String catalog, @Nullable String schema, String table) {
@@ -78,6 +85,48 @@ final class TableFinder {
         : Optional.empty();
   }
 
+  /** Resolves the names of a session, or a view, that has these defaults. */
+  SqlReader.Tables within(
+      @Nullable String catalog, @Nullable String schema, Consumer<Name> missing) {
+    return path -> {
+      Name name = Name.of(path, catalog, schema);
+      Optional<SqlReader.Source> found =
+          Optional.<SqlReader.Source>empty().or(() -> find(name)).or(() -> findView(name, missing));
+      if (found.isEmpty()) {
+        missing.accept(name);
+      }
+      return found;
+    };
+  }
+
+  private Optional<SqlReader.View> findView(Name name, Consumer<Name> missing) {
+    List<TableName> found = candidates(name, key -> views.computeIfAbsent(key, view::storedViews));
+    if (found.size() != 1 || !candidates(name).isEmpty()) {
+      return Optional.empty();
+    }
+    TableName own = found.get(0);
+    return view.view(own).flatMap(stored -> readable(own, stored, missing));
+  }
+
+  private Optional<SqlReader.View> readable(
+      TableName name, ViewDefinition stored, Consumer<Name> missing) {
+    stored.catalogs().forEach((known, own) -> ours.putIfAbsent(known, List.of(own)));
+    String catalog = requireNonNullElse(stored.defaultCatalog(), name.catalog());
+    String schema =
+        stored.defaultNamespace().isEmpty()
+            ? name.schema()
+            : String.join(".", stored.defaultNamespace());
+    return stored.sql().entrySet().stream()
+        .findFirst()
+        .map(
+            text ->
+                new SqlReader.View(
+                    text.getValue(),
+                    Dialect.nearest(text.getKey()),
+                    stored.columns().stream().map(TableColumn::name).toList(),
+                    within(catalog, schema, missing)));
+  }
+
   /** Why {@link #find} found nothing, and what would help. */
   String explain(Name name) {
     String table = shown((name.schema() == null ? "" : name.schema() + ".") + name.table());
@@ -98,6 +147,10 @@ final class TableFinder {
 
   /** Only listed names are used: a catalog may also answer to spellings that no mask matches. */
   private List<TableName> candidates(Name name) {
+    return candidates(name, schema -> tables.computeIfAbsent(schema, key -> lakehouse.tables(key)));
+  }
+
+  private List<TableName> candidates(Name name, Function<SchemaName, List<TableName>> listed) {
     List<String> catalogs =
         name.catalog() == null
             ? List.copyOf(lakehouse.catalogs())
@@ -108,8 +161,7 @@ final class TableFinder {
             .flatMap(catalog -> schemas.computeIfAbsent(catalog, lakehouse::schemas).stream())
             .filter(
                 schema -> name.schema() == null || schema.name().equalsIgnoreCase(name.schema()))
-            .flatMap(
-                schema -> tables.computeIfAbsent(schema, key -> lakehouse.tables(key)).stream())
+            .flatMap(schema -> listed.apply(schema).stream())
             .filter(table -> table.name().equalsIgnoreCase(name.table()))
             .toList();
     List<TableName> exact =

@@ -1,37 +1,39 @@
 package io.lakegate.sql.foreign;
 
-import static io.lakegate.sql.foreign.Node.at;
-import static io.lakegate.sql.foreign.Node.skip;
-
-import io.lakegate.sql.foreign.Node.Kind;
+import io.lakegate.sql.parse.Syntax;
 import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import io.lakegate.sql.parse.SyntaxNode;
+import org.apache.calcite.sql.SqlKind;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
-import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlIdentifier;
 import java.util.Set;
-import java.util.stream.Collectors;
-
+import org.apache.calcite.sql.SqlNodeList;
 /**
- * Nodes to {@link Term}s, by cutting at the loosest operator. A part that fits no form becomes
- * opaque, and its neighbours are none the worse.
+ * Nodes to {@link Term}s. A part that fits no form becomes opaque, and its neighbours are none the
+ * worse.
  */
 final class Expressions {
-  private static final Map<String, String> COMPARISONS =
-      Map.of(
-          "=", "=", "==", "=", "<=>", "=", "<>", "<>", "!=", "<>", "<", "<", "<=", "<=", ">", ">",
-          ">=", ">=");
-  private static final Set<String> TESTS = Set.of("is", "in", "between", "like");
-  private static final List<Set<String>> ARITHMETIC =
-      List.of(Set.of("||"), Set.of("+", "-"), Set.of("*", "/", "%"));
   private static final Set<String> CONSTANTS =
-      Set.of("true", "false", "null", "current_date", "current_timestamp", "localtimestamp");
+      Set.of("current_date", "current_timestamp", "localtimestamp");
 
   /** Their first argument is a bare unit, which may also be the name of a column. */
   private static final Set<String> UNIT_FIRST =
-      Set.of("dateadd", "date_add", "timeadd", "timestampadd", "date_trunc", "date_part");
+      Set.of(
+          "dateadd/3", "date_add/3", "timeadd/3", "timestampadd/3", "date_trunc/2", "date_part/2");
 
   private final QueryReader queries;
   private final Scope scope;
   private final WorkLimit effort;
+
+  /** The partition keys of each window that has been read. */
+  final List<List<Term>> windows = new ArrayList<>();
 
   Expressions(QueryReader queries, Scope scope, WorkLimit effort) {
     this.queries = queries;
@@ -39,189 +41,135 @@ final class Expressions {
     this.effort = effort;
   }
 
-  Term read(List<Node> nodes) {
-    effort.spend(nodes.size() + 10L);
-    List<List<Node>> alternatives = Node.split(nodes, "or");
-    if (alternatives.size() > 1) {
-      return new Term.Call("or", each(alternatives));
+  Term read(@Nullable SqlNode node) {
+    effort.spend(10);
+    Syntax syntax = SyntaxNode.of(node);
+    if (node == null) {
+      return Term.UNKNOWN;
+    } else if (node instanceof SqlIdentifier name) {
+      return name.isSimple() && CONSTANTS.contains(name.getSimple())
+          ? new Term.Constant(name.getSimple())
+          : scope.column(name.names);
+    } else if (SyntaxNode.isQuery(node)) {
+      return Term.opaque(
+          queries.query(node, scope).columns().stream().map(Relation.Output::term).toList());
+    } else if (node instanceof SqlLiteral literal) {
+      return new Term.Constant(literal.getValue() instanceof Boolean value ? value.toString() : "null");
+    } else if (node instanceof SqlDynamicParam parameter) {
+      return queries.argument(parameter.getIndex());
+    } else if (node instanceof SqlNodeList list) {
+      return Term.opaque(each(list));
     }
-    List<List<Node>> conjuncts = conjuncts(nodes);
-    if (conjuncts.size() > 1) {
-      return new Term.Call("and", each(conjuncts));
-    }
-    return at(nodes, 0).is("not") ? Term.call("not", read(skip(nodes, 1))) : predicate(nodes);
+    return syntax == null ? standard((SqlCall) node) : construct(syntax);
   }
 
-  List<Term> list(List<Node> nodes) {
-    return each(Node.split(nodes, ","));
+  List<Term> each(List<? extends @Nullable SqlNode> nodes) {
+    return nodes.stream().map(this::read).toList();
   }
 
-  private List<Term> each(List<List<Node>> parts) {
-    return parts.stream().map(this::read).toList();
-  }
-
-  private static List<List<Node>> conjuncts(List<Node> nodes) {
-    boolean[] inBetween = {false};
-    return Node.split(
-        nodes,
-        index -> {
-          Node node = nodes.get(index);
-          boolean separates = node.is("and") && !inBetween[0];
-          inBetween[0] = node.is("between") || (inBetween[0] && !node.is("and"));
-          return separates;
-        });
-  }
-
-  private Term predicate(List<Node> nodes) {
-    int index =
-        Node.find(
-            nodes, i -> at(nodes, i).isAny(COMPARISONS.keySet()) || at(nodes, i).isAny(TESTS));
-    if (index == nodes.size()) {
-      return arithmetic(nodes);
-    }
-    boolean negated = at(nodes, index - 1).is("not");
-    Term left = arithmetic(nodes.subList(0, negated ? index - 1 : index));
-    Term test = test(left, nodes.get(index).text(), skip(nodes, index + 1));
-    return negated ? Term.call("not", test) : test;
-  }
-
-  private Term test(Term left, String operator, List<Node> right) {
-    Node first = at(right, 0);
-    int and = Node.find(right, "and");
-    if (COMPARISONS.containsKey(operator)) {
-      return Term.call(COMPARISONS.get(operator), left, arithmetic(right));
-    } else if (operator.equals("is")) {
-      return is(left, right);
-    } else if (operator.equals("like")) {
-      return Term.call("like", left, arithmetic(right));
-    } else if (operator.equals("between")) {
-      return Term.call(
-          "and",
-          Term.call(">=", left, arithmetic(right.subList(0, and))),
-          Term.call("<=", left, arithmetic(skip(right, and + 1))));
-    } else if (right.size() == 1 && first.isParentheses() && !isSubquery(first)) {
-      List<Term> arguments = new ArrayList<>(List.of(left));
-      arguments.addAll(list(first.children()));
+  private Term standard(SqlCall call) {
+    if (call.getKind() == SqlKind.EXISTS) {
+      return exists(call.operand(0));
+    } else if (call.getKind() == SqlKind.IN && call.operand(1) instanceof SqlNodeList list) {
+      List<Term> arguments = new ArrayList<>(List.of(read(call.operand(0))));
+      arguments.addAll(each(list));
       return new Term.Call("in", arguments);
     }
-    return Term.opaque(List.of(left, opaque(right)));
+    List<Term> terms = each(call.getOperandList());
+    return switch (call.getKind()) {
+      case AND, OR -> new Term.Call(call.getKind().lowerName, terms);
+      case NOT ->
+          terms.get(0) instanceof Term.Call inner && inner.name().equals("distinct")
+              ? new Term.Call("=", inner.arguments())
+              : new Term.Call("not", terms);
+      case IS_DISTINCT_FROM -> new Term.Call("distinct", terms);
+      case BETWEEN ->
+          Term.call(
+              "and",
+              Term.call(">=", terms.get(0), terms.get(1)),
+              Term.call("<=", terms.get(0), terms.get(2)));
+      default -> Term.opaque(terms);
+    };
   }
 
-  private Term is(Term left, List<Node> right) {
-    Node first = at(right, 0);
-    if (first.is("not") && at(right, 1).is("distinct")) {
-      return Term.call("=", left, arithmetic(skip(right, 3)));
-    } else if (first.is("not") && at(right, 1).is("null")) {
-      return Term.call("not", Term.call("is null", left));
-    } else if (first.is("null")) {
-      return Term.call("is null", left);
+  private Term construct(Syntax syntax) {
+    if (syntax instanceof Syntax.Numeral number) {
+      return new Term.Constant(number.digits());
+    } else if (syntax instanceof Syntax.Text text) {
+      return new Term.Text(text.value());
+    } else if (syntax instanceof Syntax.QualifiedInterval interval) {
+      return Term.call("interval", new Term.Text(interval.text() + " " + interval.from()));
+    } else if (syntax instanceof Syntax.Cast cast) {
+      return cast(read(cast.operand()), cast.type().name());
+    } else if (syntax instanceof Syntax.Is is && is.test().equals("null")) {
+      return Term.call("is null", read(is.operand()));
+    } else if (syntax instanceof Syntax.Is is && !is.test().equals("unknown")) {
+      return Term.call("is " + is.test(), read(is.operand()));
+    } else if (syntax instanceof Syntax.Operator operator) {
+      return operator(operator.symbol(), each(operator.operands()));
+    } else if (syntax instanceof Syntax.Call call) {
+      return call(call);
     }
-    return first.is("true") || first.is("false")
-        ? Term.call("=", left, new Term.Constant(first.text()))
-        : Term.opaque(List.of(left, opaque(right)));
+    return Term.opaque(parts(syntax));
   }
 
-  private Term arithmetic(List<Node> nodes) {
-    effort.spend(nodes.size());
-    for (Set<String> operators : ARITHMETIC) {
-      for (int i = nodes.size() - 2; i > 0; i--) {
-        Node before = nodes.get(i - 1);
-        if (nodes.get(i).isAny(operators)
-            && before.kind() != Kind.SYMBOL
-            && !before.is("interval")) {
-          return Term.call(
-              nodes.get(i).text(), arithmetic(nodes.subList(0, i)), arithmetic(skip(nodes, i + 1)));
-        }
+  private static Term operator(String symbol, List<Term> operands) {
+    return switch (symbol) {
+      case "constant" -> cast(operands.get(1), ((Term.Text) operands.get(0)).value());
+      case "try_cast" -> operands.get(0);
+      case "at time zone" -> new Term.Call("at_timezone", operands);
+      default -> new Term.Call(symbol, operands);
+    };
+  }
+
+  private Term call(Syntax.Call call) {
+    String name = call.simpleName().toLowerCase(Locale.ROOT);
+    List<SqlNode> arguments = call.arguments();
+    if (name.equals("exists") && arguments.size() == 1 && SyntaxNode.isQuery(arguments.get(0))) {
+      return exists(arguments.get(0));
+    } else if (call.over() != null || call.filter() != null || !call.order().isEmpty()) {
+      if (call.over() != null) {
+        windows.add(each(call.over().partition()));
+      }
+      return Term.opaque(parts(call));
+    } else if (UNIT_FIRST.contains(name + "/" + arguments.size())
+        && arguments.get(0) instanceof SqlIdentifier unit
+        && unit.isSimple()) {
+      List<Term> terms = new ArrayList<>(List.of(new Term.Text(unit.getSimple())));
+      terms.addAll(each(arguments.subList(1, arguments.size())));
+      return new Term.Call(name, terms);
+    }
+    return new Term.Call(name, each(arguments));
+  }
+
+  /** Its select list is not read. */
+  private Term exists(SqlNode query) {
+    queries.query(query, scope);
+    return Term.UNKNOWN;
+  }
+
+  private static Term cast(Term value, String type) {
+    String name = type.endsWith("with time zone") ? "timestamp_tz" : type.split(" ", 2)[0];
+    return Term.call("cast", value, new Term.Text(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /** The terms of all nodes in a construct, whatever its kind. */
+  private List<Term> parts(@Nullable Object holder) {
+    if (holder instanceof SqlNode node) {
+      return List.of(read(node));
+    } else if (holder instanceof List<?> list) {
+      return list.stream().flatMap(each -> parts(each).stream()).toList();
+    } else if (!(holder instanceof Syntax || holder instanceof Syntax.Window)) {
+      return List.of();
+    }
+    List<Term> terms = new ArrayList<>();
+    for (RecordComponent part : holder.getClass().getRecordComponents()) {
+      try {
+        terms.addAll(parts(part.getAccessor().invoke(holder)));
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
       }
     }
-    if (at(nodes, 0).is("-") || at(nodes, 0).is("+")) {
-      return Term.call(nodes.get(0).text(), arithmetic(skip(nodes, 1)));
-    }
-    for (int i = nodes.size() - 2; i > 0; i--) {
-      if (nodes.get(i).is("::")) {
-        return cast(arithmetic(nodes.subList(0, i)), skip(nodes, i + 1));
-      } else if (nodes.get(i).is("at") && at(nodes, i + 2).is("zone")) {
-        return Term.call("at_timezone", arithmetic(nodes.subList(0, i)), read(skip(nodes, i + 3)));
-      }
-    }
-    return primary(nodes);
-  }
-
-  private Term primary(List<Node> nodes) {
-    Node first = at(nodes, 0);
-    Node second = at(nodes, 1);
-    List<String> path = Node.path(nodes);
-    if (nodes.size() == 1 && (first.kind() == Kind.NUMBER || first.isAny(CONSTANTS))) {
-      return new Term.Constant(first.text());
-    } else if (nodes.size() == 1 && first.kind() == Kind.STRING) {
-      return new Term.Text(first.text());
-    } else if (nodes.size() == 1 && first.isParentheses() && !isSubquery(first)) {
-      List<Term> items = list(first.children());
-      return items.size() == 1 ? items.get(0) : Term.opaque(items);
-    } else if (!path.isEmpty() && Node.length(path) == nodes.size()) {
-      return scope.column(path);
-    } else if (first.is("interval")) {
-      String words = skip(nodes, 1).stream().map(Node::text).collect(Collectors.joining(" "));
-      return Term.call("interval", new Term.Text(words));
-    } else if (nodes.size() == 2 && first.kind() == Kind.WORD && second.kind() == Kind.STRING) {
-      return cast(new Term.Text(second.text()), List.of(first));
-    } else if (nodes.size() == 2
-        && first.isName()
-        && second.isParentheses()
-        && !isSubquery(second)) {
-      return call(first.folded(), second.children());
-    }
-    return opaque(nodes);
-  }
-
-  private Term call(String name, List<Node> inside) {
-    int as = Node.find(inside, "as");
-    if (name.matches("(try_)?cast") && as < inside.size()) {
-      return cast(read(inside.subList(0, as)), skip(inside, as + 1));
-    }
-    List<List<Node>> parts = Node.split(inside, ",");
-    boolean unitFirst =
-        name.equals("extract")
-            || (UNIT_FIRST.contains(name)
-                && at(inside, 0).kind() == Kind.WORD
-                && at(inside, 1).is(",")
-                && parts.size() == (name.contains("add") ? 3 : 2));
-    if (!unitFirst) {
-      return new Term.Call(name, each(parts));
-    }
-    List<Term> arguments = new ArrayList<>(List.of(new Term.Text(at(inside, 0).text())));
-    arguments.addAll(list(skip(inside, 2)));
-    return new Term.Call(name, arguments);
-  }
-
-  private static Term cast(Term value, List<Node> type) {
-    boolean zoned = Node.find(type, "with") < type.size();
-    return Term.call("cast", value, new Term.Text(zoned ? "timestamp_tz" : at(type, 0).folded()));
-  }
-
-  /** Still finds the columns and the subqueries in it. */
-  Term opaque(List<Node> nodes) {
-    effort.spend(nodes.size());
-    List<Term> used = new ArrayList<>();
-    for (int i = 0; i < nodes.size(); i++) {
-      Node node = nodes.get(i);
-      if (isSubquery(node)) {
-        queries.query(node.children(), scope).columns().forEach(each -> used.add(each.term()));
-      } else if (node.kind() == Kind.GROUP) {
-        used.add(opaque(node.children()));
-      } else if (node.is("exists") && isSubquery(at(nodes, i + 1))) {
-        queries.query(nodes.get(++i).children(), scope);
-      } else if (node.isName() && !at(nodes, i - 1).is(":") && !at(nodes, i - 1).is(".")) {
-        List<String> path = Node.path(skip(nodes, i));
-        if (!at(nodes, i + Node.length(path)).isParentheses()) {
-          used.add(scope.column(path));
-        }
-      }
-    }
-    return Term.opaque(used);
-  }
-
-  private static boolean isSubquery(Node node) {
-    return node.isParentheses() && QueryReader.isQuery(node.children());
+    return terms;
   }
 }

@@ -31,11 +31,10 @@ record Relation(String alias, List<Output> columns, List<TableRead> mentions) {
   }
 
   /** Under another name, and with its first columns renamed. */
-  Relation named(String newAlias, List<Node> columnList) {
-    List<List<Node>> names = Node.split(columnList, ",");
+  Relation named(String newAlias, List<String> names) {
     List<Output> renamed = new ArrayList<>(columns);
     for (int i = 0; i < Math.min(names.size(), renamed.size()); i++) {
-      renamed.set(i, new Output(Node.at(names.get(i), 0).text(), renamed.get(i).term()));
+      renamed.set(i, new Output(names.get(i), renamed.get(i).term()));
     }
     return new Relation(newAlias, renamed, mentions);
   }

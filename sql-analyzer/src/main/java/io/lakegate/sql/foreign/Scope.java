@@ -1,5 +1,6 @@
 package io.lakegate.sql.foreign;
 
+import org.apache.calcite.sql.SqlNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ final class Scope {
   private final @Nullable Scope outer;
 
   /** It is read anew wherever it is used, since each use has its own conditions. */
-  record Cte(List<Node> columns, List<Node> body, Scope scope) {}
+  record Cte(List<String> columns, SqlNode body, Scope scope) {}
 
   Scope(@Nullable Scope outer) {
     this.outer = outer;

@@ -1,10 +1,10 @@
 package io.lakegate.sql.foreign;
 
+import java.util.ArrayList;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
-import io.lakegate.sql.foreign.Node.Kind;
 import java.time.ZonedDateTime;
 import java.util.HashSet;
 import java.util.List;
@@ -19,18 +19,24 @@ public final class SqlReader {
 
   private SqlReader() {}
 
-  /** Finds the lake table that the parts of a name stand for. */
+  /** Finds the lake's table or view that the parts of a name stand for. */
   public interface Tables {
-    Optional<Table> find(List<String> path);
+    Optional<? extends Source> find(List<String> path);
   }
 
-  public record Table(TableName name, TableSchema schema) {}
+  public sealed interface Source {}
+
+  public record Table(TableName name, TableSchema schema) implements Source {}
+
+  /** The tables resolve the names in its text. */
+  public record View(String sql, Dialect dialect, List<String> columns, Tables tables)
+      implements Source {}
 
   /**
    * What a statement read.
    *
    * @param template its text without constants, comments and spacing
-   * @param names all its words and quoted names, in lower case
+   * @param names all words and quoted names in it and in its views, in lower case
    */
   public record Reading(List<TableScan> scans, String template, Set<String> names) {}
 
@@ -46,32 +52,23 @@ public final class SqlReader {
     if (sql.length() > MAX_LENGTH || (prepared != null && prepared.length() > MAX_LENGTH)) {
       throw new UnreadableSql("it is longer than a million characters");
     }
+    WorkLimit effort = new WorkLimit();
+    Statements statements = new Statements();
+    List<TableRead> mentions = new ArrayList<>();
     try {
-      List<Node> nodes = Tokens.of(sql, dialect);
-      if (prepared != null && Node.at(nodes, 0).is("execute")) {
-        nodes = Statements.bound(Tokens.of(prepared, dialect), nodes);
+      for (Statements.Parsed parsed : statements.parse(sql, prepared, dialect)) {
+        new QueryReader(tables, parsed.arguments(), statements, mentions, effort)
+            .query(parsed.query(), new Scope(null))
+            .columns()
+            .forEach(column -> column.term().use());
       }
-      return read(nodes, dialect, ranAt, tables);
+      return new Reading(
+          mentions.stream().map(mention -> scan(mention, ranAt, effort)).toList(),
+          String.join(" ", statements.words),
+          Set.copyOf(statements.words));
     } catch (StackOverflowError e) {
       throw WorkLimit.tooComplex();
     }
-  }
-
-  private static Reading read(
-      List<Node> nodes, Dialect dialect, ZonedDateTime ranAt, Tables tables) {
-    WorkLimit effort = new WorkLimit();
-    QueryReader reader = new QueryReader(tables, effort);
-    StringBuilder template = new StringBuilder();
-    Set<String> names = new HashSet<>();
-    for (List<Node> statement : Node.split(nodes, ";")) {
-      List<Node> query = Statements.query(statement, dialect);
-      reader.query(query, new Scope(null)).columns().forEach(column -> column.term().use());
-      outline(query, template, names);
-    }
-    return new Reading(
-        reader.mentions.stream().map(mention -> scan(mention, ranAt, effort)).toList(),
-        template.toString(),
-        names);
   }
 
   private static TableScan scan(TableRead mention, ZonedDateTime ranAt, WorkLimit effort) {
@@ -84,16 +81,5 @@ public final class SqlReader {
         mention.filtered,
         mention.joined,
         mention.grouped);
-  }
-
-  private static void outline(List<Node> nodes, StringBuilder template, Set<String> names) {
-    for (Node node : nodes) {
-      boolean constant = node.kind() == Kind.STRING || node.kind() == Kind.NUMBER;
-      template.append(constant ? "?" : node.folded()).append(' ');
-      if (node.isName()) {
-        names.add(node.folded());
-      }
-      outline(node.children(), template, names);
-    }
   }
 }

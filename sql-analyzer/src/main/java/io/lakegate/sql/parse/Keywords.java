@@ -30,7 +30,7 @@ public final class Keywords {
     return kinds.getOrDefault(word, CommonConstants.IDENTIFIER);
   }
 
-  boolean isReserved(String word) {
+  public boolean isReserved(String word) {
     return reserved.contains(kind(word));
   }
 

@@ -65,7 +65,7 @@ public final class Lexeme extends Token {
   }
 
   /** 1 if the token opens a parenthesis or a bracket, -1 if it closes one, or else 0. */
-  int depthChange() {
+  public int depthChange() {
     return switch (kind) {
       case LPAREN, LBRACKET -> 1;
       case RPAREN, RBRACKET -> -1;

@@ -47,19 +47,19 @@ class SqlReaderTest {
                   new TableColumn(2, "country", DataType.TEXT, false),
                   new TableColumn(3, "email", DataType.TEXT, false))));
 
+  private static final Map<String, String> VIEWS =
+      Map.of(
+          "paid_orders", "SELECT `customer_id` FROM orders WHERE paid",
+          "endless", "SELECT * FROM endless");
+
   @Test
   void findsTheFilters() throws IOException {
     List<String> lines = cases();
     SoftAssertions softly = new SoftAssertions();
     for (int i = 0; i < lines.size(); i += 2) {
       String[] statement = lines.get(i).split(" ", 2);
-      List<TableScan> scans =
-          scans(statement[1], Dialect.valueOf(statement[0].toUpperCase(Locale.ROOT)));
-      String found = scans.stream().map(SqlReaderTest::shown).collect(joining("; "));
-      softly
-          .assertThat(scans.isEmpty() ? "none" : found)
-          .as(statement[1])
-          .isEqualTo(lines.get(i + 1));
+      String found = filters(statement[1], Dialect.valueOf(statement[0].toUpperCase(Locale.ROOT)));
+      softly.assertThat(found).as(statement[1]).isEqualTo(lines.get(i + 1));
     }
     softly.assertAll();
   }
@@ -91,7 +91,11 @@ class SqlReaderTest {
             "does not begin like",
             "EXECUTE secret USING 1",
             "prepared statement",
-            "SELECT " + "(".repeat(300),
+            "SELECT * FROM (SELECT secret FROM orders",
+            "never closed",
+            "SELECT * FROM endless",
+            "too complex",
+            "SELECT " + "(".repeat(300) + ")".repeat(300),
             "nested",
             doubling + " SELECT * FROM t39",
             "too complex")
@@ -131,14 +135,27 @@ class SqlReaderTest {
     }
   }
 
+  private static String filters(String sql, Dialect dialect) {
+    try {
+      List<TableScan> scans = scans(sql, dialect);
+      return scans.isEmpty() ? "none" : scans.stream().map(SqlReaderTest::shown).collect(joining("; "));
+    } catch (UnreadableSql e) {
+      return e.getMessage();
+    }
+  }
+
   private static List<TableScan> scans(String sql, Dialect dialect) {
-    SqlReader.Tables tables =
-        path -> {
-          String name = path.get(path.size() - 1).toLowerCase(Locale.ROOT);
-          return Optional.ofNullable(TABLES.get(name))
-              .map(schema -> new SqlReader.Table(new TableName("lake", "shop", name), schema));
-        };
-    return SqlReader.read(sql, null, dialect, NOW, tables).scans();
+    return SqlReader.read(sql, null, dialect, NOW, SqlReaderTest::find).scans();
+  }
+
+  private static Optional<SqlReader.Source> find(List<String> path) {
+    String name = path.get(path.size() - 1).toLowerCase(Locale.ROOT);
+    if (VIEWS.containsKey(name)) {
+      return Optional.of(
+          new SqlReader.View(VIEWS.get(name), Dialect.SPARK, List.of("buyer"), SqlReaderTest::find));
+    }
+    return Optional.ofNullable(TABLES.get(name))
+        .map(schema -> new SqlReader.Table(new TableName("lake", "shop", name), schema));
   }
 
   private static String shown(TableScan scan) {
