@@ -12,12 +12,12 @@ Command ViewStatement() : { ViewCommand c; }
 
 ViewCommand CreateView() :
 {
-  ViewCommand.Existing existing = ViewCommand.Existing.REFUSED; boolean recursive = false;
+  ViewCommand.Existing existing = ViewCommand.Existing.REFUSED; boolean recursive = false; boolean temporary = false;
   SqlIdentifier name; List<String> columns; String sql; int position; boolean asDefiner = false;
 }
 {
   <CREATE> [ <OR> <REPLACE> { existing = ViewCommand.Existing.REPLACED; } ]
-  [ ( <TEMP> | <TEMPORARY> ) { refuse("a temporary view", "Use a WITH query or a temporary table."); } ]
+  [ ( <TEMP> | <TEMPORARY> ) { temporary = true; } ]
   [ <RECURSIVE> { recursive = true; } ] <VIEW> name = QualifiedName() columns = ViewColumns()
   [ <WITH> <LPAREN> asDefiner = ViewOption() <RPAREN> ]
   <AS> { position = nextPos().getColumnNum(); } sql = QueryText() CheckOption()
@@ -25,7 +25,7 @@ ViewCommand CreateView() :
     if (recursive) {
       sql = ViewSyntax.recursive(name.names.get(name.names.size() - 1), columns, sql);
     }
-    return new ViewCommand.Create(name, existing, columns, sql, position, Set.of(), asDefiner);
+    return new ViewCommand.Create(temporary ? ViewSyntax.temporary(name) : name, existing, columns, sql, position, Set.of(), asDefiner);
   }
 }
 

@@ -23,12 +23,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Needs {@code psql} and {@code pgbench} on the path, and what {@code .ci/python} installs. */
 @Tag("services")
 class PostgresClientsTest {
+  private static final String EUROPE =
+      """
+      endpoints:
+        lakegate: {}
+        europe: {guards: {row-filters: [{table: lake.dumped.orders, where: "total > 5"}]}}
+      """;
+
   @TempDir static Path folder;
   private static TestGateway gateway;
 
   @BeforeAll
   static void start() throws Exception {
-    gateway = TestGateway.start(folder);
+    gateway = TestGateway.start(folder, EUROPE);
     psql(
         "CREATE TABLE accounts AS SELECT x AS id, x * 2 AS total FROM generate_series(1, 100) s(x)");
   }
@@ -56,11 +63,11 @@ class PostgresClientsTest {
     psql(
         "CREATE SCHEMA shop",
         "CREATE TABLE shop.orders (id bigint NOT NULL, amount numeric(10,2))");
-    assertThat(backslash("l")).startsWith("lakegate|");
+    assertThat(backslash("l")).contains("\nlakegate|");
     assertThat(backslash("l+")).contains(" bytes|pg_default");
     assertThat(backslash("dn")).contains("public|", "shop|");
     assertThat(backslash("dt")).isEqualTo("public|accounts|table|pg_database_owner\n");
-    assertThat(backslash("dt+ shop.*")).contains("shop|orders|table", "|iceberg|0 bytes");
+    assertThat(backslash("dt+ shop.*")).contains("shop|orders|table", "|0 bytes");
     assertThat(backslash("d shop.orders"))
         .isEqualTo("id|bigint||not null|\namount|numeric(10,2)|||\n");
     assertThat(backslash("d+ shop.orders")).contains("amount|numeric(10,2)||||main");
@@ -134,6 +141,75 @@ class PostgresClientsTest {
       assertThat(TestGateway.rows(db, "SELECT * FROM notes WHERE id < 3 ORDER BY id"))
           .containsExactly("1|a", "2|changed");
     }
+  }
+
+  @Test
+  void aDumpRestoresIntoPostgres() throws Exception {
+    assertThat(
+            psql(
+                "CREATE SCHEMA dumped",
+                "SET search_path = dumped",
+                "CREATE TABLE buyers (id serial PRIMARY KEY, \"Odd name\" text DEFAULT 'x''y' UNIQUE, tags text[])",
+                """
+                CREATE TABLE orders (id bigint GENERATED ALWAYS AS IDENTITY, buyer int REFERENCES buyers,
+                  total numeric(10,2) CHECK (total > 0), placed timestamptz(3), weight float8, scan bytea)""",
+                "CREATE TABLE unused (id serial)",
+                "CREATE INDEX ON orders (placed DESC)",
+                "COMMENT ON COLUMN orders.total IS 'In EUR'",
+                "CREATE VIEW large (number, amount) AS SELECT id, total FROM orders WHERE total > 5",
+                "CREATE VIEW all_large AS WITH orders AS (TABLE large) SELECT '𝄞', o.* FROM orders o, large",
+                "INSERT INTO buyers (\"Odd name\", tags) VALUES (E'a\\t\\\\', '{a,\"b c\"}'), (NULL, NULL)",
+                """
+                INSERT INTO orders (buyer, total, placed, weight, scan)
+                  VALUES (1, 9.5, '2024-01-01 10:00:00.123Z', 0.1, '\\x00ff'), (2, 1, NULL, 'NaN', NULL)"""))
+        .doesNotContain("ERROR");
+    Path dump = folder.resolve("dump.sql");
+    run(List.of("pg_dump", "-n", "dumped", "-f", dump.toString(), "lakegate"));
+
+    try (RealPostgres postgres = RealPostgres.start();
+        Connection ours = gateway.connect();
+        Connection theirs = DriverManager.getConnection(postgres.newSchema())) {
+      String target = theirs.getMetaData().getURL().replaceAll("^jdbc:|&.*", "");
+      run(List.of("psql", "-Xq", "-vON_ERROR_STOP=1", "-f", dump.toString(), target));
+      for (String query :
+          List.of(
+              "SELECT id, \"Odd name\", tags::text FROM dumped.buyers ORDER BY 1",
+              "SELECT id, buyer, total, placed::text, weight::text, scan::text FROM dumped.orders ORDER BY 1",
+              "SELECT number, amount FROM dumped.all_large",
+              "SELECT col_description('dumped.orders'::regclass, 3)",
+              "SELECT conname FROM pg_constraint WHERE connamespace = 'dumped'::regnamespace ORDER BY 1",
+              "INSERT INTO dumped.buyers DEFAULT VALUES RETURNING *",
+              "INSERT INTO dumped.orders (total) VALUES (1) RETURNING id",
+              "INSERT INTO dumped.unused DEFAULT VALUES RETURNING id")) {
+        assertThat(TestGateway.rows(theirs, query))
+            .as(query)
+            .isNotEmpty()
+            .isEqualTo(TestGateway.rows(ours, query));
+      }
+    }
+
+    try (Connection filtered = gateway.connect("ana", "europe")) {
+      TestGateway.execute(filtered, "SET row_security = off", "TABLE dumped.buyers");
+      TestGateway.assertFails(filtered, "TABLE dumped.large", "42501", "row-level security");
+      TestGateway.assertFails(filtered, "TABLE dumped.orders_id_seq", "42501", "hidden");
+      TestGateway.assertFails(filtered, "BEGIN; LOCK dumped.buyers", "0A000", "ACCESS SHARE");
+    }
+    psql("DROP SCHEMA dumped CASCADE");
+  }
+
+  @Test
+  void nodeSendsParametersAndNamedStatements() throws Exception {
+    String script =
+        """
+        const db = new (require('pg').Client)();
+        const text = 'SELECT total, $2::jsonb AS j FROM accounts WHERE id = ANY($1)';
+        db.connect()
+          .then(() => db.query({name: 'q', text, values: [[21, 999], {a: [1]}]}))
+          .then(result => console.log(JSON.stringify(result.rows)))
+          .then(() => db.end());
+        """;
+    assertThat(run(List.of("../.ci/node", "-e", script)))
+        .isEqualTo("[{\"total\":42,\"j\":{\"a\":[1]}}]\n");
   }
 
   private static String backslash(String command) throws Exception {

@@ -1,4 +1,4 @@
-"""psycopg, asyncpg and SQLAlchemy against the gateway that the PG* variables name."""
+"""psycopg, asyncpg, SQLAlchemy and pgcli against the gateway that the PG* variables name."""
 
 import io
 import os
@@ -8,6 +8,10 @@ from decimal import Decimal
 import asyncpg
 import psycopg
 import sqlalchemy
+from pgcli.completion_refresher import CompletionRefresher
+from pgcli.pgcompleter import PGCompleter
+from pgcli.pgexecute import PGExecute
+from prompt_toolkit.document import Document
 
 
 def setUpModule():
@@ -111,6 +115,16 @@ class SqlAlchemy(unittest.TestCase):
         self.assertFalse(inspector.has_table("orders", schema="information_schema"))
         for names in (inspector.get_view_names, inspector.get_sequence_names, inspector.get_enums, inspector.get_domains):
             self.assertEqual(names(schema="py"), [])
+
+
+class Pgcli(unittest.TestCase):
+    def test_completes(self):
+        executor, completer = PGExecute(), PGCompleter(smart_completion=True)
+        self.addCleanup(executor.conn.close)
+        for refresh in CompletionRefresher.refreshers.values():
+            refresh(completer, executor)
+        found = completer.get_completions(Document("SELECT * FROM py.orders o WHERE o.amo"), None)
+        self.assertEqual([each.text for each in found], ["amount"])
 
 
 if __name__ == "__main__":

@@ -116,6 +116,11 @@ record Draft(
   /** What the session keeps after a commit. */
   Draft committed() {
     Draft kept = EMPTY;
+    for (Pending relation : present.values()) {
+      if (relation instanceof Pending.View && isTemporary(relation.name())) {
+        kept = kept.with(relation);
+      }
+    }
     for (PendingTable table : tables().filter(each -> isTemporary(each.name())).toList()) {
       OnCommit action = onCommit.getOrDefault(table.base().id(), OnCommit.PRESERVE_ROWS);
       if (action != OnCommit.DROP) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One call of a function that reads the catalogs. For an OID that names nothing most give null. */
 record CatalogCalls(Inventory lake, List<String> arguments) {
   private static final Pattern REFERENCE = Pattern.compile("(?:to)?_(reg[a-z]+)(_in|_out)?");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final String GRANT_OPTION = " WITH GRANT OPTION";
 
   @Nullable Object call(String function) {
@@ -22,6 +23,9 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
     Optional<?> result =
         switch (function) {
           case "_format_type" -> Optional.of(typeName(number(0), (int) number(1)));
+          case "_joined_names" ->
+              Optional.of(
+                  DIGITS.matcher(text(1)).replaceAll(oid -> Matcher.quoteReplacement(names.shown(text(0), Long.parseLong(oid.group())))));
           case "obj_description" ->
               text(1).equals("pg_class")
                   ? details(0).map(Relation.Details::comment)

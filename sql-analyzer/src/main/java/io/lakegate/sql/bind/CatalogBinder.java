@@ -107,9 +107,9 @@ final class CatalogBinder {
           to);
     }
     if (holdsReferences(from) && (to.is(TypeKind.ARRAY) ? to.element() : to).kind().isString()) {
-      throw Errors.unsupported(
-              "an array of " + TypeNames.shown(from.element()) + " cannot be shown")
-          .withHint("Cast each element to text.");
+      Expr oids = new Expr.Cast(value, DataType.array(DataType.BIGINT));
+      return binding.casts.to(
+          binding.calls.call("_names", Expr.Literal.of(TypeNames.shown(from.element())), oids), to);
     }
     return null;
   }

@@ -68,8 +68,8 @@ record PinnedSources(
   /** The view's own catalog is left out, since its name is only the configuration's. */
   private List<String> parts(TableRef ref) {
     TableName table = ref.name();
-    if (table.schema().equals(TableName.TEMP_SCHEMA)) {
-      throw Errors.unsupported("a view cannot read the temporary table \"" + table.name() + "\"");
+    if (table.schema().equals(TableName.TEMP_SCHEMA) && !view.schema().equals(table.schema())) {
+      throw Errors.unsupported("only a temporary view can read the temporary relation \"" + table.name() + "\"");
     }
     List<String> parts = new ArrayList<>();
     if (!table.catalog().equals(view.catalog())) {

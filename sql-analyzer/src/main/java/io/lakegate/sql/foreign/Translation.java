@@ -193,7 +193,9 @@ final class Translation {
   private String template(String name, List<Term> arguments) {
     String signature = name + "/" + arguments.size();
     return switch (signature) {
-      case "is null/1", "is true/1", "is false/1" -> "$1 " + name;
+      case "is null/1" -> "$1 IS NULL";
+      case "is true/1" -> "$1 = true AND $1 IS NOT NULL";
+      case "is false/1" -> "$1 = false AND $1 IS NOT NULL";
       case "cast/2" -> "CAST($1 AS " + type(arguments.get(0), text(arguments.get(1))) + ")";
       case "interval/1" -> "interval '" + interval(text(arguments.get(0))) + "'";
       case "dateadd/3", "date_add/3", "timeadd/3", "timestampadd/3" ->

@@ -46,6 +46,12 @@ final class CatalogFunctions {
       table.scalar("_" + type + "_in(text) " + type).with(CATALOG);
       table.scalar("_" + type + "_out(oid) text").with(CATALOG);
     }
+    // A list travels as one text, with a control character for each separator and for a null.
+    table.scalar("_joined_names(text, text) text").with(CATALOG);
+    table
+        .scalar("_names(text, int8[]) text[]")
+        .means(
+            "string_to_array(_joined_names($1, array_to_string($2, chr(31), chr(30))), chr(31), chr(30))");
     Stream.of(
             "_format_type(oid, int4) text",
             "obj_description(oid, text) text",
@@ -206,7 +212,7 @@ final class CatalogFunctions {
     // A session can take no advisory lock, so it holds none.
     table.scalar("pg_advisory_unlock_all() text").with(SESSION).means("''::text");
     table.scalar("pg_is_in_recovery() bool").with(SESSION).means("false");
-    table.scalar("pg_my_temp_schema() oid").with(SESSION).means("0::oid");
+    table.scalar("pg_my_temp_schema() oid").means("coalesce(to_regnamespace('pg_temp')::oid, 0::oid)");
     table.scalar("pg_is_other_temp_schema(oid) bool").means("false");
     table.scalar("pg_client_encoding() text").means("current_setting('client_encoding')");
     table.scalar("getdatabaseencoding() text").means("current_setting('server_encoding')");

@@ -1,5 +1,7 @@
 package io.lakegate.sql.parse;
 
+import org.apache.calcite.sql.SqlIdentifier;
+import io.lakegate.api.table.TableName;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
@@ -25,6 +27,17 @@ public final class ViewSyntax {
       }
     }
     return Lexeme.text(first, last);
+  }
+
+  /** The name, in the session's own schema. */
+  static SqlIdentifier temporary(SqlIdentifier name) {
+    if (!name.isSimple() && !name.names.get(0).equals(TableName.TEMP_SCHEMA)) {
+      throw new GatewayException(
+              ErrorCode.INVALID_TABLE_DEFINITION,
+              "cannot create temporary relation in non-temporary schema")
+          .at(SyntaxNode.position(name));
+    }
+    return name.isSimple() ? name.add(0, TableName.TEMP_SCHEMA, name.getParserPosition()) : name;
   }
 
   /** What a recursive view stands for. */
