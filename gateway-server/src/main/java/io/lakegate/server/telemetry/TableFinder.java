@@ -1,18 +1,17 @@
 package io.lakegate.server.telemetry;
 
-import io.lakegate.api.table.TableColumn;
-import io.lakegate.api.table.ViewDefinition;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
-import io.lakegate.sql.foreign.Dialect;
+
 import io.lakegate.api.table.SchemaName;
+import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
+import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.lake.LakeView;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.config.EngineConfig;
 import io.lakegate.server.config.GatewayConfig;
+import io.lakegate.sql.foreign.Dialect;
 import io.lakegate.sql.foreign.SqlReader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds lake tables by the names that other engines use, in any case. It serves one batch. */

@@ -25,7 +25,12 @@ record CatalogCalls(Inventory lake, List<String> arguments) {
           case "_format_type" -> Optional.of(typeName(number(0), (int) number(1)));
           case "_joined_names" ->
               Optional.of(
-                  DIGITS.matcher(text(1)).replaceAll(oid -> Matcher.quoteReplacement(names.shown(text(0), Long.parseLong(oid.group())))));
+                  DIGITS
+                      .matcher(text(1))
+                      .replaceAll(
+                          oid ->
+                              Matcher.quoteReplacement(
+                                  names.shown(text(0), Long.parseLong(oid.group())))));
           case "obj_description" ->
               text(1).equals("pg_class")
                   ? details(0).map(Relation.Details::comment)

@@ -69,7 +69,8 @@ record PinnedSources(
   private List<String> parts(TableRef ref) {
     TableName table = ref.name();
     if (table.schema().equals(TableName.TEMP_SCHEMA) && !view.schema().equals(table.schema())) {
-      throw Errors.unsupported("only a temporary view can read the temporary relation \"" + table.name() + "\"");
+      throw Errors.unsupported(
+          "only a temporary view can read the temporary relation \"" + table.name() + "\"");
     }
     List<String> parts = new ArrayList<>();
     if (!table.catalog().equals(view.catalog())) {

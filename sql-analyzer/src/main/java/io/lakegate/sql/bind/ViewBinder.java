@@ -173,9 +173,6 @@ public final class ViewBinder {
   private BoundStatement create(ViewCommand.Create create) {
     boolean alters = create.existing() == ViewCommand.Existing.REQUIRED;
     TableName name = alters ? view(create.name()).ref().name() : names.created(create.name().names);
-    if (name.schema().equals(TableName.TEMP_SCHEMA)) {
-      throw Errors.unsupported("a temporary view is not supported");
-    }
     Optional<TableNames.Found> old = at(name);
     if (old.isPresent() && create.existing() == ViewCommand.Existing.REFUSED) {
       throw taken(name);

@@ -1,6 +1,7 @@
 package io.lakegate.sql.foreign;
 
 import java.util.Locale;
+
 /** Whose SQL a text is. Athena's is Trino's. */
 public enum Dialect {
   TRINO,

@@ -1,20 +1,21 @@
 package io.lakegate.sql.foreign;
 
 import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.sql.SqlLiteral;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import io.lakegate.sql.parse.SyntaxNode;
-import org.apache.calcite.sql.SqlKind;
-import java.lang.reflect.RecordComponent;
-import java.util.List;
-import org.apache.calcite.sql.SqlNode;
-import java.util.Locale;
 import org.apache.calcite.sql.SqlIdentifier;
-import java.util.Set;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Nodes to {@link Term}s. A part that fits no form becomes opaque, and its neighbours are none the
  * worse.
@@ -54,7 +55,8 @@ final class Expressions {
       return Term.opaque(
           queries.query(node, scope).columns().stream().map(Relation.Output::term).toList());
     } else if (node instanceof SqlLiteral literal) {
-      return new Term.Constant(literal.getValue() instanceof Boolean value ? value.toString() : "null");
+      return new Term.Constant(
+          literal.getValue() instanceof Boolean value ? value.toString() : "null");
     } else if (node instanceof SqlDynamicParam parameter) {
       return queries.argument(parameter.getIndex());
     } else if (node instanceof SqlNodeList list) {

@@ -1,16 +1,15 @@
 package io.lakegate.sql.foreign;
 
-import java.util.Optional;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.JoinType;
+import org.jspecify.annotations.Nullable;
 
 /** Adds the tables of a {@code FROM} clause to a scope, and applies the conditions of its joins. */
 final class FromReader {
@@ -36,7 +35,8 @@ final class FromReader {
     } else if (syntax instanceof Syntax.Alias alias) {
       List<Relation> inner = read(alias.operand());
       scope.relations.subList(before, scope.relations.size()).clear();
-      List<Relation.Output> columns = inner.stream().flatMap(each -> each.columns().stream()).toList();
+      List<Relation.Output> columns =
+          inner.stream().flatMap(each -> each.columns().stream()).toList();
       scope.relations.add(
           new Relation("", columns, mentions(inner)).named(alias.name(), alias.columns()));
     } else {

@@ -1,18 +1,18 @@
 package io.lakegate.sql.foreign;
 
+import io.lakegate.sql.foreign.Relation.Output;
+import io.lakegate.sql.foreign.lenient.LenientNodes;
 import io.lakegate.sql.parse.Syntax;
-import java.util.ArrayList;
 import io.lakegate.sql.parse.SyntaxNode;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlKind;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlIdentifier;
-import io.lakegate.sql.foreign.lenient.LenientNodes;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import java.util.Optional;
-import io.lakegate.sql.foreign.Relation.Output;
 
 /** Walks a query's clauses, and leaves each condition with the tables that it restricts. */
 final class QueryReader {
@@ -132,7 +132,8 @@ final class QueryReader {
           .filter(each -> star.of() == null || each.alias().equalsIgnoreCase(name(star.of())))
           .flatMap(relation -> relation.columns().stream())
           .toList();
-    } else if (syntax instanceof Syntax.Call call && call.simpleName().equals(LenientNodes.EXCEPT)) {
+    } else if (syntax instanceof Syntax.Call call
+        && call.simpleName().equals(LenientNodes.EXCEPT)) {
       SqlNode left = call.arguments().get(1);
       List<SqlNode> names =
           SyntaxNode.of(left) instanceof Syntax.Call several ? several.arguments() : List.of(left);

@@ -1,12 +1,12 @@
 package io.lakegate.sql.foreign;
 
-import org.apache.calcite.sql.SqlNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** The names that one level of a query can see. Case never matters. */

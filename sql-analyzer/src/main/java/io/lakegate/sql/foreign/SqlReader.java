@@ -1,12 +1,11 @@
 package io.lakegate.sql.foreign;
 
-import java.util.ArrayList;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.table.TableSchema;
 import java.time.ZonedDateTime;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

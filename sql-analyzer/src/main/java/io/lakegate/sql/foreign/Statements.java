@@ -1,23 +1,23 @@
 package io.lakegate.sql.foreign;
 
-import io.lakegate.sql.foreign.lenient.LenientNodes;
-import io.lakegate.sql.parse.ParsedSql;
-import org.apache.calcite.sql.SqlNodeList;
-import java.util.Optional;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.session.ClientDialect;
 import io.lakegate.sql.bind.SqlDialects;
-import io.lakegate.sql.parse.Syntax;
-import java.util.ArrayList;
-import io.lakegate.api.error.GatewayException;
-import org.jspecify.annotations.Nullable;
-import io.lakegate.sql.parse.SyntaxNode;
+import io.lakegate.sql.foreign.lenient.LenientNodes;
 import io.lakegate.sql.foreign.lenient.LoggedStatement;
-import java.util.List;
-import io.lakegate.sql.parse.SqlLimits;
-import org.apache.calcite.sql.SqlNode;
-import io.lakegate.api.error.ErrorCode;
-import java.util.Set;
 import io.lakegate.sql.parse.Command;
+import io.lakegate.sql.parse.ParsedSql;
+import io.lakegate.sql.parse.SqlLimits;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
 
 /** Reduces statements to the queries that they read rows with, and notes their words. */
 final class Statements {
@@ -57,7 +57,8 @@ final class Statements {
           throw new UnreadableSql("it executes a prepared statement whose text is not given");
         }
         SqlNodeList arguments = (SqlNodeList) execute.arguments().get(1);
-        parse(text, null, dialect).forEach(each -> queries.add(new Parsed(each.query(), arguments)));
+        parse(text, null, dialect)
+            .forEach(each -> queries.add(new Parsed(each.query(), arguments)));
       } else {
         words.addAll(own);
         queries.add(new Parsed(query, List.of()));

@@ -212,7 +212,9 @@ final class CatalogFunctions {
     // A session can take no advisory lock, so it holds none.
     table.scalar("pg_advisory_unlock_all() text").with(SESSION).means("''::text");
     table.scalar("pg_is_in_recovery() bool").with(SESSION).means("false");
-    table.scalar("pg_my_temp_schema() oid").means("coalesce(to_regnamespace('pg_temp')::oid, 0::oid)");
+    table
+        .scalar("pg_my_temp_schema() oid")
+        .means("coalesce(to_regnamespace('pg_temp')::oid, 0::oid)");
     table.scalar("pg_is_other_temp_schema(oid) bool").means("false");
     table.scalar("pg_client_encoding() text").means("current_setting('client_encoding')");
     table.scalar("getdatabaseencoding() text").means("current_setting('server_encoding')");

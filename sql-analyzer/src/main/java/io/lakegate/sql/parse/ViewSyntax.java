@@ -1,15 +1,15 @@
 package io.lakegate.sql.parse;
 
-import org.apache.calcite.sql.SqlIdentifier;
-import io.lakegate.api.table.TableName;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Quoting;
+import io.lakegate.api.table.TableName;
 import io.lakegate.sql.parse.generated.CommonConstants;
 import io.lakegate.sql.parse.generated.Token;
 import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** The text of a view's query. */

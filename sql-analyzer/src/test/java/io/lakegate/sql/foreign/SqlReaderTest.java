@@ -138,7 +138,9 @@ class SqlReaderTest {
   private static String filters(String sql, Dialect dialect) {
     try {
       List<TableScan> scans = scans(sql, dialect);
-      return scans.isEmpty() ? "none" : scans.stream().map(SqlReaderTest::shown).collect(joining("; "));
+      return scans.isEmpty()
+          ? "none"
+          : scans.stream().map(SqlReaderTest::shown).collect(joining("; "));
     } catch (UnreadableSql e) {
       return e.getMessage();
     }
@@ -152,7 +154,8 @@ class SqlReaderTest {
     String name = path.get(path.size() - 1).toLowerCase(Locale.ROOT);
     if (VIEWS.containsKey(name)) {
       return Optional.of(
-          new SqlReader.View(VIEWS.get(name), Dialect.SPARK, List.of("buyer"), SqlReaderTest::find));
+          new SqlReader.View(
+              VIEWS.get(name), Dialect.SPARK, List.of("buyer"), SqlReaderTest::find));
     }
     return Optional.ofNullable(TABLES.get(name))
         .map(schema -> new SqlReader.Table(new TableName("lake", "shop", name), schema));

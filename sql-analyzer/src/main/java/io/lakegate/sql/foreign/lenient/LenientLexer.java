@@ -1,13 +1,12 @@
 package io.lakegate.sql.foreign.lenient;
 
-import java.util.regex.Pattern;
-import java.util.Map;
+import io.lakegate.sql.parse.Cursor;
 import io.lakegate.sql.parse.Lexeme;
 import io.lakegate.sql.parse.Lexer;
 import java.util.Locale;
-import io.lakegate.sql.foreign.lenient.LenientGrammarConstants;
-import io.lakegate.sql.foreign.lenient.LenientGrammar;
-import io.lakegate.sql.parse.Cursor;
+import java.util.Map;
+import java.util.regex.Pattern;
+
 /** Cuts text into tokens by the rules of any of the three engines. No symbol is an error. */
 final class LenientLexer extends Lexer implements LenientGrammarConstants {
   private static final Map<String, Integer> SYMBOLS =
@@ -121,7 +120,8 @@ final class LenientLexer extends Lexer implements LenientGrammarConstants {
             || last == COLON
             || (in.peek(0) == '(' && (word.equals("left") || word.equals("right")));
     return token(
-        name ? IDENTIFIER : word.equals("minus") ? EXCEPT : LenientGrammar.KEYWORDS.kind(word), word);
+        name ? IDENTIFIER : word.equals("minus") ? EXCEPT : LenientGrammar.KEYWORDS.kind(word),
+        word);
   }
 
   private Lexeme number() {

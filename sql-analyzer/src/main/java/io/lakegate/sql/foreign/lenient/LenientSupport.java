@@ -1,18 +1,16 @@
 package io.lakegate.sql.foreign.lenient;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import io.lakegate.sql.foreign.lenient.LenientGrammarConstants;
-import io.lakegate.sql.foreign.lenient.LenientGrammar;
-import org.apache.calcite.sql.SqlNode;
-import java.util.regex.Pattern;
-import java.util.Map;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import io.lakegate.sql.parse.Syntax;
-import io.lakegate.sql.parse.GrammarSupport;
-import org.jspecify.annotations.Nullable;
-import io.lakegate.sql.parse.generated.Token;
 import io.lakegate.sql.parse.Command;
+import io.lakegate.sql.parse.GrammarSupport;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.sql.parse.generated.Token;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** What the lenient productions call, mostly to find where something that they skip ends. */
 abstract class LenientSupport extends GrammarSupport implements LenientGrammarConstants {
@@ -34,7 +32,8 @@ abstract class LenientSupport extends GrammarSupport implements LenientGrammarCo
     CLAUSE,
     LATERAL_END,
     TABLE_END,
-    VALUE_END
+    VALUE_END,
+    NOWHERE
   }
 
   @Override
@@ -55,12 +54,10 @@ abstract class LenientSupport extends GrammarSupport implements LenientGrammarCo
   }
 
   protected boolean stops(Until until) {
-    Until first = firstToStop(1);
-    return first != null && first.compareTo(until) <= 0;
+    return firstToStop(1).compareTo(until) <= 0;
   }
 
-  /** Null for a token that ends nothing. */
-  private @Nullable Until firstToStop(int ahead) {
+  private Until firstToStop(int ahead) {
     return switch (getToken(ahead).kind) {
       case EOF, RPAREN, RBRACKET -> Until.CLOSE;
       case UNION, INTERSECT, EXCEPT -> Until.SET_OPERATOR;
@@ -74,18 +71,18 @@ abstract class LenientSupport extends GrammarSupport implements LenientGrammarCo
         } else if (startsJoin(ahead) && !word(ahead - 1).equals("view")) {
           yield Until.LATERAL_END;
         }
-        yield startsOtherClause(ahead) ? Until.CLAUSE : null;
+        yield startsOtherClause(ahead) ? Until.CLAUSE : Until.NOWHERE;
       }
     };
   }
 
   /** Whether no operator follows a value: at most an alias does. */
   protected boolean endsValue() {
-    return firstToStop(1) != null || (isName(getToken(1)) && firstToStop(2) != null);
+    return stops(Until.VALUE_END) || (isName(getToken(1)) && firstToStop(2) != Until.NOWHERE);
   }
 
   protected boolean isAlias() {
-    return firstToStop(1) == null
+    return !stops(Until.VALUE_END)
         && !isAny(word(1), "tablesample", "sample", "pivot", "unpivot", "match_recognize");
   }
 
@@ -135,16 +132,25 @@ abstract class LenientSupport extends GrammarSupport implements LenientGrammarCo
     if (token.kind != LPAREN) {
       Token name = token.next;
       return token.kind == SELECT
- || (token.kind == VALUES && token.next.kind != RPAREN && token.next.kind != COMMA)
+          || (token.kind == VALUES && token.next.kind != RPAREN && token.next.kind != COMMA)
           || (token.kind == WITH
               && (name.kind == RECURSIVE
-                  || (name.next.kind == LPAREN ? afterParentheses(name.next) : name.next).kind == AS));
+                  || (name.next.kind == LPAREN ? afterParentheses(name.next) : name.next).kind
+                      == AS));
     }
     return startsQuery(token.next)
         && (token.next.kind != LPAREN
             || isAny(
                 afterParentheses(token.next).image,
-                ")", "union", "intersect", "except", "minus", "order", "limit", "offset", "fetch"));
+                ")",
+                "union",
+                "intersect",
+                "except",
+                "minus",
+                "order",
+                "limit",
+                "offset",
+                "fetch"));
   }
 
   protected boolean isUnit(int ahead) {

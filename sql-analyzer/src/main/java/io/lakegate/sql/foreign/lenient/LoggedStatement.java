@@ -1,12 +1,11 @@
 package io.lakegate.sql.foreign.lenient;
 
-import java.util.ArrayList;
 import io.lakegate.sql.parse.Lexeme;
-import java.util.List;
-import org.apache.calcite.sql.SqlNode;
-import java.util.Locale;
-import io.lakegate.sql.foreign.lenient.LenientGrammar;
 import io.lakegate.sql.parse.generated.CommonConstants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlNode;
 
 /** One statement of another engine's history. */
 public record LoggedStatement(List<Lexeme> tokens) {
