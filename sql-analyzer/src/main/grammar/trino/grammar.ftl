@@ -15,7 +15,7 @@
     entries=["StatementEof", "ExpressionEof"]
     symbols=["COLON", "SLASH_OR_PERCENT", "CONCATENATION", "LAMBDA_ARROW"]
     calciteEdits={r"LOOKAHEAD\(2\)\s+<COMMA>": "LOOKAHEAD(1) <COMMA>"}>
-<#list ["statements", "session", "queries", "expressions", "functions", "json", "types"] as file>
+<#list ["statements", "changes", "definitions", "session", "queries", "expressions", "functions", "json", "types"] as file>
   <#include "/trino/${file}.ftl">
 </#list>
 </@dialect.grammar>

@@ -13,9 +13,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
@@ -45,15 +48,16 @@ final class Creation {
     TableName name = definition.name();
     return defining(
         definition,
-        (schema, spec, properties) -> {
+        (schema, spec, order, properties) -> {
           Catalog.TableBuilder builder =
               source
                   .place(name, source.tables().buildTable(LakeCatalog.identifier(stagedAs), schema))
                   .withPartitionSpec(spec)
+                  .withSortOrder(order)
                   .withProperties(properties);
           if (!source.canStageCreation()) {
             TableMetadata empty =
-                TableMetadata.newTableMetadata(schema, spec, "unplaced", properties);
+                TableMetadata.newTableMetadata(schema, spec, order, "unplaced", properties);
             return new Creation(
                 catalog,
                 stagedAs,
@@ -82,12 +86,23 @@ final class Creation {
   static TableMetadata temporary(TableDefinition definition, String location) {
     return defining(
         definition,
-        (schema, spec, properties) ->
-            TableMetadata.newTableMetadata(schema, spec, location, properties));
+        (schema, spec, order, properties) ->
+            TableMetadata.newTableMetadata(schema, spec, order, location, properties));
   }
 
   private interface Definer<T> {
-    T define(Schema schema, PartitionSpec spec, Map<String, String> properties);
+    T define(Schema schema, PartitionSpec spec, SortOrder order, Map<String, String> properties);
+  }
+
+  private static SortOrder order(Schema schema, List<TableDefinition.SortField> fields) {
+    SortOrder.Builder order = SortOrder.builderFor(schema);
+    fields.forEach(
+        field ->
+            order.sortBy(
+                field.column(),
+                field.descending() ? SortDirection.DESC : SortDirection.ASC,
+                field.nullsFirst() ? NullOrder.NULLS_FIRST : NullOrder.NULLS_LAST));
+    return order.build();
   }
 
   private static <T> T defining(TableDefinition definition, Definer<T> definer) {
@@ -102,6 +117,7 @@ final class Creation {
       return definer.define(
           stored.schema(),
           Partitioning.spec(stored.schema(), definition.partitioning()),
+          order(stored.schema(), definition.sortOrder()),
           properties);
     } catch (AlreadyExistsException e) {
       throw duplicate(definition.name());

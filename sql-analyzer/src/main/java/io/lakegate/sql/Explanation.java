@@ -18,7 +18,9 @@ public record Explanation(Options options, @Nullable Step outline) {
     /** MySQL's row for each table. */
     TABLE,
     MYSQL_TREE,
-    MYSQL_JSON
+    MYSQL_JSON,
+    /** The text, in the one cell that Trino gives. */
+    TRINO
   }
 
   /**

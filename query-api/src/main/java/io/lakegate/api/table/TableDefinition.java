@@ -13,7 +13,19 @@ public record TableDefinition(
     TableName name,
     TableSchema schema,
     List<PartitionField> partitioning,
-    Map<String, String> properties) {
+    Map<String, String> properties,
+    List<SortField> sortOrder) {
+
+  public TableDefinition(
+      TableName name,
+      TableSchema schema,
+      List<PartitionField> partitioning,
+      Map<String, String> properties) {
+    this(name, schema, partitioning, properties, List.of());
+  }
+
+  /** One column of the order that the table declares, which its rewrites follow. */
+  public record SortField(String column, boolean descending, boolean nullsFirst) {}
 
   /**
    * One level of partitioning.

@@ -24,6 +24,7 @@ public record Plan(
       case JSON -> List.of(new Column("QUERY PLAN", DataType.JSON));
       case MYSQL_TREE, MYSQL_JSON -> List.of(new Column("EXPLAIN", DataType.TEXT));
       case TABLE -> MysqlPlans.COLUMNS;
+      case TRINO -> List.of(new Column("Query Plan", DataType.TEXT));
     };
   }
 
@@ -34,6 +35,7 @@ public record Plan(
       case YAML -> cell(Documents.yaml(List.of(PostgresPlans.document(this))));
       case XML -> cell(Documents.xml(PostgresPlans.document(this)));
       case TABLE -> MysqlPlans.table(this);
+      case TRINO -> cell(String.join("\n", PostgresPlans.lines(this)));
       case MYSQL_TREE -> cell(MysqlPlans.tree(this));
       case MYSQL_JSON -> cell(Documents.json(MysqlPlans.document(this)));
     };

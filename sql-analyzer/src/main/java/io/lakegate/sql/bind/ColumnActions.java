@@ -304,7 +304,10 @@ final class ColumnActions {
     if (given == null
         && (rounds || draft.computed.containsKey(old.id()) || !holds(column.type(), old.type()))) {
       given = draft.value(old);
-      if (!draft.isMysql()
+      if (name.resolved() != null) {
+        throw Errors.unsupported(
+            "SET DATA TYPE can only widen a column, as from integer to bigint");
+      } else if (!draft.isMysql()
           && !TypeRules.allows(old.type(), column.type(), TypeRules.Coercion.ASSIGNMENT)) {
         throw new GatewayException(
                 ErrorCode.DATATYPE_MISMATCH,

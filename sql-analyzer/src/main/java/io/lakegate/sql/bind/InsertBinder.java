@@ -3,6 +3,7 @@ package io.lakegate.sql.bind;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.error.TrinoError;
 import io.lakegate.api.table.Index;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableSchema;
@@ -145,13 +146,14 @@ final class InsertBinder {
     if (count > targets.size()
         || ((names != null || (table.follows(Convention.FULL_VALUE_LISTS) && count > 0))
             && count < targets.size())) {
-      throw new GatewayException(
-          table.follows(Convention.MYSQL_ERROR_CODES)
-              ? ErrorCode.VALUE_COUNT_MISMATCH
-              : ErrorCode.SYNTAX_ERROR,
-          count > targets.size()
-              ? "INSERT has more expressions than target columns"
-              : "INSERT has more target columns than expressions");
+      throw TrinoError.TYPE_MISMATCH.on(
+          new GatewayException(
+              table.follows(Convention.MYSQL_ERROR_CODES)
+                  ? ErrorCode.VALUE_COUNT_MISMATCH
+                  : ErrorCode.SYNTAX_ERROR,
+              count > targets.size()
+                  ? "INSERT has more expressions than target columns"
+                  : "INSERT has more target columns than expressions"));
     }
     DefinitionBinder.requireDistinct(targets.stream().map(TableColumn::name).toList(), false);
     return targets.subList(0, count);

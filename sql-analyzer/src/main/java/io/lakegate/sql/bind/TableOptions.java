@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -31,7 +32,12 @@ final class TableOptions {
           "(toast\\.)?(fillfactor|autovacuum_\\w+|vacuum_\\w+|log_autovacuum_min_duration"
               + "|toast_tuple_target|parallel_workers|user_catalog_table|oids)");
 
+  private static final Pattern SORT_FIELD =
+      Pattern.compile(
+          "(?i)\\s*(\\w+|\"(?:[^\"]|\"\")+\")(?:\\s+(?:asc|(desc)))?(?:\\s+nulls\\s+(first|last))?\\s*");
+
   private final TableDraft draft;
+  private @Nullable List<TableDefinition.SortField> sortOrder;
   private final List<TableDefinition.PartitionField> added = new ArrayList<>();
   private final List<TableDefinition.PartitionField> dropped = new ArrayList<>();
   private final Map<String, String> set = new LinkedHashMap<>();
@@ -60,10 +66,15 @@ final class TableOptions {
   }
 
   TableDefinition definition() {
-    return new TableDefinition(draft.name, draft.schema(), added, set);
+    return new TableDefinition(
+        draft.name, draft.schema(), added, set, sortOrder == null ? List.of() : sortOrder);
   }
 
   TableChange change(Map<Integer, Set<Integer>> computedFrom) {
+    if (sortOrder != null) {
+      throw Errors.unsupported("sorted_by can only be given to a new table")
+          .withHint("Call system.rewrite_data_files with a sort_order, and declare it there.");
+    }
     return new TableChange(
         draft.name, draft.schema(), computedFrom, repartitions, added, dropped, set, reset);
   }
@@ -81,6 +92,10 @@ final class TableOptions {
       repartitions = true;
       (value instanceof List<?> list ? list : Stream.ofNullable(value).toList())
           .forEach(field -> added.add(field(SqlParser.expression(String.valueOf(field)))));
+    } else if (key.equals("sorted_by")) {
+      sortOrder =
+          (value instanceof List<?> list ? list : Stream.ofNullable(value).toList())
+              .stream().map(field -> sortField(String.valueOf(field))).toList();
     } else if (key.equals("format_version")) {
       put("format-version", text);
     } else if (key.contains(".") || key.contains("-") || key.equals("comment")) {
@@ -88,8 +103,22 @@ final class TableOptions {
     } else if (!key.equals("format") || !"parquet".equalsIgnoreCase(text)) {
       throw Errors.invalidArgument("unrecognized table option \"" + key + "\"")
           .withHint(
-              "Give partitioning, format_version, or an Iceberg property such as 'write.parquet.compression-codec'.");
+              "Give partitioning, sorted_by, format_version, or an Iceberg property such as 'write.parquet.compression-codec'.");
     }
+  }
+
+  /** As in Iceberg, nulls come first in an ascending order unless it says otherwise. */
+  private TableDefinition.SortField sortField(String text) {
+    Matcher parts = SORT_FIELD.matcher(text);
+    if (!parts.matches() || !(SqlParser.expression(parts.group(1)) instanceof SqlIdentifier name)) {
+      throw Errors.invalidArgument("a table cannot be sorted by " + Errors.quoted(text))
+          .withHint("Give a column, and perhaps ASC or DESC, and NULLS FIRST or LAST.");
+    }
+    boolean descending = parts.group(2) != null;
+    return new TableDefinition.SortField(
+        draft.column(name).name(),
+        descending,
+        parts.group(3) == null ? !descending : parts.group(3).equalsIgnoreCase("first"));
   }
 
   private void put(String key, @Nullable String value) {

@@ -60,6 +60,34 @@ public final class ExplainParser {
     return Optional.of(parser.explain(grammar));
   }
 
+  /** Empty for any other statement, {@code EXPLAIN ROUTE} included. */
+  public static Optional<ParsedSql> trino(
+      List<Lexeme> tokens, Function<List<Lexeme>, ParsedSql> grammar) {
+    ExplainParser parser = new ExplainParser(tokens);
+    if (!parser.in.skip("explain") || parser.in.is("route")) {
+      return Optional.empty();
+    }
+    parser.trinoOptions();
+    return Optional.of(parser.explain(grammar));
+  }
+
+  private void trinoOptions() {
+    format = Explanation.Format.TRINO;
+    flags.put("analyze", in.skip("analyze"));
+    flags.put("verbose", flag("analyze", false) && in.skip("verbose"));
+    if (in.is("(") && !VERBS.contains(in.peek(1).word())) {
+      in.next();
+      do {
+        String option = in.next().image + " " + in.next().image;
+        if (!option.equals("format text") && !option.equals("type logical")) {
+          throw Errors.unsupported(
+              "EXPLAIN (" + option.toUpperCase(Locale.ROOT) + ") is not supported");
+        }
+      } while (in.skip(","));
+      in.expect(")");
+    }
+  }
+
   private void postgresOptions() {
     if (in.is("(") && !VERBS.contains(in.peek(1).word())) {
       in.next();

@@ -4,6 +4,7 @@ import io.lakegate.api.session.ClientDialect;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.Rules;
 import io.lakegate.sql.bind.SqlDialect;
+import io.lakegate.sql.parse.ExplainParser;
 import io.lakegate.sql.parse.Lexeme;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlLimits;
@@ -27,7 +28,12 @@ public final class TrinoSqlDialect implements SqlDialect {
   @Override
   public List<ParsedSql> script(String sql, Set<String> modes, SqlLimits limits) {
     limits.checkLength(sql);
-    return new TrinoLexer(sql).statements(limits, TrinoSqlDialect::statement);
+    return new TrinoLexer(sql)
+        .statements(
+            limits,
+            tokens ->
+                ExplainParser.trino(tokens, TrinoSqlDialect::statement)
+                    .orElseGet(() -> statement(tokens)));
   }
 
   @Override

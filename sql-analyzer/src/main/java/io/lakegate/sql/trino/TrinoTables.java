@@ -1,5 +1,6 @@
 package io.lakegate.sql.trino;
 
+import io.lakegate.api.error.TrinoError;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
@@ -8,6 +9,7 @@ import io.lakegate.api.type.TrinoTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.Scope;
+import io.lakegate.sql.parse.TableAction;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.trino.type.Operations;
 import io.lakegate.sql.trino.type.Zones;
@@ -57,6 +59,26 @@ record TrinoTables(Binding binding) {
                   .toList());
       default -> type;
     };
+  }
+
+  /** Times are stored to the microsecond, and an instant without its zone. */
+  static DataType ofNewColumn(DataType type) {
+    if (TrinoTypes.isUnknown(type)) {
+      throw TrinoError.COLUMN_TYPE_UNKNOWN.error("Column type is unknown");
+    } else if (type.kind().isJson() || type.is(TypeKind.INTERVAL)) {
+      throw Errors.unsupported("Type not supported for Iceberg: " + TrinoTypes.name(type));
+    } else if (type.fields().stream().anyMatch(field -> TrinoTypes.fieldName(field).isEmpty())) {
+      throw Errors.unsupported("Row type field does not have a name: " + TrinoTypes.name(type));
+    }
+    type.fields().forEach(field -> ofNewColumn(field.type()));
+    return stored(type).carrier();
+  }
+
+  static void requireTypes(List<TableAction> parts) {
+    if (parts.stream()
+        .anyMatch(part -> part instanceof TableAction.AddColumn column && column.type() == null)) {
+      throw TrinoError.SYNTAX_ERROR.error("A column needs a type");
+    }
   }
 
   static Expr asStored(Expr value) {
