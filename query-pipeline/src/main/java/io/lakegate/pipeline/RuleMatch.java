@@ -18,8 +18,11 @@ import io.lakegate.routing.Match;
 import io.lakegate.routing.Rule;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.Statement;
+import io.lakegate.sql.ViewChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +52,32 @@ record RuleMatch(QueryTrace.Subject subject, @Nullable Rule rule) {
             client.caller(), client.groups(), facts.kind(), facts.shape(), tables, size.bytes());
     return new RuleMatch(
         new QueryTrace.Subject(facts.kind(), client.groups(), tables, size),
-        deciding(client.endpoint(), subject));
+        escaped(client, analysis.statement()).orElse(deciding(client.endpoint(), subject)));
+  }
+
+  /** Rules go by today's names, so whoever is denied something must not choose another. */
+  private static Optional<Rule> escaped(Client client, Statement statement) {
+    Stream<Statement.Rename> renames = Stream.empty();
+    if (statement instanceof Statement.AlterTables alter) {
+      renames = alter.renames().stream();
+    } else if (statement instanceof Statement.ChangeViews views) {
+      renames =
+          views.changes().stream()
+              .flatMap(
+                  change ->
+                      change instanceof ViewChange.Rename rename
+                          ? Stream.of(new Statement.Rename(rename.view(), rename.to()))
+                          : Stream.empty());
+    }
+    return renames
+        .flatMap(
+            rename ->
+                client.endpoint().rules().stream()
+                    .filter(
+                        rule ->
+                            rule.isEscapedBy(
+                                client.caller(), client.groups(), rename.from(), rename.to())))
+        .findFirst();
   }
 
   /** The configuration ensures that no denial for this endpoint looks beyond the caller. */

@@ -2,8 +2,10 @@ package io.lakegate.routing;
 
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.StatementKind;
+import io.lakegate.api.table.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,12 +50,25 @@ public record Rule(
 
   /** Whether it could deny this caller a query. */
   public boolean mayDenyQuery(Caller caller, List<String> groups) {
+    return mayDeny(caller, groups)
+        && (when.statements().isEmpty() || when.statements().contains(StatementKind.SELECT));
+  }
+
+  /** Whether the new name would take a table out from under a denial that holds for this caller. */
+  public boolean isEscapedBy(Caller caller, List<String> groups, TableName from, TableName to) {
+    return mayDeny(caller, groups) && names(from) && !names(to);
+  }
+
+  private boolean mayDeny(Caller caller, List<String> groups) {
     boolean exempt =
         unless != null && !unless.needsAnalysis() && unless.matchesCaller(caller, groups);
-    return deny != null
-        && !exempt
-        && when.matchesCaller(caller, groups)
-        && (when.statements().isEmpty() || when.statements().contains(StatementKind.SELECT));
+    return deny != null && !exempt && when.matchesCaller(caller, groups);
+  }
+
+  private boolean names(TableName table) {
+    Predicate<Glob> fits = glob -> glob.matches(table.toString());
+    return (when.tables().isEmpty() || when.tables().stream().anyMatch(fits))
+        && (unless == null || unless.tables().stream().noneMatch(fits));
   }
 
   /** Whether it denies all that the other does, whatever the two are called. */

@@ -36,7 +36,8 @@ class ViewsTest {
               - {column: email, with: hash}
               - {column: lake.public.people.ssn, with: exclude}
               - {column: lake.v.masked.name, with: last4}
-      routing-rules: [{name: closed, when: {table: lake.v.closed, user: bot}, deny: not this one}]
+      routing-rules:
+        - {name: closed, when: {table: "lake.v.closed*", statement: select, user: bot}, deny: not this one}
       """;
 
   private static TestGateway gateway;
@@ -254,6 +255,10 @@ class ViewsTest {
     assertFails(bot, "CREATE OR REPLACE VIEW v.denied AS SELECT 2", "42501");
     assertFails(bot, "DROP SCHEMA v CASCADE", "42501");
     assertFails(bot, "TABLE v.closed", "42501", "not this one");
+    execute(ana, "CREATE TABLE closed_too (id int)");
+    assertFails(bot, "ALTER VIEW v.closed RENAME TO opened", "42501", "not this one");
+    assertFails(bot, "ALTER TABLE v.closed_too SET SCHEMA public", "42501", "not this one");
+    execute(bot, "ALTER TABLE v.closed_too RENAME TO closed_still");
     assertThat(
             rows(
                 bot,
@@ -304,5 +309,23 @@ class ViewsTest {
           .containsExactly("by_mysql|INVOKER");
       assertFails(mysql, "CREATE VIEW c AS SELECT @x", "42000");
     }
+  }
+
+  @Test
+  void aTemporaryViewBelongsToItsSession() throws SQLException {
+    execute(
+        ana,
+        "CREATE TEMP TABLE ids AS SELECT 2 AS id",
+        "CREATE TEMP VIEW people AS SELECT name FROM people JOIN ids USING (id)");
+    assertThat(rows(ana, "TABLE people")).containsExactly("Bob");
+    assertThat(rows(ana, "SELECT relname FROM pg_class WHERE relnamespace = pg_my_temp_schema()"))
+        .containsExactlyInAnyOrder("ids", "people");
+    assertFails(ana, "CREATE VIEW lasting AS TABLE people", "0A000", "temporary");
+    assertFails(bot, "TABLE pg_temp.people", "42P01");
+
+    execute(bot, "CREATE TEMP VIEW mine AS TABLE people");
+    assertThat(rows(bot, "TABLE mine")).isEqualTo(rows(bot, "TABLE people")).hasSize(2);
+    execute(bot, "DISCARD ALL");
+    assertFails(bot, "TABLE mine", "42P01");
   }
 }
