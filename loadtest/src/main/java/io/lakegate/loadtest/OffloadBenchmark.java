@@ -1,7 +1,6 @@
 package io.lakegate.loadtest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.lakegate.server.demo.DemoCertificate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,8 +10,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -29,6 +28,7 @@ final class OffloadBenchmark implements Callable<Integer> {
   private static final String CATALOG = "lakegate_offload";
   private static final String CONFIG =
       """
+      tls: {certificate: "%s", key: "%s", required: false}
       result-cache: {enabled: false}
       maintenance: {mode: manual}
       engines:
@@ -92,11 +92,19 @@ final class OffloadBenchmark implements Callable<Integer> {
   public Integer call() throws IOException, SQLException, InterruptedException {
     ProcessHandle cluster =
         ProcessHandle.of(Long.parseLong(Files.readString(pidFile).strip())).orElseThrow();
-    try (SpeedLake lake = options.open(CONFIG.formatted(trinoUrl, CATALOG));
+    try (ScratchFolder keys = ScratchFolder.create()) {
+      return run(cluster, DemoCertificate.in(keys.path()));
+    }
+  }
+
+  private int run(ProcessHandle cluster, DemoCertificate tls)
+      throws IOException, SQLException, InterruptedException {
+    try (SpeedLake lake =
+            options.open(CONFIG.formatted(tls.certificate(), tls.key(), trinoUrl, CATALOG));
         Connection history = lake.lake().connect();
         Connection trino =
             DriverManager.getConnection(trinoUrl + "/" + CATALOG + "/tpch", "bench", null);
-        Connection gateway = connect(lake.lake().gateway().trinoUrl())) {
+        Connection gateway = connect(lake.lake().gateway().trinoPort(), tls)) {
       SpeedLake.execute(
           trino, RoutingBenchmark.createCatalog(CATALOG, lake.lake().catalogFolder()));
       try {
@@ -108,16 +116,20 @@ final class OffloadBenchmark implements Callable<Integer> {
     }
   }
 
-  /** The driver sends no password without TLS, which the direct side does not have either. */
-  private static Connection connect(String url) throws SQLException {
+  private static Connection connect(int port, DemoCertificate tls) throws SQLException {
     Properties login = new Properties();
-    login.put("user", "bench");
-    login.put(
-        "extraHeaders",
-        "Authorization:Basic "
-            + Base64.getEncoder().encodeToString("bench#bi:bench".getBytes(UTF_8)));
+    login.putAll(
+        Map.of(
+            "user",
+            "bench#bi",
+            "password",
+            "bench",
+            "SSL",
+            "true",
+            "SSLTrustStorePath",
+            tls.certificate().toString()));
     return DriverManager.getConnection(
-        url.replace("http", "jdbc:trino") + "/" + CATALOG + "/tpch", login);
+        "jdbc:trino://127.0.0.1:%d/%s/tpch".formatted(port, CATALOG), login);
   }
 
   private boolean dashboard(

@@ -24,6 +24,7 @@ import io.lakegate.pipeline.endpoint.Gate;
 import io.lakegate.pipeline.endpoint.PassThrough;
 import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.lakegate.pipeline.route.Route;
+import io.lakegate.routing.Goal;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.verbatim.NativeEffects;
@@ -123,11 +124,28 @@ public final class Gates {
       }
     }
     Route.Choice best = route.next().orElseThrow(route::refusal);
-    if (best.engine().equals(cluster.engine())) {
-      throw new GatewayException(
-          ErrorCode.FEATURE_NOT_SUPPORTED, "the router chose the cluster: " + best.reason());
-    } else if (route.engines().contains(cluster.engine())) {
+    if (route.engines().contains(cluster.engine())) {
       route.ruleOut(cluster.engine(), "it takes the statement unchanged if no other engine can");
     }
+    if (best.engine().equals(cluster.engine())
+        && !wonForLackOfPrice(client, route, best.engine())) {
+      throw new GatewayException(
+          ErrorCode.FEATURE_NOT_SUPPORTED, "the router chose the cluster: " + best.reason());
+    }
+  }
+
+  /** A cluster without a price is not free, so any engine that meets the target is cheaper. */
+  private static boolean wonForLackOfPrice(Client client, Route route, PooledEngine cluster) {
+    Goal goal = client.endpoint().policy().goal();
+    return route.rule() == null
+        && client.pinnedEngine() == null
+        && goal.optimize() == Goal.Optimize.COST
+        && route.costOn(cluster) == null
+        && route
+            .next()
+            .filter(
+                other ->
+                    route.estimateOn(other.engine()).millis() <= goal.latencyTarget().toMillis())
+            .isPresent();
   }
 }

@@ -14,14 +14,14 @@ import java.util.Base64;
 import java.util.List;
 
 /** A certificate for loopback that signs itself. Trino's clients send no password without TLS. */
-record DemoCertificate(Path certificate, Path key) {
+public record DemoCertificate(Path certificate, Path key) {
   private static final String ALIAS = "demo";
 
   /** Protects nothing: the store lasts only until the two files are written. */
   private static final String STORE_PASSWORD = "temporary";
 
   /** Makes a new one. The JDK has no API for that, but every one has {@code keytool}. */
-  static DemoCertificate in(Path folder) {
+  public static DemoCertificate in(Path folder) {
     DemoCertificate files =
         new DemoCertificate(folder.resolve("demo.crt"), folder.resolve("demo.key"));
     try {

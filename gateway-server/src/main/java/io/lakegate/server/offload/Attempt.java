@@ -4,10 +4,17 @@ import io.lakegate.api.error.TrinoError;
 import io.lakegate.engine.trino.TrinoPage;
 import io.lakegate.wire.trino.Answer;
 import io.lakegate.wire.trino.Page;
+import java.time.Duration;
 import java.util.function.Supplier;
 
 /** The gateway's own answer if it gets as far as a first row, and otherwise the cluster's. */
 final class Attempt implements Answer {
+  /**
+   * How long the gateway may take to decide. Its own outages must not hold up the cluster's users.
+   */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private final long startNanos = System.nanoTime();
   private final ClientGate gate;
   private final Supplier<Answer> otherwise;
   private final boolean keepsErrors;
@@ -33,7 +40,9 @@ final class Attempt implements Answer {
     }
     TrinoPage read = TrinoPage.of(page.json());
     boolean tells = page.last() || read.head().has("columns");
-    if (read.failed() ? keepsErrors || gate.wasCancelled() : !tells || gate.isOpen()) {
+    boolean ours = read.failed() ? keepsErrors || gate.wasCancelled() : !tells || gate.isOpen();
+    boolean late = !tells && !keepsErrors && System.nanoTime() - startNanos > PATIENCE.toNanos();
+    if (ours && !(late && gate.giveUp())) {
       settled = read.rows() > 0;
       return page;
     }

@@ -18,7 +18,6 @@ import io.lakegate.sql.TrinoCommand;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +30,8 @@ final class ClientGate implements Gate {
   private static final Set<String> REPORTS =
       Set.of("offload_checks", "offload_savings", "queries", "engines", "approvals");
 
+  static final String TOO_SLOW = "our catalog or state database is too slow";
+
   private final Visit visit;
   private final boolean onSession;
   private final Proofs proofs;
@@ -38,6 +39,7 @@ final class ClientGate implements Gate {
   private final Savings savings;
 
   private volatile boolean open;
+  private volatile boolean givenUp;
   private volatile List<Proof> trusted = List.of();
   private volatile @Nullable QueryFacts facts;
   private volatile @Nullable Candidate candidate;
@@ -68,7 +70,8 @@ final class ClientGate implements Gate {
   public List<TableScan> admit(Analysis analysis, GuardedLake lake) {
     List<TableScan> scans = analysis.facts().scans();
     boolean isReport =
-        analysis.statement() instanceof Statement.Query
+        (analysis.statement() instanceof Statement.Query
+                || analysis.statement() instanceof Statement.CatalogQuery)
             && (!scans.isEmpty() || visit.isGuarded())
             && scans.stream().map(scan -> scan.table().name()).allMatch(ClientGate::isReport);
     if (!isReport && !(onSession && changesOnlyHeaders(analysis.statement()))) {
@@ -82,8 +85,19 @@ final class ClientGate implements Gate {
             : declined;
       }
     }
-    open = true;
+    synchronized (this) {
+      if (givenUp) {
+        throw Kind.declined(TOO_SLOW);
+      }
+      open = true;
+    }
     return scans;
+  }
+
+  /** Shuts the gate for good, unless it is open already. */
+  synchronized boolean giveUp() {
+    givenUp = !open;
+    return givenUp;
   }
 
   private static boolean changesOnlyHeaders(Statement statement) {
@@ -146,7 +160,7 @@ final class ClientGate implements Gate {
 
   @Override
   public boolean isUnrecorded(boolean failedAtOnce) {
-    return failedAtOnce && !visit.isGuarded();
+    return givenUp || (failedAtOnce && !visit.isGuarded());
   }
 
   @Override
@@ -163,6 +177,10 @@ final class ClientGate implements Gate {
   /** Whether what the session gives may reach the client. */
   boolean isOpen() {
     return open;
+  }
+
+  boolean wasGivenUp() {
+    return givenUp;
   }
 
   /** By an admin, or by the time limit. */
@@ -182,14 +200,19 @@ final class ClientGate implements Gate {
   /** Why the gateway gave no answer. It quotes no constant that must not be stored. */
   String reason() {
     String own = reason;
-    return own == null ? failure(event) : own;
+    return givenUp ? TOO_SLOW : own == null ? failure(event, false) : own;
   }
 
-  static String failure(@Nullable QueryEvent event) {
+  /**
+   * @param inFull false for the history's routes, whose readers must see no stored value or name
+   */
+  static String failure(@Nullable QueryEvent event, boolean inFull) {
     if (event == null || event.error() == null) {
       return "the gateway does not take it";
     }
-    return Objects.requireNonNullElse(
-        event.trace().error(), event.error().name().toLowerCase(Locale.ROOT).replace('_', ' '));
+    String message = event.trace().error();
+    return message != null && (inFull || event.error() == ErrorCode.FEATURE_NOT_SUPPORTED)
+        ? message
+        : event.error().name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

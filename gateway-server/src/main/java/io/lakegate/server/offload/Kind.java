@@ -47,13 +47,16 @@ record Kind(
     String viewDigest,
     Latitude latitude) {
 
+  /** The settings are all that an answer may depend on in the session. */
+  record Sender(String user, String sql, List<String> settings) {}
+
   /** The snapshot is 0 for a table that has none. */
   record Read(TableName ours, Set<String> columns, long snapshot) {}
 
   /**
    * @throws GatewayException for anything but a query of the current rows of the cluster's tables
    */
-  static Kind of(Analysis analysis, GuardedLake lake, PassThrough cluster, List<String> settings) {
+  static Kind of(Analysis analysis, GuardedLake lake, PassThrough cluster, Sender sender) {
     List<TableScan> scans = analysis.facts().scans();
     if (!(analysis.statement() instanceof Statement.Query query)
         || analysis.explanation() != null
@@ -61,7 +64,7 @@ record Kind(
       throw declined("it is no query of tables");
     }
     List<Object> basis =
-        new ArrayList<>(List.of(Release.VERSION, cluster.settings().url(), settings));
+        new ArrayList<>(List.of(Release.VERSION, cluster.settings().url(), sender.settings()));
     Map<TableName, Read> tables = new HashMap<>();
     for (TableScan scan : scans) {
       TableName name = scan.table().name();
@@ -97,6 +100,13 @@ record Kind(
     }
     String viewDigest = digest(definitions);
     basis.add(viewDigest);
+    // A view can filter rows by who reads it, and only the cluster knows a user's groups there.
+    String text = (sender.sql() + definitions).toLowerCase(Locale.ROOT);
+    if (text.contains("current_groups")) {
+      throw declined("it depends on the user's groups in Trino");
+    } else if (text.contains("current_user")) {
+      basis.add(sender.user());
+    }
     return new Kind(
         analysis.facts().fingerprint(),
         digest(basis),

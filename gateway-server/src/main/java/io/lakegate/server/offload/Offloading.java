@@ -1,5 +1,6 @@
 package io.lakegate.server.offload;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Offloading implements AutoCloseable {
   /** The first words of what may be a query. */
-  private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "EXECUTE");
+  private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES", "EXECUTE");
 
   /** These only change a header, and drivers send them around every query with parameters. */
   private static final Set<String> PREPARING = Set.of("PREPARE", "DEALLOCATE");
@@ -93,6 +94,10 @@ public final class Offloading implements AutoCloseable {
     private final PassThroughs passThroughs;
     private final Checker checker;
 
+    /** The endpoints on which the gateway has just been too slow to decide, by name. */
+    private final Cache<String, Boolean> stalled =
+        Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(30)).build();
+
     private Dispatcher(GatedRuns runs, PassThroughs passThroughs) {
       this.runs = runs;
       this.passThroughs = passThroughs;
@@ -134,10 +139,12 @@ public final class Offloading implements AutoCloseable {
     }
 
     /** What can be told without analysis. */
-    private static Optional<String> objection(Visit visit, String command) {
+    private Optional<String> objection(Visit visit, String command) {
       boolean answers = visit.mode() == PassThrough.Offload.VERIFIED || visit.isGuarded();
       if (!QUERIES.contains(command) && !(answers && PREPARING.contains(command))) {
         return Optional.of("it is no query");
+      } else if (!visit.isGuarded() && stalled.getIfPresent(visit.endpoint().name()) != null) {
+        return Optional.of(ClientGate.TOO_SLOW);
       }
       boolean mayBeOfReports = visit.request().sql().toLowerCase(Locale.ROOT).contains("system");
       return answers || mayBeOfReports || visit.mode() == PassThrough.Offload.SHADOW
@@ -151,6 +158,9 @@ public final class Offloading implements AutoCloseable {
 
     /** The gate is that of an attempt that has come to nothing, if there was one. */
     private Answer relay(Visit visit, @Nullable ClientGate gate, String why) {
+      if (gate != null && gate.wasGivenUp()) {
+        stalled.put(visit.endpoint().name(), true);
+      }
       ClientGate.Candidate candidate = gate == null ? null : gate.candidate();
       return new Relay(
           visit,

@@ -69,7 +69,7 @@ final class Trial implements Gate {
 
   String reason() {
     String own = reason;
-    return own == null ? ClientGate.failure(event) : own;
+    return own == null ? ClientGate.failure(event, true) : own;
   }
 
   /** Null until the run has ended. */

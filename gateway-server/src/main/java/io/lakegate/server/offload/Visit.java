@@ -32,7 +32,11 @@ record Visit(StatementRequest request, Endpoint endpoint, Cluster cluster, Clien
   }
 
   Kind kind(Analysis analysis, GuardedLake lake) {
-    return Kind.of(analysis, lake, cluster.config(), headers.settings());
+    return Kind.of(
+        analysis,
+        lake,
+        cluster.config(),
+        new Kind.Sender(user(), request.sql(), headers.settings()));
   }
 
   StatementRequest with(Map<String, List<String>> others) {

@@ -147,7 +147,7 @@ public final class Route {
     return estimateOn(engine).cost();
   }
 
-  private Estimate estimateOn(PooledEngine engine) {
+  public Estimate estimateOn(PooledEngine engine) {
     return engine.tracker().estimate(work, user, endpoint.policy().priority(), engine.seenAwake());
   }
 
