@@ -1,5 +1,6 @@
 package io.lakegate.guard.privacy;
 
+import java.util.stream.Stream;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.table.Mask;
 import io.lakegate.api.table.SchemaName;
@@ -88,7 +89,7 @@ public final class WriteGuard {
     }
     return lake.unguarded().schemas(schema.catalog()).stream()
         .filter(each -> (each.name() + ".").startsWith(schema.name() + "."))
-        .flatMap(each -> lake.unguarded().tables(each).stream())
+        .flatMap(each -> Stream.concat(lake.unguarded().tables(each).stream(), lake.unguarded().storedViews(each).stream()))
         .allMatch(this::mayChange);
   }
 
