@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -257,6 +258,11 @@ public final class Lakehouse implements AutoCloseable {
 
   public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
     return view().changes().dropTables(names, ifExists);
+  }
+
+  /** Drops the copies of files that were made before some time. One in use goes after its use. */
+  public void uncacheOlderThan(Instant time) {
+    files.dropOlderThan(time);
   }
 
   /** Adds a table that exists in storage to a catalog, from one of its metadata files. */

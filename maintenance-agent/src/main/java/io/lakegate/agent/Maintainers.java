@@ -6,6 +6,7 @@ import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.agent.work.TableMaintainer;
+import io.lakegate.agent.work.TrackedTable;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -13,6 +14,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -33,6 +35,7 @@ final class Maintainers {
   private final Function<TableState, TableMaintainer> newMaintainer;
   private final Lakehouse lake;
   private final WorkloadLog workload;
+  private final InstantSource clock;
   private final Map<TableName, TableMaintainer> maintainers = new ConcurrentHashMap<>();
   private final Map<String, Long> reads = new ConcurrentHashMap<>();
   private Map<String, Long> readsAtLastPass = Map.of();
@@ -44,7 +47,9 @@ final class Maintainers {
       Lakehouse lake,
       WorkloadLog workload,
       KnownTables knownTables,
-      Function<TableState, TableMaintainer> newMaintainer) {
+      Function<TableState, TableMaintainer> newMaintainer,
+      InstantSource clock) {
+    this.clock = clock;
     this.knownTables = knownTables;
     this.newMaintainer = newMaintainer;
     this.lake = lake;
@@ -123,11 +128,18 @@ final class Maintainers {
 
   private Optional<TableHealth> grade(TableName name) {
     try {
-      return lake.state(name).map(table -> of(table).table().grade(table, true));
+      return lake.state(name).map(this::grade);
     } catch (RuntimeException e) {
       LOG.debug("{} cannot be graded", name, e);
       return Optional.of(TableHealth.unreadable(name, StorageErrors.translate(e).getMessage()));
     }
+  }
+
+  private TableHealth grade(TableState table) {
+    TrackedTable tracked = of(table).table();
+    return tracked
+        .grade(table, true)
+        .with(tracked.obstacleToErasure(table, clock.instant()).stream().toList());
   }
 
   /** The tables of every catalog that answers. */

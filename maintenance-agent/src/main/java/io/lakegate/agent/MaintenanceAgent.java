@@ -83,6 +83,7 @@ public final class MaintenanceAgent implements AutoCloseable {
   private final RunningQueries queries;
   private final KnownTables knownTables;
   private final Trash trash;
+  private final CacheErasure caches;
   private final Maintainers maintainers;
   private final Procedures procedures;
   private final MaintenanceLog log;
@@ -156,7 +157,8 @@ public final class MaintenanceAgent implements AutoCloseable {
               new StepScheduler(table, steps, budget, config, clock.instant());
           return new TableMaintainer(table, scheduler, peers, clock, listener::recorded);
         };
-    this.maintainers = new Maintainers(lake, workload, knownTables, newMaintainer);
+    this.maintainers = new Maintainers(lake, workload, knownTables, newMaintainer, clock);
+    this.caches = new CacheErasure(lake);
     this.procedures = new Procedures(lake, maintainers::of, steps, trash);
     lake.dropInto(trash);
   }
@@ -181,6 +183,7 @@ public final class MaintenanceAgent implements AutoCloseable {
   public void runOnce() {
     onePassAtATime.lock();
     try {
+      caches.whenDue(config, clock.instant());
       if (!workers.isShutdown() && peers.areInReach()) {
         pauseSwitch.permit().ifPresent(this::pass);
       }
@@ -279,6 +282,11 @@ public final class MaintenanceAgent implements AutoCloseable {
   /** Has each table's health include the insights of another part of the gateway. */
   public void alsoReport(Function<TableName, List<Insight>> others) {
     findings = others;
+  }
+
+  /** Has another cache of rows emptied in time for {@code erase-within}. */
+  public void alsoErase(Runnable emptying) {
+    caches.add(emptying);
   }
 
   private TableHealth withFindings(TableHealth health) {

@@ -1,6 +1,5 @@
 package io.lakegate.guard.privacy;
 
-import java.util.stream.Stream;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.table.Mask;
 import io.lakegate.api.table.SchemaName;
@@ -11,6 +10,7 @@ import io.lakegate.sql.Analysis;
 import io.lakegate.sql.Statement;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
 /**
@@ -89,7 +89,11 @@ public final class WriteGuard {
     }
     return lake.unguarded().schemas(schema.catalog()).stream()
         .filter(each -> (each.name() + ".").startsWith(schema.name() + "."))
-        .flatMap(each -> Stream.concat(lake.unguarded().tables(each).stream(), lake.unguarded().storedViews(each).stream()))
+        .flatMap(
+            each ->
+                Stream.concat(
+                    lake.unguarded().tables(each).stream(),
+                    lake.unguarded().storedViews(each).stream()))
         .allMatch(this::mayChange);
   }
 

@@ -71,6 +71,10 @@ final class CacheIndex {
     this.capacity = capacity;
   }
 
+  synchronized List<Entry> entries() {
+    return bySource.values().stream().flatMap(forms -> forms.values().stream()).toList();
+  }
+
   synchronized List<Entry> entries(String source) {
     return new ArrayList<>(bySource.getOrDefault(source, Map.of()).values());
   }
@@ -152,6 +156,11 @@ final class CacheIndex {
   /** Removes an entry once nobody holds it. Its successor, which is held, is as hot as it was. */
   synchronized void supersede(Entry entry, Entry successor) {
     successor.reads = Math.max(successor.reads, entry.reads);
+    retire(entry);
+  }
+
+  /** Removes an entry once nobody holds it. */
+  synchronized void retire(Entry entry) {
     entry.superseded = true;
     if (entry.holders == 0) {
       remove(entry);

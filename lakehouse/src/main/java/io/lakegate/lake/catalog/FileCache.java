@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -324,6 +325,15 @@ public final class FileCache {
     index.entries(source.digest()).stream()
         .filter(entry -> entry.path != null)
         .forEach(index::remove);
+  }
+
+  public void dropOlderThan(Instant time) {
+    for (Entry entry : index.entries()) {
+      Path path = entry.path;
+      if (path != null && path.toFile().lastModified() < time.toEpochMilli()) {
+        index.retire(entry);
+      }
+    }
   }
 
   /** Gives a source's entries another source, unless they are in use. */

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -112,6 +113,20 @@ class FileCacheTest {
     }
     assertThat(cache.withRoomFor(BYTES, () -> assertThat(cache.withRoomFor(1, () -> {})).isFalse()))
         .isTrue();
+  }
+
+  @Test
+  void oldEntriesCanBeDroppedAndOneInUseGoesAfterwards() {
+    FileCache cache = cache(4);
+    read(cache, Use.QUERY, "a", "a");
+    cache.dropOlderThan(Instant.EPOCH);
+    Copy held = load(cache, "b", Use.QUERY);
+    assertThat(cache.folder().toFile().list()).hasSize(2);
+
+    cache.dropOlderThan(Instant.now().plusSeconds(60));
+    assertThat(cache.folder().toFile().listFiles()).containsExactly(held.path().toFile());
+    held.close();
+    assertThat(cache.folder()).isEmptyDirectory();
   }
 
   @Test

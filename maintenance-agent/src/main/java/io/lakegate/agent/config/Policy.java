@@ -1,5 +1,6 @@
 package io.lakegate.agent.config;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,6 +38,14 @@ public final class Policy {
   /** For a setting that has a default. */
   public <T> T get(Setting<T> setting) {
     return find(setting).or(setting::fallback).orElseThrow();
+  }
+
+  /**
+   * How long each stage of an erasure waits: applying deletes, expiring snapshots, and emptying the
+   * caches or the trash. That leaves a quarter of the deadline for delays.
+   */
+  public Optional<Duration> erasureStage() {
+    return find(Setting.ERASE_WITHIN).map(deadline -> deadline.dividedBy(4));
   }
 
   /** The keys that the policy sets, as the configuration would spell them. */

@@ -62,6 +62,8 @@ public final class Setting<T> {
   public static final Setting<Percent> MAX_ORPHAN_SHARE = percent("max-orphan-share", 50);
   public static final Setting<Duration> KEEP_TRASH_FOR =
       duration("keep-trash-for", Duration.ZERO, Duration.ofDays(7));
+  public static final Setting<Duration> ERASE_WITHIN =
+      duration("erase-within", Duration.ofSeconds(1), null);
   public static final Setting<Boolean> STATISTICS = flag("statistics");
 
   public static final Setting<Long> SMALL_FILE_SIZE =
@@ -164,7 +166,8 @@ public final class Setting<T> {
         name, Form.COUNT, Integer.class, range(Integer.class, min, max, String::valueOf), fallback);
   }
 
-  private static Setting<Duration> duration(String name, Duration min, Duration fallback) {
+  private static Setting<Duration> duration(
+      String name, Duration min, @Nullable Duration fallback) {
     return new Setting<>(
         name,
         Form.DURATION,

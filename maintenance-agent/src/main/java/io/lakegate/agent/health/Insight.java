@@ -11,6 +11,7 @@ public record Insight(Kind kind, Severity severity, String cause, String remedy)
     MANIFESTS,
     SNAPSHOTS,
     ORPHANS,
+    ERASURE,
     PARTITION_SKEW,
     LAYOUT,
     LATENCY,

@@ -54,6 +54,8 @@ public record MaintenanceEvent(
     /** Trying layouts on a temporary branch, or removing one that a crash left. */
     SIMULATE,
     EXPIRE_SNAPSHOTS,
+    /** Expiring the snapshots that still hold deleted rows, ahead of their retention. */
+    ERASE,
     REMOVE_ORPHANS,
     /** Merging position deletes, and dropping delete files that apply to nothing. */
     REWRITE_DELETES,

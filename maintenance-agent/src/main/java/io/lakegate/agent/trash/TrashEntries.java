@@ -19,12 +19,14 @@ import io.lakegate.lake.catalog.Tables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 
@@ -79,7 +81,10 @@ final class TrashEntries {
           case IF_POLICY_SAYS -> policy.find(Setting.KEEP_TRASH_FOR);
           case NEVER -> Optional.empty();
         };
-    return keep.filter(time -> isConfigured(entry)).map(entry.removedAt()::plus);
+    return Stream.concat(keep.stream(), policy.erasureStage().stream())
+        .filter(time -> isConfigured(entry) && entry.disposal() != TrashEntry.Disposal.NEVER)
+        .min(Comparator.naturalOrder())
+        .map(entry.removedAt()::plus);
   }
 
   boolean isConfigured(TrashEntry entry) {

@@ -73,8 +73,12 @@ public final class CleanupSteps {
   }
 
   public Deletion expireSnapshots(Job job, Function<Table, Retention> retention) {
+    return expire(job, Operation.EXPIRE_SNAPSHOTS, retention);
+  }
+
+  Deletion expire(Job job, Operation operation, Function<Table, Retention> retention) {
     return job.step(
-        Operation.EXPIRE_SNAPSHOTS,
+        operation,
         report -> {
           prepare(job);
           Table table = job.load();
@@ -90,7 +94,7 @@ public final class CleanupSteps {
               result.snapshots().size()
                   + " of "
                   + Units.count(result.snapshotsBefore(), "snapshot")
-                  + " had expired"
+                  + (operation == Operation.ERASE ? " held deleted rows" : " had expired")
                   + (result.refs().isEmpty()
                       ? ""
                       : ", as had the refs " + String.join(", ", result.refs())),

@@ -160,9 +160,14 @@ public final class Job {
 
   /** A step that undoes the agent's own traces, which it does even where it may change nothing. */
   void cleanUp(Operation operation, Consumer<Report> work) {
+    acting(job -> job.run(operation, work));
+  }
+
+  /** Runs work that is done in every mode. */
+  void acting(Consumer<Job> work) {
     Job acting = new Job(tracked, policy, trigger, false, cancellation, clock, recorded);
     try {
-      acting.run(operation, work);
+      work.accept(acting);
     } finally {
       events.addAll(acting.events);
     }

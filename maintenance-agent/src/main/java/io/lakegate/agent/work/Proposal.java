@@ -48,6 +48,22 @@ public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice 
         null);
   }
 
+  /** Rewrites the files that have deletes, and no others. */
+  static Proposal ofDeletes(TableFiles table, Policy policy) {
+    TableLayout layout = TableLayout.declaredBy(table.table());
+    RewritePlanner planner = Layouts.planner(table, layout, policy);
+    List<FileGroup> groups =
+        table.partitions().stream()
+            .flatMap(
+                partition ->
+                    planner
+                        .with(partition, Optional.empty(), file -> !table.deletesOf(file).isEmpty())
+                        .stream())
+            .toList();
+    return new Proposal(
+        new RewritePlan(table, layout, groups), "erase-within needs the deletes to be applied");
+  }
+
   /** Merges small files everywhere, and sorts large ones only where reads use the layout. */
   static Proposal forWorkload(
       TableFiles table, Policy policy, Workload workload, Optional<Advice> advice) {

@@ -38,6 +38,7 @@ public final class StepScheduler {
   private final WorkBudget budget;
   private final MaintenanceConfig timing;
   private final Instant firstSeen;
+  private final Erasure erasure;
   private Policy policy;
   private CompactionScheduler compaction;
   private Instant nextRun;
@@ -53,6 +54,7 @@ public final class StepScheduler {
     this.budget = budget;
     this.timing = timing;
     this.firstSeen = now;
+    this.erasure = new Erasure(steps);
     this.policy = tracked.newestPolicy();
     this.compaction = new CompactionScheduler(steps.rewrite(), budget, timing.quietFor());
     this.nextRun = runAfter(now);
@@ -70,10 +72,14 @@ public final class StepScheduler {
     }
   }
 
-  /** Does what the job's mode allows. A crashed simulation is cleared in any mode, at any hour. */
+  /**
+   * Does what the job's mode allows. In any mode and at any hour it also erases, and clears a
+   * crashed simulation.
+   */
   void run(Job job) {
     Instant now = job.now();
     whenReady(job, Operation.SIMULATE, table -> steps.simulation().removeLeftovers(job));
+    policy.erasureStage().ifPresent(stage -> job.acting(acting -> erase(acting, stage)));
     boolean fired = !now.isBefore(nextRun);
     if (job.trigger == Trigger.MANUAL) {
       advise(job);
@@ -82,6 +88,11 @@ public final class StepScheduler {
       nextRun = fired ? runAfter(now) : nextRun;
       runDue(job, fired);
     }
+  }
+
+  private void erase(Job job, Duration stage) {
+    whenReady(job, Operation.COMPACT, table -> erasure.applyDeletes(job, table, stage));
+    whenReady(job, Operation.ERASE, table -> erasure.expireHolders(job, table, stage));
   }
 
   /** Tables on one schedule start at different times, within a tenth of its period. */

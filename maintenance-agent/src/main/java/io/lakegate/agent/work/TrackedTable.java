@@ -1,6 +1,7 @@
 package io.lakegate.agent.work;
 
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Observations;
 import io.lakegate.agent.health.ReadHabits;
 import io.lakegate.agent.health.TableHealth;
@@ -18,6 +19,7 @@ import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.commit.Turn;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -144,6 +146,13 @@ public final class TrackedTable {
         new Observations(
             now, snapshots, WriteHabits.of(table.table()), reading, orphanBytes, layoutAdvice),
         newestPolicy());
+  }
+
+  /** Empty unless the table has {@code erase-within}, and something is in its way. */
+  public Optional<Insight> obstacleToErasure(TableState table, Instant now) {
+    return newestPolicy()
+        .erasureStage()
+        .flatMap(stage -> Erasure.obstacle(table.metadata(), stage, now));
   }
 
   /** Changes nothing, and does not wait for a job. */

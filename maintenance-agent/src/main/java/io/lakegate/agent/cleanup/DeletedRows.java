@@ -1,0 +1,125 @@
+package io.lakegate.agent.cleanup;
+
+import io.lakegate.lake.catalog.Tables;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** Where rows that main has deleted may still lie, as far as the snapshots tell. Reads no file. */
+public final class DeletedRows {
+  private final TableMetadata table;
+
+  /** Main's snapshots, newest first. */
+  private final List<Snapshot> line = new ArrayList<>();
+
+  public DeletedRows(TableMetadata table) {
+    this.table = table;
+    Snapshot current = table.currentSnapshot();
+    if (current != null) {
+      SnapshotUtil.ancestorsOf(current.snapshotId(), table::snapshot).forEach(line::add);
+    }
+  }
+
+  /**
+   * Since when main has had delete files without a break. Empty if it has none, and the epoch if
+   * that began in snapshots which have expired.
+   */
+  public Optional<Instant> inLiveFilesSince() {
+    return line.stream()
+        .takeWhile(this::mayHaveDeleteFiles)
+        .reduce((newer, older) -> older)
+        .map(first -> followsGap(first) ? Instant.EPOCH : time(first));
+  }
+
+  /** The first of the commits whose parents hold rows that they lack. */
+  public Optional<Instant> inHistorySince() {
+    return removals().reduce((newer, older) -> older).map(DeletedRows::time);
+  }
+
+  /**
+   * The snapshots that may hold rows which were removed by some time, but for those that a ref
+   * points to. All are older than that time.
+   */
+  public Set<Long> holders(Instant removedBy) {
+    Set<Long> holders =
+        before(removals().filter(each -> !time(each).isAfter(removedBy)).findFirst())
+            .filter(each -> !time(each).isAfter(removedBy))
+            .map(Snapshot::snapshotId)
+            .collect(Collectors.toCollection(HashSet::new));
+    table.refs().values().forEach(ref -> holders.remove(ref.snapshotId()));
+    return holders;
+  }
+
+  /** The tags and branches that may hold rows which main has deleted. */
+  public List<String> keptByRefs() {
+    Optional<Snapshot> removal = removals().findFirst();
+    Set<Long> earlier = before(removal).map(Snapshot::snapshotId).collect(Collectors.toSet());
+    return table.refs().entrySet().stream()
+        .filter(ref -> earlier.contains(ref.getValue().snapshotId()))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * The snapshots, on any branch, that have not grown from a removal. Without one, a gap in main's
+   * history stands in, since what has expired may have deleted anything.
+   */
+  private Stream<Snapshot> before(Optional<Snapshot> removal) {
+    return removal.or(() -> line.stream().filter(this::followsGap).findFirst()).stream()
+        .flatMap(
+            first -> {
+              Set<Long> later = new HashSet<>(Set.of(first.snapshotId()));
+              // The metadata lists a snapshot after its parent.
+              for (Snapshot each : table.snapshots()) {
+                if (later.contains(each.parentId())) {
+                  later.add(each.snapshotId());
+                }
+              }
+              line.stream()
+                  .takeWhile(each -> !each.equals(first))
+                  .forEach(each -> later.add(each.snapshotId()));
+              return table.snapshots().stream().filter(each -> !later.contains(each.snapshotId()));
+            });
+  }
+
+  /** Newest first. */
+  private Stream<Snapshot> removals() {
+    return IntStream.range(1, line.size())
+        .filter(parent -> removes(line.get(parent - 1), line.get(parent)))
+        .mapToObj(parent -> line.get(parent - 1));
+  }
+
+  private boolean removes(Snapshot commit, Snapshot parent) {
+    if (DataOperations.APPEND.equals(commit.operation())) {
+      return Tables.count(commit, SnapshotSummary.REMOVED_DELETE_FILES_PROP) > 0;
+    }
+    return !DataOperations.REPLACE.equals(commit.operation()) || mayHaveDeleteFiles(parent);
+  }
+
+  private boolean mayHaveDeleteFiles(Snapshot snapshot) {
+    return table.formatVersion() > 1
+        && (snapshot.summary() == null
+            || !"0".equals(snapshot.summary().get(SnapshotSummary.TOTAL_DELETE_FILES_PROP)));
+  }
+
+  private boolean followsGap(Snapshot snapshot) {
+    return snapshot.parentId() != null && table.snapshot(snapshot.parentId()) == null;
+  }
+
+  private static Instant time(Snapshot snapshot) {
+    return Instant.ofEpochMilli(snapshot.timestampMillis());
+  }
+}
