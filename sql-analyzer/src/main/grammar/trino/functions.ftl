@@ -13,7 +13,7 @@ SqlNode FunctionCall(SqlIdentifier name) :
       AddLambdaOrValue(args) ( <COMMA> AddLambdaOrValue(args) )* [ order = OrderBy(true) ] ) ]
   <RPAREN>
   [ LOOKAHEAD(2) filter = Filter() ]
-  [ LOOKAHEAD(2) ( <IGNORE> { names = List.of(String.join(".", names) + " ignore nulls"); } | <RESPECT> ) <NULLS> over = Over()
+  [ LOOKAHEAD(2) ( <IGNORE> { names = List.of("ignore nulls " + String.join(".", names)); } | <RESPECT> ) <NULLS> over = Over()
   | LOOKAHEAD(<OVER> ( <LPAREN> | Name() )) over = Over() ]
   { return node(name.getParserPosition(), new Syntax.Call(names, args, star, distinct, order, false, filter, over)); }
 }

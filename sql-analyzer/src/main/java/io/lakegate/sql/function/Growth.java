@@ -49,7 +49,7 @@ public final class Growth {
             .collect(joining("", "concat_ws(" + firstOfSum(check, operands), ")")));
   }
 
-  static Template concatArrays(List<Expr> operands) {
+  public static Template concatArrays(List<Expr> operands) {
     SizeCheck check = new SizeCheck(operands);
     return check.template(
         "CASE WHEN $1 IS NOT NULL OR $2 IS NOT NULL THEN list_concat(%s, $2) END"
@@ -121,7 +121,7 @@ public final class Growth {
   }
 
   /** Each reference to a group can copy the whole text. */
-  static Template replaceMatches(List<Expr> operands, boolean every) {
+  public static Template replaceMatches(List<Expr> operands, boolean every) {
     SizeCheck check = new SizeCheck(operands);
     boolean harmless =
         isHarmless(operands.get(2))

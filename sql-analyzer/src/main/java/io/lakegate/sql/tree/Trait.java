@@ -6,6 +6,8 @@ public enum Trait {
   VOLATILE,
   /** Where it gives a date or a time, may read the clock as it runs: text can say "today". */
   CLOCK,
+  /** An aggregate that one engine estimates and another computes, so that they may differ. */
+  ESTIMATE,
   /** A null argument does not simply give null; for an aggregate, is not simply skipped. */
   NULL_AWARE,
   /** Never falls as its first argument rises, so a bound on the result bounds the argument. */

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Trino's operators on dates, times and intervals. */
-record TimeArithmetic(Binding binding) {
+public record TimeArithmetic(Binding binding) {
   private static final int MILLISECOND_DIGITS = 3;
   private static final Expr MILLISECOND = Expr.Literal.of(1000);
 
@@ -59,7 +59,7 @@ record TimeArithmetic(Binding binding) {
   }
 
   /** An interval's months, or its microseconds. */
-  Expr amount(Expr interval) {
+  public Expr amount(Expr interval) {
     if (interval.type().detail().isEmpty()) {
       throw Errors.unsupported("an interval of months, days and time at once is not supported");
     }
@@ -69,7 +69,7 @@ record TimeArithmetic(Binding binding) {
         : sql(months ? "_months($1)" : "_micros($1)", interval);
   }
 
-  private Expr interval(Expr amount, DataType type) {
+  public Expr interval(Expr amount, DataType type) {
     return labelled(
         sql(isMonths(type) ? "_interval($1::int4, 0, 0)" : "_interval(0, 0, $1)", amount), type);
   }

@@ -34,7 +34,7 @@ public final class TrinoValues {
   private TrinoValues() {}
 
   /** From text or from a number; null if the type has no such value. */
-  static @Nullable Object cast(Object value, DataType type, ZoneId session) {
+  public static @Nullable Object cast(Object value, DataType type, ZoneId session) {
     if (value instanceof String text) {
       try {
         return parse(text, type, session);

@@ -43,7 +43,7 @@ public record Zones(Binding binding) {
   }
 
   /** The zone under the name that Trino shows for it. */
-  static Optional<ZoneId> parse(String name) {
+  public static Optional<ZoneId> parse(String name) {
     try {
       ZoneId zone = ZoneId.of(name);
       if (!(zone.normalized() instanceof ZoneOffset offset)) {
@@ -67,7 +67,7 @@ public record Zones(Binding binding) {
   }
 
   /** What the clock of its own zone shows at a timestamp with time zone. */
-  Expr local(Expr instant) {
+  public Expr local(Expr instant) {
     Operations operations = new Operations(binding);
     ZoneId zone = TrinoTypes.requireZone(instant.type());
     return zone.normalized() instanceof ZoneOffset offset
@@ -75,7 +75,7 @@ public record Zones(Binding binding) {
         : operations.sql("_in_region($1, $2)", instant, Expr.Literal.of(zone.getId()));
   }
 
-  Expr instant(Expr local, ZoneId zone) {
+  public Expr instant(Expr local, ZoneId zone) {
     Operations operations = new Operations(binding);
     return zone.normalized() instanceof ZoneOffset offset
         ? operations.sql("_from_utc($1)", shifted(local, -offset.getTotalSeconds()))
