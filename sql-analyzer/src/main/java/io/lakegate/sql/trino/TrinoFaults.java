@@ -118,12 +118,11 @@ record TrinoFaults(AnalysisContext context) {
     String schema = name.size() > 1 ? name.get(name.size() - 2) : context.searchPath().get(0);
     if (catalog.equals(TableName.SYSTEM_SCHEMA) || Introspection.isCatalogSchema(schema)) {
       return Errors.unsupported("the system table " + String.join(".", name) + " is not supported");
-    } else if (catalog.equals(context.database()) || !context.tables().hasCatalog(catalog)) {
-      return catalog.equals(context.database()) || catalog.equals(context.catalog())
-          ? inCatalog(fault, context.catalog(), schema)
-          : TrinoError.CATALOG_NOT_FOUND.error("Catalog '" + catalog + "' not found");
     }
-    return inCatalog(fault, catalog, schema);
+    String meant = catalog.equals(context.database()) ? context.catalog() : catalog;
+    return context.tables().hasCatalog(meant)
+        ? inCatalog(fault, meant, schema)
+        : TrinoError.CATALOG_NOT_FOUND.error("Catalog '" + catalog + "' not found");
   }
 
   private GatewayException inCatalog(GatewayException fault, String catalog, String schema) {

@@ -97,7 +97,8 @@ final class LocalRun {
   }
 
   private Page inTurn(SharedSession session, Map<String, List<String>> headers) {
-    session.beginTurn(this);
+    // An open result can be closed only in a turn.
+    session.beginTurn(this, result == null ? this::checkCancel : () -> {});
     try {
       session.session.onNotice(notice -> warnings.add(notice.message()));
       ResultPages rows = result;

@@ -38,6 +38,9 @@ final class Routes extends Handler.Abstract {
       Pattern.compile(STATEMENT + "/executing/\\w+/(\\w+)/(\\d{1,18})");
   private static final Pattern QUERY = Pattern.compile("/v1/query/(\\w+)");
 
+  /** The highest that the limit on a statement can be set. */
+  private static final long MOST_DISCARDED = 1 << 30;
+
   private final Statements statements;
   private final BiFunction<Identity, Long, Lease> room;
   private final Exchanges exchanges;
@@ -138,12 +141,17 @@ final class Routes extends Handler.Abstract {
   private Exchange begin(Request request, Login login) throws IOException {
     int limit = access.limits().messageBytes();
     long announced = request.getLength();
-    if (announced > limit) {
+    if (announced > MOST_DISCARDED) {
       throw tooLarge(limit);
+    } else if (!"identity".equalsIgnoreCase(Objects.toString(request.getHeaders().get(HttpHeader.CONTENT_ENCODING), "identity"))) {
+      throw new Refusal(415, "Send the statement uncompressed.");
     }
+    InputStream in = Content.Source.asInputStream(request);
     Lease lease = Lease.NONE;
     try {
-      InputStream in = Content.Source.asInputStream(request);
+      if (announced > limit) {
+        throw tooLarge(limit);
+      }
       byte[] bytes = in.readNBytes(Weights.LIGHT);
       if (bytes.length == Weights.LIGHT) {
         lease = room.apply(login.identity(), announced < 0 ? limit : announced);
@@ -153,12 +161,22 @@ final class Routes extends Handler.Abstract {
         throw tooLarge(limit);
       }
       return exchanges.begin(login.statement(request, text(bytes)), lease, statements);
+    } catch (Refusal refusal) {
+      lease.close();
+      discard(in);
+      throw refusal;
     } catch (GatewayException noRoom) {
+      discard(in);
       throw new Refusal(429, Pages.message(noRoom));
     } catch (IOException | RuntimeException e) {
       lease.close();
       throw e;
     }
+  }
+
+  /** A client that is still sending would see a broken connection, and not the refusal. */
+  private static void discard(InputStream body) throws IOException {
+    long unused = body.skip(MOST_DISCARDED);
   }
 
   private static Refusal tooLarge(int limit) {

@@ -2,6 +2,7 @@ package io.lakegate.wire.trino;
 
 import io.lakegate.api.session.TrinoSession;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,20 @@ final class SharedSession {
     this.session = session;
   }
 
-  /** Waits for the turn, which {@link #endTurn} must end. */
-  void beginTurn(Object statement) {
-    turn.lock();
+  /**
+   * Waits for the turn, which {@link #endTurn} must end.
+   *
+   * @param check runs now and then meanwhile, and throws to give up
+   */
+  void beginTurn(Object statement, Runnable check) {
+    try {
+      while (!turn.tryLock(100, TimeUnit.MILLISECONDS)) {
+        check.run();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Pages.cancelled();
+    }
     synchronized (this) {
       working = statement;
     }
