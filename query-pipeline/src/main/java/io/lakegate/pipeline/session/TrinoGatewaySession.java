@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +61,9 @@ final class TrinoGatewaySession extends GatewaySession implements TrinoSession {
     }
     Outcome outcome =
         command instanceof TrinoCommand.Execute execute ? execute(execute) : execute(statement);
-    if (outcome instanceof Outcome.Done done && done.command().equals("SELECT")) {
-      outcome = new Outcome.Done("CREATE TABLE", done.rows(), done.notices());
+    if (outcome instanceof Outcome.Done done && done.command().matches("SELECT|CREATE TABLE AS")) {
+      outcome =
+          new Outcome.Done("CREATE TABLE", OptionalLong.of(done.rows().orElse(0)), done.notices());
     }
     return new Reply(outcome, List.copyOf(changes));
   }

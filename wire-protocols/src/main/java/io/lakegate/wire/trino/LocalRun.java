@@ -102,6 +102,10 @@ final class LocalRun {
     try {
       session.session.onNotice(notice -> warnings.add(notice.message()));
       ResultPages rows = result;
+      if (cancelled && transaction == null) {
+        // For the history. In a transaction, this could reach another statement's result.
+        session.session.cancel();
+      }
       if (rows == null) {
         checkCancel();
         Outcome outcome = execute(session, headers);

@@ -143,7 +143,9 @@ final class Routes extends Handler.Abstract {
     long announced = request.getLength();
     if (announced > MOST_DISCARDED) {
       throw tooLarge(limit);
-    } else if (!"identity".equalsIgnoreCase(Objects.toString(request.getHeaders().get(HttpHeader.CONTENT_ENCODING), "identity"))) {
+    } else if (!"identity"
+        .equalsIgnoreCase(
+            Objects.toString(request.getHeaders().get(HttpHeader.CONTENT_ENCODING), "identity"))) {
       throw new Refusal(415, "Send the statement uncompressed.");
     }
     InputStream in = Content.Source.asInputStream(request);
@@ -176,7 +178,10 @@ final class Routes extends Handler.Abstract {
 
   /** A client that is still sending would see a broken connection, and not the refusal. */
   private static void discard(InputStream body) throws IOException {
-    long unused = body.skip(MOST_DISCARDED);
+    byte[] buffer = new byte[8192];
+    for (long total = 0, read = 0; read >= 0 && total < MOST_DISCARDED; total += read) {
+      read = body.read(buffer);
+    }
   }
 
   private static Refusal tooLarge(int limit) {
