@@ -159,7 +159,7 @@ public final class DeleteRewrite {
 
   /** The deleted positions by data file, in the order that a position delete file must have. */
   private Map<String, PositionDeleteIndex> positions(PartitionFiles partition) {
-    DeleteCache loader = new DeleteCache(start.table().io());
+    DeleteCache loader = new DeleteCache(start.table());
     Map<String, PositionDeleteIndex> positions = new TreeMap<>(Comparators.charSequences());
     for (DataFile file : partition.files()) {
       List<DeleteFile> deletes = positionDeletes(List.of(file));

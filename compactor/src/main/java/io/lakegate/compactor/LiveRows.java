@@ -34,7 +34,7 @@ public final class LiveRows {
 
   private LiveRows(Table table) {
     this.table = table;
-    this.loader = new DeleteCache(table.io());
+    this.loader = new DeleteCache(table);
   }
 
   static long count(TableFiles table, List<DataFile> files, Cancellation cancellation) {

@@ -68,7 +68,7 @@ final class PositionDeleteFiles {
   }
 
   private void verify(DeleteFile file, Map<String, PositionDeleteIndex> positions) {
-    DeleteCache loader = new DeleteCache(table.io());
+    DeleteCache loader = new DeleteCache(table);
     positions.forEach(
         (path, wanted) -> {
           PositionDeleteIndex found = loader.loadPositionDeletes(List.of(file), path);

@@ -83,15 +83,15 @@ public final class RewritePlanner {
   }
 
   /**
-   * Adds to a group the files whose deletes are worth applying: all that have any, once the
-   * partition has enough delete files, and otherwise those that have lost many of their rows.
+   * Adds to a group the files whose deletes are worth applying: all whose deletes are costly, once
+   * the partition has enough delete files, and otherwise those that have lost many of their rows.
    *
    * @param share the delete files for each data file that are enough
    */
   public Optional<FileGroup> withDeletes(
       PartitionFiles partition, Optional<FileGroup> group, double share) {
-    boolean many = table.deletesOf(partition.files()).size() >= share * partition.files().size();
-    return with(partition, group, file -> many ? !table.deletesOf(file).isEmpty() : isHollow(file));
+    boolean many = table.costlyDeleteFiles(partition.files()) >= share * partition.files().size();
+    return with(partition, group, file -> many ? table.hasCostlyDeletes(file) : isHollow(file));
   }
 
   /** Adds to a group the files that pass a test. */

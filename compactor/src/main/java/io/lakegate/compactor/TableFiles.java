@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
@@ -37,6 +38,7 @@ public record TableFiles(
     Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
   private static final int LAST_KNOWN_VERSION = 3;
   private static final int FEW_MANIFESTS = 16;
+  private static final int ROWS_PER_CHEAP_DELETE = 1000;
 
   private static final Comparator<DataFile> ARRIVAL =
       Comparator.comparing(
@@ -102,6 +104,25 @@ public record TableFiles(
     DeleteFileSet all = DeleteFileSet.create();
     files.forEach(file -> all.addAll(deletesOf(file)));
     return all;
+  }
+
+  /**
+   * Whether a file's deletes slow its readers. One short list of positions in a large file does
+   * not, and applying it would rewrite every other row.
+   */
+  public boolean hasCostlyDeletes(DataFile file) {
+    List<DeleteFile> all = deletesOf(file);
+    return all.size() > 1
+        || all.stream()
+            .anyMatch(
+                only ->
+                    only.content() != FileContent.POSITION_DELETES
+                        || only.recordCount() * ROWS_PER_CHEAP_DELETE > file.recordCount());
+  }
+
+  /** The delete files of those of some data files that {@link #hasCostlyDeletes}. */
+  public int costlyDeleteFiles(List<DataFile> files) {
+    return deletesOf(files.stream().filter(this::hasCostlyDeletes).toList()).size();
   }
 
   /** The delete files that apply to some data files and to no others. */

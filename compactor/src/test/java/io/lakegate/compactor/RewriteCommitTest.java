@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.ForwardingOperations;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -76,6 +78,21 @@ class RewriteCommitTest {
     assertThat(lake.read(equal("region", "us"))).hasSize(10);
     assertThat(lake.table().currentSnapshot().snapshotId()).isEqualTo(result.snapshotId());
     assertThat(lake.table().sortOrder().isSorted()).isTrue();
+  }
+
+  @Test
+  void aRenamedTableIsSaidToBeGone() {
+    Table table = lake.table();
+    Set<Path> files = lake.parquetFiles();
+    TableName sales = new TableName("lake", "shop", "sales");
+    lake.lake.view().changes().rename(TestLake.NAME, sales);
+
+    assertThatThrownBy(() -> rewrite(table))
+        .hasMessageContaining("renamed")
+        .isInstanceOfSatisfying(
+            GatewayException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNDEFINED_TABLE));
+    lake.lake.view().changes().rename(sales, TestLake.NAME);
+    assertThat(lake.parquetFiles()).isEqualTo(files);
   }
 
   @Test

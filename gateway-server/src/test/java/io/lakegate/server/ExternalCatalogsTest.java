@@ -3,9 +3,15 @@ package io.lakegate.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import io.lakegate.lake.catalog.CatalogType;
+import io.lakegate.lake.catalog.ExternalCatalog;
 import io.lakegate.server.config.ConfigFile;
 import io.lakegate.server.wiring.Gateway;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -14,7 +20,14 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
@@ -59,6 +72,32 @@ class ExternalCatalogsTest {
             "&ssl=true",
             "token-refresh-enabled: 'true'")
         .doesNotContain("hunter");
+  }
+
+  @Test
+  void aDatabaseWhoseTablesHaveAnotherCatalogNameIsWarnedOf() throws IOException {
+    Map<String, String> properties =
+        Map.of("uri", "jdbc:sqlite:" + folder + "/prod.db", "warehouse", folder + "/prod");
+    try (JdbcCatalog other = new JdbcCatalog()) {
+      other.initialize("theirs", CatalogType.JDBC.complete(properties));
+      other.createTable(TableIdentifier.of("s", "t"), new Schema());
+    }
+    Logger log = (Logger) LoggerFactory.getLogger(ExternalCatalog.class);
+    ListAppender<ILoggingEvent> events = new ListAppender<>();
+    events.list = new CopyOnWriteArrayList<>();
+    events.start();
+    log.addAppender(events);
+    try (var catalog =
+        new ExternalCatalog("prod", CatalogType.JDBC, "prod", properties, InstantSource.system())) {
+      catalog.warmUp();
+      Awaitility.await()
+          .untilAsserted(
+              () ->
+                  assertThat(events.list.toString())
+                      .contains("[theirs]", "catalogs.prod.catalog-name"));
+    } finally {
+      log.detachAppender(events);
+    }
   }
 
   @Test

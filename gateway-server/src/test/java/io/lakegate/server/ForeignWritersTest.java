@@ -113,6 +113,60 @@ class ForeignWritersTest {
   }
 
   @Test
+  void sparksShreddedVariantsKeepTheirTypes() throws SQLException {
+    spark.sql(
+        """
+        CREATE TABLE public.docs USING iceberg TBLPROPERTIES ('format-version' = '3',
+          'write.parquet.shred-variants' = 'true') AS
+        SELECT id, CASE id WHEN 0 THEN NULL WHEN 1 THEN parse_json('null')
+          WHEN 2 THEN CAST(DATE '2020-01-01' AS variant)
+          ELSE parse_json(concat('{"a": ', id, ', "b": {"c": [1.5, "é", null]}, "A": 1e300}')) END AS v
+        FROM range(200)
+        """);
+    String all = "SELECT id, v IS NULL, schema_of_variant(v), v FROM public.docs ORDER BY id";
+    List<String> before = spark.sql(all);
+
+    execute(
+        ana,
+        "CALL system.rewrite_data_files(table => 'public.docs', sort_order => 'id DESC', options => map('rewrite-all', 'true'))",
+        "UPDATE docs SET id = id");
+
+    assertThat(spark.sql(all)).isEqualTo(before);
+    assertThat(rows(ana, "SELECT id, v -> 'b' FROM docs WHERE v @> '{\"a\": 7}'"))
+        .containsExactly("7|{\"c\": [1.5, \"é\", null]}");
+  }
+
+  /** The layouts and the codec are also Hive's. */
+  @Test
+  void sparksLegacyFilesAreReadAndRewritten(@TempDir Path folder) throws SQLException {
+    String source = "`parquet`.`" + folder + "`";
+    Stream.of(
+            "SET spark.sql.parquet.writeLegacyFormat = true",
+            """
+            INSERT OVERWRITE DIRECTORY '%s' USING parquet OPTIONS (compression 'lz4')
+            SELECT id, CAST(id / 7 AS decimal(5, 2)) AS small, CAST(-id / 7 AS decimal(30, 2)) AS big,
+              array(id, 2) AS filled, array(id, NULL) AS holed, array(named_struct('x', id)) AS structs,
+              map(id, array(1)) AS m, TIMESTAMP '1969-12-31 23:59:59.999999' AS ts
+            FROM range(0, 3, 1, 1)
+            """
+                .formatted(folder),
+            "CREATE TABLE public.legacy USING iceberg TBLPROPERTIES ('write.parquet.compression-codec' = 'lz4',"
+                + " 'write.delete.mode' = 'merge-on-read') AS SELECT * FROM "
+                + source,
+            "DELETE FROM public.legacy WHERE id = 1")
+        .forEach(spark::sql);
+    execute(
+        ana,
+        "CALL system.add_files(table => 'public.legacy', source_table => '" + source + "')",
+        "CALL system.rewrite_data_files(table => 'public.legacy', options => map('rewrite-all', 'true'))");
+
+    assertThat(spark.sql("SELECT * FROM public.legacy"))
+        .containsExactlyInAnyOrderElementsOf(
+            spark.sql(
+                "SELECT * FROM %s UNION ALL SELECT * FROM %1$s WHERE id <> 1".formatted(source)));
+  }
+
+  @Test
   void trinoAndSparkFindRowsThroughBloomFiltersOnACurve() throws SQLException {
     execute(
         ana,

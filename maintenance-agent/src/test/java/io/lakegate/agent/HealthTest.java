@@ -55,6 +55,18 @@ class HealthTest extends LedgerFixture {
   }
 
   @Test
+  void oneDeletedRowInALargeFileIsLeftAlone() {
+    ledger.append(JANUARY, LongStream.range(0, 1000).toArray());
+    ledger.deleteByPosition(1);
+    assertThat(findings()).isEmpty();
+    assertThat(call("rewrite_data_files").get(0).get(0)).hasToString("0");
+
+    ledger.deleteByPosition(2);
+    assertThat(findings()).containsExactly("delete_files CRITICAL");
+    assertThat(call("rewrite_data_files").get(0).get(0)).hasToString("1");
+  }
+
+  @Test
   void partitionsAreGradedApartAndTheWriterIsAdvised() {
     create(ORDERS, "region");
     insert(ORDERS, "SELECT i, 1, 'p', true, 1, 'r' || i, NULL FROM range(100) AS t(i)");

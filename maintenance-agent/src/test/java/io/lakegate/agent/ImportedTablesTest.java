@@ -36,6 +36,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 
 /** Maintenance on files that Iceberg's own writers would not have made. */
@@ -147,6 +148,18 @@ class ImportedTablesTest extends LakeTest {
   }
 
   @Test
+  void textThatIsNotUtf8IsRefusedByName() {
+    for (String annotation : List.of("", "(STRING)")) {
+      TableName name = lake.create(optional(1, "s", Types.StringType.get()));
+      ForeignFiles.add(
+          lake.table(name),
+          "optional binary s " + annotation + ";",
+          List.of(row -> row.add("s", Binary.fromConstantByteArray(new byte[] {-1}))));
+      TestLake.assertFails(ErrorCode.CHARACTER_NOT_IN_REPERTOIRE, "UTF-8", () -> lake.rows(name));
+    }
+  }
+
+  @Test
   void brotliIsReadAndRewritten() throws IOException {
     TableName name = lake.create(optional(1, "id", LONG), optional(2, "tags", TAGS));
     Path file = lake.folder.resolve("warehouse/brotli.parquet");
@@ -177,7 +190,7 @@ class ImportedTablesTest extends LakeTest {
         .hasToString("[Record(1, [a, b]), Record(2, [])]");
   }
 
-  private static void rewrite(TableName name) {
+  static void rewrite(TableName name) {
     Table table = lake.table(name);
     TableFiles files = TableFiles.read(table);
     FileGroup all = new FileGroup(files.partitions().get(0), new FileLayout(1 << 20, 2048));

@@ -4,17 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakegate.api.table.TableName;
+import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.Service;
+import io.lakegate.lake.TestLake;
 import io.lakegate.lake.catalog.FileCache;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.server.TestGateway;
 import io.lakegate.server.mysql.MysqlDriver;
+import io.lakegate.server.types.RareValues;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -89,6 +95,34 @@ class StoreConformanceTest {
               some(Suite.cases())
                   .flatMap(each -> each.differenceOf(each.runOn(connection)).stream()))
           .isEmpty();
+    }
+  }
+
+  @Test
+  void rareTypesAreImportedReadAndSorted() throws Exception {
+    Lakehouse lake = gateway.gateway().lakehouse();
+    try (Connection db = gateway.connect()) {
+      TestGateway.execute(db, "create schema shop");
+      TestLake.catalog(lake)
+          .buildTable(TableIdentifier.of("shop", "rare"), RareValues.SCHEMA)
+          .withProperty("format-version", "3")
+          .create();
+      Table table = lake.load(new TableName("lake", "shop", "rare")).orElseThrow();
+      String folder = table.location() + "-incoming";
+      RareValues.shredded(table, folder, RareValues.rows(0, 70));
+      TestGateway.execute(db, "call system.add_files('shop.rare', '`parquet`.`" + folder + "`')");
+      table.refresh();
+      Map<Integer, String> before = RareValues.read(table);
+
+      assertThat(
+              TestGateway.rows(db, "select count(v), count(g) from shop.rare where tz < 'epoch'"))
+          .containsExactly("24|28");
+      TestGateway.execute(
+          db,
+          "update shop.rare set id = id where id < 9",
+          "call system.rewrite_data_files('shop.rare', 'sort', 'tz', map('rewrite-all', 'true'))");
+      table.refresh();
+      assertThat(RareValues.read(table)).hasSize(70).isEqualTo(before);
     }
   }
 

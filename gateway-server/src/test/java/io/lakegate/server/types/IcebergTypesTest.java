@@ -80,7 +80,11 @@ class IcebergTypesTest {
   private static Map<Integer, String> fill(String name) throws IOException {
     Table table = create(name, RareValues.SCHEMA, spec -> spec);
     append(table, FileFormat.PARQUET, List.of(RareValues.rows(0, 70)));
-    table.newAppend().appendFile(RareValues.shredded(table, RareValues.rows(70, 140))).commit();
+    table
+        .newAppend()
+        .appendFile(
+            RareValues.shredded(table, table.location() + "/data", RareValues.rows(70, 140)))
+        .commit();
     return RareValues.read(table);
   }
 
@@ -174,6 +178,9 @@ class IcebergTypesTest {
     assertThat(rows(ana, "SELECT v FROM stored WHERE fx = 'ab'")).containsExactly(json);
 
     assertFails(ana, "UPDATE stored SET fx = 'abc'", "22000", "fixed[2]");
+    execute(ana, "BEGIN");
+    assertFails(ana, "INSERT INTO stored (id, fx) VALUES (4, 'a')", "22000", "fixed[2]");
+    execute(ana, "ROLLBACK");
     assertFails(ana, "UPDATE stored SET u = 'x'", "22000", "unknown");
     assertFails(ana, "UPDATE stored SET g = 'x'", "22P03", "WKB");
     assertFails(ana, "UPDATE stored SET tz = '2263-01-01'", "22008", "\"tz\"");

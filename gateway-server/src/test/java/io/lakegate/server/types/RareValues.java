@@ -42,7 +42,7 @@ import org.apache.iceberg.variants.Variants;
 import org.apache.parquet.schema.MessageTypeParser;
 
 /** Rows of the types that SQL shows as others, for Iceberg's Java writer and reader. */
-final class RareValues {
+public final class RareValues {
   private static final Types.StructType INNER =
       Types.StructType.of(
           optional(12, "v", Types.VariantType.get()),
@@ -51,7 +51,7 @@ final class RareValues {
           optional(15, "d", Types.DoubleType.get()),
           optional(16, "u", Types.UnknownType.get()));
 
-  static final Schema SCHEMA =
+  public static final Schema SCHEMA =
       new Schema(
           required(1, "id", Types.IntegerType.get()),
           optional(2, "v", Types.VariantType.get()),
@@ -138,7 +138,7 @@ final class RareValues {
   }
 
   /** The ids from {@code from} to before {@code to}. One row in ten has nothing but its id. */
-  static List<Record> rows(int from, int to) {
+  public static List<Record> rows(int from, int to) {
     return IntStream.range(from, to).mapToObj(RareValues::withId).toList();
   }
 
@@ -164,7 +164,8 @@ final class RareValues {
   }
 
   /** A file of an unpartitioned table, in which every variant is shredded. */
-  static DataFile shredded(Table table, List<Record> rows) throws IOException {
+  public static DataFile shredded(Table table, String folder, List<Record> rows)
+      throws IOException {
     String part = "required group %s {optional binary value; optional %s;}";
     String list =
         "required group list {optional binary value; optional group typed_value (LIST) {repeated group list {%s}}}"
@@ -178,11 +179,7 @@ final class RareValues {
         MessageTypeParser.parseMessageType(
             "message m {optional group typed_value {" + fields + "}}");
     DataWriter<Record> writer =
-        Parquet.writeData(
-                table
-                    .io()
-                    .newOutputFile(
-                        table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
+        Parquet.writeData(table.io().newOutputFile(folder + "/shredded.parquet"))
             .schema(table.schema())
             .withSpec(PartitionSpec.unpartitioned())
             .createWriterFunc(GenericParquetWriter::create)
@@ -195,7 +192,7 @@ final class RareValues {
   }
 
   /** What Iceberg's Java reader finds, by id, as text that has every type and digit. */
-  static Map<Integer, String> read(Table table) throws IOException {
+  public static Map<Integer, String> read(Table table) throws IOException {
     Map<Integer, String> found = new TreeMap<>();
     try (var rows = IcebergGenerics.read(table).build()) {
       for (Record row : rows) {

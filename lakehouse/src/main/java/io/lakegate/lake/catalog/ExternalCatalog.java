@@ -1,5 +1,7 @@
 package io.lakegate.lake.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import io.lakegate.api.error.ErrorCode;
@@ -83,10 +85,29 @@ public final class ExternalCatalog implements LakeCatalog {
         () -> {
           try {
             tables();
+            if (type == CatalogType.JDBC) {
+              StorageErrors.translating(this::otherNames).ifPresent(this::warnOfName);
+            }
           } catch (GatewayException e) {
             LOG.warn("{}; statements that use it will try again", e.getMessage());
           }
         });
+  }
+
+  /** Those under which the database files tables, if it has none under ours. */
+  private Optional<List<String>> otherNames() {
+    List<String> names = read(requireNonNull(direct().jdbc())::catalogNames);
+    return Optional.of(names).filter(all -> !all.isEmpty() && !all.contains(storedName));
+  }
+
+  private void warnOfName(List<String> others) {
+    LOG.warn(
+        "The database of catalog \"{}\" has no table under the name \"{}\", but has some under {}."
+            + " To serve those, set catalogs.{}.catalog-name",
+        catalogName,
+        storedName,
+        others,
+        catalogName);
   }
 
   @Override

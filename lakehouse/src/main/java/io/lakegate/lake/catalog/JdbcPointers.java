@@ -39,6 +39,20 @@ final class JdbcPointers {
     return select("");
   }
 
+  List<String> catalogNames() {
+    return run(
+        "SELECT DISTINCT catalog_name FROM iceberg_tables ORDER BY catalog_name",
+        query -> {
+          List<String> names = new ArrayList<>();
+          try (ResultSet rows = query.executeQuery()) {
+            while (rows.next()) {
+              names.add(rows.getString(1));
+            }
+          }
+          return names;
+        });
+  }
+
   Optional<TablePointer> find(TableName table) {
     return select(ONE, storedName, table.schema(), table.name()).stream().findFirst();
   }

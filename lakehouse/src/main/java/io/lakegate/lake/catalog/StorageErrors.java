@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
@@ -52,6 +53,9 @@ public final class StorageErrors {
         return diskFull(failure);
       } else if (cause instanceof NotFoundException || cause instanceof NoSuchFileException) {
         return missingFile(failure);
+      } else if (cause instanceof NoSuchTableException) {
+        return new GatewayException(
+            ErrorCode.UNDEFINED_TABLE, "the table was dropped or renamed meanwhile", failure);
       } else if (remote.isPresent()) {
         return remote.get();
       } else if (cause instanceof SQLException) {

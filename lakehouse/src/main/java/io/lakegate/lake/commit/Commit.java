@@ -21,6 +21,7 @@ import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -174,6 +175,8 @@ public final class Commit implements AutoCloseable {
           "the catalog did not say whether the commit landed, so no file was deleted: "
               + StorageErrors.reason(e),
           e);
+    } catch (NoSuchTableException e) {
+      throw StorageErrors.translate(e);
     } catch (ValidationException | CommitFailedException e) {
       throw new GatewayException(
           ErrorCode.COMMIT_CONFLICT, "the table changed meanwhile: " + e.getMessage(), e);

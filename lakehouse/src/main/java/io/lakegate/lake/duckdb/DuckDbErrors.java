@@ -103,6 +103,18 @@ final class DuckDbErrors {
               ErrorCode.DATETIME_OUT_OF_RANGE,
               "date/time value out of range"),
           rule(
+              "BYTE_STREAM_SPLIT encoding is only supported",
+              ErrorCode.FEATURE_NOT_SUPPORTED,
+              "one of the table's files has bytes or decimals in Parquet's encoding BYTE_STREAM_SPLIT, which is read only for other numbers"),
+          rule(
+              "(?:Failed to read file \".*\": )?Unsupported compression codec \"(\\w+)\"",
+              ErrorCode.FEATURE_NOT_SUPPORTED,
+              "one of the table's files is compressed with $1, which is not supported"),
+          rule(
+              "Invalid string encoding found in Parquet|Failure in decode",
+              ErrorCode.CHARACTER_NOT_IN_REPERTOIRE,
+              "one of the table's files has text that is not valid UTF-8"),
+          rule(
               "Max expression depth",
               ErrorCode.STATEMENT_TOO_COMPLEX,
               "the statement is nested too deeply"));

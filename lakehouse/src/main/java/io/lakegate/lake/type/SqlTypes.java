@@ -16,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -48,6 +49,18 @@ public final class SqlTypes {
   /** The type as stored, whatever was declared; {@link DataType#UNKNOWN} if it cannot be served. */
   public static DataType stored(NestedField field) {
     return of(field, Map.of());
+  }
+
+  /** False if a column refuses some values of its SQL type, which only a write finds out. */
+  public static boolean holdEveryValue(Schema schema) {
+    return TypeUtil.find(
+            schema,
+            type ->
+                switch (type.typeId()) {
+                  case FIXED, UNKNOWN, TIMESTAMP_NANO, VARIANT, GEOMETRY, GEOGRAPHY -> true;
+                  default -> false;
+                })
+        == null;
   }
 
   private static DataType of(NestedField field, Map<String, String> properties) {

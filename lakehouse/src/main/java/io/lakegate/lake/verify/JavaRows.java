@@ -8,6 +8,8 @@ import io.lakegate.lake.scan.CachedInput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionField;
@@ -51,7 +54,7 @@ public final class JavaRows {
   private final @Nullable NameMapping mapping;
   private final Map<Integer, NestedField> stored = new HashMap<>();
   private final Set<Integer> unreadable = new HashSet<>();
-  private final Map<Integer, Function<Number, Object>> meanings = new HashMap<>();
+  private final Map<Integer, Function<Object, Object>> meanings = new HashMap<>();
   private final Map<Integer, @Nullable Object> constants;
 
   /** The wanted columns of a data file of any format, deleted rows included. */
@@ -72,6 +75,11 @@ public final class JavaRows {
     return CloseableIterable.transform(
         (mapping == null ? reader : reader.withNameMapping(mapping)).build(),
         new RowAdapter(Map.of(), Map.of()).of(wanted.asStruct(), wanted.asStruct()));
+  }
+
+  /** The keys in a Parquet file of equality deletes. */
+  public static CloseableIterable<Record> keys(Table table, DeleteFile file, Schema wanted) {
+    return new JavaRows(table.io().newInputFile(file), mapping(table), Map.of()).read(wanted);
   }
 
   /** Reads the footer of a Parquet file that holds the data file's rows. */
@@ -133,7 +141,7 @@ public final class JavaRows {
   }
 
   private void add(int id, MessageType column) {
-    if (hasOldList(column.getType(0)) || hasOddLeaf(column.getType(0))) {
+    if (hasOldList(column.getType(0)) || lacksId(column.getType(0))) {
       unreadable.add(id);
       return;
     }
@@ -152,35 +160,53 @@ public final class JavaRows {
       return type.asGroupType()
           .withNewFields(type.asGroupType().getFields().stream().map(this::plain).toList());
     }
-    Function<Number, Object> meaning = meaning(type.getLogicalTypeAnnotation());
+    Function<Object, Object> meaning = meaning(type.getLogicalTypeAnnotation());
     if (meaning == null || type.getId() == null) {
       return type;
     }
     meanings.put(type.getId().intValue(), meaning);
+    PrimitiveType stored = type.asPrimitiveType();
     return new PrimitiveType(
-            type.getRepetition(), type.asPrimitiveType().getPrimitiveTypeName(), type.getName())
+            type.getRepetition(),
+            stored.getPrimitiveTypeName(),
+            stored.getTypeLength(),
+            type.getName())
         .withId(type.getId().intValue());
   }
 
-  private static @Nullable Function<Number, Object> meaning(@Nullable LogicalTypeAnnotation type) {
+  private static @Nullable Function<Object, Object> meaning(@Nullable LogicalTypeAnnotation type) {
     if (LogicalTypeAnnotation.intType(Integer.SIZE, false).equals(type)) {
-      return number -> Integer.toUnsignedLong(number.intValue());
+      return number -> Integer.toUnsignedLong((Integer) number);
     } else if (LogicalTypeAnnotation.intType(Long.SIZE, false).equals(type)) {
-      return number -> new BigDecimal(Long.toUnsignedString(number.longValue()));
+      return number -> new BigDecimal(Long.toUnsignedString((Long) number));
     } else if (type instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time
         && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS) {
-      return number -> number.longValue() / 1000;
+      return number -> (Long) number / 1000;
+    } else if (LogicalTypeAnnotation.float16Type().equals(type)) {
+      return bytes ->
+          half(ByteBuffer.wrap((byte[]) bytes).order(ByteOrder.LITTLE_ENDIAN).getShort());
     }
-    return null;
+    // A column without a type has no values.
+    return LogicalTypeAnnotation.unknownType().equals(type) ? Function.identity() : null;
+  }
+
+  private static float half(short bits) {
+    int exponent = bits >> 10 & 0x1f;
+    int fraction = bits & 0x3ff;
+    float size =
+        exponent == 0x1f
+            ? (fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN)
+            : Math.scalb((float) (exponent == 0 ? 2 * fraction : 0x400 + fraction), exponent - 25);
+    return Math.copySign(size, bits);
   }
 
   /** The parts of a variant need no ids. */
-  private static boolean hasOddLeaf(Type type) {
+  private static boolean lacksId(Type type) {
     LogicalTypeAnnotation annotation = type.getLogicalTypeAnnotation();
     return type.isPrimitive()
-        ? type.getId() == null || LogicalTypeAnnotation.float16Type().equals(annotation)
+        ? type.getId() == null
         : !(annotation instanceof LogicalTypeAnnotation.VariantLogicalTypeAnnotation)
-            && type.asGroupType().getFields().stream().anyMatch(JavaRows::hasOddLeaf);
+            && type.asGroupType().getFields().stream().anyMatch(JavaRows::lacksId);
   }
 
   /** The reader loses its place in a list whose repeated field is itself the element. */

@@ -33,11 +33,11 @@ import org.jspecify.annotations.Nullable;
  * Turns the rows that Iceberg's generic readers give for one schema into rows of another, by field
  * id. Their values are in Iceberg's inner classes, such as microseconds for a timestamp.
  *
- * @param meanings by field id, what to make of a number that was read without its annotation
+ * @param meanings by field id, what to make of a value that was read without its annotation
  * @param constants the values that take the place of a field's own
  */
 record RowAdapter(
-    Map<Integer, Function<Number, Object>> meanings, Map<Integer, @Nullable Object> constants) {
+    Map<Integer, Function<Object, Object>> meanings, Map<Integer, @Nullable Object> constants) {
   private interface Step extends Function<@Nullable Object, @Nullable Object> {}
 
   Function<Record, Record> of(StructType wanted, StructType own) {
@@ -66,12 +66,12 @@ record RowAdapter(
   }
 
   private Step step(NestedField wanted, NestedField own) {
-    Function<Number, Object> meaning = meanings.get(own.fieldId());
+    Function<Object, Object> meaning = meanings.get(own.fieldId());
     Function<Object, Object> present =
-        wanted.type().isNestedType()
+        wanted.type().isNestedType() && meaning == null
             ? nested(wanted.type().asNestedType(), own.type().asNestedType())
             : meaning != null
-                ? value -> primitive(wanted.type(), meaning.apply((Number) value))
+                ? value -> primitive(wanted.type(), meaning.apply(value))
                 : value -> primitive(wanted.type(), value);
     return value -> value == null ? null : present.apply(value);
   }

@@ -9,18 +9,25 @@ import java.util.Optional;
  *
  * @param rows before deletes
  * @param smallFiles only those that a rewrite would merge
+ * @param costlyDeleteFiles those of the delete files that slow reads
  * @param deletedRows the entries of the delete files
  */
 public record FileCounts(
-    long dataFiles, long bytes, long rows, long smallFiles, long deleteFiles, long deletedRows) {
-  public static final FileCounts NONE = new FileCounts(0, 0, 0, 0, 0, 0);
+    long dataFiles,
+    long bytes,
+    long rows,
+    long smallFiles,
+    long deleteFiles,
+    long costlyDeleteFiles,
+    long deletedRows) {
+  public static final FileCounts NONE = new FileCounts(0, 0, 0, 0, 0, 0, 0);
 
   public double smallShare() {
     return smallFiles / (double) Math.max(1, dataFiles);
   }
 
   public double deleteRatio() {
-    return deleteFiles / (double) Math.max(1, dataFiles);
+    return costlyDeleteFiles / (double) Math.max(1, dataFiles);
   }
 
   Optional<Severity> smallSeverity(Policy policy) {

@@ -101,6 +101,7 @@ public record TableShape(
         Tables.rows(files),
         small,
         deletes.size(),
+        table.costlyDeleteFiles(files),
         deletes.stream().mapToLong(DeleteFile::recordCount).sum());
   }
 }

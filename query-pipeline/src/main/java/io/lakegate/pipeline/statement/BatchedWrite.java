@@ -23,6 +23,7 @@ import io.lakegate.lake.RowWriter;
 import io.lakegate.lake.WriteTarget;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.change.FreeKeys;
+import io.lakegate.lake.type.SqlTypes;
 import io.lakegate.pipeline.endpoint.Endpoint;
 import io.lakegate.pipeline.route.Renderings;
 import io.lakegate.sql.RenderableSql;
@@ -107,6 +108,9 @@ record BatchedWrite(
   /** Returns the number of rows, or 0 if they are for the engine. */
   private int buffer(Execution execution, RenderableSql sql) {
     LakeView lake = execution.tables().lake();
+    if (!SqlTypes.holdEveryValue(lake.definition(table).orElseThrow().metadata().schema())) {
+      return 0;
+    }
     List<TableColumn> columns = lake.table(TableRef.of(table)).orElseThrow().columns();
     Function<List<List<@Nullable Object>>, Optional<KeyValues>> check =
         rows ->
