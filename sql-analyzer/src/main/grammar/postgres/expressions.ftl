@@ -69,11 +69,19 @@ SqlNode Predicate(SqlNode left, boolean not) :
   { return not ? apply(pos, SqlStdOperatorTable.NOT, e) : e; }
 }
 
-SqlNode Subscript(SqlNode e) : { SqlParserPos pos = nextPos(); SqlNode from = null; SqlNode to = null; String field; }
+void AddBracket(List<Syntax.Bracket> list) : { SqlNode from = null; SqlNode to = null; }
 {
   <LBRACKET> [ from = Value() ]
-  ( <COLON> [ to = Value() ] <RBRACKET> { return node(pos, new Syntax.Slice(e, from, to)); }
-  | <RBRACKET> { return apply(pos, SqlStdOperatorTable.ITEM, e, required(from)); } )
+  ( <COLON> [ to = Value() ] <RBRACKET> { list.add(new Syntax.Bracket(from, to, true)); }
+  | <RBRACKET> { list.add(new Syntax.Bracket(null, required(from), false)); } )
+}
+
+SqlNode Subscript(SqlNode e) :
+{ SqlParserPos pos = nextPos(); List<Syntax.Bracket> list = new ArrayList<Syntax.Bracket>(); String field; }
+{
+  ( LOOKAHEAD(1) AddBracket(list) )+
+  { return list.size() == 1 && !list.get(0).slice()
+      ? apply(pos, SqlStdOperatorTable.ITEM, e, list.get(0).to()) : node(pos, new Syntax.Subscripts(e, list)); }
 | <DOT>
   ( <STAR> { return node(pos, new Syntax.Star(e)); }
   | field = Label() { return node(pos, new Syntax.Field(e, field)); } )

@@ -17,6 +17,13 @@ SqlNode FunctionCall(SqlIdentifier name) :
   { return node(name.getParserPosition(), new Syntax.Call(name.names, args, star, distinct, order, withinGroup, filter, over)); }
 }
 
+void AddArguments(List<SqlNode> args) : { SqlNode e; }
+{
+  ( LOOKAHEAD(1) <VARIADIC> e = Value() { args.add(node(e.getParserPosition(), new Syntax.Variadic(e))); return; } | AddArgument(args) )
+  ( <COMMA>
+    ( LOOKAHEAD(1) <VARIADIC> e = Value() { args.add(node(e.getParserPosition(), new Syntax.Variadic(e))); return; } | AddArgument(args) ) )*
+}
+
 SqlNode KeywordFunction() : { SqlParserPos pos = nextPos(); String name; SqlNode e = null; }
 {
   ( <CURRENT_DATE> | <CURRENT_USER> | <SESSION_USER> | <USER> | <CURRENT_ROLE> | <CURRENT_CATALOG> )
@@ -40,6 +47,7 @@ SqlNode SpecialCall() :
     { e = call(pos, "overlay", args); }
   | <SUBSTRING> <LPAREN> args = Values()
     [ <FROM> e = Value() { args.add(e); } [ <FOR> e = Value() { args.add(e); } ]
+    | <SIMILAR> e = Operand(OTHER_LEVEL) { args.add(e); } <ESCAPE> e = Value() { args.add(e); }
     | <FOR> other = Value() { e = node(pos, new Syntax.Numeral("1")); } [ <FROM> e = Value() ]
       { args.add(e); args.add(other); } ]
     { e = call(pos, "substring", args); }

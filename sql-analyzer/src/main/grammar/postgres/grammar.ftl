@@ -10,7 +10,7 @@
   "NULL", "OFFSET", "ON", "ONLY", "OR", "ORDER", "OUTER", "OVERLAPS", "PLACING", "PRIMARY",
   "REFERENCES", "RETURNING", "RIGHT", "SELECT", "SESSION_USER", "SIMILAR", "SOME", "SYMMETRIC",
   "TABLE", "TABLESAMPLE", "THEN", "TO", "TRAILING", "TRUE", "UNION", "UNIQUE", "USER", "USING",
-  "WHEN", "WHERE", "WINDOW", "WITH"
+  "VARIADIC", "WHEN", "WHERE", "WINDOW", "WITH"
 ]>
 <@dialect.grammar name="Postgres" package="io.lakegate.sql.parse" reserved=reserved
     entries=["StatementEof", "ExpressionEof"]

@@ -11,7 +11,9 @@ SqlNode TablePrimary() :
     { e = node(pos, new Syntax.Derived(e, lateral)); }
   | <LPAREN> { descend(); } e = JoinedTable() { ascend(); } <RPAREN>
   | name = QualifiedName()
-    ( e = FunctionCall(name) [ LOOKAHEAD(2) <WITH> <ORDINALITY> { ordinality = true; } ]
+    ( e = FunctionCall(name)
+      [ LOOKAHEAD([ <AS> ] [ Name() ] <LPAREN> Name() Label()) e = DefinedColumns(pos, e) { return e; } ]
+      [ LOOKAHEAD(2) <WITH> <ORDINALITY> { ordinality = true; } ]
       { e = node(pos, new Syntax.TableFunction(e, ordinality)); }
     | e = VersionedTable(pos, name) )
   )
@@ -31,9 +33,44 @@ boolean SelectList(List<SqlNode> items, List<SqlNode> distinctOn) : { boolean di
   { return distinct; }
 }
 
-SqlNode WithQuery() : { SqlNode query; }
+SqlNode DefinedColumns(SqlParserPos pos, SqlNode call) :
+{ String alias = null; String name; TypeName type; List<Syntax.DefinedColumn> list = new ArrayList<Syntax.DefinedColumn>(); }
 {
-  [ [ <NOT> ] <MATERIALIZED> ] <LPAREN> { refuseChangeInWith(); } query = Nested() <RPAREN> { return query; }
+  [ <AS> ] [ alias = Name() ] <LPAREN> name = Name() type = TypeName() { list.add(new Syntax.DefinedColumn(name, type)); }
+  ( <COMMA> name = Name() type = TypeName() { list.add(new Syntax.DefinedColumn(name, type)); } )* <RPAREN>
+  { return node(pos, new Syntax.DefinedColumns(call, alias, list)); }
+}
+
+void AddOrderItem(List<SqlNode> list) : { SqlNode e; boolean descending = false; Boolean nullsFirst = null; String op; }
+{
+  e = Value() [ <ASC> | <DESC> { descending = true; } | <USING> op = Symbol() { descending = sortsDescending(op); } ]
+  [ <NULLS> ( <FIRST> { nullsFirst = true; } | <LAST> { nullsFirst = false; } ) ]
+  { list.add(node(e.getParserPosition(), new Syntax.SortKey(e, descending, nullsFirst == null ? descending : nullsFirst))); }
+}
+
+SqlNode WithQuery() : { SqlNode query; Syntax.Search search = null; Syntax.Cycle cycle = null; }
+{
+  [ [ <NOT> ] <MATERIALIZED> ] <LPAREN> { refuseChangeInWith(); } query = Nested() <RPAREN>
+  [ LOOKAHEAD(1) search = SearchClause() ] [ LOOKAHEAD(1) cycle = CycleClause() ]
+  { return search == null && cycle == null ? query : node(query.getParserPosition(), new Syntax.Traversal(query, search, cycle)); }
+}
+
+Syntax.Search SearchClause() : { boolean depthFirst = false; List<String> by; String column; }
+{
+  <SEARCH> ( <BREADTH> | <DEPTH> { depthFirst = true; } ) <FIRST> <BY> by = TraversedColumns() <SET> column = Name()
+  { return new Syntax.Search(depthFirst, by, column); }
+}
+
+Syntax.Cycle CycleClause() : { List<String> by; String mark; List<SqlNode> marks = new ArrayList<SqlNode>(); SqlNode e; String path; }
+{
+  <CYCLE> by = TraversedColumns() <SET> mark = Name()
+  [ <TO> e = Primary() { marks.add(e); } <DEFAULT> e = Primary() { marks.add(e); } ] <USING> path = Name()
+  { return new Syntax.Cycle(by, mark, marks, path); }
+}
+
+List<String> TraversedColumns() : { List<String> names = new ArrayList<String>(); String name; }
+{
+  name = Name() { names.add(name); } ( <COMMA> name = Name() { names.add(name); } )* { return names; }
 }
 
 String FrameExclusion() : { SqlLiteral exclusion; }

@@ -80,7 +80,7 @@ class FunctionReferenceTest {
   }
 
   private String support(String name, Routine routine, EngineDialect dialect) {
-    int count = routine.parameters().size() + (name.endsWith("build_object") ? 1 : 0);
+    int count = routine.parameters().size() * (name.endsWith("build_object") ? 2 : 1);
     // Each bit makes one argument a constant; one has to stay a column, or the gateway computes it
     // all.
     boolean onlyConstants = name.matches("current_.*|local.*") || routine.has(Trait.SET_RETURNING);
@@ -115,7 +115,8 @@ class FunctionReferenceTest {
               : type.kind().isNumber() || type.is(TypeKind.BOOLEAN)
                   ? "'1'::" + type
                   : type.is(TypeKind.INTERVAL) ? "interval '1 day'" : "'2024-01-01'::" + type;
-      arguments.add((constants >> i & 1) == 1 ? constant : "a" + i);
+      String column = i == 0 && routine.name().equals("row_to_json") ? "t" : "a" + i;
+      arguments.add((constants >> i & 1) == 1 ? constant : column);
     }
     return arguments;
   }

@@ -13,9 +13,12 @@ import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.value.Conversions;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +52,11 @@ public final class Binding {
   final QueryBinder queries = new QueryBinder(this);
   final CatalogBinder catalogs;
   final Views views;
+  final RowMarks marks = new RowMarks(this);
+
+  /** The clauses that the subquery being bound stands in, the innermost first. */
+  final Deque<Clause> enclosing = new ArrayDeque<>();
+
   final CounterCalls counters = new CounterCalls(this);
   final Rules postgresRules = new PostgresRules(this);
   public final Comparisons postgresComparisons = new Comparisons(this, postgresRules);
@@ -155,6 +163,11 @@ public final class Binding {
 
   void noteRows(int source, Query query) {
     root.rows.put(source, query);
+  }
+
+  /** The keys, on the values that give the dialect's order. */
+  List<SortKey> sortable(List<SortKey> keys) {
+    return keys.stream().map(key -> key.on(rules.sortable(key.value()))).toList();
   }
 
   boolean follows(Convention convention) {

@@ -5,34 +5,30 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
-import io.lakegate.api.type.DataType;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.TypeName;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Rewriter;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Slot;
 import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.tree.Window;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.Json;
 import io.lakegate.sql.value.TypeNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a function call as it is written: plain, aggregate, over a window, or giving rows. */
 public final class CallBinder {
-  private static final Set<String> ROW_TO_JSON =
-      Set.of("row_to_json", "to_json", "to_jsonb", "json_agg", "jsonb_agg");
-
   private final ExpressionBinder expressions;
   private final Binding binding;
   private final Clause clause;
@@ -44,7 +40,7 @@ public final class CallBinder {
   }
 
   Expr bind(Syntax.Call call) {
-    String name = call.simpleName().equals("row_to_json") ? "to_json" : call.simpleName();
+    String name = call.simpleName();
     boolean qualified =
         call.name().size() > 1 && !call.name().equals(List.of("pg_catalog", call.simpleName()));
     if (qualified && call.name().get(0).equals(Introspection.INFORMATION_SCHEMA)) {
@@ -52,9 +48,7 @@ public final class CallBinder {
       qualified = false;
     }
     List<Routine> overloads = FunctionTable.POSTGRES.named(name);
-    if (qualified
-        || overloads.isEmpty()
-        || (overloads.get(0).isInternal() && clause.rewrite() == null)) {
+    if (qualified || overloads.isEmpty() || (name.startsWith("_") && clause.rewrite() == null)) {
       return castOrMissing(call, qualified);
     }
     if (overloads.get(0).kind() != Routine.Kind.SCALAR) {
@@ -67,10 +61,24 @@ public final class CallBinder {
         || call.over() != null) {
       throw wrongKind(name + " is not an aggregate or a window function");
     }
+    if (!call.arguments().isEmpty()
+        && SyntaxNode.of(call.arguments().get(call.arguments().size() - 1))
+            instanceof Syntax.Variadic last) {
+      return new VariadicCalls(binding)
+          .of(
+              name,
+              expressions.bindAll(call.arguments().subList(0, call.arguments().size() - 1)),
+              expressions.bind(last.array()));
+    }
     List<Expr> arguments =
         overloads.get(0).optionalNames().isEmpty()
             ? arguments(call, expressions)
             : named(call, overloads.get(0));
+    if (name.equals("coalesce")
+        && clause.rewrite() == null
+        && arguments.stream().anyMatch(Expr::returnsSet)) {
+      throw Errors.unsupported("set-returning functions are not allowed in COALESCE");
+    }
     Overloads.Choice choice = binding.calls.choose(name, arguments);
     Expr result = binding.calls.apply(choice, arguments, Modifiers.NONE);
     if (!choice.routine().has(Trait.SET_RETURNING)) {
@@ -99,45 +107,27 @@ public final class CallBinder {
     if (call.arguments().size() == 1) {
       SqlNode only = call.arguments().get(0);
       if (call.simpleName().equals("count")
+          && binding.follows(Convention.NO_ROW_VALUES)
           && only.getKind() == SqlKind.ROW
           && !SyntaxNode.operands(only).isEmpty()) {
         return List.of(
             binding.calls.call(
                 "_row", SyntaxNode.operands(only).stream().map(binder::typed).toList()));
       }
-      SqlNode whole = SyntaxNode.of(only) instanceof Syntax.Star star ? star.of() : only;
-      if (call.simpleName().equals("count") && SyntaxNode.of(only) instanceof Syntax.Star) {
-        throw Errors.unsupported("a table's whole rows cannot be counted")
-            .withHint("Use count(*), or count a column that is never null.");
-      }
-      if (ROW_TO_JSON.contains(call.simpleName())
-          && whole instanceof SqlIdentifier name
-          && name.isSimple()
-          && clause.scope().column(name.getSimple(), false).isEmpty()) {
+      // To count a table's rows, none of its columns need be read.
+      if (call.simpleName().equals("count")
+          && !call.distinct()
+          && SyntaxNode.of(only) instanceof Syntax.Star star
+          && star.of() != null
+          && !binding.follows(Convention.NO_ROW_VALUES)) {
         return List.of(
-            clause
-                .scope()
-                .relation(name.names)
-                .map(this::asJson)
+            new NestedValues(binder)
+                .relation(star.of())
+                .map(binding.marks::presence)
                 .orElseGet(() -> binder.bind(only)));
       }
     }
-    return binder.bindAll(call.arguments());
-  }
-
-  private Expr asJson(Scope.Relation relation) {
-    List<Expr> pieces = new ArrayList<>();
-    for (Scope.Named column : relation.columns()) {
-      pieces.add(
-          Expr.Literal.of((pieces.isEmpty() ? "{" : ",") + Json.quoted(column.name()) + ":"));
-      pieces.add(
-          binding.calls.sql(
-              "coalesce(_json($1)::text, 'null')",
-              List.of(NestedValues.servable(column.value(), column.name())),
-              null));
-    }
-    pieces.add(Expr.Literal.of(pieces.isEmpty() ? "{}" : "}"));
-    return new Expr.Cast(binding.calls.call("concat", pieces), DataType.JSON);
+    return call.arguments().stream().map(binder::argument).toList();
   }
 
   private List<Expr> named(Syntax.Call call, Routine routine) {
@@ -166,9 +156,9 @@ public final class CallBinder {
           arguments,
           requireNonNull(clause.rewrite().modifiers()));
     }
-    check(call, kind);
-    Clause.Level level = requireNonNull(clause.level());
-    level.aggregates |= call.over() == null;
+    boolean hypothetical =
+        call.withinGroup() && HypotheticalRanks.NAMES.contains(name) && call.over() == null;
+    check(call, hypothetical ? Routine.Kind.ORDERED_SET : kind);
     ExpressionBinder inner =
         call.over() == null
             ? new ExpressionBinder(binding, Clause.of("an aggregate's arguments", clause.scope()))
@@ -177,43 +167,68 @@ public final class CallBinder {
                     "a window function's arguments",
                     clause.scope(),
                     Set.of(Clause.Allowed.AGGREGATES),
-                    level,
+                    clause.level(),
                     null));
-    List<Expr> arguments = new ArrayList<>(arguments(call, inner));
+    List<Expr> arguments = arguments(call, inner);
     List<SortKey> order = call.order().stream().map(inner::sortKey).toList();
-    if (kind == Routine.Kind.ORDERED_SET) {
-      order.forEach(key -> arguments.add(key.value()));
-    }
-    checkArguments(call, arguments, order, level);
-    if (kind == Routine.Kind.ORDERED_SET
-        && binding.calls.choose(name, arguments).routine().parameter(arguments.size() - 1).role()
-            == Slot.Role.EXACT) {
-      order =
-          List.of(
-              new SortKey(
-                  binding.casts.to(order.get(0).value(), DataType.DOUBLE),
-                  order.get(0).descending(),
-                  false));
-    }
-    Window window =
-        call.over() == null
-            ? null
-            : new WindowBinder(inner, level.windows)
-                .bind(call.over(), kind == Routine.Kind.AGGREGATE || name.endsWith("_value"));
     Expr filter = call.filter() == null ? null : inner.condition(call.filter(), "FILTER");
+    if (call.over() != null) {
+      Window window =
+          new WindowBinder(inner, requireNonNull(clause.level()).windows)
+              .bind(call.over(), kind == Routine.Kind.AGGREGATE || name.endsWith("_value"));
+      return binding.rules.call(name, arguments, new Modifiers(false, List.of(), filter, window));
+    }
+    List<Expr> inputs = new ArrayList<>(call.withinGroup() ? List.of() : arguments);
+    order.forEach(key -> inputs.add(key.value()));
+    inputs.addAll(filter == null ? List.of() : List.of(filter));
+    Clause owner = AggregateOwner.of(binding, clause, inputs);
+    Clause.Level level = levelOf(owner);
+    checkArguments(call, arguments, order, level);
+    Expr result =
+        hypothetical
+            ? new HypotheticalRanks(binding, arguments, order).of(name, filter)
+            : call.withinGroup()
+                ? orderedSet(name, arguments, order, filter)
+                : binding.rules.call(
+                    name,
+                    call.distinct() && name.equals("count")
+                        ? arguments.stream().map(binding.rules::matchable).toList()
+                        : arguments,
+                    new Modifiers(call.distinct(), binding.sortable(order), filter, null));
+    return owner.equals(clause)
+        ? result
+        : new Rewriter(part -> part instanceof Expr.Aggregate ? level.lift(part, binding) : null)
+            .of(result);
+  }
+
+  private Clause.Level levelOf(Clause owner) {
+    if (!owner.allowed().contains(Clause.Allowed.AGGREGATES)) {
+      throw new GatewayException(
+          binding.code(ErrorCode.GROUPING_ERROR, ErrorCode.MISPLACED_EXPRESSION),
+          "aggregate functions are not allowed in " + owner.name());
+    }
+    Clause.Level level = requireNonNull(owner.level());
+    level.aggregates = true;
+    return level;
+  }
+
+  /** What it orders by is its last argument, and is sorted in that argument's type. */
+  private Expr orderedSet(
+      String name, List<Expr> direct, List<SortKey> order, @Nullable Expr filter) {
+    List<Expr> arguments = new ArrayList<>(direct);
+    order.forEach(key -> arguments.add(key.value()));
+    Slot last = binding.calls.choose(name, arguments).routine().parameter(arguments.size() - 1);
+    SortKey key = order.get(0);
+    Expr value =
+        last.role() == Slot.Role.EXACT ? binding.casts.to(key.value(), last.type()) : key.value();
     return binding.rules.call(
-        name, arguments, new Modifiers(call.distinct(), order, filter, window));
+        name,
+        arguments,
+        new Modifiers(false, binding.sortable(List.of(key.on(value))), filter, null));
   }
 
   private void check(Syntax.Call call, Routine.Kind kind) {
     String name = call.simpleName();
-    if (call.over() == null
-        && !clause.allowed().contains(Clause.Allowed.AGGREGATES)
-        && kind != Routine.Kind.WINDOW) {
-      throw new GatewayException(
-          binding.code(ErrorCode.GROUPING_ERROR, ErrorCode.MISPLACED_EXPRESSION),
-          "aggregate functions are not allowed in " + clause.name());
-    }
     if (call.over() != null && !clause.allowed().contains(Clause.Allowed.WINDOWS)) {
       throw new GatewayException(
           binding.code(
@@ -256,19 +271,6 @@ public final class CallBinder {
       throw new GatewayException(
           ErrorCode.INVALID_COLUMN_REFERENCE,
           "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list");
-    }
-    if (call.over() == null
-        && arguments.stream()
-            .anyMatch(argument -> argument.anyMatch(Expr.ColumnRef.class::isInstance))
-        && arguments.stream()
-            .noneMatch(
-                argument ->
-                    argument.anyMatch(
-                        part ->
-                            part instanceof Expr.ColumnRef column
-                                && level.sources.contains(column.source())))) {
-      throw Errors.unsupported(
-          "an aggregate over nothing but an outer query's columns is not supported");
     }
   }
 

@@ -16,16 +16,20 @@ import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Slot;
 import io.lakegate.sql.tree.Trait;
+import io.lakegate.sql.value.Dimensions;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TextLimit;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -57,11 +61,25 @@ public final class Calls {
   }
 
   Overloads.Choice choose(String name, List<Expr> arguments) {
-    return Overloads.choose(name, FunctionTable.POSTGRES.named(name), arguments, binding.casts);
+    List<Routine> routines = FunctionTable.POSTGRES.named(name);
+    boolean flat =
+        arguments.stream().anyMatch(argument -> Dimensions.areSeveral(argument.type()))
+            && routines.stream().anyMatch(Grids::takesArrays);
+    return Overloads.choose(
+        name,
+        routines,
+        flat ? arguments.stream().map(new Grids(binding)::flat).toList() : arguments,
+        binding.casts);
   }
 
   public Expr apply(Overloads.Choice choice, List<Expr> given, Modifiers modifiers) {
     Routine routine = choice.routine();
+    if (Grids.takesArrays(routine)) {
+      Optional<Expr> special = new Grids(binding).call(choice, given);
+      if (special.isPresent()) {
+        return special.get();
+      }
+    }
     List<Expr> arguments =
         IntStream.range(0, given.size())
             .mapToObj(i -> converted(given.get(i), routine.parameter(i), choice.element()))
@@ -201,6 +219,16 @@ public final class Calls {
     }
     Expr result = body.apply(shared);
     return result instanceof Expr.Literal ? result : new Expr.Let(values, result);
+  }
+
+  /** Builds an expression that tests some values against others, and draws them only once. */
+  Expr once(List<Expr> values, List<Expr> others, BiFunction<List<Expr>, List<Expr>, Expr> body) {
+    if (values.stream().noneMatch(Expr::isVolatile)) {
+      return body.apply(values, others);
+    }
+    return sharing(
+        Stream.concat(values.stream(), others.stream()).toList(),
+        all -> body.apply(all.subList(0, values.size()), all.subList(values.size(), all.size())));
   }
 
   private static boolean isCostly(Expr operand) {

@@ -14,6 +14,7 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Conversions;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
+import io.lakegate.sql.value.Records;
 import io.lakegate.sql.value.TypeNames;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class Casts {
 
   /** A cast as the client writes it, where {@code numeric} alone keeps each value's digits. */
   Expr written(Expr value, TypeName name) {
-    DataType type = TypeRules.resolve(name);
+    DataType type = Grids.target(value, TypeRules.resolve(name));
     if (!TypeRules.allows(value.type(), type, TypeRules.Coercion.EXPLICIT)) {
       throw new GatewayException(
           ErrorCode.CANNOT_COERCE,
@@ -335,6 +336,10 @@ public final class Casts {
 
   private Expr other(Expr value, DataType type, boolean explicit) {
     return switch (value.type().kind()) {
+      case STRUCT ->
+          Records.is(type)
+              ? new RowValues(binding).converted(value, type)
+              : new Expr.Cast(value, type);
       case TIME -> sql("_interval(0, 0, _micros($1))", value);
       case INTERVAL -> sql("_timestamp(_micros($1))::time", value);
       case JSON, JSONB -> type.is(TypeKind.JSON) ? new Expr.Cast(value, type) : inJava(value, type);

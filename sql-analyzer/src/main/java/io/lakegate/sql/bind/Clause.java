@@ -3,6 +3,9 @@ package io.lakegate.sql.bind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
+import io.lakegate.sql.tree.Rewriter;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,12 +40,48 @@ record Clause(
     /** The ids of the sources in its own {@code FROM}. */
     final Set<Integer> sources;
 
+    /** The columns that stand for the set-returning functions among the keys. */
+    final Map<Expr, Expr> unnested = new HashMap<>();
+
+    /** The aggregates and keys that subqueries use: see {@link GroupedRows}. */
+    final List<Expr> lifted = new ArrayList<>();
+
     boolean aggregates;
+    private int liftedSource;
 
     Level(Map<String, Syntax.Window> windows, List<Expr> keys, Set<Integer> sources) {
       this.windows = windows;
       this.keys = keys;
       this.sources = sources;
+    }
+
+    /** The value as the key that it is, if it is one. A key may hold other keys. */
+    Expr asKey(Expr value) {
+      if (keys.isEmpty() || value instanceof Expr.Literal) {
+        return value;
+      }
+      Expr plain = value instanceof Expr.Unnest ? unnested.getOrDefault(value, value) : value;
+      Expr bare = plain;
+      if (!keys.stream().allMatch(Expr.ColumnRef.class::isInstance)
+          && bare.anyMatch(Expr.GroupKey.class::isInstance)) {
+        bare = new Rewriter(part -> part instanceof Expr.GroupKey key ? key.key() : null).of(bare);
+      }
+      return keys.contains(bare) ? new Expr.GroupKey(bare) : plain;
+    }
+
+    /** A column through which a subquery can use one of this level's aggregates or keys. */
+    Expr lift(Expr value, Binding binding) {
+      if (!lifted.contains(value)) {
+        lifted.add(value);
+      }
+      return new Expr.ColumnRef(liftedSource(binding), lifted.indexOf(value) + 1, value.type());
+    }
+
+    int liftedSource(Binding binding) {
+      if (liftedSource == 0) {
+        liftedSource = binding.newId();
+      }
+      return liftedSource;
     }
   }
 

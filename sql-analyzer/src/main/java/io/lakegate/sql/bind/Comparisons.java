@@ -57,6 +57,16 @@ public final class Comparisons {
 
   /** Compares rows field by field; the first pair that differs decides an inequality. */
   Expr compare(Operator operator, List<Expr> left, List<Expr> right) {
+    RowValues rows = new RowValues(binding);
+    return left.size() == 1 && right.size() == 1
+        ? compare(operator, left.get(0), right.get(0))
+        : binding.calls.once(
+            rows.comparedWith(left, right),
+            rows.comparedWith(right, left),
+            (first, second) -> fieldByField(operator, first, second));
+  }
+
+  private Expr fieldByField(Operator operator, List<Expr> left, List<Expr> right) {
     if (left.size() != right.size() || left.isEmpty()) {
       throw new GatewayException(
           binding.code(ErrorCode.SYNTAX_ERROR, ErrorCode.CARDINALITY_VIOLATION),
@@ -68,7 +78,8 @@ public final class Comparisons {
     if (left.size() == 1) {
       return first;
     }
-    Expr rest = compare(operator, left.subList(1, left.size()), right.subList(1, right.size()));
+    Expr rest =
+        fieldByField(operator, left.subList(1, left.size()), right.subList(1, right.size()));
     return switch (operator) {
       case EQ -> Conditions.and(first, rest);
       case NE -> Conditions.or(first, rest);
@@ -82,6 +93,11 @@ public final class Comparisons {
     if (values.size() < 2) {
       return values.isEmpty() ? Expr.Literal.FALSE : compare(Operator.EQ, operand, values.get(0));
     }
+    return binding.calls.once(
+        List.of(operand), values, (value, list) -> listed(value.get(0), list));
+  }
+
+  private Expr listed(Expr operand, List<Expr> values) {
     List<Expr> all =
         aligned(Stream.concat(Stream.of(operand), values.stream()).toList(), Operator.EQ);
     // Trino loses a null from a list that it can turn into a range, so that is kept apart.
@@ -118,6 +134,12 @@ public final class Comparisons {
       return narrowed;
     }
     Stream<Expr> converted = values.stream().map(value -> binding.casts.to(value, type));
+    if (JsonKeys.isIn(type)) {
+      JsonKeys keys = new JsonKeys(binding);
+      return operator == Operator.EQ || operator == Operator.NE
+          ? keys.matched(converted.toList())
+          : converted.map(keys::sortable).toList();
+    }
     return (type.is(TypeKind.INTERVAL)
             ? converted.map(value -> binding.calls.call("_span", value))
             : converted)
@@ -130,11 +152,8 @@ public final class Comparisons {
 
   private DataType comparedAs(List<Expr> values, Operator operator) {
     DataType type = binding.casts.commonType(values);
-    boolean ordered = operator != Operator.EQ && operator != Operator.NE;
-    if (type == null
-        || type.is(TypeKind.JSON)
-        || type.is(TypeKind.MAP)
-        || (ordered && type.is(TypeKind.JSONB))) {
+
+    if (type == null || type.is(TypeKind.JSON) || type.is(TypeKind.MAP)) {
       DataType first = values.get(0).type();
       DataType other =
           values.stream()

@@ -68,4 +68,26 @@ public final class Conditions {
     }
     return keptConditions.isEmpty() ? last : new Expr.Case(keptConditions, keptResults, last);
   }
+
+  /** The value where the condition holds, and otherwise null. */
+  static Expr onlyIf(Expr condition, Expr value) {
+    return choice(List.of(condition), List.of(value), new Expr.Literal(value.type(), null));
+  }
+
+  /** A condition that keeps the same rows, without the alternatives that are never true. */
+  static Expr filtering(Expr condition) {
+    return and(
+        condition.conjuncts().stream()
+            .map(
+                term ->
+                    term instanceof Expr.Or
+                        ? or(
+                            term.children().stream()
+                                .filter(
+                                    each ->
+                                        each.conjuncts().stream().noneMatch(Expr::isNullConstant))
+                                .toList())
+                        : term)
+            .toList());
+  }
 }

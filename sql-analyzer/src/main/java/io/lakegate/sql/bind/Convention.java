@@ -1,7 +1,11 @@
 package io.lakegate.sql.bind;
 
-/** A way in which a dialect binds names and clauses otherwise than PostgreSQL does. */
+/** A way in which a dialect binds names and clauses and another does not. */
 public enum Convention {
+  /** An aggregate over nothing but an outer query's columns belongs to that query. */
+  OUTER_AGGREGATES,
+  /** Grouping by a table's primary key allows its other columns to be used. */
+  KEYED_GROUPS,
   CASELESS_COLUMNS,
   /** Schemas are called databases, and only the selected one is searched. */
   DATABASES,

@@ -18,6 +18,9 @@ import io.lakegate.sql.parse.TableCommand;
 import io.lakegate.sql.render.QuerySql;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Dimensions;
+import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Records;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -160,6 +163,11 @@ final class DefinitionBinder {
         binding,
         query,
         (index, item) -> {
+          if (Records.areIn(item.type()) || Dimensions.areSeveral(item.type())) {
+            throw Errors.unsupported(
+                    "a row value or an array of several dimensions cannot be stored")
+                .withHint("Convert it with to_jsonb.");
+          }
           DataType type = stored(item.type());
           boolean widen = computed.contains(index) && type.is(TypeKind.NUMERIC);
           return binding.casts.to(

@@ -6,6 +6,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.parse.TypeName;
@@ -70,11 +71,7 @@ public final class ExpressionBinder {
     }
     Expr bound = binding.at(node, () -> construct(node));
     binding.count(bound);
-    return clause.level() != null
-            && !(bound instanceof Expr.Literal)
-            && clause.level().keys.contains(bound)
-        ? new Expr.GroupKey(bound)
-        : bound;
+    return clause.level() == null ? bound : clause.level().asKey(bound);
   }
 
   public List<Expr> bindAll(List<SqlNode> nodes) {
@@ -106,7 +103,12 @@ public final class ExpressionBinder {
 
   /** A query that can refer to this clause's columns. */
   public Query subquery(SqlNode node) {
-    return binding.queries.bind(node, clause.scope());
+    binding.enclosing.push(clause);
+    try {
+      return binding.queries.bind(node, clause.scope());
+    } finally {
+      binding.enclosing.pop();
+    }
   }
 
   /** For another clause, in which the same names stand for output columns. */
@@ -192,30 +194,69 @@ public final class ExpressionBinder {
   private Expr operator(Syntax.Operator operator) {
     Operator comparison = Comparisons.operator(operator.symbol());
     List<SqlNode> operands = operator.operands();
-    return comparison == null
-        ? binding.calls.call(operator.symbol(), bindAll(operands))
-        : comparisons().compare(comparison, fields(operands.get(0)), fields(operands.get(1)));
+    if (comparison == null) {
+      return binding.calls.call(operator.symbol(), operands.stream().map(this::argument).toList());
+    }
+    List<Expr> left = fields(operands.get(0));
+    return comparisons()
+        .compare(
+            comparison,
+            left,
+            operands.get(0).getKind() == SqlKind.ROW && SyntaxNode.isQuery(operands.get(1))
+                ? new RowSubqueries(this).only(subquery(operands.get(1)), left.size())
+                : fields(operands.get(1)));
   }
 
-  /** The fields of a row value, or else the one value. */
+  /** The fields of a row that is written out, or else the one value. */
   List<Expr> fields(SqlNode node) {
-    return node.getKind() == SqlKind.ROW ? bindAll(SyntaxNode.operands(node)) : List.of(bind(node));
+    if (node.getKind() != SqlKind.ROW) {
+      return List.of(bind(node));
+    }
+    return SyntaxNode.operands(node).stream()
+        .flatMap(
+            field ->
+                SyntaxNode.of(field) instanceof Syntax.Star star && star.of() != null
+                    ? new NestedValues(this)
+                        .columnsOf(star.of()).stream()
+                            .map(column -> NestedValues.servable(column.value(), column.name()))
+                    : Stream.of(bind(field)))
+        .toList();
   }
 
   private Expr cast(Syntax.Cast cast) {
     if (cast.operand().getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
-        && cast.type().dimensions() == 1) {
+        && cast.type().dimensions() > 0) {
       DataType type = TypeRules.resolve(cast.type());
       TypeName element =
           new TypeName(cast.type().name(), cast.type().modifiers(), 0, cast.type().position());
-      List<SqlNode> elements = SyntaxNode.operands(cast.operand());
+      List<SqlNode> nodes = SyntaxNode.operands(cast.operand());
+      List<Expr> elements =
+          nodes.stream()
+              .map(
+                  each -> {
+                    if (each.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+                      return cast(new Syntax.Cast(each, cast.type()));
+                    }
+                    Expr value = bind(each);
+                    return binding.casts.written(
+                        value, value.type().is(TypeKind.ARRAY) ? cast.type() : element);
+                  })
+              .toList();
       return elements.isEmpty()
           ? new Expr.Literal(type, List.of())
-          : binding.calls.call(
-              "_array",
-              elements.stream().map(each -> binding.casts.written(bind(each), element)).toList());
+          : new Grids(binding).stacked(binding.calls.call("_array", elements), false);
+    }
+    if (cast.type().name().equals("jsonpath")) {
+      throw Errors.unsupported("a jsonpath can only be the argument of a function or an operator");
     }
     return binding.casts.written(bind(cast.operand()), cast.type());
+  }
+
+  /** A JSON path is carried as its text, which is not the one that PostgreSQL would show. */
+  Expr argument(SqlNode node) {
+    return SyntaxNode.of(node) instanceof Syntax.Cast cast && cast.type().name().equals("jsonpath")
+        ? binding.casts.typed(bind(cast.operand()))
+        : bind(node);
   }
 
   private Expr choice(SqlCase choice) {
@@ -229,6 +270,12 @@ public final class ExpressionBinder {
         choice.getElseOperand() == null
             ? new Expr.Literal(DataType.UNKNOWN, null)
             : bind(choice.getElseOperand()));
+    if (clause.rewrite() == null
+        && Stream.of(tests, results, Stream.ofNullable(subject).toList())
+            .flatMap(List::stream)
+            .anyMatch(Expr::returnsSet)) {
+      throw Errors.unsupported("set-returning functions are not allowed in CASE");
+    }
     DataType type = rules().commonType(results, "CASE");
     results.replaceAll(result -> rules().converted(result, type));
     int count = tests.size();

@@ -17,13 +17,16 @@ import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Records;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
@@ -68,7 +71,7 @@ final class FromBinder {
           Syntax syntax = SyntaxNode.of(node);
           if (node instanceof SqlJoin join) {
             Bound left = bind(join.getLeft(), lateral);
-            return join(join, left, bind(join.getRight(), left.in(lateral)));
+            return joined(join(join, left, bind(join.getRight(), left.in(lateral))));
           } else if (syntax instanceof Syntax.Alias alias) {
             return aliased(alias, bind(alias.operand(), lateral));
           } else if (syntax instanceof Syntax.Derived derived) {
@@ -77,6 +80,8 @@ final class FromBinder {
                 derived.lateral());
           } else if (syntax instanceof Syntax.TableFunction function) {
             return function(function, lateral);
+          } else if (syntax instanceof Syntax.DefinedColumns function) {
+            return new JsonRecords(binding, lateral).bind(function);
           } else if (syntax instanceof Syntax.Upload upload) {
             TableSchema fields = new TableSchema(upload.fields());
             return scan(
@@ -89,6 +94,29 @@ final class FromBinder {
                   ? table
                   : new Syntax.Table((SqlIdentifier) node, null, false));
         });
+  }
+
+  /** The sources of a statement that changes rows. */
+  Bound ofChange(SqlNode node) {
+    Bound bound = bind(node, outer);
+    binding.marks.forbid(bound.from());
+    return bound;
+  }
+
+  private Bound joined(Bound both) {
+    From.Join join = (From.Join) both.from();
+    join.optionalSides().forEach(binding.marks::mayLack);
+    if (join.kind() == From.Kind.RIGHT || join.kind() == From.Kind.FULL) {
+      Set<Integer> left =
+          join.left().sources().stream().map(From.Source::id).collect(Collectors.toSet());
+      if (Trees.outerReferences(Layers.over(join.right(), List.of())).stream()
+          .anyMatch(column -> left.contains(column.source()))) {
+        throw new GatewayException(
+            ErrorCode.INVALID_COLUMN_REFERENCE,
+            "the combining JOIN type must be INNER or LEFT for a LATERAL reference");
+      }
+    }
+    return both;
   }
 
   Bound derived(Query query, boolean lateral) {
@@ -218,6 +246,9 @@ final class FromBinder {
       throw Errors.unsupported("set-returning functions must appear at top level of FROM");
     }
     From.Unnest source = new From.Unnest(binding.newId(), arrays, function.ordinality());
+    if (arrays.size() == 1 && Records.is(arrays.get(0).type().element())) {
+      return spread(source, call.simpleName());
+    }
     List<Column> columns = new ArrayList<>();
     arrays.forEach(
         array ->
@@ -245,6 +276,19 @@ final class FromBinder {
       columns.add(new Column("", DataType.BIGINT));
     }
     return Bound.of(source, "", null, positional(source.id(), columns));
+  }
+
+  /** A function that gives rows has a column for each of their fields. */
+  private Bound spread(From.Unnest rows, String name) {
+    Expr row = rows.columnRefs().get(0);
+    List<Expr> values = new ArrayList<>(new RowValues(binding).spread(row));
+    List<Column> columns = new ArrayList<>(row.type().fields());
+    if (rows.ordinality()) {
+      values.add(rows.columnRefs().get(1));
+      columns.add(new Column("ordinality", DataType.BIGINT));
+    }
+    From.Derived source = new From.Derived(binding.newId(), Layers.over(rows, values), true);
+    return Bound.of(source, name, null, positional(source.id(), columns));
   }
 
   /** The alias of a function that gives one column names that column too. */

@@ -19,7 +19,7 @@ final class JoinedTarget {
   private JoinedTarget() {}
 
   static Matches bind(Binding binding, Command.JoinedChange change, Scope outer) {
-    FromBinder.Bound all = new FromBinder(binding, outer).bind(change.tables(), outer);
+    FromBinder.Bound all = new FromBinder(binding, outer).ofChange(change.tables());
     Scope scope = all.in(outer);
     List<Scope.Relation> targets =
         (change.set().isEmpty()

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Wraps queries in further queries, to spell out what not every engine has. */
 public final class Layers {
@@ -25,7 +26,7 @@ public final class Layers {
   record Exposed(From.Derived source, List<Expr> items, List<Expr> extras, List<SortKey> order) {}
 
   /** Selects values from every row of a source. */
-  public static Query.Select over(From source, List<Expr> items) {
+  public static Query.Select over(@Nullable From source, List<Expr> items) {
     return Query.Select.of(unnamed(items), items, source, Expr.Literal.TRUE);
   }
 

@@ -2,7 +2,6 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
@@ -16,7 +15,9 @@ import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TypeNames;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
@@ -39,21 +40,63 @@ final class NestedValues {
     if (node.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
       bound = array(expressions.bindAll(SyntaxNode.operands(node)));
     } else if (node.getKind() == SqlKind.ARRAY_QUERY_CONSTRUCTOR) {
-      bound = collected(binding.queries.bind(SyntaxNode.operands(node).get(0), scope));
+      bound = collected(expressions.subquery(SyntaxNode.operands(node).get(0)));
     } else if (node instanceof SqlCall item && item.getKind() == SqlKind.ITEM) {
-      bound = subscript(expressions.bind(item.operand(0)), item.operand(1));
-    } else if (syntax instanceof Syntax.Slice slice) {
-      Expr array = requireArray(expressions.bind(slice.operand()));
       bound =
-          binding.calls.call(
-              "_slice",
-              array,
-              slice.from() == null ? Expr.Literal.of(1) : index(slice.from()),
-              slice.to() == null ? binding.calls.call("cardinality", array) : index(slice.to()));
+          new Subscripts(expressions)
+              .of(
+                  expressions.bind(item.operand(0)),
+                  List.of(new Syntax.Bracket(null, item.operand(1), false)));
+    } else if (syntax instanceof Syntax.Subscripts subscripts) {
+      bound =
+          new Subscripts(expressions)
+              .of(expressions.bind(subscripts.operand()), subscripts.brackets());
     } else if (syntax instanceof Syntax.Field field) {
       bound = field(expressions.bind(field.operand()), field.name());
+    } else if (binding.follows(Convention.NO_ROW_VALUES)) {
+      return Optional.empty();
+    } else if (node.getKind() == SqlKind.ROW) {
+      bound = new RowValues(binding).of(expressions.fields(node));
+    } else if (syntax instanceof Syntax.Star star && star.of() != null) {
+      bound = starred(star.of());
     }
     return Optional.ofNullable(bound);
+  }
+
+  /** The row that {@code owner.*} stands for. */
+  Expr starred(SqlNode owner) {
+    return relation(owner)
+        .map(new RowValues(binding)::whole)
+        .orElseGet(() -> expressions.bind(owner));
+  }
+
+  /** The table that stands before {@code .*}; empty if a value does. */
+  Optional<Scope.Relation> relation(SqlNode owner) {
+    if (!(owner instanceof SqlIdentifier name)) {
+      return Optional.empty();
+    }
+    Optional<Scope.Relation> relation = scope.relation(name.names);
+    if (relation.isEmpty()
+        && name.isSimple()
+        && scope.column(name.getSimple(), binding.follows(Convention.CASELESS_COLUMNS)).isEmpty()) {
+      throw missingRelation(name.getSimple());
+    }
+    return relation;
+  }
+
+  /** The columns of a table, or the fields of a struct, that {@code owner.*} stands for. */
+  List<Scope.Named> columnsOf(SqlNode owner) {
+    Optional<Scope.Relation> relation = relation(owner);
+    if (relation.isPresent()) {
+      return relation.get().columns();
+    }
+    Expr struct = expressions.bind(owner);
+    requireStruct(struct, "*");
+    List<Column> fields = struct.type().fields();
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            i -> new Scope.Named(fields.get(i).name(), new RowValues(binding).field(struct, i)))
+        .toList();
   }
 
   /** A column, maybe after its table's name, and maybe followed by fields of a struct. */
@@ -85,9 +128,7 @@ final class NestedValues {
       return whole.get().columns().get(0).value();
     }
     if (whole.isPresent()) {
-      throw Errors.unsupported(
-              "a whole row of \"" + name.get(0) + "\" cannot be used as a value here")
-          .withHint("Name its columns.");
+      return new RowValues(binding).whole(whole.get());
     }
     throw undefined("\"" + name.get(0) + "\"", name.get(0), scope.columns());
   }
@@ -128,7 +169,7 @@ final class NestedValues {
         .orElse(error);
   }
 
-  Expr field(Expr struct, String name) {
+  private static void requireStruct(Expr struct, String name) {
     if (!struct.type().is(TypeKind.STRUCT)) {
       throw new GatewayException(
           ErrorCode.WRONG_OBJECT_TYPE,
@@ -138,13 +179,17 @@ final class NestedValues {
               + TypeNames.shown(struct.type())
               + ", which is not a composite type");
     }
+  }
+
+  Expr field(Expr struct, String name) {
+    requireStruct(struct, name);
     List<String> names = struct.type().fields().stream().map(Column::name).toList();
     int index = names.indexOf(binding.spelling(name, names));
     if (index < 0) {
       throw new GatewayException(
           ErrorCode.UNDEFINED_COLUMN, "field \"" + name + "\" not found in " + struct.type());
     }
-    return binding.calls.call("_field", struct, Expr.Literal.of(index + 1));
+    return new RowValues(binding).field(struct, index);
   }
 
   private Expr array(List<Expr> elements) {
@@ -154,16 +199,18 @@ final class NestedValues {
           .withHint("Cast it, as in ARRAY[]::integer[].");
     }
     DataType type = binding.casts.commonType(elements, "ARRAY");
-    if (type.is(TypeKind.ARRAY)) {
-      throw Errors.unsupported("arrays of more than one dimension are not supported");
-    }
+
     boolean mixedScales =
         type.form() == NumericForm.FIXED
             && elements.stream().anyMatch(element -> element.type().scale() < type.scale());
     DataType shown =
         mixedScales ? DataType.numeric(type.precision(), type.scale(), NumericForm.TRIMMED) : type;
-    return binding.calls.call(
-        "_array", elements.stream().map(element -> binding.casts.to(element, shown)).toList());
+    return new Grids(binding)
+        .stacked(
+            binding.calls.call(
+                "_array",
+                elements.stream().map(element -> binding.casts.to(element, shown)).toList()),
+            false);
   }
 
   private Expr collected(Query query) {
@@ -172,40 +219,10 @@ final class NestedValues {
     }
     Layers.Exposed rows = Layers.expose(binding, query, List.of());
     Modifiers inOrder = new Modifiers(false, rows.order(), null, null);
-    Expr array = binding.calls.sql("coalesce(array_agg($1), '{}')", rows.items(), inOrder);
+    Expr array =
+        new Grids(binding)
+            .stacked(
+                binding.calls.sql("coalesce(array_agg($1), '{}')", rows.items(), inOrder), true);
     return new Expr.Scalar(Layers.over(rows.source(), List.of(array)), array.type());
-  }
-
-  private Expr index(SqlNode node) {
-    return expressions.as(node, DataType.INTEGER, "an array subscript");
-  }
-
-  private Expr subscript(Expr container, SqlNode key) {
-    return switch (container.type().kind()) {
-      case MAP ->
-          binding.calls.call(
-              "_entry",
-              container,
-              expressions.as(key, container.type().fields().get(0).type(), "a map subscript"));
-      case JSONB -> binding.calls.call("->", container, expressions.bind(key));
-      default ->
-          binding.calls.call(
-              "_element",
-              requireArray(container),
-              container.type().equals(CatalogType.INT2VECTOR)
-                  ? binding.calls.call("+", index(key), Expr.Literal.of(1))
-                  : index(key));
-    };
-  }
-
-  private static Expr requireArray(Expr value) {
-    if (!value.type().is(TypeKind.ARRAY)) {
-      throw new GatewayException(
-          ErrorCode.DATATYPE_MISMATCH,
-          "cannot subscript type "
-              + TypeNames.shown(value.type())
-              + " because it does not support subscripting");
-    }
-    return value;
   }
 }

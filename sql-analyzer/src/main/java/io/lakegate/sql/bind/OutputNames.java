@@ -35,20 +35,22 @@ public final class OutputNames {
       return Optional.of(alias.name());
     } else if (syntax instanceof Syntax.Call call) {
       return Optional.of(call.simpleName());
+    } else if (syntax instanceof Syntax.Star star) {
+      return strong(star.of());
     } else if (syntax instanceof Syntax.Field field) {
       return Optional.of(field.name());
     } else if (syntax instanceof Syntax.Cast cast) {
       return strong(cast.operand());
     } else if (syntax instanceof Syntax.Collate collate) {
       return strong(collate.operand());
-    } else if (syntax instanceof Syntax.Slice slice) {
+    } else if (syntax instanceof Syntax.Subscripts slice) {
       return strong(slice.operand());
     }
     return switch (node.getKind()) {
       case ITEM -> strong(SyntaxNode.operands(node).get(0));
       case CASE -> strong(((SqlCase) node).getElseOperand());
       case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR -> Optional.of("array");
-      case EXISTS, OVERLAPS -> Optional.of(node.getKind().lowerName);
+      case EXISTS, OVERLAPS, ROW -> Optional.of(node.getKind().lowerName);
       default -> Optional.empty();
     };
   }
@@ -59,7 +61,7 @@ public final class OutputNames {
       return cast.type().name().equals("name") ? "name" : TypeNames.canonical(cast.type().name());
     } else if (node.getKind() == SqlKind.ITEM) {
       return weak(SyntaxNode.operands(node).get(0));
-    } else if (syntax instanceof Syntax.Slice slice) {
+    } else if (syntax instanceof Syntax.Subscripts slice) {
       return weak(slice.operand());
     }
     return node instanceof SqlCase

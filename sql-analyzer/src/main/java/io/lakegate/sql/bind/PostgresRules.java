@@ -5,6 +5,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Records;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,7 +15,7 @@ import org.apache.calcite.sql.SqlNode;
 record PostgresRules(Binding binding) implements Rules {
   @Override
   public Set<Convention> conventions() {
-    return Set.of();
+    return Set.of(Convention.OUTER_AGGREGATES, Convention.KEYED_GROUPS);
   }
 
   @Override
@@ -27,7 +28,17 @@ record PostgresRules(Binding binding) implements Rules {
 
   @Override
   public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
-    return binding.calls.apply(binding.calls.choose(name, arguments), arguments, modifiers);
+    return new PostgresAggregates(binding).call(name, arguments, modifiers);
+  }
+
+  @Override
+  public Expr sortable(Expr value) {
+    return new JsonKeys(binding).sortable(value);
+  }
+
+  @Override
+  public Expr matchable(Expr value) {
+    return new JsonKeys(binding).matchable(value);
   }
 
   @Override
@@ -62,7 +73,10 @@ record PostgresRules(Binding binding) implements Rules {
 
   @Override
   public Query shown(Query query) {
-    return binding.catalogs.shown(query);
+    Query named = binding.catalogs.shown(query);
+    return named.columns().stream().noneMatch(column -> Records.areIn(column.type()))
+        ? named
+        : Layers.converted(binding, named, (index, item) -> new RowValues(binding).shown(item));
   }
 
   @Override

@@ -11,7 +11,9 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Records;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,7 +70,7 @@ final class PredicateBinder {
   }
 
   private Query subquery(SqlNode node) {
-    return binding.queries.bind(node, expressions.clause().scope());
+    return expressions.subquery(node);
   }
 
   Expr scalar(SqlNode node) {
@@ -89,19 +91,23 @@ final class PredicateBinder {
     if (SyntaxNode.position(negation) == SyntaxNode.position(operand)
         && SyntaxNode.of(operand) instanceof Syntax.Is is
         && is.test().equals("null")
-        && is.operand().getKind() == SqlKind.ROW) {
+        && (is.operand().getKind() == SqlKind.ROW || !binding.follows(Convention.NO_ROW_VALUES))) {
       return Conditions.and(
-          expressions.fields(is.operand()).stream()
-              .map(field -> Conditions.not(Conditions.isNull(field)))
-              .toList());
+          tested(is).stream().map(field -> Conditions.not(Conditions.isNull(field))).toList());
     }
     return Conditions.not(expressions.condition(operand, "NOT"));
   }
 
+  private List<Expr> tested(Syntax.Is is) {
+    List<Expr> values = expressions.fields(is.operand());
+    return is.operand().getKind() == SqlKind.ROW
+        ? values
+        : new RowValues(binding).spread(values.get(0));
+  }
+
   private Expr is(Syntax.Is is) {
     if (is.test().equals("null")) {
-      return Conditions.and(
-          expressions.fields(is.operand()).stream().map(Conditions::isNull).toList());
+      return Conditions.and(tested(is).stream().map(Conditions::isNull).toList());
     }
     Expr operand = expressions.condition(is.operand(), "IS " + is.test().toUpperCase(Locale.ROOT));
     return is.test().equals("unknown")
@@ -112,7 +118,9 @@ final class PredicateBinder {
             Expr.Literal.FALSE);
   }
 
-  private Expr distinct(List<Expr> left, List<Expr> right) {
+  private Expr distinct(List<Expr> first, List<Expr> second) {
+    List<Expr> left = new RowValues(binding).comparedWith(first, second);
+    List<Expr> right = new RowValues(binding).comparedWith(second, first);
     if (left.size() != right.size()) {
       throw new GatewayException(
           ErrorCode.SYNTAX_ERROR, "unequal number of entries in row expressions");
@@ -141,7 +149,7 @@ final class PredicateBinder {
   }
 
   private Expr in(List<Expr> operand, SqlNodeList values) {
-    if (operand.size() == 1) {
+    if (operand.size() == 1 && !Records.is(operand.get(0).type())) {
       return expressions.comparisons().in(operand.get(0), expressions.bindAll(values));
     }
     return Conditions.or(
@@ -160,24 +168,22 @@ final class PredicateBinder {
   }
 
   /** {@code ALL} is {@code NOT ANY} of the opposite comparison. */
-  private Expr overRows(List<Expr> left, Syntax.Quantified quantified, Query query) {
+  private Expr overRows(List<Expr> given, Syntax.Quantified quantified, Query query) {
     Operator written = Comparisons.operator(quantified.symbol());
     if (written == null) {
       throw Errors.unsupported(
           "the operator "
               + quantified.symbol()
-              + " with ANY or ALL needs an array that is written out");
+              + " with ANY or ALL needs an array: use ARRAY(SELECT …)");
     }
     Operator operator = quantified.all() ? Operators.negated(written) : written;
-    if (left.size() != query.columns().size()) {
-      throw new GatewayException(
-          binding.code(ErrorCode.SYNTAX_ERROR, ErrorCode.CARDINALITY_VIOLATION),
-          "subquery has too "
-              + (left.size() < query.columns().size() ? "many" : "few")
-              + " columns");
-    }
-    if (left.size() > 1 && operator != Operator.EQ) {
-      throw Errors.unsupported("a row can only be compared with a subquery by IN and NOT IN");
+    List<Expr> left =
+        new RowValues(binding).comparedWith(given, new From.Derived(0, query, false).columnRefs());
+    RowSubqueries several = new RowSubqueries(expressions);
+    several.requireWidth(query, left.size());
+    if (left.size() > 1 && (operator != Operator.EQ || !Trees.outerReferences(query).isEmpty())) {
+      Expr any = several.any(left, operator, query);
+      return quantified.all() ? Conditions.not(any) : any;
     }
     From.Derived rows = new From.Derived(binding.newId(), query, false);
     List<List<Expr>> pairs =
@@ -201,10 +207,15 @@ final class PredicateBinder {
     Expr left = expressions.bind(quantified.left());
     Expr right = expressions.bind(quantified.right());
     Expr array =
-        right.type().is(TypeKind.UNKNOWN)
-            ? binding.casts.to(
-                right, DataType.array(TypeRules.unbounded(binding.casts.typed(left).type())))
-            : right;
+        new Grids(binding)
+            .flat(
+                right.type().is(TypeKind.UNKNOWN)
+                    ? binding.casts.to(
+                        right,
+                        Grids.target(
+                            right,
+                            DataType.array(TypeRules.unbounded(binding.casts.typed(left).type()))))
+                    : right);
     if (!array.type().is(TypeKind.ARRAY)) {
       throw new GatewayException(
           ErrorCode.WRONG_OBJECT_TYPE, "op ANY/ALL (array) requires array on right side");
@@ -216,22 +227,38 @@ final class PredicateBinder {
       Expr in =
           elements != null
               ? expressions.comparisons().in(left, elements)
-              : binding.calls.call("_contains", array, left);
+              : binding.calls.call(
+                  "_contains",
+                  matchable(array),
+                  matchable(
+                      left.type().is(TypeKind.UNKNOWN) && JsonKeys.isIn(array.type())
+                          ? binding.casts.to(left, array.type().element())
+                          : left));
       return quantified.all() ? Conditions.not(in) : in;
     }
     if (elements != null) {
-      List<Expr> tests =
-          elements.stream()
-              .map(
-                  element ->
-                      comparison == null
-                          ? binding.casts.required(
-                              binding.calls.call(quantified.symbol(), left, element),
-                              DataType.BOOLEAN,
-                              "ANY")
-                          : expressions.comparisons().compare(comparison, left, element))
-              .toList();
-      return quantified.all() ? Conditions.and(tests) : Conditions.or(tests);
+      return binding.calls.once(
+          List.of(left),
+          elements,
+          (value, all) -> {
+            List<Expr> tests =
+                all.stream()
+                    .map(
+                        element ->
+                            comparison == null
+                                ? binding.casts.required(
+                                    binding.calls.call(quantified.symbol(), value.get(0), element),
+                                    DataType.BOOLEAN,
+                                    "ANY")
+                                : expressions
+                                    .comparisons()
+                                    .compare(comparison, value.get(0), element))
+                    .toList();
+            return quantified.all() ? Conditions.and(tests) : Conditions.or(tests);
+          });
+    }
+    if (comparison == null) {
+      return overElements(left, quantified, array);
     }
     From.Unnest rows = new From.Unnest(binding.newId(), List.of(array), false);
     Query query =
@@ -242,8 +269,31 @@ final class PredicateBinder {
         overRows(List.of(left), quantified, query));
   }
 
+  private Expr matchable(Expr value) {
+    return new JsonKeys(binding).matchable(value);
+  }
+
+  /** For an operator such as {@code LIKE}, which no engine can apply to a subquery's rows. */
+  private Expr overElements(Expr left, Syntax.Quantified quantified, Expr array) {
+    Expr.Local element =
+        new Expr.Local(expressions.clause().scope().locals(), array.type().element());
+    Expr tested = left instanceof Expr.Literal ? left : new Expr.Variable(1, left.type());
+    Expr test =
+        binding.casts.required(
+            binding.calls.call(quantified.symbol(), tested, element), DataType.BOOLEAN, "ANY");
+    Expr results =
+        binding.calls.call(
+            "_each", new Expr.Variable(0, array.type()), new Expr.Lambda(List.of(element), test));
+    Expr decided =
+        binding.calls.call(
+            "_contains",
+            new Expr.Let(List.of(array, binding.casts.typed(left)), results),
+            Conditions.constant(!quantified.all()));
+    return quantified.all() ? Conditions.not(decided) : decided;
+  }
+
   /** The elements of an array that is written out, or else null. */
-  private static @Nullable List<Expr> elements(Expr array) {
+  static @Nullable List<Expr> elements(Expr array) {
     if (array instanceof Expr.Literal literal && literal.value() instanceof List<?> values) {
       return values.stream()
           .<Expr>map(value -> new Expr.Literal(array.type().element(), value))

@@ -102,17 +102,24 @@ final class QueryBinder {
                 "WITH query name \"" + item.name.getSimple() + "\" specified more than once")
             .at(SyntaxNode.position(item.name));
       }
-      boolean mayRecur = item.recursive.booleanValue() && item.query.getKind() == SqlKind.UNION;
+      Syntax.Traversal traversal =
+          SyntaxNode.of(item.query) instanceof Syntax.Traversal given ? given : null;
+      SqlNode query = traversal == null ? item.query : traversal.query();
+      boolean mayRecur = item.recursive.booleanValue() && query.getKind() == SqlKind.UNION;
       Query.Cte cte =
           mayRecur
-              ? recursive(item, scope)
-              : new Query.Cte(binding.newId(), bind(item.query, scope), false);
+              ? recursive(item, (SqlCall) query, scope)
+              : new Query.Cte(binding.newId(), bind(query, scope), false);
+      List<Column> columns = renamed(item, cte.query().columns());
+      if (traversal != null) {
+        cte =
+            new Traversals(binding, cte, columns)
+                .with(traversal, new ExpressionBinder(binding, Clause.of("CYCLE", Scope.EMPTY)));
+        columns = cte.query().columns();
+      }
       ctes.add(cte);
       binding.noteRows(cte.id(), cte.query());
-      scope =
-          scope.with(
-              item.name.getSimple(),
-              new Scope.CommonTable(cte.id(), renamed(item, cte.query().columns()), () -> {}));
+      scope = scope.with(item.name.getSimple(), new Scope.CommonTable(cte.id(), columns, () -> {}));
     }
     return scope;
   }
@@ -121,10 +128,10 @@ final class QueryBinder {
    * The first term fixes the types. Its numerics and strings are widened, since later rounds may
    * grow.
    */
-  private Query.Cte recursive(SqlWithItem item, Scope scope) {
-    SqlCall union = (SqlCall) item.query;
+  private Query.Cte recursive(SqlWithItem item, SqlCall union, Scope scope) {
     int id = binding.newId();
-    Query first = untyped(union.operand(0), scope);
+    Recursion rules = new Recursion(binding, id, item.name.getSimple());
+    Query first = untyped(union.operand(0), rules.beforeFirstRow(scope));
     Query seed =
         Layers.converted(
             binding, typed(first), (index, value) -> binding.casts.to(value, roomy(value.type())));
@@ -139,6 +146,7 @@ final class QueryBinder {
     if (!recurs[0]) {
       return new Query.Cte(id, combined(operator(union), List.of(first, step)), false);
     }
+    rules.check(step);
     checkWidths(operator(union), List.of(seed, step));
     Query converted =
         Layers.converted(
@@ -224,17 +232,20 @@ final class QueryBinder {
                             operands.stream().map(operand -> output(operand, i)).toList(),
                             operator.replace(" ALL", ""))))
             .toList();
-    return new Query.SetOperation(
-        columns,
-        operator,
-        operands.stream()
-            .map(
-                operand ->
-                    Layers.converted(
-                        binding,
-                        operand,
-                        (index, item) -> binding.rules.converted(item, columns.get(index).type())))
-            .toList());
+    return new Duplicates(binding)
+        .of(
+            new Query.SetOperation(
+                columns,
+                operator,
+                operands.stream()
+                    .map(
+                        operand ->
+                            Layers.converted(
+                                binding,
+                                operand,
+                                (index, item) ->
+                                    binding.rules.converted(item, columns.get(index).type())))
+                    .toList()));
   }
 
   private static Expr output(Query query, int index) {

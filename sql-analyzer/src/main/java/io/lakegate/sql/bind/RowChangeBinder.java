@@ -105,7 +105,7 @@ final class RowChangeBinder {
   }
 
   private FromBinder.@Nullable Bound source(@Nullable SqlNode node, Scope outer) {
-    return node == null ? null : new FromBinder(binding, outer).bind(node, outer);
+    return node == null ? null : new FromBinder(binding, outer).ofChange(node);
   }
 
   private Matches matches(Command.Target target, FromBinder.@Nullable Bound source, Scope outer) {

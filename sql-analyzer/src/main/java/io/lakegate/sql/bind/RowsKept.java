@@ -29,17 +29,22 @@ final class RowsKept {
 
   private Query.Select distinct(Query.Select select, List<Expr> on) {
     List<Expr> keys = select.order().stream().map(SortKey::value).distinct().toList();
-    if (select.distinct() && !select.items().containsAll(keys)) {
-      if (binding.follows(Convention.DEPENDENT_COLUMNS)
-          && keys.stream().allMatch(key -> follows(key, select.items()))) {
-        return Layers.distinctWith(binding, select, keys);
-      }
+    boolean beyondItems = select.distinct() && !select.items().containsAll(keys);
+    if (beyondItems
+        && !(binding.follows(Convention.DEPENDENT_COLUMNS)
+            && keys.stream().allMatch(key -> follows(key, select.items())))) {
       throw new GatewayException(
           binding.code(ErrorCode.INVALID_COLUMN_REFERENCE, ErrorCode.MISPLACED_EXPRESSION),
           "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
     }
-    if (on.isEmpty()) {
-      return select;
+    Query.Select sorted = select.ordered(binding.sortable(select.order()), -1, 0);
+    Duplicates duplicates = new Duplicates(binding);
+    if (select.distinct() && duplicates.needMatching(select.items())) {
+      return duplicates.removed(sorted);
+    } else if (select.distinct() && (beyondItems || !sorted.order().equals(select.order()))) {
+      return Layers.distinctWith(binding, sorted, List.of());
+    } else if (on.isEmpty()) {
+      return sorted;
     }
     if (!on.containsAll(
         keys.subList(0, (int) Math.min(keys.size(), on.stream().distinct().count())))) {
@@ -47,7 +52,12 @@ final class RowsKept {
           ErrorCode.INVALID_COLUMN_REFERENCE,
           "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
     }
-    return Layers.firstRows(binding, withTypes(select), on, "row_number", 1);
+    return Layers.firstRows(
+        binding,
+        withTypes(sorted),
+        on.stream().map(binding.rules::matchable).toList(),
+        "row_number",
+        1);
   }
 
   /** Whether rows with the same items are sure to have the same value. */

@@ -8,6 +8,7 @@ import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,6 +61,19 @@ public interface Rules {
 
   /** The two sides of a comparison, or two others that compare as they do. */
   List<Expr> paired(Expr left, Expr right);
+
+  /** What to sort by, to get the dialect's order of a value. */
+  default Expr sortable(Expr value) {
+    if (value.type().kind().isJson()) {
+      throw Errors.unsupported("JSON cannot be sorted").withHint("Sort by a value inside it.");
+    }
+    return value;
+  }
+
+  /** What is equal for the values that the dialect puts in one group. */
+  default Expr matchable(Expr value) {
+    return value;
+  }
 
   /** The query as its client reads it. */
   Query shown(Query query);

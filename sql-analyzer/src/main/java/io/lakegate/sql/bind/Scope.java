@@ -5,10 +5,13 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.Column;
 import io.lakegate.sql.tree.Expr;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -30,7 +33,23 @@ public record Scope(
   public record Named(String name, Expr value) {}
 
   /** The table is null unless the relation is one that goes by its own name. */
-  public record Relation(String name, @Nullable TableName table, List<Named> columns) {}
+  public record Relation(String name, @Nullable TableName table, List<Named> columns) {
+    /** The ids of the sources that its columns come from. */
+    Set<Integer> sources() {
+      Set<Integer> ids = new LinkedHashSet<>();
+      for (Named named : columns) {
+        named
+            .value()
+            .forEach(
+                part -> {
+                  if (part instanceof Expr.ColumnRef column) {
+                    ids.add(column.source());
+                  }
+                });
+      }
+      return ids;
+    }
+  }
 
   /** A query of a {@code WITH} list. The callback hears of each use. */
   record CommonTable(int id, List<Column> columns, Runnable onUse) {}
@@ -69,6 +88,17 @@ public record Scope(
             .flatMap(level -> level.columns.stream())
             .filter(column -> column.value() instanceof Expr.Local)
             .count();
+  }
+
+  /** The innermost level that has one of these sources, if any has. */
+  @Nullable Scope offering(Set<Integer> sources) {
+    return levels()
+        .filter(
+            level ->
+                level.relations.stream()
+                    .anyMatch(relation -> !Collections.disjoint(relation.sources(), sources)))
+        .findFirst()
+        .orElse(null);
   }
 
   Optional<CommonTable> commonTable(String name) {

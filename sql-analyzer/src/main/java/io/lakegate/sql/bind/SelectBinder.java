@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
-import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.SortKey;
-import io.lakegate.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -34,27 +32,7 @@ final class SelectBinder {
   private final Scope outer;
   private final @Nullable From from;
   private final Scope scope;
-  private final List<Item> items = new ArrayList<>();
-
-  /** An output column. Its value is bound when it is first needed, by the grouping or the list. */
-  private static final class Item {
-    final String name;
-    final @Nullable SqlNode syntax;
-    @Nullable Expr value;
-
-    Item(String name, @Nullable SqlNode syntax, @Nullable Expr value) {
-      this.name = name;
-      this.syntax = syntax;
-      this.value = value;
-    }
-
-    Expr value(ExpressionBinder expressions) {
-      if (value == null) {
-        value = expressions.bind(requireNonNull(syntax));
-      }
-      return value;
-    }
-  }
+  private final List<SelectItem> items = new ArrayList<>();
 
   SelectBinder(Binding binding, Scope outer, @Nullable SqlNode from) {
     this(binding, outer, from == null ? null : new FromBinder(binding, outer).bind(from, outer));
@@ -87,17 +65,24 @@ final class SelectBinder {
   Query bind(Syntax.Select select, Syntax.@Nullable Ordered ordering) {
     select.items().forEach(node -> binding.at(node, () -> addItem(node)));
     Expr where =
-        new ExpressionBinder(binding, Clause.of("WHERE", scope)).condition(select.where(), "WHERE");
-    ExpressionBinder keyBinder = new ExpressionBinder(binding, Clause.of("GROUP BY", scope));
+        Conditions.filtering(
+            new ExpressionBinder(binding, Clause.of("WHERE", scope))
+                .condition(select.where(), "WHERE"));
+    ExpressionBinder keyBinder = new ExpressionBinder(binding, withSets("GROUP BY"));
+    GroupKeys keys = new GroupKeys(binding, items, from);
     List<List<Expr>> sets =
         select.groupBy() == null
             ? List.of(List.of())
-            : new GroupingSets(node -> groupKey(node, keyBinder)).of(select.groupBy());
+            : keys.sets(select.groupBy(), node -> groupKey(node, keyBinder));
     Clause.Level level =
         new Clause.Level(
             select.windows(),
             sets.stream().flatMap(List::stream).distinct().toList(),
-            sources(from).collect(Collectors.toSet()));
+            Stream.ofNullable(keys.from())
+                .flatMap(all -> all.sources().stream())
+                .map(From.Source::id)
+                .collect(Collectors.toSet()));
+    level.unnested.putAll(keys.unnested());
     items.stream()
         .filter(
             item ->
@@ -110,24 +95,13 @@ final class SelectBinder {
         new ExpressionBinder(
             binding, new Clause("SELECT", scope, EnumSet.allOf(Clause.Allowed.class), level, null));
     items.forEach(item -> item.value(outputs));
+    keys.matchConstants();
     Expr having =
         withAliases(
                 new Clause("HAVING", scope, Set.of(Clause.Allowed.AGGREGATES), level, null),
                 outputs,
                 level.keys::contains)
             .condition(select.having(), "HAVING");
-    if (binding.follows(Convention.DEPENDENT_COLUMNS)
-        && sets.size() == 1
-        && (level.aggregates || select.groupBy() != null)) {
-      Set<Expr> fixed = FixedColumns.of(level.keys, from, where);
-      items.stream()
-          .filter(
-              item ->
-                  item.value instanceof Expr.ColumnRef column
-                      && level.sources.contains(column.source())
-                      && fixed.contains(column))
-          .forEach(item -> item.value = binding.calls.call("min", item.value(outputs)));
-    }
     ExpressionBinder sorting =
         withAliases(
             outputs.clause(), outputs, column -> !binding.follows(Convention.ORDER_ON_OUTPUT));
@@ -153,12 +127,13 @@ final class SelectBinder {
         IntStream.range(0, values.size())
             .mapToObj(i -> new Column(items.get(i).name, values.get(i).type()))
             .toList();
+    From marked = keys.from() == null ? null : binding.marks.added(keys.from());
     Query.Select bound =
         new Query.Select(
             columns,
             values,
             select.distinct(),
-            from,
+            marked,
             grouped ? where : Conditions.and(where, having),
             grouped ? new Query.Grouping(sets, having) : null,
             binding.follows(Convention.SORTED_ROLLUP)
@@ -169,12 +144,17 @@ final class SelectBinder {
                 : order,
             -1,
             0);
+    GroupedRows.Parts parts = new GroupedRows.Parts(bound, distinctOn);
     if (grouped) {
-      Stream.of(values, List.of(having), distinctOn, order.stream().map(SortKey::value).toList())
-          .flatMap(List::stream)
-          .forEach(value -> checkGrouped(value, level));
+      parts =
+          GroupedRows.of(
+              binding, new GroupCheck(binding, scope, level).completed(parts, keys.from()), level);
     }
-    return new RowsKept(binding, outer).of(bound, distinctOn, ordering);
+    return new RowsKept(binding, outer).of(parts.select(), parts.distinctOn(), ordering);
+  }
+
+  private Clause withSets(String name) {
+    return new Clause(name, scope, Set.of(Clause.Allowed.SETS), null, null);
   }
 
   /** In MySQL an expression may name an output column, unless an input column of that name wins. */
@@ -193,13 +173,12 @@ final class SelectBinder {
                                 column.name().equalsIgnoreCase(name)
                                     && inputWins.test(column.value()))
                 ? Optional.empty()
-                : output(name, outputs, clause.name()));
+                : output(name, outputs, clause.name()).map(item -> typed(item, outputs)));
   }
 
   /** MySQL gives the groups of a rollup in order, each total after its parts. */
   private List<SortKey> rolledUp(List<Expr> keys) {
     return keys.stream()
-        .filter(key -> !(key instanceof Expr.Literal))
         .map(Expr.GroupKey::new)
         .flatMap(
             key ->
@@ -209,17 +188,11 @@ final class SelectBinder {
         .toList();
   }
 
-  private static Stream<Integer> sources(@Nullable From from) {
-    return from instanceof From.Join join
-        ? Stream.concat(sources(join.left()), sources(join.right()))
-        : from instanceof From.Source source ? Stream.of(source.id()) : Stream.empty();
-  }
-
   private boolean addItem(SqlNode node) {
     Syntax syntax = SyntaxNode.of(node);
     if (!(syntax instanceof Syntax.Star star)) {
       return items.add(
-          new Item(
+          new SelectItem(
               binding.rules.outputName(node, scope),
               syntax instanceof Syntax.Alias alias ? alias.operand() : node,
               null));
@@ -228,32 +201,11 @@ final class SelectBinder {
       throw new GatewayException(
           ErrorCode.SYNTAX_ERROR, "SELECT * with no tables specified is not valid");
     }
-    return addColumns(star.of() == null ? scope.columns() : columnsOf(star.of()));
-  }
-
-  private List<Scope.Named> columnsOf(SqlNode owner) {
-    if (owner instanceof SqlIdentifier name) {
-      Optional<Scope.Relation> relation = scope.relation(name.names);
-      if (relation.isPresent()
-          || (name.isSimple()
-              && scope
-                  .column(name.getSimple(), binding.follows(Convention.CASELESS_COLUMNS))
-                  .isEmpty())) {
-        return relation.orElseThrow(() -> NestedValues.missingRelation(name.getSimple())).columns();
-      }
-    }
-    ExpressionBinder expressions = new ExpressionBinder(binding, Clause.of("SELECT", scope));
-    Expr struct = expressions.bind(owner);
-    List<Column> fields =
-        struct.type().is(TypeKind.STRUCT)
-            ? struct.type().fields()
-            : List.of(new Column("*", struct.type()));
-    return fields.stream()
-        .map(
-            field ->
-                new Scope.Named(
-                    field.name(), new NestedValues(expressions).field(struct, field.name())))
-        .toList();
+    return addColumns(
+        star.of() == null
+            ? scope.columns()
+            : new NestedValues(new ExpressionBinder(binding, withSets("SELECT")))
+                .columnsOf(star.of()));
   }
 
   private boolean addColumns(List<Scope.Named> columns) {
@@ -261,34 +213,38 @@ final class SelectBinder {
         columns.stream()
             .map(
                 column ->
-                    new Item(
+                    new SelectItem(
                         column.name(), null, NestedValues.servable(column.value(), column.name())))
             .toList());
   }
 
-  private Expr typed(Item item, ExpressionBinder expressions) {
+  private Expr typed(SelectItem item, ExpressionBinder expressions) {
     item.value = binding.casts.typed(item.value(expressions));
     return item.value;
   }
 
   /** In {@code GROUP BY} an input column wins over an output column of the same name. */
-  private Expr groupKey(SqlNode node, ExpressionBinder expressions) {
+  private GroupKeys.Key groupKey(SqlNode node, ExpressionBinder expressions) {
     boolean input =
         node instanceof SqlIdentifier name
             && name.isSimple()
             && Scope.find(
                     scope.columns(), name.getSimple(), binding.follows(Convention.CASELESS_COLUMNS))
                 .isPresent();
-    return input
-            || (binding.follows(Convention.GROUP_ON_INPUT)
-                && !(SyntaxNode.of(node) instanceof Syntax.Numeral))
-        ? expressions.bind(node)
-        : outputOrExpression(
-            node,
-            node instanceof SqlIdentifier || SyntaxNode.of(node) instanceof Syntax.Numeral
-                ? expressions
-                : withAliases(expressions.clause(), expressions, column -> true),
-            "GROUP BY");
+    boolean numeral = SyntaxNode.of(node) instanceof Syntax.Numeral;
+    if (input || (binding.follows(Convention.GROUP_ON_INPUT) && !numeral)) {
+      return new GroupKeys.Key(expressions.bind(node), null);
+    }
+    ExpressionBinder binder =
+        numeral || node instanceof SqlIdentifier
+            ? expressions
+            : withAliases(expressions.clause(), expressions, column -> true);
+    return binding.at(
+        node,
+        () ->
+            output(node, binder, "GROUP BY")
+                .map(item -> new GroupKeys.Key(typed(item, binder), item))
+                .orElseGet(() -> new GroupKeys.Key(binder.typed(node), null)));
   }
 
   private SortKey sortKey(SqlNode node, ExpressionBinder expressions) {
@@ -300,19 +256,15 @@ final class SelectBinder {
   }
 
   private Expr outputOrExpression(SqlNode node, ExpressionBinder expressions, String clause) {
-    Expr value =
-        binding.at(
-            node, () -> output(node, expressions, clause).orElseGet(() -> expressions.typed(node)));
-    if (value.type().is(TypeKind.JSON)
-        || (value.type().is(TypeKind.JSONB) && clause.equals("ORDER BY"))) {
-      throw new GatewayException(
-              ErrorCode.UNDEFINED_FUNCTION, clause + " cannot be applied to type " + value.type())
-          .at(SyntaxNode.position(node));
-    }
-    return value;
+    return binding.at(
+        node,
+        () ->
+            output(node, expressions, clause)
+                .map(item -> typed(item, expressions))
+                .orElseGet(() -> expressions.typed(node)));
   }
 
-  private Optional<Expr> output(SqlNode node, ExpressionBinder expressions, String clause) {
+  private Optional<SelectItem> output(SqlNode node, ExpressionBinder expressions, String clause) {
     Syntax syntax = SyntaxNode.of(node);
     if (syntax instanceof Syntax.Numeral number && number.digits().matches("-?\\d{1,9}")) {
       int position = Integer.parseInt(number.digits());
@@ -321,7 +273,7 @@ final class SelectBinder {
             ErrorCode.INVALID_COLUMN_REFERENCE,
             clause + " position " + position + " is not in select list");
       }
-      return Optional.of(typed(items.get(position - 1), expressions));
+      return Optional.of(items.get(position - 1));
     }
     if (!binding.follows(Convention.GROUP_ON_INPUT)
         && (syntax instanceof Syntax.Numeral
@@ -334,40 +286,19 @@ final class SelectBinder {
         : Optional.empty();
   }
 
-  private Optional<Expr> output(String name, ExpressionBinder expressions, String clause) {
-    List<Expr> named =
+  private Optional<SelectItem> output(String name, ExpressionBinder expressions, String clause) {
+    List<SelectItem> named =
         items.stream()
             .filter(
                 item ->
                     binding.follows(Convention.CASELESS_COLUMNS)
                         ? item.name.equalsIgnoreCase(name)
                         : item.name.equals(name))
-            .map(item -> typed(item, expressions))
-            .distinct()
             .toList();
-    if (named.size() > 1) {
+    if (named.stream().map(item -> typed(item, expressions)).distinct().count() > 1) {
       throw new GatewayException(
           ErrorCode.AMBIGUOUS_COLUMN, clause + " \"" + name + "\" is ambiguous");
     }
     return named.stream().findFirst();
-  }
-
-  private void checkGrouped(Expr value, Clause.Level level) {
-    if (value instanceof Expr.GroupKey
-        || level.keys.contains(value)
-        || (value instanceof Expr.Aggregate aggregate && aggregate.modifiers().window() == null)) {
-      return;
-    }
-    if (value instanceof Expr.ColumnRef column && level.sources.contains(column.source())) {
-      throw new GatewayException(
-          ErrorCode.GROUPING_ERROR,
-          "column \""
-              + scope.nameOf(column).orElse(OutputNames.NONE)
-              + "\" must appear in the GROUP BY clause or be used in an aggregate function");
-    }
-    if (value instanceof Expr.Subquery subquery) {
-      Trees.outerReferences(subquery.query()).forEach(column -> checkGrouped(column, level));
-    }
-    value.children().forEach(child -> checkGrouped(child, level));
   }
 }

@@ -3,13 +3,18 @@ package io.lakegate.sql.bind;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.CatalogType;
+import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.TypeName;
+import io.lakegate.sql.value.Dimensions;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
+import io.lakegate.sql.value.Records;
 import io.lakegate.sql.value.TypeNames;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which types convert to which, and what type a set of values has in common. */
@@ -34,7 +39,15 @@ public final class TypeRules {
     TypeKind from = fromType.kind();
     TypeKind to = toType.kind();
     if (from == TypeKind.ARRAY && to == TypeKind.ARRAY) {
+      if (Dimensions.of(fromType) > Dimensions.of(toType) && !toType.element().is(TypeKind.ARRAY)) {
+        throw Dimensions.refusal("this conversion");
+      }
       return needed(fromType.element(), toType.element());
+    }
+    if (Records.is(fromType) && (to.isString() || Records.is(toType))) {
+      return to.isString()
+          ? Coercion.ASSIGNMENT
+          : common(fromType, toType) == null ? null : Coercion.IMPLICIT;
     }
     if (from == TypeKind.STRUCT || from == TypeKind.MAP) {
       return fromType.equals(toType) ? Coercion.IMPLICIT : null;
@@ -82,7 +95,12 @@ public final class TypeRules {
     }
     if (left.is(TypeKind.ARRAY) && right.is(TypeKind.ARRAY)) {
       DataType element = common(left.element(), right.element());
-      return element == null ? null : DataType.array(element);
+      return element == null
+          ? null
+          : Dimensions.areSeveral(left) ? Dimensions.above(element) : DataType.array(element);
+    }
+    if (Records.is(left) && Records.is(right)) {
+      return commonRow(left.fields(), right.fields());
     }
     if (left.is(right.kind()) && (left.is(TypeKind.BIGINT) || left.is(TypeKind.TEXT))) {
       return left.is(TypeKind.TEXT) ? DataType.TEXT : DataType.BIGINT;
@@ -100,13 +118,25 @@ public final class TypeRules {
         : unbounded(wider);
   }
 
+  private static @Nullable DataType commonRow(List<Column> left, List<Column> right) {
+    List<Column> fields = new ArrayList<>();
+    for (int i = 0; i < left.size() && left.size() == right.size(); i++) {
+      DataType type = common(left.get(i).type(), right.get(i).type());
+      if (type == null) {
+        return null;
+      }
+      fields.add(new Column(left.get(i).name(), type));
+    }
+    return fields.isEmpty() ? null : Records.of(fields);
+  }
+
   /** The type without its length or precision. */
   static DataType unbounded(DataType type) {
     return switch (type.kind()) {
       case CHAR -> DataType.character(0);
       case VARCHAR -> DataType.VARCHAR;
       case NUMERIC -> DataType.NUMERIC;
-      case ARRAY -> DataType.array(unbounded(type.element()));
+      case ARRAY -> Dimensions.array(unbounded(Dimensions.element(type)), Dimensions.of(type));
       default -> type;
     };
   }
@@ -115,10 +145,6 @@ public final class TypeRules {
   static DataType resolve(TypeName name) {
     if (name.resolved() != null) {
       return name.resolved();
-    }
-    if (name.dimensions() > 1) {
-      throw Errors.unsupported("arrays of more than one dimension are not supported")
-          .at(name.position());
     }
     DataType plain = TypeNames.plain(name.name()).orElseThrow(() -> unknownType(name));
     DataType type =

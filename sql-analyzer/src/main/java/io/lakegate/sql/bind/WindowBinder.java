@@ -8,6 +8,7 @@ import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.SortKey;
+import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.tree.Window;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TypeNames;
@@ -34,10 +35,11 @@ final class WindowBinder {
   Window bind(Syntax.Window written, boolean heedsFrame) {
     Syntax.Window window = merged(written);
     List<SortKey> order = window.order().stream().map(expressions::sortKey).toList();
+    Binding binding = expressions.binding();
     Window.Frame frame = window.frame() == null ? null : frame(window.frame(), order);
     return new Window(
-        window.partition().stream().map(expressions::typed).toList(),
-        order,
+        window.partition().stream().map(expressions::typed).map(binding.rules::matchable).toList(),
+        binding.sortable(order),
         heedsFrame ? frame : null);
   }
 
@@ -63,6 +65,9 @@ final class WindowBinder {
 
   private Window.Frame frame(Syntax.Frame frame, List<SortKey> order) {
     String unit = frame.unit().toUpperCase(Locale.ROOT);
+    if (unit.equals("GROUPS") && order.isEmpty()) {
+      throw error("GROUPS mode requires an ORDER BY clause");
+    }
     Window.Bound start = bound(frame.start(), unit, order);
     Window.Bound end = bound(frame.end(), unit, order);
     List<String> sequence =
@@ -96,18 +101,30 @@ final class WindowBinder {
         unit.equals("RANGE")
             ? rangeOffset(call.operand(0), order)
             : expressions.as(call.operand(0), DataType.BIGINT, unit);
-    if (offset.anyMatch(Expr.ColumnRef.class::isInstance)) {
+    if (!Trees.outerReferences(Layers.over(null, List.of(offset))).isEmpty()) {
       throw new GatewayException(
           ErrorCode.INVALID_COLUMN_REFERENCE,
           "argument of " + unit + " must not contain variables");
     }
+    if (offset.isNullConstant()) {
+      throw new GatewayException(ErrorCode.NULL_NOT_ALLOWED, "frame offset must not be null");
+    }
+    Expr checked =
+        expressions
+            .binding()
+            .calls
+            .sql(
+                "case when $1 is null then _fail('22004', 'frame offset must not be null') when $1 < $1 - $1 then _fail('22013', 'frame offset must not be negative') else $1 end",
+                List.of(offset),
+                null);
     if (offset instanceof Expr.Literal literal
-        && (literal.value() == null
-            || (literal.value() instanceof Number number && number.doubleValue() < 0))) {
-      throw Errors.invalidArgument("a frame offset must not be null or negative");
+        && literal.value() instanceof Number number
+        && number.doubleValue() < 0) {
+      throw new GatewayException(
+          ErrorCode.INVALID_FRAME_OFFSET, "frame offset must not be negative");
     }
     return new Window.Bound(
-        offset, call.getKind() == SqlKind.PRECEDING ? "PRECEDING" : "FOLLOWING");
+        checked, call.getKind() == SqlKind.PRECEDING ? "PRECEDING" : "FOLLOWING");
   }
 
   private Expr rangeOffset(SqlNode node, List<SortKey> order) {

@@ -1,11 +1,11 @@
 package io.lakegate.sql.function;
 
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
-import static io.lakegate.sql.tree.Routine.Kind.ORDERED_SET;
 import static io.lakegate.sql.tree.Routine.Kind.WINDOW;
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
@@ -14,8 +14,8 @@ import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.Json;
 import io.lakegate.sql.value.Numerics;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Aggregates and window functions. */
@@ -32,6 +32,7 @@ final class Aggregates {
     sums(table);
     extremes(table);
     statistics(table);
+    Percentiles.addTo(table);
     collections(table);
     windows(table);
   }
@@ -194,72 +195,44 @@ final class Aggregates {
                 + " = 0 then null when var_pop"
                 + y
                 + " = 0 then 1 else _power(corr($1, $2), 2) end");
-    table
-        .add(ORDERED_SET, "percentile_cont" + pair)
-        .duckdb(withinGroup("percentile_cont"))
-        .trino(
-            trinoPercentile(
-                "s[CAST(floor($1 * (cardinality(s) - 1)) AS BIGINT) + 1] + mod($1 * (cardinality(s) - 1), 1) * (s[CAST(ceil($1 * (cardinality(s) - 1)) AS BIGINT) + 1] - s[CAST(floor($1 * (cardinality(s) - 1)) AS BIGINT) + 1])"));
-    table
-        .add(ORDERED_SET, "percentile_cont(float8[], float8) float8[]")
-        .duckdb(withinGroup("percentile_cont"));
-    table
-        .add(ORDERED_SET, "percentile_disc(float8, T) T")
-        .duckdb(sorted("s[greatest(CAST(ceil($1 * len(s)) AS BIGINT), 1)]"))
-        .trino(trinoPercentile("s[greatest(CAST(ceil($1 * cardinality(s)) AS BIGINT), 1)]"));
-    table.add(ORDERED_SET, "mode(T) T").duckdb("mode($1$O)$@");
-  }
-
-  private static String withinGroup(String name) {
-    return name + "($1) WITHIN GROUP ($O)$@";
-  }
-
-  private static String sorted(String pick) {
-    return "invoke(lambda s: " + pick + ", list_filter(list($2$O)$@, lambda e: e IS NOT NULL))";
-  }
-
-  private static String trinoPercentile(String pick) {
-    return "transform(ARRAY[filter(array_agg($2$O)$@, e -> e IS NOT NULL)], s -> IF(cardinality(s) > 0, "
-        + pick
-        + "))[1]";
   }
 
   private static void collections(FunctionTable table) {
     table.add(AGGREGATE, "array_agg(T) T[]").with(NULL_AWARE).both("array_agg($D$1$O)$@");
-    table
-        .add(AGGREGATE, "string_agg(text, text) text")
-        .means(
-            call -> {
-              if (call.argument(1).anyMatch(part -> part instanceof Expr.ColumnRef)) {
-                throw Errors.unsupported("the delimiter of string_agg must be a constant");
-              }
-              return call.sql("_string_agg($1, coalesce($2, ''))", call.arguments());
-            });
+    table.add(AGGREGATE, "string_agg(text, text) text").means(Aggregates::joined);
+    table.alias("_gather", "array_agg");
+    table.add(AGGREGATE, "_first(T) T").duckdb("first($1)$@").trino("arbitrary($1)$@");
     table
         .add(AGGREGATE, "_string_agg(text, text) text")
         .duckdb("string_agg($D$1, $2$O)$@")
         .trino("IF(count($1)$@ > 0, array_join(array_agg($D$1$O)$@, $2))");
-    table
-        .scalar("_json_array(T[]) json")
-        .means(
-            call ->
-                new Expr.Cast(
-                    call.sql(
-                        "'[' || array_to_string(_json_elements(_json($1)), ', ') || ']'",
-                        call.arguments()),
-                    DataType.JSON));
-    table
-        .scalar("_json_elements(json) text[]")
-        .java(call -> Json.members(call.text(0)).stream().map(Json.Member::json).toList());
-    table.add(AGGREGATE, "json_agg(any) json").means("_json_array(array_agg($1))");
-    table.add(AGGREGATE, "jsonb_agg(any) jsonb").means("_json(array_agg($1))::jsonb");
-    table
-        .add(AGGREGATE, "json_object_agg(any, any) json")
-        .means(
-            "('{ ' || string_agg(_json($1::text)::text || ' : ' || coalesce(_json($2)::text, 'null'), ', ') || ' }')::json");
-    table
-        .add(AGGREGATE, "jsonb_object_agg(any, any) jsonb")
-        .means("json_object_agg($1, $2)::jsonb");
+  }
+
+  /** Each delimiter goes before its value, so the first is cut off again. */
+  private static Expr joined(Invocation call) {
+    if (!call.argument(1)
+        .anyMatch(part -> part instanceof Expr.ColumnRef || part instanceof Expr.Subquery)) {
+      return call.sql("_string_agg($1, coalesce($2, ''))", call.arguments());
+    } else if (call.modifiers().distinct()) {
+      throw Errors.unsupported("with DISTINCT, the delimiter of string_agg must be a constant");
+    }
+    return call.sql(
+        "substr(_string_agg(coalesce($2, '') || $1, ''), 1 + (array_remove(_gather(case when $1 is not null then length(coalesce($2, '')) end), null))[1])",
+        call.arguments());
+  }
+
+  /** The window function, whose last argument has to be positive. */
+  private static Expr counting(Invocation call, ErrorCode otherwise) {
+    List<Expr> arguments = new ArrayList<>(call.arguments());
+    Expr count = arguments.remove(arguments.size() - 1);
+    arguments.add(
+        call.sql(
+            "case when $1 <= 0 then _fail($2, $3) else $1 end",
+            count,
+            Expr.Literal.of(otherwise.sqlState()),
+            Expr.Literal.of(
+                "argument of " + call.routine().name() + " must be greater than zero")));
+    return new Expr.Aggregate(call.routine(), arguments, call.modifiers(), call.plain().type());
   }
 
   private static void windows(FunctionTable table) {
@@ -277,6 +250,12 @@ final class Aggregates {
       Routine routine = table.add(WINDOW, signature).with(NULL_AWARE);
       routine.all(routine.name() + "($*)$@");
     }
+    table
+        .withSignature("ntile(int4) int4")
+        .means(call -> counting(call, ErrorCode.INVALID_NTILE_ARGUMENT));
+    table
+        .withSignature("nth_value(T, int4) T")
+        .means(call -> counting(call, ErrorCode.INVALID_NTH_VALUE_ARGUMENT));
     for (String name : List.of("lag", "lead")) {
       for (String parameters : List.of("(T) T", "(T, int4) T", "(T, int4, T) T")) {
         table

@@ -31,10 +31,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/**
- * Arrays, structs and maps, and the functions that give rows. Arrays have one dimension and start
- * at 1.
- */
+/** Arrays, structs and maps, and the functions that give rows. Arrays start at 1. */
 final class ArrayFunctions {
   /** The longest series that is written out as an array. */
   private static final int MAX_SERIES = 10_000;
@@ -48,6 +45,7 @@ final class ArrayFunctions {
     building(table);
     searching(table);
     series(table);
+    ArrayShapes.addTo(table);
   }
 
   private static void access(FunctionTable table) {
@@ -90,6 +88,12 @@ final class ArrayFunctions {
                         .mapToObj(i -> new Column("f" + (i + 1), fields.get(i).type()))
                         .toList()))
         .both("ROW($*)");
+    table.scalar("_record(any...) any").with(NULL_AWARE).both("CAST(ROW($*) AS $T)");
+    table
+        .scalar("_each(T[], any) any")
+        .typed(arguments -> DataType.array(arguments.get(1).type()))
+        .duckdb("list_transform($1, $2)")
+        .trino("transform($1, $2)");
     table.scalar("cardinality(T[]) int4").duckdb("len($1)").trino("cardinality($1)");
     table
         .scalar("array_length(T[], int4) int4")
@@ -99,6 +103,11 @@ final class ArrayFunctions {
         .scalar("array_lower(T[], int4) int4")
         .means("case when $2 = 1 and cardinality($1) > 0 then 1 end");
     table.scalar("array_ndims(T[]) int4").means("array_lower($1, 1)");
+    table
+        .scalar("generate_subscripts(T[], int4, bool) int4[]")
+        .with(SET_RETURNING)
+        .means(
+            "case when $3 then _series(array_length($1, $2), 1, -1) when not $3 then _series(1, array_length($1, $2), 1) end");
     table.scalar("unnest(T[]) T[]").with(SET_RETURNING).means("$1");
     table
         .scalar("generate_subscripts(T[], int4) int4[]")
@@ -114,6 +123,7 @@ final class ArrayFunctions {
   }
 
   private static void building(FunctionTable table) {
+
     table
         .scalar("_array(T...) T[]")
         .with(NULL_AWARE)
@@ -169,6 +179,10 @@ final class ArrayFunctions {
         .scalar("string_to_table(text, text) text[]")
         .with(NULL_AWARE, SET_RETURNING)
         .means("string_to_array($1, $2)");
+    table
+        .scalar("string_to_table(text, text, text) text[]")
+        .with(NULL_AWARE, SET_RETURNING)
+        .means("string_to_array($1, $2, $3)");
   }
 
   private static void searching(FunctionTable table) {
@@ -177,6 +191,23 @@ final class ArrayFunctions {
         .with(NULL_AWARE)
         .duckdb("list_position($1, $2)")
         .trino("nullif(array_position(transform($1, e -> e IS NOT DISTINCT FROM $2), true), 0)");
+    table
+        .scalar("array_position(T[], T, int4) int4")
+        .with(NULL_AWARE)
+        .means(
+            """
+            case when $3 is null and cardinality($1) > 0 then _fail('22004', 'initial position must not be null')
+            else array_position(_slice($1, $3, cardinality($1)), $2) + greatest($3, 1) - 1 end""");
+    table
+        .scalar("array_positions(T[], T) int4[]")
+        .with(NULL_AWARE)
+        .duckdb(
+            "CAST(list_filter(list_transform($1, lambda e, i: CASE WHEN e IS NOT DISTINCT FROM $2 THEN i END), lambda i: i IS NOT NULL) AS $T)");
+    table
+        .scalar("width_bucket(T, T[]) int4")
+        .means(
+            "case when array_position($2, null) is not null then _fail('22004', 'thresholds array must not contain NULLs') when $1 is not null then _reached($1, $2) end");
+    table.scalar("_reached(T, T[]) int4").duckdb("len(list_filter($2, lambda e: e <= $1))");
     // "= ANY": null rather than false when a null leaves the question open.
     table
         .scalar("_contains(T[], T) bool")

@@ -1,22 +1,26 @@
 package io.lakegate.sql.function;
 
-import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static io.lakegate.sql.tree.Trait.SET_RETURNING;
-import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
-import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Template;
+import io.lakegate.sql.value.Dimensions;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
-import io.lakegate.sql.value.ValueFormatter;
+import io.lakegate.sql.value.Records;
+import io.lakegate.sql.value.TypeNames;
 import java.math.BigDecimal;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,20 +31,11 @@ final class JsonFunctions {
   static void addTo(FunctionTable table) {
     for (String type : List.of("jsonb", "json")) {
       reading(table, type);
-      table.scalar("to_" + type + "(any) " + type).means("_json($1)::" + type);
-      table
-          .scalar(type + "_build_array(any...) " + type)
-          .with(NULL_AWARE)
-          .means(call -> call.cast(built(call, "[", "]"), call.plain().type()));
-      table
-          .scalar(type + "_build_object(any...) " + type)
-          .with(NULL_AWARE)
-          .means(call -> call.cast(built(call, "{", "}"), call.plain().type()));
     }
-    table.scalar("array_to_json(T[]) json").means("_json($1)");
-    table
-        .scalar("_json(any) json")
-        .java(call -> json(call.get(0), call.types().get(0), call.conversions().zone()));
+    JsonBuilders.addTo(table);
+    JsonEdits.addTo(table);
+    JsonOrder.addTo(table);
+    JsonPathFunctions.addTo(table);
     table.scalar("?(jsonb, text) bool").java(call -> hasKey(call.text(0), call.text(1)));
     table
         .scalar("?|(jsonb, text[]) bool")
@@ -60,35 +55,34 @@ final class JsonFunctions {
             call ->
                 contains(
                     call.text(0),
-                    isArray(call.text(0))
-                            && Json.members(call.text(1)).isEmpty()
-                            && !isArray(call.text(1))
+                    isArray(call.text(0)) && isScalar(call.text(1))
                         ? "[" + call.text(1) + "]"
                         : call.text(1)));
-    table
-        .scalar("||(jsonb, jsonb) jsonb")
-        .java(call -> JsonEdits.merged(call.text(0), call.text(1)));
-    table
-        .scalar("-(jsonb, text) jsonb")
-        .java(call -> JsonEdits.without(call.text(0), call.text(1)));
-    table
-        .scalar("jsonb_strip_nulls(jsonb) jsonb")
-        .java(call -> JsonEdits.withoutNulls(call.text(0)));
-    table
-        .scalar("jsonb_set(jsonb, text[], jsonb) jsonb")
-        .java(call -> JsonEdits.set(call.text(0), call.list(1), call.text(2)));
+    Map.of(
+            "exists(jsonb, text)",
+            "?",
+            "exists_any(jsonb, text[])",
+            "?|",
+            "exists_all(jsonb, text[])",
+            "?&",
+            "contains(jsonb, jsonb)",
+            "@>",
+            "contained(jsonb, jsonb)",
+            "<@")
+        .forEach(
+            (function, operator) ->
+                table.scalar("jsonb_" + function + " bool").means("$1 " + operator + " $2"));
+    table.scalar("_json_elements(json, bool) text[]").java(JsonFunctions::elements);
     table.scalar("<@(jsonb, jsonb) bool").means("$2 @> $1");
   }
 
   private static void reading(FunctionTable table, String type) {
     for (String key : List.of("text", "int4")) {
-      table
-          .scalar("->(" + type + ", " + key + ") " + type)
-          .java(call -> member(call.text(0), call.get(1)));
+      table.scalar("->(" + type + ", " + key + ") " + type).java(JsonFunctions::member);
       table
           .scalar("->>(" + type + ", " + key + ") text")
           .on(EngineDialect.TRINO, (operands, result) -> trinoText(operands))
-          .java(call -> asText(member(call.text(0), call.get(1))));
+          .java(call -> asText(member(call)));
     }
     table.scalar("#>(" + type + ", text[]) " + type).java(call -> path(call.text(0), call.list(1)));
     table
@@ -119,6 +113,28 @@ final class JsonFunctions {
     table
         .scalar("_" + type + "_each_text" + unary + "text[]")
         .java(call -> members(call, "object").map(member -> Json.asText(member.json())).toList());
+    for (String form : List.of("", "_text")) {
+      DataType value = form.isEmpty() ? TypeNames.plain(type).orElseThrow() : DataType.TEXT;
+      DataType pair =
+          Records.of(List.of(new Column("key", DataType.TEXT), new Column("value", value)));
+      table
+          .scalar(type + "_each" + form + unary + "any")
+          .with(SET_RETURNING)
+          .typed(given -> DataType.array(pair))
+          .java(
+              call ->
+                  members(call, "object")
+                      .map(
+                          member ->
+                              Arrays.asList(
+                                  member.key(),
+                                  form.isEmpty() ? member.json() : Json.asText(member.json())))
+                      .toList());
+    }
+    table.scalar("_" + type + "_object" + unary + type).java(call -> requireObject(call.text(0)));
+    table
+        .scalar("_" + type + "_objects" + unary + type + "[]")
+        .java(call -> members(call, "array").map(member -> requireObject(member.json())).toList());
     table
         .scalar(type + "_object_keys" + unary + "text[]")
         .with(SET_RETURNING)
@@ -131,6 +147,46 @@ final class JsonFunctions {
           "a JSON " + type + " is needed, not a JSON " + Json.typeOf(call.text(0)));
     }
     return Json.members(call.text(0)).stream();
+  }
+
+  private static String requireObject(String json) {
+    if (!Json.typeOf(json).equals("object")) {
+      throw Errors.invalidArgument(
+          "a record is made of a JSON object, not a JSON " + Json.typeOf(json));
+    }
+    return json;
+  }
+
+  /** The texts of an array's elements, or with the second argument their JSON. */
+  private static @Nullable List<@Nullable String> elements(Arguments call) {
+    String json = call.text(0);
+    if (Json.typeOf(json).equals("null")) {
+      return null;
+    }
+    if (!isArray(json)) {
+      throw Json.typeOf(json).equals("string")
+          ? Errors.unsupported("an array must be given as a JSON array, not as a string")
+          : new GatewayException(ErrorCode.INVALID_TEXT_REPRESENTATION, "expected JSON array");
+    }
+    List<@Nullable String> texts = new ArrayList<>();
+    for (Json.Member element : Json.members(json)) {
+      if (isArray(element.json())) {
+        throw Dimensions.refusal("reading a record");
+      }
+      texts.add(
+          (Boolean) call.get(1) && !element.json().equals("null")
+              ? element.json()
+              : Json.asText(element.json()));
+    }
+    return texts;
+  }
+
+  static boolean isIndex(String step) {
+    return step.matches("\\s*[+-]?\\d{1,9}");
+  }
+
+  static boolean isScalar(String json) {
+    return !isArray(json) && !Json.typeOf(json).equals("object");
   }
 
   static boolean isArray(String json) {
@@ -161,6 +217,15 @@ final class JsonFunctions {
         .orElse(null);
   }
 
+  /** To these operators, a {@code jsonb} scalar is an array of itself. */
+  private static @Nullable String member(Arguments call) {
+    boolean wrapped =
+        call.get(1) instanceof Long
+            && call.types().get(0).is(TypeKind.JSONB)
+            && isScalar(call.text(0));
+    return member(wrapped ? "[" + call.text(0) + "]" : call.text(0), call.get(1));
+  }
+
   private static @Nullable String path(String json, List<?> steps) {
     String value = json;
     for (Object step : steps) {
@@ -170,8 +235,8 @@ final class JsonFunctions {
       value =
           member(
               value,
-              isArray(value) && ((String) step).matches("-?\\d{1,9}")
-                  ? Long.valueOf((String) step)
+              isArray(value) && isIndex((String) step)
+                  ? Long.valueOf(((String) step).strip())
                   : step);
     }
     return value;
@@ -225,45 +290,5 @@ final class JsonFunctions {
       }
       step = inner.children();
     }
-  }
-
-  private static Expr built(Invocation call, String open, String close) {
-    boolean object = open.equals("{");
-    if (object && call.arguments().size() % 2 != 0) {
-      throw Errors.invalidArgument("argument list must have even number of elements");
-    }
-    List<Expr> pieces = new ArrayList<>();
-    for (int i = 0; i < call.arguments().size(); i++) {
-      pieces.add(Expr.Literal.of(i == 0 ? open : object && i % 2 == 1 ? " : " : ", "));
-      pieces.add(
-          call.sql(
-              object && i % 2 == 0
-                  ? "coalesce(_json($1::text)::text, _fail('22023', 'a key cannot be null'))"
-                  : "coalesce(_json($1)::text, 'null')",
-              call.argument(i)));
-    }
-    pieces.add(Expr.Literal.of(close));
-    return new Expr.Cast(StringFunctions.concat(call, pieces), DataType.JSON);
-  }
-
-  private static String json(@Nullable Object value, DataType type, ZoneId zone) {
-    if (value == null) {
-      return "null";
-    }
-    if (value instanceof List<?> elements) {
-      return elements.stream()
-          .map(element -> json(element, type.element(), zone))
-          .collect(joining(",", "[", "]"));
-    }
-    String text = ValueFormatter.format(value, type, zone);
-    return switch (type.kind()) {
-      case BOOLEAN -> value.toString();
-      case JSON, JSONB, SMALLINT, INTEGER, BIGINT, NUMERIC -> text;
-      case REAL, DOUBLE ->
-          Double.isFinite(((Number) value).doubleValue()) ? text : Json.quoted(text);
-      case TIMESTAMP, TIMESTAMPTZ ->
-          Json.quoted(text.replaceFirst(" ", "T").replaceFirst("(T.*[+-]\\d\\d)$", "$1:00"));
-      default -> Json.quoted(text);
-    };
   }
 }

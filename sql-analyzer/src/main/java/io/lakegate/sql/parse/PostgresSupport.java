@@ -97,7 +97,8 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
       case AND -> AND_LEVEL;
       case IS, ISNULL, NOTNULL -> IS_LEVEL;
       case EQ, COMPARISON -> COMPARISON_LEVEL;
-      case BETWEEN, IN, LIKE, ILIKE, SIMILAR, OVERLAPS -> PREDICATE_LEVEL;
+      case BETWEEN, IN, LIKE, ILIKE, OVERLAPS -> PREDICATE_LEVEL;
+      case SIMILAR -> getToken(2).kind == TO ? PREDICATE_LEVEL : 0;
       case NOT -> getToken(2).kind == NULL ? 0 : PREDICATE_LEVEL;
       case OTHER_OPERATOR -> OTHER_LEVEL;
       case OPERATOR -> getToken(2).kind == LPAREN ? OTHER_LEVEL : 0;
@@ -209,5 +210,15 @@ abstract class PostgresSupport extends GrammarSupport implements PostgresGrammar
     if (isChangeVerb(word(1))) {
       throw unsupported("a statement that changes rows inside WITH");
     }
+  }
+
+  /** For {@code ORDER BY … USING}. */
+  final boolean sortsDescending(String operator) {
+    if (!operator.equals("<") && !operator.equals(">")) {
+      throw new GatewayException(
+          ErrorCode.WRONG_OBJECT_TYPE,
+          "operator " + operator + " is not a valid ordering operator");
+    }
+    return operator.equals(">");
   }
 }

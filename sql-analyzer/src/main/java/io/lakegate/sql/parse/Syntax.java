@@ -36,7 +36,14 @@ public sealed interface Syntax {
 
   record Collate(SqlNode operand, SqlIdentifier collation) implements Syntax {}
 
-  record Slice(SqlNode operand, @Nullable SqlNode from, @Nullable SqlNode to) implements Syntax {}
+  /** A slice, or several brackets in a row. */
+  record Subscripts(SqlNode operand, List<Bracket> brackets) implements Syntax {}
+
+  /** Unless it is a slice, {@code to} is the index. */
+  record Bracket(@Nullable SqlNode from, @Nullable SqlNode to, boolean slice) {}
+
+  /** An array whose elements are a call's last arguments. */
+  record Variadic(SqlNode array) implements Syntax {}
 
   record Field(SqlNode operand, String name) implements Syntax {}
 
@@ -103,4 +110,19 @@ public sealed interface Syntax {
   record Derived(SqlNode query, boolean lateral) implements Syntax {}
 
   record TableFunction(SqlNode call, boolean ordinality) implements Syntax {}
+
+  /** A function in {@code FROM}, with the names and types of the columns that it is to give. */
+  record DefinedColumns(SqlNode call, @Nullable String alias, List<DefinedColumn> columns)
+      implements Syntax {}
+
+  record DefinedColumn(String name, TypeName type) {}
+
+  /** The query of a {@code WITH} list, and the clauses after it. */
+  record Traversal(SqlNode query, @Nullable Search search, @Nullable Cycle cycle)
+      implements Syntax {}
+
+  record Search(boolean depthFirst, List<String> by, String column) {}
+
+  /** The marks are those of a row that closes a cycle and of any other, if they are given. */
+  record Cycle(List<String> by, String mark, List<SqlNode> marks, String path) {}
 }

@@ -119,8 +119,11 @@ public record WrittenExpression(SqlNode node, Token first, Token last) {
       all.addAll(call.arguments());
     } else if (syntax instanceof Syntax.Quantified test) {
       all.addAll(List.of(test.left(), test.right()));
-    } else if (syntax instanceof Syntax.Slice slice) {
-      all.addAll(Arrays.asList(slice.operand(), slice.from(), slice.to()));
+    } else if (syntax instanceof Syntax.Subscripts subscripts) {
+      all.add(subscripts.operand());
+      subscripts.brackets().forEach(each -> all.addAll(Arrays.asList(each.from(), each.to())));
+    } else if (syntax instanceof Syntax.Variadic last) {
+      all.add(last.array());
     } else if (syntax instanceof Syntax.Is test) {
       all.add(test.operand());
     } else if (syntax instanceof Syntax.Cast cast) {

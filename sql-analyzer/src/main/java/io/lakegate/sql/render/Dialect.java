@@ -13,6 +13,7 @@ import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Records;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,8 +80,13 @@ abstract class Dialect {
 
   /** A struct's names and types, in parentheses. */
   final String fieldTypes(DataType struct) {
-    return struct.fields().stream()
-        .map(field -> Quoting.identifier(field.name()) + " " + typeName(field.type()))
+    // A row value's names may repeat, and only the gateway reads them.
+    return IntStream.range(0, struct.fields().size())
+        .mapToObj(
+            i ->
+                (Records.is(struct) ? "f" + i : Quoting.identifier(struct.fields().get(i).name()))
+                    + " "
+                    + typeName(struct.fields().get(i).type()))
         .collect(joining(", ", "(", ")"));
   }
 

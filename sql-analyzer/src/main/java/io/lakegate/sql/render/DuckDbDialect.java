@@ -3,6 +3,7 @@ package io.lakegate.sql.render;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.Interval;
 import io.lakegate.sql.tree.Expr;
@@ -101,5 +102,17 @@ final class DuckDbDialect extends Dialect {
         + arrays.stream().map(array -> "unnest(" + array + ")").collect(joining(", "))
         + (source.ordinality() ? ordinality : "")
         + ")";
+  }
+
+  /** DuckDB would make one BETWEEN of two such comparisons, and has none for nested values. */
+  @Override
+  String comparison(Expr.Compare compare) {
+    String plain = super.comparison(compare);
+    boolean ordered =
+        compare.operator() != ScanFilter.Operator.EQ
+            && compare.operator() != ScanFilter.Operator.NE;
+    return ordered && !compare.left().type().fields().isEmpty()
+        ? "COALESCE(" + plain + ", NULL)"
+        : plain;
   }
 }

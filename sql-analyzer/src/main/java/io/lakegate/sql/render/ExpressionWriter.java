@@ -79,7 +79,7 @@ final class ExpressionWriter {
 
   String write(Expr expression) {
     String column = keyColumns.isEmpty() ? null : keyColumns.get(expression);
-    return column != null ? column : spelt(expression);
+    return column != null ? column : spelt(GuardedSubqueries.of(expression));
   }
 
   private String spelt(Expr expression) {

@@ -105,7 +105,7 @@ final class TrinoDialect extends Dialect {
 
   @Override
   List<String> sortable(String sql, DataType type) {
-    if (type.is(TypeKind.ARRAY)) {
+    if (!type.fields().isEmpty()) {
       throw lacks("the order of " + type);
     }
     if (type.kind().isFloat()) {

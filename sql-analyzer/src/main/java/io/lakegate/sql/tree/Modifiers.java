@@ -1,6 +1,7 @@
 package io.lakegate.sql.tree;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What may accompany the arguments of an aggregate. */
@@ -16,6 +17,11 @@ public record Modifiers(
     if (window != null) {
       into.addAll(window.partition());
       window.order().forEach(key -> into.add(key.value()));
+      if (window.frame() != null) {
+        Stream.of(window.frame().start(), window.frame().end())
+            .flatMap(bound -> Stream.ofNullable(bound.offset()))
+            .forEach(into::add);
+      }
     }
   }
 }

@@ -3,6 +3,7 @@ package io.lakegate.sql.value;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,32 +12,51 @@ import org.jspecify.annotations.Nullable;
 final class ArrayParser {
   private final String text;
   private final Function<String, Object> element;
+
+  /** Of each dimension; -1 until it is known. */
+  private final int[] lengths;
+
   private int at;
 
-  private ArrayParser(String text, Function<String, Object> element) {
+  private ArrayParser(String text, Function<String, Object> element, int dimensions) {
+    this.lengths = new int[dimensions];
+    Arrays.fill(lengths, -1);
     this.text = text;
     this.element = element;
   }
 
-  static List<@Nullable Object> parse(String text, Function<String, Object> element) {
-    ArrayParser parser = new ArrayParser(text.strip(), element);
-    List<@Nullable Object> values = new ArrayList<>();
-    parser.expect('{');
-    if (!parser.skip('}')) {
-      do {
-        values.add(parser.next());
-      } while (parser.skip(','));
-      parser.expect('}');
-    }
+  /** The array must have this many dimensions, unless it is empty. */
+  static List<@Nullable Object> parse(
+      String text, int dimensions, Function<String, Object> element) {
+    ArrayParser parser = new ArrayParser(text.strip(), element, dimensions);
+    List<@Nullable Object> values = parser.level(0);
     if (parser.at < parser.text.length()) {
       throw parser.malformed();
     }
+    return parser.lengths[dimensions - 1] == 0 ? List.of() : values;
+  }
+
+  private List<@Nullable Object> level(int depth) {
+    List<@Nullable Object> values = new ArrayList<>();
+    expect('{');
+    if (!skip('}')) {
+      do {
+        values.add(depth + 1 < lengths.length ? level(depth + 1) : next());
+      } while (skip(','));
+      expect('}');
+    }
+    if (lengths[depth] >= 0 && lengths[depth] != values.size()) {
+      throw malformed();
+    }
+    lengths[depth] = values.size();
     return values;
   }
 
   private @Nullable Object next() {
     if (skip('{')) {
-      throw Errors.unsupported("arrays of more than one dimension are not supported");
+      throw text.substring(1).strip().startsWith("{") && lengths.length == 1
+          ? Dimensions.refusal("reading text without a cast, or text that is no constant,")
+          : malformed();
     }
     boolean quoted = skip('"');
     StringBuilder value = new StringBuilder();

@@ -12,7 +12,7 @@ public final class TextLimit {
   public static final long STATEMENT = 4 * VALUE;
 
   /** Members of one JSON object or array, each of which takes about a hundred bytes. */
-  static final long MEMBERS = Runtime.getRuntime().maxMemory() / 512;
+  public static final long MEMBERS = Runtime.getRuntime().maxMemory() / 512;
 
   private TextLimit() {}
 

@@ -47,7 +47,12 @@ public final class ValueFormatter {
               .stream()
                   .map(element -> element(element, type.element(), zone))
                   .collect(joining(",", "{", "}"));
-      case STRUCT, MAP -> throw Errors.unsupported("a value of type " + type + " has no text form");
+      case STRUCT, MAP -> {
+        if (!Records.is(type)) {
+          throw Errors.unsupported("a value of type " + type + " has no text form");
+        }
+        yield Records.text((List<?>) value, type, zone);
+      }
       case SMALLINT, INTEGER, BIGINT, CHAR, VARCHAR, TEXT, UUID, JSON, JSONB, UNKNOWN ->
           value.toString();
     };

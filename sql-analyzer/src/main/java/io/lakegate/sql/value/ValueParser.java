@@ -42,7 +42,11 @@ final class ValueParser {
       case UUID -> uuid(text);
       case JSON -> Json.validated(text);
       case JSONB -> Json.canonical(text);
-      case ARRAY -> ArrayParser.parse(text, element -> parse(element, type.element(), zone, now));
+      case ARRAY ->
+          ArrayParser.parse(
+              text,
+              Dimensions.of(type),
+              element -> parse(element, Dimensions.element(type), zone, now));
       case STRUCT, MAP ->
           throw Errors.unsupported("a value of type " + type + " cannot be given as text");
     };
