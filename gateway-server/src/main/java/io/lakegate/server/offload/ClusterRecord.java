@@ -5,6 +5,7 @@ import com.google.common.collect.Sets;
 import io.lakegate.api.table.TableName;
 import io.lakegate.server.state.StoredOffloads.Need;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,9 +89,13 @@ record ClusterRecord(JsonNode info) {
         .collect(Collectors.toSet());
   }
 
-  /** What the query took for now. */
+  /** What the query took for now, in microseconds that round to the same milliseconds. */
   Instant start() {
-    return Instant.parse(info.at("/session/start").asText()).truncatedTo(ChronoUnit.MILLIS);
+    Instant exact = Instant.parse(info.at("/session/start").asText());
+    Instant rounded = exact.plusNanos(500).truncatedTo(ChronoUnit.MICROS);
+    return rounded.get(ChronoField.MICRO_OF_SECOND) % 1000 == 500
+        ? exact.truncatedTo(ChronoUnit.MICROS)
+        : rounded;
   }
 
   private Stream<JsonNode> references() {

@@ -1,13 +1,12 @@
 package io.lakegate.sql.facts;
 
-import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.Latitude;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.tree.Window;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +15,12 @@ public final class Latitudes implements Trees.Visitor {
   /** The aggregates and window functions that give the same for rows in any order. */
   private static final Pattern ORDER_BLIND =
       Pattern.compile(
-          "(.*_)?(count(_if)?|sum|avg|min|max|every|corr|variance|rank|cume_dist|grouping"
+          "(.*[_.])?(count(_if)?|sum|avg|min|max|every|corr|variance|rank|cume_dist|grouping"
+              + "|mean|skewness|kurtosis|histogram"
               + "|(bool|bit|bitwise)_(and|or|xor)(_agg)?|(stddev|var|covar|regr|percentile)(_\\w+)?)");
 
   private final Query outermost;
+  private @Nullable String estimate;
   private @Nullable String doubt;
   private boolean rounds;
 
@@ -34,7 +35,8 @@ public final class Latitudes implements Trees.Visitor {
     }
     Latitudes found = new Latitudes(body);
     Trees.walk(query, found);
-    String arbitrary = Repeatability.holdsFor(query) ? null : "it calls a volatile function";
+    String arbitrary =
+        Repeatability.holdsFor(query) ? found.estimate : "it calls a volatile function";
     if (!(body instanceof Query.Select select)) {
       return new Latitude(arbitrary, found.doubt, found.rounds, List.of(), -1, false);
     }
@@ -64,15 +66,16 @@ public final class Latitudes implements Trees.Visitor {
   public void expression(Expr expression) {
     if (expression instanceof Expr.Aggregate call) {
       String name = call.routine().name();
+      if (call.routine().has(Trait.ESTIMATE)) {
+        estimate = "it calls a function whose value Trino only estimates";
+      }
       Window window = call.modifiers().window();
       boolean byPosition =
           window != null && window.frame() != null && window.frame().unit().equals("ROWS");
       if (byPosition || !ORDER_BLIND.matcher(name).matches()) {
         doubt = "an aggregate or a window function depends on the order of equal or unordered rows";
       }
-      rounds |=
-          (call.type().is(TypeKind.DOUBLE) || call.type().is(TypeKind.REAL))
-              && !Set.of("min", "max").contains(name);
+      rounds |= call.type().kind().isFloat() && !name.endsWith("min") && !name.endsWith("max");
     }
   }
 }
