@@ -2,6 +2,7 @@ package io.lakegate.loadtest;
 
 import io.lakegate.loadtest.differential.Dialect;
 import io.lakegate.server.AdminPassword;
+import io.lakegate.server.demo.DemoCertificate;
 import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.sql.Connection;
@@ -37,6 +38,7 @@ final class DifferentialServers implements AutoCloseable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
   private final ScratchFolder folder = keep(ScratchFolder.create());
   private final @Nullable String trinoUrl;
+  private final DemoCertificate tls = DemoCertificate.in(folder.path());
   private final String mysqld;
   private @Nullable Gateway gateway;
 
@@ -74,7 +76,9 @@ final class DifferentialServers implements AutoCloseable {
         switch (dialect) {
           case POSTGRES -> started.jdbcUrl("lakegate") + "?preferQueryMode=simple";
           case MYSQL -> "jdbc:mysql://127.0.0.1:" + started.mysqlPort() + "/?" + MYSQL_OPTIONS;
-          case TRINO -> throw new IllegalArgumentException("Trino's dialect needs --gateway");
+          case TRINO ->
+              "jdbc:trino://127.0.0.1:%d/lake?SSL=true&SSLTrustStorePath=%s"
+                  .formatted(started.trinoPort(), tls.certificate());
         };
     return keep(DriverManager.getConnection(url, "admin", PASSWORD));
   }
@@ -86,8 +90,9 @@ final class DifferentialServers implements AutoCloseable {
         listen: {postgres: 0, admin: 0}
         users: {admin: {password: "%s", admin: true}}
         result-cache: {enabled: false}
+        tls: {certificate: "%s", key: "%s", required: false}
         """
-            .formatted(PASSWORD);
+            .formatted(PASSWORD, tls.certificate(), tls.key());
     Gateway started =
         keep(
             ScratchGateway.start(

@@ -41,6 +41,14 @@ class DifferentialTest {
     assertAgreement(setUp(Dialect.MYSQL), "local", 300, 0.9);
   }
 
+  @Test
+  void trino() throws Exception {
+    Differential both = setUp(Dialect.TRINO);
+
+    assertAgreement(both, "local", 60, 0.8);
+    assertAgreement(both, "cluster", 10, 0.4);
+  }
+
   private static Differential setUp(Dialect dialect) throws Exception {
     Connection gateway = servers.gateway(dialect);
     Connection reference = servers.reference(dialect);

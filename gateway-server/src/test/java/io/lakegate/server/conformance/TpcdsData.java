@@ -32,16 +32,18 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
-/** TPC-DS at scale 0.01, loaded alike into a lake and into PostgreSQL. */
+/** TPC-DS at scale 0.01, loaded alike into a lake and into PostgreSQL, if there is one. */
 final class TpcdsData {
   /** This table has two million rows at every scale, so it is cut down and its keys are folded. */
   private static final int DEMOGRAPHICS = 7000;
 
   private TpcdsData() {}
 
-  static void load(Lakehouse lakehouse, Path spill, Connection gateway, Connection postgres)
+  static void load(
+      Lakehouse lakehouse, Path spill, Connection gateway, @Nullable Connection postgres)
       throws Exception {
     try (DuckDbEngine writer =
         new DuckDbEngine(
@@ -53,25 +55,30 @@ final class TpcdsData {
                   .map(column -> column.getName() + " " + type(column.getType()))
                   .collect(joining(", ", "CREATE TABLE " + table.getName() + " (", ")"));
           TestGateway.execute(gateway, create);
-          TestGateway.execute(postgres, create);
+
           List<List<String>> rows = rows(table);
           append(lakehouse, writer, new TableName("lake", "public", table.getName()), rows);
-          String text =
-              rows.stream()
-                  .map(
-                      row ->
-                          row.stream()
-                              .map(cell -> cell == null ? "\\N" : cell)
-                              .collect(joining("\t")))
-                  .collect(joining("\n"));
-          postgres
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyIn("COPY " + table.getName() + " FROM STDIN", new StringReader(text));
+          if (postgres != null) {
+            copy(postgres, create, table.getName(), rows);
+          }
         }
       }
     }
-    TestGateway.execute(postgres, "ANALYZE");
+  }
+
+  private static void copy(
+      Connection postgres, String create, String table, List<List<String>> rows) throws Exception {
+    TestGateway.execute(postgres, create);
+    String text =
+        rows.stream()
+            .map(
+                row -> row.stream().map(cell -> cell == null ? "\\N" : cell).collect(joining("\t")))
+            .collect(joining("\n"));
+    postgres
+        .unwrap(PGConnection.class)
+        .getCopyAPI()
+        .copyIn("COPY " + table + " FROM STDIN", new StringReader(text));
+    TestGateway.execute(postgres, "ANALYZE " + table);
   }
 
   private static String type(ColumnType type) {

@@ -63,7 +63,7 @@ class TpcdsTest {
     }
   }
 
-  private static List<String> names() {
+  static List<String> names() {
     return IntStream.rangeClosed(1, 99)
         .boxed()
         .flatMap(
@@ -78,7 +78,7 @@ class TpcdsTest {
    * The texts are those of Spark's tests, which the build unpacks, respelt for PostgreSQL. The last
    * LIMIT goes, since engines may keep different rows of a tie.
    */
-  private static String query(String name) {
+  static String query(String name) {
     String sql = Resources.text("tpcds/" + name + ".sql");
     Matcher hierarchy =
         Pattern.compile("(?i)(grouping\\(\\w+\\) \\+ grouping\\(\\w+\\)) AS lochierarchy")

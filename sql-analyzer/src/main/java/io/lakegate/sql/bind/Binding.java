@@ -130,11 +130,9 @@ public final class Binding {
     this.constants =
         new Conversions(view.zone(), () -> outer.context.now().truncatedTo(ChronoUnit.MICROS));
     this.rules =
-        switch (view.dialect()) {
-          case POSTGRESQL -> postgresRules;
-          case MYSQL -> SqlDialects.of(ClientDialect.MYSQL).rules(this);
-          case TRINO, SPARK -> new ForeignRules(this, view.dialect());
-        };
+        view.dialect() == ViewDialect.SPARK
+            ? new SparkRules(this)
+            : SqlDialects.of(view.dialect().client()).rules(this);
     this.conventions = rules.conventions();
     this.comparisons = new Comparisons(this, rules);
   }

@@ -251,7 +251,9 @@ public final class CallBinder {
       throw wrongKind("count(*) must be used to call a parameterless aggregate function");
     }
     if (call.over() != null
-        && (call.distinct()
+        && ((call.distinct()
+                && !(kind == Routine.Kind.AGGREGATE
+                    && binding.follows(Convention.DISTINCT_WINDOWS)))
             || !call.order().isEmpty()
             || (kind == Routine.Kind.WINDOW && call.filter() != null))) {
       throw Errors.unsupported(

@@ -38,6 +38,8 @@ public enum Convention {
   NAMELESS_COLUMNS,
   /** The columns that a join is {@code USING} no longer belong to either side. */
   MERGED_JOIN_COLUMNS,
+  /** An aggregate over a window can be {@code DISTINCT}. */
+  DISTINCT_WINDOWS,
   /** A recursive query has exactly the types of its first term. */
   EXACT_RECURSION
 }

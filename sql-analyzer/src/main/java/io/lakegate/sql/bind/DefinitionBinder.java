@@ -2,6 +2,7 @@ package io.lakegate.sql.bind;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.error.TrinoError;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.table.Index;
 import io.lakegate.api.table.SchemaName;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -82,6 +84,7 @@ final class DefinitionBinder {
     List<TableAction> parts = new ArrayList<>(create.parts());
     if (query != null) {
       List<String> columns = derivedNames(create, query);
+      requireDistinct(columns, false);
       for (int i = 0; i < columns.size(); i++) {
         draft.add(columns.get(i), query.columns().get(i).type(), false);
       }
@@ -150,6 +153,10 @@ final class DefinitionBinder {
    * is.
    */
   private Query storable(Query query) {
+    Optional<Query> own = binding.rules.storable(query);
+    if (own.isPresent()) {
+      return own.get();
+    }
     Set<Integer> computed = new HashSet<>();
     if (query instanceof Query.Select select) {
       IntStream.range(0, select.items().size())
@@ -188,7 +195,11 @@ final class DefinitionBinder {
   static void requireDistinct(List<String> columns, boolean anyCase) {
     Set<String> seen = new HashSet<>();
     for (String name : columns) {
-      if (!seen.add(anyCase ? name.toLowerCase(Locale.ROOT) : name)) {
+      if (name.isEmpty()) {
+        throw TrinoError.MISSING_COLUMN_NAME
+            .error("every column needs a name")
+            .withHint("Give it one with AS.");
+      } else if (!seen.add(anyCase ? name.toLowerCase(Locale.ROOT) : name)) {
         throw new GatewayException(
             ErrorCode.DUPLICATE_COLUMN, "column \"" + name + "\" specified more than once");
       }

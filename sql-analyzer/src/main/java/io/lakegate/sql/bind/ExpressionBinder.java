@@ -111,6 +111,11 @@ public final class ExpressionBinder {
     }
   }
 
+  /** The output column that a name stands for here, if it stands for one. */
+  public Optional<Expr> output(String name) {
+    return outputs.apply(name);
+  }
+
   /** For another clause, in which the same names stand for output columns. */
   ExpressionBinder in(Clause inner) {
     return new ExpressionBinder(binding, inner, outputs);

@@ -7,18 +7,22 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableVersion;
 import io.lakegate.api.table.ViewDefinition;
 import io.lakegate.api.type.DataType;
-import io.lakegate.sql.parse.ForeignQuery;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** The sources of a view that Spark or Trino made, which has that engine's names for catalogs. */
 record ForeignSources(
-    TableName name, ViewDefinition view, ViewDialect dialect, ForeignQuery query, TableNames names)
+    TableName name,
+    ViewDefinition view,
+    ViewDialect dialect,
+    Function<SqlIdentifier, List<String>> spelling,
+    TableNames names)
     implements ViewSources {
   /** What Trino's catalogs of other kinds are usually called. */
   private static final Set<String> OTHER_CONNECTORS =
@@ -26,7 +30,7 @@ record ForeignSources(
 
   @Override
   public TableNames.Found find(SqlIdentifier written, TableVersion version) {
-    List<String> parts = query.tableName(written);
+    List<String> parts = spelling.apply(written);
     List<String> namespace = parts.subList(0, parts.size() - 1);
     String catalog = view.defaultCatalog();
     if (namespace.isEmpty()) {
@@ -46,7 +50,7 @@ record ForeignSources(
     }
     TableNames.Found found =
         names.in(schema).existing(List.of(schema.name(), parts.get(parts.size() - 1)), version);
-    if (found.ref().metadata() != null) {
+    if (found.ref().metadata() != null && dialect == ViewDialect.SPARK) {
       throw Errors.unsupported("a metadata table");
     }
     return found;

@@ -75,6 +75,11 @@ public interface Rules {
     return value;
   }
 
+  /** The query with the names and types of a table's columns, unless they are PostgreSQL's. */
+  default Optional<Query> storable(Query query) {
+    return Optional.empty();
+  }
+
   /** The query as its client reads it. */
   Query shown(Query query);
 

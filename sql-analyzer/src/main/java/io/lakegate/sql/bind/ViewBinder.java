@@ -190,7 +190,7 @@ public final class ViewBinder {
           .at(e.position() == 0 ? 0 : e.position() + create.position() - 1);
     }
     List<TableColumn> columns = named(given, create.columns());
-    if (!binding.follows(Convention.DATABASES)) {
+    if (query.dialect() == ViewDialect.POSTGRESQL) {
       old.ifPresent(found -> requireKept(found, columns));
     }
     List<String> path = binding.context.existingSchemas();
@@ -198,7 +198,7 @@ public final class ViewBinder {
         new ViewDefinition(
             columns,
             Map.of(query.dialect().label(), create.sql()),
-            null,
+            query.dialect() == ViewDialect.TRINO ? binding.context.catalog() : null,
             List.of((path.isEmpty() ? name.schema() : path.get(0)).split("\\.", -1)),
             properties,
             Map.of(),
@@ -225,7 +225,7 @@ public final class ViewBinder {
         FromBinder.renamed(binding, "", given.stream().map(Column::name).toList(), listed);
     DefinitionBinder.requireDistinct(all, binding.follows(Convention.CASELESS_COLUMNS));
     return IntStream.range(0, all.size())
-        .mapToObj(i -> new TableColumn(i + 1, all.get(i), given.get(i).type(), false))
+        .mapToObj(i -> new TableColumn(i + 1, all.get(i), given.get(i).type().carrier(), false))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.lakegate.sql.bind;
 
+import io.lakegate.api.session.ClientDialect;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,16 @@ enum ViewDialect {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** Whether only a part of it is understood. */
+  /** The dialect of clients that it is. Spark's is read by PostgreSQL's grammar. */
+  ClientDialect client() {
+    return switch (this) {
+      case POSTGRESQL, SPARK -> ClientDialect.POSTGRES;
+      case MYSQL -> ClientDialect.MYSQL;
+      case TRINO -> ClientDialect.TRINO;
+    };
+  }
+
+  /** Whether it is an engine's, which has recorded its own types for the columns. */
   boolean isForeign() {
     return this == TRINO || this == SPARK;
   }

@@ -1,12 +1,10 @@
 package io.lakegate.sql.bind;
 
-import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.ViewDefinition;
-import io.lakegate.sql.parse.ForeignQuery;
+import io.lakegate.sql.parse.SparkQuery;
 import io.lakegate.sql.parse.SqlLimits;
-import io.lakegate.sql.parse.SqlParser;
 import io.lakegate.sql.parse.ViewSyntax;
 import java.time.ZoneId;
 import java.util.List;
@@ -34,7 +32,11 @@ record ViewQuery(
       Set<String> modes,
       Map<String, String> properties) {
     ViewDialect dialect =
-        binding.follows(Convention.DATABASES) ? ViewDialect.MYSQL : ViewDialect.POSTGRESQL;
+        binding.follows(Convention.DATABASES)
+            ? ViewDialect.MYSQL
+            : binding.follows(Convention.NAMELESS_COLUMNS)
+                ? ViewDialect.TRINO
+                : ViewDialect.POSTGRESQL;
     ZoneId zone = binding.context.timeZone();
     properties.put(CHECKSUM, checksum(sql));
     properties.put(ZONE, zone.getId());
@@ -53,19 +55,26 @@ record ViewQuery(
   static ViewQuery stored(
       Binding binding, TableName name, ViewDefinition view, ViewDialect dialect, String sql) {
     TableNames names = new TableNames(binding.context, Set.of());
-    if (dialect.isForeign()) {
-      ForeignQuery query =
-          dialect == ViewDialect.SPARK ? ForeignQuery.ofSpark(sql) : ForeignQuery.ofTrino(sql);
+    boolean ours = checksum(sql).equals(view.properties().get(CHECKSUM));
+    ZoneId readers = binding.context.timeZone();
+    if (dialect == ViewDialect.SPARK) {
+      SparkQuery query = new SparkQuery(sql);
       return new ViewQuery(
           name,
           dialect,
           query.syntax(),
-          new ForeignSources(name, view, dialect, query, names),
-          binding.context.timeZone());
+          new ForeignSources(name, view, dialect, query::tableName, names),
+          readers);
+    } else if (dialect == ViewDialect.TRINO && !ours) {
+      return new ViewQuery(
+          name,
+          dialect,
+          parse(dialect, sql, Set.of()),
+          new ForeignSources(name, view, dialect, table -> table.names, names),
+          readers);
     }
     // Properties outlast a version, so another program may have changed the query under them.
-    Map<String, String> properties =
-        checksum(sql).equals(view.properties().get(CHECKSUM)) ? view.properties() : Map.of();
+    Map<String, String> properties = ours ? view.properties() : Map.of();
     String schema =
         view.defaultNamespace().isEmpty()
             ? name.schema()
@@ -78,14 +87,11 @@ record ViewQuery(
             name, names.in(new SchemaName(name.catalog(), schema)), properties, false),
         dialect == ViewDialect.POSTGRESQL && properties.containsKey(ZONE)
             ? ZoneId.of(properties.get(ZONE))
-            : binding.context.timeZone());
+            : readers);
   }
 
   private static SqlNode parse(ViewDialect dialect, String sql, Set<String> modes) {
-    return ViewSyntax.query(
-        dialect == ViewDialect.MYSQL
-            ? SqlDialects.of(ClientDialect.MYSQL).script(sql, modes, SqlLimits.HIGHEST)
-            : SqlParser.script(sql));
+    return ViewSyntax.query(SqlDialects.of(dialect.client()).script(sql, modes, SqlLimits.HIGHEST));
   }
 
   private static String checksum(String sql) {

@@ -276,7 +276,8 @@ final class Views {
     DataType declared = column.type();
     if (view.guards().any() && (type.kind().isString() || !type.fields().isEmpty())) {
       return value; // as a mask has left it
-    } else if (!declared.fields().isEmpty() && type.is(declared.kind())) {
+    } else if (type.carrier().equals(declared)
+        || (!declared.fields().isEmpty() && type.is(declared.kind()))) {
       return value;
     } else if (value.isNullConstant()
         || (type.is(declared.kind()) && type.scale() == declared.scale())

@@ -40,7 +40,7 @@ public final class FunctionTable {
     JsonFunctions.addTo(this);
     Aggregates.addTo(this);
     CatalogFunctions.addTo(this);
-    ForeignFunctions.addTo(this);
+    SparkFunctions.addTo(this);
     ServiceLoader.load(Extension.class, Extension.class.getClassLoader())
         .forEach(extension -> extension.addTo(this));
   }

@@ -28,9 +28,11 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -39,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions that have a meaning of their own in Trino. */
 record TrinoExpressions(Binding binding, ExpressionBinder expressions) {
+
+  private static final Set<String> FRAMELESS =
+      Set.of("rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead");
 
   /** Null for names, logic and parameters, which mean what they do in PostgreSQL. */
   @Nullable Expr bind(SqlNode node) {
@@ -54,7 +59,15 @@ record TrinoExpressions(Binding binding, ExpressionBinder expressions) {
       return TrinoLiterals.interval(interval);
     } else if (node instanceof SqlLiteral literal && literal.getValue() == null) {
       return new Expr.Literal(TrinoTypes.UNKNOWN, null);
+    } else if (node instanceof SqlIdentifier name && !name.isSimple()) {
+      return fieldOfOutput(name.names);
     } else if (syntax instanceof Syntax.Call call) {
+      if (call.over() != null
+          && call.over().frame() != null
+          && FRAMELESS.contains(call.simpleName())) {
+        throw TrinoError.INVALID_WINDOW_FRAME.error(
+            "Cannot specify window frame for " + call.simpleName() + " function");
+      }
       return new TrinoCalls(binding).bind(expressions, call);
     } else if (syntax instanceof Syntax.Operator operator) {
       return operator(operator.symbol(), operator.operands());
@@ -224,6 +237,16 @@ record TrinoExpressions(Binding binding, ExpressionBinder expressions) {
         zone);
   }
 
+  /** In {@code ORDER BY}, a name may start with a row among the output columns. */
+  private @Nullable Expr fieldOfOutput(List<String> names) {
+    Expr value =
+        expressions.output(names.get(0)).filter(row -> row.type().is(TypeKind.STRUCT)).orElse(null);
+    for (int i = 1; value != null && i < names.size(); i++) {
+      value = field(value, names.get(i));
+    }
+    return value;
+  }
+
   private Expr field(Expr row, String name) {
     if (!row.type().is(TypeKind.STRUCT)) {
       throw TrinoError.TYPE_MISMATCH.error(
@@ -249,6 +272,9 @@ record TrinoExpressions(Binding binding, ExpressionBinder expressions) {
             ? new Expr.Literal(TrinoTypes.UNKNOWN, null)
             : expressions.bind(choice.getElseOperand()));
     int count = values.size();
+    if (!(subject instanceof Expr.Literal) && values.lastIndexOf(subject) > 0) {
+      throw Errors.unsupported("a CASE that compares a value with itself is not supported");
+    }
     TrinoComparisons comparisons = new TrinoComparisons(binding);
     return comparisons.once(
         Stream.concat(alike(values, "CASE").stream(), alike(results, "CASE").stream()).toList(),

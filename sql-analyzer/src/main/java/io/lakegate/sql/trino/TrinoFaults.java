@@ -41,6 +41,7 @@ record TrinoFaults(AnalysisContext context) {
           rule(ErrorCode.GROUPING_ERROR, "arguments to GROUPING", TrinoError.INVALID_ARGUMENTS),
           rule(ErrorCode.WINDOWING_ERROR, "not allowed in a window", TrinoError.NESTED_WINDOW),
           rule(ErrorCode.WINDOWING_ERROR, "not allowed in", TrinoError.EXPRESSION_NOT_SCALAR),
+          rule(ErrorCode.UNDEFINED_COLUMN, "^field ", TrinoError.INVALID_COLUMN_REFERENCE),
           rule(ErrorCode.UNDEFINED_OBJECT, "^window ", TrinoError.INVALID_WINDOW_REFERENCE),
           rule(ErrorCode.WRONG_OBJECT_TYPE, "requires an OVER", TrinoError.MISSING_OVER),
           rule(ErrorCode.WRONG_OBJECT_TYPE, "not a composite type", TrinoError.TYPE_MISMATCH),

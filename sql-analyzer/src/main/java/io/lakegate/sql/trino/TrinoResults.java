@@ -12,9 +12,12 @@ import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.SortKey;
 import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.tree.Window;
+import io.lakegate.sql.trino.type.Operations;
 import io.lakegate.sql.trino.type.TrinoComparisons;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,10 +29,24 @@ record TrinoResults(Binding binding) {
   Query shown(Query query) {
     Trees.walk(query, new Keys());
     if (binding.isStored()) {
-      return Layers.converted(binding, query, (index, item) -> TrinoTables.asStored(item));
+      return inLowerCase(
+          Layers.converted(binding, query, (index, item) -> TrinoTables.asStored(item)));
     }
     query.columns().forEach(column -> requireShown(column.type()));
-    return named(query);
+    return named(query, (index, name) -> name.isEmpty() ? "_col" + index : name);
+  }
+
+  Query storable(Query query) {
+    Trees.walk(query, new Keys());
+    return inLowerCase(
+        Layers.converted(
+            binding,
+            query,
+            (index, item) -> Operations.labelled(item, TrinoTables.ofNewColumn(item.type()))));
+  }
+
+  private static Query inLowerCase(Query query) {
+    return named(query, (index, name) -> name.toLowerCase(Locale.ROOT));
   }
 
   private static void requireShown(DataType type) {
@@ -41,20 +58,19 @@ record TrinoResults(Binding binding) {
     type.fields().forEach(field -> requireShown(field.type()));
   }
 
-  private static Query named(Query query) {
+  /** The function is given an empty name for a column that has none. */
+  private static Query named(Query query, BiFunction<Integer, String, String> naming) {
     List<Column> given = query.columns();
     List<Column> columns =
         IntStream.range(0, given.size())
             .mapToObj(
                 i ->
                     new Column(
-                        TrinoTypes.fieldName(given.get(i))
-                            .filter(name -> !name.isEmpty())
-                            .orElse("_col" + i),
+                        naming.apply(i, TrinoTypes.fieldName(given.get(i)).orElse("")),
                         given.get(i).type()))
             .toList();
     if (query instanceof Query.With with) {
-      return new Query.With(with.ctes(), named(with.body()));
+      return new Query.With(with.ctes(), named(with.body(), naming));
     } else if (query instanceof Query.SetOperation set) {
       return new Query.SetOperation(columns, set.operator(), set.operands());
     } else if (query instanceof Query.Select select) {

@@ -170,6 +170,17 @@ record TrinoRules(Binding binding) implements Rules {
     return List.of(comparisons.joinKey(left), right);
   }
 
+  /** What has no order is found once the whole query is bound. */
+  @Override
+  public Expr sortable(Expr value) {
+    return value;
+  }
+
+  @Override
+  public Optional<Query> storable(Query query) {
+    return Optional.of(new TrinoResults(binding).storable(query));
+  }
+
   @Override
   public Query shown(Query query) {
     return new TrinoResults(binding).shown(query);

@@ -89,7 +89,11 @@ abstract class TrinoSupport extends GrammarSupport implements TrinoGrammarConsta
 
   /** An output column that is a column or a field is called as that was written. */
   protected SqlNode implied(SqlNode item, Token first) {
-    if (!(item instanceof SqlIdentifier || SyntaxNode.of(item) instanceof Syntax.Field)) {
+    SqlNode base = item;
+    while (SyntaxNode.of(base) instanceof Syntax.Field field) {
+      base = field.operand();
+    }
+    if (!(base instanceof SqlIdentifier)) {
       return item;
     }
     Token name = first;

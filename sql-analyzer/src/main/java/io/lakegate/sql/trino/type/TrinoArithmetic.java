@@ -13,6 +13,7 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Trino's {@code + - * / %}. */
@@ -38,7 +39,7 @@ public record TrinoArithmetic(Binding binding) {
         Stream.of(left.type(), right.type()).filter(type -> !TrinoTypes.isUnknown(type)).toList();
     if (known.isEmpty() || !known.stream().allMatch(type -> type.kind().isNumber())) {
       if (known.size() < 2) {
-        return untyped(symbol, left, right);
+        throw untyped(symbol, left, right);
       }
       return new TimeArithmetic(binding)
           .apply(symbol, left, right)
@@ -51,14 +52,23 @@ public record TrinoArithmetic(Binding binding) {
     }
     Expr first = casts.coerced(left, type);
     Expr second = casts.coerced(right, type);
+    if (symbol.equals("%")
+        && type.kind().isInteger()
+        && !(second instanceof Expr.Literal literal && !Objects.equals(literal.value(), -1L))) {
+      // DuckDB overflows on the least integer modulo -1.
+      second =
+          binding.casts.to(
+              new Operations(binding).sql("case when $1 = -1 then 1 else $1 end", second),
+              type.carrier());
+    }
     return type.kind().isFloat()
         ? new Operations(binding).of("float " + symbol, type, first, second)
         : inType(new Operations(binding).sql("$1 " + symbol + " $2", first, second), type);
   }
 
   /** Trino picks among many operators here, or finds them ambiguous. */
-  private static Expr untyped(String symbol, Expr left, Expr right) {
-    throw Errors.unsupported(
+  private static GatewayException untyped(String symbol, Expr left, Expr right) {
+    return Errors.unsupported(
             "the operator "
                 + symbol
                 + " on "

@@ -38,7 +38,7 @@ public record TrinoCasts(Binding binding) {
    * unless the type says that zones vary.
    */
   public Expr coerced(Expr value, DataType type) {
-    return converted(value, type, false);
+    return cast(value, type);
   }
 
   /** A cast as it is written. A timestamp that has a zone keeps it, whichever the type names. */
@@ -366,6 +366,13 @@ public record TrinoCasts(Binding binding) {
       return labelled(instant, TrinoTypes.zoned(digits, zone));
     }
     Expr local = from.is(TypeKind.TIMESTAMPTZ) ? zones.local(value) : Operations.carried(value);
+    if (type.is(TypeKind.TIME) && from.is(TypeKind.TIMESTAMP) && TrinoTypes.digits(from) > 0) {
+      // Trino is a second off for these.
+      local =
+          operations.sql(
+              "case when $1 < '1970-01-01' and _micros($1) % 1000000 <> 0 then _fail('0A000', 'the time of a timestamp before 1970 is not supported') else $1 end",
+              local);
+    }
     boolean rounds = !type.is(TypeKind.DATE) && TrinoTypes.digits(from) > digits;
     return labelled(
         binding.casts.to(rounds ? rounded(local, digits) : local, type.carrier()), type);

@@ -156,6 +156,9 @@ public record TrinoComparisons(Binding binding) {
                       .toList()));
     }
     List<Expr> sides = comparable(all);
+    if (type.kind().isFloat() && !isNumber(sides.get(0)) && sides.lastIndexOf(sides.get(0)) > 0) {
+      throw Errors.unsupported("IN with the value itself in its list is not supported");
+    }
     if (type.kind().isFloat() && !sides.stream().skip(1).allMatch(TrinoComparisons::isNumber)) {
       return once(
           sides,

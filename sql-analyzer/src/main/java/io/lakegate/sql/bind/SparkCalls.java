@@ -13,20 +13,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that Spark's and Trino's views may call, in the terms of PostgreSQL's. */
-record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, ForeignCasts casts) {
+/** The functions that Spark's views may call, in the terms of PostgreSQL's. */
+record SparkCalls(Binding binding, SparkNumbers numbers) {
   /**
    * One function on some types.
    *
    * @param types a pattern for the arguments' {@link #letter}s
-   * @param spark the meaning there, or null if it has none that has been compared
    */
-  private record Rewrite(
-      String name, String types, @Nullable String spark, @Nullable String trino) {
-    Rewrite(String name, String types, String both) {
-      this(name, types, both, both);
-    }
-  }
+  private record Rewrite(String name, String types, String meaning) {}
 
   private static final String BY_CASE =
       "case when octet_length($1) = length($1) then %1$s($1) else _spark_%1$s($1) end";
@@ -34,23 +28,22 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
   private static final List<Rewrite> REWRITES =
       List.of(
           new Rewrite("length|char_length|character_length", "t", "length($1)"),
-          new Rewrite("upper|ucase", "t", BY_CASE.formatted("upper"), "upper($1)"),
-          new Rewrite("lower|lcase", "t", BY_CASE.formatted("lower"), "lower($1)"),
-          new Rewrite("btrim", "t", "btrim($1)", "_trino_btrim($1)"),
-          new Rewrite("ltrim", "t", "ltrim($1)", "_trino_ltrim($1)"),
-          new Rewrite("rtrim", "t", "rtrim($1)", "_trino_rtrim($1)"),
+          new Rewrite("upper|ucase", "t", BY_CASE.formatted("upper")),
+          new Rewrite("lower|lcase", "t", BY_CASE.formatted("lower")),
+          new Rewrite("btrim", "t", "btrim($1)"),
+          new Rewrite("ltrim", "t", "ltrim($1)"),
+          new Rewrite("rtrim", "t", "rtrim($1)"),
           new Rewrite("substr|substring", "tP", "substr($1, $2)"),
           new Rewrite("substr|substring", "tP[P0]", "substr($1, $2, $3)"),
-          new Rewrite("left", "t[P0]", "left($1, $2)", null),
-          new Rewrite("right", "t[P0]", "right($1, $2)", null),
-          new Rewrite("replace", "t[tE][tE]", "replace($1, $2, $3)", null),
-          new Rewrite("replace", "tT[tE]", null, "replace($1, $2, $3)"),
+          new Rewrite("left", "t[P0]", "left($1, $2)"),
+          new Rewrite("right", "t[P0]", "right($1, $2)"),
+          new Rewrite("replace", "t[tE][tE]", "replace($1, $2, $3)"),
           new Rewrite("starts_with|startswith", "tt", "starts_with($1, $2)"),
           new Rewrite("abs", "[ind]", "abs($1)"),
           new Rewrite("current_date", "", "current_date"),
-          new Rewrite("date_add", "Di", "$1 + $2::int4", null),
-          new Rewrite("date_sub", "Di", "$1 - $2::int4", null),
-          new Rewrite("datediff", "DD", "$1 - $2", null));
+          new Rewrite("date_add", "Di", "$1 + $2::int4"),
+          new Rewrite("date_sub", "Di", "$1 - $2::int4"),
+          new Rewrite("datediff", "DD", "$1 - $2"));
 
   private static final Set<String> AGGREGATES =
       Set.of("count", "sum", "avg", "min", "max", "bool_and", "bool_or");
@@ -77,14 +70,11 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
     String types = letters(arguments);
     if ((name.equals("sum") || name.equals("avg")) && arguments.size() == 1) {
       return numbers.total(name, arguments.get(0), modifiers);
-    } else if (name.equals("max") && !spark && types.matches("[dr]")) {
-      // Trino's is NaN only if all values are.
-      return binding.calls.sql("coalesce(max(nullif($1, 'NaN')), max($1))", arguments, modifiers);
     } else if (!types.matches(NEIGHBORS.contains(name) ? "[^?][P0]?" : "[^?]?")) {
-      throw ForeignRules.refusal(name, arguments);
+      throw SparkRules.refusal(name, arguments);
     }
     Expr result = binding.postgresRules.call(name, arguments, modifiers);
-    return spark && RANKS.contains(name) ? binding.casts.to(result, DataType.INTEGER) : result;
+    return RANKS.contains(name) ? binding.casts.to(result, DataType.INTEGER) : result;
   }
 
   Expr scalar(String name, List<Expr> arguments) {
@@ -94,15 +84,13 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
       return special;
     }
     for (Rewrite rewrite : REWRITES) {
-      String meaning = spark ? rewrite.spark() : rewrite.trino();
-      if (meaning != null
-          && name.matches(rewrite.name())
-          && types.matches(widened(rewrite.types()))) {
-        Expr result = binding.calls.sql(meaning, arguments, null);
+
+      if (name.matches(rewrite.name()) && types.matches(widened(rewrite.types()))) {
+        Expr result = binding.calls.sql(rewrite.meaning(), arguments, null);
         return name.equals("abs") ? binding.casts.to(result, arguments.get(0).type()) : result;
       }
     }
-    throw ForeignRules.refusal("the function " + name, arguments);
+    throw SparkRules.refusal("the function " + name, arguments);
   }
 
   /** Null if the call is none of those that take more than a rewrite. */
@@ -115,9 +103,10 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
       case "coalesce", "nvl", "ifnull" -> binding.calls.call("coalesce", alike(arguments, name));
       case "nullif" -> arguments.size() == 2 ? nullIf(arguments) : null;
       case "if" -> types.matches("b..?") ? choice(arguments) : null;
-      case "greatest", "least" -> types.matches("[^dr?]+") ? extreme(name, arguments) : null;
+      case "greatest", "least" ->
+          types.matches("[^dr?]+") ? binding.calls.call(name, alike(arguments, name)) : null;
       case "concat" ->
-          types.matches(widened(spark ? "[tiD]+" : "t+"))
+          types.matches(widened("[tiD]+"))
               ? arguments.stream()
                   .map(each -> binding.casts.to(each, DataType.TEXT))
                   .reduce((left, right) -> binding.calls.call("||", left, right))
@@ -126,11 +115,9 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
       case "round" -> types.matches(widened("[ind]i?")) ? numbers.rounded(arguments) : null;
       case "floor", "ceil", "ceiling" ->
           types.matches(widened("[ind]")) ? numbers.whole(name, arguments.get(0)) : null;
-      case "now", "current_timestamp" -> arguments.isEmpty() ? casts.now() : null;
+      case "now", "current_timestamp" -> arguments.isEmpty() ? binding.calls.call("now") : null;
       case "date", "to_date" ->
-          types.matches("[DSZ]")
-              ? binding.casts.to(casts.inItsZone(arguments.get(0)), DataType.DATE)
-              : null;
+          types.matches("[DSZ]") ? binding.casts.to(arguments.get(0), DataType.DATE) : null;
       case "extract" -> unit.isEmpty() ? null : field(unit, arguments.get(1));
       case "date_trunc" -> unit.isEmpty() ? null : truncated(unit, arguments.get(1));
       default -> types.matches("[DSZ]") ? field(name, arguments.get(0)) : null;
@@ -139,7 +126,7 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
 
   private List<Expr> alike(List<Expr> values, String construct) {
     if (values.isEmpty()) {
-      throw ForeignRules.refusal(construct, values);
+      throw SparkRules.refusal(construct, values);
     }
     DataType type = binding.rules.commonType(values, construct);
     return values.stream().map(value -> binding.casts.to(value, type)).toList();
@@ -159,17 +146,6 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
     return Conditions.choice(arguments.subList(0, 1), results.subList(0, 1), results.get(1));
   }
 
-  /** Trino's is null if any argument is. */
-  private Expr extreme(String name, List<Expr> arguments) {
-    Expr extreme = binding.calls.call(name, alike(arguments, name));
-    return spark
-        ? extreme
-        : Conditions.choice(
-            List.of(Conditions.or(arguments.stream().map(Conditions::isNull).toList())),
-            List.of(new Expr.Literal(extreme.type(), null)),
-            extreme);
-  }
-
   private static boolean hasField(String field, Expr point) {
     return DATE_FIELDS.contains(field)
         || (TIME_FIELDS.contains(field) && !point.type().is(TypeKind.DATE));
@@ -178,25 +154,17 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
   private @Nullable Expr field(String field, Expr point) {
     return hasField(field, point)
         ? binding.casts.to(
-            binding.calls.call("extract", Expr.Literal.of(field), casts.inItsZone(point)),
-            spark ? DataType.INTEGER : DataType.BIGINT)
+            binding.calls.call("extract", Expr.Literal.of(field), point), DataType.INTEGER)
         : null;
   }
 
-  /** Spark's gives an instant, and Trino's its argument's type. */
+  /** It gives an instant. */
   private @Nullable Expr truncated(String unit, Expr point) {
     if (!hasField(unit, point) && !unit.equals("week")) {
       return null;
     }
-    Expr local =
-        binding.casts.to(casts.inItsZone(point), spark ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP);
-    Expr start = binding.calls.call("date_trunc", Expr.Literal.of(unit), local);
-    if (spark) {
-      return start;
-    }
-    return point.type().is(TypeKind.TIMESTAMPTZ)
-        ? binding.calls.call("timezone", Expr.Literal.of("UTC"), start)
-        : binding.casts.to(start, point.type());
+    return binding.calls.call(
+        "date_trunc", Expr.Literal.of(unit), binding.casts.to(point, DataType.TIMESTAMPTZ));
   }
 
   /** Lets a pattern's text and integers be constants too. */
@@ -205,7 +173,7 @@ record ForeignCalls(Binding binding, boolean spark, ForeignNumbers numbers, Fore
   }
 
   private static String letters(List<Expr> arguments) {
-    return arguments.stream().map(ForeignCalls::letter).collect(Collectors.joining());
+    return arguments.stream().map(SparkCalls::letter).collect(Collectors.joining());
   }
 
   /** Constants have letters of their own: Text, Empty text, a Positive integer, and 0. */

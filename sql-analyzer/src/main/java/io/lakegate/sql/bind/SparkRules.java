@@ -29,11 +29,11 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 
 /**
- * Spark's or Trino's rules, for the query of a view. This is an allow-list: a construct is bound
- * only for the types on which its answer has been compared with the engine's, and the message of a
- * refusal names it.
+ * Spark's rules, for the query of a view. This is an allow-list: a construct is bound only for the
+ * types on which its answer has been compared with the engine's, and the message of a refusal names
+ * it.
  */
-final class ForeignRules implements Rules {
+final class SparkRules implements Rules {
   /** These mean what they do in PostgreSQL, once the types of their operands have passed. */
   private static final Set<SqlKind> SAME =
       Set.of(
@@ -47,17 +47,17 @@ final class ForeignRules implements Rules {
           SqlKind.IS_DISTINCT_FROM);
 
   private final Binding binding;
-  private final boolean spark;
-  private final ForeignNumbers numbers;
-  private final ForeignCasts casts;
-  private final ForeignCalls calls;
 
-  ForeignRules(Binding binding, ViewDialect dialect) {
+  private final SparkNumbers numbers;
+  private final SparkCasts casts;
+  private final SparkCalls calls;
+
+  SparkRules(Binding binding) {
     this.binding = binding;
-    this.spark = dialect == ViewDialect.SPARK;
-    this.numbers = new ForeignNumbers(binding, spark);
-    this.casts = new ForeignCasts(binding, spark);
-    this.calls = new ForeignCalls(binding, spark, numbers, casts);
+
+    this.numbers = new SparkNumbers(binding);
+    this.casts = new SparkCasts(binding);
+    this.calls = new SparkCalls(binding, numbers);
   }
 
   static GatewayException refusal(String what, List<Expr> operands) {
@@ -87,17 +87,15 @@ final class ForeignRules implements Rules {
     } else if (node instanceof SqlWith with
         && with.withList.stream().anyMatch(item -> ((SqlWithItem) item).recursive.booleanValue())) {
       refused = "WITH RECURSIVE";
-    } else if (spark
-        && node instanceof SqlJoin join
+    } else if (node instanceof SqlJoin join
         && join.getJoinType() == JoinType.COMMA
         && keepsRight(join.getRight())) {
       refused = "a comma before this kind of JOIN";
     } else if (syntax instanceof Syntax.Select select && !select.distinctOn().isEmpty()) {
       refused = "DISTINCT ON";
-    } else if (spark
-        && syntax instanceof Syntax.Select select
+    } else if (syntax instanceof Syntax.Select select
         && select.groupBy() != null
-        && select.groupBy().stream().anyMatch(ForeignRules::isGroupingSet)) {
+        && select.groupBy().stream().anyMatch(SparkRules::isGroupingSet)) {
       // Spark gives no total of no rows.
       refused = "grouping sets";
     }
@@ -140,8 +138,7 @@ final class ForeignRules implements Rules {
     } else if (syntax instanceof Syntax.Text text) {
       return Optional.of(Expr.Literal.of(text.value()));
     } else if (syntax instanceof Syntax.Cast cast) {
-      return Optional.of(
-          casts.written(expressions.bind(cast.operand()), cast.type(), SyntaxNode.position(node)));
+      return Optional.of(casts.written(expressions.bind(cast.operand()), cast.type()));
     } else if (syntax instanceof Syntax.Call call) {
       return Optional.of(calls.bind(expressions, call));
     } else if (syntax instanceof Syntax.Operator operator) {
@@ -168,7 +165,7 @@ final class ForeignRules implements Rules {
         && last.isA(Set.of(SqlKind.IN, SqlKind.BETWEEN))) {
       throw Errors.unsupported("a comparison with IN or BETWEEN to its right");
     } else if (comparison != null) {
-      return compare(comparison, operands);
+      return binding.comparisons.compare(comparison, operands.get(0), operands.get(1));
     }
     return switch (symbol) {
       case "<=>" -> binding.comparisons.same(operands.get(0), operands.get(1));
@@ -177,36 +174,12 @@ final class ForeignRules implements Rules {
     };
   }
 
-  /** In Trino NaN is neither equal to, less nor greater than anything. */
-  private Expr compare(Operator operator, List<Expr> sides) {
-    Expr compared = binding.comparisons.compare(operator, sides.get(0), sides.get(1));
-    List<Expr> nan =
-        sides.stream()
-            .filter(side -> !spark && side.type().kind().isFloat())
-            .filter(side -> !(side instanceof Expr.Literal constant) || isNan(constant))
-            .map(side -> binding.calls.sql("coalesce($1 = 'NaN', false)", List.of(side), null))
-            .toList();
-    if (nan.isEmpty()) {
-      return compared;
-    }
-    Expr unordered =
-        Conditions.and(Conditions.or(nan), Conditions.not(Conditions.isNull(compared)));
-    return operator == Operator.NE
-        ? Conditions.or(compared, unordered)
-        : Conditions.and(compared, Conditions.not(unordered));
-  }
-
-  private static boolean isNan(Expr.Literal constant) {
-    return constant.value() instanceof Number number && Double.isNaN(number.doubleValue());
-  }
-
-  /** Trino has no escape character unless one is given. */
   private Expr like(ExpressionBinder expressions, String symbol, List<SqlNode> nodes) {
     List<Expr> pattern =
         SyntaxNode.of(nodes.get(1)) instanceof Syntax.Call call
                 && call.simpleName().equals("like_escape")
             ? expressions.bindAll(call.arguments())
-            : List.of(expressions.bind(nodes.get(1)), Expr.Literal.of(spark ? "\\" : ""));
+            : List.of(expressions.bind(nodes.get(1)), Expr.Literal.of("\\"));
     List<Expr> operands = List.of(expressions.bind(nodes.get(0)), pattern.get(0));
     if (!operands.stream().allMatch(operand -> operand.type().kind().isString())) {
       throw refusal("LIKE", operands);
@@ -238,7 +211,7 @@ final class ForeignRules implements Rules {
     return binding.casts.commonType(numbers.asDecimals(values), construct);
   }
 
-  /** The engines widen a real otherwise than PostgreSQL does, and Spark turns numbers into text. */
+  /** Spark widens a real otherwise than PostgreSQL does, and turns numbers into text. */
   private static boolean areAlike(List<Expr> values) {
     Set<TypeKind> kinds =
         values.stream().map(value -> value.type().kind()).collect(Collectors.toSet());

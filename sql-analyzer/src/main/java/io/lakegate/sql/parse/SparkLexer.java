@@ -8,11 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts Spark's or Trino's text into the tokens of PostgreSQL's grammar. Quotes and letter case
- * follow the engine's rules, and a word that the grammar would misread is refused.
+ * Cuts Spark's text into the tokens of PostgreSQL's grammar. Quotes and letter case follow the
+ * engine's rules, and a word that the grammar would misread is refused.
  */
-final class ForeignLexer extends PostgresLexer {
-  /** PostgreSQL reserves these, and they can be names in both engines. */
+final class SparkLexer extends PostgresLexer {
+  /** PostgreSQL reserves these, and they can be names in Spark. */
   private static final Set<String> NAMES =
       Set.of(
           "user",
@@ -37,14 +37,13 @@ final class ForeignLexer extends PostgresLexer {
   private static final Set<String> PLURAL_UNITS =
       Set.of("years", "months", "days", "hours", "minutes", "seconds");
 
-  private final boolean spark;
   private final Map<Integer, String> spellings = new HashMap<>();
   private int sinceInterval = Integer.MIN_VALUE;
 
-  ForeignLexer(String sql, boolean spark) {
+  SparkLexer(String sql) {
     super(sql);
-    this.spark = spark;
-    if (spark && sql.contains("\\\n")) {
+
+    if (sql.contains("\\\n")) {
       throw Errors.unsupported("a backslash at the end of a line");
     }
   }
@@ -60,10 +59,10 @@ final class ForeignLexer extends PostgresLexer {
     in.mark();
     sinceInterval++;
     char c = in.peek(0);
-    if (c == (spark ? '`' : '"')) {
+    if (c == '`') {
       return named(QUOTED_IDENTIFIER, in.quoted(c, "quoted identifier"));
     } else if (c == '\'' || c == '"') {
-      return token(STRING_CONSTANT, spark ? escaped(c) : in.quoted(c, "quoted string"));
+      return token(STRING_CONSTANT, escaped(c));
     } else if (Cursor.isLetter(c)) {
       return word();
     } else if (c == '$') {
@@ -85,7 +84,7 @@ final class ForeignLexer extends PostgresLexer {
       in.advance(1);
     }
     String word = in.marked().toLowerCase(Locale.ROOT);
-    if (spark && SPARK_CLAUSES.contains(word)) {
+    if (SPARK_CLAUSES.contains(word)) {
       throw Errors.unsupported(word.toUpperCase(Locale.ROOT));
     } else if (sinceInterval == 2 && PLURAL_UNITS.contains(word)) {
       String unit = word.substring(0, word.length() - 1);

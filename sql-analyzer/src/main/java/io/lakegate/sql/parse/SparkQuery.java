@@ -11,34 +11,26 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * The query of a view that Spark or Trino made, as far as it is written as PostgreSQL would write
- * it. Its names are in lower case, and each sort key says where that engine puts nulls.
+ * The query of a view that Spark made, as far as it is written as PostgreSQL would write it. Its
+ * names are in lower case, and each sort key says where that engine puts nulls.
  */
-public final class ForeignQuery {
-  private final ForeignLexer lexer;
+public final class SparkQuery {
+  private final SparkLexer lexer;
   private final Map<Integer, Lexeme> tokens = new HashMap<>();
-  private final boolean spark;
+
   private final SqlNode syntax;
 
-  private ForeignQuery(String sql, boolean spark) {
+  public SparkQuery(String sql) {
     SqlLimits.HIGHEST.checkLength(sql);
-    this.spark = spark;
-    this.lexer = new ForeignLexer(sql, spark);
+
+    this.lexer = new SparkLexer(sql);
     this.syntax = ViewSyntax.query(lexer.statements(SqlLimits.HIGHEST, this::parse));
-  }
-
-  public static ForeignQuery ofSpark(String sql) {
-    return new ForeignQuery(sql, true);
-  }
-
-  public static ForeignQuery ofTrino(String sql) {
-    return new ForeignQuery(sql, false);
   }
 
   private ParsedSql parse(List<Lexeme> statement) {
     statement.forEach(token -> tokens.put(token.beginColumn, token));
     PostgresGrammar grammar = new PostgresGrammar(() -> statement.get(0));
-    grammar.nullsComeFirst = descending -> spark && !descending;
+    grammar.nullsComeFirst = descending -> !descending;
     return ParsedSql.of(statement, grammar.parse(grammar::StatementEof), ClientDialect.POSTGRES);
   }
 
@@ -49,7 +41,7 @@ public final class ForeignQuery {
   /** A table's name as the engine asks its catalog for it: Spark keeps the case. */
   public List<String> tableName(SqlIdentifier name) {
     Lexeme token = tokens.get(SyntaxNode.position(name));
-    if (!spark || token == null) {
+    if (token == null) {
       return name.names;
     }
     List<String> parts = new ArrayList<>();

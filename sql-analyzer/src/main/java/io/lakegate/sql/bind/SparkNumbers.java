@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * Spark's or Trino's arithmetic. A decimal gets the engine's own precision and scale, since those
- * decide where a later quotient is rounded. An overflow is an error, and in Spark a division by
- * zero too, as in its ANSI mode.
+ * Spark's arithmetic. A decimal gets the engine's own precision and scale, since those decide where
+ * a later quotient is rounded. An overflow is an error, and a division by zero too, as in its ANSI
+ * mode.
  */
-record ForeignNumbers(Binding binding, boolean spark) {
+record SparkNumbers(Binding binding) {
   private static final int MAX = DataType.MAX_PRECISION;
 
   /** The fewest decimals that Spark gives a quotient, or leaves a result that is too wide. */
@@ -50,7 +50,7 @@ record ForeignNumbers(Binding binding, boolean spark) {
   }
 
   private Expr asDecimal(Expr value) {
-    return spark && value.type().is(TypeKind.BIGINT)
+    return value.type().is(TypeKind.BIGINT)
         ? binding.casts.to(value, DataType.numeric(20, 0))
         : value.type().kind().isInteger()
             ? binding.casts.to(value, Numerics.holding(value.type()))
@@ -66,14 +66,14 @@ record ForeignNumbers(Binding binding, boolean spark) {
         || any(operands, TypeKind.REAL)
         || !operands.stream().allMatch(operand -> operand.type().kind().isNumber())
         || (symbol.equals("%") && any(operands, TypeKind.DOUBLE))) {
-      throw ForeignRules.refusal("the operator " + symbol, operands);
+      throw SparkRules.refusal("the operator " + symbol, operands);
     } else if (operands.size() == 1) {
       return binding.casts.to(binding.calls.call(symbol, operands), operands.get(0).type());
     } else if (any(operands, TypeKind.DOUBLE)
-        || (spark && symbol.equals("/") && !any(operands, TypeKind.NUMERIC))) {
+        || (symbol.equals("/") && !any(operands, TypeKind.NUMERIC))) {
       Expr left = binding.casts.to(operands.get(0), DataType.DOUBLE);
       Expr right = binding.casts.to(operands.get(1), DataType.DOUBLE);
-      return binding.calls.call(symbol.equals("/") && !spark ? "_divide" : symbol, left, right);
+      return binding.calls.call(symbol, left, right);
     } else if (!any(operands, TypeKind.NUMERIC)) {
       return binding.calls.call(symbol, operands);
     }
@@ -101,16 +101,16 @@ record ForeignNumbers(Binding binding, boolean spark) {
           right,
           bounded(
               leftDigits + rightScale,
-              spark ? Math.max(SPARK_SCALE, leftScale + right.type().precision() + 1) : scale));
+              Math.max(SPARK_SCALE, leftScale + right.type().precision() + 1)));
     }
     Expr result = binding.calls.call(symbol, left, right);
     if (result.type().scale() != scale && !result.isNullConstant()) {
-      throw ForeignRules.refusal(
+      throw SparkRules.refusal(
           "the operator " + symbol + " with so many decimals", List.of(left, right));
     }
     int digits =
         switch (symbol) {
-          case "*" -> leftDigits + rightDigits + (spark ? 1 : 0);
+          case "*" -> leftDigits + rightDigits + 1;
           case "%" -> Math.min(leftDigits, rightDigits);
           default -> Math.max(leftDigits, rightDigits) + 1;
         };
@@ -121,8 +121,7 @@ record ForeignNumbers(Binding binding, boolean spark) {
   private DataType bounded(int digits, int scale) {
     return digits + scale <= MAX
         ? DataType.numeric(Math.max(1, digits + scale), scale)
-        : DataType.numeric(
-            MAX, spark ? Math.max(MAX - digits, Math.min(scale, SPARK_SCALE)) : scale);
+        : DataType.numeric(MAX, Math.max(MAX - digits, Math.min(scale, SPARK_SCALE)));
   }
 
   /**
@@ -144,8 +143,8 @@ record ForeignNumbers(Binding binding, boolean spark) {
   /** {@code sum} or {@code avg}. */
   Expr total(String name, Expr value, Modifiers modifiers) {
     DataType type = value.type();
-    if (!type.kind().isNumber() || (type.is(TypeKind.REAL) && !spark)) {
-      throw ForeignRules.refusal(name, List.of(value));
+    if (!type.kind().isNumber()) {
+      throw SparkRules.refusal(name, List.of(value));
     } else if (type.kind().isFloat() || (name.equals("avg") && type.kind().isInteger())) {
       return binding.calls.sql(name + "($1::float8)", List.of(value), modifiers);
     }
@@ -155,17 +154,14 @@ record ForeignNumbers(Binding binding, boolean spark) {
           sum,
           type.kind().isInteger()
               ? DataType.BIGINT
-              : DataType.numeric(spark ? Math.min(MAX, type.precision() + 10) : MAX, type.scale()));
+              : DataType.numeric(Math.min(MAX, type.precision() + 10), type.scale()));
     }
     return quotient(
         sum,
         binding.calls.sql("nullif(count($1), 0)::numeric(19, 0)", List.of(value), modifiers),
-        spark
-            ? DataType.numeric(Math.min(MAX, type.precision() + 4), Math.min(MAX, type.scale() + 4))
-            : type);
+        DataType.numeric(Math.min(MAX, type.precision() + 4), Math.min(MAX, type.scale() + 4)));
   }
 
-  /** Trino's result keeps the decimals that it has rounded away, unless no places are given. */
   Expr rounded(List<Expr> arguments) {
     Expr value = arguments.get(0);
     Expr given = arguments.size() > 1 ? arguments.get(1) : Expr.Literal.of(0);
@@ -174,27 +170,24 @@ record ForeignNumbers(Binding binding, boolean spark) {
         || places > Numerics.MAX_SCALE) {
       throw Errors.unsupported("round to places that are not a small constant");
     } else if (value.type().is(TypeKind.DOUBLE)) {
-      return binding.calls.call(spark ? "_spark_round" : "_trino_round", value, given);
+      return binding.calls.call("_spark_round", value, given);
     } else if (value.type().kind().isInteger()) {
       return value;
     }
     int scale = (int) Math.min(places, value.type().scale());
     int digits = Numerics.integerDigits(value.type()) + 1;
-    Expr rounded = binding.casts.to(value, DataType.numeric(Math.min(MAX, digits + scale), scale));
-    return spark || arguments.size() == 1
-        ? rounded
-        : binding.casts.to(rounded, bounded(digits, value.type().scale()));
+    return binding.casts.to(value, DataType.numeric(Math.min(MAX, digits + scale), scale));
   }
 
   /** {@code floor} or {@code ceil}. */
   Expr whole(String name, Expr value) {
     DataType type = value.type();
     if (type.kind().isInteger()) {
-      return spark ? binding.casts.to(value, DataType.BIGINT) : value;
+      return binding.casts.to(value, DataType.BIGINT);
     } else if (type.is(TypeKind.NUMERIC) && type.scale() == 0) {
       return value;
     }
     Expr whole = binding.calls.call(name, value);
-    return spark && type.is(TypeKind.DOUBLE) ? binding.casts.to(whole, DataType.BIGINT) : whole;
+    return type.is(TypeKind.DOUBLE) ? binding.casts.to(whole, DataType.BIGINT) : whole;
   }
 }
