@@ -1,11 +1,14 @@
 package io.lakegate.pipeline.catalog;
 
 import io.lakegate.api.error.TrinoError;
+import io.lakegate.api.session.ClientDialect;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.SchemaName;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.TrinoTypes;
+import io.lakegate.sql.ListedFunction;
+import io.lakegate.sql.analyzer.SqlAnalyzer;
 import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.Optional;
@@ -97,6 +100,8 @@ public record TrinoSchemas(List<CatalogUser.SettingValue> properties) implements
       case "table_types" ->
           Stream.of("TABLE", "VIEW").map(type -> new Row().with("table_type", type));
       case "types" -> JdbcTypes.rows();
+      case "functions" ->
+          SqlAnalyzer.functions(ClientDialect.TRINO).stream().map(TrinoSchemas::function);
       case "session" -> properties.stream().map(TrinoSchemas::property);
       default -> Stream.empty();
     };
@@ -185,6 +190,16 @@ public record TrinoSchemas(List<CatalogUser.SettingValue> properties) implements
                           : DatabaseMetaData.columnNullable)
                   .with("remarks", attribute.comment());
             });
+  }
+
+  private static Row function(ListedFunction function) {
+    return new Row()
+        .with("name", function.name())
+        .with("return_type", function.returnType())
+        .with("argument_types", function.argumentTypes())
+        .with("kind", function.functionType())
+        .with("deterministic", function.deterministic())
+        .with("description", function.group());
   }
 
   private static Row property(CatalogUser.SettingValue property) {

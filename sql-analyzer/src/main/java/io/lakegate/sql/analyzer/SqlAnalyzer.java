@@ -16,6 +16,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.Explanation;
+import io.lakegate.sql.ListedFunction;
 import io.lakegate.sql.Statement;
 import io.lakegate.sql.ViewShape;
 import io.lakegate.sql.bind.Binding;
@@ -89,6 +90,10 @@ public final class SqlAnalyzer {
   /** Whether the statement only computes the arguments of an {@code EXECUTE}. */
   public static boolean isArgumentList(ParsedStatement statement) {
     return statement instanceof ParsedSql parsed && parsed.command() instanceof Command.Arguments;
+  }
+
+  public static List<ListedFunction> functions(ClientDialect dialect) {
+    return SqlDialects.of(dialect).functions();
   }
 
   /** Null unless the statement is a command that needs no names resolved. */

@@ -1,6 +1,7 @@
 package io.lakegate.sql.bind;
 
 import io.lakegate.api.session.ClientDialect;
+import io.lakegate.sql.ListedFunction;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlLimits;
 import java.util.List;
@@ -25,4 +26,9 @@ public interface SqlDialect {
   SqlNode expression(String sql);
 
   Rules rules(Binding binding);
+
+  /** Empty if the dialect has no statement that lists them. */
+  default List<ListedFunction> functions() {
+    return List.of();
+  }
 }

@@ -1,6 +1,7 @@
 package io.lakegate.sql.trino;
 
 import io.lakegate.api.session.ClientDialect;
+import io.lakegate.sql.ListedFunction;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.Rules;
 import io.lakegate.sql.bind.SqlDialect;
@@ -8,6 +9,7 @@ import io.lakegate.sql.parse.ExplainParser;
 import io.lakegate.sql.parse.Lexeme;
 import io.lakegate.sql.parse.ParsedSql;
 import io.lakegate.sql.parse.SqlLimits;
+import io.lakegate.sql.trino.function.TrinoFunctions;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
@@ -23,6 +25,11 @@ public final class TrinoSqlDialect implements SqlDialect {
   @Override
   public Rules rules(Binding binding) {
     return new TrinoRules(binding);
+  }
+
+  @Override
+  public List<ListedFunction> functions() {
+    return TrinoFunctions.listed();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.lakegate.sql.trino.function;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.lakegate.sql.ListedFunction;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Trait;
@@ -16,15 +17,6 @@ import java.util.function.Consumer;
 
 /** The functions that Trino's clients may call. Those of an underscore are for rewrites only. */
 public final class TrinoFunctions {
-  /** One overload, as {@code SHOW FUNCTIONS} lists it, and its place in the manual. */
-  public record Listed(
-      String name,
-      String returnType,
-      String argumentTypes,
-      String functionType,
-      boolean deterministic,
-      String group) {}
-
   static final TrinoFunctions ALL = new TrinoFunctions();
 
   private final Map<String, List<Entry>> byName = new TreeMap<>();
@@ -91,8 +83,8 @@ public final class TrinoFunctions {
   }
 
   /** Every overload that a client can call by its name, in the order of the names. */
-  public static List<Listed> listed() {
-    List<Listed> all = new ArrayList<>();
+  public static List<ListedFunction> listed() {
+    List<ListedFunction> all = new ArrayList<>();
     ALL.byName.forEach(
         (name, entries) -> {
           if (name.matches("[a-z]\\w*") && !name.equals("subscript")) {
@@ -102,9 +94,9 @@ public final class TrinoFunctions {
     return all;
   }
 
-  private static Listed listed(String name, Entry entry) {
+  private static ListedFunction listed(String name, Entry entry) {
     List<TypePattern> parameters = entry.signature().parameters();
-    return new Listed(
+    return new ListedFunction(
         name,
         entry.signature().result().shown(parameters),
         parameters.stream().map(each -> each.shown(parameters)).collect(joining(", ")),
