@@ -155,7 +155,7 @@ final class Link implements Connector.Lookup, AutoCloseable {
         || failure.code() == ErrorCode.FEATURE_NOT_SUPPORTED) {
       LOG.warn("A statement failed on engine {}: {}", settings.name(), detail);
     }
-    return new GatewayException(failure.code(), failure.message());
+    return failure.error();
   }
 
   private String detail(Throwable thrown) {

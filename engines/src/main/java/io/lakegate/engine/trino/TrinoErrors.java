@@ -1,6 +1,7 @@
 package io.lakegate.engine.trino;
 
 import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.TrinoError;
 import io.lakegate.engine.remote.Failure;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -140,11 +141,9 @@ final class TrinoErrors {
       case GENERIC_USER_ERROR -> Failure.raised(text).orElseGet(() -> aboutValue(text));
       case DIVISION_BY_ZERO -> Failure.of(ErrorCode.DIVISION_BY_ZERO, "division by zero");
       case NUMERIC_VALUE_OUT_OF_RANGE -> Failure.of(ErrorCode.NUMERIC_OUT_OF_RANGE, overflow(text));
-      case CONSTRAINT_VIOLATION,
-          INVALID_CAST_ARGUMENT,
-          INVALID_FUNCTION_ARGUMENT,
-          INVALID_WINDOW_FRAME ->
-          aboutValue(text);
+      case CONSTRAINT_VIOLATION, INVALID_WINDOW_FRAME -> aboutValue(text);
+      case INVALID_CAST_ARGUMENT, INVALID_FUNCTION_ARGUMENT ->
+          aboutValue(text).named(TrinoError.valueOf(code.name()));
       case SUBQUERY_MULTIPLE_ROWS ->
           Failure.of(
               ErrorCode.CARDINALITY_VIOLATION,

@@ -240,9 +240,14 @@ final class ArrayFunctions {
     distinctly(table.scalar("array_distinct(array(T)) array(T)")).duckdb(distinct.apply("$1"));
     distinctly(table.scalar("array_union" + pair))
         .duckdb(strict(2, distinct.apply("list_concat($1, $2)")));
+    // If there is nothing to take away, Trino keeps even the repeats.
     distinctly(table.scalar("array_except" + pair))
         .duckdb(
-            strict(2, distinct.apply("list_filter($1, lambda e: list_position($2, e) IS NULL)")));
+            strict(
+                2,
+                "CASE WHEN len($2) = 0 THEN $1 ELSE "
+                    + distinct.apply("list_filter($1, lambda e: list_position($2, e) IS NULL)")
+                    + " END"));
     // The result is in the order of the longer array.
     distinctly(table.scalar("array_intersect" + pair))
         .duckdb(

@@ -226,11 +226,9 @@ final class BinaryFunctions {
                   table
                       .scalar("bitwise_" + name + "(" + type + ", integer) $1")
                       .java(
-                          call -> {
-                            require(call.integer(1) >= 0, "Specified shift must be positive");
-                            return shift.applyAsLong(call.integer(0) << unused, call.integer(1))
-                                >> unused;
-                          }));
+                          call ->
+                              shift.applyAsLong(call.integer(0) << unused, call.integer(1))
+                                  >> unused));
     }
   }
 }

@@ -1,20 +1,32 @@
 package io.lakegate.sql.trino.function;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.error.TrinoError;
+import io.lakegate.api.scan.ScanFilter.Operator;
+import io.lakegate.sql.bind.Comparisons;
+import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Ordering;
 import io.lakegate.sql.value.TextLimit;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A path of the SQL standard, as far as it only selects: members, elements and {@code size()}. */
+/**
+ * A path of the SQL standard, with members, elements, {@code size()}, and filters that compare with
+ * a constant.
+ */
 record JsonPath(boolean lax, List<String> steps) {
   private static final Pattern START = Pattern.compile("(?i)\\s*(lax|strict)\\s*\\$\\s*");
   private static final String INDEX = "(?:\\d{1,9}|last(?:\\s*-\\s*\\d{1,9})?)";
@@ -26,6 +38,10 @@ record JsonPath(boolean lax, List<String> steps) {
               + "(?:\\s*,\\s*"
               + RANGE
               + ")*+)\\s*\\])\\s*");
+
+  private static final Pattern FILTER =
+      Pattern.compile(
+          "(\\?\\s*\\(\\s*@((?:\\.[A-Za-z_]\\w*+)*+)\\s*(==|!=|<>|[<>]=?)\\s*(-?\\d{1,9}(?:\\.\\d{1,6})?|\"[^\"]*+\"|true|false)\\s*\\))\\s*");
 
   /** The path does not fit the value, which only a strict one minds. */
   static final class Misfit extends RuntimeException {
@@ -44,6 +60,7 @@ record JsonPath(boolean lax, List<String> steps) {
     List<String> steps = new ArrayList<>();
     Matcher step = STEP.matcher(text);
     for (int at = start.end(); at < text.length(); at = step.end()) {
+      step.usePattern(text.charAt(at) == '?' ? FILTER : STEP);
       if (!step.region(at, text.length()).lookingAt()) {
         throw unsupported();
       }
@@ -54,7 +71,7 @@ record JsonPath(boolean lax, List<String> steps) {
 
   private static GatewayException unsupported() {
     return Errors.unsupported(
-        "a JSON path with filters, arithmetic, variables or methods is not supported");
+        "a JSON path with arithmetic, variables, methods or a compound filter is not supported");
   }
 
   List<@Nullable Object> select(@Nullable Object root) {
@@ -66,15 +83,62 @@ record JsonPath(boolean lax, List<String> steps) {
           next.add(BigInteger.valueOf(elements(item).size()));
         } else if (step.startsWith("[")) {
           subscripts(elements(item), step.substring(1, step.length() - 1).strip(), next);
+        } else if (step.startsWith("?")) {
+          unwrapped(item).stream().filter(each -> passes(each, step)).forEach(next::add);
         } else {
-          (lax ? elements(item) : Collections.singletonList(item))
-              .forEach(each -> members(each, step.substring(1), next));
+          unwrapped(item).forEach(each -> members(each, step.substring(1), next));
         }
       }
       TextLimit.check(next.size());
       items = next;
     }
     return items;
+  }
+
+  private List<?> unwrapped(@Nullable Object item) {
+    return lax ? elements(item) : Collections.singletonList(item);
+  }
+
+  /** A value that cannot be compared fails the filter, unless a lax one has already passed. */
+  private boolean passes(@Nullable Object item, String step) {
+    MatchResult filter = FILTER.matcher(step).results().findFirst().orElseThrow();
+    List<@Nullable Object> values = new ArrayList<>();
+    try {
+      parse((lax ? "lax $" : "strict $") + filter.group(2))
+          .select(item)
+          .forEach(found -> values.addAll(unwrapped(found)));
+    } catch (Misfit e) {
+      return false;
+    }
+    Operator operator =
+        requireNonNull(
+            Comparisons.operator(filter.group(3).replace("==", "=").replace("!=", "<>")));
+    if (values.stream().anyMatch(value -> !JsonText.isScalar(value))) {
+      return false;
+    } else if (operator == Operator.NE && values.contains(null)) {
+      return true;
+    }
+    return values.stream()
+        .filter(Objects::nonNull)
+        .map(value -> order(value, filter.group(4)))
+        .takeWhile(Optional::isPresent)
+        .anyMatch(order -> Operators.holds(operator, order.orElseThrow()));
+  }
+
+  private static Optional<Integer> order(@Nullable Object value, String constant) {
+    if (constant.startsWith("\"")) {
+      return value instanceof String text
+          ? Optional.of(Ordering.compare(text, constant.substring(1, constant.length() - 1)))
+          : Optional.empty();
+    } else if (constant.endsWith("e")) {
+      return value instanceof Boolean flag
+          ? Optional.of(flag.compareTo(Boolean.valueOf(constant)))
+          : Optional.empty();
+    }
+    return value instanceof Number number
+            && !(value instanceof BigInteger whole && whole.bitLength() >= Long.SIZE)
+        ? Optional.of((int) Math.signum(number.doubleValue() - Double.parseDouble(constant)))
+        : Optional.empty();
   }
 
   /** A lax path takes any other value for an array of one. */

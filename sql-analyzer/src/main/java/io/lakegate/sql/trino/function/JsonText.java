@@ -33,6 +33,15 @@ final class JsonText {
 
   private JsonText() {}
 
+  /** To the standard's functions a blank text is a value: not a scalar, yet written as null. */
+  enum Blank {
+    TEXT
+  }
+
+  static boolean isScalar(@Nullable Object tree) {
+    return !(tree instanceof Map || tree instanceof List || tree == Blank.TEXT);
+  }
+
   interface Reader {
     @Nullable Object read(JsonParser parser) throws IOException;
   }
@@ -142,7 +151,7 @@ final class JsonText {
       }
       out.writeEndArray();
     } else {
-      out.writeObject(tree);
+      out.writeObject(tree == Blank.TEXT ? null : tree);
     }
   }
 

@@ -57,7 +57,10 @@ final class Moments {
           .scalar("date(" + type + ") date")
           .means(call -> new TrinoCasts(call.binding()).cast(call.argument(0), DataType.DATE));
     }
-    table.scalar("parse_duration(varchar) millis").java(call -> duration(call.text(0)));
+    table
+        .scalar("parse_duration(varchar) millis")
+        .trino("IF($1 IS NOT NULL, ARRAY[0, 0, to_milliseconds(parse_duration($1)) * 1000])")
+        .java(call -> duration(call.text(0)));
   }
 
   private static void clock(TrinoFunctions table) {
@@ -118,7 +121,7 @@ final class Moments {
                     : call.with(List.of(instantOnly(call.argument(0)), call.argument(1))))
         .java(
             call -> {
-              Points.zone(call.text(1));
+              Zones.named(call.text(1));
               return call.get(0);
             });
     table
@@ -129,7 +132,7 @@ final class Moments {
                 zone(call.argument(1))
                     .map(zone -> new Zones(call.binding()).instant(call.argument(0), zone))
                     .orElseGet(call::plain))
-        .java(call -> call.timestamp(0).atZone(Points.zone(call.text(1))).toInstant());
+        .java(call -> call.timestamp(0).atZone(Zones.named(call.text(1))).toInstant());
   }
 
   /** Empty unless it is a constant, and valid. */
@@ -297,7 +300,7 @@ final class Moments {
     try {
       return texts.size() < call.arguments().size()
           ? TrinoTypes.UTC
-          : Points.zone(parse.apply(texts, call.session()).getZone().getID());
+          : Zones.named(parse.apply(texts, call.session()).getZone().getID());
     } catch (IllegalArgumentException failsWhenFolded) {
       return TrinoTypes.UTC;
     }

@@ -6,7 +6,6 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TrinoTypes;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Template;
-import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,7 +17,7 @@ final class OnTrino {
     String name = entry.signature().name();
     List<String> arguments =
         IntStream.range(0, operands.size())
-            .mapToObj(i -> restored("$" + (i + 1), operands.get(i), name))
+            .mapToObj(i -> restored("$" + (i + 1), operands.get(i), entry.signature().parameter(i)))
             .toList();
     String listed = String.join(", ", arguments);
     String call =
@@ -34,7 +33,7 @@ final class OnTrino {
         switch (type.kind()) {
           case JSON -> isOpaque(entry) ? call : "json_format(" + call + ")";
           case TIMESTAMPTZ -> "at_timezone(CAST(" + call + " AS $T), 'UTC')";
-          case INTERVAL -> isOpaque(entry) ? call : refuse(name);
+
           default -> "CAST(" + call + " AS $T)";
         },
         operands);
@@ -46,7 +45,7 @@ final class OnTrino {
   }
 
   /** JSON stays text, which Trino's JSON functions take too. */
-  private static String restored(String sql, Expr operand, String name) {
+  private static String restored(String sql, Expr operand, TypePattern parameter) {
     DataType type = operand.type();
     if (operand instanceof Expr.Lambda) {
       return sql;
@@ -58,12 +57,13 @@ final class OnTrino {
               .map(zone -> "at_timezone(" + cast + ", '" + zone.getId() + "')")
               .orElse(cast);
       case TIME, TIMESTAMP, SMALLINT, CHAR -> cast;
-      case INTERVAL -> refuse(name);
+      case INTERVAL ->
+          switch (parameter.name()) {
+            case "months" -> "(INTERVAL '1' MONTH * " + sql + "[1])";
+            case "millis" -> "(INTERVAL '0.001' SECOND * (" + sql + "[3] / 1000))";
+            default -> sql;
+          };
       default -> sql;
     };
-  }
-
-  private static String refuse(String name) {
-    throw Errors.unsupported("it cannot give the exact answer for " + name + " of an interval");
   }
 }

@@ -6,7 +6,6 @@ import io.lakegate.api.type.TrinoTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.trino.type.Zones;
-import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Times;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -78,9 +77,5 @@ final class Points {
       return call.sql("_timestamp(_micros($1))", point);
     }
     return point.type().is(TypeKind.TIMESTAMPTZ) ? new Zones(call.binding()).local(point) : point;
-  }
-
-  static ZoneId zone(String name) {
-    return Zones.parse(name).orElseThrow(() -> Errors.invalidArgument("not a valid time zone"));
   }
 }

@@ -83,6 +83,14 @@ record SpecialForms(Binding binding, ExpressionBinder expressions) {
   }
 
   private static Expr attempt(Expr value) {
+    // A constant that could not be computed is known to be null.
+    if (value instanceof Expr.Cast cast
+        && cast.operand() instanceof Expr.Call failure
+        && failure.is("_fail")
+        && Call.text(failure.children().get(0)).orElse("").startsWith("22")
+        && failure.children().get(1) instanceof Expr.Literal) {
+      return new Expr.Literal(value.type(), null);
+    }
     return value.children().isEmpty() ? value : new Expr.Try(value);
   }
 }

@@ -2,6 +2,7 @@ package io.lakegate.sql.trino.function;
 
 import static io.lakegate.sql.trino.function.StringFunctions.require;
 
+import com.google.common.base.CharMatcher;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.error.TrinoError;
 import io.lakegate.api.type.DataType;
@@ -40,6 +41,8 @@ final class StandardJson {
 
   private static final Map<String, String> EMPTY =
       Map.of("EMPTY ARRAY", "[]", "EMPTY OBJECT", "{}");
+
+  private static final CharMatcher BLANK = CharMatcher.anyOf(" \t\r\n");
 
   private StandardJson() {}
 
@@ -122,13 +125,22 @@ final class StandardJson {
     try {
       return call.values().get(0) == null
           ? null
-          : JsonText.read(
-              call.text(0),
-              parser -> result.apply(path.select(JsonText.tree(parser, LinkedHashMap::new))),
-              () -> onError);
+          : result.apply(
+              path.select(
+                  tree(
+                      call.text(0),
+                      () -> {
+                        throw new JsonPath.Misfit();
+                      })));
     } catch (JsonPath.Misfit e) {
       return onError;
     }
+  }
+
+  private static @Nullable Object tree(String json, JsonText.Fallback malformed) {
+    return BLANK.matchesAllOf(json)
+        ? JsonText.Blank.TEXT
+        : JsonText.read(json, parser -> JsonText.tree(parser, LinkedHashMap::new), malformed);
   }
 
   private static @Nullable Object value(List<@Nullable Object> items, Arguments call) {
@@ -137,8 +149,7 @@ final class StandardJson {
     }
     Object item = items.get(0);
     if (items.size() > 1
-        || item instanceof Map
-        || item instanceof List
+        || !JsonText.isScalar(item)
         || (item instanceof BigInteger whole && whole.bitLength() >= Long.SIZE)) {
       throw new JsonPath.Misfit();
     }
@@ -206,9 +217,8 @@ final class StandardJson {
     if (value == null || call.text(0).charAt(call.text(0).indexOf(' ') + index) == 'v') {
       return value;
     }
-    return JsonText.read(
+    return tree(
         value.toString(),
-        parser -> JsonText.tree(parser, LinkedHashMap::new),
         () -> {
           throw TrinoError.JSON_INPUT_CONVERSION_ERROR.error("conversion to JSON failed");
         });

@@ -39,6 +39,7 @@ final class StringFunctions {
     characters(table);
     trimming(table);
     searching(table);
+    ReadableNumbers.addTo(table);
     table
         .scalar("substr(varchar, bigint) $1")
         .duckdb(substring("", ""))
@@ -145,7 +146,7 @@ final class StringFunctions {
         .java(call -> Normalizer.normalize(call.text(0), Normalizer.Form.NFC));
     table
         .scalar("normalize(varchar, varchar) varchar")
-        .trino("\"normalize\"($1, $2)")
+        .trino("\"normalize\"($1, upper($2))")
         .java(
             call ->
                 Normalizer.normalize(

@@ -45,7 +45,7 @@ public record TrinoCalls(Binding binding) {
           |\\w*digest\\w*|values?_at_quantiles?|quantile_at_value|hash_counts|jaccard_index|intersection_cardinality|merge
           |\\w*approx_\\w+|numeric_histogram|checksum|reduce_agg|\\w+_[cp]df|wilson_interval_\\w+|spatial_partition\\w+
           |bar|color|render|rgb|features|classify|regress|learn_\\w+|evaluate_classifier_predictions|word_stem
-          |murmur3|spooky_hash_v2_\\d+|combinations|\\w+_nanos|parse_(presto_)?data_size|format_number|human_readable_seconds
+          |murmur3|spooky_hash_v2_\\d+|combinations|\\w+_nanos|parse_(presto_)?data_size
           |current_(time|path|groups)|fail|cosine_(distance|similarity)|dot_product|euclidean_distance""",
           Pattern.COMMENTS);
 
@@ -81,7 +81,7 @@ public record TrinoCalls(Binding binding) {
         new Syntax.Call(
             call.name(),
             call.arguments(),
-            call.star(),
+            call.star() || call.arguments().isEmpty(),
             call.distinct(),
             call.order(),
             false,
@@ -181,7 +181,7 @@ public record TrinoCalls(Binding binding) {
         TrinoFunctions.ALL.named(name).stream()
             .filter(each -> hasShape(each.signature(), nodes))
             .findFirst()
-            .orElseThrow(() -> mismatch(name, types.get()));
+            .orElseThrow(() -> misshapen(name, types.get()));
     Signature signature = entry.signature();
     for (int round = 0; round <= MAX_ROUNDS; round++) {
       boolean changed = false;
@@ -211,6 +211,18 @@ public record TrinoCalls(Binding binding) {
     }
     throw Errors.unsupported("the type of the state of " + name + " grows with each step")
         .withHint("Cast the lambda's result to the type of the initial state.");
+  }
+
+  private static GatewayException misshapen(String name, List<DataType> types) {
+    return TrinoFunctions.ALL.named(name).stream()
+            .map(Entry::signature)
+            .anyMatch(
+                each ->
+                    each.takes(types.size())
+                        && each.parameters().stream().anyMatch(TypePattern::isLambda))
+        ? TrinoError.INVALID_PARAMETER_USAGE.error(
+            "the lambda does not have the parameters that " + name + " gives it")
+        : mismatch(name, types);
   }
 
   private static boolean hasShape(Signature signature, List<SqlNode> nodes) {

@@ -6,9 +6,11 @@ import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Trait;
+import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Times;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -32,6 +34,9 @@ public record Zones(Binding binding) {
                 + " ELSE timezone($2, $1) END")
         .trino("at_timezone(with_timezone($1, $2), 'UTC')")
         .java(call -> call.timestamp(0).atZone(ZoneId.of(call.text(1))).toInstant());
+    Primitives.add(table, "local")
+        .trino("CAST(at_timezone($1, $2) AS TIMESTAMP(6))")
+        .java(call -> LocalDateTime.ofInstant((Instant) call.get(0), named(call.text(1))));
     Primitives.add(table, "add zoned months")
         .trino("at_timezone(date_add('month', $2, at_timezone($1, $3)), 'UTC')")
         .java(
@@ -61,6 +66,11 @@ public record Zones(Binding binding) {
     }
   }
 
+  /** For the argument of a function. */
+  public static ZoneId named(String name) {
+    return parse(name).orElseThrow(() -> Errors.invalidArgument("not a valid time zone"));
+  }
+
   public ZoneId session() {
     ZoneId zone = binding.context.timeZone();
     return parse(zone.getId()).orElse(zone);
@@ -69,6 +79,10 @@ public record Zones(Binding binding) {
   /** What the clock of its own zone shows at a timestamp with time zone. */
   public Expr local(Expr instant) {
     Operations operations = new Operations(binding);
+    // Where each row has its own zone, that is still at hand in the call that gives it.
+    if (instant instanceof Expr.Call moved && moved.is("_trino.at_timezone")) {
+      return operations.of("local", DataType.TIMESTAMP, moved.children());
+    }
     ZoneId zone = TrinoTypes.requireZone(instant.type());
     return zone.normalized() instanceof ZoneOffset offset
         ? shifted(operations.sql("_utc($1)", instant), offset.getTotalSeconds())
