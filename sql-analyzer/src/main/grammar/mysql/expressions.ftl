@@ -42,6 +42,7 @@ SqlNode Predicate() : { SqlParserPos pos; SqlNode left; SqlNode e; }
   left = Arithmetic()
   ( LOOKAHEAD(2) <MEMBER> { pos = getPos(); } <OF> <LPAREN> { descend(); } e = Value() { ascend(); } <RPAREN>
     { return call(pos, "member of", left, e); }
+  | LOOKAHEAD(2) <SOUNDS> { pos = getPos(); } <LIKE> e = Arithmetic() { return operator(pos, "=", call(pos, "soundex", left), call(pos, "soundex", e)); }
   | LOOKAHEAD(2) <NOT> e = Test(getPos(), left) { return negated(e); }
   | LOOKAHEAD(1) e = Test(nextPos(), left) { return e; }
   | { return left; } )

@@ -41,7 +41,7 @@ SqlNode FunctionCall() :
 SqlNode PlainCall(SqlParserPos pos, String name) :
 {
   boolean star = false; boolean distinct = false; List<SqlNode> args = List.of(); List<SqlNode> order = List.of();
-  String separator = ","; SqlNode e; Syntax.Window over = null;
+  String separator = ","; Syntax.Window over = null;
 }
 {
   { if (name.equals("match")) refuse("full-text search"); }
@@ -49,12 +49,7 @@ SqlNode PlainCall(SqlParserPos pos, String name) :
   [ LOOKAHEAD(1) ( <ALL> | <DISTINCT> { distinct = true; } ) ]
   [ LOOKAHEAD({ !star && getToken(1).kind != RPAREN }) args = Values() ]
   ( LOOKAHEAD({ name.equals("group_concat") }) [ LOOKAHEAD(2) order = OrderBy(true) ] [ <SEPARATOR> separator = StringConstant() ] <RPAREN>
-    {
-      e = args.size() == 1 ? args.get(0) : call(pos, "concat", args);
-      args = List.of(e, text(pos, separator));
-      <#-- MySQL finds the distinct values by sorting them. -->
-      order = distinct && order.isEmpty() ? List.of(node(pos, new Syntax.SortKey(e, false, true))) : order;
-    }
+    { return groupConcat(pos, distinct, args, order, separator); }
   | <RPAREN> )
   [ LOOKAHEAD(2) <FROM> <FIRST> ] [ LOOKAHEAD(2) <RESPECT> <NULLS> ]
   [ LOOKAHEAD(2) <IGNORE> <NULLS> { refuse("IGNORE NULLS"); } ]

@@ -57,7 +57,7 @@ record MysqlType(
   }
 
   private static MysqlType time(String name, int digits) {
-    return plain(name, "(" + digits + ")");
+    return plain(name, digits == 0 ? "" : "(" + digits + ")");
   }
 
   private static MysqlType string(String name, int length) {
@@ -95,7 +95,7 @@ record MysqlType(
         .with("NUMERIC_SCALE", scale)
         .with(
             "DATETIME_PRECISION",
-            name.contains("time") ? Integer.valueOf(arguments.substring(1, 2)) : null)
+            name.contains("time") ? Integer.valueOf(arguments.isEmpty() ? "0" : arguments.substring(1, 2)) : null)
         .with("CHARACTER_SET_NAME", text ? MysqlFacts.CHARACTER_SET : null)
         .with("COLLATION_NAME", text ? MysqlFacts.COLLATION : null);
   }

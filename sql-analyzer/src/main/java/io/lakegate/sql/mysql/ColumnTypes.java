@@ -46,7 +46,7 @@ final class ColumnTypes {
           case "numeric" ->
               name.equals("bigint") ? List.of(20) : sizes.isEmpty() ? List.of(10) : sizes;
           case "varchar" -> sizes.isEmpty() ? List.of(1) : sizes;
-          case "time", "timestamp", "timestamptz" -> sizes;
+          case "time", "timestamp", "timestamptz" -> sizes.isEmpty() ? List.of(0) : sizes;
           default -> List.of();
         };
     return new TypeName(ours, kept, 0, position);

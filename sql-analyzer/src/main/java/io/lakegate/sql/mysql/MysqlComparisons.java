@@ -1,5 +1,7 @@
 package io.lakegate.sql.mysql;
 
+import io.lakegate.sql.mysql.function.MysqlDecimals;
+import io.lakegate.sql.mysql.function.MysqlCollations;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
@@ -25,7 +27,15 @@ record MysqlComparisons(Binding binding) {
     return kind == TypeKind.TIME || kind == TypeKind.INTERVAL;
   }
 
-  List<Expr> comparable(List<Expr> values) {
+  List<Expr> comparable(List<Expr> given) {
+    List<Expr> values = given.stream().map(FractionDigits::bare).toList();
+    if (values.stream().anyMatch(value -> value.type().kind().isJson())) {
+      return each(values, value -> binding.calls.call("_json_key", binding.calls.call("_json_value", value)));
+    } else if (values.stream().anyMatch(MysqlCollations::isCollated) && values.stream().allMatch(value -> value.type().kind().isString() || !isTyped(value))) {
+      return MysqlCollations.keys(values, binding.calls::call);
+    } else if (values.stream().anyMatch(MysqlDecimals::isWide)) {
+      return MysqlDecimals.comparable(each(values, this::number));
+    }
     Set<TypeKind> kinds = EnumSet.noneOf(TypeKind.class);
     values.stream()
         .filter(MysqlComparisons::isTyped)
@@ -64,12 +74,7 @@ record MysqlComparisons(Binding binding) {
         && values.stream().allMatch(value -> value.type().is(TypeKind.UUID) || isUuid(value))) {
       return each(values, value -> binding.casts.to(value, DataType.UUID));
     }
-    return each(
-        values,
-        value ->
-            value.type().kind().isJson()
-                ? binding.calls.call("_mysql_json_unquote", value)
-                : as("text", value));
+    return each(values, value -> as("text", value));
   }
 
   private static boolean isTyped(Expr value) {
@@ -87,7 +92,7 @@ record MysqlComparisons(Binding binding) {
   }
 
   private Expr as(String family, Expr value) {
-    return binding.calls.call("_as_" + family, value);
+    return binding.calls.call("_as_" + family, family.equals("number") ? new FractionDigits(binding).stated(value) : value);
   }
 
   /** A number stands for a date only if it is a constant with a date's digits. */
@@ -107,7 +112,7 @@ record MysqlComparisons(Binding binding) {
         && (literal.value() instanceof String || literal.value() instanceof Number))) {
       // Text that is no date compares as MySQL's zero date, which comes before all others.
       return binding.calls.sql(
-          "coalesce(_as_timestamp($1), case when $1 is not null then timestamp '0001-01-01' end)",
+          "coalesce(_as_timestamp($1), case when $1 is not null then timestamp '0001-01-01' - interval '2 years' end)",
           List.of(value),
           null);
     }

@@ -1,5 +1,9 @@
 package io.lakegate.sql.mysql;
 
+import io.lakegate.sql.mysql.function.MysqlDecimals;
+import io.lakegate.api.type.MysqlTypes;
+import java.math.BigDecimal;
+import io.lakegate.sql.mysql.function.MysqlCollations;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
@@ -66,6 +70,10 @@ record MysqlRules(Binding binding) implements Rules {
       bound =
           new Expr.Literal(
               DataType.DOUBLE, binding.conversions.parse(number.digits(), DataType.DOUBLE));
+    } else if (syntax instanceof Syntax.Numeral number && number.digits().length() > 18) {
+      BigDecimal value = (BigDecimal) binding.conversions.parse(number.digits(), DataType.NUMERIC);
+      int bits = value.scale() == 0 && !number.digits().contains(".") ? value.toBigInteger().bitLength() : Integer.MAX_VALUE;
+      bound = bits < Long.SIZE ? null : bits == Long.SIZE && value.signum() > 0 ? new Expr.Literal(MysqlTypes.UNSIGNED, value) : MysqlDecimals.constant(value);
     } else if (node instanceof SqlDynamicParam parameter) {
       Expr value = binding.parameters.get(parameter.getIndex() + 1, binding.conversions);
       bound =
@@ -92,6 +100,9 @@ record MysqlRules(Binding binding) implements Rules {
 
   private Expr call(ExpressionBinder expressions, Syntax.Call call) {
     Routine.Kind kind = routines(call.simpleName()).get(0).kind();
+    if (call.simpleName().equals("rand") && call.arguments().size() == 1) {
+      return SpecialCalls.seededRandom(expressions, call.arguments().get(0), binding);
+    }
     if (kind != Routine.Kind.SCALAR) {
       return new CallBinder(expressions).aggregate(call, kind);
     }
@@ -115,6 +126,12 @@ record MysqlRules(Binding binding) implements Rules {
 
   @Override
   public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
+    FractionDigits digits = new FractionDigits(binding);
+    Expr result = new SpecialCalls(binding, this::plainCall).call(name, arguments, modifiers);
+    return MysqlTypes.hasClock(result.type()) ? digits.stated(result, digits.ofCall(name, arguments)) : result;
+  }
+
+  private Expr plainCall(String name, List<Expr> arguments, Modifiers modifiers) {
     Routine routine =
         routines(name).stream()
             .filter(each -> each.takes(arguments.size()))
@@ -137,10 +154,10 @@ record MysqlRules(Binding binding) implements Rules {
                     switch (routine.parameter(i).role()) {
                       case EXACT -> as(arguments.get(i), routine.parameter(i).type());
                       case ELEMENT -> converted(arguments.get(i), element);
-                      case ANY, ARRAY -> arguments.get(i);
+                      case ANY, ARRAY -> new FractionDigits(binding).stated(arguments.get(i));
                     })
             .toList();
-    return binding.calls.apply(new Overloads.Choice(routine, element), converted, modifiers);
+    return binding.calls.apply(new Overloads.Choice(routine, MysqlDecimals.withoutBranches(element)), converted, modifiers);
   }
 
   /** The function table has a conversion to each family of types. */
@@ -160,9 +177,9 @@ record MysqlRules(Binding binding) implements Rules {
     if (value.isNullConstant()) {
       return new Expr.Literal(type, null);
     }
-    return family.isEmpty() || value.type().is(type.kind())
-        ? value
-        : binding.calls.call("_as_" + family, value);
+    boolean showsDigits = type.kind().isString() || type.kind().isNumber();
+    return family.isEmpty() || value.type().is(type.kind()) ? value
+        : binding.calls.call("_as_" + family, showsDigits ? new FractionDigits(binding).stated(value) : value);
   }
 
   @Override
@@ -188,15 +205,27 @@ record MysqlRules(Binding binding) implements Rules {
       converted =
           binding.casts.to(
               value, type.kind().isInteger() ? DataType.numeric(DataType.MAX_PRECISION, 0) : type);
-    } else {
-      converted =
-          type.is(TypeKind.UUID) ? binding.casts.to(as(value, type), type) : as(value, type);
+    } else if (TypeRules.isPoint(type.kind())) {
+      Expr point = binding.calls.call("_real_year", as(value, type));
+      converted = type.is(TypeKind.TIMESTAMPTZ) && !point.type().is(TypeKind.TIMESTAMPTZ) ? binding.calls.call("_instant", point) : point;
+    } else { converted = type.is(TypeKind.UUID) ? binding.casts.to(as(value, type), type) : as(value, type);
     }
     return binding.casts.assigned(converted, column);
   }
 
   @Override
   public DataType commonType(List<Expr> values, String construct) {
+    values.forEach(MysqlDecimals::requireCarried);
+    DataType type = commonCarrier(values, construct).carrier();
+    if (MysqlTypes.hasClock(type)) {
+      return MysqlTypes.withDigits(type, new FractionDigits(binding).most(values));
+    } else if (values.stream().allMatch(value -> value.isNullConstant() || value.type().equals(MysqlTypes.UNSIGNED)) && type.is(TypeKind.NUMERIC)) {
+      return MysqlTypes.UNSIGNED;
+    }
+    return Set.of("CASE", "if", "ifnull", "coalesce").contains(construct) ? MysqlDecimals.ofBranches(type) : type;
+  }
+
+  private DataType commonCarrier(List<Expr> values, String construct) {
     List<TypeKind> kinds =
         values.stream()
             .map(value -> value.type().kind())
@@ -228,7 +257,7 @@ record MysqlRules(Binding binding) implements Rules {
   @Override
   public Expr converted(Expr value, DataType type) {
     boolean widens = value.type().kind().isInteger() && type.kind().isNumber();
-    return binding.casts.to(widens ? value : as(value, type), type);
+    return MysqlDecimals.branch(widens ? value : as(value, type), type, binding.casts::to);
   }
 
   @Override
@@ -236,22 +265,15 @@ record MysqlRules(Binding binding) implements Rules {
     return new MysqlComparisons(binding).comparable(values);
   }
 
-  /** JSON has an order of its own, across its types. */
   @Override
   public List<Expr> paired(Expr left, Expr right) {
-    return left.type().kind().isJson() || right.type().kind().isJson()
-        ? List.of(
-            binding.calls.call(
-                "_json_order",
-                binding.calls.call("_json_value", left),
-                binding.calls.call("_json_value", right)),
-            Expr.Literal.of(0))
-        : List.of(left, right);
+    return List.of(left, right);
   }
 
-  /** A computed truth value or integer is a {@code BIGINT}, and a duration is its text. */
+  /** A computed truth value or integer is a {@code BIGINT}, and a time has its digits. */
   @Override
   public Query shown(Query query) {
+    FractionDigits digits = new FractionDigits(binding);
     return Layers.converted(
         binding,
         query,
@@ -260,8 +282,11 @@ record MysqlRules(Binding binding) implements Rules {
               (item instanceof Expr.GroupKey key ? key.key() : item) instanceof Expr.ColumnRef;
           return switch (item.type().kind()) {
             case BOOLEAN, SMALLINT, INTEGER -> stored ? item : as(item, DataType.BIGINT);
-            case INTERVAL, CHAR -> as(item, DataType.TEXT);
-            default -> item;
+            case CHAR -> as(item, DataType.TEXT);
+case TEXT -> MysqlCollations.bare(item);
+case NUMERIC -> MysqlDecimals.shown(item);
+case TIME, INTERVAL, TIMESTAMP, TIMESTAMPTZ -> digits.stated(item, digits.of(query, index));
+default -> item;
           };
         });
   }

@@ -1,5 +1,6 @@
 package io.lakegate.wire.mysql;
 
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import java.util.UUID;
@@ -42,7 +43,8 @@ record ColumnType(int code, int collation, long length, int flags, int decimals)
 
   private static final int BINARY_COLLATION = 63;
   private static final int BLOB_FLAG = 16;
-  private static final int BINARY_FLAG = 128;
+  private static final int UNSIGNED_FLAG = 32;
+ private static final int BINARY_FLAG = 128;
   private static final int FLOATING_DECIMALS = 31;
   private static final int MICROSECONDS = 6;
   private static final int BYTES_PER_CHARACTER = 4;
@@ -51,6 +53,11 @@ record ColumnType(int code, int collation, long length, int flags, int decimals)
 
   /** Only bytes get the binary collation among strings: Python's drivers leave those undecoded. */
   static ColumnType of(DataType type) {
+    if (type.equals(MysqlTypes.UNSIGNED)) {
+      return new ColumnType(LONGLONG, BINARY_COLLATION, 20, BINARY_FLAG | UNSIGNED_FLAG, 0);
+    } else if (type.equals(MysqlTypes.WIDE_DECIMAL)) {
+      return binary(NEWDECIMAL, 67, 0);
+    }
     return switch (type.kind()) {
       case BOOLEAN -> binary(TINY, 1, 0);
       case SMALLINT -> binary(SHORT, 6, 0);
@@ -67,12 +74,17 @@ record ColumnType(int code, int collation, long length, int flags, int decimals)
       case UUID -> text(STRING, 36);
       case BYTEA -> new ColumnType(BLOB, BINARY_COLLATION, MAX_LENGTH, BLOB_FLAG | BINARY_FLAG, 0);
       case DATE -> binary(DATE, 10, 0);
-      case TIME, INTERVAL -> binary(TIME, 17, MICROSECONDS);
-      case TIMESTAMP -> binary(DATETIME, 26, MICROSECONDS);
-      case TIMESTAMPTZ -> binary(TIMESTAMP, 26, MICROSECONDS);
+      case TIME, INTERVAL -> clock(TIME, 10, type);
+      case TIMESTAMP -> clock(DATETIME, 19, type);
+      case TIMESTAMPTZ -> clock(TIMESTAMP, 19, type);
       case JSON, JSONB, ARRAY, STRUCT, MAP ->
           new ColumnType(JSON, TEXT_COLLATION, MAX_LENGTH, BLOB_FLAG, 0);
     };
+  }
+
+  private static ColumnType clock(int code, int length, DataType type) {
+    int digits = MysqlTypes.digits(type) == MysqlTypes.UNSTATED ? MICROSECONDS : MysqlTypes.digits(type);
+    return binary(code, digits == 0 ? length : length + 1 + digits, digits);
   }
 
   private static ColumnType binary(int code, int length, int decimals) {

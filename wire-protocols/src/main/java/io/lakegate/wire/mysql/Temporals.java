@@ -12,7 +12,7 @@ import java.time.zone.ZoneRules;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 
-/** Dates and times in text and in binary. A fraction of a second has six digits, or is left out. */
+/** Dates and times in text and in binary. A fraction of a second has its type's digits, or six if it needs more. */
 final class Temporals {
   static final long MICROS_PER_SECOND = 1_000_000;
   static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
@@ -20,7 +20,10 @@ final class Temporals {
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
-  private Temporals() {}
+  /** The microseconds in the last of so many digits. */
+ private static final int[] LAST_DIGIT = {1_000_000, 100_000, 10_000, 1_000, 100, 10, 1};
+
+ private Temporals() {}
 
   /** The wall-clock time in a zone, counted like an instant. */
   static long local(long micros, ZoneRules zone) {
@@ -45,7 +48,7 @@ final class Temporals {
     twoDigits('-', date.getDayOfMonth(), out);
   }
 
-  static void textTime(long micros, ByteBuf out) {
+  static void textTime(long micros, int digits, ByteBuf out) {
     if (micros < 0) {
       out.writeByte('-');
     }
@@ -53,14 +56,16 @@ final class Temporals {
     Ascii.padded(seconds / 3600, 2, out);
     twoDigits(':', (int) (seconds / 60 % 60), out);
     twoDigits(':', (int) (seconds % 60), out);
-    if (micros % MICROS_PER_SECOND != 0) {
-      Ascii.padded(Math.abs(micros % MICROS_PER_SECOND), 6, out.writeByte('.'));
+    long fraction = Math.abs(micros % MICROS_PER_SECOND);
+    int shown = fraction % LAST_DIGIT[Math.max(digits, 0)] == 0 ? digits : 6;
+    if (shown > 0) {
+      Ascii.padded(fraction / LAST_DIGIT[shown], shown, out.writeByte('.'));
     }
   }
 
-  static void textDateTime(long micros, ByteBuf out) {
+  static void textDateTime(long micros, int digits, ByteBuf out) {
     textDate(Math.floorDiv(micros, MICROS_PER_DAY), out);
-    textTime(Math.floorMod(micros, MICROS_PER_DAY), out.writeByte(' '));
+    textTime(Math.floorMod(micros, MICROS_PER_DAY), digits, out.writeByte(' '));
   }
 
   /** {@code int2 year | month | day} */

@@ -1,5 +1,7 @@
 package io.lakegate.wire.mysql;
 
+import java.util.Locale;
+import io.lakegate.api.type.MysqlTypes;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lakegate.api.type.DataType;
 import io.lakegate.wire.postgres.type.JsonWriters;
@@ -28,7 +30,10 @@ final class TextValues {
   private TextValues() {}
 
   static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
-    if (vector instanceof Float8Vector doubles) {
+    int digits = MysqlTypes.digits(type);
+    if (vector instanceof Float8Vector doubles && digits != MysqlTypes.UNSTATED) {
+      return (i, out) -> Ascii.word(String.format(Locale.ROOT, "%." + digits + "f", doubles.get(i)), out);
+    } else if (vector instanceof Float8Vector doubles) {
       return (i, out) -> {
         if (!Ascii.ifShort(doubles.get(i), out)) {
           floating(NumberOutput.toString(doubles.get(i), true), out);
@@ -43,11 +48,11 @@ final class TextValues {
       case DATE -> (i, out) -> Temporals.textDate(((DateDayVector) vector).get(i), out);
       case TIME, INTERVAL -> {
         IntToLongFunction micros = micros(type, vector, zone);
-        yield (i, out) -> Temporals.textTime(micros.applyAsLong(i), out);
+        yield (i, out) -> Temporals.textTime(micros.applyAsLong(i), digits, out);
       }
       case TIMESTAMP, TIMESTAMPTZ -> {
         IntToLongFunction micros = micros(type, vector, zone);
-        yield (i, out) -> Temporals.textDateTime(micros.applyAsLong(i), out);
+        yield (i, out) -> Temporals.textDateTime(micros.applyAsLong(i), digits, out);
       }
       case ARRAY, STRUCT, MAP -> JsonWriters.of(type, vector, zone);
       // These read the same in both protocols.

@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import java.util.stream.Stream;
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
 
 import io.lakegate.api.error.ErrorCode;
@@ -29,14 +30,11 @@ final class MysqlAggregates {
       table
           .add(AGGREGATE, name + "(any) any")
           .means(
-              call -> {
-                if (call.argument(0).type().kind().isJson()) {
-                  throw Errors.unsupported(name + " of JSON is not supported")
-                      .withHint("Use ->> and a cast.");
-                }
-                return call.call(name, call.arguments());
-              });
+              call -> call.argument(0).type().kind().isJson()
+   ? call.sql("_parse_json(_after_key(" + name + "(_json_key(_json_value($1)) || '|' || $1::text)))", call.arguments())
+   : call.call(name, call.arguments()));
     }
+    table.block("_after_key(text) text").means("_substr($1, strpos($1, '|') + 1)");
     table.add(AGGREGATE, "any_value(any) any").means("min($1)");
     for (String name : List.of("stddev_pop", "stddev_samp", "var_pop", "var_samp")) {
       table.add(AGGREGATE, name + "(float8) float8").means(name + "($1)");
@@ -50,7 +48,19 @@ final class MysqlAggregates {
         .block(AGGREGATE, "_bit_xor(int8) int8")
         .duckdb("bit_xor($1)$@")
         .trino("bitwise_xor_agg($1)$@");
-    table.add(AGGREGATE, "group_concat(any, text) text").means(MysqlAggregates::concatenation);
+    // The last argument is the separator.
+    table.add(AGGREGATE, "group_concat(any, any...) text").means(MysqlAggregates::concatenation);
+    table.add(AGGREGATE, "group_concat distinct(any, any...) text").means(call -> {
+      // The lengths tell ('a', 'bc') from ('ab', 'c').
+      List<Expr> texts = texts(call);
+      Stream<Expr> lengths = texts.stream().map(text -> call.sql("length($1)::text || ','", text));
+      Expr member = call.call("_mysql_concat", Stream.of(lengths, Stream.<Expr>of(Expr.Literal.of("|")), texts.stream()).flatMap(parts -> parts).toList());
+      return call.sql("_first_of_each(array_agg($1), $2)", member, call.argument(texts.size()));
+    });
+    table.block("_first_of_each(text[], text) text").java(call -> {
+      List<String> texts = call.list(0).stream().filter(Objects::nonNull).distinct().map(String.class::cast).map(text -> text.substring(text.indexOf('|') + 1)).toList();
+      return texts.isEmpty() ? null : String.join(call.text(1), texts);
+    });
     windows(table);
   }
 
@@ -84,10 +94,9 @@ final class MysqlAggregates {
   /** With {@code DISTINCT} an engine can only order by the very value that it gathers. */
   private static Expr concatenation(Invocation call) {
     Expr value = call.argument(0);
-    if (call.modifiers().window() != null) {
-      throw Errors.unsupported("group_concat is not a window function");
-    } else if (!call.modifiers().distinct() || value.type().kind().isString()) {
-      return call.sql("string_agg(_as_text($1), $2)", call.arguments());
+    if (!call.modifiers().distinct() || value.type().kind().isString()) {
+      List<Expr> texts = texts(call);
+      return call.sql("string_agg($1, $2)", texts.size() == 1 ? texts.get(0) : call.call("_mysql_concat", texts), call.argument(texts.size()));
     }
     TypeKind kind = value.type().kind();
     String texts =
@@ -96,6 +105,12 @@ final class MysqlAggregates {
             : kind == TypeKind.BOOLEAN ? "array_agg($1)::int4[]::text[]" : "_texts(array_agg($1))";
     return call.sql(
         "case when count($1) > 0 then array_to_string(" + texts + ", $2) end", call.arguments());
+  }
+
+  /** MySQL gathers them in a table, where a decimal has its type's digits. */
+  private static List<Expr> texts(Invocation call) {
+    return call.arguments().subList(0, call.arguments().size() - 1).stream()
+        .map(value -> call.sql(value.type().is(TypeKind.NUMERIC) ? "$1::text" : "_as_text($1)", value)).toList();
   }
 
   private static void windows(MysqlFunctions table) {

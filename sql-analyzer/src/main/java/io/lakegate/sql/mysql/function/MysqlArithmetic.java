@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
@@ -12,6 +13,7 @@ import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -19,7 +21,7 @@ import java.util.function.UnaryOperator;
 
 /** MySQL's operators on numbers: integers have 64 bits, and a quotient has four more decimals. */
 public final class MysqlArithmetic {
-  static final DataType UNSIGNED = DataType.numeric(20, 0);
+  static final DataType UNSIGNED = MysqlTypes.UNSIGNED;
 
   private static final int EXTRA_DECIMALS = 4;
 
@@ -32,7 +34,7 @@ public final class MysqlArithmetic {
     for (String operator : List.of("+", "-", "*")) {
       table.scalar(operator + "(any, any) any").means(call -> exact(call, operator));
     }
-    table.scalar("-(any) any").means(call -> call.call("-", widened(call, operand(call, 0))));
+    table.scalar("-(any) any").means(call -> keepingDecimals(call, call.call("-", widened(call, operand(call, 0)))));
     table.scalar("/(any, any) any").means(MysqlArithmetic::divide);
     table.scalar("%(any, any) any").means(MysqlArithmetic::remainder);
     table.alias("%", "mod");
@@ -64,8 +66,28 @@ public final class MysqlArithmetic {
     return MysqlConversions.number(call, call.argument(index));
   }
 
+  /** Beside a double, even a wide constant is one. */
+  private static Expr beside(Invocation call, int index) {
+    return MysqlDecimals.isWide(call.argument(index)) && call.argument(1 - index).type().kind().isFloat() ? call.cast(call.argument(index), DataType.DOUBLE) : operand(call, index);
+  }
+
   private static Expr widened(Invocation call, Expr number) {
-    return number.type().kind().isInteger() ? call.cast(number, DataType.BIGINT) : number;
+    return call.cast(number, number.type().kind().isInteger() ? DataType.BIGINT : number.type().carrier()); }
+
+  /** Some doubles, such as {@code PI()}, are shown with fixed decimals, and pass those on. */
+  static Expr keepingDecimals(Invocation call, Expr result) {
+    IntSummaryStatistics decimals = call.arguments().stream().map(Expr::type)
+        .mapToInt(type -> type.kind().isFloat() || !type.kind().isNumber() ? MysqlTypes.digits(type) : type.scale()).summaryStatistics();
+    int shown = decimals.getMax() + (call.routine().name().endsWith("/") ? EXTRA_DECIMALS : 0);
+    return result.type().is(TypeKind.DOUBLE) && decimals.getMin() >= 0 && shown <= MysqlDecimals.MAX_SCALE ? call.cast(result, MysqlTypes.withDigits(DataType.DOUBLE, shown)) : result;
+  }
+
+  /** Whole numbers of which one has no sign give a result that has none. */
+  private static Expr keepingUnsigned(Invocation call, Expr result, Expr left, Expr right) {
+    List<DataType> types = List.of(left.type(), right.type());
+    return types.contains(UNSIGNED) && types.stream().allMatch(type -> type.equals(UNSIGNED) || type.kind().isInteger())
+        ? call.cast(call.sql("case when $1 not between 0 and 18446744073709551615 then _fail('22003', 'BIGINT UNSIGNED value is out of range') else $1 end", result), UNSIGNED)
+        : result;
   }
 
   private static boolean both(Expr left, Expr right, Predicate<TypeKind> test) {
@@ -77,14 +99,14 @@ public final class MysqlArithmetic {
   }
 
   private static Expr exact(Invocation call, String operator) {
-    Expr left = operand(call, 0);
-    Expr right = operand(call, 1);
-    if (both(left, right, TypeKind::isInteger)) {
-      return call.call(operator, widened(call, left), widened(call, right));
+    Expr left = beside(call, 0); Expr right = beside(call, 1); if (both(left, right, TypeKind::isInteger)) { return call.call(operator, widened(call, left), widened(call, right));
     } else if (!both(left, right, MysqlArithmetic::isExact)) {
       return floats(call, operator, left, right);
     }
-    Expr result = call.call(operator, decimal(call, carried(left)), decimal(call, carried(right)));
+    Expr first = decimal(call, carried(left));
+    Expr second = decimal(call, carried(right));
+    Expr computed = call.call(operator, first, second);
+    Expr result = keepingUnsigned(call, operator.equals("*") ? MysqlDecimals.product(call, first, second, computed) : computed, left, right);
     int scale =
         operator.equals("*")
             ? left.type().scale() + right.type().scale()
@@ -112,13 +134,10 @@ public final class MysqlArithmetic {
       if (Double.isInfinite(result)) {
         throw new GatewayException(ErrorCode.NUMERIC_OUT_OF_RANGE, "DOUBLE value is out of range");
       }
-      return new Expr.Literal(DataType.DOUBLE, result);
-    }
-    return call.call(operator, first, second);
-  }
+      return keepingDecimals(call, new Expr.Literal(DataType.DOUBLE, result)); } return keepingDecimals(call, call.call(operator, first, second)); }
 
   static Expr decimal(Invocation call, Expr exact) {
-    return call.sql("$1::numeric", exact);
+    return call.sql("$1::numeric", call.cast(exact, exact.type().carrier()));
   }
 
   /** Zero gives null in a query, and an error in a statement that writes. */
@@ -140,7 +159,7 @@ public final class MysqlArithmetic {
     Expr dividend = decimal(call, carried(left));
     Expr by = divisor(call, decimal(call, carried(right)));
     // MySQL cuts a quotient off after whole words, and so rounds only if that leaves a digit over.
-    return scale == computedScale(dividend.type(), by.type())
+    return scale == computedScale(dividend.type().scale(), by.type().scale())
         ? cutQuotient(call, dividend, by, scale)
         : quotient(call, dividend, by, scale);
   }
@@ -149,11 +168,7 @@ public final class MysqlArithmetic {
     return Math.min(dividend.scale() + EXTRA_DECIMALS, Numerics.MAX_SCALE);
   }
 
-  private static int computedScale(DataType dividend, DataType divisor) {
-    return Math.max(
-        words(dividend.scale()) + words(divisor.scale()),
-        words(dividend.scale() + divisor.scale() + EXTRA_DECIMALS));
-  }
+  static int computedScale(int dividend, int divisor) { return Math.max(words(dividend) + words(divisor), words(dividend + divisor + EXTRA_DECIMALS)); }
 
   private static int words(int digits) {
     return (digits + WORD - 1) / WORD * WORD;
@@ -163,7 +178,7 @@ public final class MysqlArithmetic {
   static Expr average(Invocation call, Expr sum, Expr count, boolean carries) {
     Expr by = call.sql("nullif($1, 0)::numeric", count);
     int scale = shownScale(sum.type());
-    int computed = computedScale(sum.type(), by.type());
+    int computed = computedScale(sum.type().scale(), by.type().scale());
     return carries && computed == WORD
         ? shown(cutQuotient(call, sum, by, computed), scale)
         : quotient(call, sum, by, scale);
@@ -215,7 +230,7 @@ public final class MysqlArithmetic {
     }
     return both(left, right, TypeKind::isInteger)
         ? call.call("%", widened(call, left), widened(call, right))
-        : call.call("%", decimal(call, left), decimal(call, right));
+        : keepingUnsigned(call, call.call("%", decimal(call, left), decimal(call, right)), left, left.type().equals(UNSIGNED) ? right : left);
   }
 
   private static Expr wholeQuotient(Invocation call) {
@@ -250,12 +265,15 @@ public final class MysqlArithmetic {
         .means(
             call -> {
               Expr value = call.argument(0);
-              return value.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(value.type()) > 18
-                  ? call.sql(
-                      "(case when $1 > 9223372036854775807 then $1 - 18446744073709551616 else $1 end)::int8",
-                      value)
+              // A decimal that does not fit is the nearest number that does, and so is text.
+              Expr number = value.type().kind().isString() ? call.sql("_read_whole(_leading_integer($1))", MysqlConversions.numeral(call, value)) : value;
+              return number.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(number.type()) > 18
+                  ? call.sql(number.type().carrier().equals(UNSIGNED.carrier())
+                      ? "(case when $1 > 18446744073709551615 then -1 when $1 > 9223372036854775807 then $1 - 18446744073709551616 else _saturated($1) end)::int8" : "_saturated($1)", number)
                   : call.call("_as_int8", value);
             });
+    table.block("_read_whole(text) numeric").means("(case when length(ltrim($1, '+-0')) <= 20 then $1 when starts_with($1, '-') then '-' || repeat('9', 20) else repeat('9', 20) end)::numeric(20, 0)");
+    table.block("_saturated(any) int8").means("case when $1 >= 9223372036854775807 then 9223372036854775807 when $1 <= -9223372036854775808 then -9223372036854775808 else $1::int8 end");
     Map.of("&", "&", "|", "|", "^", "#")
         .forEach(
             (operator, ours) ->

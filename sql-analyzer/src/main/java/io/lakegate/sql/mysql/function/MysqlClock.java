@@ -55,7 +55,7 @@ final class MysqlClock {
     table
         .scalar("from_days(int8) date")
         .means(
-            "case when $1 between 366 and 3652424 then date '1970-01-01' + ($1 - 719528)::int4 end");
+            "case when $1 < 366 then _fail('0A000', 'the zero date is not supported') when $1 <= 3652424 then date '1970-01-01' + ($1 - 719528)::int4 end");
     table.scalar("unix_timestamp() int8").means("_micros(_utc(now())) / 1000000");
     table.scalar("unix_timestamp(any) any").means(MysqlClock::unixTime);
     table
@@ -113,24 +113,11 @@ final class MysqlClock {
     return clock instanceof Expr.Literal ? clock : value;
   }
 
-  /** Whole seconds, unless a constant has a fraction. */
   private static Expr unixTime(Invocation call) {
     Expr value = call.argument(0);
-    Expr micros =
-        call.sql(
-            value.type().is(TypeKind.TIMESTAMPTZ)
-                ? "_micros(_utc($1))"
-                : "_micros(_utc(_as_timestamp($1)::timestamptz))",
-            value);
-    if (micros instanceof Expr.Literal literal
-        && literal.value() instanceof Long count
-        && count > 0
-        && count % Times.MICROS_PER_SECOND != 0) {
-      return Expr.Literal.of(BigDecimal.valueOf(count, 6).stripTrailingZeros());
-    }
-    return call.sql(
-        "case when $1 < 0 or $1 > " + LAST_SECOND + " then 0 else $1 end",
-        call.sql("$1 / 1000000", micros));
+    Expr micros = call.sql(value.type().is(TypeKind.TIMESTAMPTZ) ? "_micros(_utc($1))" : "_micros(_utc(_instant($1)))", value);
+    Expr counted = call.sql("case when $1 < 1000000 or $1 / 1000000 > " + LAST_SECOND + " then 0 else $1 end", micros);
+    return MysqlConversions.withFraction(call, call.sql("$1 / 1000000", counted), counted, value.type());
   }
 
   /** Null for a name that is no zone's. */
@@ -146,7 +133,7 @@ final class MysqlClock {
     return name.equalsIgnoreCase("SYSTEM") ? ZoneOffset.UTC : TimeZones.region(name).orElse(null);
   }
 
-  /** MySQL leaves a time before 1970 as it is. */
+  /** MySQL leaves a time before 1970, or after its last second, as it is. */
   private static Expr convertZone(Invocation call) {
     if (!(call.argument(1) instanceof Expr.Literal && call.argument(2) instanceof Expr.Literal)) {
       return call.plain();
@@ -158,14 +145,11 @@ final class MysqlClock {
           ? new Expr.Literal(DataType.TIMESTAMP, null)
           : call.argument(0);
     }
-    Expr instant = TimeOperators.instant(call, call.argument(0), from);
-    return call.sql(
-        "case when $1 < $3 then $1 else $2 end",
-        call.argument(0),
-        TimeOperators.local(call, instant, to),
-        new Expr.Literal(
-            DataType.TIMESTAMP, LocalDateTime.ofInstant(Instant.ofEpochSecond(1), from)));
-  }
+    Expr instant = MysqlCalendar.instant(call, call.argument(0), from);
+    return call.sql("case when $1 < $3 or $1 >= $4 then $1 else $2 end", call.argument(0), TimeOperators.local(call, instant, to),
+ new Expr.Literal(DataType.TIMESTAMP, LocalDateTime.ofInstant(Instant.ofEpochSecond(1), from)),
+ new Expr.Literal(DataType.TIMESTAMP, LocalDateTime.ofInstant(Instant.ofEpochSecond(LAST_SECOND + 1), from)));
+}
 
   private static @Nullable Object converted(Arguments call) {
     ZoneId from = zone(call.text(1));
@@ -173,7 +157,7 @@ final class MysqlClock {
     if (from == null || to == null) {
       return null;
     }
-    Instant instant = TimeZones.toInstant(call.timestamp(0), from);
-    return instant.getEpochSecond() < 1 ? call.get(0) : LocalDateTime.ofInstant(instant, to);
+    Instant instant = MysqlCalendar.instant(call.timestamp(0), from);
+    return instant.getEpochSecond() < 1 || instant.getEpochSecond() > LAST_SECOND ? call.get(0) : LocalDateTime.ofInstant(instant, to);
   }
 }

@@ -39,9 +39,9 @@ final class MysqlDateArithmetic {
     table
         .block("_in_calendar(timestamp) timestamp")
         .with(MONOTONE, Trait.PARTIAL)
-        .all("CASE WHEN year($1) BETWEEN 1 AND 9999 THEN $1 END")
+        .all("CASE WHEN year($1) BETWEEN 0 AND 9999 THEN $1 END")
         .java(call -> call.get(0));
-    table.scalar("datediff(date, date) int8").means("$1 - $2");
+    table.scalar("datediff(date, date) int8").means("_counted($1) - _counted($2)");
     table
         .scalar("timestampdiff(text, timestamp, timestamp) int8")
         .means(
@@ -55,7 +55,7 @@ final class MysqlDateArithmetic {
               return call.sql(
                   unit.months() > 0
                       ? "_whole_months($1, $2) / $3"
-                      : "(_micros($2) - _micros($1)) / $3",
+                      : "(_micros(_counted($2)) - _micros(_counted($1))) / $3",
                   call.argument(1),
                   call.argument(2),
                   Expr.Literal.of(unit.months() + unit.micros()));
@@ -102,7 +102,7 @@ final class MysqlDateArithmetic {
                   ? new Expr.Literal(DataType.INTERVAL, null)
                   : call.sql(
                       points
-                          ? "_duration(_micros(_as_timestamp($1)) - _micros(_as_timestamp($2)))"
+                          ? "_duration(_micros(_counted(_as_timestamp($1))) - _micros(_counted(_as_timestamp($2))))"
                           : "_duration(_as_micros($1) - _as_micros($2))",
                       call.arguments());
             });
@@ -115,7 +115,7 @@ final class MysqlDateArithmetic {
                         call ->
                             call.sql(
                                 isPoint(call, call.argument(0))
-                                    ? "_add_micros(_as_timestamp($1), " + sign + "_as_micros($2))"
+                                    ? "_in_calendar(_add_micros(_as_timestamp($1), " + sign + "_as_micros($2)))"
                                     : "_duration(_as_micros($1) + " + sign + "_as_micros($2))",
                                 call.arguments())));
   }
@@ -157,26 +157,16 @@ final class MysqlDateArithmetic {
             : amount(call, call.argument(1), call.text(2));
     Expr amount = back ? call.call("-", size) : size;
     boolean keepsDate = days || last.months() > 0;
-    if (start.type().is(TypeKind.TIME) || start.type().is(TypeKind.INTERVAL)) {
-      if (keepsDate) {
-        throw Errors.unsupported("days and months cannot be added to a TIME")
-            .withHint("Cast it to DATETIME.");
-      }
-      return call.sql("_duration(_as_micros($1) + $2)", start, amount);
+    boolean duration = start.type().is(TypeKind.TIME) || start.type().is(TypeKind.INTERVAL);
+    if (duration && fields.get(0).compareTo(MysqlUnit.DAY) > 0) {
+      return call.sql("case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end", call.sql("_as_micros($1) + $2", start, amount));
     }
-    Expr moved =
-        inCalendar(
-            call,
-            call.sql(
-                days
-                    ? "_add_days(_as_timestamp($1), $2::int4)"
-                    : keepsDate
-                        ? "_add_months(_as_timestamp($1), $2::int4)"
-                        : "_add_micros(_as_timestamp($1), $2)",
-                start,
-                amount));
-    if (MysqlDateFields.hasDate(start)
-        || start instanceof Expr.Literal
+    // Counted in days, a result in the year 0 is MySQL's zero date.
+    Expr moved = inCalendar(call, call.sql(
+        days ? "_real_year(_add_days(_counted(_as_timestamp($1)), $2::int4))"
+            : keepsDate ? "_add_months(_as_timestamp($1), $2::int4)" : "_real_year(_add_micros(_counted(_as_timestamp($1)), $2))",
+        start, amount));
+    if (MysqlDateFields.hasDate(start) || duration || start instanceof Expr.Literal
         || start instanceof Expr.Parameter) {
       return keepsDate && MysqlGeneral.isDate(call, start)
           ? call.cast(moved, DataType.DATE)
@@ -184,7 +174,7 @@ final class MysqlDateArithmetic {
     }
     return call.sql(
         keepsDate
-            ? "case when length(btrim(_as_text($2))) <= 10 then $1::date::text else _as_text($1) end"
+            ? "case when length(btrim(_as_text($2))) <= 10 then _as_text($1::date) else _as_text($1) end"
             : "_as_text($1)",
         moved,
         start);
@@ -192,7 +182,7 @@ final class MysqlDateArithmetic {
 
   static Expr inCalendar(Invocation call, Expr point) {
     if (point instanceof Expr.Literal literal && literal.value() instanceof LocalDateTime time) {
-      return time.getYear() >= 1 && time.getYear() <= 9999
+      return time.getYear() >= 0 && time.getYear() <= 9999
           ? point
           : new Expr.Literal(DataType.TIMESTAMP, null);
     }

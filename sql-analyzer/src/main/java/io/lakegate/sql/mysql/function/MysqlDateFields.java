@@ -1,5 +1,7 @@
 package io.lakegate.sql.mysql.function;
 
+import io.lakegate.sql.tree.Trait;
+import java.util.function.BiFunction;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.TypeKind;
@@ -23,18 +25,14 @@ final class MysqlDateFields {
             "quarter", "_quarter($1)",
             "month", "_month($1)",
             "day", "_day($1)",
-            "dayofyear", "_doy($1)",
-            "dayofweek", "_isodow($1) % 7 + 1",
-            "weekday", "_isodow($1) - 1",
-            "weekofyear", "_week($1)",
-            "to_days", "$1 - date '1970-01-01' + 719528")
+            "dayofyear", "_doy(_real_year($1))", "dayofweek", "_isodow(_counted($1)) % 7 + 1", "weekday", "_isodow(_counted($1)) - 1", "weekofyear", "_week(_real_year($1))", "to_days", "_counted($1) - date '1970-01-01' + 719528")
         .forEach((name, meaning) -> table.scalar(name + "(date) int8").means(meaning));
     table.alias("day", "dayofmonth");
     table
         .scalar("to_seconds(timestamp) int8")
-        .means("_micros(_trunc_second($1)) / 1000000 + 62167219200");
-    table.scalar("monthname(date) text").means(names("_month", Month.values()));
-    table.scalar("dayname(date) text").means(names("_isodow", DayOfWeek.values()));
+        .means("_micros(_trunc_second(_counted($1))) / 1000000 + 62167219200");
+    table.scalar("monthname(date) text").means(names("_month", 1, Month.values()));
+    table.scalar("dayname(date) text").means(names("_mysql_weekday", 0, DayOfWeek.values()));
     Map.of(
             "hour",
             "/ 3600000000",
@@ -66,7 +64,7 @@ final class MysqlDateFields {
                     call.arguments()));
     table
         .scalar("last_day(date) date")
-        .means("_add_days(_add_months(_trunc_month($1::timestamp), 1), -1)::date");
+        .means("_add_days(_add_months(_trunc_month(_real_year($1)::timestamp), 1), -1)::date");
     table.scalar("extract(text, any) int8").means(MysqlDateFields::extract);
     weeks(table);
   }
@@ -80,10 +78,10 @@ final class MysqlDateFields {
     return constant.name().charAt(0) + constant.name().substring(1).toLowerCase(Locale.ROOT);
   }
 
-  private static String names(String field, Enum<?>[] constants) {
+  private static String names(String field, int first, Enum<?>[] constants) {
     return IntStream.range(0, constants.length)
         .mapToObj(
-            i -> "when " + field + "($1) = " + (i + 1) + " then '" + english(constants[i]) + "'")
+            i -> "when " + field + "($1) = " + (i + first) + " then '" + english(constants[i]) + "'")
         .collect(joining(" ", "case ", " end"));
   }
 
@@ -103,7 +101,7 @@ final class MysqlDateFields {
                   + " + "
                   + part;
     }
-    return call.sql(digits, call.argument(1));
+    return call.sql(hasDate(call.argument(1)) || MysqlUnit.named(call.text(0)).get(0).compareTo(MysqlUnit.DAY) <= 0 ? digits : "(" + digits + ") * case when _as_micros($1) < 0 then -1 else 1 end", call.argument(1));
   }
 
   /**
@@ -114,30 +112,26 @@ final class MysqlDateFields {
   private static void weeks(MysqlFunctions table) {
     table.scalar("week(date) int8").means("_mysql_week($1, 0)");
     table
-        .scalar("week(date, int8) int8")
-        .means(
-            call ->
-                call.sql(
-                    (mode(call) & 2) == 0
-                        ? "(" + toDecidingDay(call) + " + _doy($1) + 6) / 7"
-                        : "(_doy($1 + " + toDecidingDay(call) + ") + 6) / 7",
-                    call.argument(0)));
+        .scalar("week(date, int8) int8").with(Trait.NULL_AWARE).means(call -> byMode(call, (date, mode) ->
+        call.sql((mode & 2) == 0 ? "(" + toDecidingDay(mode) + " + _doy($1) + 6) / 7" : "(_doy($1 + " + toDecidingDay(mode) + ") + 6) / 7", date)));
     table.scalar("yearweek(date) int8").means("_mysql_yearweek($1, 0)");
-    table
-        .scalar("yearweek(date, int8) int8")
-        .means(
-            call ->
-                call.sql(
-                    "_year($1) * 100 + (_doy($1) + 6) / 7",
-                    call.sql("$1 + " + toDecidingDay(call), call.argument(0))));
+    table.scalar("yearweek(date, int8) int8").with(Trait.NULL_AWARE).means(call -> byMode(call, (date, mode) ->
+        call.sql("_year($1) * 100 + (_doy($1) + 6) / 7", call.sql("$1 + " + toDecidingDay(mode), date))));
   }
 
-  private static int mode(Invocation call) {
-    return ((Long) call.constant(1)).intValue() & 7;
+  /** A null mode is 0. */
+  private static Expr byMode(Invocation call, BiFunction<Expr, Integer, Expr> week) {
+    Expr date = call.call("_real_year", call.argument(0));
+    if (call.argument(1) instanceof Expr.Literal literal) {
+      return week.apply(date, literal.value() instanceof Long mode ? mode.intValue() & 7 : 0);
+    }
+    return new Expr.Case(
+        IntStream.range(1, 8).mapToObj(mode -> call.sql("$1 & 7 = " + mode, call.argument(1))).toList(),
+        IntStream.range(1, 8).mapToObj(mode -> week.apply(date, mode)).toList(),
+        week.apply(date, 0));
   }
 
-  private static String toDecidingDay(Invocation call) {
-    int mode = mode(call);
+  private static String toDecidingDay(int mode) {
     return "("
         + (Set.of(1, 3, 4, 6).contains(mode) ? 3 : 0)
         + (mode % 2 == 1 ? " + 1 - _isodow($1))" : " - _isodow($1) % 7)");

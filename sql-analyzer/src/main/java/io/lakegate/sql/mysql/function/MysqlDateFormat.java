@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import java.util.stream.Collectors;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
@@ -42,19 +43,22 @@ final class MysqlDateFormat {
               "_day($1)::text || case when _day($1) / 10 = 1 then 'th' when _day($1) % 10 = 1 then 'st' when _day($1) % 10 = 2 then 'nd' when _day($1) % 10 = 3 then 'rd' else 'th' end"),
           Map.entry('d', padded("_day($1)", 2)),
           Map.entry('e', "_day($1)::text"),
-          Map.entry('j', padded("_doy($1)", 3)),
+          Map.entry('j', padded("_mysql_dayofyear($1::date)", 3)),
           Map.entry('M', "_mysql_monthname($1::date)"),
           Map.entry('m', padded("_month($1)", 2)),
           Map.entry('U', padded("_mysql_week($1::date, 0)", 2)),
           Map.entry('u', padded("_mysql_week($1::date, 1)", 2)),
           Map.entry('V', padded("_mysql_week($1::date, 2)", 2)),
-          Map.entry('v', padded("_week($1)", 2)),
+          Map.entry('v', padded("_mysql_weekofyear($1::date)", 2)),
           Map.entry('W', "_mysql_dayname($1::date)"),
-          Map.entry('w', "(_isodow($1) % 7)::text"),
+          Map.entry('w', "(_isodow(_counted($1)) % 7)::text"),
           Map.entry('X', padded("_mysql_yearweek($1::date, 0) / 100", 4)),
-          Map.entry('x', padded("_isoyear($1)", 4)),
+          Map.entry('x', padded("_isoyear(_real_year($1))", 4)),
           Map.entry('Y', padded("_year($1)", 4)),
           Map.entry('y', padded("_year($1) % 100", 2)));
+
+  /** Each letter and its value, for a format that differs from row to row. */
+  private static final String EVERY_SPECIFIER = Stream.concat(OF_DATE.keySet().stream(), OF_CLOCK.keySet().stream()).sorted().map(letter -> letter + "%" + letter).collect(Collectors.joining(","));
 
   private static final Map<String, Map<String, String>> STANDARDS =
       Map.of(
@@ -77,6 +81,10 @@ final class MysqlDateFormat {
 
   static void addTo(MysqlFunctions table) {
     table.scalar("date_format(timestamp, text) text").means(MysqlDateFormat::ofDate);
+    table.block("_fill_format(text, text) text").java(call -> {
+      Map<Character, String> values = Stream.of(call.text(1).split(",", -1)).collect(Collectors.toMap(each -> each.charAt(0), each -> each.substring(1)));
+      return call.text(0).isEmpty() ? null : pieces(call.text(0)).stream().map(piece -> values.getOrDefault(letter(piece), verbatim(piece))).collect(Collectors.joining());
+    });
     table.scalar("time_format(any, text) text").means(MysqlDateFormat::ofDuration);
     table
         .scalar("get_format(text, text) text")
@@ -90,6 +98,7 @@ final class MysqlDateFormat {
         .block("_scan_timestamp(text, text) timestamp")
         .trino(MysqlConversions.UNUSUAL_ON_TRINO)
         .java(call -> MysqlDateScanner.scan(call.text(0), call.text(1)));
+ table.block("_scan_point(text, text) timestamp").java(call -> pieces(call.text(1)).stream().anyMatch(MysqlDateFormat::isOfDate) ? MysqlDateScanner.scan(call.text(0), call.text(1)) : null);
   }
 
   private static String padded(String number, int width) {
@@ -117,7 +126,9 @@ final class MysqlDateFormat {
     return piece.length() == 2 && piece.startsWith("%") ? piece.charAt(1) : ' ';
   }
 
-  static boolean isOfDate(String piece) {
+  private static String verbatim(String piece) { return piece.length() > 1 && piece.startsWith("%") ? piece.substring(1) : piece; }
+
+static boolean isOfDate(String piece) {
     return OF_DATE.containsKey(letter(piece));
   }
 
@@ -134,6 +145,8 @@ final class MysqlDateFormat {
           choice.conditions(),
           choice.results().stream().map(formatted).toList(),
           formatted.apply(choice.otherwise()));
+    } else if (!(call.argument(1) instanceof Expr.Literal)) {
+      return call.sql("_fill_format($1, _mysql_date_format($2, $3))", call.argument(1), call.argument(0), Expr.Literal.of(EVERY_SPECIFIER));
     }
     return formatted(
         call,
@@ -174,8 +187,7 @@ final class MysqlDateFormat {
       String meaning = meanings.apply(letter(piece));
       if (meaning.isEmpty()) {
         operands.add(
-            Expr.Literal.of(
-                piece.length() > 1 && piece.startsWith("%") ? piece.substring(1) : piece));
+            Expr.Literal.of(verbatim(piece)));
       }
       sql.add(meaning.isEmpty() ? "$" + operands.size() : meaning);
     }

@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import java.util.function.IntPredicate;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.DataType;
@@ -50,13 +51,11 @@ final class MysqlDateScanner {
 
   /** The format decides whether the result is a date, a time or both. */
   static Expr rewrite(Invocation call) {
-    List<String> pieces = MysqlDateFormat.pieces(call.text(1));
-    if (pieces.stream().anyMatch(piece -> "Uu#@.".indexOf(MysqlDateFormat.letter(piece)) >= 0)) {
-      throw Errors.unsupported("STR_TO_DATE does not take %U, %u, %#, %@ or %.");
-    }
-    boolean date = pieces.stream().anyMatch(MysqlDateFormat::isOfDate);
-    boolean clock = pieces.stream().anyMatch(MysqlDateFormat::isOfClock);
-    Expr point = scanned(call, pieces);
+    boolean constant = call.argument(1) instanceof Expr.Literal;
+    List<String> pieces = constant ? MysqlDateFormat.pieces(call.text(1)) : List.of();
+    boolean date = !constant || pieces.stream().anyMatch(MysqlDateFormat::isOfDate);
+    boolean clock = !constant || pieces.stream().anyMatch(MysqlDateFormat::isOfClock);
+    Expr point = constant ? scanned(call, pieces) : call.call("_scan_point", call.arguments());
     Expr checked =
         call.writes()
             ? call.sql(
@@ -150,7 +149,10 @@ final class MysqlDateScanner {
         number('w', 1);
         require(field('w') <= 6);
       }
-      case 'V', 'v' -> number(letter, 2);
+      case 'V', 'v', 'U', 'u' -> number(letter, 2);
+case '#' -> skip(Character::isDigit);
+case '@' -> skip(Character::isLetter);
+case '.' -> skip(c -> c > ' ' && c < 0x7F && !Character.isLetterOrDigit(c));
       case 'X', 'x' -> number(letter, 4);
       case 'H', 'k' -> number('H', 2);
       case 'h', 'I', 'l' -> number('h', 2);
@@ -173,7 +175,9 @@ final class MysqlDateScanner {
     }
   }
 
-  private static void require(boolean fits) {
+  private void skip(IntPredicate test) { while (at < text.length() && test.test(text.charAt(at))) { at++; } }
+
+private static void require(boolean fits) {
     if (!fits) {
       throw new DateTimeException("the text does not fit the format");
     }
@@ -214,8 +218,10 @@ final class MysqlDateScanner {
   }
 
   private LocalDate date() {
-    if (fields.containsKey('V') || fields.containsKey('v')) {
-      return inWeek(fields.containsKey('V'));
+    for (char week : "VvUu".toCharArray()) {
+      if (fields.containsKey(week) && (fields.containsKey('w') || "Vv".indexOf(week) >= 0)) {
+        return inWeek(week);
+      }
     }
     require(field('Y') > 0);
     return field('j') > 0
@@ -226,10 +232,12 @@ final class MysqlDateScanner {
   /**
    * The first week of a year starts on its first Sunday, or else it is ISO's, which has 4 January.
    */
-  private LocalDate inWeek(boolean fromSunday) {
-    int year = field(fromSunday ? 'X' : 'x');
-    int week = field(fromSunday ? 'V' : 'v');
-    require(year > 0 && week >= 1 && week <= 53 && fields.containsKey('w'));
+  private LocalDate inWeek(char letter) {
+    boolean fromSunday = Character.isUpperCase(letter);
+    boolean ownYear = letter == 'U' || letter == 'u';
+    int year = field(ownYear ? 'Y' : fromSunday ? 'X' : 'x');
+    int week = field(letter);
+    require(year > 0 && (week >= 1 || ownYear) && week <= 53 && fields.containsKey('w'));
     DayOfWeek first = fromSunday ? DayOfWeek.SUNDAY : DayOfWeek.MONDAY;
     return LocalDate.of(year, 1, fromSunday ? 7 : 4)
         .with(TemporalAdjusters.previousOrSame(first))

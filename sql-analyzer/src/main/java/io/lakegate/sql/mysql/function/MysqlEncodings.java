@@ -53,12 +53,7 @@ final class MysqlEncodings {
     table
         .scalar("sha2(bytea, int8) text")
         .means(
-            call ->
-                switch (((Long) call.constant(1)).intValue()) {
-                  case 0, 256 -> call.sql("_hex(sha256($1))", call.argument(0));
-                  case 224, 384, 512 -> call.call("_sha2", call.arguments());
-                  default -> new Expr.Literal(DataType.TEXT, null);
-                });
+            "case when $2 = 0 or $2 = 256 then _hex(sha256($1)) when $2 = 224 or $2 = 384 or $2 = 512 then _sha2($1, $2) end");
     table.block("_sha2(bytea, int8) text").java(MysqlEncodings::sha2);
     table
         .scalar("crc32(bytea) int8")
@@ -101,6 +96,11 @@ final class MysqlEncodings {
                                     && call.values().get(i) != null)
                         .mapToObj(call::text)
                         .collect(joining(",")));
+    table.scalar("export_set(any, text, text) text").means("_mysql_export_set($1, $2, $3, ',')");
+    table.scalar("export_set(any, text, text, text) text").means("_mysql_export_set($1, $2, $3, $4, 64)");
+    table.scalar("export_set(any, text, text, text, int8) text").means("_export_set(_bits($1), $2, $3, $4, $5)");
+    table.block("_export_set(int8, text, text, text, int8) text").java(call -> LongStream.range(0, call.integer(4) < 0 ? Long.SIZE : Math.min(call.integer(4), Long.SIZE))
+        .mapToObj(bit -> call.text((call.integer(0) >>> bit & 1) == 1 ? 1 : 2)).collect(joining(call.text(3))));
     table.scalar("soundex(text) text").java(call -> soundex(call.text(0)));
     table.scalar("inet_aton(text) int8").java(call -> address(call.text(0)));
     table

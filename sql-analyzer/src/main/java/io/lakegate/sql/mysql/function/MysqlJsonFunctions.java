@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -57,6 +58,7 @@ final class MysqlJsonFunctions {
               Expr value = call.argument(0);
               return switch (value.type().kind()) {
                 case JSONB -> value;
+case NUMERIC -> MysqlDecimals.byBranch(call, value, true, branch -> MysqlDecimals.isWide(branch) ? new Expr.Literal(DataType.JSONB, ((Expr.Literal) MysqlConversions.text(call, branch)).value()) : call.call("_json_scalar", branch));
                 case JSON -> call.sql("_parse_json($1::text)", value);
                 case ARRAY, STRUCT, MAP -> call.sql("_parse_json(_json($1)::text)", value);
                 case BOOLEAN ->
@@ -68,14 +70,14 @@ final class MysqlJsonFunctions {
                 case BYTEA ->
                     throw Errors.unsupported("a binary string cannot be put in JSON")
                         .withHint("Use TO_BASE64 or CAST(x AS CHAR).");
-                case INTERVAL, CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
+                case INTERVAL -> call.sql("_json_scalar(_as_text($1))", call.cast(value, MysqlTypes.withDigits(value.type(), 6)));
+case CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
                 default -> call.call("_json_scalar", value);
               };
             });
     table.block("_json_scalar(any) jsonb").java(MysqlJsonFunctions::scalar);
-    table
-        .block("_json_order(jsonb, jsonb) int4")
-        .java(call -> (long) Integer.signum(MysqlJson.compare(call.text(0), call.text(1))));
+    table.block("_json_key(jsonb) text").java(call -> MysqlJson.key(call.text(0)));
+    table.block("_json_sort_key(jsonb) text").java(call -> MysqlJson.sortKey(call.text(0)));
     table.scalar("cast as json(jsonb) jsonb").means("$1");
     table.scalar("json_quote(text) text").java(call -> Json.quoted(call.text(0)));
     table.scalar("json_unquote(any) text").means(MysqlJsonFunctions::unquote);
@@ -318,12 +320,12 @@ final class MysqlJsonFunctions {
           .anyMatch(
               field -> {
                 String other = others.get(field.getKey());
-                return other != null && MysqlJson.compare(field.getValue(), other) == 0;
+                return other != null && MysqlJson.equal(field.getValue(), other);
               });
     }
     List<String> others = MysqlJson.elements(right);
     return MysqlJson.elements(left).stream()
         .anyMatch(
-            element -> others.stream().anyMatch(other -> MysqlJson.compare(element, other) == 0));
+            element -> others.stream().anyMatch(other -> MysqlJson.equal(element, other)));
   }
 }

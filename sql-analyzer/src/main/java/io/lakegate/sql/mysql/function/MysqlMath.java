@@ -1,5 +1,9 @@
 package io.lakegate.sql.mysql.function;
 
+import io.lakegate.sql.tree.Trait;
+import io.lakegate.sql.function.MathFunctions;
+import java.util.stream.IntStream;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
@@ -22,7 +26,9 @@ final class MysqlMath {
    */
   private static final int WHOLE_DIGITS = 22;
 
-  private MysqlMath() {}
+  private static final long RANDOM_MODULUS = 0x3FFF_FFFF;
+
+private MysqlMath() {}
 
   static void addTo(MysqlFunctions table) {
     table
@@ -30,8 +36,7 @@ final class MysqlMath {
         .means(
             call -> {
               Expr number = MysqlArithmetic.operand(call, 0);
-              return call.sql(
-                  number.type().kind().isInteger() ? "abs($1::int8)" : "abs($1)", number);
+              return MysqlArithmetic.keepingDecimals(call, call.sql(number.type().kind().isInteger() ? "abs($1::int8)" : "abs($1)", number));
             });
     table
         .scalar("sign(any) int8")
@@ -47,17 +52,14 @@ final class MysqlMath {
     table.scalar("round(any) any").means("_mysql_round($1, 0)");
     table.scalar("round(any, int8) any").means(call -> toPlaces(call, "round"));
     table.scalar("truncate(any, int8) any").means(call -> toPlaces(call, "trunc"));
-    table.scalar("format(any, int8) text").means(MysqlMath::format);
-    table
-        .block("_thousands(text) text")
-        .means(
-            """
-        case when starts_with($1, '-') then '-' else '' end
-        || ltrim(reverse(regexp_replace(reverse(ltrim(split_part($1, '.', 1), '-')), '(\\d{3})', '\\1,', 'g')), ',')
-        || _substr($1, strpos($1 || '.', '.'))""");
     powers(table);
-    table.scalar("pi() float8").means("pi()");
+    table.scalar("pi() float8").means(call -> new Expr.Literal(MysqlTypes.withDigits(DataType.DOUBLE, 6), Math.PI));
     table.scalar("rand() float8").means("random()");
+    table.scalar("rand(int8) float8").with(Trait.NULL_AWARE).means("_seeded($1, 1)");
+    table.block("_seeded(int8, int8) float8").with(Trait.NULL_AWARE).java(call -> seeded(call.values().get(0) == null ? 0 : call.integer(0), call.integer(1)));
+    table.block("_to_row_places(numeric, int8, bool) numeric").typed(MathFunctions::firstType).java(call -> call.decimal(0)
+        .setScale((int) Math.max(-DataType.MAX_PRECISION, Math.min(call.integer(1), call.resultType().scale())), (Boolean) call.get(2) ? RoundingMode.HALF_UP : RoundingMode.DOWN)
+        .setScale(call.resultType().scale()));
     Stream.of("sin", "cos", "tan", "atan", "degrees", "radians")
         .forEach(name -> table.scalar(name + "(float8) float8").means(name + "($1)"));
     Stream.of("asin", "acos")
@@ -91,6 +93,24 @@ final class MysqlMath {
         .means("case when abs($1) >= 'Infinity' then " + OVERFLOW + " else $1 end");
   }
 
+  /**
+   * The number at a place, from 1, in MySQL's sequence for a seed. Each step is one linear map of
+   * two states, so the map is squared rather than repeated.
+   */
+  private static double seeded(long seed, long place) {
+    long[] state = {((seed * 0x10001 + 55_555_555) & 0xFFFF_FFFFL) % RANDOM_MODULUS, ((seed * 0x1000_0001) & 0xFFFF_FFFFL) % RANDOM_MODULUS, 1};
+    long[][] step = {{3, 3, 0}, {1, 2, 0}, {0, 33, 1}};
+    for (long left = place; left > 0; left >>= 1) {
+      state = (left & 1) == 1 ? mapped(state, step) : state;
+      step = new long[][] {mapped(step[0], step), mapped(step[1], step), mapped(step[2], step)};
+    }
+    return (double) state[0] / RANDOM_MODULUS;
+  }
+
+  private static long[] mapped(long[] row, long[][] map) {
+    return IntStream.range(0, 3).mapToLong(i -> (row[0] * map[0][i] + row[1] * map[1][i] + row[2] * map[2][i]) % RANDOM_MODULUS).toArray();
+  }
+
   private static Expr whole(Invocation call, String name) {
     Expr number = MysqlArithmetic.carried(MysqlArithmetic.operand(call, 0));
     if (number.type().kind().isInteger()) {
@@ -104,8 +124,7 @@ final class MysqlMath {
             ? Expr.Literal.of(
                 value.setScale(0, name.equals("ceil") ? RoundingMode.CEILING : RoundingMode.FLOOR))
             : call.call(name, number);
-    return number.type().is(TypeKind.NUMERIC)
-            && Numerics.integerDigits(number.type()) <= WHOLE_DIGITS
+    return number.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(number.type()) <= WHOLE_DIGITS && !(whole instanceof Expr.Literal && whole.type().precision() > 18)
         ? call.cast(whole, DataType.BIGINT)
         : whole;
   }
@@ -130,21 +149,12 @@ final class MysqlMath {
     }
     DataType type = number.type();
     Expr exact = MysqlArithmetic.decimal(call, MysqlArithmetic.carried(number));
-    if (!(places instanceof Expr.Literal)
-        && function.equals("round")
-        && !places.anyMatch(Expr.Parameter.class::isInstance)) {
-      return call.cast(
-          call.call(
-              "_round_by_row",
-              call.cast(exact, DataType.NUMERIC),
-              call.cast(places, DataType.INTEGER)),
-          type.kind().isInteger()
-              ? DataType.BIGINT
-              : Numerics.bounded(Numerics.integerDigits(type) + 1, type.scale(), type.form()));
+    if (!(places instanceof Expr.Literal) && !places.anyMatch(Expr.Parameter.class::isInstance)) {
+      Expr roomy = call.cast(exact, Numerics.bounded(Numerics.integerDigits(exact.type()) + 1, exact.type().scale(), type.form()));
+      return call.cast(call.call("_to_row_places", roomy, places, function.equals("round") ? Expr.Literal.TRUE : Expr.Literal.FALSE),
+          type.kind().isInteger() ? DataType.BIGINT : Numerics.bounded(Numerics.integerDigits(type) + 1, type.scale(), type.form()));
     }
-    long count =
-        places instanceof Expr.Literal || !places.anyMatch(Expr.Parameter.class::isInstance)
-            ? (Long) call.constant(1)
+    long count = places instanceof Expr.Literal ? (Long) call.constant(1)
             : type.scale();
     if (count >= type.scale()) {
       return number;
@@ -153,15 +163,5 @@ final class MysqlMath {
     return type.kind().isInteger() ? call.cast(result, DataType.BIGINT) : result;
   }
 
-  private static Expr format(Invocation call) {
-    int places = (int) Math.max(0, Math.min((Long) call.constant(1), Numerics.MAX_SCALE));
-    Expr number = MysqlArithmetic.carried(MysqlArithmetic.operand(call, 0));
-    Expr rounded =
-        number.type().kind().isFloat()
-            ? call.sql("_mysql_round($1, $2)", number, Expr.Literal.of(places))
-            : number;
-    return call.sql(
-        "_thousands($1::text)",
-        call.cast(rounded, DataType.numeric(DataType.MAX_PRECISION, places)));
-  }
+  
 }

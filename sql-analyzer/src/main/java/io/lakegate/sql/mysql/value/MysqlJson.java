@@ -1,5 +1,7 @@
 package io.lakegate.sql.mysql.value;
 
+import java.util.HexFormat;
+import java.nio.charset.StandardCharsets;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -100,25 +102,36 @@ public final class MysqlJson {
     return is(json, "string") ? requireNonNull(Json.asText(json)) : json;
   }
 
-  /** Values of different types compare by their types. */
-  public static int compare(String left, String right) {
-    String type = Json.typeOf(left);
-    if (!is(right, type)) {
-      return Integer.compare(TYPE_ORDER.indexOf(type), TYPE_ORDER.indexOf(Json.typeOf(right)));
-    }
-    return switch (type) {
-      case "number" -> new BigDecimal(left).compareTo(new BigDecimal(right));
-      case "array", "object" -> {
-        List<Json.Member> first = Json.members(left);
-        List<Json.Member> second = Json.members(right);
-        int order = 0;
-        for (int i = 0; order == 0 && i < Math.min(first.size(), second.size()); i++) {
-          order = Json.KEY_ORDER.compare(first.get(i).key(), second.get(i).key());
-          order = order != 0 ? order : compare(first.get(i).json(), second.get(i).json());
-        }
-        yield order != 0 ? order : Integer.compare(first.size(), second.size());
-      }
-      default -> Ordering.compare(unquoted(left), unquoted(right));
+  public static boolean equal(String left, String right) {
+    return key(left).equals(key(right));
+  }
+
+  /** A text that compares as the value does: by its type, and then by its content. None begins another. */
+  public static String key(String json) {
+    String type = Json.typeOf(json);
+    return TYPE_ORDER.indexOf(type) + switch (type) {
+      case "number" -> numberKey(new BigDecimal(json).stripTrailingZeros());
+      case "array", "object" -> Json.members(json).stream().map(member -> "+" + textKey(member.key()) + key(member.json())).collect(joining("", "", " "));
+      default -> textKey(unquoted(json));
+    };
+  }
+
+  /** {@code ORDER BY} tells arrays and objects apart only by their sizes. */
+  public static String sortKey(String json) {
+    return is(json, "array") || is(json, "object") ? TYPE_ORDER.indexOf(Json.typeOf(json)) + numberKey(BigDecimal.valueOf(Json.members(json).size()).stripTrailingZeros()) : key(json);
+  }
+
+  private static String textKey(String text) {
+    return HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8)) + " ";
+  }
+
+  /** The sign, the exponent and the digits, which count downwards in a negative number. */
+  private static String numberKey(BigDecimal value) {
+    String size = (5000 + value.precision() - value.scale()) + value.unscaledValue().abs().toString();
+    return switch (value.signum()) {
+      case 0 -> "1";
+      case 1 -> "2" + size + " ";
+      default -> size.chars().mapToObj(digit -> String.valueOf('9' - digit)).collect(joining("", "0", "~"));
     };
   }
 
@@ -136,6 +149,6 @@ public final class MysqlJson {
                 return value != null && contains(value, wanted.getValue());
               });
     }
-    return compare(outer, inner) == 0;
+    return equal(outer, inner);
   }
 }

@@ -62,9 +62,8 @@ public final class MysqlTimes {
                   field(parts, 6))
               .plus(fraction(parts.group(7)), ChronoUnit.MICROS);
       String offset = parts.group(8);
-      return year == 0
-          ? null
-          : new Point(
+      // The year 0 is no leap year to MySQL.
+ return year == 0 && time.getDayOfYear() == 60 ? null : new Point(
               offset == null || offset.isEmpty()
                   ? time
                   : LocalDateTime.ofInstant(time.toInstant(ZoneOffset.of(offset)), zone),

@@ -123,11 +123,13 @@ public final class MysqlValues {
     return Pattern.compile(regex.toString(), Pattern.DOTALL);
   }
 
+  
+
+  /** For a column or a table, whose values cannot be marked one by one. */
   public static void requireBinaryCollation(String name) {
     if (!name.matches("(?i)binary|utf8\\w*_bin")) {
       throw Errors.unsupported("the collation " + name + " is not supported")
-          .withHint(
-              "Strings always compare by their bytes, as in utf8mb4_0900_bin. Compare LOWER(x) to ignore case.");
+          .withHint("Stored strings compare by their bytes. To ignore case, put COLLATE in the comparison.");
     }
   }
 }
