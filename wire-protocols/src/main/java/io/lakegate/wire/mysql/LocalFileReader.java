@@ -146,6 +146,10 @@ final class LocalFileReader {
           int letter = "0bnrtZ".indexOf(next);
           c = letter < 0 ? next : "\0\b\n\r\t\032".charAt(letter);
           at++;
+        } else if (quoted && c == quote && escape == quote && next < 0) {
+          keepQuotes();
+          endsAt(at + 1);
+          break;
         } else if (quoted && c == quote && next == quote) {
           at++;
         } else if (quoted ? c == quote && endsAt(at + 1) : endsAt(at)) {
@@ -156,6 +160,14 @@ final class LocalFileReader {
       at++;
     }
     isNull = (escapedNull && length == 1) || (quote != NONE && !quoted && isNullWord());
+  }
+
+  /** MySQL takes a quote at the file's very end for an escape, if it is one too, and so for text. */
+  private void keepQuotes() {
+    System.arraycopy(in.bytes(), in.start(), in.bytes(), in.start() + 1, length);
+    in.bytes()[in.start()] = (byte) quote;
+    in.bytes()[in.start() + length + 1] = (byte) quote;
+    length += 2;
   }
 
   private boolean isNullWord() {

@@ -268,11 +268,11 @@ public final class MysqlArithmetic {
               // A decimal that does not fit is the nearest number that does, and so is text.
               Expr number = value.type().kind().isString() ? call.sql("_read_whole(_leading_integer($1))", MysqlConversions.numeral(call, value)) : value;
               return number.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(number.type()) > 18
-                  ? call.sql(number.type().carrier().equals(UNSIGNED.carrier())
+                  ? call.sql(number.type().equals(UNSIGNED) || value.type().kind().isString() || (number.type().equals(UNSIGNED.carrier()) && !(number instanceof Expr.Literal))
                       ? "(case when $1 > 18446744073709551615 then -1 when $1 > 9223372036854775807 then $1 - 18446744073709551616 else _saturated($1) end)::int8" : "_saturated($1)", number)
                   : call.call("_as_int8", value);
             });
-    table.block("_read_whole(text) numeric").means("(case when length(ltrim($1, '+-0')) <= 20 then $1 when starts_with($1, '-') then '-' || repeat('9', 20) else repeat('9', 20) end)::numeric(20, 0)");
+    table.block("_read_whole(text) numeric").means("(case when length(ltrim($1, '+-0')) <= 20 then $1 when starts_with($1, '-') then '-' || repeat('9', 20) when $1 is not null then repeat('9', 20) end)::numeric(20, 0)");
     table.block("_saturated(any) int8").means("case when $1 >= 9223372036854775807 then 9223372036854775807 when $1 <= -9223372036854775808 then -9223372036854775808 else $1::int8 end");
     Map.of("&", "&", "|", "|", "^", "#")
         .forEach(

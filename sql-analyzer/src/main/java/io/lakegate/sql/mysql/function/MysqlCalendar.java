@@ -56,7 +56,7 @@ final class MysqlCalendar {
   /** A local time that is skipped is the moment of the change. */
   static Instant instant(LocalDateTime local, ZoneId zone) {
     ZoneOffsetTransition change = zone.getRules().getTransition(local);
-    return change != null && change.isGap() ? change.getInstant() : local.atZone(zone).toInstant();
+    return change != null && change.isGap() ? change.getInstant().plusNanos(local.getNano()) : local.atZone(zone).toInstant();
   }
 
   static Expr instant(Invocation call, Expr local, ZoneId zone) {

@@ -1,5 +1,16 @@
 package io.lakegate.sql.mysql.function;
 
+import org.jspecify.annotations.Nullable;
+import io.lakegate.api.error.ErrorCode;
+import java.util.Optional;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.sql.tree.Template;
+import io.lakegate.sql.tree.Arguments;
+import io.lakegate.sql.value.TextLimit;
+import java.util.stream.LongStream;
+import java.util.Objects;
+import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.sql.function.Patterns;
@@ -12,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** MySQL's {@code LIKE} and regular expressions, respelt as PostgreSQL's. */
+/** MySQL's {@code LIKE} and regular expressions. */
 final class MysqlPatterns {
   private MysqlPatterns() {}
 
@@ -28,49 +39,91 @@ final class MysqlPatterns {
                     call.arguments()));
     table.scalar("like(text, text, text) bool").means("$1 like _like_pattern($2, $3)");
     table.block("_like_pattern(text, text) text").java(call -> like(call.text(0), call.text(1)));
-    table
-        .block("_icu_regex(text, text, bool) text")
-        .java(call -> regex(call.text(0), call.text(1), (Boolean) call.get(2)));
-    table.block("_icu_flags(text) text").java(call -> flags(call.text(0)));
-    table.block("_icu_replacement(text) text").java(call -> replacement(call.text(0)));
-    String pattern = "_regex(_icu_regex($2, $5, false), _icu_flags($5))";
+    optional(table, "regexp_like(text, text", "bool", "''").means(call -> matching(call, "like", "_matches($1, $2)"));
+    optional(table, "regexp_substr(text, text", "text", "1", "1", "''").means(call -> matching(call, "substr", isAt(call, 2, 1) && isAt(call, 3, 1) ? "_group($1, $2, 0)" : null));
+    optional(table, "regexp_instr(text, text", "int8", "1", "1", "0", "''").means(call -> matching(call, "instr", isAt(call, 2, 1) && isAt(call, 3, 1) && isAt(call, 4, 0)
+        ? "case when $1 is not null then coalesce(length(_group($1, '^((?s:.*?))(?:' || $2 || ')', 1)) + 1, 0) end" : null));
+    optional(table, "regexp_replace(text, text, text", "text", "1", "0", "''").means(call -> matching(call, "replace", isAt(call, 3, 1) && isAt(call, 4, 0) && isPlainReplacement(call) ? "_replace_all($1, $2, $3)" : null));
+    table.block("_replace_all(text, text, text) text")
+        .on(EngineDialect.DUCKDB, (operands, type) -> Template.of("regexp_replace($1, $2, $3, 'g')", operands.get(0), operands.get(1), Expr.Literal.of(String.valueOf(((Expr.Literal) operands.get(2)).value()).replace('$', '\\'))))
+        .trino("regexp_replace($1, $2, $3)");
 
-    table.scalar("regexp_like(text, text) bool").means("_mysql_regexp_like($1, $2, '')");
-    table
-        .scalar("regexp_like(text, text, text) bool")
-        .means("regexp_like($1, _icu_regex($2, $3, true), _icu_flags($3))");
-    optional(table, "regexp_substr(text, text", "text", "1", "1", "''")
-        .means(
-            "(_all_matches(_substr($1, _regex_start($3)), "
-                + pattern
-                + ", 0))[greatest($4, 1)::int4]");
-    optional(table, "regexp_instr(text, text", "int8", "1", "1", "0", "''")
-        .means(
-            call -> {
-              requireAtMost(call, 3, 1);
-              requireAtMost(call, 4, 1);
-              String lead =
-                  (Long) call.constant(4) == 0
-                      ? "'\\A((?s:.*?))(?:' || %s || ')'"
-                      : "'\\A((?s:.*?)(?:' || %s || '))'";
-              return call.sql(
-                  "case when $1 is not null then coalesce(length(_group(_substr($1, _regex_start($3)), "
-                      + lead.replace("%s", pattern.replace("$5", "$6"))
-                      + ", 1)) + $3, 0) end",
-                  call.arguments());
-            });
-    optional(table, "regexp_replace(text, text, text", "text", "1", "0", "''")
-        .means(
-            call -> {
-              requireAtMost(call, 4, 1);
-              return call.sql(
-                  "_substr($1, 1, _regex_start($4) - 1) || regexp_replace(_substr($1, $4), _icu_regex($2, $6, false), _icu_replacement($3), _icu_flags($6) || case when $5 < 1 then 'g' else '' end)",
-                  call.arguments());
-            });
-    table
-        .block("_regex_start(int8) int8")
-        .means(
-            "case when $1 < 1 then _fail('22023', 'a regular expression search starts at position 1 or later') else $1 end");
+    inJava(table, "like(text, text, text) bool", call -> search(call, 0, Matcher::find));
+    inJava(table, "substr(text, text, int8, int8, text) text", call -> search(call, start(call, 2, 1), found -> advance(found, call.integer(3)) ? found.group() : null));
+    inJava(table, "instr(text, text, int8, int8, int8, text) int8", call -> {
+      if (call.integer(4) != 0 && call.integer(4) != 1) {
+        throw Errors.invalidArgument("the return option of REGEXP_INSTR is 0 or 1");
+      }
+      return search(call, start(call, 2, call.text(0).isEmpty() ? 1 : 0), found -> advance(found, call.integer(3)) ? 1L + call.text(0).codePointCount(0, call.integer(4) == 0 ? found.start() : found.end()) : 0L);
+    });
+    inJava(table, "replace(text, text, text, int8, int8, text) text", call -> search(call, start(call, 3, 1), found -> replaced(call, found)));
+  }
+
+  private static void inJava(MysqlFunctions table, String signature, Routine.Evaluation evaluation) {
+    table.block("_icu_" + signature).java(evaluation);
+    table.block("_some_icu_" + signature).trino(MysqlConversions.notOnTrino("match these characters as MySQL does")).java(evaluation);
+  }
+
+  /**
+   * An engine matches a constant pattern itself, on the texts where it would agree with ICU.
+   *
+   * @param inEngine the expression for that, or null if these arguments have none
+   */
+  private static Expr matching(Invocation call, String function, @Nullable String inEngine) {
+    Optional<MysqlRegex> regex = constantRegex(call);
+    if (inEngine == null || call.argument(0) instanceof Expr.Literal || regex.flatMap(MysqlRegex::portable).isEmpty()) {
+      return call.call("_icu_" + function, call.arguments());
+    }
+    Expr plain = call.sql(inEngine, call.argument(0), Expr.Literal.of(regex.get().portable().orElseThrow()), call.argument(2));
+    return regex.get().unportableText()
+        .map(odd -> call.sql("case when _matches($1, $2) then $3 else $4 end", call.argument(0), Expr.Literal.of(odd), call.call("_some_icu_" + function, call.arguments()), plain))
+        .orElse(plain);
+  }
+
+  private static Optional<MysqlRegex> constantRegex(Invocation call) {
+    int flags = call.arguments().size() - 1;
+    return call.argument(1) instanceof Expr.Literal && call.argument(flags) instanceof Expr.Literal ? Optional.of(MysqlRegex.of(call.text(1), call.text(flags))) : Optional.empty();
+  }
+
+  private static boolean isAt(Invocation call, int index, long value) {
+    return call.argument(index) instanceof Expr.Literal literal && Objects.equals(literal.value(), value);
+  }
+
+  private static boolean isPlainReplacement(Invocation call) {
+    return call.argument(2) instanceof Expr.Literal && constantRegex(call)
+        .filter(regex -> !regex.mayMatchNothing() && call.text(2).matches("(?:[^$\\\\]|\\$[0-" + Math.min(9, regex.pattern().matcher("").groupCount()) + "](?!\\d))*+"))
+        .isPresent();
+  }
+
+  private static <T> T search(Arguments call, int start, Function<Matcher, T> search) {
+    return MysqlRegex.of(call.text(1), call.text(call.count() - 1)).search(call.text(0), start, search);
+  }
+
+  /** The index of a position, which may lie so far beyond the last character. */
+  private static int start(Arguments call, int index, int beyond) {
+    String text = call.text(0);
+    if (call.integer(index) < 1 || call.integer(index) > text.codePointCount(0, text.length()) + (long) beyond) {
+      throw new GatewayException(ErrorCode.INVALID_REGULAR_EXPRESSION, "Index out of bounds in regular expression search");
+    }
+    return text.offsetByCodePoints(0, (int) call.integer(index) - 1);
+  }
+
+  private static boolean advance(Matcher found, long occurrence) {
+    return LongStream.range(0, Math.max(occurrence, 1)).allMatch(each -> found.find());
+  }
+
+  /** The occurrence 0 stands for all. An empty text stays empty. */
+  private static String replaced(Arguments call, Matcher found) {
+    StringBuilder out = new StringBuilder();
+    try {
+      for (boolean more = !call.text(0).isEmpty() && advance(found, call.integer(4)); more; more = call.integer(4) == 0 && found.find()) {
+        TextLimit.check(out.length() + (found.end() - found.start() + 1L) * call.text(2).length() / 2);
+        found.appendReplacement(out, call.text(2));
+      }
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new GatewayException(ErrorCode.INVALID_REGULAR_EXPRESSION, "Invalid replacement: " + e.getMessage(), e);
+    }
+    return found.appendTail(out).toString();
   }
 
   /**
@@ -92,13 +145,6 @@ final class MysqlPatterns {
     return table.scalar(start + ", int8".repeat(defaults.length - 1) + ", text) " + result);
   }
 
-  private static void requireAtMost(Invocation call, int index, long most) {
-    if ((Long) call.constant(index) > most) {
-      throw Errors.unsupported(
-          "argument " + (index + 1) + " of this function can be at most " + most);
-    }
-  }
-
   /** An escape character at the very end stands for itself. */
   private static String like(String pattern, String escape) {
     int trailing = 0;
@@ -106,55 +152,5 @@ final class MysqlPatterns {
       trailing++;
     }
     return Patterns.like(trailing % 2 == 0 ? pattern : pattern + escape, escape);
-  }
-
-  private static String flags(String flags) {
-    if (!flags.matches("[cimnu]*")) {
-      throw Errors.invalidArgument("a match type holds only the letters c, i, m, n and u");
-    }
-    return flags.replaceAll("[nu]", "");
-  }
-
-  /**
-   * A dot does not match a line break, and {@code $} also matches before a final one.
-   *
-   * @param onlyTests whether it does not matter how much of the text the match takes
-   */
-  private static String regex(String pattern, String flags, boolean onlyTests) {
-    StringBuilder out = new StringBuilder();
-    Matcher part =
-        Pattern.compile("(?s)\\\\.|\\[\\^?]?(?:\\[:\\w+:]|\\\\.|[^]])*+]|.").matcher(pattern);
-    while (part.find()) {
-      out.append(
-          switch (part.group()) {
-            case "." -> flags.contains("n") ? "(?:.|\\n)" : "[^\\n\\r]";
-            case "$" -> onlyTests && !flags.contains("m") ? "(?:\\r?\\n)?$" : "$";
-            case "\\b" -> "\\y";
-            case "\\B" -> "\\Y";
-            case "\\z" -> "\\Z";
-            case "\\y", "\\Y", "\\m", "\\M", "\\Z" ->
-                throw Errors.unsupported(part.group() + " is not supported in regular expressions");
-            default -> {
-              if (part.group().matches("(?s)\\[.*(&&|--).*")) {
-                throw Errors.unsupported(
-                    "operations on sets are not supported in regular expressions");
-              }
-              yield part.group();
-            }
-          });
-    }
-    return out.toString();
-  }
-
-  /** {@code $1} names a group, and a backslash takes the next character as it is. */
-  private static String replacement(String text) {
-    return Pattern.compile("(?s)\\\\(.?)|\\$(\\d)")
-        .matcher(text)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    found.group(2) != null
-                        ? "\\" + found.group(2).replace('0', '&')
-                        : found.group(1).replace("\\", "\\\\")));
   }
 }

@@ -88,7 +88,8 @@ public final class MysqlTimes {
 
   /** In microseconds. Bare digits are read from the right, as seconds, minutes and hours. */
   public static @Nullable Long duration(String text, ZoneId zone) {
-    Point point = text.length() >= 12 ? point(text, zone) : null;
+    // Only a blank or a T tells a date with its time from a time such as 01:02:03.004.
+    Point point = text.length() >= 12 && text.strip().matches("(?s).*[\\sT].*|\\d+(\\.\\d*)?") ? point(text, zone) : null;
     if (point != null && point.hasClock()) {
       return point.time().toLocalTime().toNanoOfDay() / 1000;
     }
