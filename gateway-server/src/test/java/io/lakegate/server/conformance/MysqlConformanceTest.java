@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  *
  * <p>To record the answers anew, give {@code -Dlakegate.mysql} the JDBC URL of a scratch MySQL
  * server that has {@code --collation-server=utf8mb4_0900_bin}, the zone {@code America/New_York}
- * and no database {@code shop}, and then run the test again. Trino takes every twelfth case, or by
+ * and no database {@code shop} or {@code rim}, and then run the test again. Trino takes every twelfth case, or by
  * {@code -Dlakegate.stride} more or fewer.
  */
 class MysqlConformanceTest {
@@ -36,7 +36,9 @@ class MysqlConformanceTest {
                   + String.join("&", MysqlSuite.DRIVER_OPTIONS))) {
         MysqlSuite.setUp(mysql);
         MysqlSuite.record(mysql, "cases");
-        MysqlSuite.record(mysql, "changes");
+        MysqlSuite.record(mysql, "edges");
+MysqlSuite.record(mysql, "changes");
+TestGateway.execute(mysql, "drop database rim");
         TestGateway.execute(mysql, "drop database shop");
       }
     }
@@ -48,8 +50,15 @@ class MysqlConformanceTest {
     return connection;
   }
 
-  private static List<String> differences(Connection connection, String name) throws Exception {
-    return MysqlSuite.cases(name).stream()
+  private static List<MysqlSuite.Case> cases(String... names) throws Exception {
+    List<MysqlSuite.Case> cases = new ArrayList<>();
+    for (String name : names) {
+      cases.addAll(MysqlSuite.cases(name));
+    }
+    return cases;
+  }
+
+  private static List<String> differences(Connection connection, String... names) throws Exception { return cases(names).stream()
         .flatMap(each -> each.differenceOf(MysqlSuite.run(connection, each.sql())).stream())
         .toList();
   }
@@ -58,7 +67,7 @@ class MysqlConformanceTest {
   void duckDbGivesEveryAnswer(@TempDir Path folder) throws Exception {
     try (TestGateway gateway = TestGateway.start(folder);
         Connection connection = connect(gateway)) {
-      assertThat(String.join("\n", differences(connection, "cases"))).isEmpty();
+      assertThat(String.join("\n", differences(connection, "cases", "edges"))).isEmpty();
     }
   }
 
@@ -70,7 +79,7 @@ class MysqlConformanceTest {
       List<String> wrong = new ArrayList<>(differences(connection, "changes"));
       List<String> refused = new ArrayList<>();
       TestGateway.execute(connection, "set lakegate.engine = cluster");
-      List<MysqlSuite.Case> cases = MysqlSuite.cases("cases");
+      List<MysqlSuite.Case> cases = cases("cases", "edges");
       for (int i = 0; i < cases.size(); i += STRIDE) {
         String sql = cases.get(i).sql();
         Answer answer = MysqlSuite.run(connection, sql);

@@ -38,7 +38,7 @@ final class MysqlSuite {
       Set.of(
           "unsigned as decimal",
           "unsigned as integer",
-          "time as text",
+          
           "text as date",
           "text as datetime");
 
@@ -107,22 +107,12 @@ final class MysqlSuite {
           .toList();
     }
 
-    /** Doubles agree to 12 digits, and a fraction of a second may have more zeros. */
+    /** Doubles agree to 12 digits. */
     private static boolean same(String mine, String theirs, String type) {
-      if (mine == null || theirs == null || mine.equals(theirs)) {
+      if (mine == null || theirs == null || !type.equals("double")) {
         return Objects.equals(mine, theirs);
       }
-      return switch (type) {
-        case "double" ->
-            Math.abs(Double.parseDouble(mine) - Double.parseDouble(theirs))
-                <= Math.abs(Double.parseDouble(theirs)) * 1e-12;
-        case "time", "datetime" -> withoutZeros(mine).equals(withoutZeros(theirs));
-        default -> false;
-      };
-    }
-
-    private static String withoutZeros(String time) {
-      return time.replaceFirst("\\.0*$|(\\.\\d*[1-9])0+$", "$1");
+      return Math.abs(Double.parseDouble(mine) - Double.parseDouble(theirs)) <= Math.abs(Double.parseDouble(theirs)) * 1e-12;
     }
   }
 

@@ -249,8 +249,8 @@ record MysqlRules(Binding binding) implements Rules {
               .toList(),
           construct);
     }
-    return kinds.stream().allMatch(MysqlComparisons::isDuration)
-        ? DataType.INTERVAL
+    return kinds.stream().allMatch(MysqlComparisons::isDuration) ? DataType.INTERVAL
+ : kinds.stream().allMatch(kind -> MysqlComparisons.isDuration(kind) || TypeRules.isPoint(kind)) ? DataType.TIMESTAMP
         : kinds.contains(TypeKind.BYTEA) ? DataType.BYTEA : DataType.TEXT;
   }
 

@@ -45,7 +45,7 @@ record SpecialCalls(Binding binding, Caller plain) {
       FractionDigits digits = new FractionDigits(binding);
       Expr point = arguments.get(0).type().is(TypeKind.TIMESTAMPTZ) ? arguments.get(0) : binding.calls.call("_as_timestamp", arguments);
       return plain.call(name, List.of(digits.stated(point, digits.ofCall(name, arguments))), modifiers);
-    } else if (arguments.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA)) && !isTextMatch(name, arguments)) {
+    } else if (arguments.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA)) && !isTextMatch(name, arguments) && !yieldsToColumn(arguments)) {
       if (BYTEWISE.contains(name)) {
         return bytewise(name, arguments, modifiers);
       } else if (name.matches("upper|ucase|lower|lcase") && arguments.size() == 1) {
@@ -69,6 +69,12 @@ record SpecialCalls(Binding binding, Caller plain) {
     return name.equals("like") && arguments.stream().allMatch(value -> !value.type().is(TypeKind.BYTEA) || MysqlConversions.decoded(value).isPresent())
         && (arguments.get(1).type().is(TypeKind.BYTEA) ? MysqlConversions.decoded(arguments.get(1)).orElseThrow() : arguments.get(1)) instanceof Expr.Literal pattern
         && !String.valueOf(pattern.value()).contains("_");
+  }
+
+  /** Beside a column of text, a constant such as {@code x'61'} is text too. */
+  private static boolean yieldsToColumn(List<Expr> arguments) {
+    return arguments.stream().allMatch(value -> !value.type().is(TypeKind.BYTEA) || (value instanceof Expr.Literal && MysqlConversions.decoded(value).isPresent()))
+        && arguments.stream().anyMatch(value -> value.type().kind().isString() && !(value instanceof Expr.Literal));
   }
 
   /** Runs the function on texts that have one character for each byte. */

@@ -98,7 +98,7 @@ final class MysqlDateArithmetic {
         .means(
             call -> {
               boolean points = isPoint(call, call.argument(0));
-              return points != isPoint(call, call.argument(1))
+              return points != isPoint(call, call.argument(1)) || call.argument(0).type().is(TypeKind.DATE) != call.argument(1).type().is(TypeKind.DATE)
                   ? new Expr.Literal(DataType.INTERVAL, null)
                   : call.sql(
                       points
@@ -116,7 +116,7 @@ final class MysqlDateArithmetic {
                             call.sql(
                                 isPoint(call, call.argument(0))
                                     ? "_in_calendar(_add_micros(_as_timestamp($1), " + sign + "_as_micros($2)))"
-                                    : "_duration(_as_micros($1) + " + sign + "_as_micros($2))",
+                                    : (call.argument(0).type().kind().isString() ? "_as_text" : "") + "(_duration(_as_micros($1) + " + sign + "_as_micros($2)))",
                                 call.arguments())));
   }
 
