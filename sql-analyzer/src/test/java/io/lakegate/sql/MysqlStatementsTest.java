@@ -117,7 +117,7 @@ class MysqlStatementsTest {
       select $$                                                      | syntax error
       select @@nope                                                  | Unknown system variable 'nope'
       select @a := 1                                                 | assigning a variable
-      select id from orders where status collate utf8mb4_general_ci  | collation utf8mb4_general_ci
+      select id from orders where status collate utf8mb4_swedish_ci  | collation utf8mb4_swedish_ci
       select * from orders a full join orders b on true              | syntax error
       select sql_calc_found_rows id from orders                      | SQL_CALC_FOUND_ROWS
       select id from orders for update                               | row locking

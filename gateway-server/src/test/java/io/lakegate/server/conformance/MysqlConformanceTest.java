@@ -19,8 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
  *
  * <p>To record the answers anew, give {@code -Dlakegate.mysql} the JDBC URL of a scratch MySQL
  * server that has {@code --collation-server=utf8mb4_0900_bin}, the zone {@code America/New_York}
- * and no database {@code shop} or {@code rim}, and then run the test again. Trino takes every twelfth case, or by
- * {@code -Dlakegate.stride} more or fewer.
+ * and no database {@code shop} or {@code rim}, and then run the test again. Trino takes every
+ * twelfth case, or by {@code -Dlakegate.stride} more or fewer.
  */
 class MysqlConformanceTest {
   private static final int STRIDE = Integer.getInteger("lakegate.stride", 12);
@@ -37,8 +37,8 @@ class MysqlConformanceTest {
         MysqlSuite.setUp(mysql);
         MysqlSuite.record(mysql, "cases");
         MysqlSuite.record(mysql, "edges");
-MysqlSuite.record(mysql, "changes");
-TestGateway.execute(mysql, "drop database rim");
+        MysqlSuite.record(mysql, "changes");
+        TestGateway.execute(mysql, "drop database rim");
         TestGateway.execute(mysql, "drop database shop");
       }
     }
@@ -58,7 +58,8 @@ TestGateway.execute(mysql, "drop database rim");
     return cases;
   }
 
-  private static List<String> differences(Connection connection, String... names) throws Exception { return cases(names).stream()
+  private static List<String> differences(Connection connection, String... names) throws Exception {
+    return cases(names).stream()
         .flatMap(each -> each.differenceOf(MysqlSuite.run(connection, each.sql())).stream())
         .toList();
   }

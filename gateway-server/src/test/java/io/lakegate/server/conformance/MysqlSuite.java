@@ -35,12 +35,7 @@ final class MysqlSuite {
 
   /** MySQL's family of types, and the one that stands for it here: see docs/mysql-sql.md. */
   private static final Set<String> STAND_INS =
-      Set.of(
-          "unsigned as decimal",
-          "unsigned as integer",
-          
-          "text as date",
-          "text as datetime");
+      Set.of("unsigned as decimal", "unsigned as integer", "text as date", "text as datetime");
 
   private MysqlSuite() {}
 
@@ -112,7 +107,8 @@ final class MysqlSuite {
       if (mine == null || theirs == null || !type.equals("double")) {
         return Objects.equals(mine, theirs);
       }
-      return Math.abs(Double.parseDouble(mine) - Double.parseDouble(theirs)) <= Math.abs(Double.parseDouble(theirs)) * 1e-12;
+      return Math.abs(Double.parseDouble(mine) - Double.parseDouble(theirs))
+          <= Math.abs(Double.parseDouble(theirs)) * 1e-12;
     }
   }
 

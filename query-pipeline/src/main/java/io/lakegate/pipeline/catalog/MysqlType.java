@@ -95,7 +95,9 @@ record MysqlType(
         .with("NUMERIC_SCALE", scale)
         .with(
             "DATETIME_PRECISION",
-            name.contains("time") ? Integer.valueOf(arguments.isEmpty() ? "0" : arguments.substring(1, 2)) : null)
+            name.contains("time")
+                ? Integer.valueOf(arguments.isEmpty() ? "0" : arguments.substring(1, 2))
+                : null)
         .with("CHARACTER_SET_NAME", text ? MysqlFacts.CHARACTER_SET : null)
         .with("COLLATION_NAME", text ? MysqlFacts.COLLATION : null);
   }

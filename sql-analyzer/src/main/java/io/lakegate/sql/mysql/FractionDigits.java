@@ -1,23 +1,26 @@
 package io.lakegate.sql.mysql;
 
+import static io.lakegate.api.type.MysqlTypes.UNSTATED;
+
 import io.lakegate.api.type.DataType;
-import java.util.regex.Matcher;
-import java.util.stream.IntStream;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.tree.Expr;
-import java.util.List;
-import java.util.regex.Pattern;
-import io.lakegate.api.type.MysqlTypes;
-import static io.lakegate.api.type.MysqlTypes.UNSTATED;
 import io.lakegate.sql.tree.Query;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /**
  * Works out how many digits of a second MySQL shows of a value. A computed value has them in its
  * type. A column stays bare, so that it can skip files, until its digits are needed.
  */
 record FractionDigits(Binding binding) {
   private static final int MICROSECONDS = 6;
-  private static final Pattern FRACTION = Pattern.compile("(?:\\d\\d|:\\d|^\\s*-?\\d)\\.(\\d*)\\s*(?:[-+]\\d\\d:\\d\\d)?$");
+  private static final Pattern FRACTION =
+      Pattern.compile("(?:\\d\\d|:\\d|^\\s*-?\\d)\\.(\\d*)\\s*(?:[-+]\\d\\d:\\d\\d)?$");
 
   /** The value, with its digits in its type if it has a clock. */
   Expr stated(Expr value) {
@@ -32,7 +35,11 @@ record FractionDigits(Binding binding) {
 
   /** The value as it was before {@link #stated}. */
   static Expr bare(Expr value) {
-    return value instanceof Expr.Cast cast && MysqlTypes.hasClock(cast.type()) && cast.operand().type().is(cast.type().kind()) ? bare(cast.operand()) : value;
+    return value instanceof Expr.Cast cast
+            && MysqlTypes.hasClock(cast.type())
+            && cast.operand().type().is(cast.type().kind())
+        ? bare(cast.operand())
+        : value;
   }
 
   /** Of an output column. */
@@ -40,7 +47,9 @@ record FractionDigits(Binding binding) {
     if (query instanceof Query.With with) {
       return of(with.body(), index);
     }
-    return query instanceof Query.Select select ? of(select.items().get(index)) : MysqlTypes.digits(query.columns().get(index).type());
+    return query instanceof Query.Select select
+        ? of(select.items().get(index))
+        : MysqlTypes.digits(query.columns().get(index).type());
   }
 
   /** The most of any that has a clock. */
@@ -66,9 +75,16 @@ record FractionDigits(Binding binding) {
     } else if (!(value instanceof Expr.ColumnRef column)) {
       return value.isNullConstant() ? 0 : UNSTATED;
     } else {
-      return binding.rowsOf(column.source()).map(query -> of(query, column.slot() - 1))
-          .or(() -> binding.tables().stream().filter(table -> table.id() == column.source()).findFirst()
-              .map(table -> table.schema().declared().column(column.slot()).timePrecision()))
+      return binding
+          .rowsOf(column.source())
+          .map(query -> of(query, column.slot() - 1))
+          .or(
+              () ->
+                  binding.tables().stream()
+                      .filter(table -> table.id() == column.source())
+                      .findFirst()
+                      .map(
+                          table -> table.schema().declared().column(column.slot()).timePrecision()))
           .orElse(UNSTATED);
     }
   }
@@ -77,39 +93,76 @@ record FractionDigits(Binding binding) {
   int ofCall(String name, List<Expr> arguments) {
     Expr last = arguments.isEmpty() ? Expr.Literal.of(0) : arguments.get(arguments.size() - 1);
     return switch (name) {
-      case "now", "current_timestamp", "localtime", "localtimestamp", "sysdate", "curtime", "current_time", "utc_timestamp", "utc_time" -> count(last);
+      case "now",
+          "current_timestamp",
+          "localtime",
+          "localtimestamp",
+          "sysdate",
+          "curtime",
+          "current_time",
+          "utc_timestamp",
+          "utc_time" ->
+          count(last);
       case "cast as datetime", "cast as time" -> arguments.size() > 1 ? count(last) : 0;
       case "from_unixtime", "sec_to_time", "maketime" -> ofSeconds(last);
       case "date_add", "date_sub" -> {
         String unit = String.valueOf(((Expr.Literal) last).value());
         // Of a text the result is a text too, which has six digits or none.
-        yield arguments.get(0).type().kind().isString() ? UNSTATED
-            : most(IntStream.of(of(arguments.get(0)), unit.endsWith("microsecond") ? MICROSECONDS : unit.equals("second") ? ofSeconds(arguments.get(1)) : 0));
+        yield arguments.get(0).type().kind().isString()
+            ? UNSTATED
+            : most(
+                IntStream.of(
+                    of(arguments.get(0)),
+                    unit.endsWith("microsecond")
+                        ? MICROSECONDS
+                        : unit.equals("second") ? ofSeconds(arguments.get(1)) : 0));
       }
-      case "str_to_date" -> last instanceof Expr.Literal format && !String.valueOf(format.value()).contains("%f") ? 0 : MICROSECONDS;
+      case "str_to_date" ->
+          last instanceof Expr.Literal format && !String.valueOf(format.value()).contains("%f")
+              ? 0
+              : MICROSECONDS;
       case "convert_tz" -> asTime(arguments.get(0));
-      case "addtime", "subtime" -> arguments.get(0).type().kind().isString() ? UNSTATED : most(arguments.stream().mapToInt(this::asTime));
-      case "time", "timestamp", "timediff", "time constant", "timestamp constant", "unix_timestamp", "greatest", "least" -> most(arguments.stream().mapToInt(this::asTime));
+      case "addtime", "subtime" ->
+          arguments.get(0).type().kind().isString()
+              ? UNSTATED
+              : most(arguments.stream().mapToInt(this::asTime));
+      case "time",
+          "timestamp",
+          "timediff",
+          "time constant",
+          "timestamp constant",
+          "unix_timestamp",
+          "greatest",
+          "least" ->
+          most(arguments.stream().mapToInt(this::asTime));
       case "nullif" -> of(arguments.get(0));
       default -> most(arguments);
     };
   }
 
   private static int count(Expr value) {
-    return value instanceof Expr.Literal literal && literal.value() instanceof Long digits ? digits.intValue() : UNSTATED;
+    return value instanceof Expr.Literal literal && literal.value() instanceof Long digits
+        ? digits.intValue()
+        : UNSTATED;
   }
 
   private int ofSeconds(Expr value) {
     DataType type = value.type();
-    return MysqlTypes.hasClock(type) ? of(value)
-        : type.form() != NumericForm.FIXED ? UNSTATED
-        : type.kind().isFloat() || type.kind().isString() || type.kind().isJson() ? MICROSECONDS : Math.min(type.scale(), MICROSECONDS);
+    return MysqlTypes.hasClock(type)
+        ? of(value)
+        : type.form() != NumericForm.FIXED
+            ? UNSTATED
+            : type.kind().isFloat() || type.kind().isString() || type.kind().isJson()
+                ? MICROSECONDS
+                : Math.min(type.scale(), MICROSECONDS);
   }
 
   private int asTime(Expr value) {
     if (value instanceof Expr.Literal literal && literal.value() instanceof String text) {
       Matcher fraction = FRACTION.matcher(text);
-      return fraction.find() && !text.matches("\\s*\\d+\\.\\d+\\.\\d+\\s*") ? Math.min(fraction.group(1).length(), MICROSECONDS) : 0;
+      return fraction.find() && !text.matches("\\s*\\d+\\.\\d+\\.\\d+\\s*")
+          ? Math.min(fraction.group(1).length(), MICROSECONDS)
+          : 0;
     }
     return ofSeconds(value);
   }

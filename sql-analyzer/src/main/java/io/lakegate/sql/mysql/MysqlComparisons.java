@@ -1,7 +1,5 @@
 package io.lakegate.sql.mysql;
 
-import io.lakegate.sql.mysql.function.MysqlDecimals;
-import io.lakegate.sql.mysql.function.MysqlCollations;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
@@ -9,6 +7,8 @@ import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.TypeRules;
 import io.lakegate.sql.mysql.function.MysqlArithmetic;
+import io.lakegate.sql.mysql.function.MysqlCollations;
+import io.lakegate.sql.mysql.function.MysqlDecimals;
 import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Expr;
@@ -30,8 +30,11 @@ record MysqlComparisons(Binding binding) {
   List<Expr> comparable(List<Expr> given) {
     List<Expr> values = given.stream().map(FractionDigits::bare).toList();
     if (values.stream().anyMatch(value -> value.type().kind().isJson())) {
-      return each(values, value -> binding.calls.call("_json_key", binding.calls.call("_json_value", value)));
-    } else if (values.stream().anyMatch(MysqlCollations::isCollated) && values.stream().allMatch(value -> value.type().kind().isString() || !isTyped(value))) {
+      return each(
+          values,
+          value -> binding.calls.call("_json_key", binding.calls.call("_json_value", value)));
+    } else if (values.stream().anyMatch(MysqlCollations::isCollated)
+        && values.stream().allMatch(value -> value.type().kind().isString() || !isTyped(value))) {
       return MysqlCollations.keys(values, binding.calls::call);
     } else if (values.stream().anyMatch(MysqlDecimals::isWide)) {
       return MysqlDecimals.comparable(each(values, this::number));
@@ -92,7 +95,9 @@ record MysqlComparisons(Binding binding) {
   }
 
   private Expr as(String family, Expr value) {
-    return binding.calls.call("_as_" + family, family.equals("number") ? new FractionDigits(binding).stated(value) : value);
+    return binding.calls.call(
+        "_as_" + family,
+        family.equals("number") ? new FractionDigits(binding).stated(value) : value);
   }
 
   /** A number stands for a date only if it is a constant with a date's digits. */

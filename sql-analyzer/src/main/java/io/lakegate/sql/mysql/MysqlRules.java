@@ -1,14 +1,11 @@
 package io.lakegate.sql.mysql;
 
-import io.lakegate.sql.mysql.function.MysqlDecimals;
-import io.lakegate.api.type.MysqlTypes;
-import java.math.BigDecimal;
-import io.lakegate.sql.mysql.function.MysqlCollations;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.CallBinder;
@@ -22,6 +19,8 @@ import io.lakegate.sql.bind.Rules;
 import io.lakegate.sql.bind.Scope;
 import io.lakegate.sql.bind.TypeRules;
 import io.lakegate.sql.function.FunctionTable;
+import io.lakegate.sql.mysql.function.MysqlCollations;
+import io.lakegate.sql.mysql.function.MysqlDecimals;
 import io.lakegate.sql.mysql.function.MysqlFunctions;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
@@ -30,6 +29,7 @@ import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Query;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Slot;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.HexFormat;
@@ -72,8 +72,16 @@ record MysqlRules(Binding binding) implements Rules {
               DataType.DOUBLE, binding.conversions.parse(number.digits(), DataType.DOUBLE));
     } else if (syntax instanceof Syntax.Numeral number && number.digits().length() > 18) {
       BigDecimal value = (BigDecimal) binding.conversions.parse(number.digits(), DataType.NUMERIC);
-      int bits = value.scale() == 0 && !number.digits().contains(".") ? value.toBigInteger().bitLength() : Integer.MAX_VALUE;
-      bound = bits < Long.SIZE ? null : bits == Long.SIZE && value.signum() > 0 ? new Expr.Literal(MysqlTypes.UNSIGNED, value) : MysqlDecimals.constant(value);
+      int bits =
+          value.scale() == 0 && !number.digits().contains(".")
+              ? value.toBigInteger().bitLength()
+              : Integer.MAX_VALUE;
+      bound =
+          bits < Long.SIZE
+              ? null
+              : bits == Long.SIZE && value.signum() > 0
+                  ? new Expr.Literal(MysqlTypes.UNSIGNED, value)
+                  : MysqlDecimals.constant(value);
     } else if (node instanceof SqlDynamicParam parameter) {
       Expr value = binding.parameters.get(parameter.getIndex() + 1, binding.conversions);
       bound =
@@ -128,7 +136,9 @@ record MysqlRules(Binding binding) implements Rules {
   public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
     FractionDigits digits = new FractionDigits(binding);
     Expr result = new SpecialCalls(binding, this::plainCall).call(name, arguments, modifiers);
-    return MysqlTypes.hasClock(result.type()) ? digits.stated(result, digits.ofCall(name, arguments)) : result;
+    return MysqlTypes.hasClock(result.type())
+        ? digits.stated(result, digits.ofCall(name, arguments))
+        : result;
   }
 
   private Expr plainCall(String name, List<Expr> arguments, Modifiers modifiers) {
@@ -157,7 +167,10 @@ record MysqlRules(Binding binding) implements Rules {
                       case ANY, ARRAY -> new FractionDigits(binding).stated(arguments.get(i));
                     })
             .toList();
-    return binding.calls.apply(new Overloads.Choice(routine, MysqlDecimals.withoutBranches(element)), converted, modifiers);
+    return binding.calls.apply(
+        new Overloads.Choice(routine, MysqlDecimals.withoutBranches(element)),
+        converted,
+        modifiers);
   }
 
   /** The function table has a conversion to each family of types. */
@@ -178,8 +191,10 @@ record MysqlRules(Binding binding) implements Rules {
       return new Expr.Literal(type, null);
     }
     boolean showsDigits = type.kind().isString() || type.kind().isNumber();
-    return family.isEmpty() || value.type().is(type.kind()) ? value
-        : binding.calls.call("_as_" + family, showsDigits ? new FractionDigits(binding).stated(value) : value);
+    return family.isEmpty() || value.type().is(type.kind())
+        ? value
+        : binding.calls.call(
+            "_as_" + family, showsDigits ? new FractionDigits(binding).stated(value) : value);
   }
 
   @Override
@@ -207,8 +222,13 @@ record MysqlRules(Binding binding) implements Rules {
               value, type.kind().isInteger() ? DataType.numeric(DataType.MAX_PRECISION, 0) : type);
     } else if (TypeRules.isPoint(type.kind())) {
       Expr point = binding.calls.call("_real_year", as(value, type));
-      converted = type.is(TypeKind.TIMESTAMPTZ) && !point.type().is(TypeKind.TIMESTAMPTZ) ? binding.calls.call("_instant", point) : point;
-    } else { converted = type.is(TypeKind.UUID) ? binding.casts.to(as(value, type), type) : as(value, type);
+      converted =
+          type.is(TypeKind.TIMESTAMPTZ) && !point.type().is(TypeKind.TIMESTAMPTZ)
+              ? binding.calls.call("_instant", point)
+              : point;
+    } else {
+      converted =
+          type.is(TypeKind.UUID) ? binding.casts.to(as(value, type), type) : as(value, type);
     }
     return binding.casts.assigned(converted, column);
   }
@@ -219,10 +239,14 @@ record MysqlRules(Binding binding) implements Rules {
     DataType type = commonCarrier(values, construct).carrier();
     if (MysqlTypes.hasClock(type)) {
       return MysqlTypes.withDigits(type, new FractionDigits(binding).most(values));
-    } else if (values.stream().allMatch(value -> value.isNullConstant() || value.type().equals(MysqlTypes.UNSIGNED)) && type.is(TypeKind.NUMERIC)) {
+    } else if (values.stream()
+            .allMatch(value -> value.isNullConstant() || value.type().equals(MysqlTypes.UNSIGNED))
+        && type.is(TypeKind.NUMERIC)) {
       return MysqlTypes.UNSIGNED;
     }
-    return Set.of("CASE", "if", "ifnull", "coalesce").contains(construct) ? MysqlDecimals.ofBranches(type) : type;
+    return Set.of("CASE", "if", "ifnull", "coalesce").contains(construct)
+        ? MysqlDecimals.ofBranches(type)
+        : type;
   }
 
   private DataType commonCarrier(List<Expr> values, String construct) {
@@ -249,9 +273,12 @@ record MysqlRules(Binding binding) implements Rules {
               .toList(),
           construct);
     }
-    return kinds.stream().allMatch(MysqlComparisons::isDuration) ? DataType.INTERVAL
- : kinds.stream().allMatch(kind -> MysqlComparisons.isDuration(kind) || TypeRules.isPoint(kind)) ? DataType.TIMESTAMP
-        : kinds.contains(TypeKind.BYTEA) ? DataType.BYTEA : DataType.TEXT;
+    return kinds.stream().allMatch(MysqlComparisons::isDuration)
+        ? DataType.INTERVAL
+        : kinds.stream()
+                .allMatch(kind -> MysqlComparisons.isDuration(kind) || TypeRules.isPoint(kind))
+            ? DataType.TIMESTAMP
+            : kinds.contains(TypeKind.BYTEA) ? DataType.BYTEA : DataType.TEXT;
   }
 
   @Override
@@ -283,10 +310,11 @@ record MysqlRules(Binding binding) implements Rules {
           return switch (item.type().kind()) {
             case BOOLEAN, SMALLINT, INTEGER -> stored ? item : as(item, DataType.BIGINT);
             case CHAR -> as(item, DataType.TEXT);
-case TEXT -> MysqlCollations.bare(item);
-case NUMERIC -> MysqlDecimals.shown(item);
-case TIME, INTERVAL, TIMESTAMP, TIMESTAMPTZ -> digits.stated(item, digits.of(query, index));
-default -> item;
+            case TEXT -> MysqlCollations.bare(item);
+            case NUMERIC -> MysqlDecimals.shown(item);
+            case TIME, INTERVAL, TIMESTAMP, TIMESTAMPTZ ->
+                digits.stated(item, digits.of(query, index));
+            default -> item;
           };
         });
   }

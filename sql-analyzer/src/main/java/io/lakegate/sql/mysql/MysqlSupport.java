@@ -1,7 +1,5 @@
 package io.lakegate.sql.mysql;
 
-import io.lakegate.sql.mysql.MysqlGrammar;
-import io.lakegate.sql.mysql.MysqlGrammarConstants;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
@@ -240,15 +238,23 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
   }
 
   /** A number in the order names an argument. MySQL finds distinct values by sorting them. */
-  static SqlNode groupConcat(SqlParserPos position, boolean distinct, List<SqlNode> values, List<SqlNode> written, String separator) {
+  static SqlNode groupConcat(
+      SqlParserPos position,
+      boolean distinct,
+      List<SqlNode> values,
+      List<SqlNode> written,
+      String separator) {
     List<SqlNode> order = new ArrayList<>();
     for (SqlNode node : written) {
       Syntax.SortKey key = (Syntax.SortKey) requireNonNull(SyntaxNode.of(node));
       SqlNode operand = key.operand();
-      if (SyntaxNode.of(operand) instanceof Syntax.Numeral number && number.digits().matches("\\d{1,9}")) {
+      if (SyntaxNode.of(operand) instanceof Syntax.Numeral number
+          && number.digits().matches("\\d{1,9}")) {
         int index = Integer.parseInt(number.digits()) - 1;
         if (index < 0 || index >= values.size()) {
-          throw new GatewayException(ErrorCode.UNDEFINED_COLUMN, "Unknown column '" + number.digits() + "' in 'order clause'");
+          throw new GatewayException(
+              ErrorCode.UNDEFINED_COLUMN,
+              "Unknown column '" + number.digits() + "' in 'order clause'");
         }
         operand = values.get(index);
       }
@@ -259,7 +265,17 @@ abstract class MysqlSupport extends GrammarSupport implements MysqlGrammarConsta
     }
     List<SqlNode> arguments = new ArrayList<>(values);
     arguments.add(text(position, separator));
-    return node(position, new Syntax.Call(List.of(distinct ? "group_concat distinct" : "group_concat"), arguments, false, false, order, false, null, null));
+    return node(
+        position,
+        new Syntax.Call(
+            List.of(distinct ? "group_concat distinct" : "group_concat"),
+            arguments,
+            false,
+            false,
+            order,
+            false,
+            null,
+            null));
   }
 
   /** A constant that is no position, as in {@code ORDER BY NULL}. */

@@ -1,7 +1,7 @@
 package io.lakegate.wire.mysql;
 
-import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.NumericForm;
 import java.util.UUID;
 
@@ -44,7 +44,7 @@ record ColumnType(int code, int collation, long length, int flags, int decimals)
   private static final int BINARY_COLLATION = 63;
   private static final int BLOB_FLAG = 16;
   private static final int UNSIGNED_FLAG = 32;
- private static final int BINARY_FLAG = 128;
+  private static final int BINARY_FLAG = 128;
   private static final int FLOATING_DECIMALS = 31;
   private static final int MICROSECONDS = 6;
   private static final int BYTES_PER_CHARACTER = 4;
@@ -83,7 +83,8 @@ record ColumnType(int code, int collation, long length, int flags, int decimals)
   }
 
   private static ColumnType clock(int code, int length, DataType type) {
-    int digits = MysqlTypes.digits(type) == MysqlTypes.UNSTATED ? MICROSECONDS : MysqlTypes.digits(type);
+    int digits =
+        MysqlTypes.digits(type) == MysqlTypes.UNSTATED ? MICROSECONDS : MysqlTypes.digits(type);
     return binary(code, digits == 0 ? length : length + 1 + digits, digits);
   }
 

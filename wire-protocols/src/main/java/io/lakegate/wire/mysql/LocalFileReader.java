@@ -162,7 +162,9 @@ final class LocalFileReader {
     isNull = (escapedNull && length == 1) || (quote != NONE && !quoted && isNullWord());
   }
 
-  /** MySQL takes a quote at the file's very end for an escape, if it is one too, and so for text. */
+  /**
+   * MySQL takes a quote at the file's very end for an escape, if it is one too, and so for text.
+   */
   private void keepQuotes() {
     System.arraycopy(in.bytes(), in.start(), in.bytes(), in.start() + 1, length);
     in.bytes()[in.start()] = (byte) quote;

@@ -1,6 +1,5 @@
 package io.lakegate.wire.mysql;
 
-import org.apache.arrow.vector.DecimalVector;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.wire.result.ValueWriter;
@@ -11,6 +10,7 @@ import java.util.function.IntToLongFunction;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.IntVector;
@@ -78,7 +78,10 @@ final class RowEncoder {
       case ColumnType.TINY -> (i, out) -> out.writeByte(((BitVector) vector).get(i));
       case ColumnType.SHORT -> (i, out) -> out.writeShortLE(((SmallIntVector) vector).get(i));
       case ColumnType.LONG -> (i, out) -> out.writeIntLE(((IntVector) vector).get(i));
-      case ColumnType.LONGLONG -> vector instanceof DecimalVector unsigned ? (i, out) -> out.writeLongLE(unsigned.getObject(i).longValue()) : (i, out) -> out.writeLongLE(((BigIntVector) vector).get(i));
+      case ColumnType.LONGLONG ->
+          vector instanceof DecimalVector unsigned
+              ? (i, out) -> out.writeLongLE(unsigned.getObject(i).longValue())
+              : (i, out) -> out.writeLongLE(((BigIntVector) vector).get(i));
       case ColumnType.FLOAT -> (i, out) -> out.writeFloatLE(((Float4Vector) vector).get(i));
       case ColumnType.DOUBLE -> (i, out) -> out.writeDoubleLE(((Float8Vector) vector).get(i));
       case ColumnType.DATE ->

@@ -12,7 +12,10 @@ import java.time.zone.ZoneRules;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 
-/** Dates and times in text and in binary. A fraction of a second has its type's digits, or six if it needs more. */
+/**
+ * Dates and times in text and in binary. A fraction of a second has its type's digits, or six if it
+ * needs more.
+ */
 final class Temporals {
   static final long MICROS_PER_SECOND = 1_000_000;
   static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
@@ -21,9 +24,9 @@ final class Temporals {
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   /** The microseconds in the last of so many digits. */
- private static final int[] LAST_DIGIT = {1_000_000, 100_000, 10_000, 1_000, 100, 10, 1};
+  private static final int[] LAST_DIGIT = {1_000_000, 100_000, 10_000, 1_000, 100, 10, 1};
 
- private Temporals() {}
+  private Temporals() {}
 
   /** The wall-clock time in a zone, counted like an instant. */
   static long local(long micros, ZoneRules zone) {

@@ -1,9 +1,8 @@
 package io.lakegate.wire.mysql;
 
-import java.util.Locale;
-import io.lakegate.api.type.MysqlTypes;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.wire.postgres.type.JsonWriters;
 import io.lakegate.wire.postgres.type.TextWriters;
 import io.lakegate.wire.result.Ascii;
@@ -12,6 +11,7 @@ import io.netty.buffer.ByteBuf;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.vector.BitVector;
@@ -32,7 +32,8 @@ final class TextValues {
   static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
     int digits = MysqlTypes.digits(type);
     if (vector instanceof Float8Vector doubles && digits != MysqlTypes.UNSTATED) {
-      return (i, out) -> Ascii.word(String.format(Locale.ROOT, "%." + digits + "f", doubles.get(i)), out);
+      return (i, out) ->
+          Ascii.word(String.format(Locale.ROOT, "%." + digits + "f", doubles.get(i)), out);
     } else if (vector instanceof Float8Vector doubles) {
       return (i, out) -> {
         if (!Ascii.ifShort(doubles.get(i), out)) {

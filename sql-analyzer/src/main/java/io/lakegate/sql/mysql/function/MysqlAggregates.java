@@ -1,6 +1,5 @@
 package io.lakegate.sql.mysql.function;
 
-import java.util.stream.Stream;
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
 
 import io.lakegate.api.error.ErrorCode;
@@ -10,9 +9,9 @@ import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
-import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** MySQL's aggregates and window functions. */
 final class MysqlAggregates {
@@ -30,9 +29,14 @@ final class MysqlAggregates {
       table
           .add(AGGREGATE, name + "(any) any")
           .means(
-              call -> call.argument(0).type().kind().isJson()
-   ? call.sql("_parse_json(_after_key(" + name + "(_json_key(_json_value($1)) || '|' || $1::text)))", call.arguments())
-   : call.call(name, call.arguments()));
+              call ->
+                  call.argument(0).type().kind().isJson()
+                      ? call.sql(
+                          "_parse_json(_after_key("
+                              + name
+                              + "(_json_key(_json_value($1)) || '|' || $1::text)))",
+                          call.arguments())
+                      : call.call(name, call.arguments()));
     }
     table.block("_after_key(text) text").means("_substr($1, strpos($1, '|') + 1)");
     table.add(AGGREGATE, "any_value(any) any").means("min($1)");
@@ -50,17 +54,36 @@ final class MysqlAggregates {
         .trino("bitwise_xor_agg($1)$@");
     // The last argument is the separator.
     table.add(AGGREGATE, "group_concat(any, any...) text").means(MysqlAggregates::concatenation);
-    table.add(AGGREGATE, "group_concat distinct(any, any...) text").means(call -> {
-      // The lengths tell ('a', 'bc') from ('ab', 'c').
-      List<Expr> texts = texts(call);
-      Stream<Expr> lengths = texts.stream().map(text -> call.sql("length($1)::text || ','", text));
-      Expr member = call.call("_mysql_concat", Stream.of(lengths, Stream.<Expr>of(Expr.Literal.of("|")), texts.stream()).flatMap(parts -> parts).toList());
-      return call.sql("_first_of_each(array_agg($1), $2)", member, call.argument(texts.size()));
-    });
-    table.block("_first_of_each(text[], text) text").java(call -> {
-      List<String> texts = call.list(0).stream().filter(Objects::nonNull).distinct().map(String.class::cast).map(text -> text.substring(text.indexOf('|') + 1)).toList();
-      return texts.isEmpty() ? null : String.join(call.text(1), texts);
-    });
+    table
+        .add(AGGREGATE, "group_concat distinct(any, any...) text")
+        .means(
+            call -> {
+              // The lengths tell ('a', 'bc') from ('ab', 'c').
+              List<Expr> texts = texts(call);
+              Stream<Expr> lengths =
+                  texts.stream().map(text -> call.sql("length($1)::text || ','", text));
+              Expr member =
+                  call.call(
+                      "_mysql_concat",
+                      Stream.of(lengths, Stream.<Expr>of(Expr.Literal.of("|")), texts.stream())
+                          .flatMap(parts -> parts)
+                          .toList());
+              return call.sql(
+                  "_first_of_each(array_agg($1), $2)", member, call.argument(texts.size()));
+            });
+    table
+        .block("_first_of_each(text[], text) text")
+        .java(
+            call -> {
+              List<String> texts =
+                  call.list(0).stream()
+                      .filter(Objects::nonNull)
+                      .distinct()
+                      .map(String.class::cast)
+                      .map(text -> text.substring(text.indexOf('|') + 1))
+                      .toList();
+              return texts.isEmpty() ? null : String.join(call.text(1), texts);
+            });
     windows(table);
   }
 
@@ -96,7 +119,10 @@ final class MysqlAggregates {
     Expr value = call.argument(0);
     if (!call.modifiers().distinct() || value.type().kind().isString()) {
       List<Expr> texts = texts(call);
-      return call.sql("string_agg($1, $2)", texts.size() == 1 ? texts.get(0) : call.call("_mysql_concat", texts), call.argument(texts.size()));
+      return call.sql(
+          "string_agg($1, $2)",
+          texts.size() == 1 ? texts.get(0) : call.call("_mysql_concat", texts),
+          call.argument(texts.size()));
     }
     TypeKind kind = value.type().kind();
     String texts =
@@ -110,7 +136,10 @@ final class MysqlAggregates {
   /** MySQL gathers them in a table, where a decimal has its type's digits. */
   private static List<Expr> texts(Invocation call) {
     return call.arguments().subList(0, call.arguments().size() - 1).stream()
-        .map(value -> call.sql(value.type().is(TypeKind.NUMERIC) ? "$1::text" : "_as_text($1)", value)).toList();
+        .map(
+            value ->
+                call.sql(value.type().is(TypeKind.NUMERIC) ? "$1::text" : "_as_text($1)", value))
+        .toList();
   }
 
   private static void windows(MysqlFunctions table) {

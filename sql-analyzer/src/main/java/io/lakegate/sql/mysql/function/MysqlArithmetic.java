@@ -1,9 +1,9 @@
 package io.lakegate.sql.mysql.function;
 
-import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.FunctionTable;
@@ -34,7 +34,9 @@ public final class MysqlArithmetic {
     for (String operator : List.of("+", "-", "*")) {
       table.scalar(operator + "(any, any) any").means(call -> exact(call, operator));
     }
-    table.scalar("-(any) any").means(call -> keepingDecimals(call, call.call("-", widened(call, operand(call, 0)))));
+    table
+        .scalar("-(any) any")
+        .means(call -> keepingDecimals(call, call.call("-", widened(call, operand(call, 0)))));
     table.scalar("/(any, any) any").means(MysqlArithmetic::divide);
     table.scalar("%(any, any) any").means(MysqlArithmetic::remainder);
     table.alias("%", "mod");
@@ -68,25 +70,46 @@ public final class MysqlArithmetic {
 
   /** Beside a double, even a wide constant is one. */
   private static Expr beside(Invocation call, int index) {
-    return MysqlDecimals.isWide(call.argument(index)) && call.argument(1 - index).type().kind().isFloat() ? call.cast(call.argument(index), DataType.DOUBLE) : operand(call, index);
+    return MysqlDecimals.isWide(call.argument(index))
+            && call.argument(1 - index).type().kind().isFloat()
+        ? call.cast(call.argument(index), DataType.DOUBLE)
+        : operand(call, index);
   }
 
   private static Expr widened(Invocation call, Expr number) {
-    return call.cast(number, number.type().kind().isInteger() ? DataType.BIGINT : number.type().carrier()); }
+    return call.cast(
+        number, number.type().kind().isInteger() ? DataType.BIGINT : number.type().carrier());
+  }
 
   /** Some doubles, such as {@code PI()}, are shown with fixed decimals, and pass those on. */
   static Expr keepingDecimals(Invocation call, Expr result) {
-    IntSummaryStatistics decimals = call.arguments().stream().map(Expr::type)
-        .mapToInt(type -> type.kind().isFloat() || !type.kind().isNumber() ? MysqlTypes.digits(type) : type.scale()).summaryStatistics();
+    IntSummaryStatistics decimals =
+        call.arguments().stream()
+            .map(Expr::type)
+            .mapToInt(
+                type ->
+                    type.kind().isFloat() || !type.kind().isNumber()
+                        ? MysqlTypes.digits(type)
+                        : type.scale())
+            .summaryStatistics();
     int shown = decimals.getMax() + (call.routine().name().endsWith("/") ? EXTRA_DECIMALS : 0);
-    return result.type().is(TypeKind.DOUBLE) && decimals.getMin() >= 0 && shown <= MysqlDecimals.MAX_SCALE ? call.cast(result, MysqlTypes.withDigits(DataType.DOUBLE, shown)) : result;
+    return result.type().is(TypeKind.DOUBLE)
+            && decimals.getMin() >= 0
+            && shown <= MysqlDecimals.MAX_SCALE
+        ? call.cast(result, MysqlTypes.withDigits(DataType.DOUBLE, shown))
+        : result;
   }
 
   /** Whole numbers of which one has no sign give a result that has none. */
   private static Expr keepingUnsigned(Invocation call, Expr result, Expr left, Expr right) {
     List<DataType> types = List.of(left.type(), right.type());
-    return types.contains(UNSIGNED) && types.stream().allMatch(type -> type.equals(UNSIGNED) || type.kind().isInteger())
-        ? call.cast(call.sql("case when $1 not between 0 and 18446744073709551615 then _fail('22003', 'BIGINT UNSIGNED value is out of range') else $1 end", result), UNSIGNED)
+    return types.contains(UNSIGNED)
+            && types.stream().allMatch(type -> type.equals(UNSIGNED) || type.kind().isInteger())
+        ? call.cast(
+            call.sql(
+                "case when $1 not between 0 and 18446744073709551615 then _fail('22003', 'BIGINT UNSIGNED value is out of range') else $1 end",
+                result),
+            UNSIGNED)
         : result;
   }
 
@@ -99,14 +122,22 @@ public final class MysqlArithmetic {
   }
 
   private static Expr exact(Invocation call, String operator) {
-    Expr left = beside(call, 0); Expr right = beside(call, 1); if (both(left, right, TypeKind::isInteger)) { return call.call(operator, widened(call, left), widened(call, right));
+    Expr left = beside(call, 0);
+    Expr right = beside(call, 1);
+    if (both(left, right, TypeKind::isInteger)) {
+      return call.call(operator, widened(call, left), widened(call, right));
     } else if (!both(left, right, MysqlArithmetic::isExact)) {
       return floats(call, operator, left, right);
     }
     Expr first = decimal(call, carried(left));
     Expr second = decimal(call, carried(right));
     Expr computed = call.call(operator, first, second);
-    Expr result = keepingUnsigned(call, operator.equals("*") ? MysqlDecimals.product(call, first, second, computed) : computed, left, right);
+    Expr result =
+        keepingUnsigned(
+            call,
+            operator.equals("*") ? MysqlDecimals.product(call, first, second, computed) : computed,
+            left,
+            right);
     int scale =
         operator.equals("*")
             ? left.type().scale() + right.type().scale()
@@ -134,7 +165,10 @@ public final class MysqlArithmetic {
       if (Double.isInfinite(result)) {
         throw new GatewayException(ErrorCode.NUMERIC_OUT_OF_RANGE, "DOUBLE value is out of range");
       }
-      return keepingDecimals(call, new Expr.Literal(DataType.DOUBLE, result)); } return keepingDecimals(call, call.call(operator, first, second)); }
+      return keepingDecimals(call, new Expr.Literal(DataType.DOUBLE, result));
+    }
+    return keepingDecimals(call, call.call(operator, first, second));
+  }
 
   static Expr decimal(Invocation call, Expr exact) {
     return call.sql("$1::numeric", call.cast(exact, exact.type().carrier()));
@@ -168,7 +202,9 @@ public final class MysqlArithmetic {
     return Math.min(dividend.scale() + EXTRA_DECIMALS, Numerics.MAX_SCALE);
   }
 
-  static int computedScale(int dividend, int divisor) { return Math.max(words(dividend) + words(divisor), words(dividend + divisor + EXTRA_DECIMALS)); }
+  static int computedScale(int dividend, int divisor) {
+    return Math.max(words(dividend) + words(divisor), words(dividend + divisor + EXTRA_DECIMALS));
+  }
 
   private static int words(int digits) {
     return (digits + WORD - 1) / WORD * WORD;
@@ -230,7 +266,11 @@ public final class MysqlArithmetic {
     }
     return both(left, right, TypeKind::isInteger)
         ? call.call("%", widened(call, left), widened(call, right))
-        : keepingUnsigned(call, call.call("%", decimal(call, left), decimal(call, right)), left, left.type().equals(UNSIGNED) ? right : left);
+        : keepingUnsigned(
+            call,
+            call.call("%", decimal(call, left), decimal(call, right)),
+            left,
+            left.type().equals(UNSIGNED) ? right : left);
   }
 
   private static Expr wholeQuotient(Invocation call) {
@@ -266,14 +306,32 @@ public final class MysqlArithmetic {
             call -> {
               Expr value = call.argument(0);
               // A decimal that does not fit is the nearest number that does, and so is text.
-              Expr number = value.type().kind().isString() ? call.sql("_read_whole(_leading_integer($1))", MysqlConversions.numeral(call, value)) : value;
-              return number.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(number.type()) > 18
-                  ? call.sql(number.type().equals(UNSIGNED) || value.type().kind().isString() || (number.type().equals(UNSIGNED.carrier()) && !(number instanceof Expr.Literal))
-                      ? "(case when $1 > 18446744073709551615 then -1 when $1 > 9223372036854775807 then $1 - 18446744073709551616 else _saturated($1) end)::int8" : "_saturated($1)", number)
+              Expr number =
+                  value.type().kind().isString()
+                      ? call.sql(
+                          "_read_whole(_leading_integer($1))",
+                          MysqlConversions.numeral(call, value))
+                      : value;
+              return number.type().is(TypeKind.NUMERIC)
+                      && Numerics.integerDigits(number.type()) > 18
+                  ? call.sql(
+                      number.type().equals(UNSIGNED)
+                              || value.type().kind().isString()
+                              || (number.type().equals(UNSIGNED.carrier())
+                                  && !(number instanceof Expr.Literal))
+                          ? "(case when $1 > 18446744073709551615 then -1 when $1 > 9223372036854775807 then $1 - 18446744073709551616 else _saturated($1) end)::int8"
+                          : "_saturated($1)",
+                      number)
                   : call.call("_as_int8", value);
             });
-    table.block("_read_whole(text) numeric").means("(case when length(ltrim($1, '+-0')) <= 20 then $1 when starts_with($1, '-') then '-' || repeat('9', 20) when $1 is not null then repeat('9', 20) end)::numeric(20, 0)");
-    table.block("_saturated(any) int8").means("case when $1 >= 9223372036854775807 then 9223372036854775807 when $1 <= -9223372036854775808 then -9223372036854775808 else $1::int8 end");
+    table
+        .block("_read_whole(text) numeric")
+        .means(
+            "(case when length(ltrim($1, '+-0')) <= 20 then $1 when starts_with($1, '-') then '-' || repeat('9', 20) when $1 is not null then repeat('9', 20) end)::numeric(20, 0)");
+    table
+        .block("_saturated(any) int8")
+        .means(
+            "case when $1 >= 9223372036854775807 then 9223372036854775807 when $1 <= -9223372036854775808 then -9223372036854775808 else $1::int8 end");
     Map.of("&", "&", "|", "|", "^", "#")
         .forEach(
             (operator, ours) ->

@@ -10,8 +10,6 @@ import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.TimeZones;
-import io.lakegate.sql.value.Times;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -115,9 +113,18 @@ final class MysqlClock {
 
   private static Expr unixTime(Invocation call) {
     Expr value = call.argument(0);
-    Expr micros = call.sql(value.type().is(TypeKind.TIMESTAMPTZ) ? "_micros(_utc($1))" : "_micros(_utc(_instant($1)))", value);
-    Expr counted = call.sql("case when $1 < 1000000 or $1 / 1000000 > " + LAST_SECOND + " then 0 else $1 end", micros);
-    return MysqlConversions.withFraction(call, call.sql("$1 / 1000000", counted), counted, value.type());
+    Expr micros =
+        call.sql(
+            value.type().is(TypeKind.TIMESTAMPTZ)
+                ? "_micros(_utc($1))"
+                : "_micros(_utc(_instant($1)))",
+            value);
+    Expr counted =
+        call.sql(
+            "case when $1 < 1000000 or $1 / 1000000 > " + LAST_SECOND + " then 0 else $1 end",
+            micros);
+    return MysqlConversions.withFraction(
+        call, call.sql("$1 / 1000000", counted), counted, value.type());
   }
 
   /** Null for a name that is no zone's. */
@@ -146,10 +153,16 @@ final class MysqlClock {
           : call.argument(0);
     }
     Expr instant = MysqlCalendar.instant(call, call.argument(0), from);
-    return call.sql("case when $1 < $3 or $1 >= $4 then $1 else $2 end", call.argument(0), TimeOperators.local(call, instant, to),
- new Expr.Literal(DataType.TIMESTAMP, LocalDateTime.ofInstant(Instant.ofEpochSecond(1), from)),
- new Expr.Literal(DataType.TIMESTAMP, LocalDateTime.ofInstant(Instant.ofEpochSecond(LAST_SECOND + 1), from)));
-}
+    return call.sql(
+        "case when $1 < $3 or $1 >= $4 then $1 else $2 end",
+        call.argument(0),
+        TimeOperators.local(call, instant, to),
+        new Expr.Literal(
+            DataType.TIMESTAMP, LocalDateTime.ofInstant(Instant.ofEpochSecond(1), from)),
+        new Expr.Literal(
+            DataType.TIMESTAMP,
+            LocalDateTime.ofInstant(Instant.ofEpochSecond(LAST_SECOND + 1), from)));
+  }
 
   private static @Nullable Object converted(Arguments call) {
     ZoneId from = zone(call.text(1));
@@ -158,6 +171,8 @@ final class MysqlClock {
       return null;
     }
     Instant instant = MysqlCalendar.instant(call.timestamp(0), from);
-    return instant.getEpochSecond() < 1 || instant.getEpochSecond() > LAST_SECOND ? call.get(0) : LocalDateTime.ofInstant(instant, to);
+    return instant.getEpochSecond() < 1 || instant.getEpochSecond() > LAST_SECOND
+        ? call.get(0)
+        : LocalDateTime.ofInstant(instant, to);
   }
 }

@@ -1,14 +1,13 @@
 package io.lakegate.sql.mysql.function;
 
-import java.util.Locale;
-import io.lakegate.api.type.MysqlTypes;
-import io.lakegate.api.type.NumericForm;
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
+import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.GeneralFunctions;
 import io.lakegate.sql.mysql.value.MysqlTimes;
@@ -23,6 +22,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +37,14 @@ public final class MysqlConversions {
 
   static final String UNUSUAL_ON_TRINO = notOnTrino("read a date or a time in this form");
 
-/** Stands for the byte 0 where bytes are spread over characters. */
- private static final char SPREAD_ZERO = 0x100;
+  /** Stands for the byte 0 where bytes are spread over characters. */
+  private static final char SPREAD_ZERO = 0x100;
 
-private MysqlConversions() {}
+  private MysqlConversions() {}
 
-  /** Trino's SQL for a branch that only Java can compute. A row that takes it sends the query on. */
+  /**
+   * Trino's SQL for a branch that only Java can compute. A row that takes it sends the query on.
+   */
   static String notOnTrino(String what) {
     return "IF($1 IS NOT NULL, CAST(" + GeneralFunctions.trinoGivesUp(what) + " AS $T))";
   }
@@ -54,7 +56,10 @@ private MysqlConversions() {}
         table,
         "_as_float8(any) float8",
         DataType.DOUBLE,
-        (call, value) -> call.cast(MysqlDecimals.isWide(value) ? value : MysqlArithmetic.carried(number(call, value)), DataType.DOUBLE));
+        (call, value) ->
+            call.cast(
+                MysqlDecimals.isWide(value) ? value : MysqlArithmetic.carried(number(call, value)),
+                DataType.DOUBLE));
     conversion(
         table,
         "_as_bool(any) bool",
@@ -90,19 +95,44 @@ private MysqlConversions() {}
     table
         .block("_digits(int8, int4) text")
         .means("case when length($1::text) < $2 then _lpad($1::text, $2, '0') else $1::text end");
-    table.block("_fixed_text(float8, int4) text").java(call -> String.format(Locale.ROOT, "%." + call.integer(1) + "f", call.floating(0)));
-    table.block("_duration_text(int8, int4) text").means("case when $1 < 0 then '-' else '' end || _clock_text(abs($1), $2)");
-    table.block("_clock_text(int8, int4) text").means("""
+    table
+        .block("_fixed_text(float8, int4) text")
+        .java(call -> String.format(Locale.ROOT, "%." + call.integer(1) + "f", call.floating(0)));
+    table
+        .block("_duration_text(int8, int4) text")
+        .means("case when $1 < 0 then '-' else '' end || _clock_text(abs($1), $2)");
+    table
+        .block("_clock_text(int8, int4) text")
+        .means(
+            """
       _digits($1 / 3600000000, 2) || ':' || _digits($1 / 60000000 % 60, 2) || ':' || _digits($1 / 1000000 % 60, 2)
       || _fraction_text($1 % 1000000, $2)""");
     // A fraction that outgrows its type has all its digits.
-    table.block("_fraction_text(int8, int4) text").means(call -> {
-      int digits = Math.max(0, ((Long) call.constant(1)).intValue());
-      return call.sql("case when $1 % $2 <> 0 then '.' || _lpad($1::text, 6, '0') else " + (digits == 0 ? "''" : "'.' || _lpad(($1 / $2)::text, " + digits + ", '0')") + " end",
-          call.argument(0), Expr.Literal.of(BigInteger.TEN.pow(6 - digits).longValue()));
-    });
-    table.block("_spread(bytea) text").java(call -> new String(ValueFormatter.bytes((ByteBuffer) call.get(0)), StandardCharsets.ISO_8859_1).replace('\0', SPREAD_ZERO));
-    table.block("_gather(text) bytea").java(call -> ByteBuffer.wrap(call.text(0).replace(SPREAD_ZERO, '\0').getBytes(StandardCharsets.ISO_8859_1)));
+    table
+        .block("_fraction_text(int8, int4) text")
+        .means(
+            call -> {
+              int digits = Math.max(0, ((Long) call.constant(1)).intValue());
+              return call.sql(
+                  "case when $1 % $2 <> 0 then '.' || _lpad($1::text, 6, '0') else "
+                      + (digits == 0 ? "''" : "'.' || _lpad(($1 / $2)::text, " + digits + ", '0')")
+                      + " end",
+                  call.argument(0),
+                  Expr.Literal.of(BigInteger.TEN.pow(6 - digits).longValue()));
+            });
+    table
+        .block("_spread(bytea) text")
+        .java(
+            call ->
+                new String(
+                        ValueFormatter.bytes((ByteBuffer) call.get(0)), StandardCharsets.ISO_8859_1)
+                    .replace('\0', SPREAD_ZERO));
+    table
+        .block("_gather(text) bytea")
+        .java(
+            call ->
+                ByteBuffer.wrap(
+                    call.text(0).replace(SPREAD_ZERO, '\0').getBytes(StandardCharsets.ISO_8859_1)));
     table
         .block("_packed_clock(int8) int8")
         .means("$1 / 3600000000 * 10000 + $1 / 60000000 % 60 * 100 + $1 / 1000000 % 60");
@@ -155,7 +185,10 @@ private MysqlConversions() {}
               }
               return call.text(0);
             });
-    table.block("_read_float(text) float8").all("$1").java(call -> MysqlValues.floating(call.text(0)));
+    table
+        .block("_read_float(text) float8")
+        .all("$1")
+        .java(call -> MysqlValues.floating(call.text(0)));
     table
         .block("_read_timestamp(text) timestamp")
         .means(
@@ -190,15 +223,26 @@ private MysqlConversions() {}
     return switch (value.type().kind()) {
       case SMALLINT, INTEGER, BIGINT, DOUBLE -> value;
       case NUMERIC -> {
- MysqlDecimals.requireCarried(value);
- yield Numerics.isFloating(value.type()) ? call.cast(value, DataType.DOUBLE) : value;
-}
+        MysqlDecimals.requireCarried(value);
+        yield Numerics.isFloating(value.type()) ? call.cast(value, DataType.DOUBLE) : value;
+      }
       case REAL -> call.cast(value, DataType.DOUBLE);
       case BOOLEAN -> call.cast(value, DataType.INTEGER);
       case UNKNOWN -> call.call("_as_number", value);
       case DATE -> call.sql("_year($1) * 10000 + _month($1) * 100 + _day($1)", value);
-      case TIMESTAMP, TIMESTAMPTZ -> withFraction(call, call.sql("_as_number($1::date)::int8 * 1000000 + _packed_clock(_as_micros($1))", value), micros(call, value), value.type());
-      case TIME, INTERVAL -> withFraction(call, call.call("_packed_clock", micros(call, value)), micros(call, value), value.type());
+      case TIMESTAMP, TIMESTAMPTZ ->
+          withFraction(
+              call,
+              call.sql(
+                  "_as_number($1::date)::int8 * 1000000 + _packed_clock(_as_micros($1))", value),
+              micros(call, value),
+              value.type());
+      case TIME, INTERVAL ->
+          withFraction(
+              call,
+              call.call("_packed_clock", micros(call, value)),
+              micros(call, value),
+              value.type());
       default ->
           isShortConstant(value)
               ? bigEndian(value)
@@ -206,11 +250,18 @@ private MysqlConversions() {}
     };
   }
 
-  /** Adds to a whole number the fraction of a second in a count of microseconds, as the type has it. */
+  /**
+   * Adds to a whole number the fraction of a second in a count of microseconds, as the type has it.
+   */
   static Expr withFraction(Invocation call, Expr whole, Expr micros, DataType type) {
     int digits = MysqlTypes.digits(type);
-    return digits == 0 ? whole : call.cast(call.sql("$1 + ($2 % 1000000)::numeric(6, 0) * 0.000001", whole, micros),
-        digits == MysqlTypes.UNSTATED ? DataType.numeric(20, 6, NumericForm.TRIMMED) : DataType.numeric(14 + digits, digits));
+    return digits == 0
+        ? whole
+        : call.cast(
+            call.sql("$1 + ($2 % 1000000)::numeric(6, 0) * 0.000001", whole, micros),
+            digits == MysqlTypes.UNSTATED
+                ? DataType.numeric(20, 6, NumericForm.TRIMMED)
+                : DataType.numeric(14 + digits, digits));
   }
 
   private static boolean isShortConstant(Expr value) {
@@ -245,7 +296,10 @@ private MysqlConversions() {}
     if (value.type().kind().isString()) {
       return call.sql("_leading_integer($1)::int8", numeral(call, value));
     } else if (MysqlTypes.hasClock(value.type())) {
-      Expr rounded = call.call(MysqlDateFields.hasDate(value) ? "_mysql_cast as datetime" : "_mysql_cast as time", MysqlDateFields.hasDate(value) ? timestamp(call, value) : value);
+      Expr rounded =
+          call.call(
+              MysqlDateFields.hasDate(value) ? "_mysql_cast as datetime" : "_mysql_cast as time",
+              MysqlDateFields.hasDate(value) ? timestamp(call, value) : value);
       return number(call, call.cast(rounded, MysqlTypes.withDigits(rounded.type(), 0)));
     }
     return call.cast(MysqlArithmetic.carried(number(call, value)), DataType.BIGINT);
@@ -255,11 +309,21 @@ private MysqlConversions() {}
     Expr digits = Expr.Literal.of(MysqlTypes.digits(value.type()));
     return switch (value.type().kind()) {
       case BOOLEAN -> call.sql("$1::int4::text", value);
-      case REAL, DOUBLE -> value.type().detail().isEmpty() ? call.call("_float_text", value) : call.call("_fixed_text", value, digits);
-      case NUMERIC -> MysqlDecimals.isWide(value) ? Expr.Literal.of(MysqlDecimals.exact(value).toPlainString())
-          : MysqlDecimals.byBranch(call, value, false, branch -> call.cast(branch, DataType.TEXT));
+      case REAL, DOUBLE ->
+          value.type().detail().isEmpty()
+              ? call.call("_float_text", value)
+              : call.call("_fixed_text", value, digits);
+      case NUMERIC ->
+          MysqlDecimals.isWide(value)
+              ? Expr.Literal.of(MysqlDecimals.exact(value).toPlainString())
+              : MysqlDecimals.byBranch(
+                  call, value, false, branch -> call.cast(branch, DataType.TEXT));
       case DATE -> call.call("_date_text", value);
-      case TIMESTAMP, TIMESTAMPTZ -> call.sql("_date_text($1::date) || ' ' || _clock_text(_micros($1::time), $2)", call.cast(value, DataType.TIMESTAMP), digits);
+      case TIMESTAMP, TIMESTAMPTZ ->
+          call.sql(
+              "_date_text($1::date) || ' ' || _clock_text(_micros($1::time), $2)",
+              call.cast(value, DataType.TIMESTAMP),
+              digits);
       case TIME, INTERVAL -> call.call("_duration_text", micros(call, value), digits);
       case BYTEA ->
           decoded(value)
@@ -302,7 +366,8 @@ private MysqlConversions() {}
   }
 
   private static Expr timestamp(Invocation call, Expr value) {
-    return switch (value.type().kind()) { case DATE, TIMESTAMP, TIMESTAMPTZ -> call.cast(value, DataType.TIMESTAMP);
+    return switch (value.type().kind()) {
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> call.cast(value, DataType.TIMESTAMP);
       case TIME, INTERVAL ->
           call.sql("_add_micros(current_date::timestamp, $1)", micros(call, value));
       default -> read(call, "_read_timestamp", value, "datetime");
@@ -313,7 +378,12 @@ private MysqlConversions() {}
   private static Expr micros(Invocation call, Expr value) {
     return switch (value.type().kind()) {
       case TIME -> call.call("_micros", value);
-      case INTERVAL -> (value instanceof Expr.Cast stated && stated.operand().type().is(TypeKind.INTERVAL) ? stated.operand() : value) instanceof Expr.Call built && built.is("_interval")
+      case INTERVAL ->
+          (value instanceof Expr.Cast stated && stated.operand().type().is(TypeKind.INTERVAL)
+                          ? stated.operand()
+                          : value)
+                      instanceof Expr.Call built
+                  && built.is("_interval")
               ? built.children().get(2)
               : call.call("_micros", value);
       case DATE, TIMESTAMP, TIMESTAMPTZ -> call.sql("_micros($1::timestamp::time)", value);

@@ -98,7 +98,9 @@ final class MysqlDateArithmetic {
         .means(
             call -> {
               boolean points = isPoint(call, call.argument(0));
-              return points != isPoint(call, call.argument(1)) || call.argument(0).type().is(TypeKind.DATE) != call.argument(1).type().is(TypeKind.DATE)
+              return points != isPoint(call, call.argument(1))
+                      || call.argument(0).type().is(TypeKind.DATE)
+                          != call.argument(1).type().is(TypeKind.DATE)
                   ? new Expr.Literal(DataType.INTERVAL, null)
                   : call.sql(
                       points
@@ -115,8 +117,13 @@ final class MysqlDateArithmetic {
                         call ->
                             call.sql(
                                 isPoint(call, call.argument(0))
-                                    ? "_in_calendar(_add_micros(_as_timestamp($1), " + sign + "_as_micros($2)))"
-                                    : (call.argument(0).type().kind().isString() ? "_as_text" : "") + "(_duration(_as_micros($1) + " + sign + "_as_micros($2)))",
+                                    ? "_in_calendar(_add_micros(_as_timestamp($1), "
+                                        + sign
+                                        + "_as_micros($2)))"
+                                    : (call.argument(0).type().kind().isString() ? "_as_text" : "")
+                                        + "(_duration(_as_micros($1) + "
+                                        + sign
+                                        + "_as_micros($2)))",
                                 call.arguments())));
   }
 
@@ -159,14 +166,25 @@ final class MysqlDateArithmetic {
     boolean keepsDate = days || last.months() > 0;
     boolean duration = start.type().is(TypeKind.TIME) || start.type().is(TypeKind.INTERVAL);
     if (duration && fields.get(0).compareTo(MysqlUnit.DAY) > 0) {
-      return call.sql("case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end", call.sql("_as_micros($1) + $2", start, amount));
+      return call.sql(
+          "case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end",
+          call.sql("_as_micros($1) + $2", start, amount));
     }
     // Counted in days, a result in the year 0 is MySQL's zero date.
-    Expr moved = inCalendar(call, call.sql(
-        days ? "_real_year(_add_days(_counted(_as_timestamp($1)), $2::int4))"
-            : keepsDate ? "_add_months(_as_timestamp($1), $2::int4)" : "_real_year(_add_micros(_counted(_as_timestamp($1)), $2))",
-        start, amount));
-    if (MysqlDateFields.hasDate(start) || duration || start instanceof Expr.Literal
+    Expr moved =
+        inCalendar(
+            call,
+            call.sql(
+                days
+                    ? "_real_year(_add_days(_counted(_as_timestamp($1)), $2::int4))"
+                    : keepsDate
+                        ? "_add_months(_as_timestamp($1), $2::int4)"
+                        : "_real_year(_add_micros(_counted(_as_timestamp($1)), $2))",
+                start,
+                amount));
+    if (MysqlDateFields.hasDate(start)
+        || duration
+        || start instanceof Expr.Literal
         || start instanceof Expr.Parameter) {
       return keepsDate && MysqlGeneral.isDate(call, start)
           ? call.cast(moved, DataType.DATE)

@@ -1,18 +1,18 @@
 package io.lakegate.sql.mysql.function;
 
-import io.lakegate.sql.tree.Trait;
-import java.util.function.BiFunction;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.mysql.value.MysqlUnit;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Trait;
 import java.time.DayOfWeek;
 import java.time.Month;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** MySQL's functions that take a date or a time apart. */
@@ -21,11 +21,24 @@ final class MysqlDateFields {
 
   static void addTo(MysqlFunctions table) {
     Map.of(
-            "year", "_year($1)",
-            "quarter", "_quarter($1)",
-            "month", "_month($1)",
-            "day", "_day($1)",
-            "dayofyear", "_doy(_real_year($1))", "dayofweek", "_isodow(_counted($1)) % 7 + 1", "weekday", "_isodow(_counted($1)) - 1", "weekofyear", "_week(_real_year($1))", "to_days", "_counted($1) - date '1970-01-01' + 719528")
+            "year",
+            "_year($1)",
+            "quarter",
+            "_quarter($1)",
+            "month",
+            "_month($1)",
+            "day",
+            "_day($1)",
+            "dayofyear",
+            "_doy(_real_year($1))",
+            "dayofweek",
+            "_isodow(_counted($1)) % 7 + 1",
+            "weekday",
+            "_isodow(_counted($1)) - 1",
+            "weekofyear",
+            "_week(_real_year($1))",
+            "to_days",
+            "_counted($1) - date '1970-01-01' + 719528")
         .forEach((name, meaning) -> table.scalar(name + "(date) int8").means(meaning));
     table.alias("day", "dayofmonth");
     table
@@ -81,7 +94,8 @@ final class MysqlDateFields {
   private static String names(String field, int first, Enum<?>[] constants) {
     return IntStream.range(0, constants.length)
         .mapToObj(
-            i -> "when " + field + "($1) = " + (i + first) + " then '" + english(constants[i]) + "'")
+            i ->
+                "when " + field + "($1) = " + (i + first) + " then '" + english(constants[i]) + "'")
         .collect(joining(" ", "case ", " end"));
   }
 
@@ -101,7 +115,12 @@ final class MysqlDateFields {
                   + " + "
                   + part;
     }
-    return call.sql(hasDate(call.argument(1)) || MysqlUnit.named(call.text(0)).get(0).compareTo(MysqlUnit.DAY) <= 0 ? digits : "(" + digits + ") * case when _as_micros($1) < 0 then -1 else 1 end", call.argument(1));
+    return call.sql(
+        hasDate(call.argument(1))
+                || MysqlUnit.named(call.text(0)).get(0).compareTo(MysqlUnit.DAY) <= 0
+            ? digits
+            : "(" + digits + ") * case when _as_micros($1) < 0 then -1 else 1 end",
+        call.argument(1));
   }
 
   /**
@@ -112,11 +131,30 @@ final class MysqlDateFields {
   private static void weeks(MysqlFunctions table) {
     table.scalar("week(date) int8").means("_mysql_week($1, 0)");
     table
-        .scalar("week(date, int8) int8").with(Trait.NULL_AWARE).means(call -> byMode(call, (date, mode) ->
-        call.sql((mode & 2) == 0 ? "(" + toDecidingDay(mode) + " + _doy($1) + 6) / 7" : "(_doy($1 + " + toDecidingDay(mode) + ") + 6) / 7", date)));
+        .scalar("week(date, int8) int8")
+        .with(Trait.NULL_AWARE)
+        .means(
+            call ->
+                byMode(
+                    call,
+                    (date, mode) ->
+                        call.sql(
+                            (mode & 2) == 0
+                                ? "(" + toDecidingDay(mode) + " + _doy($1) + 6) / 7"
+                                : "(_doy($1 + " + toDecidingDay(mode) + ") + 6) / 7",
+                            date)));
     table.scalar("yearweek(date) int8").means("_mysql_yearweek($1, 0)");
-    table.scalar("yearweek(date, int8) int8").with(Trait.NULL_AWARE).means(call -> byMode(call, (date, mode) ->
-        call.sql("_year($1) * 100 + (_doy($1) + 6) / 7", call.sql("$1 + " + toDecidingDay(mode), date))));
+    table
+        .scalar("yearweek(date, int8) int8")
+        .with(Trait.NULL_AWARE)
+        .means(
+            call ->
+                byMode(
+                    call,
+                    (date, mode) ->
+                        call.sql(
+                            "_year($1) * 100 + (_doy($1) + 6) / 7",
+                            call.sql("$1 + " + toDecidingDay(mode), date))));
   }
 
   /** A null mode is 0. */
@@ -126,7 +164,9 @@ final class MysqlDateFields {
       return week.apply(date, literal.value() instanceof Long mode ? mode.intValue() & 7 : 0);
     }
     return new Expr.Case(
-        IntStream.range(1, 8).mapToObj(mode -> call.sql("$1 & 7 = " + mode, call.argument(1))).toList(),
+        IntStream.range(1, 8)
+            .mapToObj(mode -> call.sql("$1 & 7 = " + mode, call.argument(1)))
+            .toList(),
         IntStream.range(1, 8).mapToObj(mode -> week.apply(date, mode)).toList(),
         week.apply(date, 0));
   }

@@ -1,6 +1,5 @@
 package io.lakegate.sql.mysql.function;
 
-import java.util.stream.Collectors;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
@@ -13,6 +12,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code DATE_FORMAT} and its kin, as a concatenation that any engine can compute. */
@@ -58,7 +58,11 @@ final class MysqlDateFormat {
           Map.entry('y', padded("_year($1) % 100", 2)));
 
   /** Each letter and its value, for a format that differs from row to row. */
-  private static final String EVERY_SPECIFIER = Stream.concat(OF_DATE.keySet().stream(), OF_CLOCK.keySet().stream()).sorted().map(letter -> letter + "%" + letter).collect(Collectors.joining(","));
+  private static final String EVERY_SPECIFIER =
+      Stream.concat(OF_DATE.keySet().stream(), OF_CLOCK.keySet().stream())
+          .sorted()
+          .map(letter -> letter + "%" + letter)
+          .collect(Collectors.joining(","));
 
   private static final Map<String, Map<String, String>> STANDARDS =
       Map.of(
@@ -81,10 +85,19 @@ final class MysqlDateFormat {
 
   static void addTo(MysqlFunctions table) {
     table.scalar("date_format(timestamp, text) text").means(MysqlDateFormat::ofDate);
-    table.block("_fill_format(text, text) text").java(call -> {
-      Map<Character, String> values = Stream.of(call.text(1).split(",", -1)).collect(Collectors.toMap(each -> each.charAt(0), each -> each.substring(1)));
-      return call.text(0).isEmpty() ? null : pieces(call.text(0)).stream().map(piece -> values.getOrDefault(letter(piece), verbatim(piece))).collect(Collectors.joining());
-    });
+    table
+        .block("_fill_format(text, text) text")
+        .java(
+            call -> {
+              Map<Character, String> values =
+                  Stream.of(call.text(1).split(",", -1))
+                      .collect(Collectors.toMap(each -> each.charAt(0), each -> each.substring(1)));
+              return call.text(0).isEmpty()
+                  ? null
+                  : pieces(call.text(0)).stream()
+                      .map(piece -> values.getOrDefault(letter(piece), verbatim(piece)))
+                      .collect(Collectors.joining());
+            });
     table.scalar("time_format(any, text) text").means(MysqlDateFormat::ofDuration);
     table
         .scalar("get_format(text, text) text")
@@ -98,7 +111,13 @@ final class MysqlDateFormat {
         .block("_scan_timestamp(text, text) timestamp")
         .trino(MysqlConversions.UNUSUAL_ON_TRINO)
         .java(call -> MysqlDateScanner.scan(call.text(0), call.text(1)));
- table.block("_scan_point(text, text) timestamp").java(call -> pieces(call.text(1)).stream().anyMatch(MysqlDateFormat::isOfDate) ? MysqlDateScanner.scan(call.text(0), call.text(1)) : null);
+    table
+        .block("_scan_point(text, text) timestamp")
+        .java(
+            call ->
+                pieces(call.text(1)).stream().anyMatch(MysqlDateFormat::isOfDate)
+                    ? MysqlDateScanner.scan(call.text(0), call.text(1))
+                    : null);
   }
 
   private static String padded(String number, int width) {
@@ -126,9 +145,11 @@ final class MysqlDateFormat {
     return piece.length() == 2 && piece.startsWith("%") ? piece.charAt(1) : ' ';
   }
 
-  private static String verbatim(String piece) { return piece.length() > 1 && piece.startsWith("%") ? piece.substring(1) : piece; }
+  private static String verbatim(String piece) {
+    return piece.length() > 1 && piece.startsWith("%") ? piece.substring(1) : piece;
+  }
 
-static boolean isOfDate(String piece) {
+  static boolean isOfDate(String piece) {
     return OF_DATE.containsKey(letter(piece));
   }
 
@@ -146,7 +167,11 @@ static boolean isOfDate(String piece) {
           choice.results().stream().map(formatted).toList(),
           formatted.apply(choice.otherwise()));
     } else if (!(call.argument(1) instanceof Expr.Literal)) {
-      return call.sql("_fill_format($1, _mysql_date_format($2, $3))", call.argument(1), call.argument(0), Expr.Literal.of(EVERY_SPECIFIER));
+      return call.sql(
+          "_fill_format($1, _mysql_date_format($2, $3))",
+          call.argument(1),
+          call.argument(0),
+          Expr.Literal.of(EVERY_SPECIFIER));
     }
     return formatted(
         call,
@@ -186,8 +211,7 @@ static boolean isOfDate(String piece) {
     for (String piece : pieces(call.text(1))) {
       String meaning = meanings.apply(letter(piece));
       if (meaning.isEmpty()) {
-        operands.add(
-            Expr.Literal.of(verbatim(piece)));
+        operands.add(Expr.Literal.of(verbatim(piece)));
       }
       sql.add(meaning.isEmpty() ? "$" + operands.size() : meaning);
     }

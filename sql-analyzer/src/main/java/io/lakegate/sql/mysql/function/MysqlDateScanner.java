@@ -1,13 +1,11 @@
 package io.lakegate.sql.mysql.function;
 
-import java.util.function.IntPredicate;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
-import io.lakegate.sql.value.Errors;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -19,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -150,9 +149,9 @@ final class MysqlDateScanner {
         require(field('w') <= 6);
       }
       case 'V', 'v', 'U', 'u' -> number(letter, 2);
-case '#' -> skip(Character::isDigit);
-case '@' -> skip(Character::isLetter);
-case '.' -> skip(c -> c > ' ' && c < 0x7F && !Character.isLetterOrDigit(c));
+      case '#' -> skip(Character::isDigit);
+      case '@' -> skip(Character::isLetter);
+      case '.' -> skip(c -> c > ' ' && c < 0x7F && !Character.isLetterOrDigit(c));
       case 'X', 'x' -> number(letter, 4);
       case 'H', 'k' -> number('H', 2);
       case 'h', 'I', 'l' -> number('h', 2);
@@ -175,9 +174,13 @@ case '.' -> skip(c -> c > ' ' && c < 0x7F && !Character.isLetterOrDigit(c));
     }
   }
 
-  private void skip(IntPredicate test) { while (at < text.length() && test.test(text.charAt(at))) { at++; } }
+  private void skip(IntPredicate test) {
+    while (at < text.length() && test.test(text.charAt(at))) {
+      at++;
+    }
+  }
 
-private static void require(boolean fits) {
+  private static void require(boolean fits) {
     if (!fits) {
       throw new DateTimeException("the text does not fit the format");
     }

@@ -3,10 +3,8 @@ package io.lakegate.sql.mysql.function;
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static java.util.stream.Collectors.joining;
 
-import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Arguments;
-import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -97,10 +95,20 @@ final class MysqlEncodings {
                         .mapToObj(call::text)
                         .collect(joining(",")));
     table.scalar("export_set(any, text, text) text").means("_mysql_export_set($1, $2, $3, ',')");
-    table.scalar("export_set(any, text, text, text) text").means("_mysql_export_set($1, $2, $3, $4, 64)");
-    table.scalar("export_set(any, text, text, text, int8) text").means("_export_set(_bits($1), $2, $3, $4, $5)");
-    table.block("_export_set(int8, text, text, text, int8) text").java(call -> LongStream.range(0, call.integer(4) < 0 ? Long.SIZE : Math.min(call.integer(4), Long.SIZE))
-        .mapToObj(bit -> call.text((call.integer(0) >>> bit & 1) == 1 ? 1 : 2)).collect(joining(call.text(3))));
+    table
+        .scalar("export_set(any, text, text, text) text")
+        .means("_mysql_export_set($1, $2, $3, $4, 64)");
+    table
+        .scalar("export_set(any, text, text, text, int8) text")
+        .means("_export_set(_bits($1), $2, $3, $4, $5)");
+    table
+        .block("_export_set(int8, text, text, text, int8) text")
+        .java(
+            call ->
+                LongStream.range(
+                        0, call.integer(4) < 0 ? Long.SIZE : Math.min(call.integer(4), Long.SIZE))
+                    .mapToObj(bit -> call.text((call.integer(0) >>> bit & 1) == 1 ? 1 : 2))
+                    .collect(joining(call.text(3))));
     table.scalar("soundex(text) text").java(call -> soundex(call.text(0)));
     table.scalar("inet_aton(text) int8").java(call -> address(call.text(0)));
     table

@@ -25,11 +25,11 @@ public final class MysqlFunctions {
       MysqlFunctions mysql = new MysqlFunctions(table);
       MysqlConversions.addTo(mysql);
       MysqlArithmetic.addTo(mysql);
-MysqlDecimals.addTo(mysql);
-MysqlCollations.addTo(mysql);
-MysqlIdentifiers.addTo(mysql);
-MysqlNumberFormat.addTo(mysql);
-MysqlCalendar.addTo(mysql);
+      MysqlDecimals.addTo(mysql);
+      MysqlCollations.addTo(mysql);
+      MysqlIdentifiers.addTo(mysql);
+      MysqlNumberFormat.addTo(mysql);
+      MysqlCalendar.addTo(mysql);
       MysqlGeneral.addTo(mysql);
       MysqlStrings.addTo(mysql);
       MysqlAggregates.addTo(mysql);

@@ -1,7 +1,5 @@
 package io.lakegate.sql.mysql.function;
 
-import java.math.RoundingMode;
-import io.lakegate.api.type.MysqlTypes;
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.error.ErrorCode;
@@ -9,6 +7,7 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.table.Quoting;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.mysql.value.MysqlTimes;
@@ -20,6 +19,7 @@ import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -80,20 +80,33 @@ final class MysqlGeneral {
    */
   private static Expr extreme(Invocation call, String beats) {
     call.arguments().forEach(MysqlDecimals::requireCarried);
-Set<TypeKind> kinds = call.arguments().stream().map(value -> value.type().kind()).collect(Collectors.toSet());
+    Set<TypeKind> kinds =
+        call.arguments().stream().map(value -> value.type().kind()).collect(Collectors.toSet());
     String conversion =
-        kinds.size() == 1 && !kinds.contains(TypeKind.BOOLEAN) && !kinds.contains(TypeKind.JSONB) ? ""
- : kinds.stream().allMatch(kind -> kind == TypeKind.TIME || kind == TypeKind.INTERVAL) ? "_as_interval"
-            : kinds.contains(TypeKind.TIMESTAMP) || kinds.contains(TypeKind.TIMESTAMPTZ)
-                ? "_as_timestamp"
-                : kinds.contains(TypeKind.DATE)
-                    ? "_as_date"
-                    : kinds.stream().allMatch(kind -> kind.isNumber() || kind == TypeKind.BOOLEAN)
-                        ? "_as_number"
-                        : "_as_text";
+        kinds.size() == 1 && !kinds.contains(TypeKind.BOOLEAN) && !kinds.contains(TypeKind.JSONB)
+            ? ""
+            : kinds.stream().allMatch(kind -> kind == TypeKind.TIME || kind == TypeKind.INTERVAL)
+                ? "_as_interval"
+                : kinds.contains(TypeKind.TIMESTAMP) || kinds.contains(TypeKind.TIMESTAMPTZ)
+                    ? "_as_timestamp"
+                    : kinds.contains(TypeKind.DATE)
+                        ? "_as_date"
+                        : kinds.stream()
+                                .allMatch(kind -> kind.isNumber() || kind == TypeKind.BOOLEAN)
+                            ? "_as_number"
+                            : "_as_text";
     return call.arguments().stream()
-                .map(value -> conversion.isEmpty() ? value : conversion.matches("_as_(date|timestamp)") && value.type().kind().isString()
-  ? call.sql("case when $1 is not null then coalesce(" + conversion + "($1), _fail('0A000', 'GREATEST and LEAST of a date and a text that is none are not supported')) end", value) : call.call(conversion, value))
+        .map(
+            value ->
+                conversion.isEmpty()
+                    ? value
+                    : conversion.matches("_as_(date|timestamp)") && value.type().kind().isString()
+                        ? call.sql(
+                            "case when $1 is not null then coalesce("
+                                + conversion
+                                + "($1), _fail('0A000', 'GREATEST and LEAST of a date and a text that is none are not supported')) end",
+                            value)
+                        : call.call(conversion, value))
         .reduce(
             (best, next) ->
                 call.sql(
@@ -115,10 +128,27 @@ Set<TypeKind> kinds = call.arguments().stream().map(value -> value.type().kind()
 
   private static void casts(MysqlFunctions table) {
     table
-        .scalar("cast as signed(any) int8").means(call -> call.sql(call.argument(0).type().kind().isFloat() && call.argument(0) instanceof Expr.Literal ? "_saturated($1)" : "_bits($1)", call.arguments()));
-    table.scalar("cast as unsigned(any) any").means(call -> call.argument(0).type().is(TypeKind.NUMERIC) && Numerics.integerDigits(call.argument(0).type()) > 18
-        ? call.cast(call.sql("case when $1 >= 18446744073709551615 then 18446744073709551615 when $1 >= 0 then $1::numeric(20, 0) else _unsigned(_bits($1)) end", call.arguments()), MysqlTypes.UNSIGNED)
-        : call.sql("_unsigned(_bits($1))", call.arguments()));
+        .scalar("cast as signed(any) int8")
+        .means(
+            call ->
+                call.sql(
+                    call.argument(0).type().kind().isFloat()
+                            && call.argument(0) instanceof Expr.Literal
+                        ? "_saturated($1)"
+                        : "_bits($1)",
+                    call.arguments()));
+    table
+        .scalar("cast as unsigned(any) any")
+        .means(
+            call ->
+                call.argument(0).type().is(TypeKind.NUMERIC)
+                        && Numerics.integerDigits(call.argument(0).type()) > 18
+                    ? call.cast(
+                        call.sql(
+                            "case when $1 >= 18446744073709551615 then 18446744073709551615 when $1 >= 0 then $1::numeric(20, 0) else _unsigned(_bits($1)) end",
+                            call.arguments()),
+                        MysqlTypes.UNSIGNED)
+                    : call.sql("_unsigned(_bits($1))", call.arguments()));
     table.scalar("cast as double(float8) float8").means("$1");
     table.scalar("cast as float(float8) float4").means("$1::float4");
     table
@@ -143,7 +173,9 @@ Set<TypeKind> kinds = call.arguments().stream().map(value -> value.type().kind()
         .scalar("cast as char(any, int8) text")
         .means("_substr(\"_mysql_cast as char\"($1), 1, $2)");
     table.scalar("cast as binary(bytea) bytea").means("$1");
- table.scalar("cast as binary(bytea, int8) bytea").means("_gather(_mysql_rpad(_spread($1), $2, _spread('\\x00'::bytea)))");
+    table
+        .scalar("cast as binary(bytea, int8) bytea")
+        .means("_gather(_mysql_rpad(_spread($1), $2, _spread('\\x00'::bytea)))");
     table.scalar("cast as date(date) date").means("$1");
     table.scalar("cast as datetime(timestamp) timestamp").means("_to_places($1, 0)");
     table.scalar("cast as datetime(timestamp, int8) timestamp").means("_to_places($1, $2::int4)");
@@ -186,7 +218,7 @@ Set<TypeKind> kinds = call.arguments().stream().map(value -> value.type().kind()
                         ? "case when _as_int8($1) between 1 and 69 then _as_int8($1) + 2000 when _as_int8($1) between 70 and 99 then _as_int8($1) + 1900 when _as_int8($1) between 1901 and 2155 then _as_int8($1) end"
                         : "_year(_as_timestamp($1))",
                     call.arguments()));
-    }
+  }
 
   /** The microseconds in the last of as many decimals of a second as the second argument gives. */
   static long step(Invocation call) {
@@ -209,12 +241,25 @@ Set<TypeKind> kinds = call.arguments().stream().map(value -> value.type().kind()
     DataType type =
         DataType.numeric((int) Math.min(precision, DataType.MAX_PRECISION), (int) scale);
     Expr value = call.argument(0);
-    if (precision > DataType.MAX_PRECISION && value instanceof Expr.Literal literal && !call.writes() && (literal.value() instanceof String || literal.value() instanceof BigDecimal)) {
-      BigDecimal most = new BigDecimal(BigInteger.TEN.pow((int) precision).subtract(BigInteger.ONE), (int) scale);
-      Expr exact = MysqlDecimals.constant(MysqlValues.decimal(literal.value() instanceof BigDecimal given ? given.toPlainString() : literal.value().toString()).setScale((int) scale, RoundingMode.HALF_UP).min(most).max(most.negate()));
+    if (precision > DataType.MAX_PRECISION
+        && value instanceof Expr.Literal literal
+        && !call.writes()
+        && (literal.value() instanceof String || literal.value() instanceof BigDecimal)) {
+      BigDecimal most =
+          new BigDecimal(BigInteger.TEN.pow((int) precision).subtract(BigInteger.ONE), (int) scale);
+      Expr exact =
+          MysqlDecimals.constant(
+              MysqlValues.decimal(
+                      literal.value() instanceof BigDecimal given
+                          ? given.toPlainString()
+                          : literal.value().toString())
+                  .setScale((int) scale, RoundingMode.HALF_UP)
+                  .min(most)
+                  .max(most.negate()));
       return MysqlDecimals.isWide(exact) ? exact : call.cast(exact, type);
     }
-    Expr number = value.type().kind().isString() || value.type().kind().isJson()
+    Expr number =
+        value.type().kind().isString() || value.type().kind().isJson()
             ? call.cast(
                 call.call("_leading_number", MysqlConversions.numeral(call, value)),
                 DataType.numeric(DataType.MAX_PRECISION, (int) scale))
@@ -281,7 +326,9 @@ Set<TypeKind> kinds = call.arguments().stream().map(value -> value.type().kind()
             call -> {
               Expr value = call.argument(0);
               MysqlDecimals.requireCarried(value);
-DataType type = value.type().is(TypeKind.BOOLEAN) ? DataType.INTEGER
+              DataType type =
+                  value.type().is(TypeKind.BOOLEAN)
+                      ? DataType.INTEGER
                       : value.type().is(TypeKind.REAL) ? DataType.DOUBLE : value.type();
               boolean typed = type.kind().isNumber() || type.is(TypeKind.BYTEA);
               return call.call(

@@ -1,10 +1,10 @@
 package io.lakegate.sql.mysql.function;
 
-import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.GeneralFunctions;
 import io.lakegate.sql.mysql.value.MysqlJson;
@@ -58,7 +58,17 @@ final class MysqlJsonFunctions {
               Expr value = call.argument(0);
               return switch (value.type().kind()) {
                 case JSONB -> value;
-case NUMERIC -> MysqlDecimals.byBranch(call, value, true, branch -> MysqlDecimals.isWide(branch) ? new Expr.Literal(DataType.JSONB, ((Expr.Literal) MysqlConversions.text(call, branch)).value()) : call.call("_json_scalar", branch));
+                case NUMERIC ->
+                    MysqlDecimals.byBranch(
+                        call,
+                        value,
+                        true,
+                        branch ->
+                            MysqlDecimals.isWide(branch)
+                                ? new Expr.Literal(
+                                    DataType.JSONB,
+                                    ((Expr.Literal) MysqlConversions.text(call, branch)).value())
+                                : call.call("_json_scalar", branch));
                 case JSON -> call.sql("_parse_json($1::text)", value);
                 case ARRAY, STRUCT, MAP -> call.sql("_parse_json(_json($1)::text)", value);
                 case BOOLEAN ->
@@ -70,8 +80,11 @@ case NUMERIC -> MysqlDecimals.byBranch(call, value, true, branch -> MysqlDecimal
                 case BYTEA ->
                     throw Errors.unsupported("a binary string cannot be put in JSON")
                         .withHint("Use TO_BASE64 or CAST(x AS CHAR).");
-                case INTERVAL -> call.sql("_json_scalar(_as_text($1))", call.cast(value, MysqlTypes.withDigits(value.type(), 6)));
-case CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
+                case INTERVAL ->
+                    call.sql(
+                        "_json_scalar(_as_text($1))",
+                        call.cast(value, MysqlTypes.withDigits(value.type(), 6)));
+                case CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
                 default -> call.call("_json_scalar", value);
               };
             });
@@ -325,7 +338,6 @@ case CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
     }
     List<String> others = MysqlJson.elements(right);
     return MysqlJson.elements(left).stream()
-        .anyMatch(
-            element -> others.stream().anyMatch(other -> MysqlJson.equal(element, other)));
+        .anyMatch(element -> others.stream().anyMatch(other -> MysqlJson.equal(element, other)));
   }
 }

@@ -1,17 +1,17 @@
 package io.lakegate.sql.mysql.function;
 
-import io.lakegate.sql.tree.Trait;
-import io.lakegate.sql.function.MathFunctions;
-import java.util.stream.IntStream;
-import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.function.MathFunctions;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -28,7 +28,7 @@ final class MysqlMath {
 
   private static final long RANDOM_MODULUS = 0x3FFF_FFFF;
 
-private MysqlMath() {}
+  private MysqlMath() {}
 
   static void addTo(MysqlFunctions table) {
     table
@@ -36,7 +36,9 @@ private MysqlMath() {}
         .means(
             call -> {
               Expr number = MysqlArithmetic.operand(call, 0);
-              return MysqlArithmetic.keepingDecimals(call, call.sql(number.type().kind().isInteger() ? "abs($1::int8)" : "abs($1)", number));
+              return MysqlArithmetic.keepingDecimals(
+                  call,
+                  call.sql(number.type().kind().isInteger() ? "abs($1::int8)" : "abs($1)", number));
             });
     table
         .scalar("sign(any) int8")
@@ -53,13 +55,28 @@ private MysqlMath() {}
     table.scalar("round(any, int8) any").means(call -> toPlaces(call, "round"));
     table.scalar("truncate(any, int8) any").means(call -> toPlaces(call, "trunc"));
     powers(table);
-    table.scalar("pi() float8").means(call -> new Expr.Literal(MysqlTypes.withDigits(DataType.DOUBLE, 6), Math.PI));
+    table
+        .scalar("pi() float8")
+        .means(call -> new Expr.Literal(MysqlTypes.withDigits(DataType.DOUBLE, 6), Math.PI));
     table.scalar("rand() float8").means("random()");
     table.scalar("rand(int8) float8").with(Trait.NULL_AWARE).means("_seeded($1, 1)");
-    table.block("_seeded(int8, int8) float8").with(Trait.NULL_AWARE).java(call -> seeded(call.values().get(0) == null ? 0 : call.integer(0), call.integer(1)));
-    table.block("_to_row_places(numeric, int8, bool) numeric").typed(MathFunctions::firstType).java(call -> call.decimal(0)
-        .setScale((int) Math.max(-DataType.MAX_PRECISION, Math.min(call.integer(1), call.resultType().scale())), (Boolean) call.get(2) ? RoundingMode.HALF_UP : RoundingMode.DOWN)
-        .setScale(call.resultType().scale()));
+    table
+        .block("_seeded(int8, int8) float8")
+        .with(Trait.NULL_AWARE)
+        .java(call -> seeded(call.values().get(0) == null ? 0 : call.integer(0), call.integer(1)));
+    table
+        .block("_to_row_places(numeric, int8, bool) numeric")
+        .typed(MathFunctions::firstType)
+        .java(
+            call ->
+                call.decimal(0)
+                    .setScale(
+                        (int)
+                            Math.max(
+                                -DataType.MAX_PRECISION,
+                                Math.min(call.integer(1), call.resultType().scale())),
+                        (Boolean) call.get(2) ? RoundingMode.HALF_UP : RoundingMode.DOWN)
+                    .setScale(call.resultType().scale()));
     Stream.of("sin", "cos", "tan", "atan", "degrees", "radians")
         .forEach(name -> table.scalar(name + "(float8) float8").means(name + "($1)"));
     Stream.of("asin", "acos")
@@ -98,7 +115,11 @@ private MysqlMath() {}
    * two states, so the map is squared rather than repeated.
    */
   private static double seeded(long seed, long place) {
-    long[] state = {((seed * 0x10001 + 55_555_555) & 0xFFFF_FFFFL) % RANDOM_MODULUS, ((seed * 0x1000_0001) & 0xFFFF_FFFFL) % RANDOM_MODULUS, 1};
+    long[] state = {
+      ((seed * 0x10001 + 55_555_555) & 0xFFFF_FFFFL) % RANDOM_MODULUS,
+      ((seed * 0x1000_0001) & 0xFFFF_FFFFL) % RANDOM_MODULUS,
+      1
+    };
     long[][] step = {{3, 3, 0}, {1, 2, 0}, {0, 33, 1}};
     for (long left = place; left > 0; left >>= 1) {
       state = (left & 1) == 1 ? mapped(state, step) : state;
@@ -108,7 +129,10 @@ private MysqlMath() {}
   }
 
   private static long[] mapped(long[] row, long[][] map) {
-    return IntStream.range(0, 3).mapToLong(i -> (row[0] * map[0][i] + row[1] * map[1][i] + row[2] * map[2][i]) % RANDOM_MODULUS).toArray();
+    return IntStream.range(0, 3)
+        .mapToLong(
+            i -> (row[0] * map[0][i] + row[1] * map[1][i] + row[2] * map[2][i]) % RANDOM_MODULUS)
+        .toArray();
   }
 
   private static Expr whole(Invocation call, String name) {
@@ -124,7 +148,9 @@ private MysqlMath() {}
             ? Expr.Literal.of(
                 value.setScale(0, name.equals("ceil") ? RoundingMode.CEILING : RoundingMode.FLOOR))
             : call.call(name, number);
-    return number.type().is(TypeKind.NUMERIC) && Numerics.integerDigits(number.type()) <= WHOLE_DIGITS && !(whole instanceof Expr.Literal && whole.type().precision() > 18)
+    return number.type().is(TypeKind.NUMERIC)
+            && Numerics.integerDigits(number.type()) <= WHOLE_DIGITS
+            && !(whole instanceof Expr.Literal && whole.type().precision() > 18)
         ? call.cast(whole, DataType.BIGINT)
         : whole;
   }
@@ -150,18 +176,26 @@ private MysqlMath() {}
     DataType type = number.type();
     Expr exact = MysqlArithmetic.decimal(call, MysqlArithmetic.carried(number));
     if (!(places instanceof Expr.Literal) && !places.anyMatch(Expr.Parameter.class::isInstance)) {
-      Expr roomy = call.cast(exact, Numerics.bounded(Numerics.integerDigits(exact.type()) + 1, exact.type().scale(), type.form()));
-      return call.cast(call.call("_to_row_places", roomy, places, function.equals("round") ? Expr.Literal.TRUE : Expr.Literal.FALSE),
-          type.kind().isInteger() ? DataType.BIGINT : Numerics.bounded(Numerics.integerDigits(type) + 1, type.scale(), type.form()));
+      Expr roomy =
+          call.cast(
+              exact,
+              Numerics.bounded(
+                  Numerics.integerDigits(exact.type()) + 1, exact.type().scale(), type.form()));
+      return call.cast(
+          call.call(
+              "_to_row_places",
+              roomy,
+              places,
+              function.equals("round") ? Expr.Literal.TRUE : Expr.Literal.FALSE),
+          type.kind().isInteger()
+              ? DataType.BIGINT
+              : Numerics.bounded(Numerics.integerDigits(type) + 1, type.scale(), type.form()));
     }
-    long count = places instanceof Expr.Literal ? (Long) call.constant(1)
-            : type.scale();
+    long count = places instanceof Expr.Literal ? (Long) call.constant(1) : type.scale();
     if (count >= type.scale()) {
       return number;
     }
     Expr result = call.call(function, exact, Expr.Literal.of(count));
     return type.kind().isInteger() ? call.cast(result, DataType.BIGINT) : result;
   }
-
-  
 }

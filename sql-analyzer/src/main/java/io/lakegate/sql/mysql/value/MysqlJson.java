@@ -1,7 +1,5 @@
 package io.lakegate.sql.mysql.value;
 
-import java.util.HexFormat;
-import java.nio.charset.StandardCharsets;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -9,11 +7,12 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
-import io.lakegate.sql.value.Ordering;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -106,19 +105,29 @@ public final class MysqlJson {
     return key(left).equals(key(right));
   }
 
-  /** A text that compares as the value does: by its type, and then by its content. None begins another. */
+  /**
+   * A text that compares as the value does: by its type, and then by its content. None begins
+   * another.
+   */
   public static String key(String json) {
     String type = Json.typeOf(json);
-    return TYPE_ORDER.indexOf(type) + switch (type) {
-      case "number" -> numberKey(new BigDecimal(json).stripTrailingZeros());
-      case "array", "object" -> Json.members(json).stream().map(member -> "+" + textKey(member.key()) + key(member.json())).collect(joining("", "", " "));
-      default -> textKey(unquoted(json));
-    };
+    return TYPE_ORDER.indexOf(type)
+        + switch (type) {
+          case "number" -> numberKey(new BigDecimal(json).stripTrailingZeros());
+          case "array", "object" ->
+              Json.members(json).stream()
+                  .map(member -> "+" + textKey(member.key()) + key(member.json()))
+                  .collect(joining("", "", " "));
+          default -> textKey(unquoted(json));
+        };
   }
 
   /** {@code ORDER BY} tells arrays and objects apart only by their sizes. */
   public static String sortKey(String json) {
-    return is(json, "array") || is(json, "object") ? TYPE_ORDER.indexOf(Json.typeOf(json)) + numberKey(BigDecimal.valueOf(Json.members(json).size()).stripTrailingZeros()) : key(json);
+    return is(json, "array") || is(json, "object")
+        ? TYPE_ORDER.indexOf(Json.typeOf(json))
+            + numberKey(BigDecimal.valueOf(Json.members(json).size()).stripTrailingZeros())
+        : key(json);
   }
 
   private static String textKey(String text) {
@@ -127,11 +136,15 @@ public final class MysqlJson {
 
   /** The sign, the exponent and the digits, which count downwards in a negative number. */
   private static String numberKey(BigDecimal value) {
-    String size = (5000 + value.precision() - value.scale()) + value.unscaledValue().abs().toString();
+    String size =
+        (5000 + value.precision() - value.scale()) + value.unscaledValue().abs().toString();
     return switch (value.signum()) {
       case 0 -> "1";
       case 1 -> "2" + size + " ";
-      default -> size.chars().mapToObj(digit -> String.valueOf('9' - digit)).collect(joining("", "0", "~"));
+      default ->
+          size.chars()
+              .mapToObj(digit -> String.valueOf('9' - digit))
+              .collect(joining("", "0", "~"));
     };
   }
 

@@ -63,7 +63,9 @@ public final class MysqlTimes {
               .plus(fraction(parts.group(7)), ChronoUnit.MICROS);
       String offset = parts.group(8);
       // The year 0 is no leap year to MySQL.
- return year == 0 && time.getDayOfYear() == 60 ? null : new Point(
+      return year == 0 && time.getDayOfYear() == 60
+          ? null
+          : new Point(
               offset == null || offset.isEmpty()
                   ? time
                   : LocalDateTime.ofInstant(time.toInstant(ZoneOffset.of(offset)), zone),
@@ -89,7 +91,10 @@ public final class MysqlTimes {
   /** In microseconds. Bare digits are read from the right, as seconds, minutes and hours. */
   public static @Nullable Long duration(String text, ZoneId zone) {
     // Only a blank or a T tells a date with its time from a time such as 01:02:03.004.
-    Point point = text.length() >= 12 && text.strip().matches("(?s).*[\\sT].*|\\d+(\\.\\d*)?") ? point(text, zone) : null;
+    Point point =
+        text.length() >= 12 && text.strip().matches("(?s).*[\\sT].*|\\d+(\\.\\d*)?")
+            ? point(text, zone)
+            : null;
     if (point != null && point.hasClock()) {
       return point.time().toLocalTime().toNanoOfDay() / 1000;
     }

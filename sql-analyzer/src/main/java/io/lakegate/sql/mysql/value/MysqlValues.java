@@ -123,13 +123,12 @@ public final class MysqlValues {
     return Pattern.compile(regex.toString(), Pattern.DOTALL);
   }
 
-  
-
   /** For a column or a table, whose values cannot be marked one by one. */
   public static void requireBinaryCollation(String name) {
     if (!name.matches("(?i)binary|utf8\\w*_bin")) {
       throw Errors.unsupported("the collation " + name + " is not supported")
-          .withHint("Stored strings compare by their bytes. To ignore case, put COLLATE in the comparison.");
+          .withHint(
+              "Stored strings compare by their bytes. To ignore case, put COLLATE in the comparison.");
     }
   }
 }
