@@ -5,7 +5,7 @@ SqlNode Query() : { SqlNodeList with = null; SqlNode e; List<Object> list = new 
 {
   [ with = WithList() ] e = LeafQueryOrExpr(ExprContext.ACCEPT_QUERY) { list.add(e); }
   ( AddSetOpQuery(list, ExprContext.ACCEPT_QUERY) )*
-  e = OrderByLimitOpt((SqlNode) list.get(0)) { return addWith(with, e); }
+  e = OrderByLimitOpt((SqlNode) list.get(0)) { return addWith(RecursionLimit.spelt(with), e); }
 }
 
 SqlNode Subquery() : { SqlNode e; }

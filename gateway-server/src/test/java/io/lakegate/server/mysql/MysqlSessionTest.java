@@ -109,6 +109,38 @@ class MysqlSessionTest {
     assertError(number, words, () -> execute(db, sql));
   }
 
+  @Test
+  void aReadLockKeepsOneMomentUntilItIsReleased() throws Exception {
+    try (Connection writer = DRIVER.connect(gateway, "public")) {
+      execute(db, "LOCK TABLES orders READ, public.orders AS o READ LOCAL");
+      execute(writer, "INSERT INTO orders VALUES (-77)");
+      execute(db, "COMMIT", "ROLLBACK");
+      String count = "SELECT count(*) FROM public.orders WHERE id = -77";
+      assertThat(rows(db, count)).containsExactly("0");
+      assertError(1792, "", "DELETE FROM public.orders WHERE id = -77");
+
+      execute(db, "UNLOCK TABLES");
+      assertThat(rows(db, count)).containsExactly("1");
+      execute(db, "DELETE FROM public.orders WHERE id = -77");
+    }
+    assertError(1235, "WRITE", "LOCK TABLES orders WRITE");
+  }
+
+  @Test
+  void aQueryThatFillsAVariableIsGuarded() throws Exception {
+    try (Connection bob = DRIVER.connectAs(gateway, "bob", PASSWORD, "shop")) {
+      assertError(1054, "Note", () -> execute(bob, "SET @n = (SELECT max(Note) FROM orders)"));
+      assertError(1054, "Note", () -> execute(bob, "SELECT max(Note) INTO @n FROM orders"));
+    }
+    try (PreparedStatement set =
+        db.prepareStatement("SELECT id INTO @id FROM orders WHERE id = ?")) {
+      set.setInt(1, 3);
+      set.execute();
+    }
+    assertError(1242, "more than one row", "SELECT id INTO @id FROM orders");
+    assertThat(rows(db, "SELECT @id, ~@id")).containsExactly("3|18446744073709551612");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "CONNECTOR_J, ana, defaultAuthenticationPlugin=caching_sha2_password",

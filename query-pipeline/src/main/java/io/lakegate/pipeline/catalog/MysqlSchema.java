@@ -6,11 +6,15 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Suppliers;
 import io.lakegate.api.query.StatementKind;
 import io.lakegate.api.table.ColumnDeclaration;
+import io.lakegate.api.table.Declarations;
+import io.lakegate.api.table.Index;
 import io.lakegate.api.table.Introspection;
 import io.lakegate.api.table.Quoting;
 import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableSchema;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,7 +28,8 @@ public final class MysqlSchema implements SystemSchemas {
   static final String CATALOG = "def";
   static final String ENGINE = "Iceberg";
 
-  private static final List<Definition> DEFINITIONS = Definition.read("mysql-relations.txt");
+  private static final List<Definition> DEFINITIONS =
+      Definition.read("mysql-relations.txt").stream().map(MysqlSchema::keyed).toList();
   private static final Inventory.Schema OWN =
       new Inventory.Schema(0, Introspection.INFORMATION_SCHEMA);
   private static final List<StatementKind> PRIVILEGES =
@@ -35,6 +40,26 @@ public final class MysqlSchema implements SystemSchemas {
 
   public MysqlSchema(MysqlFacts facts) {
     this.facts = facts;
+  }
+
+  /** mysqldump groups {@code files} by the name, and selects other columns. */
+  private static Definition keyed(Definition table) {
+    if (!table.name().equals("files")) {
+      return table;
+    }
+    Index key =
+        Index.on(
+            "PRIMARY",
+            Index.Kind.PRIMARY_KEY,
+            List.of(table.columns().column("FILE_NAME").orElseThrow().id()));
+    return new Definition(
+        table.schema(),
+        table.name(),
+        table.oid(),
+        table.view(),
+        new TableSchema(
+            table.columns().columns(),
+            new Declarations(Map.of(), List.of(key), List.of(), List.of())));
   }
 
   @Override

@@ -110,7 +110,8 @@ public final class MysqlCollations {
     boolean current = collation.contains("0900");
     String letters = folded(current ? text : text.replaceFirst("(?<! ) ++$", ""), collation, false);
     StringBuilder key = new StringBuilder();
-    for (char c : letters.toCharArray()) {
+    for (int i = 0; i < letters.length(); i++) {
+      char c = letters.charAt(i);
       int symbol = (current ? SYMBOLS : OLD_SYMBOLS).indexOf(c);
       if (collation.contains("general")) {
         key.append(Character.toUpperCase(c));

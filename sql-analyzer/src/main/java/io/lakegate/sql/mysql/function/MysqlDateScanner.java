@@ -221,7 +221,7 @@ final class MysqlDateScanner {
   }
 
   private LocalDate date() {
-    for (char week : "VvUu".toCharArray()) {
+    for (char week : List.of('V', 'v', 'U', 'u')) {
       if (fields.containsKey(week) && (fields.containsKey('w') || "Vv".indexOf(week) >= 0)) {
         return inWeek(week);
       }

@@ -5,14 +5,15 @@ import static java.util.stream.Collectors.joining;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.sql.function.Growth;
 import io.lakegate.sql.function.Patterns;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
-import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TextLimit;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -70,13 +71,14 @@ final class MysqlPatterns {
         .on(
             EngineDialect.DUCKDB,
             (operands, type) ->
-                Template.of(
-                    "regexp_replace($1, $2, $3, 'g')",
-                    operands.get(0),
-                    operands.get(1),
-                    Expr.Literal.of(
-                        String.valueOf(((Expr.Literal) operands.get(2)).value())
-                            .replace('$', '\\'))))
+                Growth.replaceMatches(
+                    List.of(
+                        operands.get(0),
+                        operands.get(1),
+                        Expr.Literal.of(
+                            String.valueOf(((Expr.Literal) operands.get(2)).value())
+                                .replace('$', '\\'))),
+                    true))
         .trino("regexp_replace($1, $2, $3)");
 
     inJava(table, "like(text, text, text) bool", call -> search(call, 0, Matcher::find));
@@ -178,7 +180,8 @@ final class MysqlPatterns {
             .isPresent();
   }
 
-  private static <T> T search(Arguments call, int start, Function<Matcher, T> search) {
+  private static <T extends @Nullable Object> T search(
+      Arguments call, int start, Function<Matcher, T> search) {
     return MysqlRegex.of(call.text(1), call.text(call.count() - 1))
         .search(call.text(0), start, search);
   }

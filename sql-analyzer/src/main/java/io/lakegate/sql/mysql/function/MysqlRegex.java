@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** A regular expression as ICU reads it, which Java's nearly does. */
 record MysqlRegex(String written, String flags, Pattern pattern) {
@@ -149,7 +150,7 @@ record MysqlRegex(String written, String flags, Pattern pattern) {
   }
 
   /** Runs a search that starts at an index of the text, within limits. */
-  <T> T search(String text, int start, Function<Matcher, T> search) {
+  <T extends @Nullable Object> T search(String text, int start, Function<Matcher, T> search) {
     try {
       return search.apply(pattern.matcher(new Metered(text)).region(start, text.length()));
     } catch (StackOverflowError e) {
