@@ -93,6 +93,37 @@ class MysqlClientsTest {
     assertThat(run(List.of("../.ci/python", script.toString()), "")).endsWith("OK\n");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "../.ci/mysqldump, --opt public t",
+    "../.ci/mysqldump, --single-transaction public",
+    "mariadb-dump, --opt public"
+  })
+  void dumpsWithNoComplaint(String program, String arguments) throws Exception {
+    List<String> command =
+        new ArrayList<>(List.of(program, "--no-defaults", "-h127.0.0.1", "-uana"));
+    command.addAll(List.of(arguments.split(" ")));
+    assertThat(run(command, ""))
+        .contains("`label` longtext", "(1,'é');", "Dump completed")
+        .doesNotContainIgnoringCase("error");
+  }
+
+  @Test
+  void nodeSendsParametersAndReadsTypes() throws Exception {
+    String script =
+        """
+        const {MYSQL_TCP_PORT: port, MYSQL_PWD: password} = process.env;
+        const sql = 'SELECT label, id | 4 AS bits, JSON_ARRAY(id) AS j, SEC_TO_TIME(id) AS t FROM public.t WHERE id = ?';
+        require('mysql2/promise').createConnection({host: '127.0.0.1', port, user: 'ana', password}).then(async db => {
+          console.log(JSON.stringify([(await db.query(sql, [1]))[0], (await db.execute(sql, [1]))[0]]));
+          await db.end();
+        });
+        """;
+    String rows = "[{\"label\":\"é\",\"bits\":5,\"j\":[1],\"t\":\"00:00:01\"}]";
+    assertThat(run(List.of("../.ci/node", "-e", script), ""))
+        .isEqualTo("[" + rows + "," + rows + "]\n");
+  }
+
   private static String shell(String client, String script, String... options) throws Exception {
     List<String> command =
         new ArrayList<>(

@@ -297,6 +297,20 @@ record MysqlRules(Binding binding) implements Rules {
     return List.of(left, right);
   }
 
+  @Override
+  public Expr sortable(Expr value) {
+    return value.type().kind().isJson()
+        ? binding.calls.call("_json_sort_key", binding.calls.call("_json_value", value))
+        : matchable(value);
+  }
+
+  @Override
+  public Expr matchable(Expr value) {
+    return value.type().kind().isJson() || MysqlCollations.isCollated(value)
+        ? comparable(List.of(value)).get(0)
+        : value;
+  }
+
   /** A computed truth value or integer is a {@code BIGINT}, and a time has its digits. */
   @Override
   public Query shown(Query query) {

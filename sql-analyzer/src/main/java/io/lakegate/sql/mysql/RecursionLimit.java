@@ -50,7 +50,7 @@ final class RecursionLimit {
       return item;
     }
     SqlNode limit = ordered.limit();
-    if (union.getOperator() != SqlStdOperatorTable.UNION_ALL
+    if (!union.getOperator().equals(SqlStdOperatorTable.UNION_ALL)
         || !ordered.order().isEmpty()
         || step.distinct()
         || limit == null) {
