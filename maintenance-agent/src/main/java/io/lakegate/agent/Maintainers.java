@@ -1,5 +1,7 @@
 package io.lakegate.agent;
 
+import io.lakegate.agent.work.PlannedStep;
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.agent.cleanup.KnownTables;
@@ -114,6 +116,23 @@ final class Maintainers {
     long newReads =
         reads.getOrDefault(table.id(), 0L) - readsAtLastPass.getOrDefault(table.id(), 0L);
     return new Candidate(maintainer, severity + Math.log10(1.0 + (double) Math.max(0, newReads)));
+  }
+
+  /** The best gain for its cost first. A table that cannot be loaded has its health to say so. */
+  List<PlannedStep> plan(Predicate<TableName> wanted, Cancellation cancellation) {
+    countReads();
+    List<PlannedStep> steps = new ArrayList<>();
+    for (TableName name : tables().stream().filter(wanted).toList()) {
+      cancellation.throwIfCancelled();
+      try {
+        lake.state(name).ifPresent(table -> steps.addAll(of(table).plan(table, cancellation)));
+      } catch (GatewayException e) {
+        cancellation.throwIfCancelled();
+        LOG.debug("{} cannot be planned", name, e);
+      }
+    }
+    steps.sort(Comparator.comparingDouble(PlannedStep::worth).reversed());
+    return steps;
   }
 
   List<TableHealth> health() {

@@ -1,5 +1,8 @@
 package io.lakegate.agent;
 
+import java.util.function.Predicate;
+import io.lakegate.agent.work.TablePlanner;
+import io.lakegate.agent.work.PlannedStep;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.config.EffectiveSetting;
@@ -155,7 +158,7 @@ public final class MaintenanceAgent implements AutoCloseable {
               new TrackedTable(state, lake, log, () -> config().policyFor(name), advisor);
           StepScheduler scheduler =
               new StepScheduler(table, steps, budget, config, clock.instant());
-          return new TableMaintainer(table, scheduler, peers, clock, listener::recorded);
+          return new TableMaintainer(table, scheduler, new TablePlanner(steps.cleanup()), peers, clock, listener::recorded);
         };
     this.maintainers = new Maintainers(lake, workload, knownTables, newMaintainer, clock);
     this.caches = new CacheErasure(lake);
@@ -305,6 +308,12 @@ public final class MaintenanceAgent implements AutoCloseable {
           return Waits.holding(
               oneAdviceAtATime, cancellation, () -> tracked.recommendLayout(state, cancellation));
         });
+  }
+
+  /** A dry run of some tables, whatever the pause, the window and the budget. It records nothing. */
+  public List<PlannedStep> plan(Predicate<TableName> tables) {
+    Cancellation cancellation = new Cancellation();
+    return Waits.holding(oneAdviceAtATime, cancellation, () -> maintainers.plan(tables, cancellation));
   }
 
   /** For every table, each policy key's value and its origin. */

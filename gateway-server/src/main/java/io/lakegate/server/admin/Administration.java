@@ -1,5 +1,6 @@
 package io.lakegate.server.admin;
 
+import io.lakegate.server.system.DailySavings;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.lake.Lakehouse;
@@ -90,6 +91,8 @@ public final class Administration implements AutoCloseable {
     routes.add(new WhatIf(state, live, visibility).route());
     routes.addAll(new GatewayRoutes(live, parts.file()).routes());
     routes.addAll(new AgentRoutes(parts.agent(), visibility).routes());
+    DailySavings savings = new DailySavings(state, table -> parts.agent().config().policyFor(table));
+    routes.addAll(new PlanRoutes(parts.agent(), savings, visibility).routes());
     routes.addAll(new QueryRoutes(state, active, visibility).routes());
     routes.add(new ExplainRoutes(parts.sessions()).route());
     routes.addAll(new LakeRoutes(survey, lookup, visibility, state.maintenance()).routes());

@@ -1,5 +1,7 @@
 package io.lakegate.server.admin;
 
+import io.lakegate.server.system.DailySavings;
+import io.lakegate.server.state.AvoidedWork;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.health.FileCounts;
 import io.lakegate.agent.health.TableHealth;
@@ -24,12 +26,6 @@ import java.util.stream.Stream;
 /** The state of the lake, and where the money goes. Apart, so that neither waits for the other. */
 final class OverviewRoutes {
   private static final int TOP_INSIGHTS = 10;
-  private static final String ROUTING_BASIS =
-      "An estimate from the configured prices, not a bill: what each endpoint's costliest engine"
-          + " would have charged for the same statements, less what the chosen engines did.";
-  private static final String SORTING_BASIS =
-      "An estimate from scan plans: what statements planned to read before their table's latest"
-          + " sort, on average, less what the same statements have planned since.";
 
   private final LakeSurvey survey;
   private final Visibility visibility;
@@ -160,8 +156,8 @@ final class OverviewRoutes {
         times,
         engines,
         total,
-        new Saving(total.baselineCost() - total.cost(), ROUTING_BASIS),
-        new Saving((double) state.tableUse().bytesSkippedSince(from), SORTING_BASIS));
+        new Saving(total.baselineCost() - total.cost(), DailySavings.Source.ROUTING.basis()),
+        new Saving(state.avoidedWork().bySorting(from).stream().mapToDouble(AvoidedWork.Day::bytes).sum(), DailySavings.Source.LAYOUT.basis()));
   }
 
   private static EngineSeries series(String engine, List<Instant> times, Map<Slot, Sum> sums) {

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       TablesCommand.class,
       MaintainCommand.class,
+      PlanCommand.class,
       PauseCommands.Pause.class,
       PauseCommands.Resume.class,
       SimulateCommand.class,

@@ -146,6 +146,10 @@ public final class StateStore implements AutoCloseable {
     return new EngineUse(database);
   }
 
+  public AvoidedWork avoidedWork() {
+    return new AvoidedWork(database);
+  }
+
   public TableUse tableUse() {
     return new TableUse(database);
   }

@@ -43,31 +43,4 @@ public final class TableUse {
                             row.getLong("total")))
                 .list());
   }
-
-  /**
-   * How many fewer bytes the reads since a time have planned than statements with the same
-   * fingerprints did, on average, before their table's latest sort. It is negative if they planned
-   * more.
-   */
-  public long bytesSkippedSince(Instant from) {
-    String sql =
-        """
-        SELECT coalesce(sum(before_bytes * later_reads - later_bytes), 0) FROM (
-          SELECT avg(CASE WHEN q.started_at < s.sorted_at THEN r.byte_count END) AS before_bytes,
-                 count(CASE WHEN q.started_at >= s.sorted_at AND q.started_at >= ? THEN 1 END)
-                   AS later_reads,
-                 sum(CASE WHEN q.started_at >= s.sorted_at AND q.started_at >= ?
-                   THEN r.byte_count END) AS later_bytes
-          FROM (SELECT table_id, max(started_at + duration) AS sorted_at FROM maintenance_events
-                WHERE operation = 'sort' AND status = 'succeeded' GROUP BY table_id) s
-          JOIN table_reads r ON r.table_id = s.table_id
-          JOIN queries q ON q.seq = r.query_seq
-          GROUP BY r.table_id, q.fingerprint) statements
-        """;
-    return (long)
-        Math.rint(
-            database.withHandle(
-                handle ->
-                    handle.select(sql, micros(from), micros(from)).mapTo(double.class).one()));
-  }
 }

@@ -1,5 +1,6 @@
 package io.lakegate.server.wiring;
 
+import io.lakegate.server.system.DailySavings;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Tls;
@@ -319,7 +320,8 @@ public final class Gateway implements AutoCloseable {
             guards,
             new SystemTables(
                 List.of(
-                    HistoryTables.of(state, lakehouse), GuardTables.of(state), offloading.tables()),
+                    HistoryTables.of(state, lakehouse), GuardTables.of(state), offloading.tables(),
+ new DailySavings(state, table -> agent.config().policyFor(table)).tables()),
                 state.events()::flush,
                 engines::all,
                 agent,

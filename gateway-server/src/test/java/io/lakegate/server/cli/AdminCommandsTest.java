@@ -61,6 +61,13 @@ class AdminCommandsTest {
       assertThat(online("explain", "SELECT * FROM bad")).isZero();
       assertThat(out.toString()).containsPattern("local +yes +\\w+ +5 ");
 
+      assertThat(online("plan", "lake.public")).isZero();
+      assertThat(out.toString())
+          .containsPattern("lake.public.bad +compact .* 5 files are small")
+          .contains("2 steps would rewrite");
+      assertThat(online("plan", "public")).isNotZero();
+      assertThat(err.toString()).contains("starts with its catalog");
+
       assertThat(online("maintain", "public.bad", "--dry-run")).isZero();
       assertThat(out.toString()).containsPattern("compact +dry_run +5 ");
       assertThat(online("maintain", "public.bad")).isZero();

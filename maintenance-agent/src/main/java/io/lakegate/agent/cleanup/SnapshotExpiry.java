@@ -1,5 +1,6 @@
 package io.lakegate.agent.cleanup;
 
+import org.apache.iceberg.SnapshotSummary;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -39,6 +40,11 @@ public final class SnapshotExpiry {
   public record Result(
       int snapshotsBefore, Set<Long> snapshots, Set<String> refs, Deletion deletion) {}
 
+  /** A number of snapshots and refs, and the bytes of the files that the commits after them removed. */
+  public record Due(int count, long bytes) {
+    public static final Due NONE = new Due(0, 0);
+  }
+
   private final TableName name;
   private final Table table;
   private final TableOperations operations;
@@ -61,8 +67,8 @@ public final class SnapshotExpiry {
     this.cancellation = cancellation;
   }
 
-  /** How many snapshots and refs would go, if the table allows expiry at all. Reads no file. */
-  public int countDue(Retention retention) {
+  /** What would go, if the table allows expiry at all. Reads no file. */
+  public Due due(Retention retention) {
     TableMetadata base = operations.current();
     TableMetadata kept =
         apply(
@@ -71,7 +77,13 @@ public final class SnapshotExpiry {
                     Set.of(TableProperties.GC_ENABLED, TableProperties.ENCRYPTION_TABLE_KEY))
                 .build(),
             retention);
-    return expired(base, kept).size() + refs(base, kept).size();
+    Set<Long> expired = expired(base, kept);
+    long bytes =
+        base.snapshots().stream()
+            .filter(snapshot -> expired.contains(snapshot.parentId()))
+            .mapToLong(snapshot -> Tables.count(snapshot, SnapshotSummary.REMOVED_FILE_SIZE_PROP))
+            .sum();
+    return new Due(expired.size() + refs(base, kept).size(), bytes);
   }
 
   public Result dryRun(Retention retention) {

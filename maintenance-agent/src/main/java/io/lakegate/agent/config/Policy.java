@@ -48,6 +48,16 @@ public final class Policy {
     return find(Setting.ERASE_WITHIN).map(deadline -> deadline.dividedBy(4));
   }
 
+  /** What so much of the agent's work costs. */
+  public double costOf(Duration work) {
+    return get(Setting.PRICE_PER_HOUR).doubleValue() * (double) work.toMillis() / 3_600_000;
+  }
+
+  /** What keeping so many bytes costs in a month. */
+  public double monthlyCostOf(long bytes) {
+    return get(Setting.PRICE_PER_TB_MONTH).doubleValue() * (double) bytes / (double) (1L << 40);
+  }
+
   /** The keys that the policy sets, as the configuration would spell them. */
   public Map<String, String> describe() {
     Map<String, String> texts = new LinkedHashMap<>();

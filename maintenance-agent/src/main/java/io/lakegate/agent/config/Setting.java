@@ -66,6 +66,9 @@ public final class Setting<T> {
       duration("erase-within", Duration.ofSeconds(1), null);
   public static final Setting<Boolean> STATISTICS = flag("statistics");
 
+  public static final Setting<BigDecimal> PRICE_PER_HOUR = price("price-per-hour");
+  public static final Setting<BigDecimal> PRICE_PER_TB_MONTH = price("price-per-tb-month");
+
   public static final Setting<Long> SMALL_FILE_SIZE =
       size("small-file-size", 1 << 10, LARGEST_FILE, 8L << 20);
   public static final Setting<Percent> SMALL_FILES_WARNING = percent("small-files-warning", 5);
@@ -150,6 +153,19 @@ public final class Setting<T> {
 
   private static Setting<Boolean> flag(String name) {
     return new Setting<>(name, Form.FLAG, Boolean.class, Boolean.class::cast, true);
+  }
+
+  private static Setting<BigDecimal> price(String name) {
+    return text(
+        name,
+        BigDecimal.class,
+        given -> {
+          if (!given.matches("\\d{1,12}(\\.\\d{1,12})?")) {
+            throw new IllegalArgumentException("must be a number such as 0.25, with no currency");
+          }
+          return new BigDecimal(given);
+        },
+        BigDecimal.ZERO);
   }
 
   private static Setting<Percent> percent(String name, int fallback) {

@@ -58,14 +58,14 @@ public final class CleanupSteps {
         job.now().minusMillis(Math.min(age, job.now().toEpochMilli())), count, metadata);
   }
 
-  /** How many snapshots and refs the policy would expire. Reads no file. */
-  int countDue(Job job, Table table) {
+  /** What the policy would expire. Reads no file. */
+  SnapshotExpiry.Due due(Job job, Table table) {
     Retention retention = retention(job, table);
     boolean mayExpire = table.refs().size() > 1;
     for (Snapshot snapshot : table.snapshots()) {
       mayExpire |= snapshot.timestampMillis() < retention.olderThan().toEpochMilli();
     }
-    return mayExpire ? expiry(job, table, peers::reportedSnapshots).countDue(retention) : 0;
+    return mayExpire ? expiry(job, table, peers::reportedSnapshots).due(retention) : SnapshotExpiry.Due.NONE;
   }
 
   void expireSnapshots(Job job) {

@@ -84,14 +84,7 @@ final class CompactionScheduler {
   private boolean look(Job job, String version, TableShape shape, Report report) {
     Optional<Workload> workload =
         job.trigger == Trigger.SCHEDULED ? Optional.empty() : hotWorkload(job);
-    boolean evenIfCold =
-        job.trigger == Trigger.SCHEDULED
-            || job.policy().find(Setting.SORT_ORDER).isPresent()
-            || (job.trigger == Trigger.ADAPTIVE
-                && job.policy().get(Setting.COMPACT_COLD)
-                && shape.worstPartitions().stream()
-                    .anyMatch(partition -> partition.tier() != Tier.HEALTHY));
-    if (workload.isEmpty() && !evenIfCold) {
+    if (workload.isEmpty() && !evenIfCold(job, shape)) {
       job.tracked.noteLayoutAdvice(null);
       report.nothingToDo("the table is cold");
       return false;
@@ -109,6 +102,15 @@ final class CompactionScheduler {
       job.tracked.noteLayoutAdvice(null);
     }
     return result.isPresent();
+  }
+
+  static boolean evenIfCold(Job job, TableShape shape) {
+    return job.trigger == Trigger.SCHEDULED
+        || job.policy().find(Setting.SORT_ORDER).isPresent()
+        || (job.trigger == Trigger.ADAPTIVE
+            && job.policy().get(Setting.COMPACT_COLD)
+            && shape.worstPartitions().stream()
+                .anyMatch(partition -> partition.tier() != Tier.HEALTHY));
   }
 
   static Optional<Workload> hotWorkload(Job job) {

@@ -154,8 +154,7 @@ public final class StepScheduler {
 
   /** Each expiry reads all manifests, so a long history waits for a tenth of it, or for an hour. */
   private void expire(Job job, TableState table, boolean fired) {
-
-    int due = steps.cleanup().countDue(job, table.table());
+    int due = steps.cleanup().due(job, table.table()).count();
     if (due > 0
         && (fired
             || due >= table.metadata().snapshots().size() / 10
@@ -193,11 +192,14 @@ public final class StepScheduler {
   }
 
   private void mergeManifests(Job job, TableState table, boolean fired) {
-    TableShape shape = tracked.shape(table);
-    boolean anyGain = fired || shape.manifests() >= job.policy().get(Setting.MANIFESTS_WARNING);
-    if (shape.mergeableManifests() >= (anyGain ? 1 : SPARE_MANIFESTS)) {
+    if (areWorthMerging(tracked.shape(table), job.policy(), fired)) {
       steps.metadata().rewriteManifests(job, null);
     }
+  }
+
+  static boolean areWorthMerging(TableShape shape, Policy policy, boolean fired) {
+    boolean anyGain = fired || shape.manifests() >= policy.get(Setting.MANIFESTS_WARNING);
+    return shape.mergeableManifests() >= (anyGain ? 1 : SPARE_MANIFESTS);
   }
 
   private void refreshStatistics(Job job, TableState table, boolean fired) {

@@ -8,6 +8,7 @@ import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.agent.store.MaintenanceEvent.Status;
 import io.lakegate.agent.store.MaintenanceEvent.Trigger;
 import io.lakegate.agent.store.MaintenanceLog;
+import java.util.OptionalDouble;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +34,8 @@ final class TableHistory {
   private final Map<Operation, Track> tracks = new EnumMap<>(Operation.class);
   private Instant inDoubtUntil = Instant.MIN;
   private String newestStored = "";
+  private long rewrittenBytes;
+  private long rewriteMillis;
 
   /** The unasked events of one step, which fails and backs off apart from the others. */
   private static final class Track {
@@ -108,6 +111,13 @@ final class TableHistory {
     return track.lastFailure.plus(wait.compareTo(MAX_BACK_OFF) < 0 ? wait : MAX_BACK_OFF);
   }
 
+  /** In bytes a second, over all the table's rewrites. */
+  OptionalDouble rewriteSpeed() {
+    return rewrittenBytes == 0 || rewriteMillis == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(1000.0 * (double) rewrittenBytes / (double) rewriteMillis);
+  }
+
   void recovered(Operation step) {
     track(step).failuresInARow = 0;
   }
@@ -138,6 +148,10 @@ final class TableHistory {
       inDoubtUntil = end.plus(DOUBT);
     } else if (status == Status.SUCCEEDED && event.after() != null) {
       track.lastSuccess = event.startedAt();
+      if (event.operation() == Operation.SORT || event.operation() == Operation.COMPACT) {
+        rewrittenBytes += event.before().bytes();
+        rewriteMillis += event.duration().toMillis();
+      }
       inDoubtUntil = event.snapshotId() == null ? inDoubtUntil : Instant.MIN;
     }
     if (event.operation() == Operation.SORT

@@ -1,5 +1,10 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.StorageErrors;
+import java.util.List;
+import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.store.HeldLease;
@@ -21,6 +26,7 @@ public final class TableMaintainer {
 
   private final TrackedTable table;
   private final StepScheduler scheduler;
+  private final TablePlanner planner;
   private final Peers peers;
   private final InstantSource clock;
   private final Consumer<MaintenanceEvent> recorded;
@@ -29,11 +35,13 @@ public final class TableMaintainer {
   public TableMaintainer(
       TrackedTable table,
       StepScheduler scheduler,
+      TablePlanner planner,
       Peers peers,
       InstantSource clock,
       Consumer<MaintenanceEvent> recorded) {
     this.table = table;
     this.scheduler = scheduler;
+    this.planner = planner;
     this.peers = peers;
     this.clock = clock;
     this.recorded = recorded;
@@ -65,6 +73,30 @@ public final class TableMaintainer {
     } finally {
       turn.release();
     }
+  }
+
+  /** What the table's mode would do, or in manual mode the adaptive one. Waits for no job. */
+  public List<PlannedStep> plan(TableState state, Cancellation cancellation) {
+    if (!turn.tryAcquire()) {
+      return List.of(unplanned("a job is at work on the table"));
+    }
+    try {
+      Policy policy = table.newestPolicy();
+      boolean scheduled = policy.get(Setting.MODE) == MaintenanceMode.SCHEDULED;
+      Trigger mode = scheduled ? Trigger.SCHEDULED : Trigger.ADAPTIVE;
+      return StorageErrors.translating(
+          () -> planner.plan(new Job(table, policy, mode, true, cancellation, clock, recorded), state));
+    } catch (GatewayException e) {
+      cancellation.throwIfCancelled();
+      return List.of(unplanned(e.getMessage()));
+    } finally {
+      turn.release();
+    }
+  }
+
+  private PlannedStep unplanned(String why) {
+    return new PlannedStep(
+        table.name(), MaintenanceEvent.Operation.INSPECT, "not planned: " + why, 0, 0, null, 0, 0);
   }
 
   /** Runs a caller's work once the table is free. */

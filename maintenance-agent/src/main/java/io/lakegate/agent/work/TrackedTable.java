@@ -1,5 +1,6 @@
 package io.lakegate.agent.work;
 
+import java.util.Objects;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Observations;
@@ -171,6 +172,11 @@ public final class TrackedTable {
   /** Takes the count of all reads so far. */
   public void noteReads(long total) {
     reads = total;
+  }
+
+  /** As of the last sweep; 0 before the first. */
+  long orphanBytes() {
+    return Objects.requireNonNullElse(orphanBytes, 0L);
   }
 
   void noteOrphans(long bytes) {

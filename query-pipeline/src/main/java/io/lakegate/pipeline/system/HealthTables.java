@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.system;
 
+import io.lakegate.agent.work.PlannedStep;
 import static io.lakegate.api.type.DataType.BIGINT;
 import static io.lakegate.api.type.DataType.DOUBLE;
 import static io.lakegate.api.type.DataType.TEXT;
@@ -44,6 +45,10 @@ final class HealthTables {
                     ? items(agent, health -> health.observed().shape().worstPartitions())
                     : Stream.empty(),
             partitionFields()),
+        "maintenance_plan",
+        new SystemTable<>(
+            viewer -> agent.plan(table -> true).stream().map(step -> new Item<>(step.table(), step)),
+            planFields()),
         "table_policies",
         new SystemTable<>(
             viewer ->
@@ -101,6 +106,17 @@ final class HealthTables {
         .add("spec_id", BIGINT, partition -> (long) partition.specId())
         .add("tier", TEXT, partition -> partition.tier().label())
         .addFiles(PartitionHealth::files)
+        .all;
+  }
+
+  private static List<Field<Item<PlannedStep>>> planFields() {
+    return new Fields<PlannedStep>()
+        .add("operation", TEXT, step -> step.operation().label())
+        .add("reason", TEXT, PlannedStep::reason)
+        .add("bytes_rewritten", BIGINT, PlannedStep::bytesRewritten)
+        .add("bytes_freed", BIGINT, PlannedStep::bytesFreed)
+        .add("predicted_gain", DOUBLE, PlannedStep::predictedGain)
+        .add("estimated_cost", DOUBLE, PlannedStep::estimatedCost)
         .all;
   }
 
