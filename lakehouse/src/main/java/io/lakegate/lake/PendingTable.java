@@ -5,6 +5,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.DraftOperations;
 import io.lakegate.lake.catalog.FileOrigins;
 import io.lakegate.lake.catalog.MemoryFiles;
+import io.lakegate.lake.catalog.PromptPool;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.Tables;
@@ -24,6 +25,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.ThreadPools;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -250,6 +252,8 @@ final class PendingTable implements Pending {
     RowChange change = rows();
     if (change.changesFiles()) {
       SnapshotUpdate<?> update = update(table, change);
+      update.scanManifestsWith(PromptPool.INSTANCE);
+      update.writeManifestsWith(PromptPool.INSTANCE, ThreadPools.WORKER_THREAD_POOL_SIZE);
       summary.forEach(update::set);
       try {
         update.commit();

@@ -1,12 +1,11 @@
 package io.lakegate.agent;
 
-import io.lakegate.agent.work.PlannedStep;
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.store.WorkloadLog;
+import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.agent.work.TableMaintainer;
 import io.lakegate.agent.work.TrackedTable;
 import io.lakegate.api.engine.Cancellation;
@@ -26,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

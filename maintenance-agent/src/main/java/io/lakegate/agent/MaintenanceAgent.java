@@ -1,8 +1,5 @@
 package io.lakegate.agent;
 
-import java.util.function.Predicate;
-import io.lakegate.agent.work.TablePlanner;
-import io.lakegate.agent.work.PlannedStep;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakegate.agent.cleanup.KnownTables;
 import io.lakegate.agent.config.EffectiveSetting;
@@ -22,6 +19,7 @@ import io.lakegate.agent.work.CleanupSteps;
 import io.lakegate.agent.work.HandOff;
 import io.lakegate.agent.work.MetadataSteps;
 import io.lakegate.agent.work.PauseSwitch;
+import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.agent.work.RewriteCluster;
 import io.lakegate.agent.work.RewriteSteps;
 import io.lakegate.agent.work.RunningQueries;
@@ -30,6 +28,7 @@ import io.lakegate.agent.work.StepScheduler;
 import io.lakegate.agent.work.Steps;
 import io.lakegate.agent.work.TableAdvisor;
 import io.lakegate.agent.work.TableMaintainer;
+import io.lakegate.agent.work.TablePlanner;
 import io.lakegate.agent.work.TrackedTable;
 import io.lakegate.agent.work.WorkBudget;
 import io.lakegate.api.engine.Cancellation;
@@ -60,6 +59,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -158,7 +158,13 @@ public final class MaintenanceAgent implements AutoCloseable {
               new TrackedTable(state, lake, log, () -> config().policyFor(name), advisor);
           StepScheduler scheduler =
               new StepScheduler(table, steps, budget, config, clock.instant());
-          return new TableMaintainer(table, scheduler, new TablePlanner(steps.cleanup()), peers, clock, listener::recorded);
+          return new TableMaintainer(
+              table,
+              scheduler,
+              new TablePlanner(steps.cleanup()),
+              peers,
+              clock,
+              listener::recorded);
         };
     this.maintainers = new Maintainers(lake, workload, knownTables, newMaintainer, clock);
     this.caches = new CacheErasure(lake);
@@ -310,10 +316,13 @@ public final class MaintenanceAgent implements AutoCloseable {
         });
   }
 
-  /** A dry run of some tables, whatever the pause, the window and the budget. It records nothing. */
+  /**
+   * A dry run of some tables, whatever the pause, the window and the budget. It records nothing.
+   */
   public List<PlannedStep> plan(Predicate<TableName> tables) {
     Cancellation cancellation = new Cancellation();
-    return Waits.holding(oneAdviceAtATime, cancellation, () -> maintainers.plan(tables, cancellation));
+    return Waits.holding(
+        oneAdviceAtATime, cancellation, () -> maintainers.plan(tables, cancellation));
   }
 
   /** For every table, each policy key's value and its origin. */

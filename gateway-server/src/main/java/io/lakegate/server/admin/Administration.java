@@ -1,6 +1,5 @@
 package io.lakegate.server.admin;
 
-import io.lakegate.server.system.DailySavings;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.api.session.QueryService;
 import io.lakegate.lake.Lakehouse;
@@ -17,6 +16,7 @@ import io.lakegate.server.reload.LiveConfig;
 import io.lakegate.server.state.EngineUse;
 import io.lakegate.server.state.EventQueue;
 import io.lakegate.server.state.StateStore;
+import io.lakegate.server.system.DailySavings;
 import io.lakegate.server.webhook.Webhook;
 import io.lakegate.server.webhook.Webhooks;
 import java.time.Clock;
@@ -91,7 +91,8 @@ public final class Administration implements AutoCloseable {
     routes.add(new WhatIf(state, live, visibility).route());
     routes.addAll(new GatewayRoutes(live, parts.file()).routes());
     routes.addAll(new AgentRoutes(parts.agent(), visibility).routes());
-    DailySavings savings = new DailySavings(state, table -> parts.agent().config().policyFor(table));
+    DailySavings savings =
+        new DailySavings(state, table -> parts.agent().config().policyFor(table));
     routes.addAll(new PlanRoutes(parts.agent(), savings, visibility).routes());
     routes.addAll(new QueryRoutes(state, active, visibility).routes());
     routes.add(new ExplainRoutes(parts.sessions()).route());

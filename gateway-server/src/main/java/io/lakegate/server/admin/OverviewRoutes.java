@@ -1,7 +1,5 @@
 package io.lakegate.server.admin;
 
-import io.lakegate.server.system.DailySavings;
-import io.lakegate.server.state.AvoidedWork;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.health.FileCounts;
 import io.lakegate.agent.health.TableHealth;
@@ -12,9 +10,11 @@ import io.lakegate.server.admin.LakeRoutes.TableInsight;
 import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
+import io.lakegate.server.state.AvoidedWork;
 import io.lakegate.server.state.EngineUse.Slot;
 import io.lakegate.server.state.EngineUse.Sum;
 import io.lakegate.server.state.StateStore;
+import io.lakegate.server.system.DailySavings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -157,7 +157,9 @@ final class OverviewRoutes {
         engines,
         total,
         new Saving(total.baselineCost() - total.cost(), DailySavings.Source.ROUTING.basis()),
-        new Saving(state.avoidedWork().bySorting(from).stream().mapToDouble(AvoidedWork.Day::bytes).sum(), DailySavings.Source.LAYOUT.basis()));
+        new Saving(
+            state.avoidedWork().bySorting(from).stream().mapToDouble(AvoidedWork.Day::bytes).sum(),
+            DailySavings.Source.LAYOUT.basis()));
   }
 
   private static EngineSeries series(String engine, List<Instant> times, Map<Slot, Sum> sums) {

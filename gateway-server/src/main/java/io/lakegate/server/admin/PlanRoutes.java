@@ -1,16 +1,16 @@
 package io.lakegate.server.admin;
 
-import io.lakegate.server.system.DailySavings;
-import io.lakegate.api.error.GatewayException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.api.error.ErrorCode;
-import io.lakegate.server.http.ApiCall;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.server.http.AccessLevel;
+import io.lakegate.server.http.ApiCall;
 import io.lakegate.server.http.ApiRoute;
+import io.lakegate.server.system.DailySavings;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** What maintenance would do, and what the gateway has saved. */
 final class PlanRoutes {
@@ -20,7 +20,11 @@ final class PlanRoutes {
 
   /** The totals are of all steps, and those listed are the first {@code limit}. */
   record Plan(
-      int stepCount, long bytesRewritten, long bytesFreed, double estimatedCost, List<Step> steps) {}
+      int stepCount,
+      long bytesRewritten,
+      long bytesFreed,
+      double estimatedCost,
+      List<Step> steps) {}
 
   record Step(
       String catalogName,
@@ -61,7 +65,8 @@ final class PlanRoutes {
             .query("scope", String.class, "A catalog, a namespace or a table, by its full name")
             .query("limit", Integer.class, "The most steps to list: all by default")
             .returns(Plan.class, this::plan),
-        ApiRoute.get("/api/v1/savings", AccessLevel.VIEWER, "Savings by day and source, newest first")
+        ApiRoute.get(
+                "/api/v1/savings", AccessLevel.VIEWER, "Savings by day and source, newest first")
             .returnsPage(DailySavings.Entry.class, call -> call.page(savings.entries())));
   }
 

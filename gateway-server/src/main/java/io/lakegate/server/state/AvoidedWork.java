@@ -1,9 +1,10 @@
 package io.lakegate.server.state;
 
-import java.time.LocalDate;
-import java.time.Instant;
-import java.util.List;
 import static io.lakegate.server.state.StoredForms.micros;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
 
 /** What statements did not have to read and pay, as far back as their history goes. */
 public final class AvoidedWork {

@@ -1,9 +1,7 @@
 package io.lakegate.server.state;
 
 import static io.lakegate.server.state.StoredForms.fieldIds;
-import static io.lakegate.server.state.StoredForms.micros;
 
-import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 

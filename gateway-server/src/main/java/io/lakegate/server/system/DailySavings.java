@@ -1,29 +1,29 @@
 package io.lakegate.server.system;
 
-import java.time.Instant;
-import io.lakegate.pipeline.system.SystemTable;
-import java.util.stream.Stream;
-import java.util.Locale;
-import io.lakegate.api.table.TableName;
-import java.time.ZoneOffset;
-import java.util.List;
-import java.time.LocalDate;
-import io.lakegate.server.state.AvoidedWork;
-import io.lakegate.agent.store.MaintenanceEvent;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.lakegate.server.state.StateStore;
-import java.util.function.Function;
-import io.lakegate.agent.config.Policy;
-import io.lakegate.agent.config.Setting;
-import io.lakegate.pipeline.system.SystemTable.Field;
-import io.lakegate.server.state.Ledger;
 import static io.lakegate.api.type.DataType.BIGINT;
 import static io.lakegate.api.type.DataType.DATE;
 import static io.lakegate.api.type.DataType.DOUBLE;
 import static io.lakegate.api.type.DataType.TEXT;
 
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.store.MaintenanceEvent;
+import io.lakegate.api.table.TableName;
+import io.lakegate.pipeline.system.SystemTable;
+import io.lakegate.pipeline.system.SystemTable.Field;
+import io.lakegate.server.state.AvoidedWork;
+import io.lakegate.server.state.Ledger;
+import io.lakegate.server.state.StateStore;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the gateway has saved, and what its maintenance has cost, by day. All are estimates. */
 public final class DailySavings {
@@ -100,7 +100,9 @@ public final class DailySavings {
               avoided.bySorting(Instant.EPOCH).stream().map(day -> ofAvoided(Source.LAYOUT, day)),
               events.flatMap(this::ofMaintenance))
           .flatMap(parts -> parts)
-          .collect(Collectors.toMap(part -> List.of(part.day(), part.source()), part -> part, Entry::plus))
+          .collect(
+              Collectors.toMap(
+                  part -> List.of(part.day(), part.source()), part -> part, Entry::plus))
           .values()
           .stream()
           .sorted(Comparator.comparing(Entry::day).reversed().thenComparing(Entry::source))

@@ -1,6 +1,5 @@
 package io.lakegate.server.wiring;
 
-import io.lakegate.server.system.DailySavings;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.api.access.Access;
 import io.lakegate.api.access.Tls;
@@ -46,6 +45,7 @@ import io.lakegate.server.reload.ConfigWatcher;
 import io.lakegate.server.reload.Engines;
 import io.lakegate.server.reload.LiveConfig;
 import io.lakegate.server.state.StateStore;
+import io.lakegate.server.system.DailySavings;
 import io.lakegate.server.system.GuardTables;
 import io.lakegate.server.system.HistoryTables;
 import io.lakegate.server.telemetry.Telemetry;
@@ -320,8 +320,10 @@ public final class Gateway implements AutoCloseable {
             guards,
             new SystemTables(
                 List.of(
-                    HistoryTables.of(state, lakehouse), GuardTables.of(state), offloading.tables(),
- new DailySavings(state, table -> agent.config().policyFor(table)).tables()),
+                    HistoryTables.of(state, lakehouse),
+                    GuardTables.of(state),
+                    offloading.tables(),
+                    new DailySavings(state, table -> agent.config().policyFor(table)).tables()),
                 state.events()::flush,
                 engines::all,
                 agent,

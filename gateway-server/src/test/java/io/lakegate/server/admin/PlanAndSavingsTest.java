@@ -34,7 +34,9 @@ class PlanAndSavingsTest {
         execute(ana, "INSERT INTO t SELECT i, md5(random()::text) FROM generate_series(1, 8000) i");
       }
       List<String> planned =
-          rows(ana, "SELECT table_name, bytes_rewritten FROM system.maintenance_plan WHERE operation = 'compact'");
+          rows(
+              ana,
+              "SELECT table_name, bytes_rewritten FROM system.maintenance_plan WHERE operation = 'compact'");
       assertThat(rows(ana, "SELECT count(*) FROM system.maintenance_events")).containsExactly("0");
 
       execute(ana, LOOKUP, LOOKUP);
@@ -45,10 +47,14 @@ class PlanAndSavingsTest {
           LOOKUP);
       assertThat(rows(ana, "SELECT table_name, bytes_before FROM system.maintenance_events"))
           .isEqualTo(planned);
-      assertThat(rows(ana, "SELECT table_name, bytes_freed FROM system.maintenance_plan WHERE operation = 'expire_snapshots'"))
+      assertThat(
+              rows(
+                  ana,
+                  "SELECT table_name, bytes_freed FROM system.maintenance_plan WHERE operation = 'expire_snapshots'"))
           .isEqualTo(planned);
 
-      String savings = "SELECT source, sign(sum(saved)), sign(sum(spent)), sign(sum(bytes)) FROM system.savings GROUP BY 1 ORDER BY 1";
+      String savings =
+          "SELECT source, sign(sum(saved)), sign(sum(spent)), sign(sum(bytes)) FROM system.savings GROUP BY 1 ORDER BY 1";
       assertThat(rows(ana, savings))
           .containsExactly("cache|1|0|1", "layout|1|1|1", "routing|0|0|0", "storage|-1|0|-1");
       execute(ana, "CALL system.expire_snapshots(table => 'public.t', older_than => now())");

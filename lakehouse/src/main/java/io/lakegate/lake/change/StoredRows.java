@@ -9,6 +9,7 @@ import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableRef;
 import io.lakegate.lake.LakeView;
+import io.lakegate.lake.catalog.PromptPool;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.PlannedFile;
 import java.util.ArrayList;
@@ -48,7 +49,9 @@ final class StoredRows {
       FileIO io = plan.table().io();
       return deletes.isEmpty()
           ? PositionDeleteIndex.empty()
-          : new BaseDeleteLoader(each -> io.newInputFile(each.location(), each.fileSizeInBytes()))
+          : new BaseDeleteLoader(
+                  each -> io.newInputFile(each.location(), each.fileSizeInBytes()),
+                  PromptPool.INSTANCE)
               .loadPositionDeletes(deletes, file.location());
     }
 

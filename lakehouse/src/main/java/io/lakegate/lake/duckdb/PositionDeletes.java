@@ -8,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.Parallel;
+import io.lakegate.lake.catalog.PromptPool;
 import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.scan.DeleteIndex;
 import io.lakegate.lake.scan.PlannedFile;
@@ -68,7 +69,7 @@ final class PositionDeletes {
     private final Map<String, String> keys = new HashMap<>();
 
     Loader(FileIO io, List<List<DeleteFile>> applying, DeleteIndex deletes) {
-      super(file -> io.newInputFile(file.location(), file.fileSizeInBytes()));
+      super(file -> io.newInputFile(file.location(), file.fileSizeInBytes()), PromptPool.INSTANCE);
       for (List<DeleteFile> files : applying) {
         files.forEach(
             file -> keys.computeIfAbsent(file.location(), name -> key(io, deletes, file)));

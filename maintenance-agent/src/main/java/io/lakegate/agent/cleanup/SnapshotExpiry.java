@@ -1,6 +1,5 @@
 package io.lakegate.agent.cleanup;
 
-import org.apache.iceberg.SnapshotSummary;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -23,6 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -40,7 +40,9 @@ public final class SnapshotExpiry {
   public record Result(
       int snapshotsBefore, Set<Long> snapshots, Set<String> refs, Deletion deletion) {}
 
-  /** A number of snapshots and refs, and the bytes of the files that the commits after them removed. */
+  /**
+   * A number of snapshots and refs, and the bytes of the files that the commits after them removed.
+   */
   public record Due(int count, long bytes) {
     public static final Due NONE = new Due(0, 0);
   }

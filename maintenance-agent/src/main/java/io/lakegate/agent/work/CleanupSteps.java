@@ -65,7 +65,9 @@ public final class CleanupSteps {
     for (Snapshot snapshot : table.snapshots()) {
       mayExpire |= snapshot.timestampMillis() < retention.olderThan().toEpochMilli();
     }
-    return mayExpire ? expiry(job, table, peers::reportedSnapshots).due(retention) : SnapshotExpiry.Due.NONE;
+    return mayExpire
+        ? expiry(job, table, peers::reportedSnapshots).due(retention)
+        : SnapshotExpiry.Due.NONE;
   }
 
   void expireSnapshots(Job job) {

@@ -1,8 +1,8 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.api.table.TableName;
 import org.jspecify.annotations.Nullable;
-import io.lakegate.agent.store.MaintenanceEvent.Operation;
 
 /**
  * A step that the agent would take now.

@@ -8,7 +8,6 @@ import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.agent.store.MaintenanceEvent.Status;
 import io.lakegate.agent.store.MaintenanceEvent.Trigger;
 import io.lakegate.agent.store.MaintenanceLog;
-import java.util.OptionalDouble;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** What the log says about one table: read once, then kept up to date with each new event. */

@@ -1,9 +1,5 @@
 package io.lakegate.agent.work;
 
-import io.lakegate.lake.catalog.TableState;
-import io.lakegate.api.error.GatewayException;
-import io.lakegate.lake.catalog.StorageErrors;
-import java.util.List;
 import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
@@ -12,9 +8,13 @@ import io.lakegate.agent.store.MaintenanceEvent;
 import io.lakegate.agent.store.MaintenanceEvent.Trigger;
 import io.lakegate.agent.store.Peers;
 import io.lakegate.api.engine.Cancellation;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.catalog.StorageErrors;
+import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Waits;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -85,7 +85,9 @@ public final class TableMaintainer {
       boolean scheduled = policy.get(Setting.MODE) == MaintenanceMode.SCHEDULED;
       Trigger mode = scheduled ? Trigger.SCHEDULED : Trigger.ADAPTIVE;
       return StorageErrors.translating(
-          () -> planner.plan(new Job(table, policy, mode, true, cancellation, clock, recorded), state));
+          () ->
+              planner.plan(
+                  new Job(table, policy, mode, true, cancellation, clock, recorded), state));
     } catch (GatewayException e) {
       cancellation.throwIfCancelled();
       return List.of(unplanned(e.getMessage()));

@@ -1,21 +1,21 @@
 package io.lakegate.agent.work;
 
-import io.lakegate.agent.cleanup.SnapshotExpiry;
-import java.util.List;
-import io.lakegate.compactor.TableFiles;
-import io.lakegate.agent.layout.Advice;
-import java.util.ArrayList;
-import io.lakegate.lake.catalog.TableState;
-import io.lakegate.agent.health.TableShape;
-import org.apache.iceberg.DataFile;
-import io.lakegate.lake.catalog.Tables;
-import java.time.Duration;
-import java.util.Optional;
 import io.lakegate.agent.cleanup.Deletion;
+import io.lakegate.agent.cleanup.SnapshotExpiry;
+import io.lakegate.agent.config.Units;
+import io.lakegate.agent.health.TableShape;
+import io.lakegate.agent.layout.Advice;
+import io.lakegate.agent.layout.Workload;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.agent.store.MaintenanceEvent.Trigger;
-import io.lakegate.agent.config.Units;
-import io.lakegate.agent.layout.Workload;
+import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.catalog.TableState;
+import io.lakegate.lake.catalog.Tables;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
 
 /**
  * Says what one table's steps would do, by the tests that decide them, and records nothing. It

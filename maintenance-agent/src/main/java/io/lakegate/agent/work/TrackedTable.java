@@ -1,6 +1,5 @@
 package io.lakegate.agent.work;
 
-import java.util.Objects;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Observations;
@@ -22,6 +21,7 @@ import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.commit.Turn;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;

@@ -1,6 +1,5 @@
 package io.lakegate.pipeline.system;
 
-import io.lakegate.agent.work.PlannedStep;
 import static io.lakegate.api.type.DataType.BIGINT;
 import static io.lakegate.api.type.DataType.DOUBLE;
 import static io.lakegate.api.type.DataType.TEXT;
@@ -12,6 +11,7 @@ import io.lakegate.agent.health.FileCounts;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.PartitionHealth;
 import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.type.DataType;
 import io.lakegate.pipeline.system.SystemTable.Field;
@@ -47,7 +47,8 @@ final class HealthTables {
             partitionFields()),
         "maintenance_plan",
         new SystemTable<>(
-            viewer -> agent.plan(table -> true).stream().map(step -> new Item<>(step.table(), step)),
+            viewer ->
+                agent.plan(table -> true).stream().map(step -> new Item<>(step.table(), step)),
             planFields()),
         "table_policies",
         new SystemTable<>(
