@@ -9,6 +9,7 @@ import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.lake.Lakehouse;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.iceberg.types.Type;
 final class NestedTable {
   private NestedTable() {}
 
+  /** Does nothing the second time. */
   static void create(GuardedGateway lake) throws IOException {
     DataType contact =
         DataType.struct(
@@ -39,10 +41,11 @@ final class NestedTable {
                 new TableColumn(4, "labels", DataType.map(TEXT, TEXT), false),
                 new TableColumn(5, "scores", DataType.map(TEXT, INTEGER), false)));
     TableName name = new TableName("lake", "public", "visits");
-    lake.gateway()
-        .gateway()
-        .lakehouse()
-        .createTable(new TableDefinition(name, columns, List.of(), Map.of()), false);
+    Lakehouse lakehouse = lake.gateway().gateway().lakehouse();
+    if (lakehouse.load(name).isPresent()) {
+      return;
+    }
+    lakehouse.createTable(new TableDefinition(name, columns, List.of(), Map.of()), false);
 
     Table table = lake.table("visits");
     DataWriter<Record> writer =

@@ -185,6 +185,13 @@ class IcebergTypesTest {
     assertFails(ana, "UPDATE stored SET g = 'x'", "22P03", "WKB");
     assertFails(ana, "UPDATE stored SET tz = '2263-01-01'", "22008", "\"tz\"");
     assertFails(ana, "UPDATE stored SET v = '0." + "123".repeat(13) + "'", "22003", "38 digits");
+
+    execute(
+        ana,
+        "ALTER TABLE stored DROP ns, DROP tz, DROP s, DROP l",
+        "ALTER TABLE stored ALTER v TYPE text, ALTER u TYPE int USING NULL");
+    assertThat(rows(ana, "SELECT v, fx FROM stored WHERE g IS NOT NULL"))
+        .containsExactly(json + "|\\x6162");
   }
 
   @Test

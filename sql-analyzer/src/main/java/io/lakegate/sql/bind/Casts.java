@@ -165,6 +165,9 @@ public final class Casts {
           ? new Expr.Literal(type, literal.value())
           : new Expr.Cast(value, type);
     }
+    if (TypeRules.isShownAsJson(from) && (type.kind().isJson() || type.kind().isString())) {
+      return convert(binding.calls.call("_json", value), type, explicit);
+    }
     Expr named = binding.catalogs.cast(value, type);
     if (named != null) {
       return named;

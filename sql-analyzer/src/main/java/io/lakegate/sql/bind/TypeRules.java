@@ -6,6 +6,7 @@ import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.api.type.WireType;
 import io.lakegate.sql.parse.TypeName;
 import io.lakegate.sql.value.Dimensions;
 import io.lakegate.sql.value.Errors;
@@ -49,6 +50,9 @@ public final class TypeRules {
           ? Coercion.ASSIGNMENT
           : common(fromType, toType) == null ? null : Coercion.IMPLICIT;
     }
+    if (isShownAsJson(fromType) && (to.isJson() || to.isString())) {
+      return needed(DataType.JSON, toType);
+    }
     if (from == TypeKind.STRUCT || from == TypeKind.MAP) {
       return fromType.equals(toType) ? Coercion.IMPLICIT : null;
     }
@@ -76,6 +80,11 @@ public final class TypeRules {
         : null;
   }
 
+  /** A table's structs, maps and lists of them, which clients are told are {@code json}. */
+  static boolean isShownAsJson(DataType type) {
+    return WireType.travelsAsJson(type) && !Records.areIn(type);
+  }
+
   public static boolean isPoint(TypeKind kind) {
     return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ;
   }
@@ -98,6 +107,10 @@ public final class TypeRules {
       return element == null
           ? null
           : Dimensions.areSeveral(left) ? Dimensions.above(element) : DataType.array(element);
+    }
+    if ((isShownAsJson(left) && right.kind().isJson())
+        || (isShownAsJson(right) && left.kind().isJson())) {
+      return left.kind().isJson() ? left : right;
     }
     if (Records.is(left) && Records.is(right)) {
       return commonRow(left.fields(), right.fields());
