@@ -33,6 +33,7 @@ class DifferentialTest {
   void postgres() throws Exception {
     Differential both = setUp(Dialect.POSTGRES);
     assertAgreement(both, "local", 1000, 0.9);
+    assertThat(both.run("structure", 2, 150, fault -> {}).faults()).isEmpty();
     assertAgreement(both, "cluster", 100, 0.5);
   }
 

@@ -67,6 +67,14 @@ class HiddenValuesTest {
       ) rows ORDER BY 1 DESC
       """;
 
+  private static final List<String> WHOLE_ROWS =
+      List.of(
+          "select sample, sample::text, to_jsonb(sample), row(sample.*, 1) from sample order by id",
+          "select json_agg(s order by id), count(s.*), count(distinct s) from sample s",
+          "select ok, s, (s).v, s is null from other left join sample s on s.j = oj order by ok, id",
+          "select id, count(*) over (order by id rows (select count(*) + count(i) from sample) preceding) from sample order by id",
+          "select id, case when id > 5 then (select v from sample x where x.id = s.id) end from sample s order by id");
+
   @TempDir Path folder;
 
   @Test
@@ -139,6 +147,9 @@ class HiddenValuesTest {
         Connection one = connect(gateway, "bot", "one", engine);
         Connection two = connect(gateway, "bot", "two", engine)) {
       execute(plain, "SET search_path = random");
+      for (String sql : engine.equals("local") ? WHOLE_ROWS : List.<String>of()) {
+        assertThat(rows(one, sql)).as(sql).isEqualTo(rows(plain, sql));
+      }
       for (int i = 0; i < queries; i++) {
         String sql = grammar.draw("query", random).sql();
         Answer first = Answer.of(one, sql, POSTGRES);

@@ -19,6 +19,9 @@ class ConformanceTest {
               Suite.cases().stream()
                   .flatMap(each -> each.differenceOf(each.runOn(connection)).stream()))
           .isEmpty();
+
+      TestGateway.execute(connection, Edges.setup());
+      Edges.check(connection, Edges.in("structure"), "structure");
     }
   }
 }

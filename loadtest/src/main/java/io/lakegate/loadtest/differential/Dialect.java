@@ -20,6 +20,8 @@ import org.postgresql.jdbc.PgResultSet;
 /** How to read a dialect's answers. Its grammar and tables are in the folder of its name. */
 public enum Dialect {
   POSTGRES("SET lakegate.engine = %s", Set.of("NUMERIC", "FLOAT8"), "FLOAT4") {
+    private static final int FIRST_USER_OID = 16_384;
+
     /** Text and varchar differ in no way that a client acts on. */
     @Override
     String typeOf(ResultSet result, int column) throws SQLException {
@@ -27,8 +29,14 @@ public enum Dialect {
       return switch (oid) {
         case Oid.VARCHAR, Oid.NAME -> "TEXT";
         case Oid.VARCHAR_ARRAY -> "TEXT_ARRAY";
-        default -> Oid.toString(oid);
+        default -> oid >= FIRST_USER_OID ? "RECORD" : Oid.toString(oid);
       };
+    }
+
+    /** A row value is announced as text: see docs/sql.md. */
+    @Override
+    boolean agreeInType(String given, String expected, boolean allNull) {
+      return given.equals(expected) || (expected.startsWith("RECORD") && given.startsWith("TEXT"));
     }
 
     @Override
@@ -147,7 +155,7 @@ public enum Dialect {
   }
 
   public Grammar grammar() {
-    return new Grammar(resource("grammar.txt"));
+    return new Grammar(resource("grammar.txt") + resource("structure.txt"));
   }
 
   /** Makes the schema {@code random} anew, with the sample's tables, and goes there. */

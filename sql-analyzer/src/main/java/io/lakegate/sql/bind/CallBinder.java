@@ -269,6 +269,21 @@ public final class CallBinder {
           ErrorCode.GROUPING_ERROR,
           "arguments to GROUPING must be grouping expressions of the associated query level");
     }
+    if (call.withinGroup()
+        && HypotheticalRanks.NAMES.contains(call.simpleName())
+        && arguments.stream()
+            .anyMatch(
+                argument ->
+                    !level.keys.contains(argument)
+                        && argument.anyMatch(
+                            part ->
+                                part instanceof Expr.ColumnRef column
+                                    && level.sources.contains(column.source())
+                                    && !level.keys.contains(part)))) {
+      throw new GatewayException(
+          ErrorCode.GROUPING_ERROR,
+          "direct arguments of an ordered-set aggregate must use only grouped columns");
+    }
     if (call.distinct() && !order.stream().allMatch(key -> arguments.contains(key.value()))) {
       throw new GatewayException(
           ErrorCode.INVALID_COLUMN_REFERENCE,

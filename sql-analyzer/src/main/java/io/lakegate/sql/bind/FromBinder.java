@@ -17,7 +17,6 @@ import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
-import io.lakegate.sql.tree.Trees;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Records;
 import java.math.BigInteger;
@@ -26,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
@@ -104,19 +102,9 @@ final class FromBinder {
   }
 
   private Bound joined(Bound both) {
-    From.Join join = (From.Join) both.from();
+    From.Join join = new LateralJoins(binding).checked((From.Join) both.from());
     join.optionalSides().forEach(binding.marks::mayLack);
-    if (join.kind() == From.Kind.RIGHT || join.kind() == From.Kind.FULL) {
-      Set<Integer> left =
-          join.left().sources().stream().map(From.Source::id).collect(Collectors.toSet());
-      if (Trees.outerReferences(Layers.over(join.right(), List.of())).stream()
-          .anyMatch(column -> left.contains(column.source()))) {
-        throw new GatewayException(
-            ErrorCode.INVALID_COLUMN_REFERENCE,
-            "the combining JOIN type must be INNER or LEFT for a LATERAL reference");
-      }
-    }
-    return both;
+    return new Bound(join, both.relations(), both.columns());
   }
 
   Bound derived(Query query, boolean lateral) {

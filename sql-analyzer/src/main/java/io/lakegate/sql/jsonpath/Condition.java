@@ -47,11 +47,20 @@ interface Condition extends Items {
   }
 
   static Condition exists(Items items) {
+    return silent(items::existIn);
+  }
+
+  /** Unknown where the document does not fit. */
+  private static Condition silent(Condition test) {
     return search -> {
+      boolean outer = search.silent;
+      search.silent = true;
       try {
-        return items.existIn(search);
+        return test.holds(search);
       } catch (Mismatch e) {
         return null;
+      } finally {
+        search.silent = outer;
       }
     };
   }
@@ -80,23 +89,20 @@ interface Condition extends Items {
 
   /** A lax path is content with one pair that passes; a strict one also wants none unknown. */
   private static Condition anyPair(Items left, Items right, PairTest test) {
-    return search -> {
-      boolean found = false;
-      boolean unknown = false;
-      try {
-        List<String> seconds = right.unwrappedIn(search);
-        for (String first : left.unwrappedIn(search)) {
-          for (String second : seconds) {
-            Boolean value = test.holds(first, second);
-            unknown |= value == null;
-            found |= Boolean.TRUE.equals(value);
+    return silent(
+        search -> {
+          boolean found = false;
+          boolean unknown = false;
+          List<String> seconds = right.unwrappedIn(search);
+          for (String first : left.unwrappedIn(search)) {
+            for (String second : seconds) {
+              Boolean value = test.holds(first, second);
+              unknown |= value == null;
+              found |= Boolean.TRUE.equals(value);
+            }
           }
-        }
-      } catch (Mismatch e) {
-        return null;
-      }
-      return (unknown && !(search.lax && found)) ? null : found;
-    };
+          return (unknown && !(search.lax && found)) ? null : found;
+        });
   }
 
   private static @Nullable Boolean compared(String left, Operator operator, String right) {

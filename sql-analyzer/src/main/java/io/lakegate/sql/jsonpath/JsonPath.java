@@ -31,7 +31,7 @@ public final class JsonPath {
   public List<String> query(String json, String variables, boolean silent) {
     List<String> found = new ArrayList<>();
     try {
-      items.find(start(json, variables), found::add);
+      items.find(start(json, variables, silent), found::add);
     } catch (Mismatch e) {
       e.raiseUnless(silent);
     }
@@ -40,7 +40,7 @@ public final class JsonPath {
 
   public @Nullable Boolean exists(String json, String variables, boolean silent) {
     try {
-      return items.existIn(start(json, variables));
+      return items.existIn(start(json, variables, silent));
     } catch (Mismatch e) {
       e.raiseUnless(silent);
       return null;
@@ -58,10 +58,12 @@ public final class JsonPath {
     return null;
   }
 
-  private Search start(String json, String variables) {
+  private Search start(String json, String variables, boolean silent) {
     if (!Json.typeOf(variables).equals("object")) {
       throw Errors.invalidArgument("\"vars\" argument is not an object");
     }
-    return new Search(json, variables, lax);
+    Search search = new Search(json, variables, lax);
+    search.silent = silent;
+    return search;
   }
 }

@@ -19,6 +19,9 @@ final class Search {
   /** Whether a step that does not fit its item gives nothing, rather than an error. */
   boolean forgiving;
 
+  /** Whether a mismatch would raise no error here. */
+  boolean silent;
+
   /** What {@code @} stands for. */
   String current;
 

@@ -115,7 +115,14 @@ interface Step {
       Search search, String item, int level, int first, int last, Consumer<String> found) {
     boolean leaf = !item.startsWith("[") && !item.startsWith("{");
     if (level >= first || (first == LAST_LEVEL && last == LAST_LEVEL && leaf && level > 0)) {
-      found.accept(item);
+      try {
+        found.accept(item);
+      } catch (Mismatch e) {
+        // PostgreSQL goes on to the members, unless it has raised the error.
+        if (level > 0 || leaf || !search.silent) {
+          throw e;
+        }
+      }
     }
     if (level < last && !leaf) {
       search
