@@ -5,20 +5,33 @@ import io.lakegate.sql.value.Json;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The operators on a path's numbers. */
 final class PathArithmetic {
   private PathArithmetic() {}
 
   static Items signed(Items operand, boolean negative) {
-    return (search, found) -> {
-      for (String item : operand.unwrappedIn(search)) {
-        if (!Json.typeOf(item).equals("number")) {
-          throw new Mismatch(
-              ErrorCode.JSON_NUMBER_NOT_FOUND,
-              "operand of unary jsonpath operator is not a numeric value");
+    return new Items() {
+      /** Asked only this, PostgreSQL passes over what is no number. */
+      @Override
+      public boolean existIn(Search search) {
+        return search.lax
+            ? operand.unwrappedIn(search).stream()
+                .anyMatch(item -> Json.typeOf(item).equals("number"))
+            : Items.super.existIn(search);
+      }
+
+      @Override
+      public void find(Search search, Consumer<String> found) {
+        for (String item : operand.unwrappedIn(search)) {
+          if (!Json.typeOf(item).equals("number")) {
+            throw new Mismatch(
+                ErrorCode.JSON_NUMBER_NOT_FOUND,
+                "operand of unary jsonpath operator is not a numeric value");
+          }
+          found.accept(negative ? new BigDecimal(item).negate().toPlainString() : item);
         }
-        found.accept(negative ? new BigDecimal(item).negate().toPlainString() : item);
       }
     };
   }
