@@ -21,17 +21,20 @@ TypeName SimpleTypeName() :
   { return new TypeName(name, modifiers, 0, pos.getColumnNum()); }
 }
 
-SqlNode TypedConstant() : { SqlParserPos pos = nextPos(); TypeName type; String text; String from; String to; }
+SqlNode TypedConstant() : { SqlParserPos pos = nextPos(); TypeName type; String text; String from; String to; List<Integer> digits = new ArrayList<Integer>(); SqlNode e; }
 {
   type = SimpleTypeName() text = StringConstant()
   [ LOOKAHEAD(IntervalField(), { type.name().equals("interval") })
     from = IntervalField() ( LOOKAHEAD(1) <TO> to = IntervalField() | { to = from; } )
-    { return node(pos, new Syntax.QualifiedInterval(text, from, to)); } ]
+    [ LOOKAHEAD(<LPAREN>, { to.equals("second") }) <LPAREN> <NUMBER_CONSTANT> { digits.add((int) wholeNumber(9)); } <RPAREN> ]
+    {
+      e = node(pos, new Syntax.QualifiedInterval(text, from, to));
+      return digits.isEmpty() ? e : node(pos, new Syntax.Cast(e, new TypeName("interval", digits, 0, pos.getColumnNum())));
+    } ]
   { return node(pos, new Syntax.Cast(node(pos, new Syntax.Text(text)), type)); }
 }
 
-String IntervalField() : { String field; }
+String IntervalField() : {}
 {
-  ( <YEAR> | <MONTH> | <DAY> | <HOUR> | <MINUTE> | <SECOND> ) { field = text(); }
-  [ LOOKAHEAD(1) <LPAREN> <NUMBER_CONSTANT> <RPAREN> ] { return field; }
+  ( <YEAR> | <MONTH> | <DAY> | <HOUR> | <MINUTE> | <SECOND> ) { return text(); }
 }

@@ -38,4 +38,15 @@ public interface RenderableSql {
    * @throws GatewayException with {@code FEATURE_NOT_SUPPORTED} and the reason, when there is none
    */
   EngineSql render(EngineDialect dialect);
+
+  /** DuckDB's SQL, and what it selects. */
+  record TextSql(EngineSql sql, List<Column> columns) {}
+
+  /**
+   * For a client that takes every value as PostgreSQL writes it. Some columns may then be {@link
+   * TextCarriers}, and some values infinite. Empty if that changes nothing.
+   */
+  default Optional<TextSql> inText() {
+    return Optional.empty();
+  }
 }

@@ -62,6 +62,9 @@ public enum PostgresType {
 
   /** The type in which a value travels; for an array, that of its innermost elements. */
   public static PostgresType of(DataType type) {
+    if (type.equals(TextCarriers.NUMERIC) || type.equals(TextCarriers.INTERVAL)) {
+      return type.equals(TextCarriers.NUMERIC) ? NUMERIC : INTERVAL;
+    }
     return switch (type.kind()) {
       case BOOLEAN -> BOOL;
       case SMALLINT -> INT2;

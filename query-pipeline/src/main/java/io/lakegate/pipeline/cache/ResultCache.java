@@ -106,7 +106,7 @@ public final class ResultCache {
       return new Answer(query.get(), false);
     }
     hits.increment();
-    return new Answer(kept.get().read(key.columns(), allocator), true);
+    return new Answer(kept.get().read(allocator), true);
   }
 
   private Answer run(
@@ -194,7 +194,7 @@ public final class ResultCache {
     private void keep() {
       // An engine that is told to stop must not be trusted to have reached the end.
       StoredResult whole =
-          cancellation.isCancelled() ? null : new StoredResult(List.copyOf(copies));
+          cancellation.isCancelled() ? null : new StoredResult(columns(), List.copyOf(copies));
       if (whole != null) {
         results.put(key, Optional.of(whole));
       }

@@ -2,6 +2,7 @@ package io.lakegate.pipeline.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.GatewayException;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,11 +96,24 @@ public final class StatementCache {
     }
   }
 
-  private record Rendered(RenderableSql sql, EngineSql forDuckDb, boolean isRepeatable)
+  private record Rendered(
+      RenderableSql sql,
+      EngineSql forDuckDb,
+      boolean isRepeatable,
+      Supplier<Optional<TextSql>> text)
       implements RenderableSql {
+    Rendered(RenderableSql sql, EngineSql forDuckDb, boolean isRepeatable) {
+      this(sql, forDuckDb, isRepeatable, Suppliers.memoize(sql::inText));
+    }
+
     @Override
     public List<Column> columns() {
       return sql.columns();
+    }
+
+    @Override
+    public Optional<TextSql> inText() {
+      return text.get();
     }
 
     @Override

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  * A whole result, copied to the heap. Each reader gets vectors of its own, so nothing that one does
  * to them reaches another, and an eviction need not wait for readers.
  */
-record StoredResult(List<Batch> batches) {
+record StoredResult(List<Column> columns, List<Batch> batches) {
   long bytes() {
     return batches.stream().mapToLong(Batch::bytes).sum();
   }
 
-  ResultStream read(List<Column> columns, BufferAllocator allocator) {
+  ResultStream read(BufferAllocator allocator) {
     return new Replay(columns, batches, allocator);
   }
 

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.EngineQuery;
+import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.scan.ScanPlan;
+import io.lakegate.api.type.Column;
 import io.lakegate.engine.Engine;
 import io.lakegate.lake.LakeChanges;
 import io.lakegate.lake.WriteTarget;
@@ -50,7 +52,11 @@ public record Execution(
 
   EngineQuery queryFor(Engine engine) {
     Renderings sql = route().renderings();
-    return new EngineQuery(log.id(), log.caller(), sql.sql(engine.dialect()), plans, sql.columns());
+    return query(sql.sql(engine.dialect()), sql.columns());
+  }
+
+  EngineQuery query(EngineSql sql, List<Column> columns) {
+    return new EngineQuery(log.id(), log.caller(), sql, plans, columns);
   }
 
   /** Stores the statement's rows, and counts them. */

@@ -11,11 +11,13 @@ import io.lakegate.pipeline.cache.ResultKey;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.route.Renderings;
 import io.lakegate.pipeline.route.Route;
+import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A query, which the result cache or an engine answers. */
 record QueryHandler(Statement.Query query, ResultCache cache) implements StatementHandler {
@@ -27,9 +29,10 @@ record QueryHandler(Statement.Query query, ResultCache cache) implements Stateme
   @Override
   public Outcome run(Execution execution) {
     Cancellation cancellation = execution.cancellation();
-    Supplier<ResultStream> engines = () -> uncached(execution);
     Client client = execution.client();
-    ResultKey key = key(client, execution.route(), execution.plans()).orElse(null);
+    RenderableSql.TextSql text = inText(client);
+    Supplier<ResultStream> engines = () -> uncached(execution, text);
+    ResultKey key = key(client, execution.route(), execution.plans(), text).orElse(null);
     if (key == null) {
       return new Outcome.Rows("SELECT", engines.get());
     }
@@ -43,17 +46,39 @@ record QueryHandler(Statement.Query query, ResultCache cache) implements Stateme
     return new Outcome.Rows("SELECT", answer.rows());
   }
 
+  /** Only PostgreSQL's protocol can give each numeric its own scale. */
+  private RenderableSql.@Nullable TextSql inText(Client client) {
+    try {
+      return client.caller().protocol().equals("postgres")
+          ? query.query().inText().orElse(null)
+          : null;
+    } catch (GatewayException onlyForOtherEngines) {
+      return null;
+    }
+  }
+
   static ResultStream uncached(Execution execution) {
+    return uncached(execution, null);
+  }
+
+  private static ResultStream uncached(Execution execution, RenderableSql.@Nullable TextSql text) {
     return execution
         .engines()
-        .read(engine -> engine.query(execution.queryFor(engine), execution.cancellation()));
+        .read(
+            engine ->
+                engine.query(
+                    text == null || engine.isRemote()
+                        ? execution.queryFor(engine)
+                        : execution.query(text.sql(), text.columns()),
+                    execution.cancellation()));
   }
 
   /**
    * DuckDB's SQL stands for the query whichever engine runs it, since all give the same answer. A
    * pin asks for an engine's work, and so does a changed rule, which is why that is in the key.
    */
-  private Optional<ResultKey> key(Client client, Route route, List<ScanPlan> plans) {
+  private Optional<ResultKey> key(
+      Client client, Route route, List<ScanPlan> plans, RenderableSql.@Nullable TextSql text) {
     Renderings sql = route.renderings();
     if (!cache.isEnabled()
         || !client.usesCache()
@@ -64,7 +89,9 @@ record QueryHandler(Statement.Query query, ResultCache cache) implements Stateme
     }
     List<?> scope = List.of(client.endpoint().name(), Optional.ofNullable(route.rule()));
     try {
-      return ResultKey.of(scope, sql.sql(EngineDialect.DUCKDB), sql.columns(), plans);
+      return text == null
+          ? ResultKey.of(scope, sql.sql(EngineDialect.DUCKDB), sql.columns(), plans)
+          : ResultKey.of(List.of(scope, "text"), text.sql(), text.columns(), plans);
     } catch (GatewayException onlyForOtherEngines) {
       return Optional.empty();
     }

@@ -6,18 +6,20 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.type.DataType;
-import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
+import io.lakegate.api.type.WireType;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.parse.TypeName;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Conversions;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Infinities;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.Records;
 import io.lakegate.sql.value.TypeNames;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,15 @@ public final class Casts {
           "cannot cast type " + TypeNames.shown(value.type()) + " to " + TypeNames.shown(type));
     }
     Expr cast = type.equals(DataType.NUMERIC) ? toNumeric(value) : to(value, type);
-    boolean time = type.is(TypeKind.TIME) || TypeRules.isPoint(type.kind());
+    if (type.is(TypeKind.NUMERIC)
+        && cast == value
+        && !name.modifiers().isEmpty()
+        && !(value instanceof Expr.Literal)) {
+      // It sets the digits that show, though it changes no type.
+      return new Expr.Cast(value, type);
+    }
+    boolean time =
+        type.is(TypeKind.TIME) || type.is(TypeKind.INTERVAL) || TypeRules.isPoint(type.kind());
     return time && !name.modifiers().isEmpty() && name.modifiers().get(0) < 6
         ? binding.calls.call("_round_time", cast, Expr.Literal.of(name.modifiers().get(0)))
         : cast;
@@ -63,6 +73,11 @@ public final class Casts {
                   + " but expression is of type "
                   + TypeNames.shown(value.type()))
           .withHint("You will need to rewrite or cast the expression.");
+    }
+    if (value instanceof Expr.Literal literal
+        && Infinities.areIn(literal.value())
+        && !column.type().kind().isString()) {
+      throw Infinities.notStored();
     }
     return convert(value, column.type(), false);
   }
@@ -124,7 +139,24 @@ public final class Casts {
       throw new GatewayException(
           ErrorCode.DATATYPE_MISMATCH, construct + " types " + types + " cannot be matched");
     }
-    return common.is(TypeKind.UNKNOWN) ? DataType.TEXT : common;
+    return common.is(TypeKind.UNKNOWN) ? DataType.TEXT : keepingScales(common, values);
+  }
+
+  /** In PostgreSQL a numeric keeps its scale when it meets others. */
+  DataType keepingScales(DataType common, List<Expr> values) {
+    boolean mixed =
+        common.is(TypeKind.NUMERIC)
+            && !Numerics.isFloating(common)
+            && binding.rules instanceof PostgresRules
+            && values.stream()
+                .filter(value -> !value.isNullConstant())
+                .map(Expr::type)
+                .anyMatch(
+                    type ->
+                        type.scale() != common.scale()
+                            || type.form() != common.form()
+                            || Numerics.isMixed(type));
+    return mixed ? Numerics.mixed(common) : common;
   }
 
   /** A numeric of whatever precision keeps the value's digits. */
@@ -160,7 +192,11 @@ public final class Casts {
     if (from.equals(type)) {
       return value;
     }
-    if (!from.detail().equals(type.detail()) && from.carrier().equals(type.carrier())) {
+    boolean rescaled =
+        value instanceof Expr.Literal && WireType.innermost(type).is(TypeKind.NUMERIC);
+    if (!rescaled
+        && !from.detail().equals(type.detail())
+        && from.carrier().equals(type.carrier())) {
       return value instanceof Expr.Literal literal
           ? new Expr.Literal(type, literal.value())
           : new Expr.Cast(value, type);
@@ -174,6 +210,13 @@ public final class Casts {
     }
     if (value instanceof Expr.Literal literal) {
       Object constant = literal.value();
+      Optional<Object> infinite =
+          constant instanceof String text && explicit
+              ? Infinities.parse(text, type)
+              : Optional.empty();
+      if (infinite.isPresent()) {
+        return new Expr.Literal(type, infinite.get());
+      }
       Supplier<Expr> converted =
           () ->
               new Expr.Literal(
@@ -227,19 +270,7 @@ public final class Casts {
       case TEXT -> value;
       case CHAR -> sql("rtrim($1)", plain);
       case VARCHAR, JSON, JSONB, BOOLEAN, SMALLINT, INTEGER, BIGINT, UUID, DATE -> plain;
-      case NUMERIC ->
-          switch (value.type().form()) {
-            // DuckDB leaves out the zero before the point if the type has no room for it.
-            case FIXED ->
-                Numerics.integerDigits(value.type()) > 0
-                    ? plain
-                    : new Expr.Cast(
-                        new Expr.Cast(
-                            value, Numerics.bounded(1, value.type().scale(), NumericForm.FIXED)),
-                        DataType.TEXT);
-            case TRIMMED -> value.type().scale() == 0 ? plain : sql("_trim_zeros($1)", plain);
-            case QUOTIENT, FLOATING -> inJava(value, DataType.TEXT);
-          };
+      case NUMERIC -> binding.calls.call("_numeric_text", value);
       case TIME -> sql("_time_text($1)", value);
       case TIMESTAMP -> sql("_timestamp_text($1)", value);
       case TIMESTAMPTZ ->

@@ -4,7 +4,6 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
-import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
@@ -200,16 +199,11 @@ final class NestedValues {
     }
     DataType type = binding.casts.commonType(elements, "ARRAY");
 
-    boolean mixedScales =
-        type.form() == NumericForm.FIXED
-            && elements.stream().anyMatch(element -> element.type().scale() < type.scale());
-    DataType shown =
-        mixedScales ? DataType.numeric(type.precision(), type.scale(), NumericForm.TRIMMED) : type;
     return new Grids(binding)
         .stacked(
             binding.calls.call(
                 "_array",
-                elements.stream().map(element -> binding.casts.to(element, shown)).toList()),
+                elements.stream().map(element -> binding.casts.to(element, type)).toList()),
             false);
   }
 

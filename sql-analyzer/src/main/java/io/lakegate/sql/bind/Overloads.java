@@ -142,6 +142,9 @@ public final class Overloads {
       }
     }
     DataType common = elements.isEmpty() ? DataType.UNKNOWN : casts.commonType(elements);
-    return common != null && common.is(TypeKind.UNKNOWN) ? DataType.TEXT : common;
+    if (common == null) {
+      return null;
+    }
+    return common.is(TypeKind.UNKNOWN) ? DataType.TEXT : casts.keepingScales(common, elements);
   }
 }

@@ -7,6 +7,7 @@ import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Conversions;
+import io.lakegate.sql.value.Infinities;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,7 +59,7 @@ public final class Parameters {
     }
     Object value = values.get(number - 1);
     if (value instanceof String text) {
-      value = conversions.parse(text, type);
+      value = Infinities.parse(text, type).orElseGet(() -> conversions.parse(text, type));
     }
     if (value instanceof BigDecimal decimal) {
       return Expr.Literal.of(decimal.scale() < 0 ? decimal.setScale(0) : decimal);

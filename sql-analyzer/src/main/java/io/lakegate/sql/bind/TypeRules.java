@@ -198,7 +198,7 @@ public final class TypeRules {
         yield plain.is(TypeKind.CHAR) ? DataType.character(size) : DataType.varchar(size);
       }
       case DOUBLE -> size <= 24 ? DataType.REAL : DataType.DOUBLE;
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> plain;
+      case TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> plain;
       default ->
           throw new GatewayException(
                   ErrorCode.SYNTAX_ERROR,

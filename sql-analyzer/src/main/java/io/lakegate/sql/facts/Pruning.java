@@ -11,6 +11,7 @@ import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Conversions;
+import io.lakegate.sql.value.Infinities;
 import io.lakegate.sql.value.Ordering;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -105,6 +106,7 @@ final class Pruning {
             || literal.type().is(TypeKind.BYTEA);
     return ordered
         && value != null
+        && Infinities.sign(value) == 0
         && !(value instanceof Number number && Double.isNaN(number.doubleValue()));
   }
 

@@ -59,14 +59,17 @@ final class Aggregates {
                     arguments.get(0).type().scale(),
                     arguments.get(0).type().form()))
         .all(simple("sum"));
-    for (String type : List.of("floating", "float8", "float4")) {
-      table.add(AGGREGATE, "sum(" + type + ") " + type).all(simple("sum"));
+    table.add(AGGREGATE, "sum(floating) floating").all(simple("sum"));
+    for (String type : List.of("float8", "float4")) {
+      table.add(AGGREGATE, "_sum(" + type + ") " + type).all(simple("sum"));
+      table.add(AGGREGATE, "sum(" + type + ") " + type).means(finite("_sum($1)"));
     }
     for (String type : List.of("int2", "int4", "int8", "numeric")) {
       table.add(AGGREGATE, "avg(" + type + ") numeric").means(Aggregates::average);
     }
     table.add(AGGREGATE, "avg(floating) floating").all(simple("avg"));
-    table.add(AGGREGATE, "avg(float8) float8").all(simple("avg"));
+    table.add(AGGREGATE, "_avg(float8) float8").all(simple("avg"));
+    table.add(AGGREGATE, "avg(float8) float8").means(finite("_avg($1)"));
     table
         .add(AGGREGATE, "sum(interval) interval")
         .means(
@@ -82,6 +85,12 @@ final class Aggregates {
     table.add(AGGREGATE, "avg(interval) interval").means("sum($1) / count($1)");
   }
 
+  /** Engines let a sum of finite values overflow to infinity. */
+  private static String finite(String sum) {
+    return "case when abs(%s) = 'Infinity' and max(abs($1)) < 'Infinity' then _fail('22003', 'value out of range: overflow') else %1$s end"
+        .formatted(sum);
+  }
+
   /** An average is no larger than its values, which tells how many decimals there is room for. */
   private static Expr average(Invocation call) {
     int room =
@@ -91,24 +100,6 @@ final class Aggregates {
             Math.max(MIN_AVERAGE_SCALE, call.argument(0).type().scale()),
             Math.min(Numerics.QUOTIENT_SCALE, room));
     return withScale(call.sql("sum($1)::numeric / count($1)", call.arguments()), scale);
-  }
-
-  /** The variance of small integers is exact. Other squares could outgrow a decimal. */
-  private static Expr spread(Invocation call) {
-    String name = call.routine().name();
-    if (name.startsWith("stddev")
-        || call.argument(0).type().is(TypeKind.BIGINT)
-        || isDistinct(call)) {
-      return call.call(name, call.cast(call.argument(0), DataType.FLOATING_NUMERIC));
-    }
-    String degrees = name.equals("var_pop") ? "count($1)" : "(count($1) - 1)";
-    return withScale(
-        call.sql(
-            "(count($1) * sum($1::int8 * $1) - sum($1)::numeric * sum($1)) / nullif(count($1)::numeric * "
-                + degrees
-                + ", 0)",
-            call.arguments()),
-        MIN_AVERAGE_SCALE);
   }
 
   private static boolean isDistinct(Invocation call) {
@@ -158,14 +149,7 @@ final class Aggregates {
   }
 
   private static void statistics(FunctionTable table) {
-    for (String name : List.of("stddev_samp", "stddev_pop", "var_samp", "var_pop")) {
-      table.add(AGGREGATE, name + "(float8) float8").all(simple(name));
-      table.add(AGGREGATE, name + "(floating) floating").all(simple(name));
-      ArithmeticOperators.INTEGERS.forEach(
-          type -> table.add(AGGREGATE, name + "(" + type + ") floating").means(Aggregates::spread));
-    }
-    table.alias("stddev", "stddev_samp");
-    table.alias("variance", "var_samp");
+    Deviations.addTo(table);
     String pair = "(float8, float8) float8";
     table.add(AGGREGATE, "covar_pop" + pair).all(simple("covar_pop"));
     table.add(AGGREGATE, "covar_samp" + pair).all(simple("covar_samp"));

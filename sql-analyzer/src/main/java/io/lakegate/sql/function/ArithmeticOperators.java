@@ -7,6 +7,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.value.Conversions;
+import io.lakegate.sql.value.DecimalMath;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -24,29 +25,27 @@ final class ArithmeticOperators {
   static void addTo(FunctionTable table) {
     INTEGERS.forEach(type -> integers(table, type));
     numerics(table);
-    for (String operands :
-        List.of(
-            "(floating, floating) floating",
-            "(float8, float8) float8",
-            "(float4, float4) float4")) {
+    floating(table);
+    for (String type : List.of("float8", "float4")) {
+      String operands = "(" + type + ", " + type + ") " + type;
       List.of("+", "-", "*")
-          .forEach(operator -> table.scalar(operator + operands).all("($1 " + operator + " $2)"));
+          .forEach(
+              operator -> FloatArithmetic.checked(table.scalar(operator + operands), operator));
+      FloatArithmetic.checked(table.scalar("_quotient" + operands), "/");
       table.scalar("_divide" + operands).all("($1 / $2)");
       table
           .scalar("/" + operands)
           .means(
-              "case when $2 = 0 and $1 is not null then "
+              "case when $2 = 0 and $1 <> 'NaN' then "
                   + ZERO_DIVISOR
-                  + " else _divide($1, $2) end");
+                  + " else _quotient($1, $2) end");
     }
+    FloatArithmetic.narrowing(table.scalar("_narrowed(float8) float4"));
     // A real with any other number is computed in double precision.
     for (String operator : List.of("+", "-", "*", "/")) {
       table.scalar(operator + "(float4, float8) float8").means("$1::float8 " + operator + " $2");
       table.scalar(operator + "(float8, float4) float8").means("$1 " + operator + " $2::float8");
     }
-    table
-        .scalar("%(floating, floating) numeric")
-        .means("$1::numeric(38, 18) % $2::numeric(38, 18)");
     for (String type : List.of("int2", "int4", "int8", "numeric", "floating", "float8", "float4")) {
       String operand = "(" + type + ") " + type;
       table.scalar("+" + operand).means("$1");
@@ -56,6 +55,40 @@ final class ArithmeticOperators {
           .all("(- $1)")
           .java(call -> negate(call.get(0)));
     }
+  }
+
+  /** Engines compute these numerics as doubles, and Java their digits. */
+  private static void floating(FunctionTable table) {
+    String binary = "(floating, floating) floating";
+    table.scalar("+" + binary).all("($1 + $2)").java(call -> call.decimal(0).add(call.decimal(1)));
+    table
+        .scalar("-" + binary)
+        .all("($1 - $2)")
+        .java(call -> call.decimal(0).subtract(call.decimal(1)));
+    table.scalar("*" + binary).all("($1 * $2)").java(ArithmeticOperators::product);
+    table.scalar("_divide" + binary).all("($1 / $2)").java(ArithmeticOperators::quotient);
+    table
+        .scalar("/" + binary)
+        .means(
+            "case when $2 = 0 and $1 is not null then "
+                + ZERO_DIVISOR
+                + " else _divide($1, $2) end")
+        .java(ArithmeticOperators::quotient);
+    table.scalar("%" + binary).java(ArithmeticOperators::remainder);
+  }
+
+  private static BigDecimal product(Arguments call) {
+    return DecimalMath.checked(call.decimal(0).multiply(call.decimal(1)));
+  }
+
+  private static BigDecimal quotient(Arguments call) {
+    return DecimalMath.checked(Numerics.divide(call.decimal(0), divisor(call)));
+  }
+
+  private static BigDecimal remainder(Arguments call) {
+    return call.decimal(0)
+        .remainder(divisor(call))
+        .setScale(Math.max(call.decimal(0).scale(), call.decimal(1).scale()));
   }
 
   private static Object negate(Object value) {
@@ -169,19 +202,20 @@ final class ArithmeticOperators {
         .all("($1 * $2)")
         .on(EngineDialect.DUCKDB, DecimalArithmetic::duckDbProduct)
         .on(EngineDialect.SNOWFLAKE, DecimalArithmetic::snowflakeProduct)
-        .java(call -> call.decimal(0).multiply(call.decimal(1)));
+        .java(ArithmeticOperators::product);
     table
         .scalar("/" + binary)
         .typed(operands -> DecimalArithmetic.QUOTIENT)
         .on(EngineDialect.DUCKDB, DecimalArithmetic::duckDbQuotient)
         .on(EngineDialect.TRINO, DecimalArithmetic::trinoQuotient)
         .snowflake("(CAST($1 AS $T) / $2)")
-        .java(call -> Numerics.divide(call.decimal(0), divisor(call)));
+        .java(ArithmeticOperators::quotient);
     table
         .scalar("%" + binary)
         .typed(operands -> common(operands, 0))
         .all("(CAST($1 AS $T) % CAST($2 AS $T))")
-        .java(call -> call.decimal(0).remainder(divisor(call)).setScale(call.resultType().scale()));
+        .java(ArithmeticOperators::remainder);
+    table.scalar("_carried(numeric, int4) numeric").typed(DecimalArithmetic::carried).all("$1");
     table
         .scalar("_exact_quotient" + binary)
         .java(

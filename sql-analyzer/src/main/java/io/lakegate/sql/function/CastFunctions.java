@@ -58,7 +58,6 @@ final class CastFunctions {
         .duckdb("CAST($1 AS VARCHAR)")
         .trino(trimmedFraction());
     table.scalar("_time_text(time) text").duckdb("CAST($1 AS VARCHAR)").trino(trimmedFraction());
-    table.scalar("_trim_zeros(text) text").means("rtrim(rtrim($1, '0'), '.')");
   }
 
   /** Gives the trimmed text if it has the pattern's form; the second argument names the type. */

@@ -1,5 +1,7 @@
 package io.lakegate.sql.function;
 
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.tree.Expr;
@@ -7,199 +9,256 @@ import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
 import java.time.DayOfWeek;
 import java.time.Month;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads the format of {@code to_char}, and turns it into an expression that any engine can run. */
+/** Turns the format of {@code to_char} into an expression that any engine can run. */
 final class DateFormat {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(?i)(fm|tm)?(hh24|hh12|hh|mi|sssss|ssss|ss|ms|us|ff[1-6]|[ap]m|[ap]\\.m\\.|yyyy|yyy|yy|y|iyyy|iyy|iy|iw|id|month|mon|mm|day|dy|ddd|dd|d|ww|w|cc|q|j|rm|tzh|tzm|tz|of)(th)?|\"((?:\\\\.|[^\"\\\\]){0,200})\"?|.",
-          Pattern.DOTALL);
-  private static final String FRACTION = "_micros($1::time) % 1000000";
-  private static final String HOUR12 = "(_hour($1) + 11) % 12 + 1";
+  static final List<String> ROMAN_MONTHS =
+      List.of("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII");
+
+  /** The numeric fields, from the parts that are named in capitals. */
   private static final Map<String, Digits> NUMBERS =
       Map.ofEntries(
-          digits("hh24", "_hour($1)", 2),
-          digits("hh12", HOUR12, 2),
-          digits("hh", HOUR12, 2),
-          digits("mi", "_minute($1)", 2),
-          digits("ss", "_second($1)", 2),
-          digits("ssss", "_micros($1::time) / 1000000", 1),
-          digits("sssss", "_micros($1::time) / 1000000", 1),
-          digits("ms", FRACTION + " / 1000", 3),
-          digits("us", FRACTION, 6),
-          digits("yyyy", "_year($1)", 4),
-          digits("yyy", "_year($1) % 1000", 3),
-          digits("yy", "_year($1) % 100", 2),
-          digits("y", "_year($1) % 10", 1),
-          digits("iyyy", "_isoyear($1)", 4),
-          digits("iyy", "_isoyear($1) % 1000", 3),
-          digits("iy", "_isoyear($1) % 100", 2),
+          digits("hh24", "HOUR", 2),
+          digits("hh12", "CLOCK", 2),
+          digits("hh", "CLOCK", 2),
+          digits("mi", "MINUTE", 2),
+          digits("ss", "SECOND", 2),
+          digits("ssss", "MICROS / 1000000", 1),
+          digits("sssss", "MICROS / 1000000", 1),
+          digits("ms", "MICROS % 1000000 / 1000", 3),
+          digits("us", "MICROS % 1000000", 6),
+          digits("ff1", "MICROS % 1000000 / 100000", 1),
+          digits("ff2", "MICROS % 1000000 / 10000", 2),
+          digits("ff3", "MICROS % 1000000 / 1000", 3),
+          digits("ff4", "MICROS % 1000000 / 100", 4),
+          digits("ff5", "MICROS % 1000000 / 10", 5),
+          digits("ff6", "MICROS % 1000000", 6),
+          digits("yyyy", "YEAR", 4),
+          digits("yyy", "YEAR % 1000", 3),
+          digits("yy", "YEAR % 100", 2),
+          digits("y", "YEAR % 10", 1),
+          digits("iyyy", "ISO", 4),
+          digits("iyy", "ISO % 1000", 3),
+          digits("iy", "ISO % 100", 2),
+          digits("i", "ISO % 10", 1),
+          digits("iddd", "_week($1) * 7 - 7 + _isodow($1)", 3),
           digits("iw", "_week($1)", 2),
           digits("id", "_isodow($1)", 1),
-          digits("mm", "_month($1)", 2),
-          digits("ddd", "_doy($1)", 3),
-          digits("dd", "_day($1)", 2),
+          digits("mm", "MONTH", 2),
+          digits("ddd", "DOY", 3),
+          digits("dd", "DAY", 2),
           digits("d", "_isodow($1) % 7 + 1", 1),
-          digits("ww", "(_doy($1) + 6) / 7", 2),
-          digits("w", "(_day($1) + 6) / 7", 1),
-          digits("cc", "(_year($1) + 99) / 100", 2),
+          digits("ww", "(DOY - 1) / 7 + 1", 2),
+          digits("w", "(DAY - 1) / 7 + 1", 1),
+          digits("cc", "CENTURY", 2),
           digits("q", "_quarter($1)", 1),
           digits("j", "$1::date - date '2000-01-01' + 2451545", 1));
 
-  private DateFormat() {}
+  private static final Map<String, String> OF_TIMESTAMP =
+      Map.ofEntries(
+          Map.entry("HOUR", "_hour($1)"),
+          Map.entry("CLOCK", "(_hour($1) + 11) % 12 + 1"),
+          Map.entry("MINUTE", "_minute($1)"),
+          Map.entry("SECOND", "_second($1)"),
+          Map.entry("MICROS", "_micros($1::time)"),
+          Map.entry("YEAR", "abs(_civil_year(_year($1)))"),
+          Map.entry("ISO", "abs(_civil_year(_isoyear($1)))"),
+          Map.entry("MONTH", "_month($1)"),
+          Map.entry("DOY", "_doy($1)"),
+          Map.entry("DAY", "_day($1)"),
+          Map.entry("CENTURY", "extract(century from $1)::int"));
+
+  private static final Map<String, String> OF_INTERVAL =
+      Map.of(
+          "HOUR", "_micros($1) / 3600000000",
+          "CLOCK", "coalesce(nullif(_micros($1) / 3600000000 % 12, 0), 12)",
+          "MINUTE", "_micros($1) / 60000000 % 60",
+          "SECOND", "_micros($1) / 1000000 % 60",
+          "MICROS", "_micros($1)",
+          "YEAR", "_months($1) / 12",
+          "MONTH", "_months($1) % 12",
+          "DOY", "_months($1) * 30 + _days($1)",
+          "DAY", "_days($1)",
+          "CENTURY", "_months($1) / 1200");
+
+  /** In these a minus sign counts among the field's characters. */
+  private static final Set<String> SIGN_COUNTS =
+      Set.of("dd", "ddd", "ww", "ms", "us", "ff2", "ff3", "ff4", "ff5", "ff6");
+
+  private static final Set<String> ONLY_OF_DATES =
+      Set.of("month mon day dy d id ad a.d. bc b.c. tz tzh tzm of".split(" ", -1));
+
+  private final boolean span;
+  private final boolean zoned;
+  private final ZoneId zone;
 
   private record Digits(String expression, int width) {}
+
+  private DateFormat(DataType type, ZoneId zone) {
+    this.span = type.is(TypeKind.INTERVAL);
+    this.zoned = type.is(TypeKind.TIMESTAMPTZ);
+    this.zone = zone;
+  }
 
   private static Map.Entry<String, Digits> digits(String field, String expression, int width) {
     return Map.entry(field, new Digits(expression, width));
   }
 
-  /**
-   * A field, or else text to copy.
-   *
-   * @param field in lower case; empty for text
-   * @param text as it was written
-   * @param suffix {@code th} or {@code TH} for an ordinal, else empty
-   */
-  record Token(String field, String text, boolean padded, String suffix) {}
-
-  static List<Token> tokens(String format) {
-    return TOKEN
-        .matcher(format)
-        .results()
-        .map(
-            match ->
-                match.group(2) == null
-                    ? new Token(
-                        "",
-                        match.group(4) == null
-                            ? match.group()
-                            : match.group(4).replaceAll("\\\\(.)", "$1"),
-                        false,
-                        "")
-                    : new Token(
-                        match.group(2).toLowerCase(Locale.ROOT),
-                        match.group(2),
-                        match.group(1) == null,
-                        Objects.requireNonNullElse(match.group(3), "")))
-        .toList();
-  }
-
   static Expr toChar(Invocation call) {
-    List<Token> tokens = tokens(call.text(1));
+    List<DateField> fields = DateField.of(call.text(1));
     Expr value = call.argument(0);
-    boolean span = value.type().is(TypeKind.INTERVAL);
+    DateFormat format = new DateFormat(value.type(), call.context().timeZone());
     List<Expr> operands =
-        new ArrayList<>(List.of(span ? value : call.cast(value, DataType.TIMESTAMP), value));
-    StringJoiner pieces = new StringJoiner(" || ", "case when $1 is not null then ", " end");
-    for (Token token : tokens) {
-      if (token.field().isEmpty()) {
-        operands.add(Expr.Literal.of(token.text()));
+        new ArrayList<>(List.of(format.span ? value : call.cast(value, DataType.TIMESTAMP), value));
+    String present = format.span ? "$1 is not null" : "isfinite($2)";
+    StringJoiner pieces = new StringJoiner(" || ", "case when " + present + " then ", " end");
+    for (DateField field : fields) {
+      if (field.name().isEmpty()) {
+        operands.add(Expr.Literal.of(field.text()));
         pieces.add("$" + operands.size());
       } else {
-        pieces.add("(" + (span ? spanField(token) : field(token, call)) + ")");
+        pieces.add("(" + format.withParts(format.field(field)) + ")::text");
       }
     }
-    return tokens.isEmpty()
-        ? new Expr.Literal(DataType.TEXT, null)
+    return fields.isEmpty()
+        ? new Expr.Literal(DataType.TEXT, call.text(1).isEmpty() ? null : "")
         : call.sql(pieces.toString(), operands);
   }
 
-  private static String spanField(Token token) {
-    String unit =
-        Map.of("dd", "day", "hh24", "hour", "mi", "minute", "ss", "second").get(token.field());
-    if (unit == null) {
-      throw Errors.unsupported(
-          "the format field " + token.text() + " is not supported for an interval");
+  private String withParts(String expression) {
+    String sql = expression;
+    for (Map.Entry<String, String> part : (span ? OF_INTERVAL : OF_TIMESTAMP).entrySet()) {
+      sql =
+          sql.replaceAll(
+              "(?<!')\\b" + part.getKey() + "\\b", "(" + part.getValue().replace("$", "\\$") + ")");
     }
-    String amount = "trunc(extract(" + unit + " from $1))::int8";
-    // A negative day counts its sign among its two characters; the other fields do not.
-    String zero = unit.equals("day") ? amount + " between 0 and 9" : "abs(" + amount + ") < 10";
-    return "case when "
-        + amount
-        + " < 0 then '-' else '' end || case when "
-        + token.padded()
-        + " and "
-        + zero
-        + " then '0' else '' end || abs("
-        + amount
-        + ")";
+    return sql;
   }
 
-  private static String field(Token token, Invocation call) {
-    Digits digits = NUMBERS.get(token.field());
-    if (digits != null) {
-      boolean padded = token.padded() || token.field().equals("ms") || token.field().equals("us");
-      return number(digits.expression(), padded ? digits.width() : 1)
-          + ordinal(digits.expression(), token.suffix());
+  private String field(DateField field) {
+    if (span && ONLY_OF_DATES.contains(field.name())) {
+      throw new GatewayException(
+              ErrorCode.INVALID_DATETIME_FORMAT,
+              "invalid format specification for an interval value")
+          .withHint("Intervals are not tied to specific calendar dates.");
+    } else if (span && field.name().matches("i.*|j|q|rm")) {
+      throw Errors.unsupported(
+          "the format field " + field.text() + " is not supported for an interval");
     }
-    boolean zoned = call.argument(0).type().is(TypeKind.TIMESTAMPTZ);
-    return switch (token.field()) {
-      case "month", "mon" -> name(token, "_month($1)", Month.values());
-      case "day", "dy" -> name(token, "_isodow($1)", DayOfWeek.values());
-      case "am", "pm", "a.m.", "p.m." ->
-          "case when _hour($1) < 12 then '"
-              + token.text().replace('P', 'A').replace('p', 'a')
-              + "' else '"
-              + token.text().replace('A', 'P').replace('a', 'p')
-              + "' end";
-      case "ff1", "ff2", "ff3", "ff4", "ff5", "ff6" ->
-          "left(" + number(FRACTION, 6) + ", " + token.field().charAt(2) + ")";
-      case "tzh" ->
-          zoned
-              ? "case when extract(timezone from $2) < 0 then '-' else '+' end || "
-                  + number("abs(extract(timezone_hour from $2))", 2)
-              : "'+00'";
-      case "tzm" -> zoned ? number("abs(extract(timezone_minute from $2))", 2) : "'00'";
-      case "of" -> "regexp_replace(to_char($2, 'TZH:TZM'), ':00$', '')";
-      default -> {
-        if (!token.field().equals("tz")
-            || (zoned && !call.context().timeZone().normalized().equals(ZoneOffset.UTC))) {
-          throw Errors.unsupported("the format field " + token.text() + " is not supported");
-        }
-        yield zoned ? "'" + cased("UTC", token.text()) + "'" : "''";
-      }
+    Digits digits = NUMBERS.get(field.name());
+    if (digits != null) {
+      boolean padded = field.padded() || digits.expression().startsWith("MICROS");
+      boolean signed = span || field.name().equals("cc");
+      String number = "(" + digits.expression() + ")";
+      int width = padded ? digits.width() : 1;
+      return (signed
+              ? signed(number, width, SIGN_COUNTS.contains(field.name()))
+              : padded(number, width, field.name().matches("[iy]yyy")))
+          + ordinal(number, field.suffix());
+    }
+    return switch (field.name()) {
+      case "fx" -> "''";
+      case "y,yyy" ->
+          "(YEAR / 1000)::text || ',' || "
+              + signed("(YEAR % 1000)", 3, true)
+              + ordinal("YEAR", field.suffix());
+      case "month", "mon" ->
+          name(field, "MONTH", Stream.of(Month.values()).map(Month::name).toList());
+      case "day", "dy" ->
+          name(field, "_isodow($1)", Stream.of(DayOfWeek.values()).map(DayOfWeek::name).toList());
+      case "rm" -> name(field, "MONTH", ROMAN_MONTHS);
+      case "am", "pm", "a.m.", "p.m." -> either(field, "HOUR % 24 < 12", "AM", "PM");
+      case "ad", "bc", "a.d.", "b.c." -> either(field, "_year($1) > 0", "AD", "BC");
+      default -> zone(field);
     };
   }
 
-  private static String number(String expression, int width) {
-    String text = "(" + expression + ")::text";
-    return width == 1
-        ? text
-        : width == 4
-            ? "repeat('0', 4 - length(" + text + ")) || " + text
-            : "lpad(" + text + ", " + width + ", '0')";
+  private String zone(DateField field) {
+    if (!zoned) {
+      return Map.of("tz", "''", "tzm", "'00'")
+          .getOrDefault(
+              field.name(), field.name().equals("of") && !field.padded() ? "'+0'" : "'+00'");
+    }
+    String hours =
+        "case when extract(timezone from $2) < 0 then '-' else '+' end || "
+            + padded(
+                "abs(extract(timezone_hour from $2))",
+                field.padded() || field.name().equals("tzh") ? 2 : 1,
+                false);
+    String minutes = padded("abs(extract(timezone_minute from $2))", 2, false);
+    return switch (field.name()) {
+      case "tzh" -> hours;
+      case "tzm" -> minutes;
+      case "of" ->
+          hours
+              + " || case when extract(timezone from $2) % 3600 = 0 then '' else ':' || "
+              + minutes
+              + " end";
+      default ->
+          zone.normalized().equals(ZoneOffset.UTC)
+              ? "'" + cased("UTC", field.text()) + "'"
+              : (field.text().equals("tz") ? "lower" : "") + "(_zone_abbreviation($2))";
+    };
   }
 
-  private static String ordinal(String expression, String suffix) {
+  private static String either(DateField field, String condition, String yes, String no) {
+    String dots = field.name().endsWith(".") ? "$0." : "$0";
+    return "case when %s then '%s' else '%s' end"
+        .formatted(
+            condition,
+            cased(yes, field.text()).replaceAll("\\w", dots),
+            cased(no, field.text()).replaceAll("\\w", dots));
+  }
+
+  private static String padded(String number, int width, boolean mayBeWider) {
+    String text = number + "::text";
+    if (width == 1) {
+      return text;
+    }
+    String filled = "lpad(" + text + ", " + width + ", '0')";
+    return mayBeWider
+        ? "case when %s < 1e%d then %s else %s end".formatted(number, width, filled, text)
+        : filled;
+  }
+
+  private static String signed(String number, int width, boolean signCounts) {
+    return "case when %s < 0 then '-' || %s else %s end"
+        .formatted(
+            number,
+            padded("(- " + number + ")", Math.max(1, width - (signCounts ? 1 : 0)), true),
+            padded(number, width, true));
+  }
+
+  private static String ordinal(String number, String suffix) {
     if (suffix.isEmpty()) {
       return "";
     }
     String ending =
-        "case when (N) % 100 / 10 = 1 then 'th' when (N) % 10 = 1 then 'st' when (N) % 10 = 2 then 'nd' when (N) % 10 = 3 then 'rd' else 'th' end";
-    return " || " + (suffix.equals("TH") ? "upper(" : "(") + ending.replace("N", expression) + ")";
+        "case when N % 100 / 10 = 1 then 'th' when N % 10 = 1 then 'st' when N % 10 = 2 then 'nd' when N % 10 = 3 then 'rd' else 'th' end";
+    return " || "
+        + (suffix.equals("TH") ? "upper(" : "(")
+        + ending.replace("N", "abs(" + number + ")")
+        + ")";
   }
 
-  private static String name(Token token, String number, Enum<?>[] names) {
-    boolean full = token.field().equals("month") || token.field().equals("day");
+  private static String name(DateField field, String number, List<String> names) {
+    boolean cut = field.name().equals("mon") || field.name().equals("dy");
+    int width = cut || !field.padded() ? 0 : field.name().equals("rm") ? 4 : 9;
     StringJoiner choice = new StringJoiner(" ", "case " + number + " ", " end");
-    for (int i = 0; i < names.length; i++) {
-      String name = cased(full ? names[i].name() : names[i].name().substring(0, 3), token.text());
+    for (int i = 0; i < names.size(); i++) {
+      String name = cased(cut ? names.get(i).substring(0, 3) : names.get(i), field.text());
       choice.add(
-          "when "
-              + (i + 1)
-              + " then '"
-              + name
-              + (full && token.padded() ? " ".repeat(9 - name.length()) : "")
-              + "'");
+          "when %d then '%s'"
+              .formatted(i + 1, name + " ".repeat(Math.max(0, width - name.length()))));
     }
     return choice.toString();
   }

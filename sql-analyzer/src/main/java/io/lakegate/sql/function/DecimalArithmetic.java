@@ -1,5 +1,7 @@
 package io.lakegate.sql.function;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.sql.tree.Expr;
@@ -27,25 +29,24 @@ final class DecimalArithmetic {
     if (type.scale() == call.argument(0).type().scale() + call.argument(1).type().scale()) {
       return plain;
     }
-    Expr left = atMost(call, call.argument(0), type.scale());
-    Expr right = atMost(call, call.argument(1), type.scale());
+    String left = "_carried($1, " + type.scale() + ")";
+    String right = "_carried($2, " + type.scale() + ")";
     String fraction = "::numeric(" + (type.scale() + 1) + ", " + type.scale() + ")";
-    return call.cast(
-        call.sql(
-            "trunc($1) * $2 + ($1 % 1)"
-                + fraction
-                + " * trunc($2) + (($1 % 1)::numeric(19, 18) * ($2 % 1)::numeric(19, 18))"
-                + fraction,
-            left,
-            right),
-        type);
+    String parts =
+        "trunc(L) * R + (L % 1)F * trunc(R) + ((L % 1)::numeric(19, 18) * (R % 1)::numeric(19, 18))F"
+            .replace("L", left)
+            .replace("R", right)
+            .replace("F", fraction);
+    return call.sql("_long_product(" + parts + ", $1, $2)", call.arguments());
   }
 
-  private static Expr atMost(Invocation call, Expr value, int scale) {
-    DataType type = value.type();
+  /** The type of an engine's value of a numeric, with at most the given decimals. */
+  static DataType carried(List<Expr> operands) {
+    DataType type = operands.get(0).type();
+    int scale = ((Long) requireNonNull(((Expr.Literal) operands.get(1)).value())).intValue();
     return type.scale() <= scale
-        ? value
-        : call.cast(value, Numerics.bounded(Numerics.integerDigits(type) + 1, scale, type.form()));
+        ? DataType.numeric(type.precision(), type.scale())
+        : Numerics.bounded(Numerics.integerDigits(type) + 1, scale, NumericForm.FIXED);
   }
 
   /** DuckDB keeps the product of two narrow decimals narrow, and fails if it does not fit. */

@@ -11,6 +11,7 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.sql.AnalysisContext;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
+import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.TypeNames;
@@ -162,5 +163,27 @@ public final class GeneralFunctions {
           "unrecognized configuration parameter \"" + call.text(0) + "\"");
     }
     return new Expr.Literal(DataType.TEXT, value.orElse(null));
+  }
+
+  /** A value of a type that is an error, if it comes to be computed. */
+  public static Expr failure(String sqlState, String message, DataType type) {
+    Routine fail = FunctionTable.POSTGRES.withSignature("_fail(text, text) unknown");
+    return new Expr.Cast(
+        new Expr.Call(
+            fail, List.of(Expr.Literal.of(sqlState), Expr.Literal.of(message)), DataType.UNKNOWN),
+        type);
+  }
+
+  /** As {@link #failure}, for a template, whose operands may be computed ahead of its branches. */
+  static String failureSql(EngineDialect dialect, String sqlState, String message) {
+    Routine fail = FunctionTable.POSTGRES.withSignature("_fail(text, text) unknown");
+    String sql =
+        fail.rendering(dialect)
+            .orElseThrow()
+            .of(List.of(Expr.Literal.of(sqlState), Expr.Literal.of(message)), DataType.UNKNOWN)
+            .text();
+    return "CAST("
+        + sql.replace("$1", "'" + sqlState + "'").replace("$2", "'" + message + "'")
+        + " AS $T)";
   }
 }

@@ -268,7 +268,7 @@ public final class StringFunctions {
     table
         .scalar("chr(int4) text")
         .means(
-            "case when $1 < 1 or $1 > 1114111 then _fail('54000', 'the number is not that of a character') else _chr($1) end");
+            "case when $1 < 0 then _fail('22023', 'character number must be positive') when $1 = 0 or $1 > 1114111 or $1 between 55296 and 57343 then _fail('54000', 'the number is not that of a character') else _chr($1) end");
   }
 
   private static void encoding(FunctionTable table) {
@@ -294,15 +294,19 @@ public final class StringFunctions {
         .means(
             call ->
                 byFormat(
-                    call, "_hex($1)", "regexp_replace(_base64($1), '(.{76})', E'\\\\1\\n', 'g')"));
+                    call,
+                    "_hex($1)",
+                    "regexp_replace(_base64($1), '(.{76})', E'\\\\1\\n', 'g')",
+                    "_escaped($1)"));
     table
         .scalar("decode(text, text) bytea")
         .means(
             call ->
                 byFormat(
                     call,
-                    "case when $1 !~ '^([0-9a-fA-F]{2})*$' then _fail('22023', 'invalid hexadecimal data') else _unhex($1) end",
-                    "_unbase64(regexp_replace($1, '\\s', '', 'g'))"));
+                    "case when $1 !~ '^([ \\t\\r\\n]*[0-9a-fA-F]{2})*[ \\t\\r\\n]*$' then _fail('22023', 'invalid hexadecimal data') else _unhex(translate($1, E' \\t\\r\\n', '')) end",
+                    "_unbase64(regexp_replace($1, '\\s', '', 'g'))",
+                    "case when starts_with($1, '\\x') then _fail('22P02', 'invalid input syntax for type bytea') else $1::bytea end"));
     table.scalar("to_hex(int4) text").means("to_hex($1 & 4294967295)");
     table
         .scalar("to_hex(int8) text")
@@ -318,13 +322,13 @@ public final class StringFunctions {
     return call.sql(expression, call.argument(0));
   }
 
-  private static Expr byFormat(Invocation call, String hex, String base64) {
+  private static Expr byFormat(Invocation call, String hex, String base64, String escape) {
     return switch (call.text(1).toLowerCase(Locale.ROOT)) {
       case "hex" -> call.sql(hex, call.argument(0));
       case "base64" -> call.sql(base64, call.argument(0));
+      case "escape" -> call.sql(escape, call.argument(0));
       default ->
-          throw Errors.unsupported(
-              call.routine().name() + " only takes the formats hex and base64");
+          throw Errors.invalidArgument("unrecognized encoding: " + Errors.quoted(call.text(1)));
     };
   }
 }

@@ -1,5 +1,8 @@
 package io.lakegate.sql.function;
 
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.type.DataType;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.TextLimit;
@@ -10,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The text functions that are written in Java. */
 final class TextFormat {
   private static final Pattern SPECIFIER =
-      Pattern.compile("%(?:(\\d{1,4})\\$)?(-?)(\\d{0,4})(.?)", Pattern.DOTALL);
+      Pattern.compile(
+          "%(?:(\\d{1,9})\\$)?(-*)(\\d{0,9})(\\*(?:(\\d{1,9})\\$)?)?(.?)", Pattern.DOTALL);
 
   private TextFormat() {}
 
@@ -23,21 +27,34 @@ final class TextFormat {
     int index = 0;
     while (specifier.find()) {
       String text = "%";
+      long width = specifier.group(3).isEmpty() ? 0 : Long.parseLong(specifier.group(3));
       if (!specifier.group().equals("%%")) {
-        index = specifier.group(1) == null ? index + 1 : Integer.parseInt(specifier.group(1));
-        if (index == 0 || index >= call.count()) {
-          throw Errors.invalidArgument("too few arguments for format()");
+        if (specifier.group(4) != null) {
+          index = argument(call, specifier.group(5), index);
+          Object given = call.values().get(index);
+          width =
+              given == null ? 0 : (Long) call.conversions().parse((String) given, DataType.INTEGER);
         }
-        text = formatted(specifier.group(4), (String) call.values().get(index));
+        index = argument(call, specifier.group(1), index);
+        text = formatted(specifier.group(6), (String) call.values().get(index));
       }
-      int width = specifier.group(3).isEmpty() ? 0 : Integer.parseInt(specifier.group(3));
-      String padding = " ".repeat(Math.max(0, width - text.codePointCount(0, text.length())));
-      TextLimit.check((long) out.length() + padding.length() + text.length());
+      long missing = Math.max(0, Math.abs(width) - text.codePointCount(0, text.length()));
+      TextLimit.check(out.length() + missing + text.length());
+      String padding = " ".repeat((int) missing);
+      boolean left = width < 0 || !specifier.group(2).isEmpty();
       specifier.appendReplacement(
-          out,
-          Matcher.quoteReplacement(specifier.group(2).isEmpty() ? padding + text : text + padding));
+          out, Matcher.quoteReplacement(left ? text + padding : padding + text));
     }
     return specifier.appendTail(out).toString();
+  }
+
+  /** The argument at a written position, or else the one after the last. */
+  private static int argument(Arguments call, @Nullable String position, int last) {
+    int index = position == null ? last + 1 : Integer.parseInt(position);
+    if (index == 0 || index >= call.count()) {
+      throw Errors.invalidArgument("too few arguments for format()");
+    }
+    return index;
   }
 
   private static String formatted(String type, @Nullable String value) {
@@ -51,7 +68,8 @@ final class TextFormat {
                   + "'";
       case "I" -> {
         if (value == null) {
-          throw Errors.invalidArgument("null values cannot be formatted as an SQL identifier");
+          throw new GatewayException(
+              ErrorCode.NULL_NOT_ALLOWED, "null values cannot be formatted as an SQL identifier");
         }
         yield Identifiers.quoted(value);
       }

@@ -5,7 +5,6 @@ import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.TimeZones;
 import io.lakegate.sql.value.Times;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -26,31 +25,61 @@ public final class TimeOperators {
   }
 
   private static void zones(FunctionTable table) {
+    String from = "timestamptz '" + TimeZones.MOSCOW_AHEAD_FROM + "'";
+    String until = "timestamptz '" + TimeZones.MOSCOW_AHEAD_UNTIL + "'";
+    String moscow = "case when %s >= %s and %1$s < %s then 14400000000 else 10800000000 end";
     table
         .scalar("timezone(text, timestamptz) timestamp")
         .means(
             call ->
-                call.argument(0) instanceof Expr.Literal
-                    ? local(call, call.argument(1), TimeZones.named(call.text(0)))
-                    : call.plain())
-        .java(
-            call -> LocalDateTime.ofInstant((Instant) call.get(1), TimeZones.named(call.text(0))));
+                inZone(
+                    call,
+                    TimeOperators::local,
+                    "_add_micros(_utc($1), " + moscow.formatted("$1", from, until) + ")"))
+        .java(call -> TimeZones.toLocal((Instant) call.get(1), call.text(0)));
     table
         .scalar("timezone(text, timestamp) timestamptz")
         .means(
             call ->
-                call.argument(0) instanceof Expr.Literal
-                    ? instant(call, call.argument(1), TimeZones.named(call.text(0)))
-                    : call.plain())
-        .java(call -> TimeZones.toInstant(call.timestamp(1), TimeZones.named(call.text(0))));
-    table.scalar("timezone(interval, timestamptz) timestamp").means("_utc($2) + $1");
-    table.scalar("timezone(interval, timestamp) timestamptz").means("_from_utc($2 - $1)");
+                inZone(
+                    call,
+                    TimeOperators::instant,
+                    "_from_utc(_add_micros($1, - "
+                        + moscow.formatted(
+                            "$1",
+                            "_utc(" + from + ") + interval '4 hours'",
+                            "_utc(" + until + ") + interval '3 hours'")
+                        + "))"))
+        .java(call -> TimeZones.toInstant(call.timestamp(1), call.text(0)));
+    table
+        .scalar("_zone_offset(interval) int8")
+        .means(
+            "case when _months($1) <> 0 or _days($1) <> 0 then _fail('22023', 'interval time zone must not include months or days') else _micros($1) / 1000000 * 1000000 end");
+    table
+        .scalar("timezone(interval, timestamptz) timestamp")
+        .means("_add_micros(_utc($2), _zone_offset($1))");
+    table
+        .scalar("timezone(interval, timestamp) timestamptz")
+        .means("_from_utc(_add_micros($2, -_zone_offset($1)))");
     table
         .scalar("_in_session_zone(timestamptz) timestamp")
         .means(call -> local(call, call.argument(0), call.context().timeZone()));
     table
         .scalar("_from_session_zone(timestamp) timestamptz")
         .means(call -> instant(call, call.argument(0), call.context().timeZone()));
+  }
+
+  private interface Shift {
+    Expr of(Invocation call, Expr point, ZoneId zone);
+  }
+
+  private static Expr inZone(Invocation call, Shift shift, String inMoscow) {
+    if (!(call.argument(0) instanceof Expr.Literal)) {
+      return call.plain();
+    }
+    return call.text(0).equalsIgnoreCase(TimeZones.MOSCOW)
+        ? call.sql(inMoscow, call.argument(1))
+        : shift.of(call, call.argument(1), TimeZones.named(call.text(0)));
   }
 
   public static Expr local(Invocation call, Expr instant, ZoneId zone) {
@@ -111,7 +140,9 @@ public final class TimeOperators {
         .scalar("+(timestamptz, interval) timestamptz")
         .means(call -> plus(call, "_add_local_months", "_add_local_days"));
     table.scalar("+(date, interval) timestamp").means("$1::timestamp + $2");
-    table.scalar("+(time, interval) time").means("_timestamp(_micros($1) + _micros($2))::time");
+    table
+        .scalar("+(time, interval) time")
+        .means("_timestamp(_micros($1) + _micros($2) % " + DAY + " + " + DAY + ")::time");
     table
         .scalar("_add_micros(timestamptz, int8) timestamptz")
         .means(

@@ -181,6 +181,12 @@ final class TimePrimitives {
   }
 
   private static void fields(FunctionTable table) {
+    // Engines count 1 BC as the year 0, and PostgreSQL as -1.
+    table
+        .scalar("_civil_year(int4) int4")
+        .with(MONOTONE)
+        .all("($1 - CAST($1 < 1 AS INTEGER))")
+        .java(call -> call.integer(0) - (call.integer(0) < 1 ? 1 : 0));
     for (String type : List.of("timestamp", "date")) {
       String unary = "(" + type + ") int4";
       table
@@ -240,6 +246,15 @@ final class TimePrimitives {
   }
 
   private static void intervals(FunctionTable table) {
+    String micros = "((hour($1) * 60 + minute($1)) * 60000000 + microsecond($1))";
+    table
+        .scalar("_interval_parts(interval) text")
+        .duckdb("(12 * year($1) + month($1) || ' ' || day($1) || ' ' || " + micros + ")");
+    // Arrow counts nanoseconds in 64 bits.
+    table
+        .scalar("_is_long(interval) bool")
+        .duckdb("(abs(hour($1)) >= 2562047)")
+        .trino("(abs($1[3] / 3600000000) >= 2562047)");
     table
         .scalar("_interval(int4, int4, int8) interval")
         .duckdb("(to_months($1) + to_days($2) + to_microseconds($3))")
@@ -257,7 +272,7 @@ final class TimePrimitives {
         .java(call -> (long) call.interval(0).days());
     table
         .scalar("_micros(interval) int8")
-        .duckdb("((hour($1) * 60 + minute($1)) * 60000000 + microsecond($1))")
+        .duckdb(micros)
         .trino("$1[3]")
         .java(call -> call.interval(0).micros());
   }

@@ -79,7 +79,7 @@ final class StringConstants {
       in.advance(c == '\'' ? 2 : 1);
       int octet = c == '\\' ? byteEscape(in) : -1;
       if (octet >= 0) {
-        bytes.writeBytes(pending.toString().getBytes(StandardCharsets.UTF_8));
+        bytes.writeBytes(encoded(pending, in));
         bytes.write(octet);
         pending.setLength(0);
       } else {
@@ -87,8 +87,15 @@ final class StringConstants {
       }
     }
     in.advance(1);
-    bytes.writeBytes(pending.toString().getBytes(StandardCharsets.UTF_8));
+    bytes.writeBytes(encoded(pending, in));
     return decode(bytes.toByteArray(), in);
+  }
+
+  private static byte[] encoded(StringBuilder text, Cursor in) {
+    if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+      throw in.error("invalid Unicode surrogate pair");
+    }
+    return text.toString().getBytes(StandardCharsets.UTF_8);
   }
 
   private static int byteEscape(Cursor in) {
@@ -106,7 +113,7 @@ final class StringConstants {
       int length = c == 'u' ? 4 : 8;
       int end = in.offset() + length;
       int codePoint = digits(in, 16, length);
-      if (in.offset() != end || !Character.isValidCodePoint(codePoint)) {
+      if (in.offset() != end || !Character.isValidCodePoint(codePoint) || codePoint == 0) {
         throw in.error("invalid Unicode escape");
       }
       return codePoint;

@@ -9,6 +9,7 @@ import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Infinities;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ final class ConstantRows {
   }
 
   private @Nullable Object value(Expr expr) {
-    if (expr instanceof Expr.Literal literal) {
+    if (expr instanceof Expr.Literal literal && !Infinities.areIn(literal.value())) {
       return literal.value();
     } else if (expr instanceof Expr.ColumnRef column && column.slot() <= row.size()) {
       return row.get(column.slot() - 1);

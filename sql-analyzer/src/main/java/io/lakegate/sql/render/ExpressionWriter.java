@@ -46,6 +46,7 @@ final class ExpressionWriter {
   private final Dialect dialect;
   private final ZoneId zone;
   private final AggregateWriter aggregates;
+  private final Refinements refinements;
   private final Function<Query, String> queries;
 
   /** SQL that stands for certain expressions, in place of their usual form. */
@@ -57,7 +58,9 @@ final class ExpressionWriter {
   private int written;
   private int lambdas;
 
-  ExpressionWriter(Dialect dialect, ZoneId zone, Function<Query, String> queries) {
+  ExpressionWriter(
+      Dialect dialect, ZoneId zone, Function<Query, String> queries, Refinements refinements) {
+    this.refinements = refinements;
     this.dialect = dialect;
     this.zone = zone;
     this.queries = queries;
@@ -79,7 +82,7 @@ final class ExpressionWriter {
 
   String write(Expr expression) {
     String column = keyColumns.isEmpty() ? null : keyColumns.get(expression);
-    return column != null ? column : spelt(GuardedSubqueries.of(expression));
+    return column != null ? column : spelt(refinements.refined(GuardedSubqueries.of(expression)));
   }
 
   private String spelt(Expr expression) {
@@ -296,7 +299,8 @@ final class ExpressionWriter {
   }
 
   private Template template(Expr.Call call) {
-    Optional<Routine.Rendering> rendering = call.routine().rendering(dialect.id());
+    Optional<Routine.Rendering> rendering =
+        call.routine().rendering(dialect.id()).filter(unused -> !NumericText.isInJava(call));
     if (rendering.isEmpty()
         && dialect.id() == EngineDialect.DUCKDB
         && call.routine().runsInJava()) {

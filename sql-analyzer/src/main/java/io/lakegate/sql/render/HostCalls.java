@@ -10,6 +10,7 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.tree.Template;
 import io.lakegate.sql.value.Conversions;
+import io.lakegate.sql.value.Numerics;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -76,7 +77,8 @@ public final class HostCalls implements HostFunction {
 
   private static Target target(String key) {
     List<String> parts = List.of(key.split(";", -1));
-    List<DataType> types = parts.stream().skip(2).map(HostValues::type).toList();
+    List<DataType> types =
+        parts.stream().skip(2).map(HostValues::type).map(Numerics::uncarried).toList();
     return new Target(
         FunctionTable.POSTGRES.withSignature(parts.get(0)),
         ZoneId.of(parts.get(1)),

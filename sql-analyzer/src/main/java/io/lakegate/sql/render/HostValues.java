@@ -10,7 +10,9 @@ import io.lakegate.api.type.Interval;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.value.Conversions;
+import io.lakegate.sql.value.Infinities;
 import io.lakegate.sql.value.Json;
+import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
@@ -125,8 +127,17 @@ final class HostValues {
       }
       return values;
     }
-    return conversions.parse(
-        text.contains("(BC)") ? text.replace(" (BC)", "") + " BC" : text, type);
+    Object value =
+        Infinities.parse(text, type)
+            .orElseGet(
+                () ->
+                    conversions.parse(
+                        text.contains("(BC)") ? text.replace(" (BC)", "") + " BC" : text, type));
+    return value instanceof BigDecimal number && type.form() != NumericForm.QUOTIENT
+        ? Numerics.isFloating(type)
+            ? NumericForm.shown(number.doubleValue())
+            : type.form().shown(number)
+        : value;
   }
 
   /** The text that DuckDB turns into this value. */

@@ -11,10 +11,13 @@ import io.lakegate.sql.tree.Query;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A query, to be rendered in the time zone that it was bound in. */
 public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
+  private static final int ALL_DOUBLES = 308;
+
   @Override
   public List<Column> columns() {
     return query.columns();
@@ -40,6 +43,35 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
     Dialect dialect = Dialect.of(engine);
     // Refuses a result that the engine has no type for.
     columns().forEach(column -> dialect.typeName(column.type()));
-    return QueryWriter.withGaps(new QueryWriter(dialect, zone).write(query));
+    Refinements refinements = new Refinements(dialect, query);
+    int digits = engine == EngineDialect.DUCKDB ? ALL_DOUBLES : Refinements.DOUBLE_DIGITS;
+    return written(
+        dialect,
+        refinements,
+        () -> Results.checked(query, refinements.infinities.areLoose(), digits));
+  }
+
+  @Override
+  public Optional<TextSql> inText() {
+    if (columns().stream().map(Column::type).noneMatch(Results::mayDiffer)) {
+      return Optional.empty();
+    }
+    Dialect dialect = Dialect.of(EngineDialect.DUCKDB);
+    Refinements refinements = new Refinements(dialect, query);
+    Query shown =
+        Results.checked(Results.inText(query, refinements), false, Refinements.DOUBLE_DIGITS);
+    return shown == query && !InfiniteTimes.mayBeIn(query)
+        ? Optional.empty()
+        : Optional.of(new TextSql(written(dialect, refinements, () -> shown), shown.columns()));
+  }
+
+  private EngineSql written(Dialect dialect, Refinements refinements, Supplier<Query> result) {
+    while (true) {
+      int revision = refinements.revision();
+      String sql = new QueryWriter(dialect, zone, refinements).write(result.get());
+      if (refinements.revision() == revision) {
+        return QueryWriter.withGaps(sql);
+      }
+    }
   }
 }

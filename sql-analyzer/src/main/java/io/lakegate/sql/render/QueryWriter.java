@@ -23,11 +23,17 @@ final class QueryWriter {
 
   private final Dialect dialect;
   private final ExpressionWriter expressions;
+  private final Companions companions;
   private int lastRowsId;
 
   QueryWriter(Dialect dialect, ZoneId zone) {
+    this(dialect, zone, new Refinements(dialect, null));
+  }
+
+  QueryWriter(Dialect dialect, ZoneId zone, Refinements refinements) {
     this.dialect = dialect;
-    this.expressions = new ExpressionWriter(dialect, zone, this::write);
+    this.companions = refinements.companions;
+    this.expressions = new ExpressionWriter(dialect, zone, this::write, refinements);
   }
 
   ExpressionWriter expressions() {
@@ -57,6 +63,7 @@ final class QueryWriter {
       }
       String ctes =
           with.ctes().stream()
+              .map(companions::widened)
               .map(
                   cte ->
                       "_w"
@@ -283,7 +290,8 @@ final class QueryWriter {
         : expressions.sortKey(key);
   }
 
-  String from(From from) {
+  String from(From written) {
+    From from = companions.widened(written);
     if (from instanceof From.Join join) {
       String right =
           join.right() instanceof From.Join ? "(" + from(join.right()) + ")" : from(join.right());

@@ -80,7 +80,10 @@ public sealed interface Expr {
 
     public static Literal of(BigDecimal number) {
       DataType type = Numerics.of(number);
-      return new Literal(type, Numerics.isFloating(type) ? number : number.setScale(type.scale()));
+      // Trailing zeros that the type has no room for still show.
+      return new Literal(
+          number.scale() > type.scale() && !Numerics.isFloating(type) ? Numerics.mixed(type) : type,
+          number.scale() < 0 ? number.setScale(0) : number);
     }
   }
 

@@ -6,6 +6,7 @@ import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.sql.value.Infinities;
 import io.lakegate.sql.value.TextLimit;
 import io.lakegate.sql.value.TypeNames;
 import java.time.DateTimeException;
@@ -226,6 +227,11 @@ public final class Routine {
     }
     for (Object argument : arguments.values()) {
       TextLimit.check(argument instanceof String text ? text.length() : 0);
+      if (Infinities.sign(argument) != 0
+          && parameter(0).role() == Slot.Role.EXACT
+          && !name.equals("isfinite")) {
+        return Infinities.as(requireNonNull(argument), arguments.resultType());
+      }
     }
     try {
       Object value = requireNonNull(evaluation).of(arguments);

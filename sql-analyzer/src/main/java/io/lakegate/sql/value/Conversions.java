@@ -27,7 +27,9 @@ public record Conversions(ZoneId zone, InstantSource now) {
    * @param explicit whether a string that is too long is cut short, as {@code CAST} does
    */
   public Object convert(Object value, DataType from, DataType to, boolean explicit) {
-    if (to.kind().isString()) {
+    if (Infinities.sign(value) != 0 && !to.kind().isString()) {
+      return Infinities.as(value, to);
+    } else if (to.kind().isString()) {
       return fitted(text(value, from, to), to, explicit);
     }
     if (from.kind().isString() || from.kind().isJson() || from.is(TypeKind.UNKNOWN)) {
@@ -39,9 +41,14 @@ public record Conversions(ZoneId zone, InstantSource now) {
     return switch (to.kind()) {
       case BOOLEAN -> value instanceof Long number ? number != 0 : value;
       case SMALLINT, INTEGER, BIGINT -> integer(value, to);
-      case NUMERIC -> numeric(value, to);
+      case NUMERIC ->
+          numeric(
+              value instanceof BigDecimal number && Numerics.isMixed(to)
+                  ? Numerics.shown(number, from)
+                  : value,
+              to);
       case REAL -> real(((Number) value).doubleValue(), ((Number) value).floatValue());
-      case DOUBLE -> ((Number) value).doubleValue();
+      case DOUBLE -> wide((Number) value);
       case DATE -> local(value).toLocalDate();
       case TIME ->
           value instanceof LocalTime
@@ -144,7 +151,18 @@ public record Conversions(ZoneId zone, InstantSource now) {
     if (scaled.precision() > type.precision()) {
       throw Errors.outOfRange(type);
     }
-    return scaled;
+    return Numerics.isMixed(type) && decimal(value).compareTo(scaled) == 0
+        ? decimal(value)
+        : scaled;
+  }
+
+  private static double wide(Number value) {
+    double wide = value.doubleValue();
+    if (value instanceof BigDecimal number
+        && (Double.isInfinite(wide) || (wide == 0 && number.signum() != 0))) {
+      throw Errors.outOfRange(DataType.DOUBLE);
+    }
+    return wide;
   }
 
   private static float real(double wide, float narrow) {

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads intervals in PostgreSQL's, the SQL standard's and ISO 8601's forms. */
@@ -23,6 +24,9 @@ public final class IntervalParser {
               + NUMBER
               + ")\\s*(?<unit>[a-z]+)?)");
   private static final Pattern ISO_PART = Pattern.compile("(t)?(" + NUMBER + ")([ymwdhs])");
+
+  private static final Pattern ISO_FIELDS =
+      Pattern.compile("p(\\d{1,4})-(\\d+)(?:-(\\d+))?(?:t(\\d+):(\\d+)(?::(\\d+\\.?\\d*))?)?");
 
   private final String text;
   private final Set<String> seen = new HashSet<>();
@@ -50,7 +54,7 @@ public final class IntervalParser {
       throw parser.invalid();
     }
     try {
-      if (lower.startsWith("p")) {
+      if (text.startsWith("P")) {
         parser.readIso(lower);
       } else {
         parser.readWords(
@@ -58,11 +62,25 @@ public final class IntervalParser {
       }
       return parser.truncatedTo(lastField);
     } catch (ArithmeticException e) {
-      throw Errors.fieldOutOfRange(text);
+      throw parser.overflow();
     }
   }
 
+  private GatewayException overflow() {
+    return new GatewayException(
+        ErrorCode.INTERVAL_FIELD_OVERFLOW,
+        "interval field value out of range: " + Errors.quoted(text));
+  }
+
   private void readIso(String lower) {
+    Matcher fields = ISO_FIELDS.matcher(lower);
+    if (fields.matches()) {
+      List<String> units = List.of("year", "month", "day", "hour", "minute", "second");
+      IntStream.range(0, 6)
+          .filter(i -> fields.group(i + 1) != null)
+          .forEach(i -> add(new BigDecimal(fields.group(i + 1)), units.get(i)));
+      return;
+    }
     Matcher part = ISO_PART.matcher(lower);
     boolean inTime = false;
     int at = 1;
@@ -79,6 +97,9 @@ public final class IntervalParser {
   }
 
   private void readWords(String lower, boolean minutesFirst, String bareUnit) {
+    if (!lower.matches("(?s).*\\d.*")) {
+      throw invalid();
+    }
     boolean ago = lower.endsWith(" ago");
     int end = lower.length() - (ago ? 4 : 0);
     Matcher part = PART.matcher(lower);
@@ -89,11 +110,16 @@ public final class IntervalParser {
       if (part.group("amount") == null) {
         addCompound(part, minutesFirst);
       } else {
-        // A bare number before a time of day counts days.
+        // A bare number before a time of day, or before hours, counts days.
+        boolean beforeHours = part.end() < end;
+        if (part.group("unit") == null
+            && (beforeHours ? !startsWithHours(lower.substring(part.end(), end), bareUnit) : ago)) {
+          throw invalid();
+        }
         String unit =
             part.group("unit") != null
                 ? Times.unit(part.group("unit"))
-                : part.end() < end ? "day" : bareUnit;
+                : beforeHours ? "day" : bareUnit;
         add(new BigDecimal(part.group("amount").replaceAll("\\s", "")), unit);
       }
     }
@@ -102,6 +128,15 @@ public final class IntervalParser {
       days = -days;
       micros = -micros;
     }
+  }
+
+  private static boolean startsWithHours(String rest, String bareUnit) {
+    Matcher next = PART.matcher(rest);
+    return next.lookingAt()
+        && (next.group("minutes") != null
+            || (next.group("amount") != null
+                && Times.unit(Objects.requireNonNullElse(next.group("unit"), bareUnit))
+                    .equals("hour")));
   }
 
   private void addCompound(Matcher part, boolean minutesFirst) {
@@ -121,10 +156,21 @@ public final class IntervalParser {
     for (int i = 0; i < amounts.size(); i++) {
       BigDecimal amount =
           new BigDecimal(sign + amounts.get(i) + (i == amounts.size() - 1 ? fraction : ""));
-      if (i > 0 && amount.abs().intValue() >= (units.get(i).equals("month") ? 12 : 60)) {
-        throw Errors.fieldOutOfRange(text);
+      int most = units.get(i).equals("month") ? 11 : units.get(i).equals("second") ? 60 : 59;
+      if ((i > 0 || units.get(i).equals("minute"))
+          && amount.abs().toBigInteger().intValueExact() > most) {
+        throw overflow();
       }
       add(amount, units.get(i));
+    }
+    // A time of day stands for all of its units, written or not.
+    for (String unit :
+        part.group("months") != null
+            ? List.<String>of()
+            : List.of("hour", "minute", "second", "millisecond", "microsecond")) {
+      if (!units.subList(0, amounts.size()).contains(unit) && !seen.add(unit)) {
+        throw invalid();
+      }
     }
   }
 

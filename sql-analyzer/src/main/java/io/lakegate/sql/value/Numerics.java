@@ -2,9 +2,11 @@ package io.lakegate.sql.value;
 
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.NumericForm;
+import io.lakegate.api.type.TextCarriers;
 import io.lakegate.api.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 
 /**
  * The types of numeric results. PostgreSQL's numerics are unbounded; here each expression gets a
@@ -16,6 +18,8 @@ public final class Numerics {
 
   public static final int QUOTIENT_SCALE = 20;
   private static final int MAX = DataType.MAX_PRECISION;
+
+  private static final String MIXED = "mixed";
 
   private Numerics() {}
 
@@ -106,7 +110,28 @@ public final class Numerics {
     return value.abs().scaleByPowerOfTen(-4 * weight(value)).intValue();
   }
 
-  static BigDecimal shown(BigDecimal value, DataType type) {
-    return isFloating(type) ? NumericForm.shown(value.doubleValue()) : type.form().shown(value);
+  /** A constant of a floating or a {@linkplain #mixed mixed} type has its own digits. */
+  public static BigDecimal shown(BigDecimal value, DataType type) {
+    return isFloating(type) || isMixed(type) ? value : type.form().shown(value);
+  }
+
+  /** The common type of values that each keep their own scale, as the branches of a CASE do. */
+  public static DataType mixed(DataType type) {
+    return new DataType(
+        TypeKind.NUMERIC, type.precision(), type.scale(), type.form(), List.of(), MIXED);
+  }
+
+  public static boolean isMixed(DataType type) {
+    return type.detail().equals(MIXED);
+  }
+
+  /** The type as which Java code sees a numeric that travels as text. */
+  public static DataType uncarried(DataType type) {
+    if (type.is(TypeKind.ARRAY)) {
+      return type.element().equals(uncarried(type.element()))
+          ? type
+          : DataType.array(uncarried(type.element()));
+    }
+    return type.equals(TextCarriers.NUMERIC) ? mixed(DataType.numeric(MAX, 0)) : type;
   }
 }

@@ -1,5 +1,8 @@
 package io.lakegate.sql.value;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -54,9 +57,13 @@ public final class Times {
   /** The singular, full name of a unit in any of PostgreSQL's spellings; other text unchanged. */
   public static String unit(String written) {
     String word = written.toLowerCase(Locale.ROOT);
-    return switch (word) {
-      case "us", "usec", "usecs", "useconds", "microseconds" -> "microsecond";
-      case "ms", "msec", "msecs", "mseconds", "milliseconds" -> "millisecond";
+    // PostgreSQL looks at the first ten letters.
+    return switch (word.substring(0, Math.min(10, word.length()))) {
+      case "us", "usec", "usecs", "usecond", "useconds", "microsecon" -> "microsecond";
+      case "ms", "msec", "msecs", "msecond", "mseconds", "millisecon" -> "millisecond";
+      case "timezone_h" -> "timezone_hour";
+      case "timezone_m" -> "timezone_minute";
+      case "j", "jd" -> "julian";
       case "s", "sec", "secs", "seconds" -> "second";
       case "m", "min", "mins", "minutes" -> "minute";
       case "h", "hr", "hrs", "hours" -> "hour";
@@ -70,5 +77,22 @@ public final class Times {
       case "mil", "mils", "millennia" -> "millennium";
       default -> word;
     };
+  }
+
+  /** PostgreSQL's dates start with the Julian days, and end where those outgrow 32 bits. */
+  public static LocalDate checked(LocalDate date) {
+    if (date.isBefore(LocalDate.of(-4713, 11, 24)) || date.getYear() > 5_874_897) {
+      throw new DateTimeException("date out of range");
+    }
+    return date;
+  }
+
+  /** To so many decimals of a second. PostgreSQL rounds halves away from the year 2000. */
+  public static long rounded(long epochMicros, int digits) {
+    long origin = 946_684_800 * MICROS_PER_SECOND;
+    return origin
+        + BigDecimal.valueOf(epochMicros - origin)
+            .setScale(digits - 6, RoundingMode.HALF_UP)
+            .longValueExact();
   }
 }

@@ -28,6 +28,9 @@ public final class ValueFormatter {
   private ValueFormatter() {}
 
   public static String format(Object value, DataType type, ZoneId zone) {
+    if (Infinities.sign(value) != 0) {
+      return Infinities.sign(value) > 0 ? "infinity" : "-infinity";
+    }
     return switch (type.kind()) {
       case BOOLEAN -> (Boolean) value ? "t" : "f";
       case NUMERIC -> Numerics.shown((BigDecimal) value, type).toPlainString();

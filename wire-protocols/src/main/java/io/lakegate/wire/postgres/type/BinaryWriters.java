@@ -2,6 +2,8 @@ package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.CatalogType;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.Interval;
+import io.lakegate.api.type.TextCarriers;
 import io.lakegate.api.type.WireType;
 import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
@@ -40,12 +42,21 @@ final class BinaryWriters {
     if (CatalogType.CHAR.is(type)) {
       return (i, out) -> out.writeBytes(Arrays.copyOf(((VarCharVector) vector).get(i), 1));
     }
+    if (type.equals(TextCarriers.NUMERIC)) {
+      return Numerics.binary(TextWriters.verbatim(vector));
+    }
+    if (type.equals(TextCarriers.INTERVAL)) {
+      return (i, out) -> {
+        Interval span = TextWriters.carriedInterval(vector, i);
+        out.writeLong(span.micros()).writeInt(span.days()).writeInt(span.months());
+      };
+    }
     return switch (type.kind()) {
       case BOOLEAN -> (i, out) -> out.writeByte(((BitVector) vector).get(i));
       case SMALLINT -> (i, out) -> out.writeShort(((SmallIntVector) vector).get(i));
       case INTEGER -> (i, out) -> out.writeInt(((IntVector) vector).get(i));
       case BIGINT -> (i, out) -> out.writeLong(((BigIntVector) vector).get(i));
-      case NUMERIC -> Numerics.binary(type.form(), vector);
+      case NUMERIC -> Numerics.binary(Numerics.text(type.form(), vector));
       case REAL -> (i, out) -> out.writeFloat(((Float4Vector) vector).get(i));
       case DOUBLE -> (i, out) -> out.writeDouble(((Float8Vector) vector).get(i));
       case CHAR, VARCHAR, TEXT, JSON, BYTEA, UNKNOWN -> TextWriters.verbatim(vector);

@@ -63,8 +63,7 @@ final class Numerics {
   }
 
   /** Made from the text form, so that the two cannot disagree. */
-  static ValueWriter binary(NumericForm form, ValueVector vector) {
-    ValueWriter text = text(form, vector);
+  static ValueWriter binary(ValueWriter text) {
     ByteBuf scratch = Unpooled.buffer(64);
     return (index, out) -> {
       text.write(index, scratch.clear());

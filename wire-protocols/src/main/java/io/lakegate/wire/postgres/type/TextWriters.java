@@ -1,10 +1,13 @@
 package io.lakegate.wire.postgres.type;
 
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.Interval;
+import io.lakegate.api.type.TextCarriers;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.api.type.WireType;
 import io.lakegate.wire.result.Ascii;
 import io.lakegate.wire.result.ValueWriter;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
 import java.util.HexFormat;
@@ -32,6 +35,12 @@ public final class TextWriters {
   public static ValueWriter of(DataType type, ValueVector vector, ZoneId zone) {
     if (WireType.travelsAsJson(type)) {
       return JsonWriters.of(type, vector, zone);
+    }
+    if (type.equals(TextCarriers.INTERVAL)) {
+      return (i, out) -> {
+        Interval span = carriedInterval(vector, i);
+        TimeText.interval(span.months(), span.days(), span.micros(), out);
+      };
     }
     return switch (type.kind()) {
       case BOOLEAN -> (i, out) -> out.writeByte(((BitVector) vector).get(i) != 0 ? 't' : 'f');
@@ -91,5 +100,10 @@ public final class TextWriters {
             IntervalMonthDayNanoVector.getDays(data, i),
             IntervalMonthDayNanoVector.getNanoseconds(data, i) / 1_000,
             out);
+  }
+
+  static Interval carriedInterval(ValueVector vector, int index) {
+    return TextCarriers.interval(
+        new String(((VarCharVector) vector).get(index), StandardCharsets.US_ASCII));
   }
 }
