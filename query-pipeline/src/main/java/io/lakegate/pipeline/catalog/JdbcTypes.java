@@ -95,8 +95,8 @@ final class JdbcTypes {
       case BYTEA -> Integer.MAX_VALUE;
       case DATE -> 14;
       case TIME -> 8 + fraction(type);
-      case TIMESTAMP -> 18 + fraction(type);
-      case TIMESTAMPTZ -> 52 + fraction(type);
+      case TIMESTAMP -> 21 + fraction(type);
+      case TIMESTAMPTZ -> 55 + fraction(type);
       default -> null;
     };
   }

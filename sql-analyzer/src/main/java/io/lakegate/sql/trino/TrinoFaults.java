@@ -67,15 +67,7 @@ record TrinoFaults(AnalysisContext context) {
               "same number of columns|the same length",
               TrinoError.TYPE_MISMATCH),
           rule(ErrorCode.SYNTAX_ERROR, "with no tables specified", TrinoError.COLUMN_NOT_FOUND),
-          rule(ErrorCode.DUPLICATE_ALIAS, "^table name", TrinoError.NOT_SUPPORTED),
-          rule(
-              ErrorCode.UNDEFINED_FUNCTION,
-              "^ORDER BY cannot be applied",
-              TrinoError.TYPE_MISMATCH),
-          rule(
-              ErrorCode.UNDEFINED_FUNCTION,
-              "^GROUP BY cannot be applied",
-              TrinoError.NOT_SUPPORTED));
+          rule(ErrorCode.DUPLICATE_ALIAS, "^table name", TrinoError.NOT_SUPPORTED));
 
   private static Rule rule(ErrorCode code, String message, TrinoError name) {
     return new Rule(code, Pattern.compile(message), name);
