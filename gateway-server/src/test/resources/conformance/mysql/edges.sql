@@ -5,6 +5,9 @@ select id, date_format(sold, '%Y-%m-01') as m, doc ->> '$.k' as k from rim.sales
 select id, date_add('0000-01-01 00:00:00', interval (timestampdiff(month, '0000-01-01 00:00:00', sold)) month) as m from rim.sales
 select id, date_add('0000-01-01 00:00:00', interval (timestampdiff(week, '0000-01-01 00:00:00', sold)) week) as w from rim.sales
 select count(*) as n, to_days('0000-01-01') as d from rim.sales where sold >= '0000-01-01'
+-- Rollup constant
+select 'all' as scope, item, sum(qty) as n from rim.sales group by scope, item with rollup
+select item as a, item as b, count(*) as n from rim.sales group by a, b with rollup
 -- Group concat position
 select group_concat(item order by 1 desc) as items from rim.sales
 select group_concat(item, ':', qty order by 3, 1 separator ' ') as items from rim.sales
@@ -17,6 +20,21 @@ select id, concat('x', case when qty > 2 then 1.5 else 2.125 end) as label from 
 -- Wide decimal
 select concat('x', 12345678901234567890.5 * 98765432109876543210.5) as p
 select concat('x', 123456789012345678901234567890123456789012 + 1) as p
+-- Outer aggregate
+select (select max(s.qty)) as top from rim.sales s
+select team_id, (select count(*) from rim.teams t where t.id <= max(s.qty)) as n from rim.sales s group by team_id
+-- Guarded subquery
+select id, if(qty < 0, (select name from rim.teams), item) as v from rim.sales
+select t.id, case when t.id > 1 then (select s.item from rim.sales s where s.team_id = t.id) end as v from rim.teams t
+-- Correlated row in
+select id from rim.sales s where (s.team_id, s.qty) in (select x.team_id, max(x.qty) from rim.sales x where x.team_id = s.team_id group by x.team_id)
+select id from rim.sales s where (team_id, qty) not in (select t.id, t.id + 2 from rim.teams t where t.id <= s.id)
+-- Group by key
+drop table if exists rim.owners; create table rim.owners (id int primary key, name varchar(9)); insert into rim.owners values (1, 'Ann'), (2, 'Bo'), (9, 'Cy'); select o.id, o.name, count(s.id) as n from rim.owners o left join rim.sales s on s.team_id = o.id group by o.id
+drop table if exists rim.rates; create table rim.rates (item varchar(9), qty int, rate int, primary key (item, qty)); insert into rim.rates values ('pen', 3, 5), ('pen', 2, 6), ('cap', 7, 1); select r.*, sum(s.id) * r.rate as n from rim.rates r join rim.sales s using (item) group by r.item, r.qty order by r.rate
+-- Json order
+select id from rim.sales where doc is not null order by doc -> '$.n'
+select id, rank() over (order by json_extract(doc, '$.n') desc) as place from rim.sales where doc is not null
 -- Json functions
 select s.id, j.v from rim.sales s, json_table(s.doc, '$.l[*]' columns (v int path '$')) j
 select id, json_search(doc, 'one', 'x' collate utf8mb4_bin) as at, json_merge_preserve(doc -> '$.l', '[0]') as l, json_array_insert(doc -> '$.l', '$[0]', 0) as m, json_pretty(doc -> '$.l') as p from rim.sales
@@ -26,6 +44,9 @@ select max(qty) into @most from rim.sales; select id from rim.sales where qty = 
 -- Other functions
 select id, str_to_date(concat(year(sold), ' ', week(sold, 1), ' 1'), '%Y %u %w') as monday from rim.sales
 select id, format(price * 1000, 1, 'de_DE') as a, truncate(price, id - 1) as b, regexp_substr(item, '(?<=p).+') as c from rim.sales
+-- Other syntax
+select id from rim.sales where item = 'PEN' collate utf8mb4_0900_ai_ci
+use rim; with recursive n (i) as (select 1 union all select i + 1 from n limit 4) select i from n
 -- Values of every type, at their edges
 use rim; set @since = (select max(sold) from rim.sales) - interval 16 day, @u=upper('a'), sql_mode=@@sql_mode; select id,@since,@u from rim.sales where sold >= @since
 use rim; select max(qty), 'it''s', 1.50, 1e3,null, 0xff00, true into @a,@b,@c,@d,@e,@f,@g from rim.sales; select @a,@b,@c,@d,@e,@f,@g
@@ -68,3 +89,18 @@ use rim; select rand(7), rand(i) from e where id = 2
 use rim; select cast(5 as unsigned) - 6
 use rim; select regexp_replace(s,'x*','-'), regexp_replace(s,'(l+)o','$1'), regexp_substr(s,'(?<=l)\\w+'), regexp_instr(s,'(.)\\1'), s regexp '^\\w+,', regexp_substr(s,'\\d',1,2), regexp_replace(s,'\\d','#',1,2) from e
 use rim; select id, x.* from e left join json_table(j, '$' columns (a int path '$.a', nested path '$.b[*]' columns (o for ordinality, v text path '$'), nested path '$.c.*' columns (z json path '$'), q int path '$[0]')) x on true
+use rim; with recursive n (i) as (select 1 union all select i + 1 from n limit 4) select i from n
+use rim; with recursive n as (select 1 as i, 'a' as s union all select i + 1, s from n x where i < 50 limit 2, 3) select * from n
+use rim; with recursive n as (select id from sales union all select n.id + 10 from n join teams t on t.id < 3 limit 15) select count(*), sum(id) from n
+use rim; select v from json_table('[10,9,9.5,"b","a",true,false,-1.5,-10]','$[*]' columns(v json path '$')) x order by v
+use rim; select count(distinct v), count(*) from json_table('[9,9.0,"9"]','$[*]' columns(v json path '$')) x
+use rim; select count(*) from json_table('[9,9.0,"9"]','$[*]' columns(v json path '$')) x group by v
+use rim; select id, dense_rank() over (order by doc->'$.n' desc) from sales
+use rim; select group_concat(doc->'$.n' order by doc->'$.n'), group_concat(distinct doc->'$.n') from sales
+use rim; select distinct doc->'$.k' x from sales order by x
+use rim; select doc->'$.k' x, count(*) from sales group by x
+use rim; select s from e order by s collate utf8mb4_0900_ai_ci desc
+use rim; select count(distinct s collate utf8mb4_0900_ai_ci) from e
+use rim; select f*1e300*1e300 from e
+use rim; select if(count(*)>0,avg(i),0)*3, concat(avg(d)), coalesce(avg(i),0)*3, case when 1 then avg(i) else 0 end * 3 from e
+use rim; select f * 1e-300 * 1e-300, exp(-f * f) from e

@@ -209,11 +209,12 @@ record MysqlDeclarations(Declared table) {
               + constant(value)
                   .map(MysqlSchema::quoted)
                   .map(text -> MysqlType.of(column).isLarge() ? "(" + text + ")" : text)
-                  .orElseGet(() -> computed(value));
+                  .orElseGet(() -> fitted(value, column));
     } else if (sql.isEmpty()) {
       sql = " DEFAULT NULL";
     }
-    return sql + (declared.onUpdate() == null ? "" : " ON UPDATE " + computed(declared.onUpdate()));
+    return sql
+        + (declared.onUpdate() == null ? "" : " ON UPDATE " + fitted(declared.onUpdate(), column));
   }
 
   /** The lines of {@code SHOW CREATE TABLE} after the columns. */
@@ -274,6 +275,16 @@ record MysqlDeclarations(Declared table) {
 
   private String sql(StoredExpression expression) {
     return expression.sql(id -> Quoting.mysqlIdentifier(table.name(id)));
+  }
+
+  /** MySQL takes the clock only with the column's own digits. */
+  private String fitted(StoredExpression value, Relation.Attribute column) {
+    MysqlType type = MysqlType.of(column);
+    return now(value).isEmpty()
+        ? computed(value)
+        : type.name().matches("datetime|timestamp")
+            ? "CURRENT_TIMESTAMP" + type.arguments()
+            : "(" + computed(value) + ")";
   }
 
   private String computed(StoredExpression value) {

@@ -155,11 +155,12 @@ record SpecialCalls(Binding binding, Caller plain) {
                 .map(
                     value ->
                         value.type().is(TypeKind.BYTEA) || value.type().kind().isString()
-                            ? binding.calls.call("_spread", binding.calls.call("_as_bytea", value))
+                            ? binding.calls.call(
+                                "_latin1_text", binding.calls.call("_as_bytea", value))
                             : value)
                 .toList(),
             modifiers);
-    return result.type().kind().isString() ? binding.calls.call("_gather", result) : result;
+    return result.type().kind().isString() ? binding.calls.call("_latin1_bytes", result) : result;
   }
 
   /** A constant seed starts a sequence, of which each row takes the next number. */

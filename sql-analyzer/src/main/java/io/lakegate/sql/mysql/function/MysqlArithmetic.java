@@ -48,6 +48,7 @@ public final class MysqlArithmetic {
         .all("trunc($1, $2)")
         .trino("truncate($1, $2)")
         .java(call -> call.decimal(0).setScale((int) call.integer(1), RoundingMode.DOWN));
+    table.block("_float_product(float8, float8) float8").all("($1 * $2)");
     table.block("_float_remainder(float8, float8) float8").all("($1 % $2)");
     bits(table);
   }
@@ -167,7 +168,23 @@ public final class MysqlArithmetic {
       }
       return keepingDecimals(call, new Expr.Literal(DataType.DOUBLE, result));
     }
-    return keepingDecimals(call, call.call(operator, first, second));
+    if (!operator.equals("*") && !operator.equals("_divide")) {
+      return keepingDecimals(call, call.call(operator, first, second));
+    }
+    // Unlike in PostgreSQL, a result that is too small is simply zero.
+    String result = operator.equals("*") ? "_float_product($1, $2)" : "_divide($1, $2)";
+    return keepingDecimals(
+        call,
+        call.sql(
+            "case when abs("
+                + result
+                + ") = 'Infinity' and abs($1) < 'Infinity' and abs($2) < 'Infinity' then "
+                + MysqlMath.OVERFLOW
+                + " else "
+                + result
+                + " end",
+            first,
+            second));
   }
 
   static Expr decimal(Invocation call, Expr exact) {

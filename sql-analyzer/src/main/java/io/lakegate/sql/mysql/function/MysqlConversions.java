@@ -121,14 +121,14 @@ public final class MysqlConversions {
                   Expr.Literal.of(BigInteger.TEN.pow(6 - digits).longValue()));
             });
     table
-        .block("_spread(bytea) text")
+        .block("_latin1_text(bytea) text")
         .java(
             call ->
                 new String(
                         ValueFormatter.bytes((ByteBuffer) call.get(0)), StandardCharsets.ISO_8859_1)
                     .replace('\0', SPREAD_ZERO));
     table
-        .block("_gather(text) bytea")
+        .block("_latin1_bytes(text) bytea")
         .java(
             call ->
                 ByteBuffer.wrap(
@@ -331,9 +331,7 @@ public final class MysqlConversions {
                   () ->
                       Errors.unsupported("a binary string cannot be used as text here")
                           .withHint("Convert it with CAST(x AS CHAR)."));
-      case ARRAY, STRUCT, MAP ->
-          throw Errors.unsupported(
-              "a value of type " + value.type() + " cannot be used as text or as a number");
+      case ARRAY, STRUCT, MAP -> call.sql("_json_value($1)::text", value);
       default -> call.cast(value, DataType.TEXT);
     };
   }

@@ -175,7 +175,7 @@ final class MysqlGeneral {
     table.scalar("cast as binary(bytea) bytea").means("$1");
     table
         .scalar("cast as binary(bytea, int8) bytea")
-        .means("_gather(_mysql_rpad(_spread($1), $2, _spread('\\x00'::bytea)))");
+        .means("_latin1_bytes(_mysql_rpad(_latin1_text($1), $2, _latin1_text('\\x00'::bytea)))");
     table.scalar("cast as date(date) date").means("$1");
     table.scalar("cast as datetime(timestamp) timestamp").means("_to_places($1, 0)");
     table.scalar("cast as datetime(timestamp, int8) timestamp").means("_to_places($1, $2::int4)");

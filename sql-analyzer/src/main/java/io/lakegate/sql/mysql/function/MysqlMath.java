@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * MySQL's rounding, powers and trigonometry. An argument outside a function's domain gives null.
  */
 final class MysqlMath {
-  private static final String OVERFLOW = "_fail('22003', 'DOUBLE value is out of range')";
+  static final String OVERFLOW = "_fail('22003', 'DOUBLE value is out of range')";
 
   /**
    * A quotient of 64-bit integers is typed with this many digits, and its floor is an integer
@@ -94,7 +94,8 @@ final class MysqlMath {
 
   private static void powers(MysqlFunctions table) {
     table.scalar("sqrt(float8) float8").means("case when $1 >= 0 then _sqrt($1) end");
-    table.scalar("exp(float8) float8").means("exp($1)");
+    table.scalar("exp(float8) float8").means("_finite(_unchecked_exp($1))");
+    table.block("_unchecked_exp(float8) float8").all("exp($1)");
     table.scalar("ln(float8) float8").means("case when $1 > 0 then _ln($1) end");
     table.scalar("log(float8) float8").means("_mysql_ln($1)");
     table

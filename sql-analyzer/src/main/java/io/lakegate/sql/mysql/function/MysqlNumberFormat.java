@@ -63,15 +63,21 @@ final class MysqlNumberFormat {
             : MysqlArithmetic.carried(MysqlArithmetic.operand(call, 0));
     boolean floating = number.type().kind().isFloat();
     Expr rounded = floating ? call.call("_mysql_round", number, places) : number;
+    // A double keeps its sign when it rounds to zero.
+    Expr sign =
+        floating
+            ? call.sql("case when $1 = 0 and atan2($1, -1) < 0 then '-' else '' end", rounded)
+            : Expr.Literal.of("");
     if (places instanceof Expr.Literal literal
         && literal.value() instanceof Long count
         && count <= (floating ? 6 : 18)
         && !MysqlDecimals.isWide(number)) {
       return call.sql(
-          "_thousands($1::text)",
+          "$1 || _thousands($2::text)",
+          sign,
           call.cast(rounded, DataType.numeric(DataType.MAX_PRECISION, count.intValue())));
     }
-    return call.sql("_thousands(_decimals(_as_text($1), $2))", rounded, places);
+    return call.sql("$1 || _thousands(_decimals(_as_text($2), $3))", sign, rounded, places);
   }
 
   private static String localized(String plain, String locale) {
