@@ -62,6 +62,20 @@ class RealTrinoTest {
         .ifPresent(how -> differences.add(sql + "\n    " + how));
   }
 
+  /** The recorded answers are Trino's, and as an engine it gives the same or none. */
+  @Test
+  void functionsAgree() {
+    List<TrinoFunctionCase> cases = TrinoFunctionCase.all();
+    for (int i = 0; i < cases.size(); i += STEP) {
+      TrinoFunctionCase each = cases.get(i);
+      each.differenceOf(each.run(trino("public"))).ifPresent(differences::add);
+      TrinoAnswer routed = each.run(gateway("cluster", "public"));
+      each.differenceOf(routed).filter(how -> !routed.refuses()).ifPresent(differences::add);
+    }
+
+    assertThat(differences).isEmpty();
+  }
+
   /** Each makes its own tables. In the end, Trino reads the gateway's. */
   @Test
   void aScriptHasTheSameEffects() {

@@ -57,6 +57,27 @@ class TrinoConformanceTest {
     assertThat(refused).hasSizeLessThanOrEqualTo(cases.size() / 20);
   }
 
+  @Test
+  void givesEachFunctionsAnswerAtItsEdges() {
+    assertThat(
+            TrinoFunctionCase.all().stream()
+                .flatMap(
+                    each -> each.differenceOf(each.run(TrinoClient.of(gateway, "ana"))).stream()))
+        .isEmpty();
+  }
+
+  /** A refusal must not pass for bad data, whether SQL raises it or Java does. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "try(from_iso8601_timestamp(x)) FROM (VALUES '2024-03-10T01:02:03+02:00')",
+        "try(to_iso8601(x)) FROM (VALUES TIMESTAMP '1800-01-01 00:00:00 Asia/Tokyo')"
+      })
+  void tryLetsARefusalThrough(String query) {
+    assertThat(TrinoClient.of(gateway, "ana").run("SELECT " + query + " t (x)").error())
+        .isEqualTo("NOT_SUPPORTED");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -67,7 +88,7 @@ class TrinoConformanceTest {
         "SELECT CAST(ROW(email) AS json) FROM web.users",
         "SELECT CAST(email AS integer) FROM web.users WHERE id = 1",
         "SELECT transform(ARRAY[1], x -> CAST(email AS date)) FROM web.users WHERE id = 1",
-        "SELECT MAP(ARRAY['a'], ARRAY[1])[email] FROM web.users WHERE id = 1"
+        "SELECT MAP(ARRAY[email], ARRAY[1]) FROM web.users WHERE id = 1"
       })
   void showsAMaskedValueInNoAnswerAndNoError(String sql) {
     assertThat(TrinoClient.of(gateway, "ana").run(sql).pages().toString()).contains("north@");

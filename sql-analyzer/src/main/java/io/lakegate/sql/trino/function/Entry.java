@@ -1,11 +1,14 @@
 package io.lakegate.sql.trino.function;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.error.ErrorCode;
+import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.TrinoTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.Overloads;
+import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
 import io.lakegate.sql.tree.Routine;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Entry {
   static final String PREFIX = "_trino.";
+
+  /** Ends the name and the signature of {@link #lenient}. */
+  static final String LENIENT = " or null";
 
   private final Signature signature;
   private final Routine routine;
@@ -111,6 +117,40 @@ final class Entry {
   Entry trino(Routine.Rendering rendering) {
     routine.on(EngineDialect.TRINO, rendering);
     return this;
+  }
+
+  /**
+   * The function under {@code try}, whose Java code gives null for bad data. DuckDB's own way is to
+   * run the batch again row by row, at the price of an exception for each bad one.
+   */
+  Routine lenient() {
+    Routine twin =
+        new Routine(routine.kind(), routine.name() + LENIENT, routine.signature() + LENIENT)
+            .with(Trait.NULL_AWARE)
+            .java(this::orNull);
+    routine.rendering(EngineDialect.DUCKDB).ifPresent(same -> twin.on(EngineDialect.DUCKDB, same));
+    routine
+        .rendering(EngineDialect.TRINO)
+        .ifPresent(
+            plain ->
+                twin.on(
+                    EngineDialect.TRINO,
+                    (operands, type) -> {
+                      Template template = plain.of(operands, type);
+                      return new Template("try(" + template.text() + ")", template.operands());
+                    }));
+    return twin;
+  }
+
+  private @Nullable Object orNull(Arguments arguments) {
+    try {
+      return routine.evaluate(arguments);
+    } catch (GatewayException e) {
+      if (e.code().sqlState().startsWith("22") && e.code() != ErrorCode.INVALID_JSON_TEXT) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   /** A plain call, of a function whose type does not depend on the session. */

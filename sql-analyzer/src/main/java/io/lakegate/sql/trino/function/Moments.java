@@ -14,6 +14,7 @@ import io.lakegate.sql.trino.type.TrinoCasts;
 import io.lakegate.sql.trino.type.TrinoValues;
 import io.lakegate.sql.trino.type.Zones;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Times;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -223,18 +224,25 @@ final class Moments {
         call -> true);
   }
 
+  private static String isoLocal(long micros, DataType type) {
+    LocalDateTime local = Times.timestamp(micros);
+    return type.is(TypeKind.DATE)
+        ? ISODateTimeFormat.date().withZoneUTC().print(micros / 1000)
+        : local.toLocalDate()
+            + "T"
+            + TrinoValues.text(local.toLocalTime(), TrinoTypes.time(TrinoTypes.digits(type)));
+  }
+
   private static String iso(Arguments call) {
     DataType type = call.types().get(0);
     if (!type.is(TypeKind.TIMESTAMPTZ)) {
-      return TrinoValues.text(call.get(0), type).replace(' ', 'T');
+      return isoLocal(Points.micros(call.get(0)), type);
     }
     ZonedDateTime zoned = ((Instant) call.get(0)).atZone(TrinoTypes.requireZone(type));
     if (zoned.getOffset().getTotalSeconds() % 60 != 0) {
       throw Errors.unsupported("ISO 8601 has no offset with seconds");
     }
-    return TrinoValues.text(zoned.toLocalDateTime(), TrinoTypes.timestamp(TrinoTypes.digits(type)))
-            .replace(' ', 'T')
-        + zoned.getOffset().getId();
+    return isoLocal(Points.micros(zoned.toLocalDateTime()), type) + zoned.getOffset().getId();
   }
 
   /**

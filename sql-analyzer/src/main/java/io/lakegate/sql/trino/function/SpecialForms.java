@@ -1,5 +1,6 @@
 package io.lakegate.sql.trino.function;
 
+import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.TrinoError;
 import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
@@ -7,6 +8,7 @@ import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.ExpressionBinder;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.tree.Expr;
+import io.lakegate.sql.tree.Routine;
 import io.lakegate.sql.trino.type.TrinoCasts;
 import io.lakegate.sql.trino.type.TrinoComparisons;
 import java.util.List;
@@ -90,6 +92,18 @@ record SpecialForms(Binding binding, ExpressionBinder expressions) {
         && Call.text(failure.children().get(0)).orElse("").startsWith("22")
         && failure.children().get(1) instanceof Expr.Literal) {
       return new Expr.Literal(value.type(), null);
+    }
+    if (value instanceof Expr.Call call
+        && call.routine().runsInJava()
+        && call.routine().name().startsWith(Entry.PREFIX)
+        && !call.routine().name().endsWith(Entry.LENIENT)) {
+      Routine lenient =
+          FunctionTable.POSTGRES.withSignature(call.routine().signature() + Entry.LENIENT);
+      Expr tried = new Expr.Call(lenient, call.children(), call.type());
+      boolean onlyJava =
+          lenient.rendering(EngineDialect.DUCKDB).isEmpty()
+              && call.children().stream().allMatch(operand -> operand.children().isEmpty());
+      return onlyJava ? tried : new Expr.Try(tried);
     }
     return value.children().isEmpty() ? value : new Expr.Try(value);
   }

@@ -27,7 +27,12 @@ public final class TrinoFunctions {
   public static final class Entries implements FunctionTable.Extension {
     @Override
     public void addTo(FunctionTable table) {
-      ALL.groups.keySet().forEach(entry -> table.add(entry.routine()));
+      for (Entry entry : ALL.groups.keySet()) {
+        table.add(entry.routine());
+        if (entry.routine().runsInJava()) {
+          table.add(entry.lenient());
+        }
+      }
     }
   }
 
