@@ -41,7 +41,7 @@ class TpcdsTest {
       List<String> differences = new ArrayList<>();
       int withRows = 0;
       for (String name : names()) {
-        String sql = query(name);
+        String sql = withoutAliasInOrder(query(name));
         Answer expected = Answer.of(postgres, sql);
         // At this scale two queries divide by zero, and must do so everywhere.
         if (expected.error() != null && !expected.error().equals("22012")) {
@@ -79,14 +79,18 @@ class TpcdsTest {
    * LIMIT goes, since engines may keep different rows of a tie.
    */
   static String query(String name) {
-    String sql = Resources.text("tpcds/" + name + ".sql");
-    Matcher hierarchy =
-        Pattern.compile("(?i)(grouping\\(\\w+\\) \\+ grouping\\(\\w+\\)) AS lochierarchy")
-            .matcher(sql);
-    return (hierarchy.find() ? sql.replace("WHEN lochierarchy", "WHEN " + hierarchy.group(1)) : sql)
+    return Resources.text("tpcds/" + name + ".sql")
         .replace('`', '"')
         .replaceAll("(?i)interval (\\d+ days?)", "interval '$1'")
         .replaceAll("c_last_review_date\\b", "c_last_review_date_sk")
         .replaceAll("(?i)\\s+limit 100\\s*$", "");
+  }
+
+  /** In PostgreSQL an expression of ORDER BY cannot name an output column. */
+  private static String withoutAliasInOrder(String sql) {
+    Matcher hierarchy =
+        Pattern.compile("(?i)(grouping\\(\\w+\\) \\+ grouping\\(\\w+\\)) AS lochierarchy")
+            .matcher(sql);
+    return hierarchy.find() ? sql.replace("WHEN lochierarchy", "WHEN " + hierarchy.group(1)) : sql;
   }
 }
