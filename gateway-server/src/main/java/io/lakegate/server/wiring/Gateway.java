@@ -299,6 +299,7 @@ public final class Gateway implements AutoCloseable {
 
   private ResultCache resultCache(BufferAllocator allocator) {
     ResultCache cache = new ResultCache(config.resultCache(), allocator);
+    agent.alsoErase(cache::clear);
     metrics.counter("cache.hits", "Queries answered by the result cache", cache, ResultCache::hits);
     metrics.counter("cache.misses", "Queries sought there in vain", cache, ResultCache::misses);
     metrics.gauge("cache.bytes", "Heap that the result cache holds", cache::bytes);

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
@@ -81,6 +82,15 @@ public final class ExternalCatalog implements LakeCatalog {
 
   /** Connects in the background, so that a wrong setting shows in the log at start-up. */
   public void warmUp() {
+    Stream.of("s3.staging-dir", "s3.multipart.threshold")
+        .filter(settings::containsKey)
+        .forEach(
+            key ->
+                LOG.warn(
+                    "Remove {} from catalog \"{}\": files are sent from memory, in parts of"
+                        + " s3.multipart.part-size-bytes",
+                    key,
+                    catalogName));
     Waits.start(
         () -> {
           try {

@@ -123,6 +123,11 @@ public final class ResultCache {
     }
   }
 
+  /** For results that hold rows which have since been deleted. */
+  public void clear() {
+    results.invalidateAll();
+  }
+
   public long hits() {
     return hits.sum();
   }
