@@ -72,7 +72,7 @@ public final class NumericTexts {
         .java(call -> (long) call.decimal(0).compareTo(call.decimal(1)));
     table
         .scalar("_are_close(floating, floating) bool")
-        .duckdb("(abs($1 - $2) <= 1e-12 * abs($1) OR $1 = $2)");
+        .all("(abs($1 - $2) <= 1e-12 * abs($1) OR $1 = $2)");
     for (String type : List.of("numeric", "floating")) {
       table.scalar("scale(" + type + ") int4").means("_scale_of($1::text)");
       table.scalar("min_scale(" + type + ") int4").means("scale(trim_scale($1))");

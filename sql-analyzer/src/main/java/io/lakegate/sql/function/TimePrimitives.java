@@ -60,6 +60,10 @@ final class TimePrimitives {
   }
 
   private static void counting(FunctionTable table) {
+    // Trino's own cast is a second early for a time with a fraction before 1970.
+    table
+        .scalar("_time_of(timestamp) time")
+        .trino("CAST(substr(CAST(CAST($1 AS TIMESTAMP(6)) AS VARCHAR), -15) AS TIME(6))");
     table
         .scalar("_micros(timestamp) int8")
         .with(MONOTONE)

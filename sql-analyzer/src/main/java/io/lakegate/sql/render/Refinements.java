@@ -36,6 +36,7 @@ final class Refinements {
   final Companions companions;
   final InfiniteTimes infinities;
   private final boolean embedded;
+  private final boolean trino;
   private final Map<Effort, NumericText> texts = new EnumMap<>(Effort.class);
 
   /** Those that stand, as they are, inside what replaces them. */
@@ -43,6 +44,7 @@ final class Refinements {
 
   Refinements(Dialect dialect, @Nullable Query root) {
     embedded = dialect.id() == EngineDialect.DUCKDB;
+    trino = dialect.id() == EngineDialect.TRINO;
     companions = new Companions(root);
     infinities = new InfiniteTimes(embedded, settled);
   }
@@ -77,6 +79,11 @@ final class Refinements {
     } else if (expression instanceof Expr.Compare compare
         && compare.left().type().is(TypeKind.NUMERIC)) {
       return compared(compare);
+    } else if (trino
+        && expression instanceof Expr.Cast cast
+        && cast.type().is(TypeKind.TIME)
+        && cast.operand().type().is(TypeKind.TIMESTAMP)) {
+      return call("_time_of(timestamp) time", cast.type(), cast.operand());
     } else if (expression instanceof Expr.Call call && runsInJava(call)) {
       return infinities.guarded(withTexts(call));
     }
@@ -204,6 +211,15 @@ final class Refinements {
       return compare;
     }
     // Only where two doubles are too close to tell do the digits decide.
+    if (!embedded && (compare.operator() == Operator.EQ || compare.operator() == Operator.NE)) {
+      return choice(
+          call("_are_close(floating, floating) bool", DataType.BOOLEAN, left, right),
+          GeneralFunctions.failure(
+              "0A000",
+              "this engine cannot tell whether these numerics are equal",
+              DataType.BOOLEAN),
+          settled(new Expr.Compare(compare.operator(), left, right)));
+    }
     NumericText text = texts(Effort.SCALAR);
     return attempt(
             () ->
