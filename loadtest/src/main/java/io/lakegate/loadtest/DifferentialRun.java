@@ -28,7 +28,7 @@ final class DifferentialRun implements Callable<Integer> {
   @Option(
       names = "--kind",
       description = "What to draw from the grammar. Default: ${DEFAULT-VALUE}")
-  private String kind = "any";
+  private String kind = "mixed";
 
   @Option(
       names = "--engine",
