@@ -221,6 +221,23 @@ record MysqlDeclarations(Declared table) {
   Stream<String> lines() {
     return Stream.of(
             indexes().map(this::line),
+            // MySQL takes a counter only on a column that leads an index.
+            table.table().attributes().stream()
+                .filter(
+                    each ->
+                        each.declaration().counter() != null
+                            && indexes()
+                                .noneMatch(
+                                    index ->
+                                        index
+                                            .parts()
+                                            .get(0)
+                                            .value()
+                                            .column()
+                                            .equals(OptionalInt.of(each.column().id()))))
+                .map(
+                    each ->
+                        "KEY %1$s (%1$s)".formatted(Quoting.mysqlIdentifier(each.column().name()))),
             table.references().map(this::line),
             table.all().checks().stream()
                 .map(
