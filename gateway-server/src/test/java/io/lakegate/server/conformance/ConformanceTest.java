@@ -22,6 +22,7 @@ class ConformanceTest {
 
       TestGateway.execute(connection, Edges.setup());
       Edges.check(connection, Edges.in("structure"), "structure");
+      Edges.check(connection, Edges.in("cases"), "edges");
     }
   }
 }

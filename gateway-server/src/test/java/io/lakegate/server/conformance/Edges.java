@@ -27,11 +27,6 @@ final class Edges {
         .readAll();
   }
 
-  /** Those that leave the tables as they are. */
-  static List<Case> queries() throws IOException {
-    return in("cases").stream().filter(each -> !each.sql().contains("create table")).toList();
-  }
-
   static String setup() {
     return Resources.text("edges/setup.sql");
   }
