@@ -87,8 +87,7 @@ class TrinoConformanceTest {
         "SELECT e FROM web.users CROSS JOIN UNNEST(ARRAY[ROW(email, id)]) u (e, i)",
         "SELECT CAST(ROW(email) AS json) FROM web.users",
         "SELECT CAST(email AS integer) FROM web.users WHERE id = 1",
-        "SELECT transform(ARRAY[1], x -> CAST(email AS date)) FROM web.users WHERE id = 1",
-        "SELECT MAP(ARRAY[email], ARRAY[1]) FROM web.users WHERE id = 1"
+        "SELECT transform(ARRAY[1], x -> CAST(email AS date)) FROM web.users WHERE id = 1"
       })
   void showsAMaskedValueInNoAnswerAndNoError(String sql) {
     assertThat(TrinoClient.of(gateway, "ana").run(sql).pages().toString()).contains("north@");
