@@ -70,8 +70,8 @@ class HiddenValuesTest {
   private static final List<String> WHOLE_ROWS =
       List.of(
           "select sample, sample::text, to_jsonb(sample), row(sample.*, 1) from sample order by id",
-          "select json_agg(s order by id), count(s.*), count(distinct s) from sample s",
-          "select ok, s, (s).v, s is null from other left join sample s on s.j = oj order by ok, id",
+          "select json_agg(w order by id), count(w.*), count(distinct w) from sample w",
+          "select ok, w, (w).v, w is null from other left join sample w on w.j = oj order by ok, id",
           "select id, count(*) over (order by id rows (select count(*) + count(i) from sample) preceding) from sample order by id",
           "select id, case when id > 5 then (select v from sample x where x.id = s.id) end from sample s order by id");
 
@@ -170,7 +170,9 @@ class HiddenValuesTest {
   }
 
   private static List<List<String>> rows(Connection connection, String sql) {
-    return ((Answer.Rows) Answer.of(connection, sql, POSTGRES)).rows();
+    Answer answer = Answer.of(connection, sql, POSTGRES);
+    assertThat(answer).as(sql).isInstanceOf(Answer.Rows.class);
+    return ((Answer.Rows) answer).rows();
   }
 
   private static void execute(Connection connection, String... statements) throws SQLException {
