@@ -3,6 +3,7 @@ package io.lakegate.engine.duckdb;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.error.ErrorCode;
+import io.lakegate.lake.duckdb.worker.SwallowedRefusals;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.duckdb.DuckDBDataChunkReader;
@@ -17,7 +18,12 @@ final class BatchLimit {
   private static final int VALUE_MEGABYTES = 64;
   private static final int BATCH_MEGABYTES = 256;
 
+  private final String function;
   private double total;
+
+  BatchLimit(String function) {
+    this.function = function;
+  }
 
   /** Offers {@link HostFunction#FITS}. */
   static void register(Connection connection) throws SQLException {
@@ -32,7 +38,7 @@ final class BatchLimit {
   }
 
   private static void fits(DuckDBDataChunkReader input, DuckDBWritableVector output) {
-    BatchLimit limit = new BatchLimit();
+    BatchLimit limit = new BatchLimit(HostFunction.FITS);
     DuckDBReadableVector sizes = input.vector(0);
     for (long row = 0; row < input.rowCount(); row++) {
       limit.add(sizes.getDouble(row, 0));
@@ -52,7 +58,8 @@ final class BatchLimit {
     }
   }
 
-  private static IllegalArgumentException refusal(String message) {
+  private IllegalArgumentException refusal(String message) {
+    SwallowedRefusals.note(function);
     return new IllegalArgumentException(
         EngineSql.RAISED + ErrorCode.LIMIT_EXCEEDED.sqlState() + ":" + message + EngineSql.RAISED);
   }

@@ -2,8 +2,10 @@ package io.lakegate.engine.duckdb;
 
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.engine.HostFunction;
+import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
+import io.lakegate.lake.duckdb.worker.SwallowedRefusals;
 import io.lakegate.lake.duckdb.worker.Task;
 import io.lakegate.lake.duckdb.worker.WorkerConnection;
 import java.sql.SQLException;
@@ -42,21 +44,24 @@ record HostFunctions(HostFunction host) implements Task<Boolean> {
     if (rows == 0) {
       return;
     }
+    String key = input.vector(0).getString(0);
     try {
-      String key = input.vector(0).getString(0);
       IntFunction<@Nullable String> results =
           key.equals(Introspection.HOST_KEY)
               ? GatewayCalls.call(
                       IntStream.range(0, rows).mapToObj(row -> arguments(input, row)).toList())
                   ::get
               : row -> host.call(key, arguments(input, row));
-      BatchLimit limit = new BatchLimit();
+      BatchLimit limit = new BatchLimit(key);
       for (int row = 0; row < rows; row++) {
         String result = results.apply(row);
         limit.add(result == null ? 0 : result.length());
         output.setString(row, result);
       }
     } catch (GatewayException e) {
+      if (e.code() == ErrorCode.FEATURE_NOT_SUPPORTED || e.code() == ErrorCode.LIMIT_EXCEEDED) {
+        SwallowedRefusals.note(key);
+      }
       throw raised(e);
     }
   }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.lakegate.server.TestGateway;
 import io.lakegate.server.TrinoClient;
 import io.lakegate.server.http.Json;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ class TrinoConformanceTest {
   }
 
   @Test
-  void answersAsTrinoDoes() {
+  void answersAsTrinoDoes() throws IOException {
     List<String> wrong = new ArrayList<>();
     List<String> refused = new ArrayList<>();
     List<JsonNode> cases = Resources.text("trino/answers.jsonl").lines().map(Json::parse).toList();
@@ -50,11 +51,14 @@ class TrinoConformanceTest {
       TrinoAnswer actual = TrinoAnswer.of(TrinoClient.of(gateway, "ana"), sql);
       actual
           .differenceFrom(TrinoAnswer.recorded(each), each.path("ordered").asBoolean())
-          .ifPresent(how -> (actual.refuses() ? refused : wrong).add(sql + "\n    " + how));
+          .ifPresent(
+              how ->
+                  (actual.refuses() ? refused : wrong)
+                      .add(actual.refuses() ? sql : sql + "\n    " + how));
     }
 
     assertThat(wrong).isEmpty();
-    assertThat(refused).hasSizeLessThanOrEqualTo(cases.size() / 20);
+    Refusals.assertExactly("trino-dialect", refused);
   }
 
   @Test
@@ -71,6 +75,7 @@ class TrinoConformanceTest {
   @ValueSource(
       strings = {
         "try(from_iso8601_timestamp(x)) FROM (VALUES '2024-03-10T01:02:03+02:00')",
+        "try(length(to_iso8601(x))) FROM (VALUES TIMESTAMP '1800-01-01 00:00:00 Asia/Tokyo')",
         "try(to_iso8601(x)) FROM (VALUES TIMESTAMP '1800-01-01 00:00:00 Asia/Tokyo')"
       })
   void tryLetsARefusalThrough(String query) {

@@ -34,6 +34,7 @@ public final class WorkerConnection {
   private final List<Runnable> closeActions = new ArrayList<>();
   private @Nullable DuckDBConnection jdbc;
   private @Nullable Paused paused;
+  private SwallowedRefusals refusals = new SwallowedRefusals("");
   private boolean streaming = true;
   private boolean answered;
   private volatile String user = "";
@@ -115,7 +116,9 @@ public final class WorkerConnection {
 
   private void execute(String sql) throws SQLException, IOException {
     try (Statement statement = jdbc().createStatement()) {
+      SwallowedRefusals own = new SwallowedRefusals(sql);
       statement.execute(sql);
+      own.requireNone();
     }
     link.writeTag(Tag.END);
   }
@@ -151,6 +154,7 @@ public final class WorkerConnection {
       statement.execute("SET SESSION " + DuckDBDriver.JDBC_STREAM_RESULTS + " = " + stream);
       streaming = stream;
     }
+    refusals = paused == null ? new SwallowedRefusals(sql) : refusals;
     return (DuckDBResultSet) statement.executeQuery(sql);
   }
 
@@ -191,6 +195,7 @@ public final class WorkerConnection {
     if (interrupter.isStarted()) {
       throw new SQLException("Interrupted");
     }
+    refusals.requireNone();
     return more;
   }
 
