@@ -7,6 +7,8 @@ import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Iceberg's Java reader read Parquet pages in Brotli, as DuckDB does. It writes none. */
+@SuppressWarnings(
+    "NullAway") // The package is Hadoop's too, whose interface allows these nulls unmarked.
 public final class BrotliCodec implements CompressionCodec {
   @Override
   public CompressionInputStream createInputStream(InputStream compressed) throws IOException {
