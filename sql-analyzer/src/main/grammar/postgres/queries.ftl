@@ -45,7 +45,7 @@ void AddOrderItem(List<SqlNode> list) : { SqlNode e; boolean descending = false;
 {
   e = Value() [ <ASC> | <DESC> { descending = true; } | <USING> op = Symbol() { descending = sortsDescending(op); } ]
   [ <NULLS> ( <FIRST> { nullsFirst = true; } | <LAST> { nullsFirst = false; } ) ]
-  { list.add(node(e.getParserPosition(), new Syntax.SortKey(e, descending, nullsFirst == null ? descending : nullsFirst))); }
+  { list.add(node(e.getParserPosition(), new Syntax.SortKey(e, descending, nullsFirst == null ? nullsComeFirst.apply(descending) : nullsFirst))); }
 }
 
 SqlNode WithQuery() : { SqlNode query; Syntax.Search search = null; Syntax.Cycle cycle = null; }

@@ -34,7 +34,7 @@ class RealPostgresTest {
     gateway = TrinoGateway.start(folder);
     try (Connection local = gateway.on("local")) {
       for (Connection connection : List.of(postgres, local)) {
-        TestGateway.execute(connection, Resources.text("setup.sql"));
+        TestGateway.execute(connection, Resources.text("setup.sql"), Resources.text("sample.sql"));
       }
     }
   }

@@ -25,6 +25,7 @@ class ViewsTest {
       result-cache: {enabled: true}
       users:
         ana: {password: %1$s, admin: true}
+        cy: {password: %1$s}
         bot:
           password: %1$s
           guards:
@@ -37,7 +38,7 @@ class ViewsTest {
               - {column: lake.public.people.ssn, with: exclude}
               - {column: lake.v.masked.name, with: last4}
       routing-rules:
-        - {name: closed, when: {table: "lake.v.closed*", statement: select, user: bot}, deny: not this one}
+        - {name: closed, when: {table: "lake.v.closed*", statement: select, user: [bot, cy]}, deny: not this one}
       """;
 
   private static TestGateway gateway;
@@ -256,9 +257,11 @@ class ViewsTest {
     assertFails(bot, "DROP SCHEMA v CASCADE", "42501");
     assertFails(bot, "TABLE v.closed", "42501", "not this one");
     execute(ana, "CREATE TABLE closed_too (id int)");
-    assertFails(bot, "ALTER VIEW v.closed RENAME TO opened", "42501", "not this one");
-    assertFails(bot, "ALTER TABLE v.closed_too SET SCHEMA public", "42501", "not this one");
-    execute(bot, "ALTER TABLE v.closed_too RENAME TO closed_still");
+    try (Connection cy = gateway.connect("cy", "lakegate")) {
+      assertFails(cy, "ALTER VIEW v.closed RENAME TO opened", "42501", "not this one");
+      assertFails(cy, "ALTER TABLE v.closed_too SET SCHEMA public", "42501", "not this one");
+      execute(cy, "ALTER TABLE v.closed_too RENAME TO closed_still");
+    }
     assertThat(
             rows(
                 bot,

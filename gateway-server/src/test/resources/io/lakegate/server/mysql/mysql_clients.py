@@ -66,7 +66,7 @@ class SqlAlchemy(unittest.TestCase):
             [
                 ("id", "BIGINT", False),
                 ("amount", "DECIMAL(10, 2)", True),
-                ("note", "TEXT", True),
+                ("note", "LONGTEXT", True),
                 ("raw", "LONGBLOB", True),
                 ("placed", "DATETIME", True),
             ],

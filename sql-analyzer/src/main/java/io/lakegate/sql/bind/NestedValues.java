@@ -4,6 +4,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
@@ -197,8 +198,16 @@ final class NestedValues {
               ErrorCode.INDETERMINATE_DATATYPE, "cannot determine type of empty array")
           .withHint("Cast it, as in ARRAY[]::integer[].");
     }
-    DataType type = binding.casts.commonType(elements, "ARRAY");
-
+    DataType common = binding.casts.commonType(elements, "ARRAY");
+    // For the engines and protocols that do not carry each element's own scale.
+    boolean mixedScales =
+        common.is(TypeKind.NUMERIC)
+            && common.form() == NumericForm.FIXED
+            && elements.stream().anyMatch(element -> element.type().scale() < common.scale());
+    DataType type =
+        mixedScales
+            ? DataType.numeric(common.precision(), common.scale(), NumericForm.TRIMMED)
+            : common;
     return new Grids(binding)
         .stacked(
             binding.calls.call(
