@@ -7,13 +7,11 @@ select id, score::int as a from shop.customers
 select id, placed::date as d, placed::text as t from shop.orders
 select id, length(name) as a, octet_length(name) as b, upper(name) as c, lower(name) as d from shop.customers
 select id from shop.customers where email ~* 'bob' or name !~ 'a'
-select regexp_replace('a1b22', '[0-9]', '#') as first, regexp_replace('a1b22', '[0-9]', '#', 'g') as every
 select lpad(id::text, 5, '0') as a, repeat('ab', 2) as b, replace(name, 'a', 'o') as c, reverse(country) as d from shop.customers
 select id from shop.orders where status similar to '(paid|void)'
 select id, extract(epoch from paid_at) as e, extract(second from placed) as s from shop.orders
 select id, placed + interval '1 month' as a, placed - interval '1 day 2 hours' as b from shop.orders
 select id, placed at time zone 'Asia/Tokyo' as utc from shop.orders
-select id, to_char(placed, 'YYYY-MM-DD HH24:MI') as a, to_char(placed, 'Mon YY') as b from shop.orders
 select to_date('31/01/2024', 'DD/MM/YYYY') as d, to_timestamp(86400) as t, make_date(2024, 2, 29) as m
 select c.id, x.id as last_order from shop.customers c left join lateral (select id from shop.orders where customer_id = c.id order by placed desc limit 1) x on true
 select g from generate_series(1, 7, 3) as g
@@ -26,7 +24,7 @@ select id, (amount / 3) * (value / 7.0) as a, (amount / 3) / (value / 7.0) as b,
 select round(avg(score)::numeric, 2) as a, round(stddev(score)::numeric, 3) as b, avg(score) as c, sum(score) as d from shop.customers
 select id, round(score) as a, ceil(score) as b, floor(score) as c, trunc(score) as d, sign(score) as e, abs(score) as f, score / 4 as g from shop.customers
 select id, sqrt(value) as a, sqrt(abs(amount)) as b, exp(value) as c, ln(value) as d, power(value, 2) as e, power(1.05, value) as f, cbrt(value) as g, log(value::numeric) as h from shop.orders
-select round(sqrt(2.0), 5) as a, round(power(1.1, 10), 2) as b, floor(log(1000.0)) as c, ceil(ln(10.0)) as d
+select stddev(amount) as a, var_pop(amount) as b, variance(qty) as c, stddev_samp(id) as d from shop.orders
 select id, n * n as a, n / 3 as b, n + 1 as c, n / n as d, round(n, 2) as e, n * 1.10 as f from shop.kinds
 select id, wide / 1000 as a, wide + 1 as b, wide * 2 as c, wide % 7 as d from shop.kinds
 select id, r * 2 as a, r + d as b, r / 4 as c, d > 1 as e, d = 'NaN' as f, r = 1.5 as g, r = -0.1 as h, d <= r as i from shop.kinds
@@ -126,3 +124,38 @@ select * from json_each_text('{"a":1,"b":"x"}') e
 select id, doc - 'a' as a, jsonb_set(doc, '{b,0}', '5') as b, jsonb_set(doc, '{z}', '[]') as c, jsonb_strip_nulls(doc) as d, doc || '[1]' as e from shop.kinds where id in (1, 5)
 select id, to_char(paid_at - placed, 'DD "days" HH24:MI:SS') as a, to_char(placed - paid_at, 'FMDD HH24:MI') as b from shop.orders
 select id, round(amount, value - 3) as a, trim_scale(amount)::text as b, to_char(amount, 'FM9G990D0"%"') as c from shop.orders where id <> 106
+select id, (amount / nullif(qty, 0))::text as a, (1 / nullif(amount, 0) * 3)::text as b, (qty / 3e12)::text as c, round(amount / 3, 19)::text as d from shop.orders order by id
+select id, array[amount, 1] as a, json_build_object('a', coalesce(amount, 0))::text as b, scale(coalesce(amount, 0)) as c, min_scale(amount) as d from shop.orders order by id
+select status, sum(case when qty > 5 then amount else 0 end)::text as a, round(sum(case when qty > 5 then amount else 0 end), 2)::text as b, avg(amount)::text as c from shop.orders group by status order by status
+with w as (select id, coalesce(amount, 0) as v from shop.orders union all select 1, 1.5) select id, 'x' || v as a, 'x' || v * 2.0 as b from (select * from w) s order by id
+with recursive r (n, v) as (select 1, 100::numeric + 0 * n from shop.kinds where id = 3 union all select n + 1, round(v * 1.05, 2) from r where n < 3) select v::text as t from r where n > 1 order by n
+select id, sqrt(abs(amount))::text as a, ln(abs(amount) + 0.5)::text as b, power(amount, 3)::text as c, power(abs(amount), 0.25)::text as d, log(2, abs(amount) + 2)::text as e, exp(value::numeric)::text as f from shop.orders order by id
+select id, round(power(3::numeric, 40 + value))::text as a, floor(sqrt(id::numeric * id - 1))::text as b, factorial(20 + value)::text as c from shop.orders order by id
+select id from shop.orders where power(amount, 2) = 399.6001 or sqrt(id::numeric * id) = 9007199254740992
+select stddev(amount)::text as a, var_pop(qty)::text as b, var_samp(id)::text as c, stddev_pop(distinct customer_id)::text as d from shop.orders
+select round(stddev(9007199254740000 + value::int8), 6) as a, round(var_pop(100000000000000000000.25 + value), 6) as b from shop.orders
+select id, round(wide, id)::text as a, trunc(wide, 1 - id)::text as b, raw::numeric::text as c from shop.kinds where id <> 3 order by id
+select (1 / d)::real from shop.kinds where id = 3
+select sin(r) from shop.kinds where id = 5
+select id, r * 2 as a, d / 0 as b from shop.kinds where id = 2
+select id, var_pop(d) as a, stddev_pop(r) as b, var_samp(r) as c, sum(r) as d from shop.kinds group by id order by id
+select id, sind(id * 30) as a, cosd(id * 30) as b, tand(id * 45) as c, asind(1.0 / id) as d, atan2d(id, 1) as e, asinh(id) as f from shop.kinds order by id
+select id, make_timestamptz(2024, 3, id, 12, 0, 0, '+02') as a, make_timestamptz(2024, 3, id, 12, 0, 0, '-05:30') as b, make_timestamptz(2024, 3, id, 24, 0, 0, 'UTC+2') as c from shop.kinds order by id
+select id, (paid_at - interval '12 years') at time zone 'MSK' as a, (placed - interval '11 years') at time zone 'msk' as b, paid_at at time zone 'NZDT' as c, timestamptz '2012-06-01 12:00 MSK' as d from shop.orders order by id
+select id, make_interval(secs => id * 1e12) as a, interval '9000000000000 seconds' as b from shop.kinds order by id
+select interval '5.6789' second(2) as a, interval '10:20.555' minute to second(1) as b, interval(0) '1.5 s' as c, interval 'P0001-02-03T04:05:06' as d
+select id, extract(year from born - 800000) as a, extract(century from born - 800000) as b, extract(decade from born - 800000) as c, date_trunc('century', (born - 800000)::timestamp) as d, to_char(born - 800000, 'YYYY BC CC') as e from shop.customers order by id
+select to_date('0300-02-01 BC', 'YYYY-MM-DD BC') as a, date 'March 15, 44 BC' as b, make_date(-44, 3, 15) as c
+select u, date_trunc(u, timestamp '2024-05-17 10:20:30') as a, date_part(u, interval '14 months 3 hours') as b from (values ('month'), ('Hours'), (null)) v (u) order by u
+select id, coalesce(placed, 'infinity') as a, coalesce(placed, 'infinity') + interval '1 day' > '2025-01-01' as b, isfinite(coalesce(paid_at, '-infinity')) as c, coalesce(paid_at, 'infinity')::date as d from shop.orders order by id
+select id, to_char(placed, 'IYYY-IDDD I Y,YYY A.D. bc RM FMrm') as a, to_char(placed, 'Yyyy "Y" FF2th') as b, to_char(placed::time, 'HH12:MI AM') as c from shop.orders order by id
+set timezone = 'America/New_York'; select id, to_char(paid_at, 'TZ OF') as a from shop.orders where id < 200 order by id
+select id, to_char(amount, 'FM999.') as a, to_char(amount, 'SG990.00') as b, to_char(amount, '999D9PR') as c, to_char(value, 'FMRN') as d, to_char(value, '9th') as e, to_char(amount, '9.99EEEE') as f, to_char(0.1::float8 * value, '0.99999999999999999999') as g from shop.orders order by id
+select id, get_byte(b, 0) as a, encode(sha512(b), 'hex') as b, substr(b, 2, 1) as c, encode(b, 'escape') as d, set_bit(b, 1, 1) as e from shop.kinds where id in (1, 5) order by id
+select id, regexp_split_to_array(name, '\s*') as a, regexp_replace(name, 'a*', '-', 'g') as b, regexp_count(name, 'x?') as c from shop.customers order by id
+select id, substring(status from 'p|pa|paid') as a, regexp_match(status || id, '(.*?)(\d+)(.*)') as b, regexp_replace(status, '(a|ai)(d|id)?', '[\1]') as c from shop.orders order by id
+select id, substring(email from '(?<=@).+') as a, email ~ '^(?!ada)' as b, name ~ '(.)\1' as c, name ~ '\mZoë\M' as d, name ~ 'Zo\y' as e from shop.customers order by id
+select id, regexp_instr(email, '\w+', 1, 2, 1) as a, regexp_substr(email, '(\w)(\w+)', 3, 2, 'i', 2) as b, regexp_count(email, 'E', 2, 'i') as c, regexp_replace(email, '[a-z]', '_', 2, 3) as d from shop.customers order by id
+select id, m from shop.customers, regexp_matches(email, '(e|ex)(\w?)', 'g') m order by id, m::text
+select id, substring(email from '%@#"%#".com' for '#') as a from shop.customers order by id
+select name similar to 'a' escape 'xy' from shop.customers

@@ -1,3 +1,4 @@
+select stddev(amount) as a, var_pop(amount) as b, variance(qty) as c, stddev_samp(id) as d from shop.orders
 select pi() as a, degrees(1) as b, radians(90) as c, sin(1) as d, atan2(1, 2) as e, acos(0.5) as f, gcd(12, 18) as g
 select name::date from shop.customers where id = 1
 select id, score::text as a, score::numeric as b, score::numeric(5,1) as c, score::real as d, vip::text as e, vip::int as f, born::text as g from shop.customers
@@ -8,6 +9,7 @@ select regexp_matches(email, '([a-z])([a-z]+)', 'g') as m from shop.customers wh
 select id, format('%s has %L and %I, 100%%', name, email, coalesce(country, 'x')) as a, quote_literal(name) as b, quote_ident(name) as c from shop.customers
 select id, to_char(amount, 'FM999,999,990.00') as a, to_char(amount, '9990.9') as b, to_char(value, '000') as c, to_char(value, 'FM00') as d, to_char(amount, 'FM$9,999.99') as e from shop.orders where id <> 106
 select id, value * interval '90 minutes' as a, interval '1 month' * value / 4 as b, interval '1 day' * (value / 3.0) as c, (value || ' days')::interval as d, make_interval(days => value, hours => 2) as e from shop.orders
+select avg(paid_at - placed) as a, sum(paid_at - placed) as b, max(paid_at - placed) as c, justify_hours(interval '50 hours') as d, justify_days(interval '65 days') as e from shop.orders
 select to_date(raw, 'YYYY-MM-DD') as a from shop.kinds where id = 3
 set timezone = 'Europe/Berlin'; select id, paid_at::text as a from shop.orders where paid_at::date = '2025-01-01' or paid_at > placed + interval '100 days'
 select count(*) as n from generate_series(timestamp '2024-01-01', timestamp '2024-02-01', interval '1 minute')
@@ -26,6 +28,7 @@ select json_agg(id order by id) as a, jsonb_agg(name order by id) as b, json_obj
 select row_to_json(t) as a from (select id, placed, paid_at, amount from shop.orders where id = 101) t
 select key, value from shop.kinds, jsonb_each(doc) where id = 1
 select id, doc - 'a' as a, jsonb_set(doc, '{b,0}', '5') as b, jsonb_set(doc, '{z}', '[]') as c, jsonb_strip_nulls(doc) as d, doc || '[1]' as e from shop.kinds where id in (1, 5)
+select id, to_char(paid_at - placed, 'DD "days" HH24:MI:SS') as a, to_char(placed - paid_at, 'FMDD HH24:MI') as b from shop.orders
 select id, round(amount, value - 3) as a, trim_scale(amount)::text as b, to_char(amount, 'FM9G990D0"%"') as c from shop.orders where id <> 106
 select id, (amount / nullif(qty, 0))::text as a, (1 / nullif(amount, 0) * 3)::text as b, (qty / 3e12)::text as c, round(amount / 3, 19)::text as d from shop.orders order by id
 select id, array[amount, 1] as a, json_build_object('a', coalesce(amount, 0))::text as b, scale(coalesce(amount, 0)) as c, min_scale(amount) as d from shop.orders order by id

@@ -14,6 +14,7 @@ import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
@@ -47,7 +48,7 @@ final class JsonPathFunctions {
       FunctionTable table, String what, String result, Routine.Evaluation code, Trait... traits) {
     String name = "jsonb_path_" + what;
     table.scalar("_" + name + "(jsonb, text, jsonb, bool) " + result).java(code);
-    Map.of("", "'{}', false", ", jsonb", "$3, false", ", jsonb, bool", "$3, $4")
+    new TreeMap<>(Map.of("", "'{}', false", ", jsonb", "$3, false", ", jsonb, bool", "$3, $4"))
         .forEach(
             (more, given) ->
                 table
