@@ -2,8 +2,11 @@ package io.lakegate.loadtest;
 
 import io.lakegate.loadtest.differential.Dialect;
 import io.lakegate.loadtest.differential.Differential;
+import io.lakegate.loadtest.differential.Draw;
+import io.lakegate.loadtest.differential.Reference;
 import io.lakegate.loadtest.differential.Report;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
@@ -49,17 +52,35 @@ final class DifferentialRun implements Callable<Integer> {
   @Option(names = "--reference", description = "Likewise for the dialect's own server.")
   private @Nullable String referenceUrl;
 
+  @Option(names = "--answers", description = "Keeps the reference's answers for later runs.")
+  private @Nullable Path answers;
+
+  @Option(names = "--record-only", description = "Fills --answers, and starts no gateway.")
+  private boolean recordOnly;
+
+  @Option(names = "--shrink", description = "How many faults to shrink. Default: ${DEFAULT-VALUE}")
+  private int mostShrunk = 100;
+
   @Override
   public Integer call() throws IOException, SQLException {
+    if (recordOnly && answers == null) {
+      throw new IllegalArgumentException("--record-only needs --answers");
+    }
     try (DifferentialServers servers = new DifferentialServers(trinoUrl, mysqld)) {
-      Connection gateway = gatewayUrl == null ? servers.gateway(dialect) : servers.at(gatewayUrl);
-      Connection reference =
+      Connection server =
           referenceUrl == null ? servers.reference(dialect) : servers.at(referenceUrl);
+      dialect.setUp(server);
+      Reference reference = new Reference(dialect, server, answers);
+      Draw draw = new Draw(dialect.grammar(), kind, seed, count);
+      if (recordOnly) {
+        draw.record(reference);
+        return 0;
+      }
+      Connection gateway = gatewayUrl == null ? servers.gateway(dialect) : servers.at(gatewayUrl);
       dialect.setUp(gateway);
-      dialect.setUp(reference);
       dialect.chooseEngine(gateway, engine);
       Report report =
-          new Differential(dialect, gateway, reference).run(kind, seed, count, System.out::println);
+          new Differential(dialect, gateway, reference).run(draw, mostShrunk, System.out::println);
       System.out.print(report);
       return report.faults().isEmpty() ? 0 : 1;
     }

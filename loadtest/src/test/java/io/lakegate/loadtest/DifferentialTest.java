@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.loadtest.differential.Dialect;
 import io.lakegate.loadtest.differential.Differential;
+import io.lakegate.loadtest.differential.Draw;
+import io.lakegate.loadtest.differential.Reference;
 import io.lakegate.loadtest.differential.Report;
 import io.lakegate.loadtest.differential.Verdict;
 import java.sql.Connection;
@@ -31,40 +33,46 @@ class DifferentialTest {
 
   @Test
   void postgres() throws Exception {
-    Differential both = setUp(Dialect.POSTGRES);
-    assertAgreement(both, "local", 1000, 0.9);
-    assertThat(both.run("structure", 2, 150, fault -> {}).faults()).isEmpty();
-    assertAgreement(both, "cluster", 100, 0.5);
+    Pair both = new Pair(Dialect.POSTGRES);
+    both.assertAgreement("local", "query", 1000, 0.9);
+    both.assertAgreement("local", "structure", 150, 0.8);
+    both.assertAgreement("cluster", "query", 100, 0.5);
   }
 
   @Test
   void mysql() throws Exception {
-    assertAgreement(setUp(Dialect.MYSQL), "local", 300, 0.9);
+    new Pair(Dialect.MYSQL).assertAgreement("local", "query", 300, 0.9);
   }
 
   @Test
   void trino() throws Exception {
-    Differential both = setUp(Dialect.TRINO);
-
-    assertAgreement(both, "local", 60, 0.8);
-    assertAgreement(both, "cluster", 10, 0.4);
+    Pair both = new Pair(Dialect.TRINO);
+    both.assertAgreement("local", "query", 60, 0.8);
+    both.assertAgreement("cluster", "query", 10, 0.4);
   }
 
-  private static Differential setUp(Dialect dialect) throws Exception {
-    Connection gateway = servers.gateway(dialect);
-    Connection reference = servers.reference(dialect);
-    dialect.setUp(gateway);
-    dialect.setUp(reference);
-    return new Differential(dialect, gateway, reference);
-  }
+  private static final class Pair {
+    private final Dialect dialect;
+    private final Connection gateway;
+    private final Differential differential;
 
-  private static void assertAgreement(
-      Differential both, String engine, int count, double leastAnswered) throws Exception {
-    both.dialect().chooseEngine(both.gateway(), engine);
-    Report report = both.run("query", 1, count, fault -> {});
-    assertThat(report.faults()).isEmpty();
-    assertThat(report.shareOf(Verdict.Kind.SAME_ROWS))
-        .as("%s", report)
-        .isGreaterThan(leastAnswered);
+    Pair(Dialect dialect) throws Exception {
+      this.dialect = dialect;
+      gateway = servers.gateway(dialect);
+      Connection reference = servers.reference(dialect);
+      dialect.setUp(gateway);
+      dialect.setUp(reference);
+      differential = new Differential(dialect, gateway, new Reference(dialect, reference, null));
+    }
+
+    void assertAgreement(String engine, String kind, int count, double leastAnswered)
+        throws Exception {
+      dialect.chooseEngine(gateway, engine);
+      Report report = differential.run(new Draw(dialect.grammar(), kind, 1, count), 5, fault -> {});
+      assertThat(report.faults()).isEmpty();
+      assertThat(report.shareOf(Verdict.Kind.SAME_ROWS))
+          .as("%s", report)
+          .isGreaterThan(leastAnswered);
+    }
   }
 }

@@ -28,6 +28,13 @@ public final class Report {
     }
   }
 
+  int faultCount() {
+    return counts.entrySet().stream()
+        .filter(each -> each.getKey().isFault())
+        .mapToInt(Map.Entry::getValue)
+        .sum();
+  }
+
   void addFault(String fault) {
     faults.add(fault);
   }
