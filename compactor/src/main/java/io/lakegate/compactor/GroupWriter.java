@@ -5,6 +5,10 @@ import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
+import io.lakegate.lake.layout.Curve;
+import io.lakegate.lake.layout.CurveKey;
+import io.lakegate.lake.layout.OrderBy;
+import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.lake.scan.PlannedFile;
 import io.lakegate.lake.write.RowGroupCopier;
 import io.lakegate.lake.write.WriteOptions;
@@ -129,7 +133,7 @@ final class GroupWriter {
             group.layout().rowGroupRows(),
             SortOrder.unsorted(),
             plan.layout().bloomColumns(),
-            plan.layout().fileSuffix(),
+            plan.fileSuffix(),
             group.input().bytes());
     Curve curve = plan.layout().curve();
     try (CurveKey key = curve == null ? null : new CurveKey(session, curve, schema, input, rows)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.layout.FileLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -27,6 +28,10 @@ public record PartitionFiles(PartitionSpec spec, StructLike partition, List<Data
 
   public long rows() {
     return Tables.rows(files);
+  }
+
+  public FileLayout.Volume volume() {
+    return new FileLayout.Volume(rows(), bytes(), isOnStore());
   }
 
   /** The files that pass a test, still oldest first. */

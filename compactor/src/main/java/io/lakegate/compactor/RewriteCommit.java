@@ -1,6 +1,7 @@
 package io.lakegate.compactor;
 
 import io.lakegate.lake.commit.Commit;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.DataFile;

@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SnapshotRef;
@@ -42,6 +43,11 @@ public record RewritePlan(
 
   public List<DataFile> files() {
     return groups.stream().flatMap(group -> group.input().files().stream()).toList();
+  }
+
+  /** Ends the name of each new file, before the extension. */
+  String fileSuffix() {
+    return layout.fileSuffix();
   }
 
   public RewritePlan with(List<FileGroup> others) {

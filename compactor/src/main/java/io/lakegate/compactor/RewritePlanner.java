@@ -1,6 +1,8 @@
 package io.lakegate.compactor;
 
 import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.layout.FileLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,7 +55,7 @@ public final class RewritePlanner {
   }
 
   public FileLayout layout(PartitionFiles partition) {
-    return FileLayout.of(partition, layout, fileSize);
+    return FileLayout.of(partition.volume(), layout, fileSize);
   }
 
   /** The small files, if there are enough of them to merge. */

@@ -7,6 +7,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.lake.duckdb.DuckDb;
 import io.lakegate.lake.duckdb.DuckDbConfig;
 import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.lake.layout.FileLayout;
 import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.WriteOptions;
 import java.nio.file.Path;

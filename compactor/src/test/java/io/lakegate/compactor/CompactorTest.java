@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.layout.FileLayout;
 import io.lakegate.lake.write.DataFileWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;

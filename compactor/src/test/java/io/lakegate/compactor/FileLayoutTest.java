@@ -2,6 +2,9 @@ package io.lakegate.compactor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.lake.layout.Curve;
+import io.lakegate.lake.layout.FileLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -19,7 +22,7 @@ class FileLayoutTest {
             .withFileSizeInBytes(32 << 20)
             .build();
     return FileLayout.of(
-        new PartitionFiles(spec, new PartitionData(spec.partitionType()), List.of(file)),
+        new PartitionFiles(spec, new PartitionData(spec.partitionType()), List.of(file)).volume(),
         TableLayout.of(new Curve(Curve.Kind.HILBERT, List.of(1, 2))),
         null);
   }

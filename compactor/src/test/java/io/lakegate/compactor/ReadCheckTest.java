@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.lake.duckdb.DuckDbConfig;
+import io.lakegate.lake.layout.FileLayout;
 import io.lakegate.lake.verify.ManifestEvidence;
 import io.lakegate.lake.write.DataFileWriter;
 import java.nio.ByteBuffer;

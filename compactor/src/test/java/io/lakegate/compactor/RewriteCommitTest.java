@@ -9,6 +9,7 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.catalog.ForwardingOperations;
+import io.lakegate.lake.layout.FileLayout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.ParquetFooter;
+import io.lakegate.lake.layout.FileLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

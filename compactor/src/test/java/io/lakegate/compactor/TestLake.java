@@ -13,6 +13,8 @@ import io.lakegate.api.type.DataType;
 import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.LocalFiles;
+import io.lakegate.lake.layout.FileLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

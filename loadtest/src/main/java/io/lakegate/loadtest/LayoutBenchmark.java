@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.lakegate.agent.layout.LayoutDescription;
 import io.lakegate.api.query.Amounts;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.loadtest.EventQueries.Query;
 import io.lakegate.loadtest.EventQueries.Range;
 import io.lakegate.loadtest.EventQueries.Workload;

@@ -30,7 +30,7 @@ class ArchitectureTest {
           sql sql.analyzer sql.foreign sql.value sql.verbatim sql.function.Identifiers sql.parse.SqlLimits
           guard guard.approval guard.privacy
           routing
-          lake lake.cache lake.catalog lake.change lake.commit lake.scan lake.type lake.verify lake.write
+          lake lake.cache lake.catalog lake.change lake.commit lake.layout lake.scan lake.type lake.verify lake.write
           lake.duckdb lake.duckdb.process lake.duckdb.worker
           engine engine.duckdb engine.jdbc engine.remote engine.snowflake engine.trino
           compactor

@@ -2,8 +2,8 @@ package io.lakegate.agent.config;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.compactor.Curve;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.Curve;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lakegate.agent.layout;
 
 import io.lakegate.api.query.QueryEvent;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -2,7 +2,7 @@ package io.lakegate.agent.layout;
 
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

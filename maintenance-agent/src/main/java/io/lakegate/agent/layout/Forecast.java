@@ -8,7 +8,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewriteResult;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

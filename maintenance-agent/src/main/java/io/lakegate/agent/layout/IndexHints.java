@@ -1,7 +1,7 @@
 package io.lakegate.agent.layout;
 
 import io.lakegate.api.table.Index;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.lake.type.SqlTypes;
 import java.util.List;
 import java.util.Optional;

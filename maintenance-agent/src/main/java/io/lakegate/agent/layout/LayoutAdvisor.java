@@ -9,7 +9,7 @@ import io.lakegate.agent.layout.WastedReads.Repair;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.lakegate.agent.layout;
 
 import io.lakegate.agent.store.LayoutOutcome;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

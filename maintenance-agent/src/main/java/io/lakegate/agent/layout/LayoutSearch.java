@@ -2,8 +2,8 @@ package io.lakegate.agent.layout;
 
 import io.lakegate.agent.layout.Replay.Candidate;
 import io.lakegate.agent.layout.Replay.Costs;
-import io.lakegate.compactor.Curve;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.Curve;
+import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.lake.write.BloomFilters;
 import java.util.ArrayList;
 import java.util.Comparator;

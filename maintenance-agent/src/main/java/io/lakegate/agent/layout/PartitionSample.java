@@ -3,9 +3,9 @@ package io.lakegate.agent.layout;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.compactor.FileLayout;
 import io.lakegate.compactor.RowSample;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.FileLayout;
+import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.lake.write.BloomFilters;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.compactor.CurveIndex;
+import io.lakegate.lake.layout.CurveIndex;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -3,7 +3,7 @@ package io.lakegate.agent.layout;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

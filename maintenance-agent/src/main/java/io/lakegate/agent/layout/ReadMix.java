@@ -5,7 +5,7 @@ import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

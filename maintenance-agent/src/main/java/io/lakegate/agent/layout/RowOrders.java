@@ -1,8 +1,8 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.compactor.Curve;
-import io.lakegate.compactor.CurveIndex;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.Curve;
+import io.lakegate.lake.layout.CurveIndex;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

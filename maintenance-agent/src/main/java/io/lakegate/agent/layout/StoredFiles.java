@@ -2,8 +2,8 @@ package io.lakegate.agent.layout;
 
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.compactor.PartitionFiles;
-import io.lakegate.compactor.TableLayout;
 import io.lakegate.lake.catalog.Parallel;
+import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.lake.scan.FileOutline;
 import io.lakegate.lake.write.BloomFilters;
 import java.util.List;

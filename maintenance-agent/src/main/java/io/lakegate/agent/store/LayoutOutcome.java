@@ -1,8 +1,8 @@
 package io.lakegate.agent.store;
 
 import io.lakegate.api.table.TableName;
-import io.lakegate.compactor.Curve;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.Curve;
+import io.lakegate.lake.layout.TableLayout;
 import java.time.Instant;
 import java.util.Locale;
 

@@ -13,7 +13,7 @@ import io.lakegate.compactor.PartitionFiles;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewritePlanner;
 import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.TableLayout;
+import io.lakegate.lake.layout.TableLayout;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

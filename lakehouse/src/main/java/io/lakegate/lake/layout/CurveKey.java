@@ -1,4 +1,4 @@
-package io.lakegate.compactor;
+package io.lakegate.lake.layout;
 
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A DuckDB function that gives each row of one relation its place on a curve. It works on whole
  * vectors; finding a rank in SQL, by {@code CASE} or by list lookups, takes five times as long.
  */
-final class CurveKey implements AutoCloseable {
+public final class CurveKey implements AutoCloseable {
   private static final int SAMPLE_ROWS = 32 * CurveIndex.CELLS;
 
   /** Text that agrees for this long shares a rank. */
@@ -49,7 +49,7 @@ final class CurveKey implements AutoCloseable {
   }
 
   /** Samples the relation, which has about {@code rows} rows, for the ranks. */
-  CurveKey(DuckDbSession session, Curve curve, Schema schema, String relation, long rows) {
+  public CurveKey(DuckDbSession session, Curve curve, Schema schema, String relation, long rows) {
     this.session = session;
     inputs = curve.columns().stream().map(id -> input(id, schema.findType(id))).toList();
     List<@Nullable Object[]> sample =
@@ -74,7 +74,7 @@ final class CurveKey implements AutoCloseable {
   }
 
   /** The expression to sort the relation by. */
-  String sql() {
+  public String sql() {
     return name + "(" + arguments() + ")";
   }
 

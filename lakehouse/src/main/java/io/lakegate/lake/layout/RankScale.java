@@ -1,4 +1,4 @@
-package io.lakegate.compactor;
+package io.lakegate.lake.layout;
 
 import java.io.Serializable;
 import java.util.ArrayList;

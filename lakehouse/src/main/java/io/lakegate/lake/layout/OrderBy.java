@@ -1,4 +1,4 @@
-package io.lakegate.compactor;
+package io.lakegate.lake.layout;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -13,13 +13,13 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.types.Type;
 
 /** An Iceberg sort order in DuckDB's SQL. */
-final class OrderBy {
+public final class OrderBy {
   private static final Set<String> TIME_UNITS = Set.of("year", "month", "day", "hour");
 
   private OrderBy() {}
 
   /** Empty for no order. Refuses an order that it cannot produce. */
-  static String clause(SortOrder order) {
+  public static String clause(SortOrder order) {
     StringJoiner terms = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
     for (int i = 0; i < order.fields().size(); i++) {
       SortField field = order.fields().get(i);

@@ -1,4 +1,4 @@
-package io.lakegate.compactor;
+package io.lakegate.lake.layout;
 
 import static java.util.stream.Collectors.joining;
 
@@ -123,7 +123,7 @@ public record TableLayout(
   }
 
   /** A manifest has no field for a curve, so the file's name carries it. */
-  String fileSuffix() {
+  public String fileSuffix() {
     return curve == null ? "" : "." + curve.tag();
   }
 
@@ -137,7 +137,7 @@ public record TableLayout(
   }
 
   /** Declares all but the sort order. */
-  void declare(UpdateProperties update) {
+  public void declare(UpdateProperties update) {
     Map<String, String> wanted = properties();
     wanted.forEach(update::set);
     Stream.of(CURVE, ROW_GROUP_ROWS, BLOOM_COLUMNS)
@@ -146,7 +146,7 @@ public record TableLayout(
     update.commit();
   }
 
-  static List<String> declaration(Map<String, String> properties) {
+  public static List<String> declaration(Map<String, String> properties) {
     return Stream.of(CURVE, ROW_GROUP_ROWS, BLOOM_COLUMNS)
         .map(key -> properties.getOrDefault(key, ""))
         .toList();

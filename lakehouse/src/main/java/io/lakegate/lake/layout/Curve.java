@@ -1,4 +1,4 @@
-package io.lakegate.compactor;
+package io.lakegate.lake.layout;
 
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package io.lakegate.compactor;
+package io.lakegate.lake.layout;
 
 import com.google.common.primitives.Longs;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +27,22 @@ public record FileLayout(long fileSize, int rowGroupRows) {
   private static final long SMALLEST_ROW_GROUP_BYTES_ON_STORE = 1L << 20;
 
   /**
+   * Rows that are laid out together.
+   *
+   * @param bytes in Parquet files
+   * @param onStore whether reading them takes requests to an object store
+   */
+  public record Volume(long rows, long bytes, boolean onStore) {}
+
+  /**
    * Sizes files and row groups for a partition. A lookup costs one footer and one row group, so
    * both are kept small beside the partition. That goes for unsorted rows too, whose order of
    * arrival often serves filters on time or on an id.
    *
    * @param configuredFileSize null to choose one
    */
-  static FileLayout of(PartitionFiles all, TableLayout layout, @Nullable Long configuredFileSize) {
-    boolean onStore = all.isOnStore();
+  public static FileLayout of(Volume all, TableLayout layout, @Nullable Long configuredFileSize) {
+    boolean onStore = all.onStore();
     long smallestSorted = onStore ? SMALLEST_SORTED_OBJECT : SMALLEST_SORTED_FILE;
     long smallest = layout.isOrdered() ? smallestSorted : SMALLEST_UNSORTED_FILE;
     double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
