@@ -149,18 +149,30 @@ class LargeInputTest {
             "SELECT max(array_replace(string_to_array(s, NULL), 'v', repeat('x', 150000))) FROM t",
             "SELECT id, generate_series(1, 9000000) FROM t WHERE id = 1",
             "SELECT generate_series(id, 0 - 20000, -1) FROM t",
-            "SELECT id, generate_series(TIMESTAMP '2000-01-01', TIMESTAMP '2000-05-01', INTERVAL '1 second') FROM t WHERE id = 1",
-            doubled("'x'::text", "s || s", 27),
-            doubled("'x'::text", "concat_ws('', s, NULL, s)", 27),
-            doubled("'x'::text", "array_to_string(ARRAY[s, s], '')", 27),
-            doubled("'x'::bytea", "convert_to(encode(s, 'hex'), 'UTF8')", 27),
-            doubled("ARRAY[1]", "s || s", 23))) {
+            "SELECT id, generate_series(TIMESTAMP '2000-01-01', TIMESTAMP '2000-05-01', INTERVAL '1 second') FROM t WHERE id = 1")) {
       assertFails(postgres, sql, "54000");
     }
     assertFails(mysql, "SELECT space(70000000)", "42000", "64 MB");
     assertThat(rows(postgres, "SELECT generate_series(1, 100000000000) LIMIT 2"))
         .containsExactly("1", "2");
     assertThat(rows(postgres, "SELECT length(repeat('xy', 2000000))")).containsExactly("4000000");
+  }
+
+  /** The engine has room for every smaller value on the way, so that only the limit stops these. */
+  @Test
+  void soAreValuesThatDoubleInEachStep(@TempDir Path folder) throws SQLException {
+    try (TestGateway roomy = TestGateway.start(folder, "engines: {local: {memory: 4 GB}}");
+        Connection connection = roomy.connect()) {
+      for (String sql :
+          List.of(
+              doubled("'x'::text", "s || s", 27),
+              doubled("'x'::text", "concat_ws('', s, NULL, s)", 27),
+              doubled("'x'::text", "array_to_string(ARRAY[s, s], '')", 27),
+              doubled("'x'::bytea", "convert_to(encode(s, 'hex'), 'UTF8')", 27),
+              doubled("ARRAY[1]", "s || s", 23))) {
+        assertFails(connection, sql, "54000");
+      }
+    }
   }
 
   private static String doubled(String seed, String step, int times) {
