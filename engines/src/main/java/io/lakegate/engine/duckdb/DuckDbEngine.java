@@ -24,7 +24,7 @@ import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.write.DataFileWriter;
-import io.lakegate.lake.write.WriteOptions;
+import io.lakegate.lake.write.LayoutWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -161,9 +161,7 @@ public final class DuckDbEngine implements Engine {
         query.caller().user(),
         cancellation,
         session -> {
-          List<DataFile> files =
-              DataFileWriter.write(
-                  session, table, complete(query, session), WriteOptions.of(table));
+          List<DataFile> files = new LayoutWriter(session, table).write(complete(query, session));
           if (leavesNoTables(query)) {
             session.markClean();
           }

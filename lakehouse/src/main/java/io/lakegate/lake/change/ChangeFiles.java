@@ -21,9 +21,8 @@ import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.duckdb.StoredValues;
 import io.lakegate.lake.scan.PlannedFile;
-import io.lakegate.lake.write.DataFileWriter;
 import io.lakegate.lake.write.DeleteFileWriter;
-import io.lakegate.lake.write.WriteOptions;
+import io.lakegate.lake.write.LayoutWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,6 +43,9 @@ final class ChangeFiles {
   /** Smaller files of a partition are copied together. Larger ones keep their own bounds. */
   private static final long COPIED_TOGETHER_BYTES = 16 << 20;
 
+  /** Files that are in order serve their own ranges of keys from a smaller size. */
+  private static final long SORTED_TOGETHER_BYTES = 512 << 10;
+
   private static final String SEQUENCE =
       TableScan.columnAlias(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId());
 
@@ -51,6 +53,7 @@ final class ChangeFiles {
   private final Table table;
   private final StoredRows stored;
   private final int format;
+  private final LayoutWriter writer;
   private final List<DataFile> added = new ArrayList<>();
   private final List<DataFile> removed = new ArrayList<>();
   private final List<DeleteFile> addedDeletes = new ArrayList<>();
@@ -63,6 +66,7 @@ final class ChangeFiles {
     this.table = table;
     this.format = format;
     this.stored = stored;
+    this.writer = new LayoutWriter(session, table);
   }
 
   /** Drops a file, with the deletes that point into it alone. */
@@ -141,18 +145,19 @@ final class ChangeFiles {
           removedDeletes.addAll(located.ownDeletes());
           deletedFrom.add(file.location());
         });
-    DeleteFileWriter writer = new DeleteFileWriter(table, written::add);
+    DeleteFileWriter deletes = new DeleteFileWriter(table, written::add);
     if (format >= 3) {
-      addedDeletes.addAll(writer.vectors(all));
+      addedDeletes.addAll(deletes.vectors(all));
       return;
     }
     for (DeleteFileWriter.Positions one : all) {
       session.throwIfStopped();
-      addedDeletes.add(writer.positionFile(List.of(one)));
+      addedDeletes.add(deletes.positionFile(List.of(one)));
     }
   }
 
-  private static List<List<Located>> groups(List<Located> files) {
+  private List<List<Located>> groups(List<Located> files) {
+    long together = writer.sorts() ? SORTED_TOGETHER_BYTES : COPIED_TOGETHER_BYTES;
     List<List<Located>> groups = new ArrayList<>();
     Map<String, List<Located>> open = new HashMap<>();
     for (Located next : files) {
@@ -161,7 +166,7 @@ final class ChangeFiles {
       List<Located> group = open.get(partition);
       if (group == null
           || group.stream().mapToLong(each -> each.file().bytes()).sum() + file.bytes()
-              > COPIED_TOGETHER_BYTES) {
+              > together) {
         group = new ArrayList<>();
         groups.add(group);
         open.put(partition, group);
@@ -171,7 +176,6 @@ final class ChangeFiles {
     return groups;
   }
 
-  /** Updated rows keep their places, so that a sorted file stays as selective as it was. */
   private void copy(List<Located> group, boolean hasNewRows) {
     List<PlannedFile> files = group.stream().map(Located::file).toList();
     String live =
@@ -185,14 +189,12 @@ final class ChangeFiles {
     String kept =
         "SELECT a.* FROM %s a ANTI JOIN (FROM %s WHERE %s) c ON a.%s = c.%4$s AND a.%s = c.%5$s"
             .formatted(live, CHANGES, own, FILE, POSITION);
-    writeData(
-        "FROM (%s%s) ORDER BY %s, %s"
-            .formatted(
-                kept,
-                hasNewRows ? " UNION ALL BY NAME " + newRows(own, group, true) : "",
-                FILE,
-                POSITION),
-        true);
+    add(
+        writer.writeCopy(
+            schema(true),
+            kept + (hasNewRows ? " UNION ALL BY NAME " + newRows(own, group, true) : ""),
+            FILE + ", " + POSITION,
+            group.stream().map(Located::dataFile).toList()));
     group.forEach(this::remove);
   }
 
@@ -249,13 +251,11 @@ final class ChangeFiles {
 
   private void writeData(String rows, boolean keepsIds) {
     Schema schema = schema(keepsIds);
-    for (DataFile file :
-        DataFileWriter.write(
-            session,
-            table,
-            schema,
-            "SELECT " + names(schema) + " FROM (" + rows + ")",
-            WriteOptions.of(table))) {
+    add(writer.writeStored(schema, "SELECT " + names(schema) + " FROM (" + rows + ")"));
+  }
+
+  private void add(List<DataFile> files) {
+    for (DataFile file : files) {
       added.add(file);
       written.add(file.location());
     }

@@ -12,11 +12,11 @@ public record FileLayout(long fileSize, int rowGroupRows) {
   private static final long LARGEST_FILE = 256L << 20;
   private static final long SMALLEST_SORTED_FILE = 2L << 20;
   private static final long SMALLEST_UNSORTED_FILE = 32L << 20;
-  private static final int FILES = 32;
+  public static final int FILES = 32;
   private static final int ROW_GROUPS = 512;
 
   /** DuckDB writes rows in vectors of this many, so row groups are multiples of it. */
-  private static final int VECTOR_ROWS = 2048;
+  public static final int VECTOR_ROWS = 2048;
 
   private static final int SMALLEST_ROW_GROUP = 2 * VECTOR_ROWS;
   private static final int LARGEST_ROW_GROUP = 60 * VECTOR_ROWS;
@@ -42,19 +42,31 @@ public record FileLayout(long fileSize, int rowGroupRows) {
    * @param configuredFileSize null to choose one
    */
   public static FileLayout of(Volume all, TableLayout layout, @Nullable Long configuredFileSize) {
+    return ofRun(all, 0, layout, configuredFileSize);
+  }
+
+  /**
+   * The same for one run. A lookup reads something of each, so a run that is the lesser part of its
+   * partition may be cut finer than would suit scans of the whole.
+   *
+   * @param otherRows those that the partition has beside the run
+   */
+  public static FileLayout ofRun(
+      Volume all, long otherRows, TableLayout layout, @Nullable Long configuredFileSize) {
     boolean onStore = all.onStore();
-    long smallestSorted = onStore ? SMALLEST_SORTED_OBJECT : SMALLEST_SORTED_FILE;
+    int finer = layout.isOrdered() && all.rows() < otherRows ? 2 : 1;
+    long smallestSorted = (onStore ? SMALLEST_SORTED_OBJECT / finer : SMALLEST_SORTED_FILE) / finer;
     long smallest = layout.isOrdered() ? smallestSorted : SMALLEST_UNSORTED_FILE;
     double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
     long wantedRows =
         Math.max(
             all.rows() / ROW_GROUPS,
-            onStore ? (long) (SMALLEST_ROW_GROUP_BYTES_ON_STORE / rowBytes) : 0);
+            onStore ? (long) (SMALLEST_ROW_GROUP_BYTES_ON_STORE / rowBytes / finer / finer) : 0);
     long fileSize =
         configuredFileSize != null
             ? configuredFileSize
             : Longs.constrainToRange(all.bytes() / FILES, smallest, LARGEST_FILE);
-    long rows = Longs.constrainToRange(wantedRows, SMALLEST_ROW_GROUP, LARGEST_ROW_GROUP);
+    long rows = Longs.constrainToRange(wantedRows, SMALLEST_ROW_GROUP / finer, LARGEST_ROW_GROUP);
     if (layout.rowGroupRows() != null) {
       // A size that suited a small partition would bloat the footers of one that has grown.
       rows = Math.max(layout.rowGroupRows(), rows / 4);

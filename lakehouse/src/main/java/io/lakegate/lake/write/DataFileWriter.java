@@ -108,7 +108,17 @@ public final class DataFileWriter {
    */
   public static List<DataFile> write(
       DuckDbSession session, Table table, Schema schema, String query, WriteOptions options) {
-    return new DataFileWriter(session, table, schema, options, true).write(query);
+    return write(session, table, schema, query, options, true);
+  }
+
+  static List<DataFile> write(
+      DuckDbSession session,
+      Table table,
+      Schema schema,
+      String query,
+      WriteOptions options,
+      boolean wraps) {
+    return new DataFileWriter(session, table, schema, options, wraps).write(query);
   }
 
   private List<DataFile> write(String query) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakegate.api.result.ResultStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.Serializable;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicLong;
@@ -61,6 +62,26 @@ public final class Waves {
     return worker -> requireNonNull(worker.waves()).write(copy, new File(file), bytes);
   }
 
+  /**
+   * A wave in a temporary table.
+   *
+   * @param bytes before any compression
+   * @param more whether the query may have further rows
+   */
+  public record Held(long rows, long bytes, boolean more) implements Serializable {}
+
+  /** Puts about so many bytes of rows in a temporary table, which goes when the waves end. */
+  public static Task<Held> hold(String table, long bytes) {
+    return worker -> {
+      Waves waves = requireNonNull(worker.waves());
+      Wave wave =
+          waves.give(
+              "CREATE OR REPLACE TEMP TABLE " + table + " AS FROM " + ROWS,
+              given -> given >= bytes);
+      return new Held(wave.rows.get(), wave.bytesRead(), waves.more);
+    };
+  }
+
   /** Ends the query, wherever it is. */
   public static Task<Boolean> end() {
     return worker -> {
@@ -70,18 +91,24 @@ public final class Waves {
   }
 
   private boolean write(String copy, File file, long bytes) throws SQLException, IOException {
+    // A file can lag far behind the rows that DuckDB has taken, so those are limited too.
+    double mostGiven = bytes * compression;
+    Wave wave = give(copy, given -> given >= mostGiven || file.length() >= bytes);
+    compression = Math.max(1, LEEWAY * wave.bytesRead() / file.length());
+    return more;
+  }
+
+  private Wave give(String sql, LongPredicate full) throws SQLException, IOException {
     try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(worker.allocator());
         Statement writing = worker.jdbc().createStatement()) {
-      // A file can lag far behind the rows that DuckDB has taken, so those are limited too.
-      double mostGiven = bytes * compression;
-      Wave wave = new Wave(given -> given >= mostGiven || file.length() >= bytes);
+      Wave wave = new Wave(full);
       Data.exportArrayStream(worker.allocator(), wave, stream);
       try {
         worker.jdbc().registerArrowStream(ROWS, stream);
-        if (writing.executeLargeUpdate(copy) != wave.rows.get()) {
+        if (writing.executeLargeUpdate(sql) != wave.rows.get()) {
           throw new SQLException("DuckDB did not write every row that it was given");
         }
-        compression = Math.max(1, LEEWAY * wave.bytesRead() / file.length());
+        return wave;
       } catch (SQLException e) {
         throw failure == null ? e : failure;
       } finally {
@@ -90,7 +117,6 @@ public final class Waves {
         }
       }
     }
-    return more;
   }
 
   void close() throws SQLException {
