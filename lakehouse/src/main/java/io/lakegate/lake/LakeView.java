@@ -3,6 +3,7 @@ package io.lakegate.lake;
 import com.google.common.base.Throwables;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.query.QueryEvent;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.SchemaName;
@@ -19,6 +20,7 @@ import io.lakegate.lake.catalog.TableStorage;
 import io.lakegate.lake.fetch.Transfer;
 import io.lakegate.lake.scan.FileScan;
 import io.lakegate.lake.scan.MetadataScans;
+import io.lakegate.lake.scan.Narrowing;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +126,11 @@ public final class LakeView implements TableResolver {
             scan.table().metadata() == null
                 ? lakehouse.planner().plan(table, scan)
                 : MetadataScans.plan(table, scan));
+  }
+
+  /** The same state of the table, for a reader that turns out to need only rows with some keys. */
+  public Narrowing narrow(FileScan plan, ScanFilter keys, Runnable stop) {
+    return StorageErrors.translating(() -> Narrowing.of(lakehouse.planner(), plan, keys, stop));
   }
 
   /** As {@link #plan}, but leaves the transaction's buffered rows out, and unwritten. */

@@ -30,6 +30,7 @@ import io.lakegate.pipeline.counter.StatementCounters;
 import io.lakegate.pipeline.endpoint.Client;
 import io.lakegate.pipeline.route.Route;
 import io.lakegate.pipeline.statement.Execution;
+import io.lakegate.pipeline.statement.JoinPruning;
 import io.lakegate.pipeline.statement.LiteralRows;
 import io.lakegate.pipeline.statement.ProcedureHandler;
 import io.lakegate.pipeline.statement.StatementHandler;
@@ -60,6 +61,7 @@ public final class QueryPipeline {
   public static final String LOG_KEY = "queryId";
 
   private final ActiveQueries active = new ActiveQueries();
+  private final JoinPruning joins = new JoinPruning();
   private final SqlAnalyzer analyzer;
   private final StatementCache statements;
   private final Lakehouse lakehouse;
@@ -277,7 +279,8 @@ public final class QueryPipeline {
     } else if (handler.reach() == Reach.SESSION) {
       return Optional.of(
           handler.run(
-              new Execution(client, facts, tables, List.of(), null, true, record, cancellation)));
+              new Execution(
+                  client, facts, tables, List.of(), null, true, joins, record, cancellation)));
     }
 
     List<ScanPlan> plans = tables.plan(scans, client);
@@ -299,7 +302,15 @@ public final class QueryPipeline {
 
     Execution execution =
         new Execution(
-            client, facts, tables, plans, route, redaction.hidesFigures(), record, cancellation);
+            client,
+            facts,
+            tables,
+            plans,
+            route,
+            redaction.hidesFigures(),
+            joins,
+            record,
+            cancellation);
     if (!handler.canRunAgain()) {
       attempts.last();
     }

@@ -1,5 +1,7 @@
 package io.lakegate.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakegate.agent.work.RunningQueries;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -9,7 +11,6 @@ import io.lakegate.api.query.QueryEvent.Status;
 import io.lakegate.api.query.QueryFacts;
 import io.lakegate.api.query.QueryTrace;
 import io.lakegate.api.query.StatementKind;
-import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.guard.AuditEntry;
 import io.lakegate.guard.AuditLog;
@@ -39,7 +40,6 @@ final class QueryRecord implements ExecutionLog {
 
   // Events wait in memory and are kept for weeks, so each has a bounded size.
   private static final int MAX_SQL_LENGTH = 10_000;
-  private static final int MAX_FILTER_VALUES = 1000;
 
   private final String id = UUID.randomUUID().toString();
   private final long startNanos = System.nanoTime();
@@ -54,6 +54,7 @@ final class QueryRecord implements ExecutionLog {
   private @Nullable Gate gate;
   private @Nullable QueryFacts facts;
   private List<ScanPlan> plans = List.of();
+  private @Nullable List<ScanPlan> narrowed;
   private @Nullable String engine;
   private RunningQueries.@Nullable Hold snapshots;
   private @Nullable String route;
@@ -246,6 +247,13 @@ final class QueryRecord implements ExecutionLog {
   public void routed(String chosen, String why) {
     engine = chosen;
     route = why;
+    narrowed = null;
+  }
+
+  @Override
+  public void narrowed(List<ScanPlan> read, String how) {
+    narrowed = read;
+    route += how;
   }
 
   /** It has read no file, so it is no evidence of how a table should be laid out. */
@@ -353,8 +361,8 @@ final class QueryRecord implements ExecutionLog {
         Duration.ofNanos(System.nanoTime() - startNanos),
         cost,
         baseline == null ? cost : baseline,
-        redaction.reads(engine == null ? List.of() : plans).stream()
-            .map(QueryRecord::bounded)
+        redaction.reads(engine == null ? List.of() : requireNonNullElse(narrowed, plans)).stream()
+            .map(read -> read.withFilter(RecordedFilters.bounded(read.filter())))
             .toList(),
         LakeView.fetched(plans),
         new QueryTrace(subject, rule, ranking, message));
@@ -366,26 +374,5 @@ final class QueryRecord implements ExecutionLog {
     }
     boolean splitsPair = Character.isLowSurrogate(sql.charAt(MAX_SQL_LENGTH));
     return sql.substring(0, splitsPair ? MAX_SQL_LENGTH - 1 : MAX_SQL_LENGTH) + "…";
-  }
-
-  /** Leaving out a conjunct only admits more rows, which a filter may always do. */
-  private static QueryEvent.Read bounded(QueryEvent.Read read) {
-    if (values(read.filter()) <= MAX_FILTER_VALUES) {
-      return read;
-    }
-    List<ScanFilter> terms = read.filter() instanceof ScanFilter.And and ? and.terms() : List.of();
-    List<ScanFilter> kept =
-        terms.stream().filter(term -> values(term) <= MAX_FILTER_VALUES / terms.size()).toList();
-    return read.withFilter(ScanFilter.and(kept));
-  }
-
-  private static int values(ScanFilter filter) {
-    if (filter instanceof ScanFilter.And and) {
-      return and.terms().stream().mapToInt(QueryRecord::values).sum();
-    }
-    if (filter instanceof ScanFilter.Or or) {
-      return or.terms().stream().mapToInt(QueryRecord::values).sum();
-    }
-    return ((ScanFilter.OnColumn) filter).weight();
   }
 }

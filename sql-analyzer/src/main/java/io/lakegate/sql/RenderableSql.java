@@ -6,6 +6,7 @@ import io.lakegate.api.table.Counters;
 import io.lakegate.api.type.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Typed SQL that can be written in each engine's dialect. */
@@ -20,6 +21,11 @@ public interface RenderableSql {
 
   default Latitude latitude() {
     return Latitude.UNKNOWN;
+  }
+
+  /** For the scans whose indexes pass the test. Of two for one key, the narrower comes first. */
+  default List<JoinKeys> joinKeys(IntPredicate scans) {
+    return List.of();
   }
 
   /** Gives what {@link Counters.Use#NEXT} does for a counter's handle. */

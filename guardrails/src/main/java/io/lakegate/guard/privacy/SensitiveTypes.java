@@ -63,7 +63,7 @@ final class SensitiveTypes {
   private Stream<QueryEvent.Read> read(FileScan files) {
     ScanFilter kept =
         ScanFilter.onlyOn(
-            files.scan().filter(), id -> !families.contains(family(files.schema().findType(id))));
+            files.recordedFilter(), id -> !families.contains(family(files.schema().findType(id))));
     return files.read().stream().map(read -> read.withFilter(kept));
   }
 

@@ -92,6 +92,10 @@ public final class ReaderSql {
     String stored =
         new ReaderSql(session, source, table.specsById(), table.schemas())
             .relation(columns, plan.files(), plan.deletes(), purpose, plan.demand());
+    if (!plan.keyFilter().equals(ScanFilter.ALL)) {
+      stored =
+          "(FROM %s WHERE %s)".formatted(stored, FilterSql.of(plan.keyFilter(), plan.schema()));
+    }
     return converted ? shown(plan, stored) : stored;
   }
 

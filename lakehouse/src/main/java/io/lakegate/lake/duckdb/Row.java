@@ -16,12 +16,12 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The current row of a {@link DuckDbSession#query}. Columns are counted from 1. */
+/** A row of a batch from DuckDB. Columns are counted from 1. */
 public final class Row {
   private final VectorSchemaRoot batch;
   private final int index;
 
-  Row(VectorSchemaRoot batch, int index) {
+  public Row(VectorSchemaRoot batch, int index) {
     this.batch = batch;
     this.index = index;
   }

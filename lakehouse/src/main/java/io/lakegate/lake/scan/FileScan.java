@@ -3,6 +3,7 @@ package io.lakegate.lake.scan;
 import com.google.common.base.Suppliers;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.RowLocation;
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.table.TableColumn;
@@ -38,12 +39,28 @@ public final class FileScan implements ScanPlan {
   private final boolean countedByMetadata;
   private final long listedBytes;
   private final Transfer.Count fetched;
+  private final Joined joined;
   private final Supplier<ReadEstimate> estimate = Suppliers.memoize(this::estimate);
   private final Supplier<Size> size = Suppliers.memoize(this::measure);
 
+  /**
+   * What the keys of joins have shown, as the statement ran.
+   *
+   * @param recorded the whole filter, for the history
+   * @param forDuckDb a condition by which DuckDB can skip row groups, and which the SQL lacks
+   */
+  record Joined(ScanFilter recorded, ScanFilter forDuckDb) {}
+
   FileScan(
       TableScan scan, TableState table, List<PlannedFile> files, DeleteIndex deletes, long bytes) {
-    this(scan, table, files, deletes, bytes, new Transfer.Count());
+    this(
+        scan,
+        table,
+        files,
+        deletes,
+        bytes,
+        new Transfer.Count(),
+        new Joined(scan.filter(), ScanFilter.ALL));
   }
 
   private FileScan(
@@ -52,7 +69,8 @@ public final class FileScan implements ScanPlan {
       List<PlannedFile> files,
       DeleteIndex deletes,
       long bytes,
-      Transfer.Count fetched) {
+      Transfer.Count fetched,
+      Joined joined) {
     Snapshot snapshot = table.snapshot(scan.table().version());
     this.scan = scan;
     this.table = table;
@@ -72,6 +90,7 @@ public final class FileScan implements ScanPlan {
                             || LocalFiles.isRemote(file.location()));
     this.listedBytes = bytes;
     this.fetched = fetched;
+    this.joined = joined;
   }
 
   private Size measure() {
@@ -89,21 +108,23 @@ public final class FileScan implements ScanPlan {
         || !(table.io() instanceof TableStorage storage)) {
       return new ReadEstimate(listedBytes, Transfer.NONE);
     }
-    String mapping = table.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    ReadPlanner planner =
-        new ReadPlanner(
-            storage,
-            schema,
-            mapping == null ? null : NameMappingParser.fromJson(mapping),
-            scan.projected().stream().map(TableColumn::id).collect(Collectors.toSet()),
-            demand());
-    ReadEstimate data = ReadEstimate.of(storage, planner, schema, files, listedBytes);
+    ReadEstimate data = ReadEstimate.of(storage, planner(storage), schema, files, listedBytes);
     return new ReadEstimate(
         data.bytes(),
         deleteFiles.stream()
             .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
             .map(file -> ReadEstimate.whole(storage, deletes.planned(file)))
             .reduce(data.toFetch(), Transfer::plus));
+  }
+
+  ReadPlanner planner(TableStorage storage) {
+    String mapping = table.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    return new ReadPlanner(
+        storage,
+        schema,
+        mapping == null ? null : NameMappingParser.fromJson(mapping),
+        scan.projected().stream().map(TableColumn::id).collect(Collectors.toSet()),
+        demand());
   }
 
   /**
@@ -134,7 +155,29 @@ public final class FileScan implements ScanPlan {
 
   /** The same scan of some of its files. */
   public FileScan only(List<PlannedFile> some) {
-    return new FileScan(scan, table, some, deletes, listedBytes, fetched);
+    return new FileScan(scan, table, some, deletes, listedBytes, fetched, joined);
+  }
+
+  /** A plan that takes this one's place, and goes on counting its fetches. */
+  FileScan replacedBy(FileScan other, Joined more) {
+    return new FileScan(
+        other.scan, table, other.files, other.deletes, other.listedBytes, fetched, more);
+  }
+
+  Joined joined() {
+    return joined;
+  }
+
+  /**
+   * A condition that the needed rows meet, and that is worth DuckDB's time beside the SQL's own.
+   */
+  public ScanFilter keyFilter() {
+    return joined.forDuckDb();
+  }
+
+  /** The scan's filter as the history records it. */
+  public ScanFilter recordedFilter() {
+    return joined.recorded();
   }
 
   public DeleteIndex deletes() {
@@ -199,7 +242,7 @@ public final class FileScan implements ScanPlan {
         new QueryEvent.Read(
             scan.table().name(),
             tableId(),
-            scan.filter(),
+            joined.recorded(),
             projected,
             scan.filterColumns(),
             scan.joinColumns(),

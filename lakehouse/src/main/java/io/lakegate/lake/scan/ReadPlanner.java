@@ -130,6 +130,19 @@ public final class ReadPlanner {
         : new Parts(file, stored, footer).plan(cached && !sliced, cut(pieces), mayFetch);
   }
 
+  /** The rows of a Parquet file's row groups that its statistics leave. May fetch the footer. */
+  long rowsWithinBounds(PlannedFile file, Runnable stop) {
+    StoredParquet stored = file.stored(storage, demand.fetched(), stop);
+    Footer cached = stored.cachedFooter();
+    Footer footer = cached != null ? cached : stored.fetchFooter(footerBytes(file, schema));
+    BitSet all = new BitSet();
+    all.set(0, footer.groups());
+    return new Parts(file, stored, footer)
+        .keep(all, chunk -> null).stream()
+            .mapToLong(group -> footer.firstRow(group + 1) - footer.firstRow(group))
+            .sum();
+  }
+
   private Cut cut(Pieces pieces) {
     long capacity = storage.cache().capacity();
     if (demand.bytes() > capacity) {

@@ -35,6 +35,11 @@ public record TableScan(
     this(table, projected, filter, filterColumns, joinColumns, groupColumns, ALL_ROWS);
   }
 
+  public TableScan withFilter(ScanFilter other) {
+    return new TableScan(
+        table, projected, other, filterColumns, joinColumns, groupColumns, enoughRows);
+  }
+
   /** The name under which an engine's relation for a scan offers a projected column to the SQL. */
   public static String columnAlias(int fieldId) {
     return "f" + fieldId;

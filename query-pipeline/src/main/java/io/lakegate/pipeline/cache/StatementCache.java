@@ -12,6 +12,7 @@ import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.sql.Analysis;
 import io.lakegate.sql.AnalysisContext;
+import io.lakegate.sql.JoinKeys;
 import io.lakegate.sql.Latitude;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +121,11 @@ public final class StatementCache {
     @Override
     public Latitude latitude() {
       return sql.latitude();
+    }
+
+    @Override
+    public List<JoinKeys> joinKeys(IntPredicate scans) {
+      return sql.joinKeys(scans);
     }
 
     @Override

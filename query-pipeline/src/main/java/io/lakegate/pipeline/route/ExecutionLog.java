@@ -2,7 +2,9 @@ package io.lakegate.pipeline.route;
 
 import io.lakegate.api.query.Caller;
 import io.lakegate.api.query.QueryTrace;
+import io.lakegate.api.scan.ScanPlan;
 import java.time.Instant;
+import java.util.List;
 
 /** Takes what only running a statement can tell. Some of it comes while the rows are read. */
 public interface ExecutionLog {
@@ -20,6 +22,9 @@ public interface ExecutionLog {
   void routed(String engine, String why);
 
   void answeredFromCache();
+
+  /** The engine that is being tried reads these in place of the statement's plans. */
+  void narrowed(List<ScanPlan> plans, String how);
 
   void charge(double cost);
 

@@ -13,12 +13,14 @@ import io.lakegate.engine.Capability;
 import io.lakegate.engine.Engine;
 import io.lakegate.lake.change.RowLevelMode;
 import io.lakegate.lake.scan.FileScan;
+import io.lakegate.sql.JoinKeys;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.Statement;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,26 +30,30 @@ import org.jspecify.annotations.Nullable;
 public final class Renderings {
   private final @Nullable RenderableSql source;
   private final Statement.@Nullable ChangeRows change;
+  private final boolean hasSteps;
   private final Map<EngineDialect, EngineSql> rendered = new EnumMap<>(EngineDialect.class);
 
-  private Renderings(@Nullable RenderableSql source, Statement.@Nullable ChangeRows change) {
+  private Renderings(
+      @Nullable RenderableSql source, Statement.@Nullable ChangeRows change, boolean hasSteps) {
     this.source = source;
+    this.hasSteps = hasSteps;
     this.change = change;
   }
 
   /** For what the gateway does itself. */
   public static Renderings none() {
-    return new Renderings(null, null);
+    return new Renderings(null, null, false);
   }
 
   /** For rows that an engine computes. */
   public static Renderings of(RenderableSql rows) {
-    return new Renderings(rows, null);
+    return new Renderings(rows, null, false);
   }
 
   /** A remote engine computes an insert's rows, and makes any other change all by itself. */
   public static Renderings of(Statement.ChangeRows change) {
-    return new Renderings(change.steps().rows().query(), change.whole() == null ? null : change);
+    return new Renderings(
+        change.steps().rows().query(), change.whole() == null ? null : change, true);
   }
 
   /** False for what the gateway does itself. */
@@ -62,6 +68,11 @@ public final class Renderings {
 
   public boolean isRepeatable() {
     return requireNonNull(source).isRepeatable();
+  }
+
+  /** None for a change of rows, whose later steps read the same plans for other ends. */
+  public List<JoinKeys> joinKeys(IntPredicate scans) {
+    return source == null || hasSteps ? List.of() : source.joinKeys(scans);
   }
 
   public EngineSql sql(EngineDialect dialect) {

@@ -31,6 +31,7 @@ public record Execution(
     List<ScanPlan> plans,
     @Nullable Route planned,
     boolean hidesFigures,
+    JoinPruning joins,
     ExecutionLog log,
     Cancellation cancellation) {
   /** A statement that stays in its session has none. */
@@ -39,7 +40,8 @@ public record Execution(
   }
 
   Execution reading(List<ScanPlan> others) {
-    return new Execution(client, facts, tables, others, planned, hidesFigures, log, cancellation);
+    return new Execution(
+        client, facts, tables, others, planned, hidesFigures, joins, log, cancellation);
   }
 
   LakeChanges changes() {
@@ -59,8 +61,14 @@ public record Execution(
     return new EngineQuery(log.id(), log.caller(), sql, plans, columns);
   }
 
+  /** The same statement, over no more files than its joins need, if the engine reads our plans. */
+  Execution narrowedFor(Engine engine) {
+    return engine.isRemote() ? this : reading(joins.narrow(this, engine));
+  }
+
   /** Stores the statement's rows, and counts them. */
   long writeTo(WriteTarget target) {
-    return engines().write(engine -> engine.write(queryFor(engine), target, cancellation));
+    return engines()
+        .write(engine -> engine.write(narrowedFor(engine).queryFor(engine), target, cancellation));
   }
 }

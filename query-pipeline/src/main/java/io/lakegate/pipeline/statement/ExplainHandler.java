@@ -8,6 +8,7 @@ import io.lakegate.api.session.Outcome;
 import io.lakegate.api.type.Column;
 import io.lakegate.api.type.DataType;
 import io.lakegate.lake.LakeView;
+import io.lakegate.pipeline.endpoint.PooledEngine;
 import io.lakegate.pipeline.route.Renderings;
 import io.lakegate.routing.Estimate;
 import io.lakegate.routing.RoutePlan;
@@ -16,6 +17,8 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -56,9 +59,22 @@ record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
   public Outcome run(Execution execution) {
     ScanPlan.Size size = execution.hidesFigures() ? null : ScanPlan.total(execution.plans());
     QueryEvent.Fetched toFetch = LakeView.toFetch(execution.plans());
+    String note = JoinPruning.outlook(execution);
+    Set<String> embedded =
+        execution.route().engines().stream()
+            .filter(engine -> !engine.isRemote())
+            .map(PooledEngine::name)
+            .collect(Collectors.toSet());
     List<List<@Nullable Object>> rows =
         execution.route().explain().options().stream()
-            .map(option -> row(option, execution.facts().shape(), size, toFetch))
+            .map(
+                option ->
+                    row(
+                        option,
+                        embedded.contains(option.engine()) ? note : "",
+                        execution.facts().shape(),
+                        size,
+                        toFetch))
             .toList();
     return new Outcome.Rows("EXPLAIN", new LiteralRows(allocator, COLUMNS, rows));
   }
@@ -66,6 +82,7 @@ record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
   /** The size is null where a row filter hides it, and with it every figure. */
   private static List<@Nullable Object> row(
       RoutePlan.Option option,
+      String note,
       Shape shape,
       ScanPlan.@Nullable Size size,
       QueryEvent.Fetched toFetch) {
@@ -87,7 +104,7 @@ record ExplainHandler(StatementHandler explained, BufferAllocator allocator)
     return Arrays.asList(
         option.engine(),
         option.chosen(),
-        option.reason(),
+        estimate == null ? option.reason() : option.reason() + note,
         shape.label(),
         size.files(),
         size.bytes(),

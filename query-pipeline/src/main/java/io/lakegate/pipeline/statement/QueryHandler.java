@@ -65,12 +65,14 @@ record QueryHandler(Statement.Query query, ResultCache cache) implements Stateme
     return execution
         .engines()
         .read(
-            engine ->
-                engine.query(
-                    text == null || engine.isRemote()
-                        ? execution.queryFor(engine)
-                        : execution.query(text.sql(), text.columns()),
-                    execution.cancellation()));
+            engine -> {
+              Execution narrowed = execution.narrowedFor(engine);
+              return engine.query(
+                  text == null || engine.isRemote()
+                      ? narrowed.queryFor(engine)
+                      : narrowed.query(text.sql(), text.columns()),
+                  execution.cancellation());
+            });
   }
 
   /**

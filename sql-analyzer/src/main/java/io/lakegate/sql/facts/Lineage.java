@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows columns back through subqueries and {@code WITH} queries to those of tables. */
 final class Lineage {
   private final Map<Integer, From.Source> sources = new HashMap<>();
+  private final Set<Integer> repeated = new HashSet<>();
   private final Map<Integer, Query.Cte> ctes = new HashMap<>();
   private final Map<Expr.ColumnRef, Set<Expr.ColumnRef>> origins = new HashMap<>();
 
@@ -34,7 +35,9 @@ final class Lineage {
           @Override
           public void from(From from) {
             if (from instanceof From.Source source) {
-              sources.put(source.id(), source);
+              if (sources.put(source.id(), source) != null) {
+                repeated.add(source.id());
+              }
             }
           }
         });
@@ -42,6 +45,11 @@ final class Lineage {
 
   From.@Nullable Source source(Expr.ColumnRef column) {
     return sources.get(column.source());
+  }
+
+  /** Null if the binder has copied the source to several places, where its uses may differ. */
+  From.@Nullable Source single(int id) {
+    return repeated.contains(id) ? null : sources.get(id);
   }
 
   Query.Cte cte(From.CteRef reference) {

@@ -3,14 +3,20 @@ package io.lakegate.sql.render;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.type.Column;
+import io.lakegate.sql.JoinKeys;
 import io.lakegate.sql.Latitude;
 import io.lakegate.sql.RenderableSql;
+import io.lakegate.sql.facts.JoinKeySearch;
 import io.lakegate.sql.facts.Latitudes;
 import io.lakegate.sql.facts.Repeatability;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.value.Conversions;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +37,13 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
   @Override
   public Latitude latitude() {
     return Latitudes.of(query);
+  }
+
+  @Override
+  public List<JoinKeys> joinKeys(IntPredicate scans) {
+    // No step from a column to its key reads the clock.
+    Conversions conversions = new Conversions(zone, InstantSource.fixed(Instant.EPOCH));
+    return JoinKeySearch.in(query, conversions, values -> new QuerySql(values, zone), scans);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.api.type.Column;
+import io.lakegate.sql.JoinKeys;
 import io.lakegate.sql.RenderableSql;
 import io.lakegate.sql.facts.Repeatability;
 import io.lakegate.sql.tree.RestrictedScan;
@@ -12,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.IntPredicate;
 
 /**
  * SQL that reads masked and filtered relations in place of some of its tables.
@@ -29,6 +31,15 @@ public record RestrictedSql(RenderableSql sql, Map<Integer, RestrictedScan> rela
   public boolean isRepeatable() {
     return sql.isRepeatable()
         && relations.values().stream().allMatch(scan -> Repeatability.holdsFor(scan.rows()));
+  }
+
+  /** Keys come from the rows and values that the user sees. */
+  @Override
+  public List<JoinKeys> joinKeys(IntPredicate scans) {
+    return sql.joinKeys(scans).stream()
+        .map(keys -> keys.withValues(new RestrictedSql(keys.values(), relations)))
+        .filter(keys -> keys.values().isRepeatable())
+        .toList();
   }
 
   @Override
