@@ -1,9 +1,12 @@
 package io.lakegate.loadtest;
 
+import java.sql.SQLException;
+import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.health.TableHealth;
+import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
@@ -41,9 +44,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "grade", description = "Discovers and grades a lake of many tables, twice.")
+@Command(name = "grade", description = "Grades and plans a lake of many tables, and checks a plan's bytes.")
 final class GradingBenchmark implements Callable<Integer> {
   private static final Duration TARGET = Duration.ofSeconds(60);
+  private static final Duration PLAN_TARGET = Duration.ofSeconds(10);
   private static final long MAX_HEAP = 1L << 30;
   private static final int TABLES_PER_SCHEMA = 100;
   private static final int COMMITS = 3;
@@ -55,34 +59,45 @@ final class GradingBenchmark implements Callable<Integer> {
   @Option(names = "--lake", description = "A folder in which to keep the tables for the next run.")
   private @Nullable Path kept;
 
+  @Option(names = "--store", description = "Keeps the tables on MinIO, 20 ms away.")
+  private boolean onStore;
+
   @Override
-  public Integer call() throws IOException {
-    try (ScratchFolder scratch = ScratchFolder.create()) {
-      Path folder = kept == null ? scratch.path() : kept;
-      try (Lakehouse lake = open(folder)) {
+  public Integer call() throws IOException, InterruptedException, SQLException {
+    boolean inTime;
+    try (ScratchFolder scratch = ScratchFolder.create();
+        LocalOrStoreLake place =
+            new LocalOrStoreLake(kept == null ? scratch.path() : kept, onStore)) {
+      try (Lakehouse lake = place.openNear(scratch.path().resolve("making"))) {
         for (int i = lake.tables().size(); i < tables; i++) {
           create(lake, i);
         }
       }
-      return grade(folder, scratch.path()) ? 0 : 1;
+      inTime = grade(place, scratch.path());
     }
+    boolean exact = PlanOutcome.isAsPlanned(onStore);
+    System.out.printf("Target of bytes within 25%%: %s%n", exact ? "met" : "MISSED");
+    return inTime && exact ? 0 : 1;
   }
 
-  private boolean grade(Path folder, Path scratch) throws IOException {
+  static MaintenanceAgent agent(Lakehouse lake, StateStore state, Path scratch, Clock clock) {
+    return new MaintenanceAgent(
+        MaintenanceConfig.DEFAULT,
+        lake,
+        state.workload(),
+        state.maintenance(),
+        scratch.resolve("spill"),
+        clock,
+        MaintenanceListener.NONE);
+  }
+
+  private boolean grade(LocalOrStoreLake place, Path scratch) throws IOException {
     long heap = Runtime.getRuntime().maxMemory();
     long start = System.nanoTime();
-    try (Lakehouse lake = open(folder);
+    try (Lakehouse lake = place.openFar(scratch.resolve("cache"));
         StateStore state =
             new StateStore(scratch.resolve("state.db"), Retention.DEFAULT, Clock.systemUTC());
-        MaintenanceAgent agent =
-            new MaintenanceAgent(
-                MaintenanceConfig.DEFAULT,
-                lake,
-                state.workload(),
-                state.maintenance(),
-                scratch.resolve("spill"),
-                Clock.systemUTC(),
-                MaintenanceListener.NONE)) {
+        MaintenanceAgent agent = agent(lake, state, scratch, Clock.systemUTC())) {
       agent.runOnce();
       List<TableHealth> health = agent.health();
       Duration first = Duration.ofNanos(System.nanoTime() - start);
@@ -95,26 +110,52 @@ final class GradingBenchmark implements Callable<Integer> {
               .collect(
                   Collectors.groupingBy(TableHealth::tier, TreeMap::new, Collectors.counting())));
 
-      Table changed = lake.load(name(0)).orElseThrow();
-      append(changed, 0);
-      start = System.nanoTime();
-      Set<String> read = manifestsRead(agent::runOnce, scratch.resolve("reads.jfr"));
-      String own = LocalFiles.path(changed.location()) + "/";
-      long others = read.stream().filter(path -> !path.startsWith(own)).count();
-      System.out.printf(
-          "After a commit to one table, a pass took %.1f s and read %d of its manifests and manifest lists, and %d of other tables%n",
-          (System.nanoTime() - start) / 1e9, read.size() - others, others);
-
+      boolean planned = plansInTime(agent);
+      if (onStore) {
+        return planned && health.size() >= tables;
+      }
       boolean met =
-          health.size() >= tables
+          readsOnlyWhatChanged(lake, agent, scratch)
+              && health.size() >= tables
               && first.compareTo(TARGET) <= 0
-              && heap <= MAX_HEAP
-              && others == 0
-              && !read.isEmpty();
+              && heap <= MAX_HEAP;
       System.out.printf(
           "Target of 60 s in 1 GiB, with no manifest read twice: %s%n", met ? "met" : "MISSED");
-      return met;
+      return met && planned;
     }
+  }
+
+  /** The first plan since the start, so nothing of an earlier one is at hand. */
+  private boolean plansInTime(MaintenanceAgent agent) {
+    long start = System.nanoTime();
+    List<PlannedStep> steps = agent.plan(table -> true);
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
+    Map<Operation, Long> counts =
+        steps.stream()
+            .collect(
+                Collectors.groupingBy(PlannedStep::operation, TreeMap::new, Collectors.counting()));
+    boolean met =
+        time.compareTo(PLAN_TARGET) < 0
+            && counts.getOrDefault(Operation.COMPACT, 0L) >= tables / 3
+            && !counts.containsKey(Operation.INSPECT);
+    System.out.printf(
+        "The plan took %.1f s: %s%nTarget of 10 s: %s%n",
+        time.toMillis() / 1e3, counts, met ? "met" : "MISSED");
+    return met;
+  }
+
+  private static boolean readsOnlyWhatChanged(Lakehouse lake, MaintenanceAgent agent, Path scratch)
+      throws IOException {
+    Table changed = lake.load(name(0)).orElseThrow();
+    append(changed, 0);
+    long start = System.nanoTime();
+    Set<String> read = manifestsRead(agent::runOnce, scratch.resolve("reads.jfr"));
+    String own = LocalFiles.path(changed.location()) + "/";
+    long others = read.stream().filter(path -> !path.startsWith(own)).count();
+    System.out.printf(
+        "After a commit to one table, a pass took %.1f s and read %d of its manifests and manifest lists, and %d of other tables%n",
+        (System.nanoTime() - start) / 1e9, read.size() - others, others);
+    return others == 0 && !read.isEmpty();
   }
 
   /** The JVM's flight recorder sees every read of a file, whoever makes it. */
@@ -131,10 +172,6 @@ final class GradingBenchmark implements Callable<Integer> {
         .map(event -> String.valueOf(event.getString("path")))
         .filter(path -> path.endsWith(".avro"))
         .collect(Collectors.toSet());
-  }
-
-  private static Lakehouse open(Path folder) {
-    return Lakehouse.open(List.of(CatalogConfig.embedded("lake", folder)), Clock.systemUTC());
   }
 
   private static TableName name(int number) {
