@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
 import org.apache.iceberg.rest.RESTCatalogServlet;
@@ -45,6 +46,9 @@ public final class RestServer implements AutoCloseable {
 
   /** Makes the next commit succeed, and then report that it failed. */
   public volatile boolean loseNextReply;
+
+  /** If set, the server is also an Apache Polaris. */
+  public volatile PolarisStandIn polaris;
 
   private final JdbcCatalog catalog = new JdbcCatalog();
   private final Server server;
@@ -80,7 +84,11 @@ public final class RestServer implements AutoCloseable {
         throws ServletException, IOException {
       if (request.getRequestURI().endsWith("/tokens")
           || authorization.matcher(String.valueOf(request.getHeader("Authorization"))).matches()) {
-        super.service(request, response);
+        if (polaris != null && request.getRequestURI().equals("/polaris/v1/applicable-policies")) {
+          polaris.answer(request, response);
+        } else {
+          super.service(request, response);
+        }
       } else {
         response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
       }
@@ -112,12 +120,16 @@ public final class RestServer implements AutoCloseable {
         }
         return type.cast(reply.build());
       } else if (response instanceof ConfigResponse config) {
+        List<Endpoint> routes = new ArrayList<>(config.endpoints());
+        if (polaris != null && polaris.listsRoute) {
+          routes.add(Endpoint.create("GET", "/polaris/v1/{prefix}/applicable-policies"));
+        }
         return type.cast(
             ConfigResponse.builder()
                 .withDefaults(config.defaults())
                 .withOverrides(config.overrides())
                 .withOverrides(new HashMap<>(catalogConfig))
-                .withEndpoints(listsRoutes ? config.endpoints() : List.of())
+                .withEndpoints(listsRoutes ? routes : List.of())
                 .build());
       }
       return response;

@@ -65,6 +65,7 @@ final class LocalOrStoreLake implements AutoCloseable {
     properties.put("warehouse", "s3://lake/warehouse");
     properties.put("jdbc.schema-version", "V1");
     properties.put("jdbc.busy_timeout", "30000");
+    properties.put("lakegate.timeout-ms", "600000"); // A busy machine must not end the making.
     return properties;
   }
 

@@ -158,7 +158,7 @@ final class Maintainers {
     TrackedTable tracked = of(table).table();
     return tracked
         .grade(table, true)
-        .with(tracked.obstacleToErasure(table, clock.instant()).stream().toList());
+        .with(tracked.obstacles(table, clock.instant()));
   }
 
   /** The tables of every catalog that answers. */

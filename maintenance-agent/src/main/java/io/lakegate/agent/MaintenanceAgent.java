@@ -85,6 +85,7 @@ public final class MaintenanceAgent implements AutoCloseable {
   private final WorkBudget budget;
   private final RunningQueries queries;
   private final KnownTables knownTables;
+  private final CatalogPolicies catalogPolicies;
   private final Trash trash;
   private final CacheErasure caches;
   private final Maintainers maintainers;
@@ -135,6 +136,7 @@ public final class MaintenanceAgent implements AutoCloseable {
     this.budget = new WorkBudget(config.budget(), clock);
     this.queries = new RunningQueries(clock, lake::snapshotsInUse);
     this.knownTables = new KnownTables(lake, log.trash()::all);
+    this.catalogPolicies = new CatalogPolicies(lake, clock);
     Consumer<MaintenanceEvent> append = log::append;
     Trash.Agent agent =
         new Trash.Agent(
@@ -152,10 +154,9 @@ public final class MaintenanceAgent implements AutoCloseable {
             simulation);
     Function<TableState, TableMaintainer> newMaintainer =
         state -> {
-          TableName name = state.name();
           TableAdvisor advisor = new TableAdvisor(state, workload, log, compactor, clock);
           TrackedTable table =
-              new TrackedTable(state, lake, log, () -> config().policyFor(name), advisor);
+              new TrackedTable(state, lake, log, this::config, catalogPolicies, advisor);
           StepScheduler scheduler =
               new StepScheduler(table, steps, budget, config, clock.instant());
           return new TableMaintainer(
@@ -327,7 +328,12 @@ public final class MaintenanceAgent implements AutoCloseable {
 
   /** For every table, each policy key's value and its origin. */
   public Stream<Map.Entry<TableName, List<EffectiveSetting>>> policies() {
-    return maintainers.tables().stream().map(table -> Map.entry(table, config.explain(table)));
+    return catalogPolicies.fetch(maintainers.tables()).entrySet().stream()
+        .map(each -> Map.entry(each.getKey(), config.explain(each.getKey(), each.getValue())));
+  }
+
+  public CatalogPolicies catalogPolicies() {
+    return catalogPolicies;
   }
 
   /** The settings in force, with the newest policies. */

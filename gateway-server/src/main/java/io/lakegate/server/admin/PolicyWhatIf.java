@@ -71,12 +71,16 @@ final class PolicyWhatIf {
     List<TableHealth> tables = survey.current().only(visibility.of(call.identity()));
     Map<Shift, List<String>> shifted = new LinkedHashMap<>();
     int changed = 0;
-    for (TableHealth health : tables) {
-      List<Shift> shifts = between(current.explain(health.table()), draft.explain(health.table()));
+    List<TableName> names = tables.stream().map(TableHealth::table).toList();
+    for (Map.Entry<TableName, CatalogPolicy> each :
+        agent.catalogPolicies().fetch(names).entrySet()) {
+      TableName table = each.getKey();
+      List<Shift> shifts =
+          between(current.explain(table, each.getValue()), draft.explain(table, each.getValue()));
       for (Shift shift : shifts) {
         shifted
             .computeIfAbsent(shift, unused -> new ArrayList<>())
-            .add(TableNames.spell(health.table()));
+            .add(TableNames.spell(table));
       }
       changed += shifts.isEmpty() ? 0 : 1;
     }

@@ -128,12 +128,13 @@ final class TableRoutes {
 
   private TableDetail detail(ApiCall call) {
     TableHealth health = health(call);
+    CatalogPolicy catalog = agent.catalogPolicies().fetch(health.table());
     return new TableDetail(
         TableSummary.of(health, seesValues(call)),
         TableSummary.isReadable(health) ? read(call, table -> design(table)) : null,
-        agent.config().policyFor(health.table()).get(Setting.MODE).label(),
+        agent.config().policyFor(health.table(), catalog).get(Setting.MODE).label(),
         health.observed().layoutAdvice(),
-        agent.config().explain(health.table()));
+        agent.config().explain(health.table(), catalog));
   }
 
   private static TableDesign design(TableState state) {

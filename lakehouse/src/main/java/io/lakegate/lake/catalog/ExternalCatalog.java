@@ -43,6 +43,10 @@ public final class ExternalCatalog implements LakeCatalog {
   /** Most catalogs build a new table's location from its names, without escaping them. */
   private static final Pattern UNSAFE_IN_PATH = Pattern.compile("[/\\\\?#*%\\[\\p{Cntrl}]|^\\.+$");
 
+  /** A table bucket, as its own endpoint names it and as Glue does. */
+  private static final Pattern TABLE_BUCKET =
+      Pattern.compile("^arn:aws[a-z-]*:s3tables:|(^|:)s3tablescatalog/");
+
   private record Failure(Instant at, String reason) {}
 
   /** The ways to the storage and the service that do not go through a table. */
@@ -62,6 +66,7 @@ public final class ExternalCatalog implements LakeCatalog {
   private final TimeLimit limit;
   private volatile @Nullable Catalog connected;
   private volatile @Nullable Direct direct;
+  private volatile @Nullable PolarisClient polaris;
   private volatile boolean closed;
   private @Nullable Failure failure;
 
@@ -294,6 +299,34 @@ public final class ExternalCatalog implements LakeCatalog {
   }
 
   @Override
+  public boolean maintainsItself() {
+    return Stream.of(CatalogProperties.WAREHOUSE_LOCATION, "glue.id")
+        .anyMatch(key -> TABLE_BUCKET.matcher(settings.getOrDefault(key, "")).find());
+  }
+
+  @Override
+  public List<StoredPolicy> policies(TableName table) {
+    if (type != CatalogType.REST) {
+      return List.of();
+    }
+    try {
+      return read(() -> polaris().policies(table));
+    } catch (RuntimeException e) {
+      String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new GatewayException(
+          ErrorCode.IO_ERROR, CatalogSecrets.hide(cause, CatalogSecrets.in(settings)));
+    }
+  }
+
+  private synchronized PolarisClient polaris() {
+    if (polaris == null) {
+      polaris =
+          new PolarisClient(storedName, settings, ((RESTCatalog) tables()).properties(), clock);
+    }
+    return polaris;
+  }
+
+  @Override
   public boolean hidesBranches() {
     return read(this::tables) instanceof RESTCatalog rest
         && Boolean.parseBoolean(rest.properties().get("nessie.is-nessie-catalog"));
@@ -338,6 +371,10 @@ public final class ExternalCatalog implements LakeCatalog {
         catalog.close();
       }
       Optional.ofNullable(direct).ifPresent(Direct::close);
+      PolarisClient policies = polaris;
+      if (policies != null) {
+        policies.close();
+      }
     } catch (Exception e) {
       LOG.warn("Could not close catalog {}", catalogName, e);
     }

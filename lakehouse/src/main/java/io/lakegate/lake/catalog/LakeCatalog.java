@@ -111,6 +111,16 @@ public interface LakeCatalog extends AutoCloseable {
     return false;
   }
 
+  /** Whether the service compacts its tables, expires their snapshots and removes orphans. */
+  default boolean maintainsItself() {
+    return false;
+  }
+
+  /** Those that apply to a table now, inherited ones included. Fails rather than leave one out. */
+  default List<StoredPolicy> policies(TableName table) {
+    return List.of();
+  }
+
   /** Whether a table's location lies in a warehouse that is the gateway's own. */
   default boolean isInOwnWarehouse(String location) {
     return false;

@@ -63,8 +63,10 @@ public final class OrphanSweep {
    * Deletes nothing. Refuses whenever the listing and the metadata cannot both be trusted.
    *
    * @param below a folder inside the table's location to keep to; null for all of it
+   * @param allowed without {@code below}, the folders to keep to; empty for all. Nothing outside
+   *     the table's location is looked at.
    */
-  public Found find(Instant olderThan, Instant now, @Nullable String below) {
+  public Found find(Instant olderThan, Instant now, @Nullable String below, List<String> allowed) {
     if (olderThan.isAfter(now.minus(MIN_AGE))) {
       throw new GatewayException(
           ErrorCode.INVALID_PARAMETER_VALUE,
@@ -72,10 +74,11 @@ public final class OrphanSweep {
     }
     TableMetadata before = operations.refresh();
     String root = Locations.key(before.location());
-    String wanted = below == null ? root : Locations.key(below);
-    if (!Locations.within(wanted, root)) {
+    if (below != null && !Locations.within(Locations.key(below), root)) {
       throw Deletion.refusal(below + " is not inside the table's location, " + before.location());
     }
+    List<String> wanted =
+        (below == null ? allowed : List.of(below)).stream().map(Locations::key).toList();
     Deletion.requireCollectable(before);
     knownTables.requireSoleName(name, before, cancellation);
     knownTables.requireSoleOwner(name, before, cancellation);
@@ -110,7 +113,8 @@ public final class OrphanSweep {
       String key = Locations.key(file.location());
       // A time of zero or less means that the store did not give one.
       if (!live.contains(key)
-          && Locations.within(key, wanted)
+          && Locations.within(key, root)
+          && (wanted.isEmpty() || wanted.stream().anyMatch(each -> Locations.within(key, each)))
           && !isReserved(key.substring(root.length()))
           && file.createdAtMillis() > 0
           && file.createdAtMillis() < olderThan.toEpochMilli()) {

@@ -156,7 +156,7 @@ public final class SnapshotExpiry {
 
   private TableMetadata apply(TableMetadata base, Retention retention) {
     Deletion.requireCollectable(base);
-    TableMetadata chosen = icebergsChoice(base, retention);
+    TableMetadata chosen = icebergsChoice(retention.withoutAgedRefs(base), retention);
     Set<Long> expired = expired(base, chosen);
     Set<Long> held = held(base);
     if (Collections.disjoint(expired, held)) {

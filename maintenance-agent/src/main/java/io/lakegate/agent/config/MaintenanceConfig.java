@@ -2,6 +2,7 @@ package io.lakegate.agent.config;
 
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.CompactorLimits;
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -30,6 +31,8 @@ public record MaintenanceConfig(
     CompactorLimits compactor,
     Budget budget,
     ZoneId timeZone) {
+
+  private record Layer(String origin, Policy policy) {}
 
   private static final String EVERY_TABLE = "*";
   private static final Duration MIN_INTERVAL = Duration.ofMillis(10);
@@ -80,34 +83,76 @@ public record MaintenanceConfig(
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Merges the policies that cover a table. For each key the most specific one wins. */
+  /** The configured policies that cover a table, merged, without regard to its catalog's. */
   public Policy policyFor(TableName table) {
-    Policy merged = Policy.EMPTY.with(Setting.MODE, mode.label());
-    for (String scope : scopes(table)) {
-      merged = policies.getOrDefault(scope, Policy.EMPTY).over(merged);
+    return policyFor(table, CatalogPolicy.NONE);
+  }
+
+  /** Merges the policies that cover a table. For each key the most specific one wins. */
+  public Policy policyFor(TableName table, CatalogPolicy catalog) {
+    Policy merged = Policy.EMPTY;
+    for (Layer layer : layers(table, catalog)) {
+      merged = layer.policy().over(merged);
     }
-    return merged;
+    return merged.in(catalog);
+  }
+
+  /** Whether {@code maintenance.mode} is without effect on a table, for its catalog's sake. */
+  public boolean leavesToCatalog(TableName table, CatalogPolicy catalog) {
+    return catalog.settings().containsKey(origins(table, catalog).get(Setting.MODE.name()));
   }
 
   /** Every key's value for a table, and where it comes from. */
-  public List<EffectiveSetting> explain(TableName table) {
-    Map<String, EffectiveSetting> effective = new LinkedHashMap<>();
-    for (Setting<?> setting : Setting.all()) {
-      effective.put(
-          setting.name(),
-          new EffectiveSetting(
-              setting.name(), setting.fallback().map(setting::format).orElse(null), "default"));
+  public List<EffectiveSetting> explain(TableName table, CatalogPolicy catalog) {
+    Map<String, String> values = policyFor(table, catalog).describe();
+    Map<String, String> origins = origins(table, catalog);
+    return Setting.all().stream()
+        .map(
+            key ->
+                catalog.doubts().containsKey(key)
+                    ? new EffectiveSetting(key.name(), "false", catalog.doubts().get(key))
+                    : new EffectiveSetting(
+                        key.name(),
+                        values.getOrDefault(
+                            key.name(), key.fallback().map(key::format).orElse(null)),
+                        origins.getOrDefault(key.name(), "default")))
+        .toList();
+  }
+
+  private Map<String, String> origins(TableName table, CatalogPolicy catalog) {
+    Map<String, String> origins = new HashMap<>();
+    for (Layer layer : layers(table, catalog)) {
+      layer.policy().describe().keySet().forEach(key -> origins.put(key, layer.origin()));
     }
-    effective.put(
-        Setting.MODE.name(),
-        new EffectiveSetting(Setting.MODE.name(), mode.label(), "maintenance"));
-    for (String scope : scopes(table)) {
-      policies
-          .getOrDefault(scope, Policy.EMPTY)
-          .describe()
-          .forEach((key, value) -> effective.put(key, new EffectiveSetting(key, value, scope)));
-    }
-    return List.copyOf(effective.values());
+    return origins;
+  }
+
+  /** Later ones win. Where we and the catalog both set a retention, the longer comes last. */
+  private List<Layer> layers(TableName table, CatalogPolicy catalog) {
+    List<Layer> ours = new ArrayList<>();
+    ours.add(new Layer("maintenance", Policy.EMPTY.with(Setting.MODE, mode.label())));
+    scopes(table)
+        .forEach(scope -> ours.add(new Layer(scope, policies.getOrDefault(scope, Policy.EMPTY))));
+    List<Layer> theirs = new ArrayList<>();
+    catalog.settings().forEach((origin, policy) -> theirs.add(new Layer(origin, policy)));
+    List<Layer> layers = new ArrayList<>(ours);
+    layers.addAll(2, theirs);
+    longer(Setting.KEEP_SNAPSHOTS, ours, theirs).ifPresent(layers::add);
+    Stream.of(Setting.KEEP_SNAPSHOTS_FOR, Setting.KEEP_REFS_FOR, Setting.ORPHAN_AGE)
+        .forEach(key -> longer(key, ours, theirs).ifPresent(layers::add));
+    return layers;
+  }
+
+  private static <T extends Comparable<T>> Optional<Layer> longer(
+      Setting<T> key, List<Layer> ours, List<Layer> theirs) {
+    return Stream.of(theirs, ours)
+        .flatMap(
+            side ->
+                Lists.reverse(side).stream()
+                    .filter(layer -> layer.policy().find(key).isPresent())
+                    .limit(1))
+        .max(Comparator.comparing(layer -> layer.policy().get(key)))
+        .map(layer -> new Layer(layer.origin(), Policy.EMPTY.set(key, layer.policy().get(key))));
   }
 
   /** The most general first. */

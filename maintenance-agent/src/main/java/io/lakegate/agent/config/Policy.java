@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * default.
  */
 public final class Policy {
-  public static final Policy EMPTY = new Policy(Map.of());
+  public static final Policy EMPTY = new Policy(Map.of(), null);
 
   private final Map<Setting<?>, Object> values;
+  private final @Nullable CatalogPolicy catalog;
 
-  private Policy(Map<Setting<?>, Object> values) {
+  private Policy(Map<Setting<?>, Object> values, @Nullable CatalogPolicy catalog) {
     this.values = values;
+    this.catalog = catalog;
   }
 
   /**
@@ -27,7 +29,7 @@ public final class Policy {
    * @throws IllegalArgumentException with a message that names the key
    */
   public Policy with(Setting<?> setting, Object given) {
-    return new Policy(Map.of(setting, setting.parse(given))).over(this);
+    return new Policy(Map.of(setting, setting.parse(given)), null).over(this);
   }
 
   /** The value that the policy itself sets. */
@@ -38,6 +40,16 @@ public final class Policy {
   /** For a setting that has a default. */
   public <T> T get(Setting<T> setting) {
     return find(setting).or(setting::fallback).orElseThrow();
+  }
+
+  /** What the table's catalog says beyond the keys. It has no part in equality. */
+  public CatalogPolicy catalog() {
+    return catalog == null ? CatalogPolicy.NONE : catalog;
+  }
+
+  /** Whether the sequence has the step of this switch, and the catalog's will for it is known. */
+  public boolean runs(Setting<Boolean> step) {
+    return get(step) && !catalog().doubts().containsKey(step);
   }
 
   /**
@@ -71,7 +83,16 @@ public final class Policy {
   Policy over(Policy general) {
     Map<Setting<?>, Object> merged = new HashMap<>(general.values);
     merged.putAll(values);
-    return new Policy(merged);
+    return new Policy(merged, general.catalog);
+  }
+
+  /** A copy that has this value, which is parsed already. */
+  Policy set(Setting<?> setting, Object value) {
+    return new Policy(Map.of(setting, value), null).over(this);
+  }
+
+  Policy in(CatalogPolicy source) {
+    return new Policy(values, source);
   }
 
   @Override

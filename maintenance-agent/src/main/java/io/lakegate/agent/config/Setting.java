@@ -42,6 +42,11 @@ public final class Setting<T> {
       text("schedule", Schedule.class, Schedule::parse, null);
   public static final Setting<Window> WINDOW = text("window", Window.class, Window::parse, null);
 
+  public static final Setting<Boolean> EXPIRE_SNAPSHOTS = flag("expire-snapshots");
+  public static final Setting<Boolean> REMOVE_ORPHANS = flag("remove-orphans");
+  public static final Setting<Boolean> COMPACT = flag("compact");
+  public static final Setting<Boolean> REWRITE_MANIFESTS = flag("rewrite-manifests");
+
   public static final Setting<Long> TARGET_FILE_SIZE =
       size("target-file-size", 16 << 10, LARGEST_FILE, null);
   public static final Setting<OrderText> SORT_ORDER =
@@ -49,6 +54,7 @@ public final class Setting<T> {
   public static final Setting<Long> HAND_OFF_ABOVE = size("hand-off-above", 1, PETABYTE, null);
   public static final Setting<Long> SIMULATE_ABOVE = size("simulate-above", 0, PETABYTE, null);
   public static final Setting<Integer> MIN_READS = count("min-reads", 1, 1000, 20);
+  public static final Setting<Boolean> CHOOSE_LAYOUT = flag("choose-layout");
   public static final Setting<Boolean> COMPACT_COLD = flag("compact-cold");
   public static final Setting<Integer> MIN_INPUT_FILES = count("min-input-files", 2, MANY, 5);
   public static final Setting<Duration> COOL_DOWN =
@@ -57,6 +63,8 @@ public final class Setting<T> {
   public static final Setting<Duration> KEEP_SNAPSHOTS_FOR =
       duration("keep-snapshots-for", Duration.ZERO, Duration.ofDays(7));
   public static final Setting<Integer> KEEP_SNAPSHOTS = count("keep-snapshots", 1, MANY, 5);
+  public static final Setting<Duration> KEEP_REFS_FOR =
+      duration("keep-refs-for", Duration.ofSeconds(1), null);
   public static final Setting<Duration> ORPHAN_AGE =
       duration("orphan-age", OrphanSweep.MIN_AGE, Duration.ofDays(7));
   public static final Setting<Percent> MAX_ORPHAN_SHARE = percent("max-orphan-share", 50);
@@ -104,6 +112,11 @@ public final class Setting<T> {
 
   public static List<Setting<?>> all() {
     return List.copyOf(ALL.values());
+  }
+
+  /** The switches of the steps that a catalog has a say in. */
+  static List<Setting<Boolean>> steps() {
+    return List.of(EXPIRE_SNAPSHOTS, REMOVE_ORPHANS, COMPACT, REWRITE_MANIFESTS);
   }
 
   public String name() {

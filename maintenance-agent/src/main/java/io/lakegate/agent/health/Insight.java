@@ -12,6 +12,7 @@ public record Insight(Kind kind, Severity severity, String cause, String remedy)
     SNAPSHOTS,
     ORPHANS,
     ERASURE,
+    CATALOG_POLICY,
     PARTITION_SKEW,
     LAYOUT,
     LATENCY,

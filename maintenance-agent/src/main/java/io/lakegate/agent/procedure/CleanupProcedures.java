@@ -82,7 +82,8 @@ final class CleanupProcedures {
                       olderThan.orElse(ids.isEmpty() ? policy.olderThan() : Instant.EPOCH),
                       retainLast.orElse(olderThan.isPresent() ? floor : policy.retainLast()),
                       ids,
-                      cleanMetadata);
+                      cleanMetadata,
+                      ids.isEmpty() ? policy.refsOlderThan() : Instant.EPOCH);
                 });
     return Procedure.row(
         deletion.count(Kind.DATA),

@@ -55,7 +55,10 @@ public final class CleanupSteps {
       count = Math.max(count, policy.get(Setting.KEEP_SNAPSHOTS));
     }
     return Retention.since(
-        job.now().minusMillis(Math.min(age, job.now().toEpochMilli())), count, metadata);
+        job.now().minusMillis(Math.min(age, job.now().toEpochMilli())),
+        count,
+        policy.find(Setting.KEEP_REFS_FOR).map(job.now()::minus).orElse(Instant.EPOCH),
+        metadata);
   }
 
   /** What the policy would expire. Reads no file. */
@@ -82,6 +85,9 @@ public final class CleanupSteps {
     return job.step(
         operation,
         report -> {
+          if (operation != Operation.ERASE) {
+            requireKnown(job, Setting.EXPIRE_SNAPSHOTS);
+          }
           prepare(job);
           Table table = job.load();
           SnapshotExpiry.Result result =
@@ -116,10 +122,11 @@ public final class CleanupSteps {
     return job.step(
         Operation.REMOVE_ORPHANS,
         report -> {
+          requireKnown(job, Setting.REMOVE_ORPHANS);
           prepare(job);
           Table table = job.load();
           OrphanSweep sweep = new OrphanSweep(job.table(), table, knownTables, job.cancellation);
-          OrphanSweep.Found found = sweep.find(olderThan, job.now(), below);
+          OrphanSweep.Found found = sweep.find(olderThan, job.now(), below, job.policy().catalog().orphanFolders());
           long bytes = StoredFile.bytes(found.orphans());
           report.before = new Figures(found.orphans().size(), bytes, 0);
           noteLeft(job, below, bytes);
@@ -159,6 +166,15 @@ public final class CleanupSteps {
   private static void noteLeft(Job job, @Nullable String below, long bytes) {
     if (below == null) {
       job.tracked.noteOrphans(bytes);
+    }
+  }
+
+  /** Even a call leans on the policy, for whatever it leaves unsaid. */
+  private static void requireKnown(Job job, Setting<Boolean> step) {
+    String doubt = job.policy().catalog().doubts().get(step);
+    if (doubt != null) {
+      throw new GatewayException(
+          ErrorCode.NOT_IN_PREREQUISITE_STATE, "nothing was deleted: " + doubt);
     }
   }
 

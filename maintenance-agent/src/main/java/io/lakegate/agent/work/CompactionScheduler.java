@@ -114,7 +114,7 @@ final class CompactionScheduler {
   }
 
   static Optional<Workload> hotWorkload(Job job) {
-    return job.tracked.reads() == 0 && !job.isCall()
+    return (job.tracked.reads() == 0 && !job.isCall()) || !job.policy().get(Setting.CHOOSE_LAYOUT)
         ? Optional.empty()
         : Optional.of(job.tracked.advisor().workload())
             .filter(workload -> workload.reads().size() >= job.policy().get(Setting.MIN_READS));

@@ -54,6 +54,11 @@ public final class SimulationSteps {
     return job.step(
         Operation.SIMULATE,
         report -> {
+          if (job.tracked.isLeftToCatalog(job.policy())) {
+            throw refusal(
+                "a simulation makes a branch, which stops the catalog's own expiry of snapshots;"
+                    + " to allow it, give the table a policy with a mode");
+          }
           TableFiles table = job.rewritableFiles();
           TableLayout declared = TableLayout.declaredBy(table.table());
           List<TableLayout> asked =

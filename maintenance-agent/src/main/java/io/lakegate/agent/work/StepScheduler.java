@@ -121,7 +121,7 @@ public final class StepScheduler {
   /** In manual mode: measures the orphans and weighs the reads, and changes nothing. */
   private void advise(Job job) {
     Instant now = job.now();
-    if (!now.isBefore(nextSweep)) {
+    if (job.policy().runs(Setting.REMOVE_ORPHANS) && !now.isBefore(nextSweep)) {
       // A table that finds no room in its first pass takes its own time of day from then on.
       boolean room = budget.takeSweep();
       boolean first = nextSweep.equals(Instant.MIN);
@@ -132,13 +132,29 @@ public final class StepScheduler {
         whenReady(job, Operation.REMOVE_ORPHANS, table -> steps.cleanup().removeOrphans(job));
       }
     }
-    whenReady(job, Operation.COMPACT, table -> compaction.whenDue(job, table));
+    if (job.policy().runs(Setting.COMPACT)) {
+      whenReady(job, Operation.COMPACT, table -> compaction.whenDue(job, table));
+    }
   }
 
   /** Runs the steps that are due. When a schedule has {@code fired}, any gain is enough. */
   private void runDue(Job job, boolean fired) {
-    whenReady(job, Operation.EXPIRE_SNAPSHOTS, table -> expire(job, table, fired));
-    whenReady(job, Operation.REMOVE_ORPHANS, table -> sweep(job, fired));
+    if (job.policy().runs(Setting.EXPIRE_SNAPSHOTS)) {
+      whenReady(job, Operation.EXPIRE_SNAPSHOTS, table -> expire(job, table, fired));
+    }
+    if (job.policy().runs(Setting.REMOVE_ORPHANS)) {
+      whenReady(job, Operation.REMOVE_ORPHANS, table -> sweep(job, fired));
+    }
+    if (job.policy().runs(Setting.COMPACT)) {
+      compact(job, fired);
+    }
+    if (job.policy().runs(Setting.REWRITE_MANIFESTS)) {
+      whenReady(job, Operation.REWRITE_MANIFESTS, table -> mergeManifests(job, table, fired));
+    }
+    whenReady(job, Operation.STATISTICS, table -> refreshStatistics(job, table, fired));
+  }
+
+  private void compact(Job job, boolean fired) {
     AtomicBoolean committed = new AtomicBoolean();
     do {
       committed.set(false);
@@ -148,8 +164,6 @@ public final class StepScheduler {
         && isInWindow(job.now())
         && job.lastEvent().before().bytes() >= Proposal.BYTES_PER_COMMIT);
     whenReady(job, Operation.REWRITE_DELETES, table -> tidyDeletes(job, table));
-    whenReady(job, Operation.REWRITE_MANIFESTS, table -> mergeManifests(job, table, fired));
-    whenReady(job, Operation.STATISTICS, table -> refreshStatistics(job, table, fired));
   }
 
   /** Each expiry reads all manifests, so a long history waits for a tenth of it, or for an hour. */
@@ -193,7 +207,7 @@ public final class StepScheduler {
 
   private void mergeManifests(Job job, TableState table, boolean fired) {
     if (areWorthMerging(tracked.shape(table), job.policy(), fired)) {
-      steps.metadata().rewriteManifests(job, null);
+      steps.mergeManifests(job);
     }
   }
 

@@ -81,7 +81,10 @@ public final class TableMaintainer {
       return List.of(unplanned("a job is at work on the table"));
     }
     try {
-      Policy policy = table.newestPolicy();
+      Policy policy = table.askCatalog();
+      if (table.isLeftToCatalog(policy)) {
+        return List.of();
+      }
       boolean scheduled = policy.get(Setting.MODE) == MaintenanceMode.SCHEDULED;
       Trigger mode = scheduled ? Trigger.SCHEDULED : Trigger.ADAPTIVE;
       return StorageErrors.translating(
@@ -133,7 +136,7 @@ public final class TableMaintainer {
     if (peers.mayExist()) {
       table.catchUp();
     }
-    Policy policy = table.newestPolicy();
+    Policy policy = table.askCatalog();
     scheduler.adopt(policy, clock.instant());
     return policy;
   }

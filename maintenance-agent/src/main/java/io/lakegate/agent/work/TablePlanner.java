@@ -40,7 +40,7 @@ public final class TablePlanner {
     List<PlannedStep> steps = new ArrayList<>();
     if (Deletion.isCollectable(table.metadata())) {
       SnapshotExpiry.Due due = cleanup.due(job, table.table());
-      if (due.count() > 0) {
+      if (due.count() > 0 && job.policy().runs(Setting.EXPIRE_SNAPSHOTS)) {
         String reason = due.count() + " snapshots or refs have expired";
         steps.add(freeing(job, Operation.EXPIRE_SNAPSHOTS, reason, due.bytes()));
       }

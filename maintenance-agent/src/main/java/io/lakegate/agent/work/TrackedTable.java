@@ -38,11 +38,13 @@ public final class TrackedTable {
   private final String id;
   private final Lakehouse lake;
   private final MaintenanceLog log;
-  private final Supplier<Policy> newestPolicy;
+  private final Supplier<MaintenanceConfig> config;
+  private final CatalogPolicies catalogs;
   private final TableAdvisor advisor;
   private TableShape shape = TableShape.EMPTY;
   private List<Object> shapeOf = List.of();
   private @Nullable TableHistory history;
+  private volatile @Nullable CatalogPolicy catalogPolicy;
   private volatile long reads;
   private volatile @Nullable Long orphanBytes;
   private volatile @Nullable String layoutAdvice;
@@ -51,13 +53,15 @@ public final class TrackedTable {
       TableState table,
       Lakehouse lake,
       MaintenanceLog log,
-      Supplier<Policy> newestPolicy,
+      Supplier<MaintenanceConfig> config,
+      CatalogPolicies catalogs,
       TableAdvisor advisor) {
     this.name = table.name();
     this.id = table.id();
     this.lake = lake;
     this.log = log;
-    this.newestPolicy = newestPolicy;
+    this.config = config;
+    this.catalogs = catalogs;
     this.advisor = advisor;
   }
 
@@ -69,8 +73,22 @@ public final class TrackedTable {
     return id;
   }
 
+  /** By the newest configuration, and the catalog's last answer. */
   Policy newestPolicy() {
-    return newestPolicy.get();
+    CatalogPolicy known = catalogPolicy;
+    return known == null ? askCatalog() : config.get().policyFor(name, known);
+  }
+
+  /** As {@link #newestPolicy}, with the catalog's answer of this moment. */
+  Policy askCatalog() {
+    CatalogPolicy answer =
+        catalogs.fetch(name, Objects.requireNonNullElse(catalogPolicy, CatalogPolicy.NONE));
+    catalogPolicy = answer;
+    return config.get().policyFor(name, answer);
+  }
+
+  boolean isLeftToCatalog(Policy policy) {
+    return config.get().leavesToCatalog(name, policy.catalog());
   }
 
   TableAdvisor advisor() {
@@ -119,7 +137,7 @@ public final class TrackedTable {
     // A kept shape may be from before the catalog demanded to plan the scans.
     TableStorage.of(table.io()).requirePlannable();
     TableMetadata metadata = table.metadata();
-    Policy policy = newestPolicy.get();
+    Policy policy = newestPolicy();
     Snapshot current = metadata.currentSnapshot();
     List<Object> version =
         List.of(
@@ -149,11 +167,13 @@ public final class TrackedTable {
         newestPolicy());
   }
 
-  /** Empty unless the table has {@code erase-within}, and something is in its way. */
-  public Optional<Insight> obstacleToErasure(TableState table, Instant now) {
-    return newestPolicy()
-        .erasureStage()
-        .flatMap(stage -> Erasure.obstacle(table.metadata(), stage, now));
+  /** What stands in the way of {@code erase-within}, or of the catalog's policies. */
+  public List<Insight> obstacles(TableState table, Instant now) {
+    Policy policy = newestPolicy();
+    return Stream.concat(
+            policy.erasureStage().flatMap(stage -> Erasure.obstacle(table.metadata(), stage, now)).stream(),
+            CatalogPolicies.insights(policy.catalog()))
+        .toList();
   }
 
   /** Changes nothing, and does not wait for a job. */

@@ -23,7 +23,7 @@ class MaintenanceConfigTest {
                 "lake.shop", Policy.EMPTY.with(Setting.MIN_READS, 3),
                 "lake.shop.eu.orders", Policy.EMPTY.with(Setting.TARGET_FILE_SIZE, 2L << 20)));
 
-    assertThat(config.explain(new TableName("lake", "shop.eu", "orders")))
+    assertThat(config.explain(new TableName("lake", "shop.eu", "orders"), CatalogPolicy.NONE))
         .contains(
             new EffectiveSetting("cool-down", "1h", "*"),
             new EffectiveSetting("mode", "adaptive", "lake"),
