@@ -1,18 +1,16 @@
 package io.lakegate.loadtest;
 
-import java.sql.SQLException;
-import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.agent.MaintenanceAgent;
 import io.lakegate.agent.MaintenanceListener;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.health.TableHealth;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
+import io.lakegate.agent.work.PlannedStep;
 import io.lakegate.api.table.TableColumn;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.DataType;
-import io.lakegate.lake.CatalogConfig;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.server.state.Retention;
@@ -20,6 +18,7 @@ import io.lakegate.server.state.StateStore;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
@@ -44,7 +43,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "grade", description = "Grades and plans a lake of many tables, and checks a plan's bytes.")
+@Command(
+    name = "grade",
+    description = "Grades and plans a lake of many tables, and checks a plan's bytes.")
 final class GradingBenchmark implements Callable<Integer> {
   private static final Duration TARGET = Duration.ofSeconds(60);
   private static final Duration PLAN_TARGET = Duration.ofSeconds(10);

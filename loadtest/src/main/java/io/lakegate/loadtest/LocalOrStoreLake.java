@@ -1,10 +1,10 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.lake.cache.FileCacheConfig;
-import io.lakegate.lake.Lakehouse;
 import static java.util.stream.Collectors.joining;
 
 import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
 import java.io.IOException;
 import java.nio.file.Files;

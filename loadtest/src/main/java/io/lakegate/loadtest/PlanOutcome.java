@@ -1,13 +1,16 @@
 package io.lakegate.loadtest;
 
-import io.lakegate.lake.Lakehouse;
-import java.util.Map;
-import io.lakegate.api.table.TableName;
 import io.lakegate.agent.MaintenanceAgent;
-import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.Policy;
-import java.util.Locale;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.store.MaintenanceEvent;
+import io.lakegate.agent.store.MaintenanceEvent.Operation;
+import io.lakegate.agent.work.PlannedStep;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.server.state.Retention;
 import io.lakegate.server.state.StateStore;
+import io.lakegate.server.wiring.Gateway;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -17,13 +20,10 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import io.lakegate.agent.store.MaintenanceEvent;
-import io.lakegate.agent.store.MaintenanceEvent.Operation;
-import io.lakegate.agent.work.PlannedStep;
-import io.lakegate.server.state.Retention;
-import io.lakegate.server.wiring.Gateway;
 import org.apache.iceberg.Table;
 
 /** Plans a lake of real files, then has the agent carry the plan out, and compares the bytes. */

@@ -1,12 +1,9 @@
 package io.lakegate.agent;
 
 import io.lakegate.agent.config.MaintenanceConfig;
-import io.lakegate.agent.config.Policy;
 import io.lakegate.lake.Lakehouse;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -28,10 +25,8 @@ final class CacheErasure {
 
   /** Nothing outlasts a stage: each half of one, what is older than that goes. */
   synchronized void whenDue(MaintenanceConfig config, Instant now) {
-    config.policies().values().stream()
-        .map(Policy::erasureStage)
-        .flatMap(Optional::stream)
-        .min(Comparator.naturalOrder())
+    config
+        .shortestErasureStage()
         .map(stage -> now.minus(stage.dividedBy(2)))
         .filter(lastAt::isBefore)
         .ifPresent(

@@ -13,11 +13,13 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.Parallel;
 import io.lakegate.lake.catalog.StorageErrors;
 import io.lakegate.lake.catalog.TableState;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +28,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The maintainer of each table in the lake, and how much each table is read. */
 final class Maintainers {
   private static final Logger LOG = LoggerFactory.getLogger(Maintainers.class);
+  private static final int TABLES_AT_ONCE = 16;
 
   private final KnownTables knownTables;
   private final Function<TableState, TableMaintainer> newMaintainer;
@@ -40,6 +46,7 @@ final class Maintainers {
   private final InstantSource clock;
   private final Map<TableName, TableMaintainer> maintainers = new ConcurrentHashMap<>();
   private final Map<String, Long> reads = new ConcurrentHashMap<>();
+  private final Object oneLargeTable = new Object();
   private Map<String, Long> readsAtLastPass = Map.of();
   private long workloadPosition;
 
@@ -86,17 +93,19 @@ final class Maintainers {
    */
   List<TableMaintainer> byUrgency(Cancellation shutdown) {
     countReads();
-    List<Candidate> candidates = new ArrayList<>();
-    for (TableName name : tables()) {
-      if (shutdown.isCancelled()) {
-        break;
-      }
-      try {
-        lake.state(name).map(this::weigh).ifPresent(candidates::add);
-      } catch (RuntimeException e) {
-        LOG.debug("{} cannot be graded", name, e); // Its health says so.
-      }
-    }
+    List<Candidate> candidates =
+        each(
+            tables(),
+            name -> {
+              try {
+                return shutdown.isCancelled()
+                    ? Stream.empty()
+                    : lake.state(name).map(table -> weigh(table, shutdown)).stream();
+              } catch (RuntimeException e) {
+                LOG.debug("{} cannot be graded", name, e); // Its health says so.
+                return Stream.empty();
+              }
+            });
     readsAtLastPass = Map.copyOf(reads);
     return candidates.stream()
         .sorted(Comparator.comparingDouble(Candidate::urgency).reversed())
@@ -105,14 +114,17 @@ final class Maintainers {
   }
 
   /** Each step up in severity counts as much as ten times the reads. */
-  private Candidate weigh(TableState table) {
+  private Candidate weigh(TableState table, Cancellation shutdown) {
     TableMaintainer maintainer = of(table);
     knownTables.note(table);
     int severity =
-        maintainer.table().grade(table, false).insights().stream()
+        bounded(TrackedTable.isSmall(table), () -> maintainer.table().grade(table, false))
+            .insights()
+            .stream()
             .mapToInt(insight -> insight.severity().weight())
             .max()
             .orElse(0);
+    maintainer.preparePlan(table, shutdown);
     long newReads =
         reads.getOrDefault(table.id(), 0L) - readsAtLastPass.getOrDefault(table.id(), 0L);
     return new Candidate(maintainer, severity + Math.log10(1.0 + (double) Math.max(0, newReads)));
@@ -121,23 +133,71 @@ final class Maintainers {
   /** The best gain for its cost first. A table that cannot be loaded has its health to say so. */
   List<PlannedStep> plan(Predicate<TableName> wanted, Cancellation cancellation) {
     countReads();
-    List<PlannedStep> steps = new ArrayList<>();
-    for (TableName name : tables().stream().filter(wanted).toList()) {
-      cancellation.throwIfCancelled();
-      try {
-        lake.state(name).ifPresent(table -> steps.addAll(of(table).plan(table, cancellation)));
-      } catch (GatewayException e) {
-        cancellation.throwIfCancelled();
-        LOG.debug("{} cannot be planned", name, e);
+    List<TableName> names = tables().stream().filter(wanted).toList();
+    Map<TableName, String> files = new HashMap<>();
+    names.stream().map(TableName::catalog).distinct().forEach(each -> notePointers(each, files));
+    return each(names, name -> plan(name, files.get(name), cancellation).stream()).stream()
+        .sorted(Comparator.comparingDouble(PlannedStep::worth).reversed())
+        .toList();
+  }
+
+  /** Some catalogs tell in one answer where each table's metadata is. */
+  private void notePointers(String catalog, Map<TableName, String> files) {
+    try {
+      lake.source(catalog).pointers().orElse(List.of()).stream()
+          .filter(pointer -> pointer.branch() == null)
+          .forEach(pointer -> files.put(pointer.name(), pointer.metadataFile()));
+    } catch (RuntimeException e) {
+      LOG.debug("The tables of catalog {} will be loaded one by one", catalog, e);
+    }
+  }
+
+  private List<PlannedStep> plan(
+      TableName name, @Nullable String metadataFile, Cancellation cancellation) {
+    TableMaintainer known = maintainers.get(name);
+    if (known != null && metadataFile != null) {
+      known.table().noteReads(reads.getOrDefault(known.table().id(), 0L));
+      Optional<List<PlannedStep>> unchanged = known.recallPlan(metadataFile);
+      if (unchanged.isPresent()) {
+        return unchanged.get();
       }
     }
-    steps.sort(Comparator.comparingDouble(PlannedStep::worth).reversed());
-    return steps;
+    try {
+      return lake.state(name).map(table -> plan(table, cancellation)).orElse(List.of());
+    } catch (GatewayException e) {
+      cancellation.throwIfCancelled();
+      LOG.debug("{} cannot be planned", name, e);
+      return List.of();
+    }
+  }
+
+  private List<PlannedStep> plan(TableState table, Cancellation cancellation) {
+    TableMaintainer maintainer = of(table);
+    return bounded(
+        maintainer.table().isCheapToPlan(table), () -> maintainer.plan(table, cancellation));
   }
 
   List<TableHealth> health() {
     countReads();
-    return tables().stream().flatMap(name -> grade(name).stream()).toList();
+    return each(tables(), name -> grade(name).stream());
+  }
+
+  /** In the tables' order. Most of the time is spent waiting for a catalog or a store. */
+  private static <T> List<T> each(List<TableName> tables, Function<TableName, Stream<T>> work) {
+    return Parallel.map(tables, TABLES_AT_ONCE, () -> {}, name -> work.apply(name).toList())
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Work that may take much of the heap is done for one table at a time. */
+  private <T> T bounded(boolean small, Supplier<T> work) {
+    if (small) {
+      return work.get();
+    }
+    synchronized (oneLargeTable) {
+      return work.get();
+    }
   }
 
   Optional<TableHealth> health(TableName name) {
@@ -156,8 +216,7 @@ final class Maintainers {
 
   private TableHealth grade(TableState table) {
     TrackedTable tracked = of(table).table();
-    return tracked
-        .grade(table, true)
+    return bounded(TrackedTable.isSmall(table), () -> tracked.grade(table, true))
         .with(tracked.obstacles(table, clock.instant()));
   }
 

@@ -15,6 +15,7 @@ import io.lakegate.agent.store.MaintenanceLog;
 import io.lakegate.agent.store.Peers;
 import io.lakegate.agent.store.WorkloadLog;
 import io.lakegate.agent.trash.Trash;
+import io.lakegate.agent.work.CatalogPolicies;
 import io.lakegate.agent.work.CleanupSteps;
 import io.lakegate.agent.work.HandOff;
 import io.lakegate.agent.work.MetadataSteps;
@@ -179,14 +180,17 @@ public final class MaintenanceAgent implements AutoCloseable {
   }
 
   /** Begins to make passes on a thread of its own, the first after one interval. */
-  public void start() {
+  public synchronized void start() {
     if (schedule != null) {
       throw new IllegalStateException("The agent has already been started");
     }
     pauseSwitch.followPause();
-    long interval = config.interval().toMillis();
-    schedule =
-        timer.scheduleWithFixedDelay(this::runLogged, interval, interval, TimeUnit.MILLISECONDS);
+    schedulePasses();
+  }
+
+  private void schedulePasses() {
+    long pause = config.betweenPasses().toMillis();
+    schedule = timer.scheduleWithFixedDelay(this::runLogged, pause, pause, TimeUnit.MILLISECONDS);
   }
 
   /** Makes one pass, and returns when it is over. A table's failure goes to the maintenance log. */
@@ -343,7 +347,11 @@ public final class MaintenanceAgent implements AutoCloseable {
 
   /** Grades follow the new policies at once, and each table's work does from its next job on. */
   public synchronized void setPolicies(Map<String, Policy> policies) {
+    Duration before = config.betweenPasses();
     config = config.withPolicies(policies);
+    if (schedule != null && !before.equals(config.betweenPasses()) && schedule.cancel(false)) {
+      schedulePasses();
+    }
   }
 
   /** Where queries say what they read, so that it does not expire under them. */

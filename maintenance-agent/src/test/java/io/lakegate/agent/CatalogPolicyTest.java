@@ -4,13 +4,26 @@ import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.lakegate.agent.config.MaintenanceMode;
+import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.health.Insight;
+import io.lakegate.agent.health.Tier;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.PolarisStandIn;
+import io.lakegate.lake.RestServer;
 import io.lakegate.lake.Service;
+import io.lakegate.lake.cache.FileCacheConfig;
 import io.lakegate.lake.catalog.CatalogType;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +35,8 @@ class CatalogPolicyTest extends LedgerFixture {
   private RestServer server;
 
   private void open(Map<String, String> more) throws Exception {
-    server = new RestServer(folder, Service.freePort(), folder.resolve("rest").toString(), Map.of());
+    server =
+        new RestServer(folder, Service.freePort(), folder.resolve("rest").toString(), Map.of());
     server.polaris = polaris;
     Map<String, String> properties = new HashMap<>(more);
     properties.put("uri", server.url());
@@ -137,13 +151,14 @@ class CatalogPolicyTest extends LedgerFixture {
     polaris.attach("orphan-file-removal", "on", "{\"enable\": true}");
     polaris.forbiddenPage = 2;
     assertThat(pass()).isEmpty();
-    assertDeletesNothing(() -> call("remove_orphan_files"), "cannot be fetched", "403");
+    assertDeletesNothing(() -> call("remove_orphan_files"), "cannot be fetched", "not authorized");
     assertThat(settings()).anyMatch(row -> row.matches("expire-snapshots false from .*403.*"));
     assertThat(stray).exists();
     assertThat(ledger.table().snapshots()).hasSize(7);
 
     polaris.forbiddenPage = -1;
-    assertThat(pass()).containsExactly("expire_snapshots succeeded []", "remove_orphans succeeded []");
+    assertThat(pass())
+        .containsExactly("expire_snapshots succeeded []", "remove_orphans succeeded []");
     assertThat(insights()).isEmpty();
   }
 
@@ -182,7 +197,7 @@ class CatalogPolicyTest extends LedgerFixture {
     assertThat(settings()).contains("mode manual from s3tables");
     assertThat(health(ledger.name).tier()).isEqualTo(Tier.CRITICAL);
     assertThatExceptionOfType(GatewayException.class)
-        .isThrownBy(() -> call("simulate_layout"))
+        .isThrownBy(() -> call("simulate_layouts"))
         .withMessageContaining("stops the catalog's own expiry");
 
     agent.setPolicies(Map.of("lake", policy.with(Setting.MODE, "adaptive")));

@@ -7,15 +7,24 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Tier;
+import io.lakegate.lake.catalog.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ExpireSnapshots;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In manual mode, and with a retention that would keep everything. */
 class ErasureTest extends LedgerFixture {
@@ -61,7 +70,66 @@ class ErasureTest extends LedgerFixture {
         .doesNotContain(path(holder));
     assertThat(files(ledger.name)).hasSize(2);
     assertThat(path(untouched)).exists();
+    assertThat(ledger.table().currentSnapshot().allManifests(ledger.table().io()))
+        .as("the entry of a removed file has its bounds")
+        .noneMatch(ManifestFile::hasDeletedFiles);
     assertThat(passAfter(Duration.ofDays(2))).noneMatch(event -> event.contains("succeeded"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rollback", "replace", "expired elsewhere"})
+  void soDoesOneThatNoCommitOnMainShows(String how) {
+    ledger.append(JANUARY, 1);
+    long before = ledger.snapshot();
+    pass();
+    DataFile holder = ledger.append(JANUARY, 2);
+    Table table = ledger.table();
+    switch (how) {
+      case "rollback" -> table.manageSnapshots().rollbackTo(before).commit();
+      case "replace" -> {
+        TableOperations operations = Tables.operations(table);
+        TableMetadata old = operations.current();
+        operations.commit(
+            old,
+            old.buildReplacement(
+                old.schema(), old.spec(), old.sortOrder(), old.location(), Map.of()));
+        ledger.append(JANUARY, 1);
+      }
+      default -> {
+        table.newDelete().deleteFile(holder).commit();
+        table
+            .expireSnapshots()
+            .expireOlderThan(Long.MAX_VALUE)
+            .cleanupLevel(ExpireSnapshots.CleanupLevel.NONE)
+            .commit();
+      }
+    }
+    Path uncommitted = path(Ledger.write(ledger.table(), JANUARY, "pending", 3));
+
+    assertThat(passAfter(Duration.ofHours(25))).contains("erase succeeded []");
+
+    assertThat(path(holder)).doesNotExist();
+    assertThat(uncommitted).exists();
+    assertThat(ledger.ids()).containsExactly(1L);
+    assertThat(obstacles()).isEmpty();
+    assertThat(passAfter(Duration.ofDays(2))).noneMatch(event -> event.contains("succeeded"));
+  }
+
+  @Test
+  void deletesThatCannotBeAppliedAreReported() throws IOException {
+    DataFile holder = ledger.append(JANUARY, 1, 2);
+    ledger.deleteByPosition(2);
+    Files.write(path(holder), new byte[(int) holder.fileSizeInBytes()]);
+
+    passAfter(Duration.ofHours(25));
+
+    assertThat(obstacles()).singleElement().asString().contains("has failed");
+  }
+
+  @Test
+  void aShortDeadlineShortensThePause() {
+    agent.setPolicies(Map.of("*", Policy.EMPTY.with(Setting.ERASE_WITHIN, Duration.ofSeconds(32))));
+    assertThat(agent.config().betweenPasses()).hasSeconds(2);
   }
 
   @Test

@@ -227,7 +227,8 @@ class RandomHistoryTest extends LedgerFixture {
       case 5 -> {
         OrphanSweep sweep =
             new OrphanSweep(ledger.name, table, new KnownTables(lake, List::of), cancellation);
-        OrphanSweep.Found found = sweep.find(later.minus(OrphanSweep.MIN_AGE), later, null, List.of());
+        OrphanSweep.Found found =
+            sweep.find(later.minus(OrphanSweep.MIN_AGE), later, null, List.of());
         racing.run(() -> sweep.remove(found, 1));
         checkEverySnapshot();
       }

@@ -3,10 +3,12 @@ package io.lakegate.server.admin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.agent.config.CatalogPolicy;
 import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.TableNames;
 import io.lakegate.agent.health.TableHealth;
+import io.lakegate.api.table.TableName;
 import io.lakegate.server.config.EditableSection;
 import io.lakegate.server.http.AccessLevel;
 import io.lakegate.server.http.ApiCall;
@@ -78,9 +80,7 @@ final class PolicyWhatIf {
       List<Shift> shifts =
           between(current.explain(table, each.getValue()), draft.explain(table, each.getValue()));
       for (Shift shift : shifts) {
-        shifted
-            .computeIfAbsent(shift, unused -> new ArrayList<>())
-            .add(TableNames.spell(table));
+        shifted.computeIfAbsent(shift, unused -> new ArrayList<>()).add(TableNames.spell(table));
       }
       changed += shifts.isEmpty() ? 0 : 1;
     }

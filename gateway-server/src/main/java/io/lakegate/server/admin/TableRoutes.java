@@ -1,6 +1,7 @@
 package io.lakegate.server.admin;
 
 import io.lakegate.agent.MaintenanceAgent;
+import io.lakegate.agent.config.CatalogPolicy;
 import io.lakegate.agent.config.EffectiveSetting;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.FileCounts;

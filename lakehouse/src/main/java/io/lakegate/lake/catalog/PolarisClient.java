@@ -2,6 +2,7 @@ package io.lakegate.lake.catalog;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.lakegate.api.table.TableName;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.exceptions.RESTException;
+import org.apache.iceberg.rest.ErrorHandler;
 import org.apache.iceberg.rest.ErrorHandlers;
 import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTClient;
@@ -24,6 +26,8 @@ import org.apache.iceberg.rest.auth.AuthManager;
 import org.apache.iceberg.rest.auth.AuthManagers;
 import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.ErrorResponseParser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks a REST catalog for a table's policies, by Apache Polaris's API. Polaris 1.0 does not list
@@ -71,6 +75,23 @@ final class PolarisClient implements AutoCloseable {
       lacksRoute =
           NO_SUCH_ROUTE.contains(error.code())
               && !String.valueOf(error.type()).startsWith("NoSuch");
+    }
+  }
+
+  private static final class Errors extends ErrorHandler {
+    /** A server without the route may answer with any text. */
+    @Override
+    public ErrorResponse parseResponse(int code, String body) {
+      try {
+        return ErrorResponseParser.fromJson(body);
+      } catch (RuntimeException notJson) {
+        return ErrorResponse.builder().responseCode(code).withMessage("no reason given").build();
+      }
+    }
+
+    @Override
+    public void accept(ErrorResponse error) {
+      throw new ErrorReply(error);
     }
   }
 
@@ -143,16 +164,7 @@ final class PolarisClient implements AutoCloseable {
     List<StoredPolicy> policies = new ArrayList<>();
     Set<String> tokens = new HashSet<>();
     while (true) {
-      Page page =
-          client()
-              .get(
-                  path,
-                  query,
-                  Page.class,
-                  Map.of(),
-                  error -> {
-                    throw new ErrorReply(error);
-                  });
+      Page page = client().get(path, query, Page.class, Map.of(), new Errors());
       page.validate();
       hasRoute = true;
       page.json.path("applicable-policies").forEach(policy -> policies.add(read(policy)));

@@ -1,8 +1,11 @@
 package io.lakegate.agent.cleanup;
 
+import com.google.common.collect.Maps;
 import io.lakegate.lake.catalog.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
@@ -19,16 +23,39 @@ import org.apache.iceberg.util.SnapshotUtil;
 
 /** Where rows that main has deleted may still lie, as far as the snapshots tell. Reads no file. */
 public final class DeletedRows {
+  /** In the summary of a commit that took the bounds of deleted rows out of the manifests. */
+  public static final String SCRUBBED = "lakegate.scrubbed";
+
   private final TableMetadata table;
 
   /** Main's snapshots, newest first. */
   private final List<Snapshot> line = new ArrayList<>();
+
+  /** The snapshots that a rollback or a replacement took off main, and their kin, with the time. */
+  private final Map<Long, Instant> abandoned = new HashMap<>();
 
   public DeletedRows(TableMetadata table) {
     this.table = table;
     Snapshot current = table.currentSnapshot();
     if (current != null) {
       SnapshotUtil.ancestorsOf(current.snapshotId(), table::snapshot).forEach(line::add);
+    }
+    Set<Long> onMain = line.stream().map(Snapshot::snapshotId).collect(Collectors.toSet());
+    List<HistoryEntry> log = table.snapshotLog();
+    for (int i = log.size() - 1; i >= 0; i--) {
+      Instant left =
+          Instant.ofEpochMilli(
+              i + 1 < log.size() ? log.get(i + 1).timestampMillis() : table.lastUpdatedMillis());
+      Snapshot each = table.snapshot(log.get(i).snapshotId());
+      while (each != null
+          && !onMain.contains(each.snapshotId())
+          && abandoned.putIfAbsent(each.snapshotId(), left) == null) {
+        each = each.parentId() == null ? null : table.snapshot(each.parentId());
+      }
+    }
+    for (Snapshot each : table.snapshots()) {
+      Optional.ofNullable(abandoned.get(each.parentId()))
+          .ifPresent(left -> abandoned.putIfAbsent(each.snapshotId(), left));
     }
   }
 
@@ -43,14 +70,26 @@ public final class DeletedRows {
         .map(first -> followsGap(first) ? Instant.EPOCH : time(first));
   }
 
-  /** The first of the commits whose parents hold rows that they lack. */
+  /** The earliest deletion whose rows are known to be in a snapshot, or under a delete file. */
   public Optional<Instant> inHistorySince() {
-    return removals().reduce((newer, older) -> older).map(DeletedRows::time);
+    return Stream.concat(
+            Stream.concat(removals(), line.stream().takeWhile(this::mayHaveDeleteFiles))
+                .map(DeletedRows::time),
+            abandoned.values().stream())
+        .min(Comparator.naturalOrder());
+  }
+
+  /** The first removal since the manifests were last scrubbed. */
+  public Optional<Instant> inManifestsSince() {
+    return removals()
+        .takeWhile(each -> !isScrub(each))
+        .reduce((newer, older) -> older)
+        .map(DeletedRows::time);
   }
 
   /**
    * The snapshots that may hold rows which were removed by some time, but for those that a ref
-   * points to. All are older than that time.
+   * points to.
    */
   public Set<Long> holders(Instant removedBy) {
     Set<Long> holders =
@@ -58,6 +97,7 @@ public final class DeletedRows {
             .filter(each -> !time(each).isAfter(removedBy))
             .map(Snapshot::snapshotId)
             .collect(Collectors.toCollection(HashSet::new));
+    holders.addAll(Maps.filterValues(abandoned, left -> !left.isAfter(removedBy)).keySet());
     table.refs().values().forEach(ref -> holders.remove(ref.snapshotId()));
     return holders;
   }
@@ -65,7 +105,8 @@ public final class DeletedRows {
   /** The tags and branches that may hold rows which main has deleted. */
   public List<String> keptByRefs() {
     Optional<Snapshot> removal = removals().findFirst();
-    Set<Long> earlier = before(removal).map(Snapshot::snapshotId).collect(Collectors.toSet());
+    Set<Long> earlier = new HashSet<>(abandoned.keySet());
+    before(removal).forEach(each -> earlier.add(each.snapshotId()));
     return table.refs().entrySet().stream()
         .filter(ref -> earlier.contains(ref.getValue().snapshotId()))
         .map(Map.Entry::getKey)
@@ -103,10 +144,16 @@ public final class DeletedRows {
   }
 
   private boolean removes(Snapshot commit, Snapshot parent) {
-    if (DataOperations.APPEND.equals(commit.operation())) {
+    if (isScrub(commit)) {
+      return true;
+    } else if (DataOperations.APPEND.equals(commit.operation())) {
       return Tables.count(commit, SnapshotSummary.REMOVED_DELETE_FILES_PROP) > 0;
     }
     return !DataOperations.REPLACE.equals(commit.operation()) || mayHaveDeleteFiles(parent);
+  }
+
+  private static boolean isScrub(Snapshot commit) {
+    return commit.summary() != null && commit.summary().containsKey(SCRUBBED);
   }
 
   private boolean mayHaveDeleteFiles(Snapshot snapshot) {

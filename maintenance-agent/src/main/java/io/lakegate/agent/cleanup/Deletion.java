@@ -13,7 +13,7 @@ import org.apache.iceberg.TableProperties;
  * @param kept how many more stay, because someone else needs them
  */
 public record Deletion(List<StoredFile> files, int failed, int kept) {
-  static final Deletion NONE = new Deletion(List.of(), 0, 0);
+  public static final Deletion NONE = new Deletion(List.of(), 0, 0);
 
   public long count(StoredFile.Kind kind) {
     return files.stream().filter(file -> file.kind() == kind).count();

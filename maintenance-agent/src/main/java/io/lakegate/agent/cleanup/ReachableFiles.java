@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestContent;
@@ -42,6 +44,13 @@ final class ReachableFiles {
 
   Map<String, StoredFile> files() {
     return files;
+  }
+
+  /** Of the files so far. One can be spelt in ways that no key unites, but its name stays. */
+  Predicate<StoredFile> mayHave() {
+    Set<String> names =
+        files.keySet().stream().map(Locations::fileName).collect(Collectors.toSet());
+    return file -> names.contains(Locations.fileName(Locations.key(file.location())));
   }
 
   /** Adds the chosen snapshots and their statistics, and returns the files that are new here. */

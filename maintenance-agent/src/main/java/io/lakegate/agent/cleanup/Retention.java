@@ -1,9 +1,13 @@
 package io.lakegate.agent.cleanup;
 
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 
 /**
  * Which snapshots to keep. The settings of a branch or tag come before these.
@@ -16,13 +20,19 @@ import org.apache.iceberg.TableMetadata;
  *     age
  */
 public record Retention(
-    Instant olderThan, int retainLast, Set<Long> snapshotIds, boolean cleanMetadata, Instant refsOlderThan) {
-  public Retention(Instant olderThan, int retainLast, Set<Long> snapshotIds, boolean cleanMetadata) {
+    Instant olderThan,
+    int retainLast,
+    Set<Long> snapshotIds,
+    boolean cleanMetadata,
+    Instant refsOlderThan) {
+  public Retention(
+      Instant olderThan, int retainLast, Set<Long> snapshotIds, boolean cleanMetadata) {
     this(olderThan, retainLast, snapshotIds, cleanMetadata, Instant.EPOCH);
   }
 
   /** Keeps every state that the table has had since a time, including the one it had then. */
-  public static Retention since(Instant time, int retainLast, Instant refsOlderThan, TableMetadata table) {
+  public static Retention since(
+      Instant time, int retainLast, Instant refsOlderThan, TableMetadata table) {
     long cutOff = time.toEpochMilli();
     Snapshot then = table.currentSnapshot();
     while (then != null && then.timestampMillis() > cutOff) {

@@ -8,6 +8,7 @@ import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.commit.MetadataChange;
 import io.lakegate.lake.commit.Turn;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -36,16 +37,17 @@ import org.apache.iceberg.util.SnapshotUtil;
  */
 public final class SnapshotExpiry {
 
-  /** The snapshots and refs that went, and the files with them. */
-  public record Result(
-      int snapshotsBefore, Set<Long> snapshots, Set<String> refs, Deletion deletion) {}
-
   /**
-   * A number of snapshots and refs, and the bytes of the files that the commits after them removed.
+   * The snapshots and refs that went, and the files with them.
+   *
+   * @param imported how many of their files stay, since they lie outside the table's folders
    */
-  public record Due(int count, long bytes) {
-    public static final Due NONE = new Due(0, 0);
-  }
+  public record Result(
+      int snapshotsBefore,
+      Set<Long> snapshots,
+      Set<String> refs,
+      Deletion deletion,
+      int imported) {}
 
   private final TableName name;
   private final Table table;
@@ -69,8 +71,8 @@ public final class SnapshotExpiry {
     this.cancellation = cancellation;
   }
 
-  /** What would go, if the table allows expiry at all. Reads no file. */
-  public Due due(Retention retention) {
+  /** How many snapshots and refs would go, if the table allows expiry at all. Reads no file. */
+  public int due(Retention retention) {
     TableMetadata base = operations.current();
     TableMetadata kept =
         apply(
@@ -79,13 +81,26 @@ public final class SnapshotExpiry {
                     Set.of(TableProperties.GC_ENABLED, TableProperties.ENCRYPTION_TABLE_KEY))
                 .build(),
             retention);
+    return expired(base, kept).size() + refs(base, kept).size();
+  }
+
+  /**
+   * The bytes that would go, if no other table needs them. In a history of one line the summaries
+   * tell what the next commits removed. Otherwise the manifests are read.
+   */
+  public long bytesDue(Retention retention) {
+    TableMetadata base = operations.current();
+    TableMetadata kept = apply(base, retention);
     Set<Long> expired = expired(base, kept);
-    long bytes =
-        base.snapshots().stream()
-            .filter(snapshot -> expired.contains(snapshot.parentId()))
-            .mapToLong(snapshot -> Tables.count(snapshot, SnapshotSummary.REMOVED_FILE_SIZE_PROP))
-            .sum();
-    return new Due(expired.size() + refs(base, kept).size(), bytes);
+    if (base.refs().size() > 1
+        || !Set.copyOf(SnapshotUtil.ancestorIds(base.currentSnapshot(), base::snapshot))
+            .containsAll(expired)) {
+      return StoredFile.bytes(unreachable(base, expired, kept));
+    }
+    return base.snapshots().stream()
+        .filter(snapshot -> expired.contains(snapshot.parentId()))
+        .mapToLong(snapshot -> Tables.count(snapshot, SnapshotSummary.REMOVED_FILE_SIZE_PROP))
+        .sum();
   }
 
   public Result dryRun(Retention retention) {
@@ -100,7 +115,7 @@ public final class SnapshotExpiry {
                     referrer.kind() == Referrer.Kind.TABLE && referrer.table().name().equals(name))
             .map(Proof::dryRun)
             .orElse(Deletion.NONE);
-    return new Result(base.snapshots().size(), expired(base, kept), refs(base, kept), deletion);
+    return new Result(base.snapshots().size(), expired(base, kept), refs(base, kept), deletion, 0);
   }
 
   public Result run(Retention retention, Turn turn) {
@@ -111,12 +126,11 @@ public final class SnapshotExpiry {
     TableMetadata base = change.base();
     TableMetadata kept = change.updated();
     Set<Long> expired = expired(base, kept);
+    List<StoredFile> files;
     Optional<Proof> proof;
     try {
-      proof =
-          expired.isEmpty()
-              ? Optional.empty()
-              : prove(unreachable(base, expired, operations.refresh()), base, referrer -> false);
+      files = expired.isEmpty() ? List.of() : unreachable(base, expired, operations.refresh());
+      proof = prove(files, base, referrer -> false);
     } catch (RuntimeException e) {
       throw new GatewayException(
           e instanceof GatewayException coded ? coded.code() : ErrorCode.IO_ERROR,
@@ -128,7 +142,30 @@ public final class SnapshotExpiry {
         base.snapshots().size(),
         expired,
         refs(base, kept),
-        proof.map(Proof::delete).orElse(Deletion.NONE));
+        proof.map(Proof::delete).orElse(Deletion.NONE),
+        files.size() - proof.map(own -> own.free().size() + own.kept().size()).orElse(0));
+  }
+
+  /**
+   * Deletes the files of snapshots that only the table's earlier metadata has. Some engines expire
+   * without deleting, and ours may have been cut short. Such files were committed once, so no write
+   * is waiting for them, however young they are.
+   *
+   * @param since older metadata is not read
+   * @return empty while a query reads one of those snapshots
+   */
+  public Optional<Deletion> finish(Instant since) {
+    TableMetadata now = operations.refresh();
+    ExpiredSnapshots expired = new ExpiredSnapshots(now, table.io(), since, cancellation);
+    if (expired.ids().isEmpty()) {
+      return Optional.of(Deletion.NONE);
+    } else if (!Collections.disjoint(expired.ids(), inUse.get())) {
+      return Optional.empty();
+    }
+    Deletion.requireCollectable(now);
+    knownTables.requireSoleName(name, now, cancellation);
+    return Optional.of(
+        prove(expired.files(), now, referrer -> false).map(Proof::delete).orElse(Deletion.NONE));
   }
 
   private Optional<Proof> prove(
@@ -219,12 +256,8 @@ public final class SnapshotExpiry {
     Set<Long> used = inUse.get();
     reachable.add(base, used::contains);
 
-    // One file can be spelt in ways that no key unites, as through a link. Its name stays.
-    Set<String> liveNames =
-        reachable.files().keySet().stream().map(Locations::fileName).collect(Collectors.toSet());
-    return reachable.add(base, expired::contains).stream()
-        .filter(file -> !liveNames.contains(Locations.fileName(Locations.key(file.location()))))
-        .toList();
+    Predicate<StoredFile> live = reachable.mayHave();
+    return reachable.add(base, expired::contains).stream().filter(live.negate()).toList();
   }
 
   private static Set<Long> expired(TableMetadata base, TableMetadata kept) {

@@ -1,18 +1,22 @@
 package io.lakegate.agent.config;
 
+import com.google.common.collect.Lists;
 import io.lakegate.api.table.TableName;
 import io.lakegate.compactor.CompactorLimits;
-import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The {@code maintenance} section. The constructor throws {@link IllegalArgumentException} with a
@@ -73,6 +77,21 @@ public record MaintenanceConfig(
 
   public MaintenanceConfig withPolicies(Map<String, Policy> others) {
     return new MaintenanceConfig(mode, interval, quietFor, others, compactor, budget, timeZone);
+  }
+
+  /** That of the shortest {@code erase-within}. */
+  public Optional<Duration> shortestErasureStage() {
+    return policies.values().stream()
+        .flatMap(policy -> policy.erasureStage().stream())
+        .min(Comparator.naturalOrder());
+  }
+
+  /** The interval, or less: an erasure waits for a pass four times, all in its spare quarter. */
+  public Duration betweenPasses() {
+    return shortestErasureStage()
+        .map(stage -> stage.dividedBy(4))
+        .filter(longest -> longest.compareTo(interval) < 0)
+        .orElse(interval);
   }
 
   /** The catalogs that the policies name, for a check against those that are configured. */

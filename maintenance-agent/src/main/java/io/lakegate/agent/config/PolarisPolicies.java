@@ -2,10 +2,22 @@ package io.lakegate.agent.config;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
+import io.lakegate.agent.cleanup.OrphanSweep;
+import io.lakegate.lake.catalog.StoredPolicy;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads Apache Polaris's four policies of maintenance. Their {@code config} is a free map, of which
@@ -97,29 +109,31 @@ public final class PolarisPolicies {
 
   private Policy withOption(
       Policy policy, Setting<Boolean> step, StoredPolicy stored, String key, String value) {
-    switch (step.name() + " " + key) {
-      case "compact target_file_size_bytes":
-        return policy.with(Setting.TARGET_FILE_SIZE, whole(key, value));
-      case "compact compaction_strategy":
-        if (value.matches("(?i)bin[-_]?pack|sort")) {
-          return policy.with(Setting.CHOOSE_LAYOUT, value.equalsIgnoreCase("sort"));
-        }
-        break;
-      case "rewrite-manifests spec_id":
+    return switch (step.name() + " " + key) {
+      case "compact target_file_size_bytes" ->
+          policy.with(Setting.TARGET_FILE_SIZE, whole(key, value));
+      case "compact compaction_strategy" ->
+          value.matches("(?i)bin[-_]?pack|sort")
+              ? policy.with(Setting.CHOOSE_LAYOUT, value.equalsIgnoreCase("sort"))
+              : without(policy, step, stored, key, value);
+      case "rewrite-manifests spec_id" -> {
         manifestSpec = Ints.saturatedCast(whole(key, value));
-        return policy;
-      case "expire-snapshots min_snapshot_to_keep":
-        return policy.with(
-            Setting.KEEP_SNAPSHOTS, Math.max(1, Ints.saturatedCast(whole(key, value))));
-      case "expire-snapshots max_snapshot_age_days":
-        return policy.with(Setting.KEEP_SNAPSHOTS_FOR, days(key, value));
-      case "expire-snapshots max_ref_age_days":
-        return policy.with(Setting.KEEP_REFS_FOR, days(key, value));
-      case "remove-orphans prefix_mismatch_mode":
-        return policy; // In no mode is less deleted than here, where a mismatch stops the sweep.
-      default:
-        break;
-    }
+        yield policy;
+      }
+      case "expire-snapshots min_snapshot_to_keep" ->
+          policy.with(Setting.KEEP_SNAPSHOTS, Math.max(1, Ints.saturatedCast(whole(key, value))));
+      case "expire-snapshots max_snapshot_age_days" ->
+          policy.with(Setting.KEEP_SNAPSHOTS_FOR, days(key, value));
+      case "expire-snapshots max_ref_age_days" ->
+          policy.with(Setting.KEEP_REFS_FOR, days(key, value));
+      // In no mode is less deleted than here, where a mismatch stops the sweep.
+      case "remove-orphans prefix_mismatch_mode" -> policy;
+      default -> without(policy, step, stored, key, value);
+    };
+  }
+
+  private Policy without(
+      Policy policy, Setting<Boolean> step, StoredPolicy stored, String key, String value) {
     // Every example in the schemas has this placeholder.
     if (!(key.equals("key1") && value.equals("value1"))) {
       require(

@@ -1,7 +1,22 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.agent.config.CatalogPolicy;
+import io.lakegate.agent.config.PolarisPolicies;
+import io.lakegate.agent.health.Insight;
+import io.lakegate.agent.health.Severity;
+import io.lakegate.api.error.GatewayException;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.LakeCatalog;
+import io.lakegate.lake.catalog.Parallel;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Asks the catalogs what they want done to their tables. Thread-safe, and never fails. */
 public final class CatalogPolicies {

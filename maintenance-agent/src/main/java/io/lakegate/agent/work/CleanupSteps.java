@@ -18,7 +18,9 @@ import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.catalog.Tables;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,10 +48,7 @@ public final class CleanupSteps {
   public static Retention retention(Job job, Table table) {
     Policy policy = job.policy();
     TableMetadata metadata = Tables.metadata(table);
-    long age = metadata.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, -1);
-    if (age < 0 || policy.find(Setting.KEEP_SNAPSHOTS_FOR).isPresent()) {
-      age = Math.max(age, policy.get(Setting.KEEP_SNAPSHOTS_FOR).toMillis());
-    }
+    long age = keptMillis(policy, metadata);
     int count = metadata.propertyAsInt(TableProperties.MIN_SNAPSHOTS_TO_KEEP, -1);
     if (count < 1 || policy.find(Setting.KEEP_SNAPSHOTS).isPresent()) {
       count = Math.max(count, policy.get(Setting.KEEP_SNAPSHOTS));
@@ -61,16 +60,42 @@ public final class CleanupSteps {
         metadata);
   }
 
-  /** What the policy would expire. Reads no file. */
-  SnapshotExpiry.Due due(Job job, Table table) {
+  private static long keptMillis(Policy policy, TableMetadata table) {
+    long own = table.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, -1);
+    return own < 0 || policy.find(Setting.KEEP_SNAPSHOTS_FOR).isPresent()
+        ? Math.max(own, policy.get(Setting.KEEP_SNAPSHOTS_FOR).toMillis())
+        : own;
+  }
+
+  /**
+   * Until then time alone makes nothing more expire. Refs have their own ages, so there it is now.
+   */
+  static Instant nextToAge(Job job, TableMetadata table) {
+    if (table.refs().size() > 1
+        || table.refs().values().stream().anyMatch(main -> main.maxSnapshotAgeMs() != null)) {
+      return job.now();
+    }
+    long kept = keptMillis(job.policy(), table);
+    return table.snapshots().stream()
+        .map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()).plusMillis(kept))
+        .filter(time -> !time.isBefore(job.now()))
+        .min(Comparator.naturalOrder())
+        .orElse(Instant.MAX);
+  }
+
+  /** About how much the policy's expiry would free. */
+  long bytesDue(Job job, Table table) {
+    return expiry(job, table, peers::reportedSnapshots).bytesDue(retention(job, table));
+  }
+
+  /** How many snapshots and refs the policy would expire. Reads no file. */
+  int due(Job job, Table table) {
     Retention retention = retention(job, table);
     boolean mayExpire = table.refs().size() > 1;
     for (Snapshot snapshot : table.snapshots()) {
       mayExpire |= snapshot.timestampMillis() < retention.olderThan().toEpochMilli();
     }
-    return mayExpire
-        ? expiry(job, table, peers::reportedSnapshots).due(retention)
-        : SnapshotExpiry.Due.NONE;
+    return mayExpire ? expiry(job, table, peers::reportedSnapshots).due(retention) : 0;
   }
 
   void expireSnapshots(Job job) {
@@ -107,7 +132,32 @@ public final class CleanupSteps {
                       ? ""
                       : ", as had the refs " + String.join(", ", result.refs())),
               result.deletion());
+          if (operation == Operation.ERASE && result.imported() > 0) {
+            report.reason +=
+                "; " + Units.count(result.imported(), "imported file") + " must be erased by hand";
+          }
           return result.deletion();
+        });
+  }
+
+  /**
+   * Deletes what expiries since some time have left behind. False if a query still reads one of
+   * their snapshots.
+   */
+  boolean finishExpiries(Job job, Instant since) {
+    return job.step(
+        Operation.ERASE,
+        report -> {
+          prepare(job);
+          Optional<Deletion> deletion =
+              expiry(job, job.load(), () -> peers.awaitSnapshots(job.cancellation)).finish(since);
+          report.idle = deletion.filter(done -> done.files().size() + done.failed() > 0).isEmpty();
+          describe(
+              job,
+              report,
+              "an earlier expiry had left its snapshots' files",
+              deletion.orElse(Deletion.NONE));
+          return deletion.isPresent();
         });
   }
 
@@ -126,7 +176,8 @@ public final class CleanupSteps {
           prepare(job);
           Table table = job.load();
           OrphanSweep sweep = new OrphanSweep(job.table(), table, knownTables, job.cancellation);
-          OrphanSweep.Found found = sweep.find(olderThan, job.now(), below, job.policy().catalog().orphanFolders());
+          OrphanSweep.Found found =
+              sweep.find(olderThan, job.now(), below, job.policy().catalog().orphanFolders());
           long bytes = StoredFile.bytes(found.orphans());
           report.before = new Figures(found.orphans().size(), bytes, 0);
           noteLeft(job, below, bytes);

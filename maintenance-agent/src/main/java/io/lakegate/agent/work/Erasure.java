@@ -5,6 +5,8 @@ import io.lakegate.agent.cleanup.Deletion;
 import io.lakegate.agent.cleanup.Retention;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Severity;
+import io.lakegate.agent.metadata.ManifestScrub;
+import io.lakegate.agent.store.MaintenanceEvent.Figures;
 import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Tables;
@@ -12,8 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -25,6 +29,11 @@ final class Erasure {
 
   /** A stream of deletes never leaves the table without delete files. */
   private Instant appliedAt = Instant.EPOCH;
+
+  /** The table as it was when no expiry had left anything behind. */
+  private Set<Long> finishedIds = Set.of();
+
+  private Instant finishedAt = Instant.EPOCH;
 
   Erasure(Steps steps) {
     this.steps = steps;
@@ -38,10 +47,54 @@ final class Erasure {
         || Collections.max(List.of(since.get(), appliedAt)).plus(stage).isAfter(now)) {
       return;
     }
-    RewriteSteps.Totals totals =
-        steps.rewrite().all(job, files -> Proposal.ofDeletes(files, job.policy()));
-    steps.metadata().rewriteDeletes(job, files -> partition -> false, Integer.MAX_VALUE);
-    appliedAt = totals.failedFiles() == 0 ? now : appliedAt;
+    boolean applied = false;
+    try {
+      RewriteSteps.Totals totals =
+          steps.rewrite().all(job, files -> Proposal.ofDeletes(files, job.policy()));
+      steps.metadata().rewriteDeletes(job, files -> partition -> false, Integer.MAX_VALUE);
+      applied = totals.failedFiles() == 0;
+    } finally {
+      appliedAt = applied ? now : appliedAt;
+      job.tracked.noteDeletesStuck(!applied);
+    }
+  }
+
+  /**
+   * Follows the first stage at once, if this job has had one, so that the snapshots before it are
+   * gone by the end of the second.
+   */
+  void scrubManifests(Job job, TableState table, Duration stage) {
+    boolean due =
+        new DeletedRows(table.metadata())
+            .inManifestsSince()
+            .filter(since -> !since.plus(stage).isAfter(job.now()) || !job.events().isEmpty())
+            .isPresent();
+    if (due && !ManifestScrub.needed(table.table()).isEmpty()) {
+      job.run(
+          Operation.REWRITE_MANIFESTS,
+          report -> {
+            report.reason = "erase-within needs the bounds of removed files to go";
+            report.snapshotId = ManifestScrub.run(job.load(), job::inTurn).snapshotId();
+            report.after = Figures.NONE;
+          });
+    }
+  }
+
+  /** Looks after the start, and whenever a snapshot or a parent of one has gone. */
+  void finishExpiries(Job job, TableState table) {
+    TableMetadata metadata = table.metadata();
+    Set<Long> ids = new HashSet<>();
+    metadata.snapshots().forEach(snapshot -> ids.add(snapshot.snapshotId()));
+    boolean lost =
+        finishedAt.equals(Instant.EPOCH)
+            || !ids.containsAll(finishedIds)
+            || metadata.snapshots().stream()
+                .filter(each -> !finishedIds.contains(each.snapshotId()))
+                .anyMatch(each -> each.parentId() != null && !ids.contains(each.parentId()));
+    if (!lost || steps.cleanup().finishExpiries(job, finishedAt)) {
+      finishedIds = ids;
+      finishedAt = Instant.ofEpochMilli(metadata.lastUpdatedMillis());
+    }
   }
 
   void expireHolders(Job job, TableState table, Duration stage) {
@@ -62,7 +115,8 @@ final class Erasure {
   }
 
   /** What keeps the deadline from being met, as soon as that can be known. */
-  static Optional<Insight> obstacle(TableMetadata table, Duration stage, Instant now) {
+  static Optional<Insight> obstacle(
+      TableMetadata table, Duration stage, Instant now, boolean stuck) {
     DeletedRows deleted = new DeletedRows(table);
     List<String> refs = deleted.keptByRefs();
     if (!Deletion.isCollectable(table)) {
@@ -73,6 +127,10 @@ final class Erasure {
       return critical(
           "Rows that main has deleted may still be in " + String.join(", ", refs) + ".",
           "Drop these tags or branches, so that erase-within can be met.");
+    } else if (stuck && deleted.inLiveFilesSince().isPresent()) {
+      return critical(
+          "Deleted rows cannot be erased, since the rewrite that applies the deletes has failed.",
+          "Look for the cause in system.maintenance_events.");
     }
     return deleted
         .inHistorySince()

@@ -92,7 +92,9 @@ public final class StepScheduler {
 
   private void erase(Job job, Duration stage) {
     whenReady(job, Operation.COMPACT, table -> erasure.applyDeletes(job, table, stage));
+    whenReady(job, Operation.REWRITE_MANIFESTS, table -> erasure.scrubManifests(job, table, stage));
     whenReady(job, Operation.ERASE, table -> erasure.expireHolders(job, table, stage));
+    whenReady(job, Operation.ERASE, table -> erasure.finishExpiries(job, table));
   }
 
   /** Tables on one schedule start at different times, within a tenth of its period. */
@@ -168,7 +170,7 @@ public final class StepScheduler {
 
   /** Each expiry reads all manifests, so a long history waits for a tenth of it, or for an hour. */
   private void expire(Job job, TableState table, boolean fired) {
-    int due = steps.cleanup().due(job, table.table()).count();
+    int due = steps.cleanup().due(job, table.table());
     if (due > 0
         && (fired
             || due >= table.metadata().snapshots().size() / 10

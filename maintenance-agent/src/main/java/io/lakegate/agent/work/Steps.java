@@ -1,7 +1,6 @@
 package io.lakegate.agent.work;
 
 import io.lakegate.agent.config.Setting;
-import java.util.List;
 
 /** The steps of maintenance, for a schedule or a procedure to choose from. */
 public record Steps(
@@ -45,7 +44,10 @@ public record Steps(
   void mergeManifests(Job job) {
     Integer spec = job.policy().catalog().manifestSpec();
     if (spec == null
-        || job.tracked.state().filter(t -> t.metadata().specsById().containsKey(spec)).isPresent()) {
+        || job.tracked
+            .state()
+            .filter(t -> t.metadata().specsById().containsKey(spec))
+            .isPresent()) {
       metadata.rewriteManifests(job, spec);
     }
   }

@@ -1,5 +1,6 @@
 package io.lakegate.agent.work;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
@@ -19,10 +20,12 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
 
 /** Lets one job at a time work on a table, among all the gateways. */
 public final class TableMaintainer {
   private static final Duration LEASE_RETRY = Duration.ofMillis(250);
+  private static final Duration BRIEF_JOB = Duration.ofSeconds(2);
 
   private final TrackedTable table;
   private final StepScheduler scheduler;
@@ -75,28 +78,48 @@ public final class TableMaintainer {
     }
   }
 
-  /** What the table's mode would do, or in manual mode the adaptive one. Waits for no job. */
+  /** As {@link #plan}, if nothing has changed since the last one. Loads no table. */
+  public Optional<List<PlannedStep>> recallPlan(String metadataFile) {
+    return planner.recall(planning(table.newestPolicy(), new Cancellation()), metadataFile);
+  }
+
+  /** Plans ahead for a table where that costs little, so that a plan of the lake reads no file. */
+  public void preparePlan(TableState state, Cancellation cancellation) {
+    Job job = planning(table.newestPolicy(), cancellation);
+    TableMetadata metadata = state.metadata();
+    if (table.isCheapToPlan(state)
+        && metadata.refs().size() <= 1
+        && planner.recall(job, metadata.metadataFileLocation()).isEmpty()) {
+      plan(job, state, Duration.ZERO);
+    }
+  }
+
+  /** What the table's mode would do, or in manual mode the adaptive one. Waits for no long job. */
   public List<PlannedStep> plan(TableState state, Cancellation cancellation) {
-    if (!turn.tryAcquire()) {
+    Job job = planning(table.askCatalog(), cancellation);
+    return planner
+        .recall(job, state.metadata().metadataFileLocation())
+        .orElseGet(() -> plan(job, state, BRIEF_JOB));
+  }
+
+  private List<PlannedStep> plan(Job job, TableState state, Duration patience) {
+    if (!Uninterruptibles.tryAcquireUninterruptibly(turn, patience)) {
       return List.of(unplanned("a job is at work on the table"));
     }
     try {
-      Policy policy = table.askCatalog();
-      if (table.isLeftToCatalog(policy)) {
-        return List.of();
-      }
-      boolean scheduled = policy.get(Setting.MODE) == MaintenanceMode.SCHEDULED;
-      Trigger mode = scheduled ? Trigger.SCHEDULED : Trigger.ADAPTIVE;
-      return StorageErrors.translating(
-          () ->
-              planner.plan(
-                  new Job(table, policy, mode, true, cancellation, clock, recorded), state));
+      return StorageErrors.translating(() -> planner.plan(job, state));
     } catch (GatewayException e) {
-      cancellation.throwIfCancelled();
+      job.cancellation.throwIfCancelled();
       return List.of(unplanned(e.getMessage()));
     } finally {
       turn.release();
     }
+  }
+
+  private Job planning(Policy policy, Cancellation cancellation) {
+    boolean scheduled = policy.get(Setting.MODE) == MaintenanceMode.SCHEDULED;
+    Trigger mode = scheduled ? Trigger.SCHEDULED : Trigger.ADAPTIVE;
+    return new Job(table, policy, mode, true, cancellation, clock, recorded);
   }
 
   private PlannedStep unplanned(String why) {

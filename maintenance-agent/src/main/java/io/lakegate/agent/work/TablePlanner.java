@@ -1,7 +1,8 @@
 package io.lakegate.agent.work;
 
 import io.lakegate.agent.cleanup.Deletion;
-import io.lakegate.agent.cleanup.SnapshotExpiry;
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.Units;
 import io.lakegate.agent.health.TableShape;
 import io.lakegate.agent.layout.Advice;
@@ -12,10 +13,13 @@ import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Tables;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says what one table's steps would do, by the tests that decide them, and records nothing. It
@@ -28,36 +32,84 @@ public final class TablePlanner {
   /** What opening a file or making a commit costs, in bytes read. */
   private static final double OVERHEAD = 1 << 20;
 
+  /** A query that held a snapshot back may have ended by then. */
+  private static final Duration MAX_AGE = Duration.ofHours(1);
+
   private final CleanupSteps cleanup;
-  private List<Object> rewritesOf = List.of();
-  private List<PlannedStep> rewrites = List.of();
+  private volatile @Nullable Known known;
+
+  /** What was found for one state, policy and count of reads. The expiry holds for some time. */
+  private record Known(
+      List<Object> basis,
+      boolean collectable,
+      List<PlannedStep> expiry,
+      Instant until,
+      List<PlannedStep> rewrites) {}
 
   public TablePlanner(CleanupSteps cleanup) {
     this.cleanup = cleanup;
   }
 
+  /** The plan for a metadata file, if it is at hand. Thread-safe, and reads nothing. */
+  Optional<List<PlannedStep>> recall(Job job, String metadataFile) {
+    return Optional.ofNullable(known)
+        .filter(last -> last.basis().equals(basis(job, metadataFile)))
+        .filter(last -> job.now().isBefore(last.until()))
+        .map(last -> steps(job, last));
+  }
+
   List<PlannedStep> plan(Job job, TableState table) {
-    List<PlannedStep> steps = new ArrayList<>();
-    if (Deletion.isCollectable(table.metadata())) {
-      SnapshotExpiry.Due due = cleanup.due(job, table.table());
-      if (due.count() > 0 && job.policy().runs(Setting.EXPIRE_SNAPSHOTS)) {
-        String reason = due.count() + " snapshots or refs have expired";
-        steps.add(freeing(job, Operation.EXPIRE_SNAPSHOTS, reason, due.bytes()));
-      }
-      long orphans = job.tracked.orphanBytes();
-      if (orphans > 0) {
-        String reason = "the last sweep found files that belong to no snapshot";
-        steps.add(freeing(job, Operation.REMOVE_ORPHANS, reason, orphans));
-      }
+    List<Object> basis = basis(job, table.metadata().metadataFileLocation());
+    Known last = known;
+    if (job.tracked.isLeftToCatalog(job.policy())) {
+      return List.of();
     }
-    List<Object> version =
-        List.of(table.metadata().metadataFileLocation(), job.policy(), job.tracked.reads());
-    if (!version.equals(rewritesOf)) {
-      rewrites = rewrites(job, table);
-      rewritesOf = version;
+    boolean collectable = Deletion.isCollectable(table.metadata());
+    Known found =
+        new Known(
+            basis,
+            collectable,
+            collectable ? expiry(job, table) : List.of(),
+            Collections.min(
+                List.of(CleanupSteps.nextToAge(job, table.metadata()), job.now().plus(MAX_AGE))),
+            last != null && last.basis().equals(basis) ? last.rewrites() : rewrites(job, table));
+    known = found;
+    return steps(job, found);
+  }
+
+  private static List<Object> basis(Job job, String metadataFile) {
+    Policy policy = job.policy();
+    return List.of(
+        metadataFile,
+        policy,
+        policy.catalog(),
+        job.tracked.isLeftToCatalog(policy),
+        job.tracked.reads());
+  }
+
+  private static List<PlannedStep> steps(Job job, Known known) {
+    List<PlannedStep> steps = new ArrayList<>(known.expiry());
+    long orphans = job.tracked.orphanBytes();
+    if (orphans > 0 && known.collectable() && job.policy().runs(Setting.REMOVE_ORPHANS)) {
+      String reason = "the last sweep found files that belong to no snapshot";
+      steps.add(freeing(job, Operation.REMOVE_ORPHANS, reason, orphans));
     }
-    steps.addAll(rewrites);
+    steps.addAll(known.rewrites());
     return steps;
+  }
+
+  private List<PlannedStep> expiry(Job job, TableState table) {
+    int due = job.policy().runs(Setting.EXPIRE_SNAPSHOTS) ? cleanup.due(job, table.table()) : 0;
+    return due == 0
+        ? List.of()
+        : List.of(
+            freeing(
+                job,
+                Operation.EXPIRE_SNAPSHOTS,
+                due == 1
+                    ? "1 snapshot or ref has expired"
+                    : due + " snapshots or refs have expired",
+                cleanup.bytesDue(job, table.table())));
   }
 
   private static PlannedStep freeing(Job job, Operation operation, String reason, long bytes) {
@@ -69,7 +121,8 @@ public final class TablePlanner {
     TableShape shape = job.tracked.shape(table);
     Optional<Workload> hot =
         job.trigger == Trigger.SCHEDULED ? Optional.empty() : CompactionScheduler.hotWorkload(job);
-    if (hot.isPresent() || CompactionScheduler.evenIfCold(job, shape)) {
+    if (job.policy().runs(Setting.COMPACT)
+        && (hot.isPresent() || CompactionScheduler.evenIfCold(job, shape))) {
       TableFiles files = TableFiles.read(table.table());
       files.requireRewritable();
       Proposal proposal = CompactionScheduler.propose(job, files, hot);
@@ -78,7 +131,8 @@ public final class TablePlanner {
         return List.of(rewrite(job, proposal));
       }
     }
-    if (!StepScheduler.areWorthMerging(shape, job.policy(), false)) {
+    if (!job.policy().runs(Setting.REWRITE_MANIFESTS)
+        || !StepScheduler.areWorthMerging(shape, job.policy(), false)) {
       return List.of();
     }
     int left = Math.max(1, shape.manifests() - shape.mergeableManifests());

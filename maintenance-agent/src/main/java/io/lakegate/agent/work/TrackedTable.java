@@ -1,6 +1,9 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.agent.config.CatalogPolicy;
+import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Observations;
 import io.lakegate.agent.health.ReadHabits;
@@ -24,7 +27,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * for the table's one job; the rest is thread-safe.
  */
 public final class TrackedTable {
+  private static final int FEW_FILES = 1000;
+
   private final TableName name;
   private final String id;
   private final Lakehouse lake;
@@ -46,6 +53,7 @@ public final class TrackedTable {
   private @Nullable TableHistory history;
   private volatile @Nullable CatalogPolicy catalogPolicy;
   private volatile long reads;
+  private volatile boolean deletesStuck;
   private volatile @Nullable Long orphanBytes;
   private volatile @Nullable String layoutAdvice;
 
@@ -88,7 +96,8 @@ public final class TrackedTable {
   }
 
   boolean isLeftToCatalog(Policy policy) {
-    return config.get().leavesToCatalog(name, policy.catalog());
+    return !policy.catalog().settings().isEmpty()
+        && config.get().leavesToCatalog(name, policy.catalog());
   }
 
   TableAdvisor advisor() {
@@ -171,7 +180,10 @@ public final class TrackedTable {
   public List<Insight> obstacles(TableState table, Instant now) {
     Policy policy = newestPolicy();
     return Stream.concat(
-            policy.erasureStage().flatMap(stage -> Erasure.obstacle(table.metadata(), stage, now)).stream(),
+            policy
+                .erasureStage()
+                .flatMap(stage -> Erasure.obstacle(table.metadata(), stage, now, deletesStuck))
+                .stream(),
             CatalogPolicies.insights(policy.catalog()))
         .toList();
   }
@@ -183,6 +195,20 @@ public final class TrackedTable {
     return advisor
         .advise(files, advisor.workload(), newestPolicy(), new TableHistory(log, id), cancellation)
         .recommendation();
+  }
+
+  /** Whether its manifests are few, and too few reads are there to call for the advisor. */
+  public boolean isCheapToPlan(TableState table) {
+    return isSmall(table) && reads < newestPolicy().get(Setting.MIN_READS);
+  }
+
+  /** Whether the entries of many such tables fit in the heap at once. */
+  public static boolean isSmall(TableState table) {
+    Snapshot current = table.metadata().currentSnapshot();
+    return current == null
+        || (current.summary() != null
+            && current.summary().containsKey(SnapshotSummary.TOTAL_DATA_FILES_PROP)
+            && Tables.count(current, SnapshotSummary.TOTAL_DATA_FILES_PROP) <= FEW_FILES);
   }
 
   long reads() {
@@ -201,6 +227,10 @@ public final class TrackedTable {
 
   void noteOrphans(long bytes) {
     orphanBytes = bytes;
+  }
+
+  void noteDeletesStuck(boolean stuck) {
+    deletesStuck = stuck;
   }
 
   void noteLayoutAdvice(@Nullable String advice) {
