@@ -14,7 +14,7 @@ final class LocalMysql implements AutoCloseable {
   private final int port = LocalPostgres.freePort();
   private final Process server;
 
-  LocalMysql(String program, Path parent) throws IOException {
+  LocalMysql(String program, Path parent) throws IOException, SQLException {
     Path folder = Files.createDirectories(parent.resolve("mysql"));
     List<String> command =
         List.of(
@@ -40,6 +40,10 @@ final class LocalMysql implements AutoCloseable {
     server = new ProcessBuilder(command).redirectErrorStream(true).start();
     if (server.inputReader().lines().noneMatch(line -> line.contains("ready for connections"))) {
       throw new IOException(program + " did not start");
+    }
+    try (Connection root = connect("")) {
+      // MD5 and SHA1 have left the server itself in 9.6.
+      SpeedLake.execute(root, "INSTALL COMPONENT 'file://component_classic_hashing'");
     }
   }
 

@@ -37,6 +37,7 @@ class MysqlConformanceTest {
         MysqlSuite.setUp(mysql);
         MysqlSuite.record(mysql, "cases");
         MysqlSuite.record(mysql, "edges");
+        MysqlSuite.record(mysql, "found");
         MysqlSuite.record(mysql, "changes");
         TestGateway.execute(mysql, "drop database rim");
         TestGateway.execute(mysql, "drop database shop");
@@ -68,7 +69,7 @@ class MysqlConformanceTest {
   void duckDbGivesEveryAnswer(@TempDir Path folder) throws Exception {
     try (TestGateway gateway = TestGateway.start(folder);
         Connection connection = connect(gateway)) {
-      assertThat(String.join("\n", differences(connection, "cases", "edges"))).isEmpty();
+      assertThat(String.join("\n", differences(connection, "cases", "edges", "found"))).isEmpty();
     }
   }
 

@@ -35,7 +35,7 @@ final class MysqlSuite {
 
   /** MySQL's family of types, and the one that stands for it here: see docs/mysql-sql.md. */
   private static final Set<String> STAND_INS =
-      Set.of("unsigned as decimal", "unsigned as integer", "text as date", "text as datetime");
+      Set.of("unsigned as decimal", "unsigned as integer");
 
   private MysqlSuite() {}
 

@@ -14,9 +14,12 @@ public final class MysqlTypes {
   /** The text of a decimal that has more digits than engines carry. */
   public static final DataType WIDE_DECIMAL = detailed(DataType.TEXT, "decimal");
 
+  /** A float that is shown with six digits. A stored one has all, so that a dump loses none. */
+  public static final DataType SHORT_FLOAT = detailed(DataType.REAL, "short");
+
   private MysqlTypes() {}
 
-  private static DataType detailed(DataType type, String detail) {
+  public static DataType detailed(DataType type, String detail) {
     return new DataType(
         type.kind(), type.precision(), type.scale(), type.form(), List.of(), detail);
   }
@@ -30,7 +33,7 @@ public final class MysqlTypes {
   }
 
   /**
-   * A time or a double that is shown with so many decimals. The detail reads as in Trino's types.
+   * A time or a number that is shown with so many decimals. The detail reads as in Trino's types.
    */
   public static DataType withDigits(DataType type, int digits) {
     return detailed(

@@ -34,6 +34,7 @@ final class MysqlVariableCatalog {
     version = MYSQL_VERSION + "-Lakegate-" + release;
     add(AUTOCOMMIT, "1", FLAG);
     add(ISOLATION, "READ-COMMITTED", silent(MysqlVariableChecks::isolation));
+    add("group_concat_max_len", "4294967295", NUMBER);
     add(MAX_EXECUTION_TIME, "0", NUMBER);
     add(READ_ONLY, "0", FLAG);
     add(SELECT_LIMIT, NO_LIMIT, NUMBER);
@@ -86,7 +87,6 @@ final class MysqlVariableCatalog {
         NUMBER,
         "lock_wait_timeout",
         "innodb_lock_wait_timeout");
-    withoutEffect("GROUP_CONCAT is never cut", "4294967295", NUMBER, "group_concat_max_len");
     withoutEffect("statistics are always current", "0", NUMBER, "information_schema_stats_expiry");
     withoutEffect("the engines plan queries", "", TEXT, "optimizer_switch");
     withoutEffect("there is no binary log", "0", FLAG, "sql_log_bin");

@@ -178,7 +178,7 @@ final class DefinitionBinder {
           DataType type = stored(item.type());
           boolean widen = computed.contains(index) && type.is(TypeKind.NUMERIC);
           return binding.casts.to(
-              item,
+              binding.rules.kept(item),
               widen ? DataType.numeric(DataType.MAX_PRECISION, type.scale(), type.form()) : type);
         });
   }

@@ -80,6 +80,11 @@ public interface Rules {
     return Optional.empty();
   }
 
+  /** A value as a new table's column keeps it. */
+  default Expr kept(Expr value) {
+    return value;
+  }
+
   /** The query as its client reads it. */
   Query shown(Query query);
 

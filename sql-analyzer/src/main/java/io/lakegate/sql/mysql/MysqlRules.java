@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql;
 
+import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
@@ -118,7 +119,10 @@ record MysqlRules(Binding binding) implements Rules {
       throw new GatewayException(
           ErrorCode.SYNTAX_ERROR, call.simpleName() + " is not an aggregate or a window function");
     }
-    return call(call.simpleName(), expressions.bindAll(call.arguments()), Modifiers.NONE);
+    return call(
+        call.simpleName(),
+        new WrittenArguments(expressions, binding).of(call),
+        Modifiers.NONE);
   }
 
   private static List<Routine> routines(String name) {
@@ -136,9 +140,9 @@ record MysqlRules(Binding binding) implements Rules {
   public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
     FractionDigits digits = new FractionDigits(binding);
     Expr result = new SpecialCalls(binding, this::plainCall).call(name, arguments, modifiers);
-    return MysqlTypes.hasClock(result.type())
+    return MysqlTypes.hasClock(result.type()) && !MysqlDateArithmetic.isOfText(result)
         ? digits.stated(result, digits.ofCall(name, arguments))
-        : result;
+        : binding.casts.to(result, MysqlDecimals.withZeros(result.type(), name, arguments));
   }
 
   private Expr plainCall(String name, List<Expr> arguments, Modifiers modifiers) {
@@ -230,13 +234,21 @@ record MysqlRules(Binding binding) implements Rules {
       converted =
           type.is(TypeKind.UUID) ? binding.casts.to(as(value, type), type) : as(value, type);
     }
-    return binding.casts.assigned(converted, column);
+    return binding.casts.assigned(kept(converted), column);
+  }
+
+  /** JSON loses the marks of its types. */
+  @Override
+  public Expr kept(Expr value) {
+    return value.type().is(TypeKind.JSONB) && !isStored(value)
+        ? binding.calls.call("_json_shown", value)
+        : value;
   }
 
   @Override
   public DataType commonType(List<Expr> values, String construct) {
     values.forEach(MysqlDecimals::requireCarried);
-    DataType type = commonCarrier(values, construct).carrier();
+    DataType type = MysqlDecimals.withZeros(commonCarrier(values, construct).carrier(), construct, values);
     if (MysqlTypes.hasClock(type)) {
       return MysqlTypes.withDigits(type, new FractionDigits(binding).most(values));
     } else if (values.stream()
@@ -252,7 +264,7 @@ record MysqlRules(Binding binding) implements Rules {
   private DataType commonCarrier(List<Expr> values, String construct) {
     List<TypeKind> kinds =
         values.stream()
-            .map(value -> value.type().kind())
+            .map(value -> MysqlDateArithmetic.isOfText(value) ? TypeKind.TEXT : value.type().kind())
             .filter(kind -> kind != TypeKind.UNKNOWN)
             .distinct()
             .toList();
@@ -326,8 +338,11 @@ record MysqlRules(Binding binding) implements Rules {
             case CHAR -> as(item, DataType.TEXT);
             case TEXT -> MysqlCollations.bare(item);
             case NUMERIC -> MysqlDecimals.shown(item);
-            case TIME, INTERVAL, TIMESTAMP, TIMESTAMPTZ ->
-                digits.stated(item, digits.of(query, index));
+            case JSONB -> kept(item);
+            case DATE, TIME, INTERVAL, TIMESTAMP, TIMESTAMPTZ ->
+                MysqlDateArithmetic.isOfText(item)
+                    ? as(item, DataType.TEXT)
+                    : digits.stated(item, digits.of(query, index));
             default -> item;
           };
         });

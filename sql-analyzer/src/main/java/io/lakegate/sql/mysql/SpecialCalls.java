@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql;
 
+import io.lakegate.sql.mysql.function.MysqlTexts;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.MysqlTypes;
@@ -89,10 +90,9 @@ record SpecialCalls(Binding binding, Caller plain) {
       return plain.call(
           name, List.of(digits.stated(point, digits.ofCall(name, arguments))), modifiers);
     } else if (arguments.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA))
-        && !isTextMatch(name, arguments)
-        && !yieldsToColumn(arguments)) {
+        && !isTextMatch(name, arguments)) {
       if (BYTEWISE.contains(name)) {
-        return bytewise(name, arguments, modifiers);
+        return bytewise(name.equals("insert") ? "insert bytes" : name, arguments, modifiers);
       } else if (name.matches("upper|ucase|lower|lcase") && arguments.size() == 1) {
         return arguments.get(0);
       }
@@ -126,24 +126,12 @@ record SpecialCalls(Binding binding, Caller plain) {
         && arguments.stream()
             .allMatch(
                 value ->
-                    !value.type().is(TypeKind.BYTEA) || MysqlConversions.decoded(value).isPresent())
+                    !value.type().is(TypeKind.BYTEA) || MysqlTexts.decoded(value).isPresent())
         && (arguments.get(1).type().is(TypeKind.BYTEA)
-                ? MysqlConversions.decoded(arguments.get(1)).orElseThrow()
+                ? MysqlTexts.decoded(arguments.get(1)).orElseThrow()
                 : arguments.get(1))
             instanceof Expr.Literal pattern
         && !String.valueOf(pattern.value()).contains("_");
-  }
-
-  /** Beside a column of text, a constant such as {@code x'61'} is text too. */
-  private static boolean yieldsToColumn(List<Expr> arguments) {
-    return arguments.stream()
-            .allMatch(
-                value ->
-                    !value.type().is(TypeKind.BYTEA)
-                        || (value instanceof Expr.Literal
-                            && MysqlConversions.decoded(value).isPresent()))
-        && arguments.stream()
-            .anyMatch(value -> value.type().kind().isString() && !(value instanceof Expr.Literal));
   }
 
   /** Runs the function on texts that have one character for each byte. */

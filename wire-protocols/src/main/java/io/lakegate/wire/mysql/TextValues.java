@@ -1,5 +1,8 @@
 package io.lakegate.wire.mysql;
 
+import io.lakegate.api.type.TypeKind;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.MysqlTypes;
@@ -40,11 +43,23 @@ final class TextValues {
           floating(NumberOutput.toString(doubles.get(i), true), out);
         }
       };
+    } else if (type.is(TypeKind.NUMERIC) && digits > type.scale()) {
+      ValueWriter carried = TextWriters.of(type, vector, zone);
+      String zeros = "0".repeat(digits - type.scale());
+      return (i, out) -> {
+        carried.write(i, out);
+        Ascii.word(zeros, out);
+      };
     }
     return switch (type.kind()) {
       case BOOLEAN -> (i, out) -> out.writeByte('0' + ((BitVector) vector).get(i));
-      case REAL ->
-          (i, out) -> floating(NumberOutput.toString(((Float4Vector) vector).get(i), true), out);
+      case REAL -> {
+        boolean shortened = type.equals(MysqlTypes.SHORT_FLOAT);
+        yield (i, out) -> {
+          float value = ((Float4Vector) vector).get(i);
+          floating(NumberOutput.toString(shortened ? sixDigits(value) : value, true), out);
+        };
+      }
       case BYTEA -> TextWriters.of(DataType.TEXT, vector, zone);
       case DATE -> (i, out) -> Temporals.textDate(((DateDayVector) vector).get(i), out);
       case TIME, INTERVAL -> {
@@ -71,6 +86,12 @@ final class TextValues {
           UNKNOWN ->
           TextWriters.of(type, vector, zone);
     };
+  }
+
+  private static float sixDigits(float value) {
+    return value == 0 || !Float.isFinite(value)
+        ? value
+        : new BigDecimal(value, new MathContext(6, RoundingMode.HALF_EVEN)).floatValue();
   }
 
   /** Reads a time, a span or a timestamp. An instant comes as the time in the session's zone. */

@@ -1,5 +1,9 @@
 package io.lakegate.sql.mysql.function;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
+import java.math.BigInteger;
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
 
 import io.lakegate.api.error.ErrorCode;
@@ -15,6 +19,9 @@ import java.util.stream.Stream;
 
 /** MySQL's aggregates and window functions. */
 final class MysqlAggregates {
+  private static final BigInteger UNCUT = BigInteger.valueOf(Integer.MAX_VALUE);
+  private static final long SHORTEST_CUT = 4;
+
   private MysqlAggregates() {}
 
   static void addTo(MysqlFunctions table) {
@@ -31,11 +38,11 @@ final class MysqlAggregates {
           .means(
               call ->
                   call.argument(0).type().kind().isJson()
-                      ? call.sql(
-                          "_parse_json(_after_key("
+                      ? MysqlJsonValues.written(call.sql(
+                          "_after_key("
                               + name
-                              + "(_json_key(_json_value($1)) || '|' || $1::text)))",
-                          call.arguments())
+                              + "(_json_key(_json_value($1)) || '|' || _json_value($1)::text))",
+                          call.arguments()))
                       : call.call(name, call.arguments()));
     }
     table.block("_after_key(text) text").means("_substr($1, strpos($1, '|') + 1)");
@@ -53,7 +60,7 @@ final class MysqlAggregates {
         .duckdb("bit_xor($1)$@")
         .trino("bitwise_xor_agg($1)$@");
     // The last argument is the separator.
-    table.add(AGGREGATE, "group_concat(any, any...) text").means(MysqlAggregates::concatenation);
+    table.add(AGGREGATE, "group_concat(any, any...) text").means(call -> cut(call, concatenation(call)));
     table
         .add(AGGREGATE, "group_concat distinct(any, any...) text")
         .means(
@@ -68,8 +75,8 @@ final class MysqlAggregates {
                       Stream.of(lengths, Stream.<Expr>of(Expr.Literal.of("|")), texts.stream())
                           .flatMap(parts -> parts)
                           .toList());
-              return call.sql(
-                  "_first_of_each(array_agg($1), $2)", member, call.argument(texts.size()));
+              return cut(call, call.sql(
+                  "_first_of_each(array_agg($1), $2)", member, call.argument(texts.size())));
             });
     table
         .block("_first_of_each(text[], text) text")
@@ -84,7 +91,30 @@ final class MysqlAggregates {
                       .toList();
               return texts.isEmpty() ? null : String.join(call.text(1), texts);
             });
+    table
+        .block("_within_bytes(text, int8) text")
+        .trino(MysqlConversions.notOnTrino("cut GROUP_CONCAT short"))
+        .java(
+            call -> {
+              CharBuffer text = CharBuffer.wrap(call.text(0));
+              StandardCharsets.UTF_8.newEncoder().encode(text, ByteBuffer.allocate((int) Math.min(call.integer(1), 3L * text.length())), true);
+              return text.flip().toString();
+            });
     windows(table);
+  }
+
+  /** To the session's {@code group_concat_max_len}, which is an error in a statement that writes. */
+  private static Expr cut(Invocation call, Expr text) {
+    BigInteger most =
+        call.context().settings().apply("group_concat_max_len").map(BigInteger::new).orElse(UNCUT);
+    return most.compareTo(UNCUT) >= 0
+        ? text
+        : call.sql(
+            "case when octet_length($1) > $2 then "
+                + (call.writes() ? "_fail('22001', 'a row was cut by GROUP_CONCAT()')" : "_within_bytes($1, $2)")
+                + " else $1 end",
+            text,
+            Expr.Literal.of(Math.max(SHORTEST_CUT, most.longValue())));
   }
 
   /** A row counts only if none of its values is null. */
@@ -103,7 +133,7 @@ final class MysqlAggregates {
 
   private static Expr sum(Invocation call) {
     Expr sum = call.sql("sum(_as_number($1))", call.arguments());
-    return sum.type().kind().isInteger() ? MysqlArithmetic.decimal(call, sum) : sum;
+    return sum.type().kind().isInteger() ? MysqlArithmetic.decimal(call, sum) : call.cast(sum, MysqlDecimals.withZeros(sum.type(), "sum", call.arguments()));
   }
 
   private static Expr average(Invocation call) {
@@ -138,7 +168,7 @@ final class MysqlAggregates {
     return call.arguments().subList(0, call.arguments().size() - 1).stream()
         .map(
             value ->
-                call.sql(value.type().is(TypeKind.NUMERIC) ? "$1::text" : "_as_text($1)", value))
+                value.type().is(TypeKind.NUMERIC) ? MysqlDecimals.text(call, value) : call.call("_as_text", value))
         .toList();
   }
 

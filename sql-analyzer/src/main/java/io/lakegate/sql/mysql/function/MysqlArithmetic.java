@@ -216,7 +216,7 @@ public final class MysqlArithmetic {
   }
 
   private static int shownScale(DataType dividend) {
-    return Math.min(dividend.scale() + EXTRA_DECIMALS, Numerics.MAX_SCALE);
+    return Math.min(MysqlDecimals.shownScale(dividend) + EXTRA_DECIMALS, MysqlDecimals.MAX_SCALE);
   }
 
   static int computedScale(int dividend, int divisor) {
@@ -270,7 +270,7 @@ public final class MysqlArithmetic {
   }
 
   private static Expr cutQuotient(Invocation call, Expr dividend, Expr divisor, int scale) {
-    Expr longer = quotient(call, dividend, divisor, Math.min(scale + WORD, Numerics.MAX_SCALE));
+    Expr longer = quotient(call, dividend, divisor, Math.max(scale + 1, Math.min(scale + WORD, Numerics.MAX_SCALE)));
     return call.cast(
         call.call("_cut", longer, Expr.Literal.of(scale)), quotientType(dividend, divisor, scale));
   }
@@ -323,17 +323,13 @@ public final class MysqlArithmetic {
             call -> {
               Expr value = call.argument(0);
               // A decimal that does not fit is the nearest number that does, and so is text.
-              Expr number =
-                  value.type().kind().isString()
-                      ? call.sql(
-                          "_read_whole(_leading_integer($1))",
-                          MysqlConversions.numeral(call, value))
-                      : value;
+              boolean read = value.type().kind().isString() || value.type().kind().isJson();
+              Expr number = read ? MysqlReading.whole(call, value) : value;
               return number.type().is(TypeKind.NUMERIC)
                       && Numerics.integerDigits(number.type()) > 18
                   ? call.sql(
                       number.type().equals(UNSIGNED)
-                              || value.type().kind().isString()
+                              || read
                               || (number.type().equals(UNSIGNED.carrier())
                                   && !(number instanceof Expr.Literal))
                           ? "(case when $1 > 18446744073709551615 then -1 when $1 > 9223372036854775807 then $1 - 18446744073709551616 else _saturated($1) end)::int8"

@@ -1,5 +1,7 @@
 package io.lakegate.sql.mysql.function;
 
+import io.lakegate.sql.value.Times;
+import io.lakegate.api.type.MysqlTypes;
 import static io.lakegate.sql.tree.Trait.MONOTONE;
 
 import io.lakegate.api.error.ErrorCode;
@@ -17,7 +19,14 @@ import java.util.List;
 import java.util.Map;
 
 /** MySQL's functions that shift dates and times, and measure between them. */
-final class MysqlDateArithmetic {
+public final class MysqlDateArithmetic {
+  private static final String OF_TEXT = "of text";
+
+  // More than 10,000 years.
+  private static final long MOST_MONTHS = 130_000;
+  private static final long MOST_DAYS = 4_000_000;
+  private static final long MOST_MICROS = 350_000_000_000L * Times.MICROS_PER_SECOND;
+
   private MysqlDateArithmetic() {}
 
   static void addTo(MysqlFunctions table) {
@@ -85,8 +94,9 @@ final class MysqlDateArithmetic {
         .means(
             "_interval(0, 0, case when $1 > MAX then MAX when $1 < -MAX then -MAX else $1 end)"
                 .replace("MAX", String.valueOf(MysqlTimes.MAX_DURATION)));
+    table.block("_if_duration(int8) interval").means("case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end");
     table.scalar("sec_to_time(any) interval").means("_duration(_seconds($1))");
-    table.block("_seconds(any) int8").means("_as_int8(\"_mysql_*\"($1, 1000000))");
+    table.block("_seconds(any) int8").means(call -> call.sql("($1 * 1000000)::int8", seconds(call, call.argument(0))));
     table
         .scalar("maketime(int8, int8, any) interval")
         .means(
@@ -115,16 +125,7 @@ final class MysqlDateArithmetic {
                     .scalar(name + "(any, any) any")
                     .means(
                         call ->
-                            call.sql(
-                                isPoint(call, call.argument(0))
-                                    ? "_in_calendar(_add_micros(_as_timestamp($1), "
-                                        + sign
-                                        + "_as_micros($2)))"
-                                    : (call.argument(0).type().kind().isString() ? "_as_text" : "")
-                                        + "(_duration(_as_micros($1) + "
-                                        + sign
-                                        + "_as_micros($2)))",
-                                call.arguments())));
+like(call, call.argument(0), call.sql(isPoint(call, call.argument(0)) ? "_in_calendar(_add_micros(_as_timestamp($1), " + sign + "_as_micros($2)))" : (call.argument(0).type().kind().isString() ? "_duration" : "_if_duration") + "(_as_micros($1) + " + sign + "_as_micros($2))", call.arguments()))));
   }
 
   /** Whether a value is a point in time, and no duration. Text from a table could be either. */
@@ -147,8 +148,25 @@ final class MysqlDateArithmetic {
       return call.sql("_read_amount(_as_text($1), $2)", value, Expr.Literal.of(unit));
     }
     return first == MysqlUnit.SECOND
-        ? call.call("_seconds", value)
-        : call.sql("_as_int8($1) * $2", value, Expr.Literal.of(first.months() + first.micros()));
+        ? call.sql("_cut($1 * 1000000, 0)::int8", seconds(call, value))
+        : counted(call, value, first.months() + first.micros(), first.months() > 0 ? MOST_MONTHS : MOST_MICROS);
+  }
+
+  /** As a decimal. */
+  private static Expr seconds(Invocation call, Expr value) {
+    Expr number = within(call, MysqlArithmetic.carried(call.call("_as_number", value)), MOST_MICROS / Times.MICROS_PER_SECOND);
+    return number.type().kind().isFloat()
+        ? call.cast(number, DataType.numeric(21, 9))
+        : MysqlArithmetic.decimal(call, number);
+  }
+
+  private static Expr counted(Invocation call, Expr value, long each, long most) {
+    return call.sql(each == 1 ? "$1" : "$1 * $2", within(call, call.call("_as_int8", value), most / each), Expr.Literal.of(each));
+  }
+
+  /** An amount that would overflow an engine's types becomes one that just leaves the calendar. */
+  private static Expr within(Invocation call, Expr number, long most) {
+    return call.sql("case when $1 > $2 then $2 when $1 < -$2 then -$2 else $1 end", number, Expr.Literal.of(most));
   }
 
   /** A date stays one unless the unit has hours or less. Text gives text. */
@@ -159,16 +177,13 @@ final class MysqlDateArithmetic {
     boolean days = last == MysqlUnit.DAY || last == MysqlUnit.WEEK;
     Expr size =
         days
-            ? call.sql(
-                last == MysqlUnit.DAY ? "_as_int8($1)" : "_as_int8($1) * 7", call.argument(1))
+            ? counted(call, call.argument(1), last == MysqlUnit.DAY ? 1 : 7, MOST_DAYS)
             : amount(call, call.argument(1), call.text(2));
     Expr amount = back ? call.call("-", size) : size;
     boolean keepsDate = days || last.months() > 0;
     boolean duration = start.type().is(TypeKind.TIME) || start.type().is(TypeKind.INTERVAL);
     if (duration && fields.get(0).compareTo(MysqlUnit.DAY) > 0) {
-      return call.sql(
-          "case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end",
-          call.sql("_as_micros($1) + $2", start, amount));
+      return call.sql("_if_duration(_as_micros($1) + $2)", start, amount);
     }
     // Counted in days, a result in the year 0 is MySQL's zero date.
     Expr moved =
@@ -182,13 +197,16 @@ final class MysqlDateArithmetic {
                         : "_real_year(_add_micros(_counted(_as_timestamp($1)), $2))",
                 start,
                 amount));
+    if (!MysqlCalendar.mayBeInYearZero(start) && !isNear(amount, days ? MOST_DAYS : keepsDate ? MOST_MONTHS : MOST_MICROS)) {
+      moved = call.call("_not_year_zero", moved);
+    }
     if (MysqlDateFields.hasDate(start)
         || duration
         || start instanceof Expr.Literal
         || start instanceof Expr.Parameter) {
-      return keepsDate && MysqlGeneral.isDate(call, start)
+      return like(call, start, keepsDate && MysqlGeneral.isDate(call, start)
           ? call.cast(moved, DataType.DATE)
-          : moved;
+          : moved);
     }
     return call.sql(
         keepsDate
@@ -196,6 +214,23 @@ final class MysqlDateArithmetic {
             : "_as_text($1)",
         moved,
         start);
+  }
+
+  /** Whether it is a constant of at most some hundred years, which leads to no year 0. */
+  private static boolean isNear(Expr amount, long most) {
+    return amount instanceof Expr.Literal literal
+        && !(literal.value() instanceof Long size && size < -most / 20);
+  }
+
+  /** A shifted text is shown as text, and yet is a date in all else. */
+  public static boolean isOfText(Expr value) {
+    return value.type().detail().equals(OF_TEXT);
+  }
+
+  private static Expr like(Invocation call, Expr start, Expr moved) {
+    return start.type().kind().isString() || start.type().kind().isNumber() || isOfText(start)
+        ? call.cast(moved, MysqlTypes.detailed(moved.type(), OF_TEXT))
+        : moved;
   }
 
   static Expr inCalendar(Invocation call, Expr point) {

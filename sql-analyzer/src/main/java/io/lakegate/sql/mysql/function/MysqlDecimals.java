@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import java.util.IntSummaryStatistics;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
@@ -51,9 +52,43 @@ public final class MysqlDecimals {
             });
   }
 
+  /** The decimals that MySQL shows, of which the last may be zeros that no engine has room for. */
+  public static int shownScale(DataType type) {
+    return type.is(TypeKind.NUMERIC) ? Math.max(type.scale(), MysqlTypes.digits(type)) : 0;
+  }
+
+  /** The type of a call's result, with the zeros that it does not carry. */
+  public static DataType withZeros(DataType type, String name, List<Expr> arguments) {
+    if (!type.is(TypeKind.NUMERIC) || Numerics.isFloating(type) || arguments.isEmpty()) {
+      return type;
+    }
+    IntSummaryStatistics scales =
+        arguments.stream().mapToInt(value -> shownScale(value.type())).summaryStatistics();
+    int first = shownScale(arguments.get(0).type());
+    long shown =
+        switch (name) {
+          case "*" -> Math.min(scales.getSum(), MAX_SCALE);
+          case "round", "truncate" ->
+              arguments.size() == 1
+                  ? 0
+                  : arguments.get(1) instanceof Expr.Literal places && places.value() instanceof Long count
+                      ? Math.min(count, first)
+                      : first;
+          case "nullif" -> first;
+          default -> name.matches("cast as .*|floor|ceil.*|[&|^~<>]+|bit_.*") ? 0 : scales.getMax();
+        };
+    return shown > type.scale() && type.scale() > 0 ? MysqlTypes.withDigits(type, (int) shown) : type;
+  }
+
+  static Expr text(Invocation call, Expr value) {
+    Expr text = call.cast(call.cast(value, value.type().carrier()), DataType.TEXT);
+    int zeros = shownScale(value.type()) - value.type().scale();
+    return zeros <= 0 ? text : call.sql("$1 || $2", text, Expr.Literal.of("0".repeat(zeros)));
+  }
+
   /** Marks the common type of a choice, for {@link #branch}. */
   public static DataType ofBranches(DataType type) {
-    return type.is(TypeKind.NUMERIC) && !Numerics.isFloating(type)
+    return type.is(TypeKind.NUMERIC) && !Numerics.isFloating(type) && type.detail().isEmpty()
         ? new DataType(
             type.kind(), type.precision(), type.scale(), type.form(), List.of(), BRANCHES)
         : type;

@@ -150,14 +150,14 @@ final class MysqlGeneral {
                         MysqlTypes.UNSIGNED)
                     : call.sql("_unsigned(_bits($1))", call.arguments()));
     table.scalar("cast as double(float8) float8").means("$1");
-    table.scalar("cast as float(float8) float4").means("$1::float4");
+    table.scalar("cast as float(float8) float4").means(call -> call.cast(call.cast(call.argument(0), DataType.REAL), MysqlTypes.SHORT_FLOAT));
     table
         .scalar("cast as float(float8, int8) any")
         .means(
             call ->
                 (Long) call.constant(1) > 24
                     ? call.argument(0)
-                    : call.cast(call.argument(0), DataType.REAL));
+                    : call.call("_mysql_cast as float", call.argument(0)));
     for (String sizes : List.of("", ", int8", ", int8, int8")) {
       table.scalar("cast as decimal(any" + sizes + ") any").means(MysqlGeneral::decimal);
     }
@@ -166,9 +166,9 @@ final class MysqlGeneral {
         .means(
             call ->
                 call.argument(0).type().is(TypeKind.BYTEA)
-                    ? MysqlConversions.decoded(call.argument(0))
-                        .orElseGet(() -> call.call("_from_utf8", call.argument(0)))
-                    : MysqlConversions.text(call, call.argument(0)));
+                    ? MysqlTexts.decoded(call.argument(0))
+                        .orElseGet(() -> call.call(call.writes() ? "_as_utf8" : "_if_utf8", call.argument(0)))
+                    : MysqlTexts.text(call, call.argument(0)));
     table
         .scalar("cast as char(any, int8) text")
         .means("_substr(\"_mysql_cast as char\"($1), 1, $2)");
@@ -261,7 +261,7 @@ final class MysqlGeneral {
     Expr number =
         value.type().kind().isString() || value.type().kind().isJson()
             ? call.cast(
-                call.call("_leading_number", MysqlConversions.numeral(call, value)),
+                call.call("_leading_number", MysqlReading.numeral(call, value)),
                 DataType.numeric(DataType.MAX_PRECISION, (int) scale))
             : MysqlArithmetic.carried(MysqlConversions.number(call, value));
     DataType from = Numerics.holding(number.type());

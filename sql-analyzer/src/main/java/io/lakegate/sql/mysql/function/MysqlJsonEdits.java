@@ -84,10 +84,7 @@ final class MysqlJsonEdits {
   }
 
   private static Expr asArray(Invocation call, Expr elements) {
-    Expr text = call.sql("'[' || $1 || ']'", elements);
-    return text instanceof Expr.Literal literal
-        ? new Expr.Literal(DataType.JSONB, literal.value())
-        : new Expr.Cast(text, DataType.JSONB);
+    return MysqlJsonValues.written(call.sql("'[' || $1 || ']'", elements));
   }
 
   private static void requirePairs(int count) {

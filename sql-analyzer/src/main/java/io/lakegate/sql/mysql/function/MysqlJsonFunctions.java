@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.function;
 
+import io.lakegate.sql.mysql.value.MysqlJsonType;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -31,69 +32,18 @@ final class MysqlJsonFunctions {
   private MysqlJsonFunctions() {}
 
   static void addTo(MysqlFunctions table) {
-    converting(table);
+    MysqlJsonValues.addTo(table);
+    quoting(table);
     reading(table);
     testing(table);
     MysqlJsonEdits.addTo(table);
     MysqlJsonTable.addTo(table);
   }
 
-  private static void converting(MysqlFunctions table) {
-    table.block("_parse_json(text) jsonb").java(call -> MysqlJson.parse(call.text(0)));
-    // As a document a string is JSON text; as a value it is a JSON string.
-    table
-        .block("_as_jsonb(any) jsonb")
-        .means(
-            call ->
-                call.sql(
-                    call.argument(0).type().kind().isString()
-                            || call.argument(0).type().is(TypeKind.UNKNOWN)
-                        ? "_parse_json($1::text)"
-                        : "_json_value($1)",
-                    call.arguments()));
-    table
-        .block("_json_value(any) jsonb")
-        .means(
-            call -> {
-              Expr value = call.argument(0);
-              return switch (value.type().kind()) {
-                case JSONB -> value;
-                case NUMERIC ->
-                    MysqlDecimals.byBranch(
-                        call,
-                        value,
-                        true,
-                        branch ->
-                            MysqlDecimals.isWide(branch)
-                                ? new Expr.Literal(
-                                    DataType.JSONB,
-                                    ((Expr.Literal) MysqlConversions.text(call, branch)).value())
-                                : call.call("_json_scalar", branch));
-                case JSON -> call.sql("_parse_json($1::text)", value);
-                case ARRAY, STRUCT, MAP -> call.sql("_parse_json(_json($1)::text)", value);
-                case BOOLEAN ->
-                    call.sql(
-                        value instanceof Expr.ColumnRef
-                            ? "_json_scalar($1::int4)"
-                            : "_json_scalar($1)",
-                        value);
-                case BYTEA ->
-                    throw Errors.unsupported("a binary string cannot be put in JSON")
-                        .withHint("Use TO_BASE64 or CAST(x AS CHAR).");
-                case INTERVAL ->
-                    call.sql(
-                        "_json_scalar(_as_text($1))",
-                        call.cast(value, MysqlTypes.withDigits(value.type(), 6)));
-                case CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
-                default -> call.call("_json_scalar", value);
-              };
-            });
-    table.block("_json_scalar(any) jsonb").java(MysqlJsonFunctions::scalar);
-    table.block("_json_key(jsonb) text").java(call -> MysqlJson.key(call.text(0)));
-    table.block("_json_sort_key(jsonb) text").java(call -> MysqlJson.sortKey(call.text(0)));
-    table.scalar("cast as json(jsonb) jsonb").means("$1");
+  private static void quoting(MysqlFunctions table) {
     table.scalar("json_quote(text) text").java(call -> Json.quoted(call.text(0)));
     table.scalar("json_unquote(any) text").means(MysqlJsonFunctions::unquote);
+    table.block("_unquoted(jsonb) text").java(call -> MysqlJson.unquoted(call.text(0)));
     table
         .block("_unquote(text) text")
         .java(
@@ -111,19 +61,6 @@ final class MysqlJsonFunctions {
                     .orElse(null));
   }
 
-  private static String scalar(Arguments call) {
-    DataType type = call.types().get(0);
-    String text = MysqlValues.text(call.get(0), type, call.conversions().zone());
-    return switch (type.kind()) {
-      case BOOLEAN -> call.get(0).toString();
-      case SMALLINT, INTEGER, BIGINT, NUMERIC -> text;
-      case REAL, DOUBLE -> MysqlJson.number(call.floating(0));
-      case TIME, TIMESTAMP, TIMESTAMPTZ ->
-          Json.quoted(text.contains(".") ? text : text + ".000000");
-      default -> Json.quoted(text);
-    };
-  }
-
   /** {@code column ->> path} is one call, which Trino can also make. */
   private static Expr unquote(Invocation call) {
     if (call.argument(0) instanceof Expr.Call found
@@ -135,7 +72,7 @@ final class MysqlJsonFunctions {
         && MysqlJsonPath.parse(String.valueOf(path.value())).isSingle()) {
       return call.call("_text_at", parsed.children().get(0), path);
     }
-    return call.sql("_unquote(_as_text($1))", call.arguments());
+    return call.sql(call.argument(0).type().is(TypeKind.JSONB) ? "_unquoted($1)" : "_unquote(_as_text($1))", call.arguments());
   }
 
   /** Trino would write fractions, objects and arrays in a form of its own. */
@@ -176,7 +113,7 @@ final class MysqlJsonFunctions {
                       ? found.get(0)
                       : MysqlJson.array(found);
             });
-    table.scalar("json_pretty(jsonb) text").java(call -> pretty(call.text(0), "\n"));
+    table.scalar("json_pretty(jsonb) text").java(call -> pretty(MysqlJsonType.unmarked(call.text(0)), "\n"));
     table
         .scalar("json_search(jsonb, text, text) jsonb")
         .means("_mysql_json_search($1, $2, $3, null::text)");
@@ -205,10 +142,7 @@ final class MysqlJsonFunctions {
     table
         .scalar("json_type(jsonb) text")
         .java(
-            call ->
-                !MysqlJson.is(call.text(0), "number")
-                    ? Json.typeOf(call.text(0)).toUpperCase(Locale.ROOT)
-                    : call.text(0).matches("-?\\d+") ? "INTEGER" : "DOUBLE");
+            call -> MysqlJsonType.of(call.text(0)).name().replace('_', ' '));
   }
 
   private static void atPath(
@@ -254,7 +188,7 @@ final class MysqlJsonFunctions {
                 .flatMap(MysqlJsonPath.Place::withDescendants)
                 .filter(
                     place ->
-                        MysqlJson.is(place.json(), "string")
+                        MysqlJsonType.of(place.json()) == MysqlJsonType.STRING
                             && like.matcher(MysqlJson.unquoted(place.json())).matches())
                 .map(place -> Json.quoted(place.path()))
                 .distinct()

@@ -144,7 +144,7 @@ final class MysqlJsonTable {
     }
     boolean nested = MysqlJson.is(json, "object") || MysqlJson.is(json, "array");
     String text =
-        nested && ofTable && !column.type().equals("json") ? null : converted(column, json, zone);
+        nested && ofTable && !column.type().equals("json") ? null : converted(column, json, ofTable, zone);
     return text == null ? fallback(column, "error", ofTable, zone) : text;
   }
 
@@ -167,6 +167,7 @@ final class MysqlJsonTable {
             ofTable || column.type().equals("json")
                 ? MysqlJson.parse(MysqlJson.unquoted(choice))
                 : choice,
+            ofTable,
             zone);
     if (text == null) {
       throw new GatewayException(ErrorCode.SYNTAX_ERROR, "Invalid default value " + choice);
@@ -175,8 +176,11 @@ final class MysqlJsonTable {
   }
 
   /** Null for a value that the type cannot hold. */
-  private static @Nullable String converted(Part column, String json, ZoneId zone) {
+  private static @Nullable String converted(Part column, String json, boolean ofTable, ZoneId zone) {
     String text = MysqlJson.unquoted(json);
+    if (!ofTable && column.type().matches("date|datetime|time") && MysqlJsonValues.temporal(json, column.type().equals("time")) == null) {
+      return null;
+    }
     return switch (column.type()) {
       case "json" -> json;
       case "char" ->
@@ -186,7 +190,7 @@ final class MysqlJsonTable {
       default ->
           number(
               column,
-              MysqlJson.is(json, "boolean") ? json.equals("true") ? "1" : "0" : text,
+              column.type().endsWith("signed") || MysqlJson.is(json, "boolean") ? MysqlJsonValues.whole(json) : text,
               MysqlJson.is(json, "string"));
     };
   }

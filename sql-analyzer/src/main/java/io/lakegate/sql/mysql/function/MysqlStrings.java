@@ -96,7 +96,7 @@ final class MysqlStrings {
             call ->
                 call.call(
                     "octet_length",
-                    MysqlConversions.decoded(call.argument(0)).orElse(call.argument(0))));
+                    MysqlTexts.decoded(call.argument(0)).orElse(call.argument(0))));
     table.alias("length", "octet_length");
     table.scalar("bit_length(bytea) int8").means("_mysql_length($1) * 8");
     table
@@ -162,10 +162,8 @@ final class MysqlStrings {
         .trino("array_join(slice(split($1, $2), 1, $3), $2)");
     table
         .scalar("insert(text, int8, int8, text) text")
-        .means(
-            """
-        case when $3 is null or $4 is null then null when $2 < 1 or $2 > length($1) then $1
-        else _substr($1, 1, $2 - 1) || $4 || case when $3 < 0 or $3 > length($1) then '' else _substr($1, $2 + $3) end end""");
+        .means(inserted("$2 > length($1) + 1 or $2 > octet_length($1)"));
+    table.scalar("insert bytes(text, int8, int8, text) text").means(inserted("$2 > length($1)"));
     table.scalar("trim(text) text").means("btrim($1)");
     table.scalar("ltrim(text) text").means("ltrim($1)");
     table.scalar("rtrim(text) text").means("rtrim($1)");
@@ -180,6 +178,13 @@ final class MysqlStrings {
           .block("_without_" + side + "(text, text) text")
           .java(call -> without(call.text(0), call.text(1), leading));
     }
+  }
+
+  /** MySQL tests the position against the length in bytes. */
+  private static String inserted(String beyond) {
+    return """
+        case when $3 is null or $4 is null then null when $2 < 1 or %s then $1
+        else _substr($1, 1, $2 - 1) || $4 || case when $3 < 0 or $3 > length($1) then '' else _substr($1, $2 + $3) end end""".formatted(beyond);
   }
 
   private static Template duckDbFirstParts(List<Expr> operands) {

@@ -1,5 +1,6 @@
 package io.lakegate.sql.mysql.value;
 
+import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -20,8 +21,6 @@ import java.util.TreeMap;
 /** JSON in MySQL's normal form, which is that of {@code jsonb} but for its numbers. */
 public final class MysqlJson {
   private static final int MAX_DEPTH = 100;
-  private static final List<String> TYPE_ORDER =
-      List.of("null", "number", "string", "object", "array", "boolean");
 
   private MysqlJson() {}
 
@@ -49,8 +48,9 @@ public final class MysqlJson {
           array(elements(json).stream().map(element -> normal(element, depth + 1)).toList());
       case "string" -> Json.quoted(requireNonNull(Json.asText(json)));
       case "number" ->
-          json.matches("-?\\d{1,20}") && new BigInteger(json).bitLength() <= Long.SIZE
-              ? json
+          json.matches("-?\\d{1,20}")
+                  && new BigInteger(json).bitLength() < Long.SIZE + (json.startsWith("-") ? 0 : 1)
+              ? new BigInteger(json).toString()
               : number(Double.parseDouble(json));
       default -> json;
     };
@@ -98,7 +98,7 @@ public final class MysqlJson {
 
   /** A string without its quotes, and any other value as it stands. */
   public static String unquoted(String json) {
-    return is(json, "string") ? requireNonNull(Json.asText(json)) : json;
+    return is(json, "string") ? requireNonNull(Json.asText(json)) : MysqlJsonType.unmarked(json);
   }
 
   public static boolean equal(String left, String right) {
@@ -110,11 +110,15 @@ public final class MysqlJson {
    * another.
    */
   public static String key(String json) {
-    String type = Json.typeOf(json);
-    return TYPE_ORDER.indexOf(type)
+    MysqlJsonType type = MysqlJsonType.of(json);
+    return type.rank()
         + switch (type) {
-          case "number" -> numberKey(new BigDecimal(json).stripTrailingZeros());
-          case "array", "object" ->
+          case DOUBLE, DECIMAL, INTEGER, UNSIGNED_INTEGER -> numberKey(new BigDecimal(json));
+          case TIME ->
+              numberKey(
+                  BigDecimal.valueOf(
+                      requireNonNull(MysqlTimes.duration(unquoted(json), ZoneOffset.UTC))));
+          case ARRAY, OBJECT ->
               Json.members(json).stream()
                   .map(member -> "+" + textKey(member.key()) + key(member.json()))
                   .collect(joining("", "", " "));
@@ -125,8 +129,7 @@ public final class MysqlJson {
   /** {@code ORDER BY} tells arrays and objects apart only by their sizes. */
   public static String sortKey(String json) {
     return is(json, "array") || is(json, "object")
-        ? TYPE_ORDER.indexOf(Json.typeOf(json))
-            + numberKey(BigDecimal.valueOf(Json.members(json).size()).stripTrailingZeros())
+        ? MysqlJsonType.of(json).rank() + numberKey(BigDecimal.valueOf(Json.members(json).size()))
         : key(json);
   }
 
@@ -135,7 +138,8 @@ public final class MysqlJson {
   }
 
   /** The sign, the exponent and the digits, which count downwards in a negative number. */
-  private static String numberKey(BigDecimal value) {
+  private static String numberKey(BigDecimal number) {
+    BigDecimal value = number.stripTrailingZeros();
     String size =
         (5000 + value.precision() - value.scale()) + value.unscaledValue().abs().toString();
     return switch (value.signum()) {

@@ -1,0 +1,86 @@
+package io.lakegate.sql.mysql;
+
+import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
+import io.lakegate.sql.parse.Syntax;
+import io.lakegate.api.type.TypeKind;
+import io.lakegate.sql.bind.Binding;
+import io.lakegate.api.type.MysqlTypes;
+import org.apache.calcite.sql.SqlIdentifier;
+import java.util.stream.IntStream;
+import io.lakegate.sql.bind.ExpressionBinder;
+import java.util.stream.Stream;
+import io.lakegate.sql.tree.Expr;
+import org.apache.calcite.sql.fun.SqlCase;
+import java.util.function.Predicate;
+import io.lakegate.sql.parse.SyntaxNode;
+import org.apache.calcite.sql.SqlNode;
+import java.util.List;
+import java.util.Set;
+
+/** Binds a call's arguments, where MySQL treats one by how it was written and not by its type. */
+record WrittenArguments(ExpressionBinder expressions, Binding binding) {
+  private static final String OF_NUMBERS = "[-+*/%]|div|mod|cast as ((un)?signed|double|decimal)";
+
+  private static final Set<String> SHIFTS =
+      Set.of("date_add", "date_sub", "addtime", "subtime", "str_to_date");
+
+  /** These take their character set from their arguments. */
+  private static final String OF_TEXTS =
+      "concat|concat_ws|coalesce|ifnull|greatest|least|upper|ucase|lower|lcase|reverse|[lr]?trim.*"
+          + "|[lr]pad|insert|replace|regexp_replace|regexp_substr|elt|make_set|export_set"
+          + "|left|right|mid|substr.*|repeat|quote|soundex|nullif|if|min|max|any_value|date_format"
+          + "|like|locate|instr|strcmp|find_in_set";
+
+  List<Expr> of(Syntax.Call call) {
+    List<Expr> values = expressions.bindAll(call.arguments());
+    if (call.simpleName().matches(OF_NUMBERS)) {
+      return IntStream.range(0, values.size())
+          .mapToObj(i -> isShift(call.arguments().get(i)) ? number(call.simpleName(), values.get(i)) : values.get(i))
+          .toList();
+    }
+    return call.simpleName().matches(OF_TEXTS)
+            && values.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA))
+            && !hasFirm(call, values, type -> type == TypeKind.BYTEA)
+            && hasFirm(call, values, type -> type.isString() || type.isJson())
+        ? values.stream()
+            .map(value -> value.type().is(TypeKind.BYTEA) ? binding.calls.call("_as_utf8", value) : value)
+            .toList()
+        : values;
+  }
+
+  private static boolean isShift(SqlNode node) {
+    return SyntaxNode.of(node) instanceof Syntax.Call call && SHIFTS.contains(call.simpleName());
+  }
+
+  /** A shifted text is its digits, and an integer is rounded as a decimal is, to 60 seconds. */
+  private Expr number(String use, Expr shifted) {
+    if (shifted.type().kind().isString()) {
+      return binding.calls.sql("translate($1, '- :', '')", List.of(shifted), null);
+    }
+    return use.endsWith("signed")
+        ? binding.calls.call("_as_number", shifted)
+        : MysqlDateArithmetic.isOfText(shifted) ? binding.calls.call("_as_float8", shifted) : shifted;
+  }
+
+  private boolean hasFirm(Syntax.Call call, List<Expr> values, Predicate<TypeKind> kind) {
+    return IntStream.range(0, values.size())
+        .anyMatch(i -> kind.test(values.get(i).type().kind()) && isFirm(call.arguments().get(i)));
+  }
+
+  /**
+   * Whether a string keeps its character set beside another, as that of a column or a cast does.
+   * Beside such a text, {@code x'61'} and {@code UNHEX} are text too.
+   */
+  private boolean isFirm(SqlNode node) {
+    if (SyntaxNode.of(node) instanceof Syntax.Call call) {
+      return call.simpleName().matches("cast as (char|binary)|collate")
+          || (call.simpleName().matches(OF_TEXTS) && call.arguments().stream().anyMatch(this::isFirm));
+    } else if (node instanceof SqlIdentifier) {
+      TypeKind kind = expressions.bind(node).type().kind();
+      return kind.isString() || kind.isJson() || kind == TypeKind.BYTEA;
+    }
+    return node instanceof SqlCase choice
+        ? Stream.concat(choice.getThenOperands().stream(), Stream.ofNullable(choice.getElseOperand())).anyMatch(this::isFirm)
+        : SyntaxNode.isQuery(node);
+  }
+}
