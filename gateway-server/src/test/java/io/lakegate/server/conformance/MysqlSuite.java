@@ -34,8 +34,7 @@ final class MysqlSuite {
   private static final int NOT_SUPPORTED = 1235;
 
   /** MySQL's family of types, and the one that stands for it here: see docs/mysql-sql.md. */
-  private static final Set<String> STAND_INS =
-      Set.of("unsigned as decimal", "unsigned as integer");
+  private static final Set<String> STAND_INS = Set.of("unsigned as decimal", "unsigned as integer");
 
   private MysqlSuite() {}
 

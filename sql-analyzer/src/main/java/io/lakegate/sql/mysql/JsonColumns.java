@@ -121,7 +121,13 @@ final class JsonColumns {
       if (Set.of("decimal", "datetime", "time").contains(family())) {
         sizes.forEach(size -> arguments.add(numeral(at, size)));
       }
-      SqlNode value = call(at, family().equals("json") ? "json as written" : "cast as " + (integer ? "signed" : family()), arguments);
+      SqlNode value =
+          call(
+              at,
+              family().equals("json")
+                  ? "json as written"
+                  : "cast as " + (integer ? "signed" : family()),
+              arguments);
       return collation == null ? value : call(at, "collate", value, text(at, collation));
     }
   }

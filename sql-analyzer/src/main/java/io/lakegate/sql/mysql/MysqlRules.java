@@ -1,6 +1,5 @@
 package io.lakegate.sql.mysql;
 
-import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.Introspection;
@@ -21,6 +20,7 @@ import io.lakegate.sql.bind.Scope;
 import io.lakegate.sql.bind.TypeRules;
 import io.lakegate.sql.function.FunctionTable;
 import io.lakegate.sql.mysql.function.MysqlCollations;
+import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
 import io.lakegate.sql.mysql.function.MysqlDecimals;
 import io.lakegate.sql.mysql.function.MysqlFunctions;
 import io.lakegate.sql.parse.Syntax;
@@ -120,9 +120,7 @@ record MysqlRules(Binding binding) implements Rules {
           ErrorCode.SYNTAX_ERROR, call.simpleName() + " is not an aggregate or a window function");
     }
     return call(
-        call.simpleName(),
-        new WrittenArguments(expressions, binding).of(call),
-        Modifiers.NONE);
+        call.simpleName(), new WrittenArguments(expressions, binding).of(call), Modifiers.NONE);
   }
 
   private static List<Routine> routines(String name) {
@@ -140,6 +138,12 @@ record MysqlRules(Binding binding) implements Rules {
   public Expr call(String name, List<Expr> arguments, Modifiers modifiers) {
     FractionDigits digits = new FractionDigits(binding);
     Expr result = new SpecialCalls(binding, this::plainCall).call(name, arguments, modifiers);
+    if (name.matches("greatest|least")
+        && TypeRules.isPoint(result.type().kind())
+        && arguments.stream().anyMatch(value -> value.type().kind().isString())) {
+      Expr stated = digits.stated(result, digits.ofCall(name, arguments));
+      return binding.casts.to(stated, MysqlDateArithmetic.ofText(stated.type()));
+    }
     return MysqlTypes.hasClock(result.type()) && !MysqlDateArithmetic.isOfText(result)
         ? digits.stated(result, digits.ofCall(name, arguments))
         : binding.casts.to(result, MysqlDecimals.withZeros(result.type(), name, arguments));
@@ -248,7 +252,8 @@ record MysqlRules(Binding binding) implements Rules {
   @Override
   public DataType commonType(List<Expr> values, String construct) {
     values.forEach(MysqlDecimals::requireCarried);
-    DataType type = MysqlDecimals.withZeros(commonCarrier(values, construct).carrier(), construct, values);
+    DataType type =
+        MysqlDecimals.withZeros(commonCarrier(values, construct).carrier(), construct, values);
     if (MysqlTypes.hasClock(type)) {
       return MysqlTypes.withDigits(type, new FractionDigits(binding).most(values));
     } else if (values.stream()

@@ -1,6 +1,5 @@
 package io.lakegate.sql.mysql;
 
-import io.lakegate.sql.mysql.function.MysqlTexts;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.MysqlTypes;
@@ -9,8 +8,8 @@ import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.CallBinder;
 import io.lakegate.sql.bind.ExpressionBinder;
 import io.lakegate.sql.mysql.function.MysqlCollations;
-import io.lakegate.sql.mysql.function.MysqlConversions;
 import io.lakegate.sql.mysql.function.MysqlDecimals;
+import io.lakegate.sql.mysql.function.MysqlTexts;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Modifiers;
@@ -125,8 +124,7 @@ record SpecialCalls(Binding binding, Caller plain) {
     return name.equals("like")
         && arguments.stream()
             .allMatch(
-                value ->
-                    !value.type().is(TypeKind.BYTEA) || MysqlTexts.decoded(value).isPresent())
+                value -> !value.type().is(TypeKind.BYTEA) || MysqlTexts.decoded(value).isPresent())
         && (arguments.get(1).type().is(TypeKind.BYTEA)
                 ? MysqlTexts.decoded(arguments.get(1)).orElseThrow()
                 : arguments.get(1))

@@ -1,21 +1,20 @@
 package io.lakegate.sql.mysql;
 
-import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
-import io.lakegate.sql.parse.Syntax;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.bind.Binding;
-import io.lakegate.api.type.MysqlTypes;
-import org.apache.calcite.sql.SqlIdentifier;
-import java.util.stream.IntStream;
 import io.lakegate.sql.bind.ExpressionBinder;
-import java.util.stream.Stream;
-import io.lakegate.sql.tree.Expr;
-import org.apache.calcite.sql.fun.SqlCase;
-import java.util.function.Predicate;
+import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
+import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
-import org.apache.calcite.sql.SqlNode;
+import io.lakegate.sql.tree.Expr;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlCase;
 
 /** Binds a call's arguments, where MySQL treats one by how it was written and not by its type. */
 record WrittenArguments(ExpressionBinder expressions, Binding binding) {
@@ -35,7 +34,11 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
     List<Expr> values = expressions.bindAll(call.arguments());
     if (call.simpleName().matches(OF_NUMBERS)) {
       return IntStream.range(0, values.size())
-          .mapToObj(i -> isShift(call.arguments().get(i)) ? number(call.simpleName(), values.get(i)) : values.get(i))
+          .mapToObj(
+              i ->
+                  isShift(call.arguments().get(i))
+                      ? number(call.simpleName(), values.get(i))
+                      : values.get(i))
           .toList();
     }
     return call.simpleName().matches(OF_TEXTS)
@@ -43,7 +46,9 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
             && !hasFirm(call, values, type -> type == TypeKind.BYTEA)
             && hasFirm(call, values, type -> type.isString() || type.isJson())
         ? values.stream()
-            .map(value -> value.type().is(TypeKind.BYTEA) ? binding.calls.call("_as_utf8", value) : value)
+            .map(
+                value ->
+                    value.type().is(TypeKind.BYTEA) ? binding.calls.call("_as_utf8", value) : value)
             .toList()
         : values;
   }
@@ -59,7 +64,9 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
     }
     return use.endsWith("signed")
         ? binding.calls.call("_as_number", shifted)
-        : MysqlDateArithmetic.isOfText(shifted) ? binding.calls.call("_as_float8", shifted) : shifted;
+        : MysqlDateArithmetic.isOfText(shifted)
+            ? binding.calls.call("_as_float8", shifted)
+            : shifted;
   }
 
   private boolean hasFirm(Syntax.Call call, List<Expr> values, Predicate<TypeKind> kind) {
@@ -74,13 +81,16 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
   private boolean isFirm(SqlNode node) {
     if (SyntaxNode.of(node) instanceof Syntax.Call call) {
       return call.simpleName().matches("cast as (char|binary)|collate")
-          || (call.simpleName().matches(OF_TEXTS) && call.arguments().stream().anyMatch(this::isFirm));
+          || (call.simpleName().matches(OF_TEXTS)
+              && call.arguments().stream().anyMatch(this::isFirm));
     } else if (node instanceof SqlIdentifier) {
       TypeKind kind = expressions.bind(node).type().kind();
       return kind.isString() || kind.isJson() || kind == TypeKind.BYTEA;
     }
     return node instanceof SqlCase choice
-        ? Stream.concat(choice.getThenOperands().stream(), Stream.ofNullable(choice.getElseOperand())).anyMatch(this::isFirm)
+        ? Stream.concat(
+                choice.getThenOperands().stream(), Stream.ofNullable(choice.getElseOperand()))
+            .anyMatch(this::isFirm)
         : SyntaxNode.isQuery(node);
   }
 }

@@ -1,17 +1,17 @@
 package io.lakegate.wire.mysql;
 
-import io.lakegate.api.type.TypeKind;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.MysqlTypes;
+import io.lakegate.api.type.TypeKind;
 import io.lakegate.wire.postgres.type.JsonWriters;
 import io.lakegate.wire.postgres.type.TextWriters;
 import io.lakegate.wire.result.Ascii;
 import io.lakegate.wire.result.ValueWriter;
 import io.netty.buffer.ByteBuf;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
 import java.util.Locale;

@@ -1,9 +1,5 @@
 package io.lakegate.sql.mysql.function;
 
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.StandardCharsets;
-import java.math.BigInteger;
 import static io.lakegate.sql.tree.Routine.Kind.AGGREGATE;
 
 import io.lakegate.api.error.ErrorCode;
@@ -13,6 +9,10 @@ import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Routine;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -38,11 +38,12 @@ final class MysqlAggregates {
           .means(
               call ->
                   call.argument(0).type().kind().isJson()
-                      ? MysqlJsonValues.written(call.sql(
-                          "_after_key("
-                              + name
-                              + "(_json_key(_json_value($1)) || '|' || _json_value($1)::text))",
-                          call.arguments()))
+                      ? MysqlJsonValues.written(
+                          call.sql(
+                              "_after_key("
+                                  + name
+                                  + "(_json_key(_json_value($1)) || '|' || _json_value($1)::text))",
+                              call.arguments()))
                       : call.call(name, call.arguments()));
     }
     table.block("_after_key(text) text").means("_substr($1, strpos($1, '|') + 1)");
@@ -60,7 +61,9 @@ final class MysqlAggregates {
         .duckdb("bit_xor($1)$@")
         .trino("bitwise_xor_agg($1)$@");
     // The last argument is the separator.
-    table.add(AGGREGATE, "group_concat(any, any...) text").means(call -> cut(call, concatenation(call)));
+    table
+        .add(AGGREGATE, "group_concat(any, any...) text")
+        .means(call -> cut(call, concatenation(call)));
     table
         .add(AGGREGATE, "group_concat distinct(any, any...) text")
         .means(
@@ -75,8 +78,10 @@ final class MysqlAggregates {
                       Stream.of(lengths, Stream.<Expr>of(Expr.Literal.of("|")), texts.stream())
                           .flatMap(parts -> parts)
                           .toList());
-              return cut(call, call.sql(
-                  "_first_of_each(array_agg($1), $2)", member, call.argument(texts.size())));
+              return cut(
+                  call,
+                  call.sql(
+                      "_first_of_each(array_agg($1), $2)", member, call.argument(texts.size())));
             });
     table
         .block("_first_of_each(text[], text) text")
@@ -97,13 +102,20 @@ final class MysqlAggregates {
         .java(
             call -> {
               CharBuffer text = CharBuffer.wrap(call.text(0));
-              StandardCharsets.UTF_8.newEncoder().encode(text, ByteBuffer.allocate((int) Math.min(call.integer(1), 3L * text.length())), true);
+              StandardCharsets.UTF_8
+                  .newEncoder()
+                  .encode(
+                      text,
+                      ByteBuffer.allocate((int) Math.min(call.integer(1), 3L * text.length())),
+                      true);
               return text.flip().toString();
             });
     windows(table);
   }
 
-  /** To the session's {@code group_concat_max_len}, which is an error in a statement that writes. */
+  /**
+   * To the session's {@code group_concat_max_len}, which is an error in a statement that writes.
+   */
   private static Expr cut(Invocation call, Expr text) {
     BigInteger most =
         call.context().settings().apply("group_concat_max_len").map(BigInteger::new).orElse(UNCUT);
@@ -111,7 +123,9 @@ final class MysqlAggregates {
         ? text
         : call.sql(
             "case when octet_length($1) > $2 then "
-                + (call.writes() ? "_fail('22001', 'a row was cut by GROUP_CONCAT()')" : "_within_bytes($1, $2)")
+                + (call.writes()
+                    ? "_fail('22001', 'a row was cut by GROUP_CONCAT()')"
+                    : "_within_bytes($1, $2)")
                 + " else $1 end",
             text,
             Expr.Literal.of(Math.max(SHORTEST_CUT, most.longValue())));
@@ -133,7 +147,9 @@ final class MysqlAggregates {
 
   private static Expr sum(Invocation call) {
     Expr sum = call.sql("sum(_as_number($1))", call.arguments());
-    return sum.type().kind().isInteger() ? MysqlArithmetic.decimal(call, sum) : call.cast(sum, MysqlDecimals.withZeros(sum.type(), "sum", call.arguments()));
+    return sum.type().kind().isInteger()
+        ? MysqlArithmetic.decimal(call, sum)
+        : call.cast(sum, MysqlDecimals.withZeros(sum.type(), "sum", call.arguments()));
   }
 
   private static Expr average(Invocation call) {
@@ -168,7 +184,9 @@ final class MysqlAggregates {
     return call.arguments().subList(0, call.arguments().size() - 1).stream()
         .map(
             value ->
-                value.type().is(TypeKind.NUMERIC) ? MysqlDecimals.text(call, value) : call.call("_as_text", value))
+                value.type().is(TypeKind.NUMERIC)
+                    ? MysqlDecimals.text(call, value)
+                    : call.call("_as_text", value))
         .toList();
   }
 

@@ -270,7 +270,12 @@ public final class MysqlArithmetic {
   }
 
   private static Expr cutQuotient(Invocation call, Expr dividend, Expr divisor, int scale) {
-    Expr longer = quotient(call, dividend, divisor, Math.max(scale + 1, Math.min(scale + WORD, Numerics.MAX_SCALE)));
+    Expr longer =
+        quotient(
+            call,
+            dividend,
+            divisor,
+            Math.max(scale + 1, Math.min(scale + WORD, Numerics.MAX_SCALE)));
     return call.cast(
         call.call("_cut", longer, Expr.Literal.of(scale)), quotientType(dividend, divisor, scale));
   }

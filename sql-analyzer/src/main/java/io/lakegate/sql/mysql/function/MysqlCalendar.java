@@ -33,7 +33,10 @@ final class MysqlCalendar {
         table,
         "_counted(timestamp) timestamp",
         "case when _year($1) = 0 and _month($1) < 3 then _add_days($1, 1) else $1 end");
-    table.block("_not_year_zero(any) any").means("case when _year($1) = 0 then _fail('0A000', 'a date in the year 0 is not supported here') else $1 end");
+    table
+        .block("_not_year_zero(any) any")
+        .means(
+            "case when _year($1) = 0 then _fail('0A000', 'a date in the year 0 is not supported here') else $1 end");
     inYearZero(table, "_real_year(any) any", "_not_year_zero($1)");
     // The calendar repeats after 400 years.
     table

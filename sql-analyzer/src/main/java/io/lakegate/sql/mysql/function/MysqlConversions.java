@@ -3,29 +3,19 @@ package io.lakegate.sql.mysql.function;
 import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 import static java.util.Objects.requireNonNull;
 
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.GeneralFunctions;
-import io.lakegate.sql.mysql.value.MysqlTimes;
-import io.lakegate.sql.mysql.value.MysqlValues;
-import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
-import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.ValueFormatter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL's implicit conversions, under which any value can stand for any type. They are lenient in a
@@ -213,5 +203,4 @@ public final class MysqlConversions {
       default -> MysqlReading.read(call, "_read_duration", value, "time");
     };
   }
-
 }

@@ -1,12 +1,11 @@
 package io.lakegate.sql.mysql.function;
 
-import io.lakegate.sql.value.Times;
-import io.lakegate.api.type.MysqlTypes;
 import static io.lakegate.sql.tree.Trait.MONOTONE;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
+import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.mysql.value.MysqlUnit;
@@ -14,6 +13,7 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
+import io.lakegate.sql.value.Times;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
@@ -94,9 +94,13 @@ public final class MysqlDateArithmetic {
         .means(
             "_interval(0, 0, case when $1 > MAX then MAX when $1 < -MAX then -MAX else $1 end)"
                 .replace("MAX", String.valueOf(MysqlTimes.MAX_DURATION)));
-    table.block("_if_duration(int8) interval").means("case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end");
+    table
+        .block("_if_duration(int8) interval")
+        .means("case when abs($1) <= " + MysqlTimes.MAX_DURATION + " then _interval(0, 0, $1) end");
     table.scalar("sec_to_time(any) interval").means("_duration(_seconds($1))");
-    table.block("_seconds(any) int8").means(call -> call.sql("($1 * 1000000)::int8", seconds(call, call.argument(0))));
+    table
+        .block("_seconds(any) int8")
+        .means(call -> call.sql("($1 * 1000000)::int8", seconds(call, call.argument(0))));
     table
         .scalar("maketime(int8, int8, any) interval")
         .means(
@@ -125,7 +129,21 @@ public final class MysqlDateArithmetic {
                     .scalar(name + "(any, any) any")
                     .means(
                         call ->
-like(call, call.argument(0), call.sql(isPoint(call, call.argument(0)) ? "_in_calendar(_add_micros(_as_timestamp($1), " + sign + "_as_micros($2)))" : (call.argument(0).type().kind().isString() ? "_duration" : "_if_duration") + "(_as_micros($1) + " + sign + "_as_micros($2))", call.arguments()))));
+                            like(
+                                call,
+                                call.argument(0),
+                                call.sql(
+                                    isPoint(call, call.argument(0))
+                                        ? "_in_calendar(_add_micros(_as_timestamp($1), "
+                                            + sign
+                                            + "_as_micros($2)))"
+                                        : (call.argument(0).type().kind().isString()
+                                                ? "_duration"
+                                                : "_if_duration")
+                                            + "(_as_micros($1) + "
+                                            + sign
+                                            + "_as_micros($2))",
+                                    call.arguments()))));
   }
 
   /** Whether a value is a point in time, and no duration. Text from a table could be either. */
@@ -149,24 +167,38 @@ like(call, call.argument(0), call.sql(isPoint(call, call.argument(0)) ? "_in_cal
     }
     return first == MysqlUnit.SECOND
         ? call.sql("_cut($1 * 1000000, 0)::int8", seconds(call, value))
-        : counted(call, value, first.months() + first.micros(), first.months() > 0 ? MOST_MONTHS : MOST_MICROS);
+        : counted(
+            call,
+            value,
+            first.months() + first.micros(),
+            first.months() > 0 ? MOST_MONTHS : MOST_MICROS);
   }
 
   /** As a decimal. */
   private static Expr seconds(Invocation call, Expr value) {
-    Expr number = within(call, MysqlArithmetic.carried(call.call("_as_number", value)), MOST_MICROS / Times.MICROS_PER_SECOND);
+    Expr number =
+        within(
+            call,
+            MysqlArithmetic.carried(call.call("_as_number", value)),
+            MOST_MICROS / Times.MICROS_PER_SECOND);
     return number.type().kind().isFloat()
         ? call.cast(number, DataType.numeric(21, 9))
         : MysqlArithmetic.decimal(call, number);
   }
 
   private static Expr counted(Invocation call, Expr value, long each, long most) {
-    return call.sql(each == 1 ? "$1" : "$1 * $2", within(call, call.call("_as_int8", value), most / each), Expr.Literal.of(each));
+    return call.sql(
+        each == 1 ? "$1" : "$1 * $2",
+        within(call, call.call("_as_int8", value), most / each),
+        Expr.Literal.of(each));
   }
 
   /** An amount that would overflow an engine's types becomes one that just leaves the calendar. */
   private static Expr within(Invocation call, Expr number, long most) {
-    return call.sql("case when $1 > $2 then $2 when $1 < -$2 then -$2 else $1 end", number, Expr.Literal.of(most));
+    return call.sql(
+        "case when $1 > $2 then $2 when $1 < -$2 then -$2 else $1 end",
+        number,
+        Expr.Literal.of(most));
   }
 
   /** A date stays one unless the unit has hours or less. Text gives text. */
@@ -197,16 +229,18 @@ like(call, call.argument(0), call.sql(isPoint(call, call.argument(0)) ? "_in_cal
                         : "_real_year(_add_micros(_counted(_as_timestamp($1)), $2))",
                 start,
                 amount));
-    if (!MysqlCalendar.mayBeInYearZero(start) && !isNear(amount, days ? MOST_DAYS : keepsDate ? MOST_MONTHS : MOST_MICROS)) {
+    if (!MysqlCalendar.mayBeInYearZero(start)
+        && !isNear(amount, days ? MOST_DAYS : keepsDate ? MOST_MONTHS : MOST_MICROS)) {
       moved = call.call("_not_year_zero", moved);
     }
     if (MysqlDateFields.hasDate(start)
         || duration
         || start instanceof Expr.Literal
         || start instanceof Expr.Parameter) {
-      return like(call, start, keepsDate && MysqlGeneral.isDate(call, start)
-          ? call.cast(moved, DataType.DATE)
-          : moved);
+      return like(
+          call,
+          start,
+          keepsDate && MysqlGeneral.isDate(call, start) ? call.cast(moved, DataType.DATE) : moved);
     }
     return call.sql(
         keepsDate
@@ -224,12 +258,18 @@ like(call, call.argument(0), call.sql(isPoint(call, call.argument(0)) ? "_in_cal
 
   /** A shifted text is shown as text, and yet is a date in all else. */
   public static boolean isOfText(Expr value) {
-    return value.type().detail().equals(OF_TEXT);
+    return value.type().detail().endsWith(OF_TEXT);
+  }
+
+  public static DataType ofText(DataType type) {
+    return type.detail().endsWith(OF_TEXT)
+        ? type
+        : MysqlTypes.detailed(type, type.detail() + OF_TEXT);
   }
 
   private static Expr like(Invocation call, Expr start, Expr moved) {
     return start.type().kind().isString() || start.type().kind().isNumber() || isOfText(start)
-        ? call.cast(moved, MysqlTypes.detailed(moved.type(), OF_TEXT))
+        ? call.cast(moved, ofText(moved.type().carrier()))
         : moved;
   }
 

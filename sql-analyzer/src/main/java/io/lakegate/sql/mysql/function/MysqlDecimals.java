@@ -1,6 +1,5 @@
 package io.lakegate.sql.mysql.function;
 
-import java.util.IntSummaryStatistics;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
@@ -15,6 +14,7 @@ import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Numerics;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -71,13 +71,17 @@ public final class MysqlDecimals {
           case "round", "truncate" ->
               arguments.size() == 1
                   ? 0
-                  : arguments.get(1) instanceof Expr.Literal places && places.value() instanceof Long count
+                  : arguments.get(1) instanceof Expr.Literal places
+                          && places.value() instanceof Long count
                       ? Math.min(count, first)
                       : first;
           case "nullif" -> first;
-          default -> name.matches("cast as .*|floor|ceil.*|[&|^~<>]+|bit_.*") ? 0 : scales.getMax();
+          default ->
+              name.matches("/|cast as .*|floor|ceil.*|[&|^~<>]+|bit_.*") ? 0 : scales.getMax();
         };
-    return shown > type.scale() && type.scale() > 0 ? MysqlTypes.withDigits(type, (int) shown) : type;
+    return shown > type.scale() && type.scale() > 0
+        ? MysqlTypes.withDigits(type, (int) shown)
+        : type;
   }
 
   static Expr text(Invocation call, Expr value) {

@@ -150,7 +150,10 @@ final class MysqlGeneral {
                         MysqlTypes.UNSIGNED)
                     : call.sql("_unsigned(_bits($1))", call.arguments()));
     table.scalar("cast as double(float8) float8").means("$1");
-    table.scalar("cast as float(float8) float4").means(call -> call.cast(call.cast(call.argument(0), DataType.REAL), MysqlTypes.SHORT_FLOAT));
+    table
+        .scalar("cast as float(float8) float4")
+        .means(
+            call -> call.cast(call.cast(call.argument(0), DataType.REAL), MysqlTypes.SHORT_FLOAT));
     table
         .scalar("cast as float(float8, int8) any")
         .means(
@@ -167,7 +170,10 @@ final class MysqlGeneral {
             call ->
                 call.argument(0).type().is(TypeKind.BYTEA)
                     ? MysqlTexts.decoded(call.argument(0))
-                        .orElseGet(() -> call.call(call.writes() ? "_as_utf8" : "_if_utf8", call.argument(0)))
+                        .orElseGet(
+                            () ->
+                                call.call(
+                                    call.writes() ? "_as_utf8" : "_if_utf8", call.argument(0)))
                     : MysqlTexts.text(call, call.argument(0)));
     table
         .scalar("cast as char(any, int8) text")

@@ -5,7 +5,6 @@ import static io.lakegate.sql.tree.Trait.NULL_AWARE;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.type.DataType;
 import io.lakegate.sql.function.StringFunctions;
 import io.lakegate.sql.mysql.value.MysqlJson;
 import io.lakegate.sql.tree.Arguments;

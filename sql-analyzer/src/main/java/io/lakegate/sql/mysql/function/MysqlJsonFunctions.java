@@ -1,14 +1,12 @@
 package io.lakegate.sql.mysql.function;
 
-import io.lakegate.sql.mysql.value.MysqlJsonType;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.type.DataType;
-import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.function.GeneralFunctions;
 import io.lakegate.sql.mysql.value.MysqlJson;
+import io.lakegate.sql.mysql.value.MysqlJsonType;
 import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
@@ -18,7 +16,6 @@ import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -72,7 +69,9 @@ final class MysqlJsonFunctions {
         && MysqlJsonPath.parse(String.valueOf(path.value())).isSingle()) {
       return call.call("_text_at", parsed.children().get(0), path);
     }
-    return call.sql(call.argument(0).type().is(TypeKind.JSONB) ? "_unquoted($1)" : "_unquote(_as_text($1))", call.arguments());
+    return call.sql(
+        call.argument(0).type().is(TypeKind.JSONB) ? "_unquoted($1)" : "_unquote(_as_text($1))",
+        call.arguments());
   }
 
   /** Trino would write fractions, objects and arrays in a form of its own. */
@@ -113,7 +112,9 @@ final class MysqlJsonFunctions {
                       ? found.get(0)
                       : MysqlJson.array(found);
             });
-    table.scalar("json_pretty(jsonb) text").java(call -> pretty(MysqlJsonType.unmarked(call.text(0)), "\n"));
+    table
+        .scalar("json_pretty(jsonb) text")
+        .java(call -> pretty(MysqlJsonType.unmarked(call.text(0)), "\n"));
     table
         .scalar("json_search(jsonb, text, text) jsonb")
         .means("_mysql_json_search($1, $2, $3, null::text)");
@@ -141,8 +142,7 @@ final class MysqlJsonFunctions {
     table.scalar("json_depth(jsonb) int8").java(call -> depth(call.text(0)));
     table
         .scalar("json_type(jsonb) text")
-        .java(
-            call -> MysqlJsonType.of(call.text(0)).name().replace('_', ' '));
+        .java(call -> MysqlJsonType.of(call.text(0)).name().replace('_', ' '));
   }
 
   private static void atPath(

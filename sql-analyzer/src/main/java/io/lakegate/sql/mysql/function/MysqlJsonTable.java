@@ -144,7 +144,9 @@ final class MysqlJsonTable {
     }
     boolean nested = MysqlJson.is(json, "object") || MysqlJson.is(json, "array");
     String text =
-        nested && ofTable && !column.type().equals("json") ? null : converted(column, json, ofTable, zone);
+        nested && ofTable && !column.type().equals("json")
+            ? null
+            : converted(column, json, ofTable, zone);
     return text == null ? fallback(column, "error", ofTable, zone) : text;
   }
 
@@ -176,9 +178,12 @@ final class MysqlJsonTable {
   }
 
   /** Null for a value that the type cannot hold. */
-  private static @Nullable String converted(Part column, String json, boolean ofTable, ZoneId zone) {
+  private static @Nullable String converted(
+      Part column, String json, boolean ofTable, ZoneId zone) {
     String text = MysqlJson.unquoted(json);
-    if (!ofTable && column.type().matches("date|datetime|time") && MysqlJsonValues.temporal(json, column.type().equals("time")) == null) {
+    if (!ofTable
+        && column.type().matches("date|datetime|time")
+        && MysqlJsonValues.temporal(json, column.type().equals("time")) == null) {
       return null;
     }
     return switch (column.type()) {
@@ -190,7 +195,9 @@ final class MysqlJsonTable {
       default ->
           number(
               column,
-              column.type().endsWith("signed") || MysqlJson.is(json, "boolean") ? MysqlJsonValues.whole(json) : text,
+              column.type().endsWith("signed") || MysqlJson.is(json, "boolean")
+                  ? MysqlJsonValues.whole(json)
+                  : text,
               MysqlJson.is(json, "string"));
     };
   }

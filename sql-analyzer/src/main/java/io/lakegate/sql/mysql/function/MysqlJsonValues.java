@@ -1,32 +1,18 @@
 package io.lakegate.sql.mysql.function;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import io.lakegate.sql.mysql.value.MysqlJsonType;
-import io.lakegate.api.engine.EngineDialect;
-import io.lakegate.api.error.ErrorCode;
-import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.MysqlTypes;
 import io.lakegate.api.type.TypeKind;
-import io.lakegate.sql.function.GeneralFunctions;
 import io.lakegate.sql.mysql.value.MysqlJson;
+import io.lakegate.sql.mysql.value.MysqlJsonType;
 import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
-import io.lakegate.sql.tree.Template;
-import io.lakegate.sql.tree.Trait;
 import io.lakegate.sql.value.Errors;
 import io.lakegate.sql.value.Json;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** Converts SQL's values to JSON and back. */
@@ -59,7 +45,14 @@ final class MysqlJsonValues {
                         value,
                         true,
                         branch ->
-                            branch.type().is(TypeKind.NUMERIC) ? marked(call, branch, branch.type().equals(MysqlTypes.UNSIGNED) ? MysqlJsonType.UNSIGNED_INTEGER : MysqlJsonType.DECIMAL) : call.call("_json_scalar", branch));
+                            branch.type().is(TypeKind.NUMERIC)
+                                ? marked(
+                                    call,
+                                    branch,
+                                    branch.type().equals(MysqlTypes.UNSIGNED)
+                                        ? MysqlJsonType.UNSIGNED_INTEGER
+                                        : MysqlJsonType.DECIMAL)
+                                : call.call("_json_scalar", branch));
                 case JSON -> call.sql("_parse_json($1::text)", value);
                 case ARRAY, STRUCT, MAP -> call.sql("_parse_json(_json($1)::text)", value);
                 case BOOLEAN ->
@@ -71,19 +64,23 @@ final class MysqlJsonValues {
                 case BYTEA ->
                     throw Errors.unsupported("a binary string cannot be put in JSON")
                         .withHint("Use TO_BASE64 or CAST(x AS CHAR).");
-                case INTERVAL -> marked(call, call.cast(value, MysqlTypes.withDigits(value.type(), 6)), MysqlJsonType.TIME);
+                case INTERVAL ->
+                    marked(
+                        call,
+                        call.cast(value, MysqlTypes.withDigits(value.type(), 6)),
+                        MysqlJsonType.TIME);
                 case CHAR, UNKNOWN -> call.sql("_json_scalar(_as_text($1))", value);
                 default -> call.call("_json_scalar", value);
               };
             });
     table.block("_json_scalar(any) jsonb").java(MysqlJsonValues::scalar);
-    table.block("_json_marked(text, text) jsonb").java(call -> MysqlJsonType.valueOf(call.text(1)).marked(call.text(0)));
+    table
+        .block("_json_marked(text, text) jsonb")
+        .java(call -> MysqlJsonType.valueOf(call.text(1)).marked(call.text(0)));
     table.block("_json_key(jsonb) text").java(call -> MysqlJson.key(call.text(0)));
     table.block("_json_sort_key(jsonb) text").java(call -> MysqlJson.sortKey(call.text(0)));
     table.scalar("cast as json(jsonb) jsonb").means("$1");
-    table
-        .scalar("json as written(text) jsonb")
-        .means(call -> written(call.argument(0)));
+    table.scalar("json as written(text) jsonb").means(call -> written(call.argument(0)));
     table
         .block("_json_shown(jsonb) jsonb")
         .means(
@@ -150,7 +147,8 @@ final class MysqlJsonValues {
   /** The text to read a time or a date from. One of these is never read as the other. */
   static @Nullable String temporal(String json, boolean time) {
     MysqlJsonType type = MysqlJsonType.of(json);
-    return type == MysqlJsonType.STRING || (type.isTemporal() && time == (type == MysqlJsonType.TIME))
+    return type == MysqlJsonType.STRING
+            || (type.isTemporal() && time == (type == MysqlJsonType.TIME))
         ? MysqlJson.unquoted(json)
         : null;
   }

@@ -1,30 +1,12 @@
 package io.lakegate.sql.mysql.function;
 
-import static io.lakegate.sql.tree.Trait.NULL_AWARE;
-import static java.util.Objects.requireNonNull;
-
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.type.DataType;
-import io.lakegate.api.type.MysqlTypes;
-import io.lakegate.api.type.NumericForm;
-import io.lakegate.api.type.TypeKind;
-import io.lakegate.sql.function.GeneralFunctions;
 import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.mysql.value.MysqlValues;
 import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
-import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.Numerics;
-import io.lakegate.sql.value.ValueFormatter;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** How MySQL reads a number, a date or a time from text or from JSON. */
@@ -100,7 +82,8 @@ final class MysqlReading {
 
   /** The whole number that it starts with, or for a longer one the nearest of 20 digits. */
   static Expr whole(Invocation call, Expr value) {
-    return call.sql("_read_whole(_leading_integer($1))", checked(call, source(call, value, "_json_whole")));
+    return call.sql(
+        "_read_whole(_leading_integer($1))", checked(call, source(call, value, "_json_whole")));
   }
 
   private static Expr checked(Invocation call, Expr numeral) {

@@ -95,8 +95,7 @@ final class MysqlStrings {
         .means(
             call ->
                 call.call(
-                    "octet_length",
-                    MysqlTexts.decoded(call.argument(0)).orElse(call.argument(0))));
+                    "octet_length", MysqlTexts.decoded(call.argument(0)).orElse(call.argument(0))));
     table.alias("length", "octet_length");
     table.scalar("bit_length(bytea) int8").means("_mysql_length($1) * 8");
     table
@@ -184,7 +183,8 @@ final class MysqlStrings {
   private static String inserted(String beyond) {
     return """
         case when $3 is null or $4 is null then null when $2 < 1 or %s then $1
-        else _substr($1, 1, $2 - 1) || $4 || case when $3 < 0 or $3 > length($1) then '' else _substr($1, $2 + $3) end end""".formatted(beyond);
+        else _substr($1, 1, $2 - 1) || $4 || case when $3 < 0 or $3 > length($1) then '' else _substr($1, $2 + $3) end end"""
+        .formatted(beyond);
   }
 
   private static Template duckDbFirstParts(List<Expr> operands) {

@@ -1,31 +1,20 @@
 package io.lakegate.sql.mysql.function;
 
-import static io.lakegate.sql.tree.Trait.NULL_AWARE;
-import static java.util.Objects.requireNonNull;
-
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.type.DataType;
 import io.lakegate.api.type.MysqlTypes;
-import io.lakegate.api.type.NumericForm;
 import io.lakegate.api.type.TypeKind;
-import io.lakegate.sql.function.GeneralFunctions;
-import io.lakegate.sql.mysql.value.MysqlTimes;
 import io.lakegate.sql.mysql.value.MysqlValues;
-import io.lakegate.sql.tree.Arguments;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Invocation;
 import io.lakegate.sql.value.Errors;
-import io.lakegate.sql.value.Numerics;
 import io.lakegate.sql.value.ValueFormatter;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** How MySQL writes any value as text or as bytes. */
 public final class MysqlTexts {
@@ -41,8 +30,18 @@ public final class MysqlTexts {
         .java(call -> utf8((ByteBuffer) call.get(0)).orElse(null));
     table
         .block("_as_utf8(bytea) text")
-        .trino("coalesce(IF(to_utf8(from_utf8($1)) = $1, from_utf8($1)), " + MysqlConversions.notOnTrino("read these bytes as text") + ")")
-        .java(call -> utf8((ByteBuffer) call.get(0)).orElseThrow(() -> new GatewayException(ErrorCode.INCORRECT_VALUE, "Cannot convert string from binary to utf8mb4")));
+        .trino(
+            "coalesce(IF(to_utf8(from_utf8($1)) = $1, from_utf8($1)), "
+                + MysqlConversions.notOnTrino("read these bytes as text")
+                + ")")
+        .java(
+            call ->
+                utf8((ByteBuffer) call.get(0))
+                    .orElseThrow(
+                        () ->
+                            new GatewayException(
+                                ErrorCode.INCORRECT_VALUE,
+                                "Cannot convert string from binary to utf8mb4")));
     table.block("_float_text(any) text").java(call -> MysqlValues.floatText((Number) call.get(0)));
     table
         .block("_digits(int8, int4) text")
@@ -147,5 +146,4 @@ public final class MysqlTexts {
             DataType.BYTEA, ByteBuffer.wrap(constant.getBytes(StandardCharsets.UTF_8)))
         : call.call("_utf8", text);
   }
-
 }

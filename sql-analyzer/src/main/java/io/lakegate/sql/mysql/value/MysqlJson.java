@@ -1,6 +1,5 @@
 package io.lakegate.sql.mysql.value;
 
-import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +10,7 @@ import io.lakegate.sql.value.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;

@@ -34,6 +34,8 @@ public enum MysqlJsonType {
   private static final Pattern ANY_MARK = Pattern.compile(MARK);
   private static final Pattern MARKED_NUMBER = Pattern.compile("(.*)E(0{1,3})");
   private static final Pattern MARKED_STRING = Pattern.compile("\"((?:\\\\u00[23].){1,4})");
+  private static final List<MysqlJsonType> BY_ZEROS = List.of(DECIMAL, UNSIGNED_INTEGER, INTEGER);
+  private static final List<MysqlJsonType> BY_ESCAPES = List.of(DATE, TIME, DATETIME, TIMESTAMP);
   private static final int ESCAPE_LENGTH = 6;
 
   private final int rank;
@@ -47,7 +49,7 @@ public enum MysqlJsonType {
     if (plain.equals("number")) {
       Matcher mark = MARKED_NUMBER.matcher(json);
       return mark.matches()
-          ? values()[DOUBLE.ordinal() + mark.group(2).length()]
+          ? BY_ZEROS.get(mark.group(2).length() - 1)
           : !json.matches("-?\\d+")
               ? DOUBLE
               : json.startsWith("-") || new BigInteger(json).bitLength() <= Integer.SIZE
@@ -56,7 +58,7 @@ public enum MysqlJsonType {
     }
     Matcher mark = MARKED_STRING.matcher(json);
     return mark.lookingAt()
-        ? values()[BOOLEAN.ordinal() + mark.group(1).length() / ESCAPE_LENGTH]
+        ? BY_ESCAPES.get(mark.group(1).length() / ESCAPE_LENGTH - 1)
         : valueOf(plain.toUpperCase(Locale.ROOT));
   }
 
@@ -74,9 +76,9 @@ public enum MysqlJsonType {
     if (!isTemporal()) {
       return this != DECIMAL && of(text) == this
           ? text
-          : text + "E" + "0".repeat(ordinal() - DOUBLE.ordinal());
+          : text + "E" + "0".repeat(BY_ZEROS.indexOf(this) + 1);
     }
-    int count = ordinal() - BOOLEAN.ordinal();
+    int count = BY_ESCAPES.indexOf(this) + 1;
     StringBuilder json = new StringBuilder("\"");
     text.chars().limit(count).forEach(c -> json.append("\\u00").append(Integer.toHexString(c)));
     return json.append(text, count, text.length()).append('"').toString();
