@@ -1,5 +1,6 @@
 package io.lakegate.engine.duckdb;
 
+import java.util.OptionalInt;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
@@ -161,13 +162,18 @@ public final class DuckDbEngine implements Engine {
         query.caller().user(),
         cancellation,
         session -> {
-          List<DataFile> files = new LayoutWriter(session, table).write(complete(query, session));
+          List<DataFile> files = new LayoutWriter(session, table).write(complete(query, session), mostRows(query));
           if (leavesNoTables(query)) {
             session.markClean();
           }
           session.close();
           return files;
         });
+  }
+
+  private static long mostRows(EngineQuery query) {
+    OptionalInt own = query.sql().ownRows();
+    return own.isEmpty() ? Long.MAX_VALUE : own.getAsInt() + ScanPlan.total(query.plans()).rows();
   }
 
   private void check(EngineQuery query, Table table, Cancellation cancellation) {

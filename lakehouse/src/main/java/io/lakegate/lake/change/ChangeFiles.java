@@ -126,7 +126,7 @@ final class ChangeFiles {
                       .filter(not(Set.copyOf(toCopy)::contains))
                       .toList(),
               false),
-          counts.updated() > 0);
+          counts);
     }
     mark(toMark);
   }
@@ -249,9 +249,9 @@ final class ChangeFiles {
             StoredValues.stored(column, "c." + name));
   }
 
-  private void writeData(String rows, boolean keepsIds) {
-    Schema schema = schema(keepsIds);
-    add(writer.writeStored(schema, "SELECT " + names(schema) + " FROM (" + rows + ")"));
+  private void writeData(String rows, RowCounts counts) {
+    Schema schema = schema(counts.updated() > 0);
+    add(writer.writeStored(schema, "SELECT " + names(schema) + " FROM (" + rows + ")", counts.total() - counts.deleted()));
   }
 
   private void add(List<DataFile> files) {

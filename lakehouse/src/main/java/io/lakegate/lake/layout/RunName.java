@@ -31,6 +31,6 @@ public record RunName(String id) {
 
   /** What ends the names of the run's files, before the extension. */
   public String fileSuffix(TableLayout layout) {
-    return layout.isOrdered() ? MARK + id + layout.fileSuffix() : "";
+    return MARK + id + layout.fileSuffix();
   }
 }

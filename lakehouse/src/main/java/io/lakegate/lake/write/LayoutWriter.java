@@ -70,28 +70,37 @@ public final class LayoutWriter {
     return layout.isOrdered();
   }
 
-  /** As {@link DataFileWriter#write(DuckDbSession, Table, String, WriteOptions)}. */
-  public List<DataFile> write(String query) {
-    return write(table.schema(), new FileColumns(table.schema()).stored(query), false);
+  /**
+   * As {@link DataFileWriter#write(DuckDbSession, Table, String, WriteOptions)}.
+   *
+   * @param mostRows that the query can give; {@link Long#MAX_VALUE} if unknown
+   */
+  public List<DataFile> write(String query, long mostRows) {
+    return write(table.schema(), new FileColumns(table.schema()).stored(query), mostRows, false);
   }
 
   /** As {@link DataFileWriter#write(DuckDbSession, Table, Schema, String, WriteOptions)}. */
-  public List<DataFile> writeStored(Schema schema, String query) {
-    return write(schema, query, true);
+  public List<DataFile> writeStored(Schema schema, String query, long mostRows) {
+    return write(schema, query, mostRows, true);
   }
 
-  private List<DataFile> write(Schema schema, String query, boolean wraps) {
+  private List<DataFile> write(Schema schema, String query, long mostRows, boolean wraps) {
     if (layout.sameAs(TableLayout.ARRIVAL)) {
       return DataFileWriter.write(session, table, schema, query, WriteOptions.of(table), wraps);
     }
+    String rows = new FileColumns(schema).cast(query);
+    if (mostRows <= FileLayout.VECTOR_ROWS) {
+      // Waves would take longer than so few rows do.
+      return sort(schema, "(" + rows + ")", new Waves.Held(mostRows, 0, false), wraps);
+    }
     List<DataFile> written = new ArrayList<>();
     try {
-      session.beginWaves(new FileColumns(schema).cast(query));
+      session.beginWaves(rows);
       for (boolean more = true; more; ) {
         Waves.Held wave = session.call(Waves.hold(WAVE, waveBytes()));
         more = wave.more();
         if (wave.rows() > 0) {
-          written.addAll(write(schema, wave, wraps));
+          written.addAll(sort(schema, WAVE, wave, wraps));
         }
       }
       session.call(Waves.end());
@@ -102,7 +111,7 @@ public final class LayoutWriter {
     }
   }
 
-  private List<DataFile> write(Schema schema, Waves.Held wave, boolean wraps) {
+  private List<DataFile> sort(Schema schema, String rows, Waves.Held wave, boolean wraps) {
     FileLayout.Volume volume =
         new FileLayout.Volume(wave.rows(), wave.bytes() / COMPRESSION, isOnStore());
     FileLayout sizes = FileLayout.ofRun(volume, storedRows(), layout, targetFileSize());
@@ -114,13 +123,13 @@ public final class LayoutWriter {
             sizes.rowGroupRows(),
             layout.order(),
             few ? Set.of() : layout.bloomColumns(),
-            RunName.fresh().fileSuffix(layout),
+            sorts() ? RunName.fresh().fileSuffix(layout) : "",
             0);
     Curve curve = few ? null : layout.curve();
     try (CurveKey key =
-        curve == null ? null : new CurveKey(session, curve, schema, WAVE, wave.rows())) {
+        curve == null ? null : new CurveKey(session, curve, schema, rows, wave.rows())) {
       String order = key == null ? OrderBy.clause(layout.order()) : " ORDER BY " + key.sql();
-      return DataFileWriter.write(session, table, schema, "FROM " + WAVE + order, options, wraps);
+      return DataFileWriter.write(session, table, schema, "FROM " + rows + order, options, wraps);
     }
   }
 
@@ -146,7 +155,7 @@ public final class LayoutWriter {
                 rowGroupRows(old),
                 layout.order(),
                 layout.bloomColumns(),
-                inOrder ? run.fileSuffix(layout) : "",
+                sorts() && inOrder ? run.fileSuffix(layout) : "",
                 Tables.bytes(old));
     String columns =
         schema.columns().stream()

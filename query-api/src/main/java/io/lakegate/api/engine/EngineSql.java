@@ -1,5 +1,6 @@
 package io.lakegate.api.engine;
 
+import java.util.OptionalInt;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -12,8 +13,9 @@ import java.util.function.IntFunction;
  * @param fragments the text around the gaps: one more than there are gaps
  * @param scans for each gap, an index into the statement's scans
  * @param confidential whether the SQL, and whatever an engine says about it, must stay out of logs
+ * @param ownRows the most rows that it gives beyond those of its scans; empty if unknown
  */
-public record EngineSql(List<String> fragments, List<Integer> scans, boolean confidential) {
+public record EngineSql(List<String> fragments, List<Integer> scans, boolean confidential, OptionalInt ownRows) {
   public static final String RAISED = "LAKEGATE:";
 
   /** In place of a scan's index: the gap is for the quoted name of the table that is changed. */
@@ -21,6 +23,14 @@ public record EngineSql(List<String> fragments, List<Integer> scans, boolean con
 
   public EngineSql(List<String> fragments, List<Integer> scans) {
     this(fragments, scans, false);
+  }
+
+  public EngineSql(List<String> fragments, List<Integer> scans, boolean confidential) {
+    this(fragments, scans, confidential, OptionalInt.empty());
+  }
+
+  public EngineSql withOwnRows(OptionalInt most) {
+    return new EngineSql(fragments, scans, confidential, most);
   }
 
   /**

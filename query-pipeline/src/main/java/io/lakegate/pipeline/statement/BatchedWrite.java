@@ -1,5 +1,6 @@
 package io.lakegate.pipeline.statement;
 
+import java.util.OptionalInt;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineQuery;
@@ -150,7 +151,7 @@ record BatchedWrite(
         new TableScan(TableRef.of(table), columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of());
     return (target, rows) ->
         write(
-            engine, query(id, caller, new RowScan(scan, rows::stream)), target, new Cancellation());
+            engine, query(id, caller, new RowScan(scan, rows::stream), rows.size()), target, new Cancellation());
   }
 
   private static Engine embedded(Execution execution) {
@@ -162,7 +163,7 @@ record BatchedWrite(
         .engine();
   }
 
-  private static EngineQuery query(String id, Caller caller, ScanPlan rows) {
+  private static EngineQuery query(String id, Caller caller, ScanPlan rows, int buffered) {
     List<TableColumn> columns = rows.scan().projected();
     String select =
         columns.stream()
@@ -171,7 +172,7 @@ record BatchedWrite(
     return new EngineQuery(
         id,
         caller,
-        new EngineSql(List.of(select, " AS batch"), List.of(0)),
+        new EngineSql(List.of(select, " AS batch"), List.of(0)).withOwnRows(OptionalInt.of(buffered)),
         List.of(rows),
         columns.stream().map(column -> new Column(column.name(), column.type())).toList());
   }
@@ -180,7 +181,7 @@ record BatchedWrite(
       Execution execution, ScanPlan rows, Table target, Cancellation cancellation) {
     return write(
         embedded(execution),
-        query(execution.log().id(), execution.log().caller(), rows),
+        query(execution.log().id(), execution.log().caller(), rows, 0),
         target,
         cancellation);
   }

@@ -83,7 +83,7 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
       int revision = refinements.revision();
       String sql = new QueryWriter(dialect, zone, refinements).write(result.get());
       if (refinements.revision() == revision) {
-        return QueryWriter.withGaps(sql);
+        return QueryWriter.withGaps(sql).withOwnRows(OwnRows.of(query));
       }
     }
   }
