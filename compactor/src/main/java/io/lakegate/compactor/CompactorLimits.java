@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import com.google.common.math.LongMath;
 import io.lakegate.lake.duckdb.process.Machine;
 
 /**
@@ -36,5 +37,10 @@ public record CompactorLimits(long memory, int threads, long maxSpill, boolean c
     if (maxSpill < MIN_SPILL) {
       throw new IllegalArgumentException("max-spill must be at least 1 MB");
     }
+  }
+
+  /** The bytes that a sort can hold, in memory and on disk. */
+  public long sortRoom() {
+    return LongMath.saturatedAdd(maxSpill, memory / 2);
   }
 }

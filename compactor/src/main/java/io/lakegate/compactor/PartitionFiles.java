@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.lake.catalog.LocalFiles;
@@ -37,6 +38,12 @@ public record PartitionFiles(PartitionSpec spec, StructLike partition, List<Data
   /** The files that pass a test, still oldest first. */
   public PartitionFiles only(Predicate<DataFile> test) {
     return new PartitionFiles(spec, partition, files.stream().filter(test).toList());
+  }
+
+  /** Those of the files that are listed, still oldest first. */
+  public PartitionFiles only(List<DataFile> some) {
+    Set<String> locations = Tables.locations(some);
+    return only(file -> locations.contains(file.location()));
   }
 
   /** At most so many of the files, at even steps. */

@@ -1,5 +1,9 @@
 package io.lakegate.compactor;
 
+import java.util.HashMap;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.SnapshotRef;
+import java.util.Map;
 import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
@@ -67,13 +71,16 @@ final class RewriteCommit {
 
   private void declare(Transaction transaction) {
     declareOrder(transaction.replaceSortOrder());
-    plan.layout().declare(transaction.updateProperties());
+    plan.goal().declare(transaction.updateProperties());
   }
 
   private RewriteResult commit(
       Transaction transaction, List<DataFile> written, List<FileGroup> conflicted) {
     if (plan.declaresLayout()) {
       declare(transaction);
+    }
+    if (plan.branch().equals(SnapshotRef.MAIN_BRANCH)) {
+      noteProgress(transaction);
     }
     SortOrder order =
         transaction.table().sortOrders().values().stream()
@@ -101,6 +108,26 @@ final class RewriteCommit {
         conflicted);
   }
 
+  private void noteProgress(Transaction transaction) {
+    Set<String> ended = SortPass.outdated(plan.start(), plan.goal());
+    Map<String, String> states = new HashMap<>();
+    RewriteSlice slice = plan.slice();
+    if (slice != null && slice.property() != null) {
+      if (slice.state() == null) {
+        ended.add(slice.property());
+      } else {
+        ended.remove(slice.property());
+        states.put(slice.property(), slice.state());
+      }
+    }
+    if (!ended.isEmpty() || !states.isEmpty()) {
+      UpdateProperties update = transaction.updateProperties();
+      ended.forEach(update::remove);
+      states.forEach(update::set);
+      update.commit();
+    }
+  }
+
   /**
    * Under the starting snapshot's sequence number, later equality deletes reach the new files as
    * they did the old, so they are no conflict. That fails for rows that move to another partition
@@ -114,8 +141,8 @@ final class RewriteCommit {
   }
 
   private void declareOrder(ReplaceSortOrder replace) {
-    for (SortField field : plan.layout().order().fields()) {
-      String column = plan.layout().order().schema().findColumnName(field.sourceId());
+    for (SortField field : plan.goal().order().fields()) {
+      String column = plan.goal().order().schema().findColumnName(field.sourceId());
       Term term = Expressions.transform(column, field.transform());
       if (field.direction() == SortDirection.ASC) {
         replace.asc(term, field.nullOrder());

@@ -1,5 +1,7 @@
 package io.lakegate.compactor;
 
+import io.lakegate.lake.layout.RunName;
+import org.jspecify.annotations.Nullable;
 import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import org.apache.iceberg.DataFile;
@@ -13,6 +15,8 @@ import org.apache.iceberg.SnapshotRef;
  * @param declaresLayout whether the commit also makes that the table's layout
  * @param branch takes the commit; any but main must have begun at {@code start}'s snapshot
  * @param groupsAtOnce the most groups that are written side by side
+ * @param run names the new files
+ * @param slice null unless this is a part of a larger rewrite
  */
 public record RewritePlan(
     TableFiles start,
@@ -20,7 +24,9 @@ public record RewritePlan(
     List<FileGroup> groups,
     boolean declaresLayout,
     String branch,
-    int groupsAtOnce) {
+    int groupsAtOnce,
+    RunName run,
+    @Nullable RewriteSlice slice) {
 
   public RewritePlan(
       TableFiles start,
@@ -28,7 +34,7 @@ public record RewritePlan(
       List<FileGroup> groups,
       boolean declaresLayout,
       String branch) {
-    this(start, layout, groups, declaresLayout, branch, Integer.MAX_VALUE);
+    this(start, layout, groups, declaresLayout, branch, Integer.MAX_VALUE, RunName.fresh(), null);
   }
 
   public RewritePlan(
@@ -47,14 +53,23 @@ public record RewritePlan(
 
   /** Ends the name of each new file, before the extension. */
   String fileSuffix() {
-    return layout.fileSuffix();
+    return goal().isOrdered() ? run.fileSuffix(layout) : "";
+  }
+
+  /** The layout that the files will have in the end, and that a commit may declare. */
+  TableLayout goal() {
+    return slice == null ? layout : slice.goal();
+  }
+
+  RewritePlan slice(FileGroup group, TableLayout written, RunName name, RewriteSlice part) {
+    return new RewritePlan(start, written, List.of(group), declaresLayout, branch, 1, name, part);
   }
 
   public RewritePlan with(List<FileGroup> others) {
-    return new RewritePlan(start, layout, others, declaresLayout, branch, groupsAtOnce);
+    return new RewritePlan(start, layout, others, declaresLayout, branch, groupsAtOnce, run, slice);
   }
 
   public RewritePlan withGroupsAtOnce(int most) {
-    return new RewritePlan(start, layout, groups, declaresLayout, branch, most);
+    return new RewritePlan(start, layout, groups, declaresLayout, branch, most, run, slice);
   }
 }

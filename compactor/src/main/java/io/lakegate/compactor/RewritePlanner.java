@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import java.util.IdentityHashMap;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.layout.FileLayout;
 import io.lakegate.lake.layout.TableLayout;
@@ -25,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Picks the files of a partition that are worth rewriting in a given layout.
  *
- * <p>A file is only ever merged with others that together match its size. So a row is rewritten
- * once each time its partition doubles, and small appends never drag in the rest of the table.
+ * <p>Files are merged in tiers: a file, or a {@linkplain SortedRuns run} of them, only with others
+ * that together outweigh it. So a row is rewritten once each time that the rows around it double,
+ * and small appends never drag in the rest of the table.
  */
 public final class RewritePlanner {
   /** Unsorted files are sorted, however few, once they hold this share of a partition. */
@@ -34,6 +36,15 @@ public final class RewritePlanner {
 
   private static final double DELETED_SHARE = 0.3;
 
+  /** A merge is this many times as large as any of its parts. A sort is dearer, so it waits longer. */
+  private static final double PACKED_GROWTH = 2;
+
+  private static final double SORTED_GROWTH = 2.5;
+
+  /** A file is small below this part of the size that it should have. */
+  private static final int SMALL = 3;
+
+  private final Map<PartitionFiles, List<PartitionFiles>> runs = new IdentityHashMap<>();
   private final TableFiles table;
   private final TableLayout layout;
   private final @Nullable Long fileSize;
@@ -58,19 +69,29 @@ public final class RewritePlanner {
     return FileLayout.of(partition.volume(), layout, fileSize);
   }
 
-  /** The small files, if there are enough of them to merge. */
-  public Optional<FileGroup> smallFiles(PartitionFiles partition) {
-    return group(partition, mergeable(partition));
+  /** All files of the partition's sort, if one has begun in slices. It goes before other work. */
+  public Optional<FileGroup> unfinished(PartitionFiles partition) {
+    return SortPass.of(table, partition, layout)
+        .flatMap(
+            pass ->
+                with(partition, Optional.empty(), file -> pass.reads(file) || pass.wrote(file)));
   }
 
-  /** The small files, and those that break the order if they are a real part of the partition. */
+  /** The small files, if there are enough of them to merge. */
+  public Optional<FileGroup> smallFiles(PartitionFiles partition) {
+    return group(partition, mergeable(small(partition)));
+  }
+
+  /**
+   * The small files, the runs that overlap, and the files that break the order if they are a real
+   * part of the partition.
+   */
   public Optional<FileGroup> smallAndUnsortedFiles(PartitionFiles partition) {
-    List<DataFile> chosen = new ArrayList<>(mergeable(partition));
+    List<DataFile> chosen = new ArrayList<>(mergeable(small(partition)));
     if (layout.isOrdered()) {
+      chosen.addAll(mergeable(runs(partition).stream().map(PartitionFiles::files).toList()));
       PartitionFiles unsorted = partition.only(file -> !isInOrder(file));
-      if (isScattered(partition)) {
-        chosen.addAll(partition.files());
-      } else if (unsorted.rows() >= UNSORTED_SHARE * partition.rows()
+      if (unsorted.rows() >= UNSORTED_SHARE * partition.rows()
           && unsorted.rows() > layout(partition).rowGroupRows()) {
         chosen.addAll(unsorted.files());
       }
@@ -80,8 +101,8 @@ public final class RewritePlanner {
 
   /** The small files, even if one of them holds most of their rows. */
   public Optional<FileGroup> allSmallFiles(PartitionFiles partition) {
-    List<DataFile> small = small(partition);
-    return group(partition, small.size() >= minInputFiles ? small : List.of());
+    List<List<DataFile>> small = small(partition);
+    return group(partition, small.size() >= minInputFiles ? joined(small) : List.of());
   }
 
   /**
@@ -110,80 +131,77 @@ public final class RewritePlanner {
             .filter(ContentFileUtil::isFileScoped)
             .mapToLong(DeleteFile::recordCount)
             .sum();
-    return deleted > 0 && deleted >= DELETED_SHARE * file.recordCount();
+    return deleted > 1 && deleted >= DELETED_SHARE * file.recordCount();
   }
 
+  /** The new files are sized for the runs that they come from, which they will replace or rejoin. */
   private Optional<FileGroup> group(PartitionFiles partition, List<DataFile> chosen) {
-    Set<String> locations = Tables.locations(chosen);
-    return chosen.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new FileGroup(
-                partition.only(file -> locations.contains(file.location())), layout(partition)));
-  }
-
-  /** Fewest rows first. */
-  private List<DataFile> small(PartitionFiles partition) {
-    long smallBelow = layout(partition).fileSize() / 3;
-    return partition.files().stream()
-        .filter(file -> file.fileSizeInBytes() < smallBelow)
-        .sorted(Comparator.comparingLong(DataFile::recordCount))
-        .toList();
-  }
-
-  private List<DataFile> mergeable(PartitionFiles partition) {
-    List<DataFile> small = small(partition);
-    // Rows are the measure here, because a tiny file is mostly footer.
-    int count = small.size();
-    long rows = Tables.rows(small);
-    while (count > 0 && 2 * small.get(count - 1).recordCount() > rows) {
-      count--;
-      rows -= small.get(count).recordCount();
+    if (chosen.isEmpty()) {
+      return Optional.empty();
+    } else if (!layout.isOrdered()) {
+      return Optional.of(new FileGroup(partition.only(chosen), layout(partition)));
     }
-    return count >= minInputFiles ? small.subList(0, count) : List.of();
+    Set<String> locations = Tables.locations(chosen);
+    List<DataFile> sources =
+        joined(
+            runs(partition).stream()
+                .map(PartitionFiles::files)
+                .filter(run -> run.stream().anyMatch(file -> locations.contains(file.location())))
+                .toList());
+    return Optional.of(
+        new FileGroup(partition.only(chosen), layout(partition.only(sources), partition.rows())));
+  }
+
+  private FileLayout layout(PartitionFiles run, long partitionRows) {
+    return FileLayout.ofRun(run.volume(), partitionRows - run.rows(), layout, fileSize);
+  }
+
+  private List<PartitionFiles> runs(PartitionFiles partition) {
+    return runs.computeIfAbsent(partition, new SortedRuns(table.table(), layout)::of);
+  }
+
+  /** In parts. Files that are large enough for their own run are one part, and the others one each. */
+  private List<List<DataFile>> small(PartitionFiles partition) {
+    long smallBelow = layout(partition).fileSize() / SMALL;
+    long rows = partition.rows();
+    List<List<DataFile>> parts = new ArrayList<>();
+    for (PartitionFiles run : layout.isOrdered() ? runs(partition) : List.of(partition)) {
+      long tooSmall = layout(run, rows).fileSize() / SMALL;
+      List<DataFile> together = new ArrayList<>();
+      for (DataFile file : run.only(each -> each.fileSizeInBytes() < smallBelow).files()) {
+        if (file.fileSizeInBytes() < tooSmall) {
+          parts.add(List.of(file));
+        } else {
+          together.add(file);
+        }
+      }
+      if (!together.isEmpty()) {
+        parts.add(together);
+      }
+    }
+    return parts;
+  }
+
+  /** The most of the smallest parts that none outweighs, if there are enough of them. */
+  private List<DataFile> mergeable(List<List<DataFile>> parts) {
+    // Rows are the measure here, because a tiny file is mostly footer.
+    List<List<DataFile>> fewestFirst =
+        parts.stream().sorted(Comparator.comparingLong(Tables::rows)).toList();
+    double growth = layout.isOrdered() && minInputFiles > 2 ? SORTED_GROWTH : PACKED_GROWTH;
+    int count = parts.size();
+    long rows = Tables.rows(joined(parts));
+    while (count > 0 && growth * (double) Tables.rows(fewestFirst.get(count - 1)) > (double) rows) {
+      rows -= Tables.rows(fewestFirst.get(--count));
+    }
+    return count >= minInputFiles ? joined(fewestFirst.subList(0, count)) : List.of();
+  }
+
+  private static List<DataFile> joined(List<List<DataFile>> parts) {
+    return parts.stream().flatMap(List::stream).toList();
   }
 
   /** Whether the file says that it was written in the order. */
   public boolean isInOrder(DataFile file) {
     return layout.isOrderOf(file, table.table());
-  }
-
-  /** Whether many commits, none of them holding most of the rows, cover the same keys. */
-  private boolean isScattered(PartitionFiles partition) {
-    Map<Long, Long> rowsByCommit = new HashMap<>();
-    for (DataFile file : partition.files()) {
-      rowsByCommit.merge(file.fileSequenceNumber(), file.recordCount(), Long::sum);
-    }
-    return rowsByCommit.size() >= minInputFiles
-        && 2 * Collections.max(rowsByCommit.values()) <= partition.rows()
-        && deepestOverlap(partition.files()) >= minInputFiles;
-  }
-
-  /** The most files whose bounds hold any one value of the first sort column. */
-  private int deepestOverlap(List<DataFile> files) {
-    int first = layout.keyColumns().get(0);
-    Type.PrimitiveType type = table.table().schema().findType(first).asPrimitiveType();
-    List<Object> starts = new ArrayList<>();
-    List<Object> ends = new ArrayList<>();
-    for (DataFile file : files) {
-      ByteBuffer lower = Tables.metric(file.lowerBounds(), first);
-      ByteBuffer upper = Tables.metric(file.upperBounds(), first);
-      if (lower != null && upper != null) {
-        starts.add(Conversions.fromByteBuffer(type, lower));
-        ends.add(Conversions.fromByteBuffer(type, upper));
-      }
-    }
-    Comparator<Object> comparator = Comparators.forType(type);
-    starts.sort(comparator);
-    ends.sort(comparator);
-    int deepest = 0;
-    int ended = 0;
-    for (int started = 0; started < starts.size(); started++) {
-      while (ended < started && comparator.compare(ends.get(ended), starts.get(started)) < 0) {
-        ended++;
-      }
-      deepest = Math.max(deepest, started + 1 - ended);
-    }
-    return deepest;
   }
 }

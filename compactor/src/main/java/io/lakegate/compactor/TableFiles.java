@@ -1,5 +1,8 @@
 package io.lakegate.compactor;
 
+import java.util.HashSet;
+import java.util.Objects;
+import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -33,18 +36,24 @@ import org.apache.iceberg.util.SnapshotUtil;
  * @param table fixed at that moment, and read-only
  * @param deletes the delete files that apply to a data file, by its location; only where there are
  *     any
+ * @param costly the locations of the data files that {@link #hasCostlyDeletes}
  */
 public record TableFiles(
-    Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
+    Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes, Set<String> costly) {
   private static final int LAST_KNOWN_VERSION = 3;
   private static final int FEW_MANIFESTS = 16;
-  private static final int ROWS_PER_CHEAP_DELETE = 1000;
+  private static final double COSTLY_SHARE = 0.01;
+  private static final int COSTLY_DELETE_FILES = 10;
 
   private static final Comparator<DataFile> ARRIVAL =
       Comparator.comparing(
               DataFile::dataSequenceNumber, Comparator.nullsFirst(Comparator.naturalOrder()))
           .thenComparing(DataFile::pos, Comparator.nullsFirst(Comparator.naturalOrder()))
           .thenComparing(DataFile::location);
+
+  public TableFiles(Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
+    this(table, partitions, deletes, costly(partitions, deletes));
+  }
 
   /** Reads the manifests of the snapshot that the table has now. */
   public static TableFiles read(Table live) {
@@ -87,6 +96,35 @@ public record TableFiles(
     return new TableFiles(table, List.copyOf(partitions), deletes);
   }
 
+  /** A delete file's entries are taken to fall evenly on the rows that it applies to. */
+  private static Set<String> costly(List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
+    List<DataFile> affected =
+        partitions.stream().flatMap(partition -> partition.files().stream()).filter(file -> deletes.containsKey(file.location())).toList();
+    Map<List<Object>, Long> reach = new HashMap<>();
+    for (DataFile file : affected) {
+      requireNonNull(deletes.get(file.location()))
+          .forEach(delete -> reach.merge(identity(delete), file.recordCount(), Long::sum));
+    }
+    Set<String> costly = new HashSet<>();
+    for (DataFile file : affected) {
+      List<DeleteFile> own = requireNonNull(deletes.get(file.location()));
+      double share =
+          own.stream()
+              .mapToDouble(
+                  delete -> delete.recordCount() / (double) reach.getOrDefault(identity(delete), 1L))
+              .sum();
+      if (own.size() >= COSTLY_DELETE_FILES
+          || (share >= COSTLY_SHARE && (own.size() > 1 || own.get(0).recordCount() > 1))) {
+        costly.add(file.location());
+      }
+    }
+    return costly;
+  }
+
+  private static List<Object> identity(DeleteFile file) {
+    return List.of(file.location(), Objects.requireNonNullElse(file.contentOffset(), 0L));
+  }
+
   public TableMetadata metadata() {
     return Tables.metadata(table);
   }
@@ -107,17 +145,11 @@ public record TableFiles(
   }
 
   /**
-   * Whether a file's deletes slow its readers. One short list of positions in a large file does
-   * not, and applying it would rewrite every other row.
+   * Whether a file's deletes slow its readers: they are in many files, or take a real share of its
+   * rows. Applying a few would rewrite all other rows, and gain nothing.
    */
   public boolean hasCostlyDeletes(DataFile file) {
-    List<DeleteFile> all = deletesOf(file);
-    return all.size() > 1
-        || all.stream()
-            .anyMatch(
-                only ->
-                    only.content() != FileContent.POSITION_DELETES
-                        || only.recordCount() * ROWS_PER_CHEAP_DELETE > file.recordCount());
+    return costly.contains(file.location());
   }
 
   /** The delete files of those of some data files that {@link #hasCostlyDeletes}. */

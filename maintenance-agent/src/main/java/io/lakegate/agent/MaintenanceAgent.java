@@ -150,7 +150,7 @@ public final class MaintenanceAgent implements AutoCloseable {
     Steps steps =
         new Steps(
             new CleanupSteps(knownTables, trash, queries, peers),
-            new RewriteSteps(compactor, handOff, simulation, budget, queries, listener),
+            new RewriteSteps(compactor, config.compactor(), handOff, simulation, budget, queries, listener),
             new MetadataSteps(budget),
             simulation);
     Function<TableState, TableMaintainer> newMaintainer =
@@ -163,7 +163,7 @@ public final class MaintenanceAgent implements AutoCloseable {
           return new TableMaintainer(
               table,
               scheduler,
-              new TablePlanner(steps.cleanup()),
+              new TablePlanner(steps.cleanup(), steps.rewrite()),
               peers,
               clock,
               listener::recorded);

@@ -1,5 +1,8 @@
 package io.lakegate.agent;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.function.LongConsumer;
 import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,28 +45,49 @@ class HealthTest extends LedgerFixture {
     policy =
         Policy.EMPTY
             .with(Setting.MANIFESTS_WARNING, 2)
-            .with(Setting.MANIFESTS_CRITICAL, 5)
+            .with(Setting.MANIFESTS_CRITICAL, 6)
             .with(Setting.SNAPSHOTS_WARNING, 4)
             .with(Setting.DELETE_FILES_CRITICAL, "30%");
     restart(MaintenanceMode.MANUAL);
-    LongStream.range(0, 3).forEach(id -> ledger.append(JANUARY, id, id + 10));
+    LongStream.range(0, 3).forEach(id -> ledger.append(JANUARY, id, id + 10, id + 20));
     ledger.deleteByPosition(1);
+    ledger.deleteByPosition(11);
 
     assertThat(findings())
         .containsExactly("delete_files CRITICAL", "manifests HIGH", "snapshots WARNING");
     assertThat(health(ledger.name).tier()).isEqualTo(Tier.CRITICAL);
   }
 
-  @Test
-  void oneDeletedRowInALargeFileIsLeftAlone() {
-    ledger.append(JANUARY, LongStream.range(0, 1000).toArray());
-    ledger.deleteByPosition(1);
+  @ParameterizedTest
+  @CsvSource({"2, false", "2, true", "3, false"})
+  void deletesCountOnlyOnceTheyTakeARealShare(int version, boolean byEquality) {
+    ledger = ledger("t", "t", version);
+    LongConsumer delete =
+        byEquality
+            ? id ->
+                ledger
+                    .table()
+                    .newRowDelta()
+                    .addDeletes(Ledger.equalityDelete(ledger.table(), 0, null, id))
+                    .commit()
+            : ledger::deleteByPosition;
+    ledger.append(JANUARY, LongStream.range(0, 250).toArray());
+    LongStream.of(1, 2).forEach(delete);
     assertThat(findings()).isEmpty();
     assertThat(call("rewrite_data_files").get(0).get(0)).hasToString("0");
 
-    ledger.deleteByPosition(2);
+    delete.accept(3);
     assertThat(findings()).containsExactly("delete_files CRITICAL");
     assertThat(call("rewrite_data_files").get(0).get(0)).hasToString("1");
+  }
+
+  @Test
+  void oneDeletedRowIsLeftAloneEvenInATinyTable() {
+    ledger.append(JANUARY, 1, 2);
+    ledger.deleteByPosition(1);
+
+    assertThat(findings()).isEmpty();
+    assertThat(call("rewrite_data_files").get(0).get(0)).hasToString("0");
   }
 
   @Test

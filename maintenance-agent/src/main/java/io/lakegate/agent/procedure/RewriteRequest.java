@@ -98,9 +98,15 @@ final class RewriteRequest {
     RewritePlanner planner =
         new RewritePlanner(
             table, isNew && !declares ? declared : order, fileSize, Math.max(2, minInputFiles));
+    RewritePlanner sorter = new RewritePlanner(table, order, fileSize, minInputFiles);
     Predicate<DataFile> matches = matcher(table.table(), where);
     List<FileGroup> groups = new ArrayList<>();
     for (PartitionFiles partition : table.partitions()) {
+      Optional<FileGroup> begun = sorter.unfinished(partition);
+      if (begun.isPresent()) {
+        groups.addAll(planner.with(partition, begun, file -> false).stream().toList());
+        continue;
+      }
       Set<String> chosen = new HashSet<>();
       Optional<FileGroup> needy =
           sorts ? planner.smallAndUnsortedFiles(partition) : planner.allSmallFiles(partition);

@@ -1,5 +1,7 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.compactor.RewritePlan;
+import io.lakegate.compactor.RewriteSlicer;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.TableShape;
@@ -47,6 +49,8 @@ final class CompactionScheduler {
   private boolean refused;
 
   private Instant lookAgainAt = Instant.MAX;
+  private final AdvicePace pace = new AdvicePace();
+  private boolean leftSome;
 
   CompactionScheduler(RewriteSteps rewrites, WorkBudget budget, Duration quietFor) {
     this.rewrites = rewrites;
@@ -66,7 +70,7 @@ final class CompactionScheduler {
     }
     lookAgainAt = Instant.MAX;
     try {
-      boolean committed = job.step(Operation.INSPECT, report -> look(job, version, shape, report));
+      boolean committed = job.step(Operation.INSPECT, report -> look(job, table, shape, report));
       settle(version, reads, false);
       return committed;
     } catch (GatewayException e) {
@@ -75,16 +79,23 @@ final class CompactionScheduler {
     }
   }
 
+  /** Whether the last commit was only a part of the work that is ready. */
+  boolean leftSome() {
+    return leftSome;
+  }
+
   private void settle(String version, long reads, boolean cannot) {
     settledAt = version;
     settledReads = reads;
     refused = cannot;
   }
 
-  private boolean look(Job job, String version, TableShape shape, Report report) {
+  private boolean look(Job job, TableState table, TableShape shape, Report report) {
+    String version = table.metadata().metadataFileLocation();
+    leftSome = false;
     Optional<Workload> workload =
         job.trigger == Trigger.SCHEDULED ? Optional.empty() : hotWorkload(job);
-    if (workload.isEmpty() && !evenIfCold(job, shape)) {
+    if (workload.isEmpty() && !evenIfCold(job, table, shape)) {
       job.tracked.noteLayoutAdvice(null);
       report.nothingToDo("the table is cold");
       return false;
@@ -95,17 +106,29 @@ final class CompactionScheduler {
       known = job.rewritableFiles();
       files = new SoftReference<>(known);
     }
-    Proposal wanted = propose(job, known, workload);
+    Instant adviseAt = workload.isEmpty() ? Instant.MIN : pace.next(job, version);
+    boolean advise = !job.now().isBefore(adviseAt);
+    Proposal wanted = propose(job, known, workload, advise);
+    if (!advise) {
+      lookAgainAt = adviseAt;
+    } else if (workload.filter(reads -> isNews(job, reads)).isPresent()) {
+      pace.note(job, version, workload.get(), wanted);
+    }
     Optional<RewriteResult> result =
         rewrites.run(job, job.isDryRun() ? wanted : ready(wanted, job.now()), report);
     if (result.isPresent()) {
       job.tracked.noteLayoutAdvice(null);
+      RewritePlan done = result.get().done();
+      leftSome =
+          done.groups().size() < wanted.plan().groups().size()
+              || (done.slice() != null && !done.slice().endsASort());
     }
     return result.isPresent();
   }
 
-  static boolean evenIfCold(Job job, TableShape shape) {
+  static boolean evenIfCold(Job job, TableState table, TableShape shape) {
     return job.trigger == Trigger.SCHEDULED
+        || RewriteSlicer.isUnderWay(table.metadata().properties())
         || job.policy().find(Setting.SORT_ORDER).isPresent()
         || (job.trigger == Trigger.ADAPTIVE
             && job.policy().get(Setting.COMPACT_COLD)
@@ -121,6 +144,10 @@ final class CompactionScheduler {
   }
 
   static Proposal propose(Job job, TableFiles table, Optional<Workload> hot) {
+    return propose(job, table, hot, true);
+  }
+
+  private static Proposal propose(Job job, TableFiles table, Optional<Workload> hot, boolean advise) {
     Policy policy = job.policy();
     if (hot.isEmpty()) {
       return job.trigger == Trigger.ADAPTIVE
@@ -130,15 +157,21 @@ final class CompactionScheduler {
     }
     Workload workload = hot.get();
     TableHistory history = job.tracked.history();
-    // Reads that were weighed before the last rewrite do not justify another one.
     Optional<Advice> advice =
-        workload.hasReadAfter(history.lastSuccess(Operation.COMPACT))
+        advise
+                && isNews(job, workload)
+                && !RewriteSlicer.isUnderWay(table, Layouts.standing(table.table(), policy))
             ? Optional.of(
                 job.tracked.advisor().advise(table, workload, policy, history, job.cancellation))
             : Optional.empty();
     job.tracked.noteLayoutAdvice(
         job.isCall() && !job.isDryRun() ? null : advice.flatMap(Advice::reason).orElse(null));
     return Proposal.forWorkload(table, policy, workload, advice);
+  }
+
+  /** Reads that were weighed before the last rewrite do not justify another one. */
+  private static boolean isNews(Job job, Workload workload) {
+    return workload.hasReadAfter(job.tracked.history().lastSuccess(Operation.COMPACT));
   }
 
   /** The partitions that writers leave alone, as far as the budget goes. */

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice advice) {
   public static final String REQUESTED = "as requested";
 
+  private static final String ERASING = "erase-within needs the deletes to be applied";
+
   /** Bounds the work that a failed commit loses. */
   static final long BYTES_PER_COMMIT = 16L << 30;
 
@@ -61,7 +63,7 @@ public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice 
                         .stream())
             .toList();
     return new Proposal(
-        new RewritePlan(table, layout, groups), "erase-within needs the deletes to be applied");
+        new RewritePlan(table, layout, groups), ERASING);
   }
 
   /** Merges small files everywhere, and sorts large ones only where reads use the layout. */
@@ -118,10 +120,11 @@ public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice 
               ? planner.smallAndUnsortedFiles(partition)
               : planner.smallFiles(partition);
       planner
-          .withDeletes(
+          .unfinished(partition)
+          .or(() -> planner.withDeletes(
               partition,
               planner.with(partition, group, file -> advised.test(index, file)),
-              policy.get(Setting.DELETE_FILES_WARNING).share())
+              policy.get(Setting.DELETE_FILES_WARNING).share()))
           .ifPresent(groups::add);
     }
     return new RewritePlan(table, layout, groups);
@@ -130,6 +133,23 @@ public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice 
   /** Whether a caller asked for these very files. */
   boolean isRequested() {
     return REQUESTED.equals(why);
+  }
+
+  /** Whether the slices of a partition must add up to one run. An erasure cannot wait for that. */
+  boolean merges() {
+    return !ERASING.equals(why);
+  }
+
+  Proposal without(Set<String> locations) {
+    return with(
+        plan.groups().stream()
+            .map(
+                group ->
+                    new FileGroup(
+                        group.input().only(file -> !locations.contains(file.location())),
+                        group.layout()))
+            .filter(group -> !group.input().files().isEmpty())
+            .toList());
   }
 
   boolean isEmpty() {

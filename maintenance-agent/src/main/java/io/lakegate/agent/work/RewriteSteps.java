@@ -1,5 +1,12 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.compactor.CompactorLimits;
+import io.lakegate.compactor.RewriteSlice;
+import io.lakegate.compactor.RewriteSlicer;
+import io.lakegate.lake.catalog.Tables;
+import java.util.HashSet;
+import java.util.Set;
+import com.google.common.collect.Sets;
 import io.lakegate.agent.config.Units;
 import io.lakegate.agent.layout.Advice;
 import io.lakegate.agent.layout.Layouts;
@@ -25,6 +32,14 @@ public final class RewriteSteps {
   private static final int ATTEMPTS = 4;
   private static final Duration FIRST_BACK_OFF = Duration.ofMillis(100);
 
+  /** A sort that runs out of room is tried so often, each time with this part of the rows. */
+  private static final int SMALLER_TRIES = 3;
+
+  private static final int SMALLER = 4;
+
+  /** If less than this fails, the size is not the cause. */
+  private static final long LEAST_ROOM = 512 << 10;
+
   /**
    * What a series of commits did, or in a dry run would do.
    *
@@ -34,6 +49,7 @@ public final class RewriteSteps {
       long files, long bytes, long addedFiles, long removedDeletes, long failedFiles) {}
 
   private final Compactor compactor;
+  private final long sortRoom;
   private final HandOff handOff;
   private final SimulationSteps simulations;
   private final WorkBudget budget;
@@ -42,12 +58,14 @@ public final class RewriteSteps {
 
   public RewriteSteps(
       Compactor compactor,
+      CompactorLimits limits,
       HandOff handOff,
       SimulationSteps simulations,
       WorkBudget budget,
       RunningQueries queries,
       RewriteListener listener) {
     this.compactor = compactor;
+    this.sortRoom = limits.sortRoom();
     this.handOff = handOff;
     this.simulations = simulations;
     this.budget = budget;
@@ -73,7 +91,9 @@ public final class RewriteSteps {
         }
         conflicted = true;
       }
-      if (conflicted && ++conflicts < ATTEMPTS) {
+      if (!conflicted) {
+        conflicts = 0;
+      } else if (++conflicts < ATTEMPTS) {
         Waits.pause(FIRST_BACK_OFF.multipliedBy(1L << (conflicts - 1)), job.cancellation);
       }
     } while (!series.left.isEmpty() && conflicts < ATTEMPTS);
@@ -88,6 +108,9 @@ public final class RewriteSteps {
 
     /** The number of files in each partition that is still to do. */
     private final Map<List<Object>, Integer> left = new HashMap<>();
+
+    /** What slices have made or passed over, so that later ones do not take it up. */
+    private final Set<String> settled = new HashSet<>();
 
     private boolean begun;
     private long files;
@@ -105,7 +128,8 @@ public final class RewriteSteps {
       Proposal wanted =
           propose
               .apply(job.rewritableFiles())
-              .only(partition -> !begun || left.containsKey(Layouts.key(partition)));
+              .only(partition -> !begun || left.containsKey(Layouts.key(partition)))
+              .without(settled);
       begun = true;
       left.clear();
       for (FileGroup group : wanted.plan().groups()) {
@@ -122,7 +146,14 @@ public final class RewriteSteps {
         left.clear();
         return false;
       }
-      result.done().groups().forEach(group -> left.remove(Layouts.key(group.input())));
+      RewriteSlice slice = result.done().slice();
+      if (slice == null || slice.endsASort()) {
+        result.done().groups().forEach(group -> left.remove(Layouts.key(group.input())));
+      } else {
+        Set<String> chosen = Tables.locations(wanted.plan().files());
+        settled.addAll(Sets.difference(Tables.locations(wanted.plan().start().files()), chosen));
+        settled.addAll(Tables.locations(slice.property() == null ? result.added() : List.of()));
+      }
       added += result.added().size();
       removedDeletes += result.removedDeletes();
       return !result.conflicted().isEmpty();
@@ -151,10 +182,14 @@ public final class RewriteSteps {
     }
     listener.rewriting(job.table(), report.sortKey, report.reason);
     long size = report.before.bytes();
+    boolean resumes = slicer(job, proposal, sortRoom).resumes();
     RewriteResult result =
-        handOff
-            .run(job, proposal.plan(), size, report)
-            .orElseGet(() -> rewrite(job, proposal.plan(), size));
+        (resumes ? Optional.<RewriteResult>empty() : handOff.run(job, proposal.plan(), size, report))
+            .orElseGet(() -> whatFits(job, proposal));
+    RewriteSlice slice = result.done().slice();
+    if (slice != null) {
+      report.reason += "; a slice that " + slice.words();
+    }
     report.before = Report.figures(result.done().files());
     report.after = Report.figures(result.added());
     report.snapshotId = result.snapshotId();
@@ -164,7 +199,7 @@ public final class RewriteSteps {
               + Units.count(result.conflicted().size(), "partition")
               + " that another writer changed";
     }
-    if (advice != null) {
+    if (advice != null && slice == null) {
       job.tracked
           .advisor()
           .learn(advice, result, job.cancellation)
@@ -174,11 +209,40 @@ public final class RewriteSteps {
     return Optional.of(result);
   }
 
-  private RewriteResult rewrite(Job job, RewritePlan plan, long size) {
+  /** About how many bytes a proposal's commits will rewrite in all. */
+  long expectedBytes(Job job, Proposal proposal) {
+    return slicer(job, proposal, sortRoom).expectedBytes();
+  }
+
+  private RewriteSlicer slicer(Job job, Proposal proposal, long room) {
+    return new RewriteSlicer(proposal.plan(), new RewriteSlicer.Limits(budget.bytesPerCommit(job), room));
+  }
+
+  /** How much room a sort needs is only a guess until it has run. */
+  private RewriteResult whatFits(Job job, Proposal proposal) {
+    long room = sortRoom;
+    for (int tries = 0; ; tries++) {
+      RewriteSlicer slicer = slicer(job, proposal, room);
+      RewritePlan plan = slicer.next(proposal.merges());
+      try {
+        return rewrite(job, plan);
+      } catch (GatewayException e) {
+        room = Math.min(room, slicer.roomFor(plan.groups())) / SMALLER;
+        if ((e.code() != ErrorCode.OUT_OF_MEMORY && e.code() != ErrorCode.DISK_FULL)
+            || !plan.layout().isOrdered()
+            || tries == SMALLER_TRIES
+            || room < LEAST_ROOM) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private RewriteResult rewrite(Job job, RewritePlan plan) {
     DoubleConsumer progress = share -> listener.progress(job.table(), share);
     Function<Compactor, RewriteResult> rewrite =
         using -> using.rewrite(job.table(), job.load(), plan, job.cancellation, progress);
-    budget.spend(job, size);
+    budget.spend(job, Tables.bytes(plan.files()));
     return job.isCall()
         ? budget.forCall(job, () -> rewrite.apply(compactor))
         : rewrite.apply(queries.anyLately() ? compactor.onHalfTheThreads() : compactor);

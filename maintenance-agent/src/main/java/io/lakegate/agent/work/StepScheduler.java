@@ -164,7 +164,7 @@ public final class StepScheduler {
     } while (fired
         && committed.get()
         && isInWindow(job.now())
-        && job.lastEvent().before().bytes() >= Proposal.BYTES_PER_COMMIT);
+        && compaction.leftSome());
     whenReady(job, Operation.REWRITE_DELETES, table -> tidyDeletes(job, table));
   }
 

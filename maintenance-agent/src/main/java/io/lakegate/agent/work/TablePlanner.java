@@ -36,6 +36,7 @@ public final class TablePlanner {
   private static final Duration MAX_AGE = Duration.ofHours(1);
 
   private final CleanupSteps cleanup;
+  private final RewriteSteps rewriting;
   private volatile @Nullable Known known;
 
   /** What was found for one state, policy and count of reads. The expiry holds for some time. */
@@ -46,7 +47,8 @@ public final class TablePlanner {
       Instant until,
       List<PlannedStep> rewrites) {}
 
-  public TablePlanner(CleanupSteps cleanup) {
+  public TablePlanner(CleanupSteps cleanup, RewriteSteps rewriting) {
+    this.rewriting = rewriting;
     this.cleanup = cleanup;
   }
 
@@ -117,12 +119,12 @@ public final class TablePlanner {
         job.table(), operation, reason, 0, bytes, null, 0, (double) bytes / OVERHEAD);
   }
 
-  private static List<PlannedStep> rewrites(Job job, TableState table) {
+  private List<PlannedStep> rewrites(Job job, TableState table) {
     TableShape shape = job.tracked.shape(table);
     Optional<Workload> hot =
         job.trigger == Trigger.SCHEDULED ? Optional.empty() : CompactionScheduler.hotWorkload(job);
     if (job.policy().runs(Setting.COMPACT)
-        && (hot.isPresent() || CompactionScheduler.evenIfCold(job, shape))) {
+        && (hot.isPresent() || CompactionScheduler.evenIfCold(job, table, shape))) {
       TableFiles files = TableFiles.read(table.table());
       files.requireRewritable();
       Proposal proposal = CompactionScheduler.propose(job, files, hot);
@@ -148,14 +150,14 @@ public final class TablePlanner {
             shape.mergeableManifests()));
   }
 
-  private static PlannedStep rewrite(Job job, Proposal proposal) {
+  private PlannedStep rewrite(Job job, Proposal proposal) {
     List<DataFile> files = proposal.plan().files();
-    long bytes = Tables.bytes(files);
+    long bytes = rewriting.expectedBytes(job, proposal);
     Advice advice = proposal.advice();
     Double gain = advice == null ? null : advice.recommendation().predictedGain();
     double savedByRead =
         OVERHEAD * (files.size() - proposal.plan().groups().size())
-            + (gain == null ? 0 : (double) bytes * (1 - 1 / Math.max(1, gain)));
+            + (gain == null ? 0 : (double) Tables.bytes(files) * (1 - 1 / Math.max(1, gain)));
     double speed = job.tracked.history().rewriteSpeed().orElse(BYTES_PER_SECOND);
     return new PlannedStep(
         job.table(),

@@ -46,6 +46,11 @@ public final class WorkBudget {
     return (long) bytes;
   }
 
+  /** The most that one commit of a job should take on. */
+  long bytesPerCommit(Job job) {
+    return (long) Math.min(Proposal.BYTES_PER_COMMIT, job.isCall() ? Long.MAX_VALUE : bytesPerHour);
+  }
+
   /** Only unasked work counts. */
   synchronized void spend(Job job, long read) {
     bytes -= job.isCall() ? 0 : (double) read;
