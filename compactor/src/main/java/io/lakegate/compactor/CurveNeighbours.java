@@ -1,16 +1,16 @@
 package io.lakegate.compactor;
 
-import java.util.stream.IntStream;
-import io.lakegate.lake.layout.Curve;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.Comparator;
-import org.apache.iceberg.DataFile;
-import java.util.HashMap;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.compactor.KeyRanges.Range;
+import io.lakegate.lake.layout.Curve;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 
@@ -46,5 +46,4 @@ final class CurveNeighbours {
   private static int distance(int[] a, int[] b) {
     return IntStream.range(0, a.length).map(i -> Math.abs(a[i] - b[i])).max().orElse(0);
   }
-
 }

@@ -1,27 +1,27 @@
 package io.lakegate.compactor;
 
-import org.apache.iceberg.NullOrder;
-import java.util.function.Function;
-import org.apache.iceberg.transforms.Transform;
 import io.lakegate.lake.catalog.Tables;
-import org.apache.iceberg.types.Conversions;
-import java.util.Queue;
-import java.util.Optional;
-import java.util.Comparator;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.SortField;
-import java.util.List;
-import java.util.Set;
 import java.nio.ByteBuffer;
-import org.apache.iceberg.SortDirection;
-import java.util.PriorityQueue;
-import org.apache.iceberg.types.Types;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where in a sort order the rows of files lie, by the bounds in their manifests. Bounds may be cut
@@ -40,11 +40,10 @@ final class KeyRanges {
   private record Field(
       SortField sorted, Type type, Function<Object, Object> transform, Comparator<Object> order) {
 
-    @SuppressWarnings("unchecked") // The transform is bound to the type whose values it is given.
     static Field of(SortField sorted, Schema schema) {
       Type source = schema.findType(sorted.sourceId());
       Type type = source.typeId() == Type.TypeID.UUID ? Types.BinaryType.get() : source;
-      Transform<Object, Object> transform = (Transform<Object, Object>) sorted.transform();
+      Transform<Object, Object> transform = sorted.transform();
       Comparator<Object> up = Comparators.forType(transform.getResultType(type).asPrimitiveType());
       Comparator<Object> values = sorted.direction() == SortDirection.ASC ? up : up.reversed();
       return new Field(
@@ -56,7 +55,9 @@ final class KeyRanges {
               : Comparator.nullsLast(values));
     }
 
-    /** Those of the bounds and of null that the file may hold, in order; none if it does not say. */
+    /**
+     * Those of the bounds and of null that the file may hold, in order; none if it does not say.
+     */
     List<@Nullable Object> extremes(DataFile file) {
       ByteBuffer lower = Tables.metric(file.lowerBounds(), sorted.sourceId());
       ByteBuffer upper = Tables.metric(file.upperBounds(), sorted.sourceId());

@@ -1,6 +1,5 @@
 package io.lakegate.compactor;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.lake.catalog.LocalFiles;
@@ -8,6 +7,7 @@ import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.layout.FileLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;

@@ -1,12 +1,10 @@
 package io.lakegate.compactor;
 
-import java.util.HashMap;
-import org.apache.iceberg.UpdateProperties;
-import org.apache.iceberg.SnapshotRef;
-import java.util.Map;
 import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.layout.TableLayout;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -14,12 +12,14 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ReplaceSortOrder;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Term;
 

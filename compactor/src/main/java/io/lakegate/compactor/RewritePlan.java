@@ -1,11 +1,11 @@
 package io.lakegate.compactor;
 
 import io.lakegate.lake.layout.RunName;
-import org.jspecify.annotations.Nullable;
 import io.lakegate.lake.layout.TableLayout;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SnapshotRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one commit replaces.

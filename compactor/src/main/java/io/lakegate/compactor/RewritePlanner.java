@@ -1,25 +1,18 @@
 package io.lakegate.compactor;
 
-import java.util.IdentityHashMap;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.layout.FileLayout;
 import io.lakegate.lake.layout.TableLayout;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.types.Comparators;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +29,9 @@ public final class RewritePlanner {
 
   private static final double DELETED_SHARE = 0.3;
 
-  /** A merge is this many times as large as any of its parts. A sort is dearer, so it waits longer. */
+  /**
+   * A merge is this many times as large as any of its parts. A sort is dearer, so it waits longer.
+   */
   private static final double PACKED_GROWTH = 2;
 
   private static final double SORTED_GROWTH = 2.5;
@@ -44,7 +39,8 @@ public final class RewritePlanner {
   /** A file is small below this part of the size that it should have. */
   private static final int SMALL = 3;
 
-  private final Map<PartitionFiles, List<PartitionFiles>> runs = new IdentityHashMap<>();
+  private final IdentityHashMap<PartitionFiles, List<PartitionFiles>> runs =
+      new IdentityHashMap<>();
   private final TableFiles table;
   private final TableLayout layout;
   private final @Nullable Long fileSize;
@@ -89,12 +85,17 @@ public final class RewritePlanner {
   public Optional<FileGroup> smallAndUnsortedFiles(PartitionFiles partition) {
     List<DataFile> chosen = new ArrayList<>(mergeable(small(partition)));
     if (layout.isOrdered()) {
-      chosen.addAll(mergeable(runs(partition).stream().map(PartitionFiles::files).toList()));
       PartitionFiles unsorted = partition.only(file -> !isInOrder(file));
-      if (unsorted.rows() >= UNSORTED_SHARE * partition.rows()
-          && unsorted.rows() > layout(partition).rowGroupRows()) {
-        chosen.addAll(unsorted.files());
-      }
+      List<DataFile> toSort =
+          unsorted.rows() >= UNSORTED_SHARE * partition.rows()
+                  && unsorted.rows() > layout(partition).rowGroupRows()
+              ? unsorted.files()
+              : mergeable(runs(partition, file -> !isInOrder(file)));
+      // They would be one more run.
+      List<List<DataFile>> sorted = new ArrayList<>(runs(partition, this::isInOrder));
+      sorted.addAll(toSort.isEmpty() ? List.of() : List.of(toSort));
+      chosen.addAll(toSort);
+      chosen.addAll(mergeable(sorted));
     }
     return group(partition, chosen);
   }
@@ -134,7 +135,9 @@ public final class RewritePlanner {
     return deleted > 1 && deleted >= DELETED_SHARE * file.recordCount();
   }
 
-  /** The new files are sized for the runs that they come from, which they will replace or rejoin. */
+  /**
+   * The new files are sized for the runs that they come from, which they will replace or rejoin.
+   */
   private Optional<FileGroup> group(PartitionFiles partition, List<DataFile> chosen) {
     if (chosen.isEmpty()) {
       return Optional.empty();
@@ -156,11 +159,20 @@ public final class RewritePlanner {
     return FileLayout.ofRun(run.volume(), partitionRows - run.rows(), layout, fileSize);
   }
 
+  private List<List<DataFile>> runs(PartitionFiles partition, Predicate<DataFile> test) {
+    return runs(partition).stream()
+        .map(run -> run.only(test).files())
+        .filter(files -> !files.isEmpty())
+        .toList();
+  }
+
   private List<PartitionFiles> runs(PartitionFiles partition) {
     return runs.computeIfAbsent(partition, new SortedRuns(table.table(), layout)::of);
   }
 
-  /** In parts. Files that are large enough for their own run are one part, and the others one each. */
+  /**
+   * In parts. Files that are large enough for their own run are one part, and the others one each.
+   */
   private List<List<DataFile>> small(PartitionFiles partition) {
     long smallBelow = layout(partition).fileSize() / SMALL;
     long rows = partition.rows();

@@ -2,6 +2,7 @@ package io.lakegate.compactor;
 
 import io.lakegate.lake.layout.TableLayout;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a commit needs to know of the larger rewrite that it is a part of.
  *

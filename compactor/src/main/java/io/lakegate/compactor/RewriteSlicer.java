@@ -1,17 +1,17 @@
 package io.lakegate.compactor;
 
-import org.apache.iceberg.DataFile;
+import io.lakegate.compactor.KeyRanges.Range;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.layout.Curve;
 import io.lakegate.lake.layout.FileLayout;
-import java.util.List;
 import io.lakegate.lake.layout.RunName;
 import io.lakegate.lake.layout.TableLayout;
 import java.util.ArrayList;
-import io.lakegate.lake.layout.Curve;
-import java.util.Map;
-import io.lakegate.lake.catalog.Tables;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
-import io.lakegate.compactor.KeyRanges.Range;
+import org.apache.iceberg.DataFile;
 
 /**
  * Cuts a plan down to what one commit can take on. Every slice is an ordinary rewrite of whole
@@ -31,7 +31,9 @@ public final class RewriteSlicer {
   /** The last pass needs room for new files beside the end that it takes along. */
   private static final int ENDS_PER_SLICE = 4;
 
-  /** A sort holds a row in this many bytes for each column, or in this many times its stored size. */
+  /**
+   * A sort holds a row in this many bytes for each column, or in this many times its stored size.
+   */
   private static final int SORTED_COLUMN_BYTES = 12;
 
   private static final int SORTED_GROWTH = 4;
@@ -65,7 +67,8 @@ public final class RewriteSlicer {
 
   /** The same, in one order. */
   public static boolean isUnderWay(TableFiles table, TableLayout layout) {
-    return table.partitions().stream().anyMatch(each -> SortPass.of(table, each, layout).isPresent());
+    return table.partitions().stream()
+        .anyMatch(each -> SortPass.of(table, each, layout).isPresent());
   }
 
   /** Whether the plan goes on with a sort that has begun. */
@@ -214,10 +217,12 @@ public final class RewriteSlicer {
             new FileGroup(all.only(List.of(file)), between),
             unsorted(between),
             pass.input(),
-            new RewriteSlice(layout, property, pass.text(), "cuts up a file that is too large to sort"));
+            new RewriteSlice(
+                layout, property, pass.text(), "cuts up a file that is too large to sort"));
       }
     }
-    List<DataFile> files = new ArrayList<>(pass.isLast() ? end(all.only(pass::wrote), left, bytes) : List.of());
+    List<DataFile> files =
+        new ArrayList<>(pass.isLast() ? end(all.only(pass::wrote), left, bytes) : List.of());
     List<DataFile> taken = first(left, bytes - Tables.bytes(files), false);
     files.addAll(taken);
     boolean done = pass.isLast() && taken.size() == left.size();
@@ -228,7 +233,8 @@ public final class RewriteSlicer {
                 Math.max(1, Math.min(group.layout().fileSize(), largest)),
                 group.layout().rowGroupRows())
             : between;
-    String words = "%s in pass %s of %s".formatted(share(taken, left), pass.number(), pass.passes());
+    String words =
+        "%s in pass %s of %s".formatted(share(taken, left), pass.number(), pass.passes());
     return plan.slice(
         new FileGroup(all.only(files), sizes),
         layout,
@@ -248,9 +254,7 @@ public final class RewriteSlicer {
             .filter(done -> !rest.isEmpty() && keys.compare(done.end(), rest.get(0).start()) > 0)
             .map(Range::file)
             .toList();
-    return Tables.bytes(end) <= sliceBytes - sliceBytes / ENDS_PER_SLICE
-        ? end
-        : List.of();
+    return Tables.bytes(end) <= sliceBytes - sliceBytes / ENDS_PER_SLICE ? end : List.of();
   }
 
   private List<DataFile> inOrder(List<DataFile> files) {
@@ -260,7 +264,9 @@ public final class RewriteSlicer {
         : keys.of(files).map(all -> all.stream().map(Range::file).toList()).orElse(files);
   }
 
-  /** At least one. With {@code reach}, up to the file that passes the bytes, and else short of it. */
+  /**
+   * At least one. With {@code reach}, up to the file that passes the bytes, and else short of it.
+   */
   private static List<DataFile> first(List<DataFile> files, long bytes, boolean reach) {
     int count = 0;
     long sum = 0;

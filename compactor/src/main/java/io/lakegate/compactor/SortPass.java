@@ -1,17 +1,18 @@
 package io.lakegate.compactor;
 
-import java.util.regex.Matcher;
-import java.util.Optional;
-import org.apache.iceberg.DataFile;
-import java.util.regex.Pattern;
-import org.apache.iceberg.PartitionSpec;
-import java.util.Map;
 import com.google.common.hash.Hashing;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Objects;
 import io.lakegate.lake.layout.RunName;
 import io.lakegate.lake.layout.TableLayout;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+
 /**
  * One pass of a sort that takes many commits. Each commit stores it in a table property, so any
  * gateway can go on after a crash. The files that are left to do are known by their names.

@@ -1,19 +1,19 @@
 package io.lakegate.compactor;
 
-import java.util.stream.Stream;
-import io.lakegate.lake.layout.RunName;
-import java.util.ArrayList;
-import java.util.TreeSet;
-import java.util.NavigableSet;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import io.lakegate.lake.catalog.Tables;
-import java.util.Comparator;
-import org.apache.iceberg.DataFile;
-import java.util.Objects;
-import java.util.List;
-import io.lakegate.lake.layout.TableLayout;
 import io.lakegate.compactor.KeyRanges.Range;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.layout.RunName;
+import io.lakegate.lake.layout.TableLayout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 
 /**

@@ -1,8 +1,7 @@
 package io.lakegate.compactor;
 
-import java.util.HashSet;
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.MoreExecutors;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -12,13 +11,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
@@ -39,7 +39,10 @@ import org.apache.iceberg.util.SnapshotUtil;
  * @param costly the locations of the data files that {@link #hasCostlyDeletes}
  */
 public record TableFiles(
-    Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes, Set<String> costly) {
+    Table table,
+    List<PartitionFiles> partitions,
+    Map<String, List<DeleteFile>> deletes,
+    Set<String> costly) {
   private static final int LAST_KNOWN_VERSION = 3;
   private static final int FEW_MANIFESTS = 16;
   private static final double COSTLY_SHARE = 0.01;
@@ -51,7 +54,8 @@ public record TableFiles(
           .thenComparing(DataFile::pos, Comparator.nullsFirst(Comparator.naturalOrder()))
           .thenComparing(DataFile::location);
 
-  public TableFiles(Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
+  public TableFiles(
+      Table table, List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
     this(table, partitions, deletes, costly(partitions, deletes));
   }
 
@@ -97,9 +101,13 @@ public record TableFiles(
   }
 
   /** A delete file's entries are taken to fall evenly on the rows that it applies to. */
-  private static Set<String> costly(List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
+  private static Set<String> costly(
+      List<PartitionFiles> partitions, Map<String, List<DeleteFile>> deletes) {
     List<DataFile> affected =
-        partitions.stream().flatMap(partition -> partition.files().stream()).filter(file -> deletes.containsKey(file.location())).toList();
+        partitions.stream()
+            .flatMap(partition -> partition.files().stream())
+            .filter(file -> deletes.containsKey(file.location()))
+            .toList();
     Map<List<Object>, Long> reach = new HashMap<>();
     for (DataFile file : affected) {
       requireNonNull(deletes.get(file.location()))
@@ -111,7 +119,8 @@ public record TableFiles(
       double share =
           own.stream()
               .mapToDouble(
-                  delete -> delete.recordCount() / (double) reach.getOrDefault(identity(delete), 1L))
+                  delete ->
+                      delete.recordCount() / (double) reach.getOrDefault(identity(delete), 1L))
               .sum();
       if (own.size() >= COSTLY_DELETE_FILES
           || (share >= COSTLY_SHARE && (own.size() > 1 || own.get(0).recordCount() > 1))) {

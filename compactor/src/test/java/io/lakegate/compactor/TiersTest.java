@@ -1,35 +1,35 @@
 package io.lakegate.compactor;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import org.apache.iceberg.inmemory.InMemoryFileIO;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.LongSummaryStatistics;
-import org.apache.iceberg.TableMetadata;
-import java.util.Map;
-import io.lakegate.lake.catalog.Tables;
-import org.apache.iceberg.types.Conversions;
-import java.util.stream.LongStream;
-import java.util.Optional;
-import org.apache.iceberg.StaticTableOperations;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.PartitionData;
-import org.apache.iceberg.PartitionSpec;
-import io.lakegate.lake.layout.FileLayout;
-import java.util.List;
-import io.lakegate.lake.layout.RunName;
-import io.lakegate.lake.layout.TableLayout;
-import org.apache.iceberg.DataFiles;
-import java.nio.ByteBuffer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.layout.FileLayout;
+import io.lakegate.lake.layout.RunName;
+import io.lakegate.lake.layout.TableLayout;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.Metrics;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plans on manifest entries alone, and makes up those that each rewrite would leave. */
 class TiersTest {

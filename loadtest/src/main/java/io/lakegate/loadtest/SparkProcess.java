@@ -65,6 +65,10 @@ final class SparkProcess implements AutoCloseable {
     throw new IOException("Spark has stopped:\n" + Files.readString(log));
   }
 
+  double cpuSeconds() {
+    return CpuTime.seconds(process.toHandle(), child -> false);
+  }
+
   @Override
   public void close() {
     process.destroyForcibly();

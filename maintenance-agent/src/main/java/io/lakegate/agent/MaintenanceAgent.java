@@ -150,7 +150,8 @@ public final class MaintenanceAgent implements AutoCloseable {
     Steps steps =
         new Steps(
             new CleanupSteps(knownTables, trash, queries, peers),
-            new RewriteSteps(compactor, config.compactor(), handOff, simulation, budget, queries, listener),
+            new RewriteSteps(
+                compactor, config.compactor(), handOff, simulation, budget, queries, listener),
             new MetadataSteps(budget),
             simulation);
     Function<TableState, TableMaintainer> newMaintainer =

@@ -1,8 +1,5 @@
 package io.lakegate.agent;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.LongConsumer;
 import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,8 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HealthTest extends LedgerFixture {
   @Test

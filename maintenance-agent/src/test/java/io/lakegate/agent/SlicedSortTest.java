@@ -1,37 +1,36 @@
 package io.lakegate.agent;
 
-import io.lakegate.lake.layout.TableLayout;
-import io.lakegate.compactor.RewritePlanner;
-import java.time.Duration;
-import java.nio.ByteBuffer;
-import io.lakegate.lake.write.WriteOptions;
-import java.util.ArrayList;
-import io.lakegate.lake.write.DataFileWriter;
-import io.lakegate.compactor.TableFiles;
-import io.lakegate.compactor.RewritePlan;
-import io.lakegate.agent.config.Setting;
-import io.lakegate.compactor.Compactor;
-import java.util.Comparator;
-import org.apache.iceberg.DataFile;
-import io.lakegate.agent.config.Policy;
-import io.lakegate.lake.duckdb.DuckDbSession;
-import io.lakegate.compactor.RewriteSlicer;
-import java.util.Map;
-import io.lakegate.compactor.FileGroup;
-import io.lakegate.agent.config.Budget;
-import java.util.List;
-import io.lakegate.lake.catalog.Tables;
-import org.apache.iceberg.types.Conversions;
-import java.util.stream.LongStream;
-import io.lakegate.compactor.CompactorLimits;
-import io.lakegate.agent.config.MaintenanceMode;
-import io.lakegate.compactor.PartitionFiles;
-import io.lakegate.api.engine.Cancellation;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.agent.config.Budget;
+import io.lakegate.agent.config.MaintenanceMode;
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
+import io.lakegate.api.engine.Cancellation;
+import io.lakegate.compactor.Compactor;
+import io.lakegate.compactor.CompactorLimits;
+import io.lakegate.compactor.FileGroup;
+import io.lakegate.compactor.PartitionFiles;
+import io.lakegate.compactor.RewritePlan;
+import io.lakegate.compactor.RewritePlanner;
+import io.lakegate.compactor.RewriteSlicer;
+import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.duckdb.DuckDbSession;
+import io.lakegate.lake.layout.TableLayout;
+import io.lakegate.lake.write.DataFileWriter;
+import io.lakegate.lake.write.WriteOptions;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
@@ -76,7 +75,15 @@ class SlicedSortTest extends LedgerFixture {
       if (passes == 2 || passes == 4) {
         long id = 1000L * passes;
         deleted.add(id);
-        race = passes == 2 ? () -> ledger.table().newRowDelta().addDeletes(Ledger.equalityDelete(ledger.table(), 0, null, id)).commit() : () -> ledger.deleteByPosition(id);
+        race =
+            passes == 2
+                ? () ->
+                    ledger
+                        .table()
+                        .newRowDelta()
+                        .addDeletes(Ledger.equalityDelete(ledger.table(), 0, null, id))
+                        .commit()
+                : () -> ledger.deleteByPosition(id);
       }
       clock.skip(Duration.ofHours(2));
       restart(MaintenanceMode.ADAPTIVE);
@@ -101,7 +108,8 @@ class SlicedSortTest extends LedgerFixture {
           .forEach(file -> table.newAppend().appendFile(file).commit());
     }
     TableLayout order = TableLayout.of(SortOrder.builderFor(table.schema()).asc("id").build());
-    RewriteSlicer.Limits limits = new RewriteSlicer.Limits(Long.MAX_VALUE, 3 * Tables.bytes(files(ledger.name)));
+    RewriteSlicer.Limits limits =
+        new RewriteSlicer.Limits(Long.MAX_VALUE, 3 * Tables.bytes(files(ledger.name)));
     Compactor compactor = new Compactor(lake, CompactorLimits.DEFAULT, folder.resolve("slices"));
     long expected = 0;
     long rewritten = 0;

@@ -1,6 +1,5 @@
 package io.lakegate.engine.duckdb;
 
-import java.util.OptionalInt;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
@@ -30,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -162,7 +162,8 @@ public final class DuckDbEngine implements Engine {
         query.caller().user(),
         cancellation,
         session -> {
-          List<DataFile> files = new LayoutWriter(session, table).write(complete(query, session), mostRows(query));
+          List<DataFile> files =
+              new LayoutWriter(session, table).write(complete(query, session), mostRows(query));
           if (leavesNoTables(query)) {
             session.markClean();
           }

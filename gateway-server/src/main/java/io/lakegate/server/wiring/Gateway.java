@@ -230,6 +230,10 @@ public final class Gateway implements AutoCloseable {
     return adminPassword == null ? Optional.empty() : adminPassword.generated();
   }
 
+  public MaintenanceAgent agent() {
+    return agent;
+  }
+
   /** For writers in this process, whose commits then show in queries at once. */
   public Lakehouse lakehouse() {
     return lakehouse;

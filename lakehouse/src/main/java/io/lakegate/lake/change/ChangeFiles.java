@@ -251,7 +251,11 @@ final class ChangeFiles {
 
   private void writeData(String rows, RowCounts counts) {
     Schema schema = schema(counts.updated() > 0);
-    add(writer.writeStored(schema, "SELECT " + names(schema) + " FROM (" + rows + ")", counts.total() - counts.deleted()));
+    add(
+        writer.writeStored(
+            schema,
+            "SELECT " + names(schema) + " FROM (" + rows + ")",
+            counts.total() - counts.deleted()));
   }
 
   private void add(List<DataFile> files) {

@@ -36,7 +36,10 @@ class LayoutWriterTest extends LakeTest {
       lake.lakehouse
           .view()
           .appendTo(name)
-          .write(table -> new LayoutWriter(session, table).write(query, query.startsWith("VALUES") ? 3 : Long.MAX_VALUE));
+          .write(
+              table ->
+                  new LayoutWriter(session, table)
+                      .write(query, query.startsWith("VALUES") ? 3 : Long.MAX_VALUE));
     }
     return lake.files(name);
   }

@@ -1,7 +1,5 @@
 package io.lakegate.agent.work;
 
-import io.lakegate.compactor.RewritePlan;
-import io.lakegate.compactor.RewriteSlicer;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.TableShape;
@@ -14,7 +12,9 @@ import io.lakegate.agent.store.MaintenanceEvent.Trigger;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.compactor.FileGroup;
 import io.lakegate.compactor.PartitionFiles;
+import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewriteResult;
+import io.lakegate.compactor.RewriteSlicer;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.catalog.TableState;
 import java.lang.ref.SoftReference;
@@ -147,7 +147,8 @@ final class CompactionScheduler {
     return propose(job, table, hot, true);
   }
 
-  private static Proposal propose(Job job, TableFiles table, Optional<Workload> hot, boolean advise) {
+  private static Proposal propose(
+      Job job, TableFiles table, Optional<Workload> hot, boolean advise) {
     Policy policy = job.policy();
     if (hot.isEmpty()) {
       return job.trigger == Trigger.ADAPTIVE

@@ -62,8 +62,7 @@ public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice 
                         .with(partition, Optional.empty(), file -> !table.deletesOf(file).isEmpty())
                         .stream())
             .toList();
-    return new Proposal(
-        new RewritePlan(table, layout, groups), ERASING);
+    return new Proposal(new RewritePlan(table, layout, groups), ERASING);
   }
 
   /** Merges small files everywhere, and sorts large ones only where reads use the layout. */
@@ -121,10 +120,12 @@ public record Proposal(RewritePlan plan, @Nullable String why, @Nullable Advice 
               : planner.smallFiles(partition);
       planner
           .unfinished(partition)
-          .or(() -> planner.withDeletes(
-              partition,
-              planner.with(partition, group, file -> advised.test(index, file)),
-              policy.get(Setting.DELETE_FILES_WARNING).share()))
+          .or(
+              () ->
+                  planner.withDeletes(
+                      partition,
+                      planner.with(partition, group, file -> advised.test(index, file)),
+                      policy.get(Setting.DELETE_FILES_WARNING).share()))
           .ifPresent(groups::add);
     }
     return new RewritePlan(table, layout, groups);

@@ -1,11 +1,5 @@
 package io.lakegate.agent.work;
 
-import io.lakegate.compactor.CompactorLimits;
-import io.lakegate.compactor.RewriteSlice;
-import io.lakegate.compactor.RewriteSlicer;
-import io.lakegate.lake.catalog.Tables;
-import java.util.HashSet;
-import java.util.Set;
 import com.google.common.collect.Sets;
 import io.lakegate.agent.config.Units;
 import io.lakegate.agent.layout.Advice;
@@ -14,16 +8,22 @@ import io.lakegate.agent.store.MaintenanceEvent.Operation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.compactor.Compactor;
+import io.lakegate.compactor.CompactorLimits;
 import io.lakegate.compactor.FileGroup;
 import io.lakegate.compactor.RewritePlan;
 import io.lakegate.compactor.RewriteResult;
+import io.lakegate.compactor.RewriteSlice;
+import io.lakegate.compactor.RewriteSlicer;
 import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.catalog.Waits;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
@@ -184,7 +184,9 @@ public final class RewriteSteps {
     long size = report.before.bytes();
     boolean resumes = slicer(job, proposal, sortRoom).resumes();
     RewriteResult result =
-        (resumes ? Optional.<RewriteResult>empty() : handOff.run(job, proposal.plan(), size, report))
+        (resumes
+                ? Optional.<RewriteResult>empty()
+                : handOff.run(job, proposal.plan(), size, report))
             .orElseGet(() -> whatFits(job, proposal));
     RewriteSlice slice = result.done().slice();
     if (slice != null) {
@@ -215,7 +217,8 @@ public final class RewriteSteps {
   }
 
   private RewriteSlicer slicer(Job job, Proposal proposal, long room) {
-    return new RewriteSlicer(proposal.plan(), new RewriteSlicer.Limits(budget.bytesPerCommit(job), room));
+    return new RewriteSlicer(
+        proposal.plan(), new RewriteSlicer.Limits(budget.bytesPerCommit(job), room));
   }
 
   /** How much room a sort needs is only a guess until it has run. */

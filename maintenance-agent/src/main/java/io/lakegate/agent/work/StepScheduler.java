@@ -161,10 +161,7 @@ public final class StepScheduler {
     do {
       committed.set(false);
       whenReady(job, Operation.COMPACT, table -> committed.set(compaction.whenDue(job, table)));
-    } while (fired
-        && committed.get()
-        && isInWindow(job.now())
-        && compaction.leftSome());
+    } while (fired && committed.get() && isInWindow(job.now()) && compaction.leftSome());
     whenReady(job, Operation.REWRITE_DELETES, table -> tidyDeletes(job, table));
   }
 

@@ -1,7 +1,7 @@
 package io.lakegate.api.engine;
 
-import java.util.OptionalInt;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.IntFunction;
 
 /**
@@ -15,7 +15,8 @@ import java.util.function.IntFunction;
  * @param confidential whether the SQL, and whatever an engine says about it, must stay out of logs
  * @param ownRows the most rows that it gives beyond those of its scans; empty if unknown
  */
-public record EngineSql(List<String> fragments, List<Integer> scans, boolean confidential, OptionalInt ownRows) {
+public record EngineSql(
+    List<String> fragments, List<Integer> scans, boolean confidential, OptionalInt ownRows) {
   public static final String RAISED = "LAKEGATE:";
 
   /** In place of a scan's index: the gap is for the quoted name of the table that is changed. */

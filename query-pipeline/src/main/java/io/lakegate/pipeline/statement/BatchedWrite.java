@@ -1,6 +1,5 @@
 package io.lakegate.pipeline.statement;
 
-import java.util.OptionalInt;
 import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineQuery;
@@ -32,6 +31,7 @@ import io.lakegate.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -151,7 +151,10 @@ record BatchedWrite(
         new TableScan(TableRef.of(table), columns, ScanFilter.ALL, Set.of(), Set.of(), Set.of());
     return (target, rows) ->
         write(
-            engine, query(id, caller, new RowScan(scan, rows::stream), rows.size()), target, new Cancellation());
+            engine,
+            query(id, caller, new RowScan(scan, rows::stream), rows.size()),
+            target,
+            new Cancellation());
   }
 
   private static Engine embedded(Execution execution) {
@@ -172,7 +175,8 @@ record BatchedWrite(
     return new EngineQuery(
         id,
         caller,
-        new EngineSql(List.of(select, " AS batch"), List.of(0)).withOwnRows(OptionalInt.of(buffered)),
+        new EngineSql(List.of(select, " AS batch"), List.of(0))
+            .withOwnRows(OptionalInt.of(buffered)),
         List.of(rows),
         columns.stream().map(column -> new Column(column.name(), column.type())).toList());
   }

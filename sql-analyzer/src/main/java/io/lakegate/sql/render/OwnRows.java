@@ -5,7 +5,9 @@ import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Query;
 import java.util.OptionalInt;
 
-/** Bounds the rows of a query that only passes on those of a {@code VALUES} list or of one table. */
+/**
+ * Bounds the rows of a query that only passes on those of a {@code VALUES} list or of one table.
+ */
 final class OwnRows {
   private OwnRows() {}
 
