@@ -4,6 +4,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.RewriteHistory.Subject;
 import io.lakegate.lake.Lakehouse;
 import io.lakegate.lake.commit.Commit;
 import io.lakegate.lake.duckdb.DuckDb;
@@ -14,6 +15,7 @@ import io.lakegate.lake.write.WriteOptions;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -40,6 +42,7 @@ public final class Compactor {
   private final Path spillFolder;
   private final Writer writer;
   private final BitSet foldersInUse;
+  private final RewriteHistory history;
 
   /**
    * Opens nothing until there is work.
@@ -51,7 +54,13 @@ public final class Compactor {
   }
 
   Compactor(Lakehouse lake, CompactorLimits limits, Path spillFolder, Writer writer) {
-    this(lake, limits, spillFolder, writer, new BitSet());
+    this(
+        lake,
+        limits,
+        spillFolder,
+        writer,
+        new BitSet(),
+        new RewriteHistory(spillFolder.resolveSibling("rewrite-history"), limits));
   }
 
   private Compactor(
@@ -59,12 +68,14 @@ public final class Compactor {
       CompactorLimits limits,
       Path spillFolder,
       Writer writer,
-      BitSet foldersInUse) {
+      BitSet foldersInUse,
+      RewriteHistory history) {
     this.lake = lake;
     this.limits = limits;
     this.spillFolder = spillFolder;
     this.writer = writer;
     this.foldersInUse = foldersInUse;
+    this.history = history;
   }
 
   /** The same compactor, leaving half its cores to others. */
@@ -78,7 +89,8 @@ public final class Compactor {
         new CompactorLimits(limits.memory(), threads, limits.maxSpill(), limits.checksum()),
         spillFolder,
         writer,
-        foldersInUse);
+        foldersInUse,
+        history);
   }
 
   /**
@@ -108,7 +120,7 @@ public final class Compactor {
       DoubleConsumer progress) {
     plan.start().requireRewritable();
     try (Rewrite rewrite = new Rewrite(table, plan, writer, UnaryOperator.identity())) {
-      write(rewrite, cancellation, progress);
+      writeAndLearn(plan, compactor -> compactor.write(rewrite, cancellation, progress));
       return lake.turn(name)
           .call(
               () -> {
@@ -116,7 +128,7 @@ public final class Compactor {
                 return rewrite.commit();
               });
     } catch (GatewayException e) {
-      throw e.code() == ErrorCode.OUT_OF_MEMORY || e.code() == ErrorCode.DISK_FULL
+      throw isOutOfRoom(e)
           ? new GatewayException(
               e.code(),
               "the rewrite ran out of room: check the free disk space, and memory and max-spill"
@@ -134,13 +146,53 @@ public final class Compactor {
   private void write(Rewrite rewrite, Cancellation cancellation, DoubleConsumer progress) {
     try (SpillFolder folder = new SpillFolder()) {
       rewrite.write(folder.config(), limits.checksum(), cancellation, progress);
+    }
+  }
+
+  private void writeAndLearn(RewritePlan plan, Consumer<Compactor> write) {
+    Subject subject = subject(plan.start());
+    long largest = plan.groups().stream().mapToLong(group -> group.input().bytes()).max().orElse(0);
+    int threads = Math.max(1, Math.min(threads(), history.pace(subject).threads()));
+    try {
+      if (writeOrRetry(threads, write)) {
+        history.learn(subject, pace -> pace.succeeded(threads(), largest));
+      } else {
+        history.learn(subject, pace -> pace.fewerThreads(threads));
+      }
     } catch (GatewayException e) {
-      if (e.code() != ErrorCode.OUT_OF_MEMORY || threads() == 1) {
+      if (isOutOfRoom(e)) {
+        history.learn(subject, pace -> pace.smallerGroups(largest));
+      }
+      throw e;
+    }
+  }
+
+  /** Says whether the first try was enough. */
+  private boolean writeOrRetry(int threads, Consumer<Compactor> write) {
+    try {
+      write.accept(on(threads));
+      return true;
+    } catch (GatewayException e) {
+      if (e.code() != ErrorCode.OUT_OF_MEMORY || threads == 1) {
         throw e;
       }
       // What a thread needs grows with the width of the rows, so one may succeed alone.
-      on(1).write(rewrite, cancellation, progress);
+      write.accept(on(1));
+      return false;
     }
+  }
+
+  private static boolean isOutOfRoom(GatewayException failure) {
+    return failure.code() == ErrorCode.OUT_OF_MEMORY || failure.code() == ErrorCode.DISK_FULL;
+  }
+
+  private static Subject subject(TableFiles table) {
+    return Subject.of(table.table(), table.files());
+  }
+
+  /** The most bytes to give one sort, going by those that have run out of room. */
+  public long learnedGroupBytes(TableFiles table) {
+    return history.pace(subject(table)).groupBytes();
   }
 
   /** Lends a DuckDB instance with a rewrite's limits, for work that commits nothing. */

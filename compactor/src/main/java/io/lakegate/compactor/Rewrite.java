@@ -72,7 +72,7 @@ final class Rewrite implements AutoCloseable {
               GroupWriter.columnsOf(plan.start().table()),
               checksum,
               rows -> progress.accept(Math.min(1, seen.addAndGet(rows) / total)));
-      GroupWriter groups = new GroupWriter(plan, writer, tally, reading);
+      GroupWriter groups = new GroupWriter(database, plan, writer, tally, reading);
       BiConsumer<FileGroup, Cancellation> write =
           (group, stop) -> write(database, groups, group, stop);
       long small = config.memoryBytes() / config.threads() / GROWTH_IN_MEMORY;

@@ -9,16 +9,16 @@ import io.lakegate.lake.duckdb.worker.Callback;
 import io.lakegate.lake.duckdb.worker.Task;
 import io.lakegate.lake.duckdb.worker.WorkerConnection;
 import java.io.Serializable;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
 import org.apache.iceberg.Schema;
-import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBWritableVector;
+import org.duckdb.ChunkSink;
 
 /**
  * Takes {@link RowDigest}s of rows as they pass through DuckDB, so that the rows on their way into
@@ -47,7 +47,7 @@ final class RowTally {
             .map(column -> TableScan.columnAlias(column.fieldId()))
             .collect(joining(", "));
     // The outer hash mixes in the last column, which the inner one only XORs.
-    this.hash = checksum ? "CAST(hash(hash(" + columns + ")) >> 1 AS BIGINT)" : "0";
+    this.hash = checksum ? "CAST(hash(hash(" + columns + ")) >> 1 AS BIGINT)" : "CAST(0 AS BIGINT)";
     this.session = session;
     this.seen = seen;
     session.call(RowTally::register);
@@ -60,16 +60,13 @@ final class RowTally {
   }
 
   private static boolean register(WorkerConnection worker) throws SQLException {
-    try (var function = DuckDBFunctions.scalarFunction()) {
-      function
-          .withName(FUNCTION)
-          .withParameters(Long.class, Long.class)
-          .withReturnType(Boolean.class)
-          .withVolatile()
-          .withVectorizedFunction(RowTally::add)
-          .register(worker.jdbc());
-    }
+    ChunkSink.register(worker.jdbc(), FUNCTION, RowTally::add);
     return true;
+  }
+
+  /** Reports rows that needed no reading. */
+  void pass(long rows) {
+    seen.accept(rows);
   }
 
   Count start() {
@@ -87,23 +84,22 @@ final class RowTally {
       LongAdder rows, LongAdder hashes, AtomicLong unreported, Callback<Long, Boolean> progress)
       implements Serializable {}
 
-  private static void add(DuckDBDataChunkReader input, DuckDBWritableVector kept) {
-    long rows = input.rowCount();
-    if (rows == 0) {
-      return;
-    }
-    DuckDBReadableVector hashes = input.vector(1);
+  private static void add(List<ChunkSink.Vector> vectors, int rows) {
+    LongBuffer hashes = longs(vectors.get(1));
     long sum = 0;
-    for (long row = 0; row < rows; row++) {
-      sum += hashes.getLong(row);
-      kept.setBoolean(row, true);
+    for (int row = 0; row < rows; row++) {
+      sum += hashes.get(row);
     }
-    Sums sums = new Attachment<Sums>(input.vector(0).getLong(0)).get();
+    Sums sums = new Attachment<Sums>(longs(vectors.get(0)).get(0)).get();
     sums.rows().add(rows);
     sums.hashes().add(sum);
     if (sums.unreported().addAndGet(rows) >= REPORTED_ROWS) {
       sums.progress().call(sums.unreported().getAndSet(0));
     }
+  }
+
+  private static LongBuffer longs(ChunkSink.Vector vector) {
+    return vector.data().order(ByteOrder.nativeOrder()).asLongBuffer();
   }
 
   /** One digest in the making. */
@@ -116,11 +112,11 @@ final class RowTally {
     String passing(String relation) {
       return "(SELECT * FROM "
           + relation
-          + " WHERE "
+          + " WHERE NOT "
           + FUNCTION
-          + "("
+          + "(CAST("
           + sums.id()
-          + ", "
+          + " AS BIGINT), "
           + hash
           + "))";
     }

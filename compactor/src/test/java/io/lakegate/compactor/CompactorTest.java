@@ -281,6 +281,14 @@ class CompactorTest {
     assertThat(threads).containsExactly(1, 1);
     assertThat(lake.read(alwaysTrue())).hasSize(20);
     assertThat(lake.parquetFiles()).hasSize(4);
+
+    // After a restart, no run is wasted on three threads.
+    calls.set(0);
+    lake.rewrite(
+        new Compactor(lake.lake, limits, lake.folder.resolve("spill"), failingOnce),
+        lake.table(),
+        lake.plan(by("id"), LAYOUT));
+    assertThat(calls).hasValue(0);
   }
 
   @Test

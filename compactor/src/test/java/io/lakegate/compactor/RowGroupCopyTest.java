@@ -9,16 +9,21 @@ import io.lakegate.lake.catalog.LocalFiles;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.layout.FileLayout;
 import io.lakegate.lake.layout.TableLayout;
+import io.lakegate.lake.verify.CopyCheck;
+import io.lakegate.lake.write.RowGroupCopier;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Conversions;
@@ -103,6 +108,26 @@ class RowGroupCopyTest {
         .containsExactly(List.of("0", "1", "r0", "-5.0"), List.of("3299", "1", "r2", "3294.0"));
     assertThat(lake.read(Expressions.equal("id", 2500L))).hasSize(1);
     assertThat(lake.read(Expressions.isNaN("price"))).hasSize(1);
+  }
+
+  @Test
+  void aCopyIsExactOnlyWithEveryByteAndRowGroupInItsPlace() throws IOException {
+    DataFile first = lake.appendOrders(0, 1100, "eu");
+    DataFile second = lake.appendOrders(1100, 1100, "eu");
+    Table table = lake.table();
+    String location = table.locationProvider().newDataLocation("joined.parquet");
+    DataFile joined = new RowGroupCopier(table, () -> {}).join(List.of(first, second), location);
+    Predicate<List<DataFile>> isCopyOf = parts -> CopyCheck.isExact(table, parts, joined, () -> {});
+
+    assertThat(isCopyOf)
+        .accepts(List.of(first, second))
+        .rejects(List.of(second, first), List.of(first), List.of(first, second, second));
+
+    Path path = LocalFiles.path(location);
+    byte[] bytes = Files.readAllBytes(path);
+    bytes[Math.toIntExact(joined.splitOffsets().get(1)) - 1] ^= 1;
+    Files.write(path, bytes);
+    assertThat(isCopyOf).rejects(List.of(first, second));
   }
 
   static Stream<Named<Consumer<TestLake>>> changes() {

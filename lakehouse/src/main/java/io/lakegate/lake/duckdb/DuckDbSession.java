@@ -227,13 +227,19 @@ public final class DuckDbSession implements AutoCloseable {
     attachments.clear();
   }
 
-  /**
-   * Never fails. A connection that cannot be asked is not used again, and takes the value along.
-   */
+  /** As {@link #tidy}. */
   public void remove(Attachment<?> attachment) {
+    tidy(attachment.remove());
+  }
+
+  /**
+   * Frees something in DuckDB's process, and never fails. A connection that cannot be asked is not
+   * used again, and takes the thing along.
+   */
+  public void tidy(Task<?> task) {
     try {
       if (lease.isFree()) {
-        lease.call(attachment.remove());
+        lease.call(task);
       }
     } catch (SQLException | GatewayException e) {
       lease.stop();

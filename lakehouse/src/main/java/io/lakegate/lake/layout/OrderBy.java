@@ -4,8 +4,9 @@ import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.StoredValues;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
@@ -20,15 +21,21 @@ public final class OrderBy {
 
   /** Empty for no order. Refuses an order that it cannot produce. */
   public static String clause(SortOrder order) {
-    StringJoiner terms = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+    return OrderTerm.orderBy(keys(order));
+  }
+
+  /** The terms of the {@link #clause}. */
+  public static List<OrderTerm> keys(SortOrder order) {
+    List<OrderTerm> keys = new ArrayList<>();
     for (int i = 0; i < order.fields().size(); i++) {
       SortField field = order.fields().get(i);
-      terms.add(
-          term(order, field, i == order.fields().size() - 1)
-              + (field.direction() == SortDirection.ASC ? " ASC" : " DESC")
-              + (field.nullOrder() == NullOrder.NULLS_FIRST ? " NULLS FIRST" : " NULLS LAST"));
+      keys.add(
+          new OrderTerm(
+              term(order, field, i == order.fields().size() - 1),
+              (field.direction() == SortDirection.ASC ? "ASC" : "DESC")
+                  + (field.nullOrder() == NullOrder.NULLS_FIRST ? " NULLS FIRST" : " NULLS LAST")));
     }
-    return terms.toString();
+    return keys;
   }
 
   private static String term(SortOrder order, SortField field, boolean last) {

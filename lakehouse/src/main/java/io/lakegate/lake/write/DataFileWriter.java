@@ -41,7 +41,8 @@ import org.apache.parquet.format.FileMetaData;
  * <p>DuckDB first writes all rows to one file, in order. If they span partitions, they are
  * regrouped through a temporary table and written again. Files over the target size are then cut
  * up. Files for other storage go through this in {@link Waves}, each of which is uploaded while the
- * next is written, so that the local disk never holds all of them.
+ * next is written, so that the local disk never holds all of them. Rows that are to be sorted come
+ * as {@link SortedFiles} instead, which have the right size already.
  */
 public final class DataFileWriter {
 
@@ -150,11 +151,13 @@ public final class DataFileWriter {
   }
 
   private void writeAll(String query) throws IOException {
-    // Handing rows from one statement to another makes the writing about half as dear again.
-    if (options.expectedBytes() <= mostStaged()
+    if (!options.sortKeys().isEmpty()) {
+      writeSorted(query);
+    } else if (options.expectedBytes() <= mostStaged()
         || session.reachable(table.locationProvider().newDataLocation("any")).isPresent()) {
       store(copy(columns.checkedRows(query)));
     } else {
+      // Handing rows from one statement to another makes the writing about half as dear again.
       writeInWaves(query);
     }
     uploads.awaitAll();
@@ -162,6 +165,17 @@ public final class DataFileWriter {
       LocalFiles.sync(folder);
     }
     session.throwIfStopped();
+  }
+
+  private void writeSorted(String query) throws IOException {
+    try (SortedFiles files = new SortedFiles(session, columns)) {
+      files.sort(query, options, compression, rowGroupBytes());
+      for (boolean more = true; more; ) {
+        Path file = newFile();
+        more = files.writeNext(file);
+        store(file);
+      }
+    }
   }
 
   private void writeInWaves(String query) throws IOException {
@@ -312,7 +326,8 @@ public final class DataFileWriter {
   }
 
   private void finish(Path whole, StructLike partition) throws IOException {
-    for (Path file : ParquetSplitter.split(whole, options.targetFileBytes(), this::newFile)) {
+    long most = options.sortKeys().isEmpty() ? options.targetFileBytes() : Long.MAX_VALUE;
+    for (Path file : ParquetSplitter.split(whole, most, this::newFile)) {
       session.throwIfStopped();
       ParquetTypes.restore(session, file, columns.schema());
       FileMetaData footer = ParquetFooter.read(file);

@@ -10,6 +10,7 @@ import io.lakegate.lake.duckdb.DuckDbSql;
 import io.lakegate.lake.duckdb.StoredValues;
 import io.lakegate.lake.type.SqlTypes;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -52,6 +53,14 @@ public final class FileColumns {
     ParquetTypes.restore(session, file, schema);
   }
 
+  /** Writes a file of these columns that has no rows. */
+  void writeEmpty(DuckDbSession session, Path file) {
+    String nulls = "SELECT " + String.join(", ", Collections.nCopies(names.size(), "NULL"));
+    session.execute(
+        "COPY (FROM (%s) AS typed(%s) LIMIT 0) TO %s (FORMAT parquet, FIELD_IDS %s)"
+            .formatted(cast(nulls), list(), DuckDbSql.string(file.toString()), fieldIds()));
+  }
+
   Schema schema() {
     return schema;
   }
@@ -62,12 +71,14 @@ public final class FileColumns {
 
   /** Casts a query's columns, by position, and fails on a value that the table must not hold. */
   String checkedRows(String query) {
-    StringJoiner checks = new StringJoiner(", ");
-    for (NestedField field : schema.columns()) {
-      String alias = TableScan.columnAlias(field.fieldId());
-      checks.add(ValueChecks.checked(field, alias) + " AS " + names.get(field.fieldId()));
-    }
-    return "SELECT " + checks + " FROM (" + cast(query) + ")";
+    return "FROM (SELECT %s FROM (%s)) AS checked(%s)".formatted(checked(), cast(query), list());
+  }
+
+  /** The values of {@link #checkedRows}, from a query that has been {@link #cast}. */
+  String checked() {
+    return schema.columns().stream()
+        .map(field -> ValueChecks.checked(field, TableScan.columnAlias(field.fieldId())))
+        .collect(joining(", "));
   }
 
   /** Casts a query's columns, by position. */

@@ -2,6 +2,8 @@ package io.lakegate.lake.write;
 
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
+import io.lakegate.lake.layout.OrderTerm;
+import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
@@ -18,6 +20,7 @@ import org.apache.iceberg.util.PropertyUtil;
  * @param bloomColumns field ids that get Bloom filters, beyond those that the table asks for
  * @param fileSuffix goes into each file's name, before the extension
  * @param expectedBytes about what all the files will take, or {@link Long#MAX_VALUE} if unknown
+ * @param sortKeys the order to put the rows in; none to keep the query's
  */
 public record WriteOptions(
     long targetFileBytes,
@@ -25,7 +28,8 @@ public record WriteOptions(
     SortOrder sortOrder,
     Set<Integer> bloomColumns,
     String fileSuffix,
-    long expectedBytes) {
+    long expectedBytes,
+    List<OrderTerm> sortKeys) {
   public static final int DEFAULT_ROW_GROUP_ROWS = 122_880;
 
   public WriteOptions {
@@ -35,8 +39,34 @@ public record WriteOptions(
     }
   }
 
+  public WriteOptions(
+      long targetFileBytes,
+      int rowGroupRows,
+      SortOrder sortOrder,
+      Set<Integer> bloomColumns,
+      String fileSuffix,
+      long expectedBytes) {
+    this(
+        targetFileBytes,
+        rowGroupRows,
+        sortOrder,
+        bloomColumns,
+        fileSuffix,
+        expectedBytes,
+        List.of());
+  }
+
   public WriteOptions(long targetFileBytes, int rowGroupRows, SortOrder sortOrder) {
     this(targetFileBytes, rowGroupRows, sortOrder, Set.of(), "", Long.MAX_VALUE);
+  }
+
+  /**
+   * Has the rows sorted as they are written, which is much quicker than an {@code ORDER BY} in the
+   * query. For rows of one partition, and columns that {@link SortedFiles#canWrite}.
+   */
+  public WriteOptions sortedBy(List<OrderTerm> keys) {
+    return new WriteOptions(
+        targetFileBytes, rowGroupRows, sortOrder, bloomColumns, fileSuffix, expectedBytes, keys);
   }
 
   /** Unsorted files of the table's own target size. */

@@ -39,7 +39,8 @@ final class WorkerProcess {
   /** A JVM opens and indexes each jar that it looks into, so those that a worker needs go first. */
   private static final Pattern NEEDED_FIRST =
       Pattern.compile(
-          "duckdb|arrow-|flatbuffers|slf4j-api|jackson-|iceberg-api|lakehouse|query-api|engines|^[^.]*$");
+          "duckdb|arrow-|flatbuffers|slf4j-api|jackson-|iceberg-api|parquet-format|zstd|guava"
+              + "|lakehouse|query-api|engines|^[^.]*$");
 
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 

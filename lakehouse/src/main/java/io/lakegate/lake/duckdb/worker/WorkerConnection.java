@@ -192,11 +192,16 @@ public final class WorkerConnection {
   boolean next(ArrowReader reader) throws SQLException {
     boolean more = failing(reader::loadNextBatch);
     // An interrupted stream must not pass for a complete one.
+    throwIfInterrupted();
+    refusals.requireNone();
+    return more;
+  }
+
+  /** For a task that works for long outside DuckDB. */
+  public void throwIfInterrupted() throws SQLException {
     if (interrupter.isStarted()) {
       throw new SQLException("Interrupted");
     }
-    refusals.requireNone();
-    return more;
   }
 
   /** Makes any failure the request's. An {@link IOException} is left to mean the link's alone. */
