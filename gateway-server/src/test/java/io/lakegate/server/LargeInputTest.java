@@ -181,6 +181,23 @@ class LargeInputTest {
   }
 
   @Test
+  void aSumOfProductsIsExactWhenItsLastTermNeedsMoreThan64Bits() throws SQLException {
+    execute(
+        postgres,
+        """
+        CREATE TABLE sales AS SELECT id, 0.25::numeric(15, 2) AS discount,
+          (CASE WHEN id = 300000 THEN 9999999999999.99 ELSE 2 END)::numeric(15, 2) AS price FROM t""");
+    String sums = "SELECT sum(price * (1 - discount)), sum(price * price - discount) FROM sales";
+    assertThat(rows(postgres, sums + " WHERE id < 300000"))
+        .containsExactly("449998.5000|1124996.2500");
+    assertThat(rows(postgres, sums))
+        .containsExactly("7500000449998.4925|99999999999999800001124996.0001");
+    assertThat(rows(postgres, "SELECT id, sum(price * price) FROM sales GROUP BY id"))
+        .hasSize(300_000)
+        .contains("300000|99999999999999800000000000.0001");
+  }
+
+  @Test
   void aFewLargeValuesPassTheChecks() throws SQLException {
     String large =
         " FROM (SELECT id, repeat(s, 50000) AS s, NULL::text AS n FROM t WHERE id <= 2) q";

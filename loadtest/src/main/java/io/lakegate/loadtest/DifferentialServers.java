@@ -90,6 +90,7 @@ final class DifferentialServers implements AutoCloseable {
         listen: {postgres: 0, admin: 0}
         users: {admin: {password: "%s", admin: true}}
         result-cache: {enabled: false}
+        maintenance: {interval: 1d}
         tls: {certificate: "%s", key: "%s", required: false}
         """
             .formatted(PASSWORD, tls.certificate(), tls.key());

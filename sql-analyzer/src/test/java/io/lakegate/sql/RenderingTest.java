@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakegate.api.engine.EngineDialect;
+import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import java.util.List;
@@ -22,6 +23,21 @@ class RenderingTest {
                 "/* secret */ with mine as (select id as \"x\"\"; drop\" from orders) select * from mine yours",
                 EngineDialect.DUCKDB))
         .doesNotContain("secret", "mine", "yours", "drop", "orders");
+  }
+
+  @Test
+  void onlyTheOutermostSumsOfProductsHaveANarrowForm() {
+    String sum = "select sum(amount * (1 - amount) * (1 + amount)) as total from orders";
+    assertThat(narrow(sum).fill(scan -> "scan"))
+        .contains("DECIMAL(18, 4)", "DECIMAL(18, 6)")
+        .doesNotContain("DECIMAL(19");
+    assertThat(narrow("select 1 union all " + sum)).isNull();
+    assertThat(narrow("select sum(amount * amount) over (order by id) from orders")).isNull();
+  }
+
+  private EngineSql narrow(String sql) {
+    Statement.Query query = (Statement.Query) lake.analyze(sql).statement();
+    return query.query().render(EngineDialect.DUCKDB).narrow();
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.lakegate.api.engine.Cancellation;
 import io.lakegate.api.engine.ChangeSteps;
 import io.lakegate.api.engine.EngineDialect;
 import io.lakegate.api.engine.EngineQuery;
+import io.lakegate.api.engine.EngineSql;
 import io.lakegate.api.engine.HostFunction;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
@@ -73,6 +74,22 @@ public final class DuckDbEngine implements Engine {
 
   @Override
   public ResultStream query(EngineQuery query, Cancellation cancellation) {
+    EngineSql narrow = query.sql().narrow();
+    if (narrow != null && leavesNoTables(query)) {
+      try {
+        return stream(
+            new EngineQuery(query.id(), query.caller(), narrow, query.plans(), query.columns()),
+            cancellation);
+      } catch (GatewayException e) {
+        if (e.code() != ErrorCode.NUMERIC_OUT_OF_RANGE) {
+          throw e;
+        }
+      }
+    }
+    return stream(query, cancellation);
+  }
+
+  private ResultStream stream(EngineQuery query, Cancellation cancellation) {
     String user = query.caller().user();
     idle.makeRoom(user, cancellation);
     // Rows that had to be loaded are not worth loading twice.

@@ -3,6 +3,7 @@ package io.lakegate.api.engine;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generated SQL with a gap wherever it reads a table, for the engine to fill.
@@ -14,9 +15,15 @@ import java.util.function.IntFunction;
  * @param scans for each gap, an index into the statement's scans
  * @param confidential whether the SQL, and whatever an engine says about it, must stay out of logs
  * @param ownRows the most rows that it gives beyond those of its scans; empty if unknown
+ * @param narrow a faster form, which before its first row either gives the same result or fails
+ *     with a numeric overflow
  */
 public record EngineSql(
-    List<String> fragments, List<Integer> scans, boolean confidential, OptionalInt ownRows) {
+    List<String> fragments,
+    List<Integer> scans,
+    boolean confidential,
+    OptionalInt ownRows,
+    @Nullable EngineSql narrow) {
   public static final String RAISED = "LAKEGATE:";
 
   /** In place of a scan's index: the gap is for the quoted name of the table that is changed. */
@@ -27,11 +34,15 @@ public record EngineSql(
   }
 
   public EngineSql(List<String> fragments, List<Integer> scans, boolean confidential) {
-    this(fragments, scans, confidential, OptionalInt.empty());
+    this(fragments, scans, confidential, OptionalInt.empty(), null);
   }
 
   public EngineSql withOwnRows(OptionalInt most) {
-    return new EngineSql(fragments, scans, confidential, most);
+    return new EngineSql(fragments, scans, confidential, most, narrow);
+  }
+
+  public EngineSql withNarrow(EngineSql faster) {
+    return new EngineSql(fragments, scans, confidential, ownRows, faster);
   }
 
   /**

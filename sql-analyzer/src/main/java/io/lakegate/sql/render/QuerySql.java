@@ -81,10 +81,18 @@ public record QuerySql(Query query, ZoneId zone) implements RenderableSql {
   private EngineSql written(Dialect dialect, Refinements refinements, Supplier<Query> result) {
     while (true) {
       int revision = refinements.revision();
-      String sql = new QueryWriter(dialect, zone, refinements).write(result.get());
+      Query shown = result.get();
+      EngineSql sql = write(dialect, refinements, shown);
       if (refinements.revision() == revision) {
-        return QueryWriter.withGaps(sql).withOwnRows(OwnRows.of(query));
+        return refinements.narrowSums(shown)
+            ? sql.withNarrow(write(dialect, refinements, shown))
+            : sql;
       }
     }
+  }
+
+  private EngineSql write(Dialect dialect, Refinements refinements, Query shown) {
+    return QueryWriter.withGaps(new QueryWriter(dialect, zone, refinements).write(shown))
+        .withOwnRows(OwnRows.of(query));
   }
 }

@@ -42,6 +42,8 @@ final class Refinements {
   /** Those that stand, as they are, inside what replaces them. */
   private final Set<Expr> settled = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  private Map<Expr, Expr> narrowSums = Map.of();
+
   Refinements(Dialect dialect, @Nullable Query root) {
     embedded = dialect.id() == EngineDialect.DUCKDB;
     trino = dialect.id() == EngineDialect.TRINO;
@@ -54,6 +56,12 @@ final class Refinements {
     return companions.count() + (infinities.areLoose() ? 1 : 0);
   }
 
+  /** From now on, the query's {@link NarrowSums} are written. False if it has none. */
+  boolean narrowSums(Query query) {
+    narrowSums = embedded ? NarrowSums.of(query) : Map.of();
+    return !narrowSums.isEmpty();
+  }
+
   NumericText texts(Effort effort) {
     return texts.computeIfAbsent(effort, unused -> new NumericText(companions, effort, embedded));
   }
@@ -62,6 +70,8 @@ final class Refinements {
     if (expression instanceof Expr.ColumnRef
         || (!settled.isEmpty() && settled.contains(expression))) {
       return expression;
+    } else if (expression instanceof Expr.Aggregate && narrowSums.containsKey(expression)) {
+      return narrowSums.get(expression);
     } else if (expression instanceof Expr.Call call && call.is("_numeric_text")) {
       return text(call);
     } else if (expression instanceof Expr.Call call && call.is("_to_decimal")) {
