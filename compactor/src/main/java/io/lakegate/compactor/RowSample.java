@@ -1,5 +1,6 @@
 package io.lakegate.compactor;
 
+import io.lakegate.lake.type.StructFields;
 import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
@@ -28,7 +29,7 @@ public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) 
   private static final int MIN_FILES = 16;
   private static final int MAX_FILES = 1000;
 
-  /** Draws about {@code rows} rows of some top-level columns, the same ones each time. */
+  /** Draws about {@code rows} rows of some columns or fields of structs, the same ones each time. */
   public static RowSample draw(
       DuckDbSession session, Table table, PartitionFiles partition, Set<Integer> ids, int rows) {
     PartitionFiles scanned = scanned(partition);
@@ -36,7 +37,14 @@ public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) 
     List<Integer> fieldIds = List.copyOf(ids);
     Map<Integer, List<@Nullable Object>> columns = new HashMap<>();
     fieldIds.forEach(id -> columns.put(id, new ArrayList<>()));
-    String list = fieldIds.stream().map(TableScan::columnAlias).collect(Collectors.joining(", "));
+    String list =
+        fieldIds.stream()
+            .map(id -> StructFields.sql(table.schema(), id).orElseThrow() + " AS v" + id)
+            .collect(Collectors.joining(", "));
+    Set<Integer> read =
+        ids.stream()
+            .map(id -> StructFields.path(table.schema(), id).get(0).fieldId())
+            .collect(Collectors.toSet());
 
     // Taking every nth row would fall in step with data that repeats, so positions are hashed.
     List<Boolean> drawn =
@@ -45,7 +53,7 @@ public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) 
                 + list
                 + " FROM "
                 + ReaderSql.relation(
-                    session, table, TypeUtil.select(table.schema(), ids), files, List.of())
+                    session, table, TypeUtil.select(table.schema(), read), files, List.of())
                 + ") WHERE hash(place) % "
                 + Math.max(1, scanned.rows())
                 + " < "

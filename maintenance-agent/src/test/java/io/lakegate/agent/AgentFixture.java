@@ -71,6 +71,9 @@ abstract class AgentFixture {
 
   Duration latency = Duration.ofMillis(1);
 
+  /** The columns that the next reads group by. */
+  Set<Integer> grouped = Set.of();
+
   Path folder;
   private DuckDb duckDb;
   private long nextId;
@@ -202,7 +205,7 @@ abstract class AgentFixture {
               new Caller(user, "lakegate", "postgres", ""),
               "",
               new QueryEvent.Read(
-                  name, tableId, filter.apply(i), all, Set.of(), Set.of(), Set.of(), 0, 0)));
+                  name, tableId, filter.apply(i), all, Set.of(), Set.of(), grouped, 0, 0)));
     }
   }
 

@@ -1,10 +1,27 @@
 package io.lakegate.server.pipeline;
 
+import java.util.Map;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableName;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import io.lakegate.api.type.DataType;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.api.table.TableSchema;
+import io.lakegate.api.table.TableDefinition;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.DataWriter;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.Table;
+import io.lakegate.api.type.Column;
 import io.lakegate.server.TestGateway;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -30,7 +47,7 @@ class JoinPruningTest {
       users:
         ana: {password: %1$s, admin: true}
         few: {password: %1$s, guards: {row-filters: [{table: lake.public.stores, where: "id < 5"}]}}
-        blind: {password: %1$s, guards: {masks: [{column: secret, with: hash}]}}
+        blind: {password: %1$s, guards: {masks: [{column: secret, with: hash}, {column: lake.public.nested_sales.shop.code.store, with: null}]}}
       """;
 
   private static final String KEYS =
@@ -145,5 +162,48 @@ class JoinPruningTest {
       check(blind, query.formatted("secret"));
       assertThat(latest("files")).isEqualTo("9");
     }
+  }
+
+  @Test
+  void aFieldOfAStructSkipsFilesUnlessItIsMasked() throws IOException, SQLException {
+    DataType code = DataType.struct(List.of(new Column("store", DataType.INTEGER)));
+    DataType shop = DataType.struct(List.of(new Column("town", DataType.TEXT), new Column("code", code)));
+    TableSchema columns = new TableSchema(List.of(new TableColumn(1, "shop", shop, false)));
+    TableName name = new TableName("lake", "public", "nested_sales");
+    Lakehouse lake = gateway.gateway().lakehouse();
+    lake.createTable(new TableDefinition(name, columns, List.of(), Map.of()), false);
+    Table table = lake.load(name).orElseThrow();
+    AppendFiles append = table.newAppend();
+    for (int store = 0; store < 5; store++) {
+      append.appendFile(fileOf(table, store));
+    }
+    append.commit();
+
+    String field = "SELECT (shop).town FROM (TABLE nested_sales) s WHERE ((shop).code).store ";
+    assertThat(rows(ana, "EXPLAIN ROUTE " + field + "> 2").get(0)).contains("|scan|2|");
+    assertThat(rows(ana, field + "> 2")).containsExactlyInAnyOrder("t3", "t4");
+    assertThat(rows(ana, field + "IS NULL")).hasSize(5);
+    assertThat(rows(ana, field + "IN (SELECT id FROM stores WHERE name = 's1')")).containsExactly("t1");
+    assertThat(latest("files")).isEqualTo("2");
+    try (Connection blind = gateway.connect("blind", "lakegate")) {
+      assertThat(rows(blind, "EXPLAIN ROUTE " + field + "> 2").get(0)).contains("|5|");
+    }
+  }
+
+  /** A row of the store, and one whose struct is null. */
+  private static DataFile fileOf(Table table, int store) throws IOException {
+    Record code = GenericRecord.create(table.schema().findType("shop.code").asStructType());
+    Record shop = GenericRecord.create(table.schema().findType("shop").asStructType());
+    Record row = GenericRecord.create(table.schema());
+    OutputFile file = table.io().newOutputFile(table.locationProvider().newDataLocation(store + ".parquet"));
+    DataWriter<Record> writer =
+        new GenericFileWriterFactory.Builder(table)
+            .build()
+            .newDataWriter(EncryptedFiles.plainAsEncryptedOutput(file), table.spec(), null);
+    try (writer) {
+      writer.write(row.copy("shop", shop.copy("town", "t" + store, "code", code.copy("store", store))));
+      writer.write(row);
+    }
+    return writer.toDataFile();
   }
 }

@@ -1,5 +1,7 @@
 package io.lakegate.guard.privacy;
 
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.TypeUtil;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
@@ -34,7 +36,9 @@ final class SensitiveTypes {
     for (Schema schema : table.schemas()) {
       for (NestedField column : schema.columns()) {
         if (guard.affects(column.fieldId()) && used.test(column)) {
-          families.add(family(column.type()));
+          TypeUtil.indexById(Types.StructType.of(column))
+              .values()
+              .forEach(part -> families.add(family(part.type())));
           // A hash or the last four digits are compared as text, whatever the column's type.
           families.add(Type.TypeID.STRING);
         }

@@ -1,5 +1,6 @@
 package io.lakegate.lake.duckdb;
 
+import io.lakegate.lake.type.StructFields;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Range;
@@ -26,8 +27,9 @@ public final class FilterSql {
       return combine(or.terms(), " OR ", "false", schema);
     }
     ScanFilter.OnColumn condition = (ScanFilter.OnColumn) filter;
-    NestedField column = schema.asStruct().field(condition.fieldId());
-    return column == null ? TRUE : condition(condition, column).orElse(TRUE);
+    return StructFields.sql(schema, condition.fieldId())
+        .flatMap(name -> condition(condition, schema.findField(condition.fieldId()), name))
+        .orElse(TRUE);
   }
 
   private static String combine(List<ScanFilter> terms, String word, String none, Schema schema) {
@@ -36,11 +38,10 @@ public final class FilterSql {
         : terms.stream().map(term -> of(term, schema)).collect(joining(word, "(", ")"));
   }
 
-  private static Optional<String> condition(ScanFilter.OnColumn condition, NestedField column) {
-    String name = TableScan.columnAlias(column.fieldId());
+  private static Optional<String> condition(ScanFilter.OnColumn condition, NestedField column, String name) {
     if (condition instanceof ScanFilter.Compare compare && isInNanos(column)) {
       return IcebergValues.nanosOf(compare.value())
-          .map(nanos -> within(column, compare.operator(), nanos));
+          .map(nanos -> within(column, name, compare.operator(), nanos));
     } else if (condition instanceof ScanFilter.Compare compare) {
       return constant(column, compare.value())
           .map(value -> name + sign(compare.operator()) + value);
@@ -65,8 +66,7 @@ public final class FilterSql {
   }
 
   private static String within(
-      NestedField column, ScanFilter.Operator operator, Range<Long> nanos) {
-    String name = TableScan.columnAlias(column.fieldId());
+      NestedField column, String name, ScanFilter.Operator operator, Range<Long> nanos) {
     String first = literal(column, nanos.lowerEndpoint());
     String last = literal(column, nanos.upperEndpoint());
     return switch (operator) {

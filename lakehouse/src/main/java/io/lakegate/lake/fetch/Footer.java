@@ -1,5 +1,6 @@
 package io.lakegate.lake.fetch;
 
+import org.jspecify.annotations.Nullable;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.ParquetSchemas;
 import io.lakegate.lake.fetch.Ranges.Move;
@@ -103,8 +104,26 @@ public final class Footer {
     return metadata.getSchema();
   }
 
-  public SchemaElement element(int column) {
-    return schema().get(firstElement[column]);
+  /** A column or field that has values, by its place among a row group's chunks. */
+  public record Leaf(int place, SchemaElement element) {}
+
+  /** Of a column that is not nested. */
+  public Leaf leafOf(int column) {
+    return new Leaf(firstLeaf[column], schema().get(firstElement[column]));
+  }
+
+  /** The field with this id inside a column; null if it has none. */
+  public @Nullable Leaf leafOf(int column, int fieldId) {
+    int place = firstLeaf[column];
+    for (SchemaElement element : schema().subList(firstElement[column], firstElement[column + 1])) {
+      if (element.getNum_children() == 0 && element.isSetType()) {
+        if (element.isSetField_id() && element.getField_id() == fieldId) {
+          return new Leaf(place, element);
+        }
+        place++;
+      }
+    }
+    return null;
   }
 
   public int columns() {
@@ -120,9 +139,8 @@ public final class Footer {
     return firstRow[group];
   }
 
-  /** The chunk of a column that is not nested. */
-  public ColumnMetaData chunk(int group, int column) {
-    return leaf(group, firstLeaf[column]);
+  public ColumnMetaData chunk(int group, Leaf leaf) {
+    return leaf(group, leaf.place());
   }
 
   private ColumnMetaData leaf(int group, int leaf) {

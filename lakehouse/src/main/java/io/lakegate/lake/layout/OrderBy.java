@@ -1,5 +1,6 @@
 package io.lakegate.lake.layout;
 
+import io.lakegate.lake.type.StructFields;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.api.scan.TableScan;
@@ -39,9 +40,9 @@ public final class OrderBy {
   }
 
   private static String term(SortOrder order, SortField field, boolean last) {
-    String column = TableScan.columnAlias(field.sourceId());
+    String column = StructFields.sql(order.schema(), field.sourceId()).orElse(null);
     String transform = field.transform().toString();
-    if (order.schema().asStruct().field(field.sourceId()) != null) {
+    if (column != null) {
       // Where nothing follows, sorting by the column also sorts by its coarser form.
       if (field.transform().isIdentity() || (last && field.transform().preservesOrder())) {
         return column;

@@ -127,13 +127,18 @@ public record TableLayout(
     return curve == null ? "" : "." + curve.tag();
   }
 
-  /** The order's terms for people: column names, or one term such as {@code hilbert(a, b)}. */
+  /** The order's terms for people: {@code a} or {@code day(a)}, or one term such as {@code hilbert(a, b)}. */
   public List<String> key(Schema schema) {
     List<String> names =
         keyColumns().stream().map(id -> String.valueOf(schema.findColumnName(id))).toList();
     return curve == null
-        ? names
+        ? order.fields().stream().map(field -> term(field, schema)).toList()
         : List.of(curve.kind().label() + "(" + String.join(", ", names) + ")");
+  }
+
+  private static String term(SortField field, Schema schema) {
+    String name = String.valueOf(schema.findColumnName(field.sourceId()));
+    return field.transform().isIdentity() ? name : field.transform() + "(" + name + ")";
   }
 
   /** Declares all but the sort order. */

@@ -14,7 +14,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one manifest says of one top-level column, for each of its files by position; or a footer,
+ * What one manifest says of one column or field, for each of its files by position; or a footer,
  * for each of its row groups.
  */
 final class ColumnStats {

@@ -1,5 +1,8 @@
 package io.lakegate.lake.scan;
 
+import java.util.stream.Stream;
+import io.lakegate.lake.type.StructFields;
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakegate.lake.catalog.ParquetFooter;
@@ -40,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * @param whole the file as its manifest describes it
  */
 public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
-  /** Some rows, with their top-level columns by field id. */
+  /** Some rows, with their columns by field id. The fields of structs have bounds but no bytes. */
   public record Part(long rows, Map<Integer, Chunk> columns) {}
 
   /** One column of a part. The bounds are in a filter's classes, or null if unknown. */
@@ -51,6 +54,10 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
       @Nullable Object max,
       boolean mayHaveNulls,
       boolean mayHaveValues) {
+    Chunk withoutBytes() {
+      return new Chunk(0, 0, min, max, mayHaveNulls, mayHaveValues);
+    }
+
     Chunk plus(Chunk other) {
       return new Chunk(bytes + other.bytes, 0, null, null, true, true);
     }
@@ -60,9 +67,11 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
   public static final class Reader {
     private final Schema schema;
     private final Map<Integer, Integer> topLevel = new HashMap<>();
+    private final Set<Integer> nested;
 
     public Reader(Schema schema) {
       this.schema = schema;
+      this.nested = Set.copyOf(StructFields.ids(schema).values());
       for (NestedField column : schema.columns()) {
         TypeUtil.indexById(Types.StructType.of(column))
             .keySet()
@@ -78,13 +87,14 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
           (id, size) -> sizes.merge(topLevel.getOrDefault(id, 0), (double) size, Double::sum));
       double even = file.fileSizeInBytes() / (double) schema.columns().size();
       Map<Integer, Chunk> columns = new HashMap<>();
-      for (NestedField column : schema.columns()) {
+      for (NestedField column :
+          Stream.concat(schema.columns().stream(), nested.stream().map(schema::findField)).toList()) {
         int id = column.fieldId();
         Long nulls = Tables.metric(file.nullValueCounts(), id);
         columns.put(
             id,
             new Chunk(
-                sizes.getOrDefault(id, leaves.isEmpty() ? even : 0),
+                sizes.getOrDefault(id, leaves.isEmpty() && !nested.contains(id) ? even : 0),
                 0,
                 value(column.type(), Tables.metric(file.lowerBounds(), id)),
                 value(column.type(), Tables.metric(file.upperBounds(), id)),
@@ -126,6 +136,9 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
         if (id != null) {
           ColumnMetaData chunk = group.getColumns().get(i).getMeta_data();
           columns.merge(id, chunk(schema.findType(id), chunk), Chunk::plus);
+          if (nested.contains(ids.get(i))) {
+            columns.put(ids.get(i), chunk(schema.findType(ids.get(i)), chunk).withoutBytes());
+          }
         }
       }
       return new Part(group.getNum_rows(), columns);

@@ -39,7 +39,15 @@ public final class IcebergFilters {
         || !field.type().isPrimitiveType()
         || field.type().typeId() == Type.TypeID.UNKNOWN) {
       return Expressions.alwaysTrue();
-    } else if (filter instanceof ScanFilter.IsNull) {
+    }
+    NestedField named =
+        NestedField.from(field).withName(schema.findColumnName(field.fieldId())).build();
+    return onField(named, filter);
+  }
+
+  /** The field has its full name. */
+  private static Expression onField(NestedField field, ScanFilter filter) {
+    if (filter instanceof ScanFilter.IsNull) {
       return Expressions.isNull(field.name());
     } else if (filter instanceof ScanFilter.NotNull) {
       return Expressions.notNull(field.name());

@@ -75,12 +75,19 @@ final class ManifestIndex {
     }
     // Earlier schemas count too, since time travel can filter on a column that was dropped.
     Map<Integer, NestedField> fields = new HashMap<>();
-    table
-        .schemas()
-        .forEach(schema -> schema.columns().forEach(field -> fields.put(field.fieldId(), field)));
-    table.schema().columns().forEach(field -> fields.put(field.fieldId(), field));
+    table.schemas().forEach(schema -> add(schema.columns(), fields));
+    add(table.schema().columns(), fields);
     boolean imports = table.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING);
     fields.forEach((id, field) -> columns.put(id, new ColumnStats(field, dataFiles, imports)));
+  }
+
+  private static void add(List<NestedField> some, Map<Integer, NestedField> fields) {
+    for (NestedField field : some) {
+      fields.put(field.fieldId(), field);
+      if (field.type().isStructType()) {
+        add(field.type().asStructType().fields(), fields);
+      }
+    }
   }
 
   /** Null for a column that was added after the manifest was read. */

@@ -1,5 +1,8 @@
 package io.lakegate.lake.scan;
 
+import io.lakegate.lake.type.StructFields;
+import java.util.Objects;
+import com.google.common.collect.Iterables;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.lake.fetch.Bloom;
 import io.lakegate.lake.fetch.Footer;
@@ -59,18 +62,39 @@ interface RowGroupFilter {
       };
     }
     ScanFilter.OnColumn condition = (ScanFilter.OnColumn) filter;
-    NestedField field = schema.asStruct().field(condition.fieldId());
-    ColumnTest test = field == null ? null : ColumnTest.of(condition, field.type());
-    return test == null ? ANY : onColumn(field, test, probes(condition, field.type()));
+    List<NestedField> path = StructFields.path(schema, condition.fieldId());
+    if (path.isEmpty()) {
+      return ANY;
+    }
+    Type type = Iterables.getLast(path).type();
+    ColumnTest test = ColumnTest.of(condition, type);
+    return test == null ? ANY : onColumn(path, test, probes(condition, type));
   }
 
-  private static RowGroupFilter onColumn(NestedField field, ColumnTest test, List<byte[]> probes) {
+  /** How a file stores the field at the end of a path; null unless structs with ids lead to it. */
+  private static @Nullable ParquetType storedAs(ParquetField stored, List<NestedField> path) {
+    if (path.size() == 1) {
+      return stored.type();
+    }
+    return stored.children().stream()
+        .filter(child -> stored.shape() == ParquetField.Shape.STRUCT)
+        .filter(child -> Objects.equals(child.id(), path.get(1).fieldId()))
+        .findFirst()
+        .map(child -> storedAs(child, path.subList(1, path.size())))
+        .orElse(null);
+  }
+
+  private static RowGroupFilter onColumn(List<NestedField> path, ColumnTest test, List<byte[]> probes) {
+    NestedField field = Iterables.getLast(path);
     return (file, groups) -> {
       Footer footer = file.footer();
-      int column = file.columnOf().applyAsInt(field.fieldId());
-      ParquetType stored = column < 0 ? null : file.columns().fields().get(column).type();
-      if (stored == null
-          || !RowGroupStats.areComparable(stored, footer.element(column), field.type())) {
+      int top = file.columnOf().applyAsInt(path.get(0).fieldId());
+      ParquetType stored = top < 0 ? null : storedAs(file.columns().fields().get(top), path);
+      if (stored == null) {
+        return groups;
+      }
+      Footer.Leaf column = path.size() == 1 ? footer.leafOf(top) : footer.leafOf(top, field.fieldId());
+      if (column == null || !RowGroupStats.areComparable(stored, column.element(), field.type())) {
         return groups;
       }
       ColumnStats stats = RowGroupStats.of(footer, column, field.type());

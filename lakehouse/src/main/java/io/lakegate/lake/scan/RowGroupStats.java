@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts what a footer says of a column's row groups into the terms of a manifest. */
 final class RowGroupStats {
-  private record Key(int column, Type type) {}
+  private record Key(int leaf, Type type) {}
 
   private RowGroupStats() {}
 
@@ -45,14 +45,14 @@ final class RowGroupStats {
   }
 
   /** For a column whose values {@link #areComparable}. */
-  static ColumnStats of(Footer footer, int column, Type type) {
+  static ColumnStats of(Footer footer, Footer.Leaf column, Type type) {
     return footer.derived(
-        new Key(column, type), ColumnStats.class, () -> read(footer, column, type));
+        new Key(column.place(), type), ColumnStats.class, () -> read(footer, column, type));
   }
 
-  private static ColumnStats read(Footer footer, int column, Type type) {
+  private static ColumnStats read(Footer footer, Footer.Leaf column, Type type) {
     ColumnStats stats = new ColumnStats(footer.groups());
-    SchemaElement element = footer.element(column);
+    SchemaElement element = column.element();
     for (int group = 0; group < footer.groups(); group++) {
       ColumnMetaData chunk = footer.chunk(group, column);
       Statistics known = chunk.isSetStatistics() ? chunk.getStatistics() : new Statistics();

@@ -1,5 +1,12 @@
 package io.lakegate.agent.config;
 
+import java.util.Locale;
+import org.apache.iceberg.types.Types;
+import java.util.Objects;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.expressions.Expressions;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.layout.Curve;
@@ -18,19 +25,28 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order of rows as a user writes it: {@code a, b DESC NULLS FIRST}, {@code zorder(a, b)}, {@code
+ * An order of rows as a user writes it: {@code day(a), b.c DESC NULLS FIRST}, {@code zorder(a, b)}, {@code
  * hilbert(a, b)}, or {@code none} for the order of arrival.
  */
 public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> terms) {
   private static final int MAX_LENGTH = 4000;
   private static final Pattern CURVE = Pattern.compile("(\\w++)\\s*+\\((.*)\\)", Pattern.DOTALL);
+  private static final String NAME = "\"(?:[^\"]|\"\")++\"|`[^`]++`|[^\\s,.\"`()]++";
+  private static final Pattern PART = Pattern.compile(NAME);
+  private static final String PATH = "(?:" + NAME + ")(?:\\.(?:" + NAME + "))*+";
   private static final Pattern TERM =
       Pattern.compile(
-          "\\G\\s*(?:\"((?:[^\"]|\"\")++)\"|`([^`]++)`|([^\\s,\"`()]++))(?:\\s+(asc|desc))?(?:\\s+nulls\\s+(first|last))?\\s*(,|\\z)",
+          "\\G\\s*(?:(year|month|day|hour)s?\\s*\\(\\s*(%1$s)\\s*\\)|(%1$s))".formatted(PATH)
+              + "(?:\\s+(asc|desc))?(?:\\s+nulls\\s+(first|last))?\\s*(,|\\z)",
           Pattern.CASE_INSENSITIVE);
 
-  /** One column. A name without quotes matches in any case. */
-  record Term(String name, boolean quoted, boolean descending, boolean nullsLast) {}
+  /**
+   * One key.
+   *
+   * @param path a column, and perhaps fields inside it. A name without quotes matches in any case
+   * @param unit the unit of time that it is cut to, if any
+   */
+  record Term(String path, @Nullable String unit, boolean descending, boolean nullsLast) {}
 
   /** Checks all that can be checked without a table. */
   public static OrderText parse(String given) {
@@ -48,6 +64,8 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
           curve.label() + " takes at most " + Curve.MAX_COLUMNS + " columns, not " + terms.size());
     } else if (curve != null && terms.stream().anyMatch(t -> t.descending() || t.nullsLast())) {
       throw invalid("the columns of " + curve.label() + " take no DESC or NULLS LAST");
+    } else if (curve != null && terms.stream().anyMatch(term -> term.unit() != null)) {
+      throw invalid("the columns of " + curve.label() + " take no transform");
     }
     return new OrderText(text, curve, terms);
   }
@@ -66,14 +84,11 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
     List<Term> terms = new ArrayList<>();
     Matcher term = TERM.matcher(list);
     while (term.find()) {
-      String name =
-          term.group(1) != null
-              ? term.group(1).replace("\"\"", "\"")
-              : term.group(term.group(2) != null ? 2 : 3);
+      String unit = term.group(1) == null ? null : term.group(1).toLowerCase(Locale.ROOT);
       boolean descending = "desc".equalsIgnoreCase(term.group(4));
       boolean nullsLast =
           term.group(5) == null ? descending : term.group(5).equalsIgnoreCase("last");
-      terms.add(new Term(name, term.group(3) == null, descending, nullsLast));
+      terms.add(new Term(term.group(unit == null ? 3 : 2), unit, descending, nullsLast));
       if (term.group(6).isEmpty()) {
         return List.copyOf(terms);
       }
@@ -83,22 +98,29 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
         "the sort order '"
             + whole
             + "' is not like 'a, b DESC NULLS FIRST', 'zorder(a, b)' or 'hilbert(a, b)'"
-            + (list.contains("(") ? "; transforms are not supported" : ""));
+            + (list.contains("(") ? "; of the transforms, only year, month, day and hour are supported" : ""));
   }
 
   /** The order over a table's columns. A curve through one column is a sort by it. */
   public TableLayout bind(Schema schema) {
     SortOrder.Builder order = SortOrder.builderFor(schema);
     List<Integer> ids = new ArrayList<>();
-    Set<Integer> seen = new HashSet<>();
+    Set<String> seen = new HashSet<>();
     for (Term term : terms) {
       NestedField column = column(term, schema);
-      if (!seen.add(column.fieldId())) {
-        throw invalid("the sort order names column \"" + column.name() + "\" twice");
+      String name = schema.findColumnName(column.fieldId());
+      if (!seen.add(term.unit() + " " + column.fieldId())) {
+        throw invalid("the sort order names column \"" + name + "\" twice");
+      } else if (curve != null && terms.size() > 1 && schema.asStruct().field(column.fieldId()) == null) {
+        throw invalid(curve.label() + " takes only top-level columns, and not \"" + name + "\"");
+      }
+      Transform<?, ?> transform = Transforms.fromString(Objects.requireNonNullElse(term.unit(), "identity"));
+      if (term.unit() != null && !transform.canTransform(column.type())) {
+        throw invalid("column \"" + name + "\" has no " + term.unit() + " to sort by");
       }
       ids.add(column.fieldId());
       order.sortBy(
-          column.name(),
+          Expressions.transform(name, transform),
           term.descending() ? SortDirection.DESC : SortDirection.ASC,
           term.nullsLast() ? NullOrder.NULLS_LAST : NullOrder.NULLS_FIRST);
     }
@@ -108,18 +130,34 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
   }
 
   private static NestedField column(Term term, Schema schema) {
-    NestedField column = schema.asStruct().field(term.name());
-    if (column == null && !term.quoted()) {
-      column = schema.asStruct().caseInsensitiveField(term.name());
-    }
-    if (column == null) {
-      throw new GatewayException(
-          ErrorCode.UNDEFINED_COLUMN,
-          "the table has no top-level column \"" + term.name() + "\" to sort by");
-    } else if (!column.type().isPrimitiveType()) {
-      throw invalid("column \"" + term.name() + "\" has a nested type, and cannot be sorted by");
+    // A column's own name may have dots.
+    NestedField column = schema.asStruct().caseInsensitiveField(term.path());
+    column = column == null || !term.path().contains(".") ? field(term.path(), schema) : column;
+    if (!column.type().isPrimitiveType()) {
+      throw invalid("column \"" + column.name() + "\" has a nested type, and cannot be sorted by");
     }
     return column;
+  }
+
+  private static NestedField field(String path, Schema schema) {
+    Type within = schema.asStruct();
+    NestedField field = null;
+    List<String> names = new ArrayList<>();
+    for (Matcher part = PART.matcher(path); part.find(); within = field.type()) {
+      String text = part.group();
+      boolean quoted = text.startsWith("\"") || text.startsWith("`");
+      String bare = quoted ? text.substring(1, text.length() - 1) : text;
+      String name = text.startsWith("\"") ? bare.replace("\"\"", "\"") : bare;
+      names.add(name);
+      Types.StructType struct = within.isStructType() ? within.asStructType() : Types.StructType.of();
+      field = quoted || struct.field(name) != null ? struct.field(name) : struct.caseInsensitiveField(name);
+      if (field == null) {
+        throw new GatewayException(
+            ErrorCode.UNDEFINED_COLUMN,
+            "the table has no column or field \"" + String.join(".", names) + "\" to sort by");
+      }
+    }
+    return Objects.requireNonNull(field);
   }
 
   private static GatewayException invalid(String message) {

@@ -18,6 +18,7 @@ public record Insight(Kind kind, Severity severity, String cause, String remedy)
     LATENCY,
     COMMIT_RATE,
     OVER_PARTITIONING,
+    PARTITIONING,
     DISTRIBUTION_MODE,
     OFFLOAD_DIFFERENCE;
 

@@ -1,5 +1,7 @@
 package io.lakegate.agent.layout;
 
+import io.lakegate.agent.layout.Advice;
+import io.lakegate.agent.layout.Layouts;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.agent.config.Policy;
@@ -35,6 +37,7 @@ final class AdviceBuilder {
   private final Workload workload;
   private final LayoutHistory history;
   private @Nullable Replay replay;
+  private LayoutRecommendation.@Nullable Partitioning partitioning;
   private Set<Integer> columns = Set.of();
   private List<Candidate> candidates = List.of();
 
@@ -52,6 +55,10 @@ final class AdviceBuilder {
     replay = on;
     columns = sampled;
     candidates = bestFirst.subList(0, Math.min(CANDIDATES_SHOWN, bestFirst.size()));
+  }
+
+  void recommend(LayoutRecommendation.Partitioning other) {
+    partitioning = other;
   }
 
   Advice keep(String why) {
@@ -167,7 +174,7 @@ final class AdviceBuilder {
             workload.reads().size(),
             List.copyOf(reasons),
             candidates.stream().map(this::shown).toList(),
-            history.outcomes().stream().map(AdviceBuilder::shown).toList()),
+            history.outcomes().stream().map(AdviceBuilder::shown).toList(), partitioning),
         layout,
         wasteful,
         candidates.stream().map(Candidate::layout).toList(),

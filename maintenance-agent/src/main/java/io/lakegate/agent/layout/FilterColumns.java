@@ -1,5 +1,6 @@
 package io.lakegate.agent.layout;
 
+import io.lakegate.lake.type.StructFields;
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.layout.TableLayout;
@@ -47,10 +48,10 @@ final class FilterColumns {
         .toList();
   }
 
-  /** False for an order on a transform, or on a column whose values are not ranked. */
+  /** False for an order on a bucket or a prefix, or on a column whose values are not ranked. */
   static boolean canSimulate(TableLayout layout, Schema schema) {
     return layout.keyColumns().stream().allMatch(id -> canRank(schema, id))
-        && layout.order().fields().stream().allMatch(field -> field.transform().isIdentity());
+        && layout.order().fields().stream().allMatch(field -> Grain.of(field.transform()).isPresent());
   }
 
   private static String user(RecordedRead read) {
@@ -58,8 +59,7 @@ final class FilterColumns {
   }
 
   static boolean canRank(Schema schema, int fieldId) {
-    Types.NestedField column = schema.asStruct().field(fieldId);
-    return column != null && RankedColumn.canRank(column.type());
+    return !StructFields.path(schema, fieldId).isEmpty() && RankedColumn.canRank(schema.findType(fieldId));
   }
 
   private static boolean isConstantInEachPartition(TableFiles table, int fieldId) {

@@ -1,5 +1,7 @@
 package io.lakegate.agent.layout;
 
+import io.lakegate.agent.layout.Advice;
+import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.Units;
@@ -37,6 +39,8 @@ public final class LayoutAdvisor {
   /** Where more of the reads than this are scans, row groups stay large enough to suit them. */
   private static final double FEW_SCANS = 0.2;
 
+  private static final int ONE_ROW_GROUP = 2048;
+
   private final TableName name;
   private final TableFiles table;
   private final Workload workload;
@@ -72,6 +76,9 @@ public final class LayoutAdvisor {
     if (filtered.isEmpty()) {
       return findings.keep("the recorded reads have no filter that a layout could serve");
     }
+    if (table.partitions().size() == 1 && table.partitions().get(0).rows() <= ONE_ROW_GROUP) {
+      return findings.keep("the table's rows fit into one row group, so no layout can skip any");
+    }
     boolean known = FilterColumns.canSimulate(standing, schema);
     Set<Integer> columns = new TreeSet<>(filtered);
     columns.addAll(known ? standing.keyColumns() : List.of());
@@ -79,6 +86,7 @@ public final class LayoutAdvisor {
     if (mix.samples().isEmpty()) {
       return findings.keep("the recorded reads go to no partition that has rows");
     }
+    new PartitionAdvice(name, table, workload, mix, policy).among(filtered).ifPresent(findings::recommend);
     Replay replay = new Replay(table, policy, mix, samples, history, cancellation);
     Optional<Candidate> tidy = known ? Optional.of(replay.estimate(standing)) : Optional.empty();
     // Another layout must beat what the same rewrite would make of the present one.

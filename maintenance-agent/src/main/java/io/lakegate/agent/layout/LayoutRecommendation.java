@@ -1,5 +1,6 @@
 package io.lakegate.agent.layout;
 
+import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 import java.util.List;
 
@@ -13,6 +14,7 @@ import java.util.List;
  * @param reads how many recorded reads there are
  * @param candidates the layouts that were weighed, the best first
  * @param outcomes of earlier rewrites, the newest first
+ * @param partitioning null unless another would suit the reads better
  */
 public record LayoutRecommendation(
     String table,
@@ -24,7 +26,11 @@ public record LayoutRecommendation(
     int reads,
     List<String> reasons,
     List<Candidate> candidates,
-    List<Outcome> outcomes) {
+    List<Outcome> outcomes,
+    @Nullable Partitioning partitioning) {
+
+  /** A change that the agent never makes itself, and the statement that makes it. */
+  public record Partitioning(String reason, String statement) {}
 
   public enum Verdict {
     /** Another layout would pay for its rewrite. */

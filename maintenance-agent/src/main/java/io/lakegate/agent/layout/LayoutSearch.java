@@ -1,5 +1,6 @@
 package io.lakegate.agent.layout;
 
+import org.apache.iceberg.SortField;
 import io.lakegate.agent.layout.Replay.Candidate;
 import io.lakegate.agent.layout.Replay.Costs;
 import io.lakegate.lake.layout.Curve;
@@ -63,10 +64,11 @@ final class LayoutSearch {
 
   /** One candidate for each order of rows, the best first. */
   List<Candidate> candidates() {
-    List<Candidate> singles = columns.stream().map(id -> linear(List.of(id))).toList();
+    List<Candidate> singles = columns.stream().map(id -> linear(SortOrder.unsorted(), id, Grain.IDENTITY)).toList();
     List<Candidate> orders = new ArrayList<>(singles);
     orders.add(replay.estimate(TableLayout.ARRIVAL));
     singles.forEach(single -> extend(single, orders));
+    columns.forEach(id -> coarsen(id, orders));
     orders.addAll(curves(singles));
 
     List<Candidate> ranked = ranked(orders.stream().map(this::withBloomFilters).toList());
@@ -76,13 +78,20 @@ final class LayoutSearch {
     return ranked(ranked);
   }
 
-  /** The best first, except that the simplest of those which are nearly as good goes before it. */
+  /**
+   * The best first, except that the simplest of those which are nearly as good goes before it. Of
+   * several such, it is the one whose first key the reads group by most.
+   */
   List<Candidate> ranked(List<Candidate> candidates) {
     List<Candidate> ranked = new ArrayList<>(candidates);
     ranked.sort(Comparator.comparingDouble(this::score));
     ranked.stream()
         .filter(candidate -> WORTH_IT * score(candidate) <= score(ranked.get(0)))
-        .min(Comparator.comparingInt(candidate -> intricacy(candidate.layout())))
+        .min(
+            Comparator.comparing(
+                Candidate::layout,
+                Comparator.comparingInt(LayoutSearch::intricacy)
+                    .thenComparingDouble(layout -> -groupedBy(layout))))
         .ifPresent(simplest -> ranked.add(0, ranked.remove(ranked.indexOf(simplest))));
     return ranked;
   }
@@ -98,27 +107,55 @@ final class LayoutSearch {
         + layout.bloomColumns().size();
   }
 
-  private Candidate linear(List<Integer> key) {
+  private double groupedBy(TableLayout layout) {
+    List<Integer> key = layout.keyColumns();
+    return replay.mix().reads().stream()
+        .filter(read -> !key.isEmpty() && read.recorded().read().groupColumns().contains(key.get(0)))
+        .mapToDouble(ReadMix.Read::weight)
+        .sum();
+  }
+
+  /** An order with one more key. */
+  private SortOrder then(SortOrder prefix, int fieldId, Grain grain) {
     SortOrder.Builder order = SortOrder.builderFor(schema);
-    key.forEach(id -> order.asc(schema.findColumnName(id), NullOrder.NULLS_LAST));
-    return replay.estimate(TableLayout.of(order.build()));
+    for (SortField field : prefix.fields()) {
+      Grain own = Grain.of(field.transform()).orElseThrow();
+      order.asc(own.term(schema.findColumnName(field.sourceId())), NullOrder.NULLS_LAST);
+    }
+    return order.asc(grain.term(schema.findColumnName(fieldId)), NullOrder.NULLS_LAST).build();
+  }
+
+  private Candidate linear(SortOrder prefix, int fieldId, Grain grain) {
+    return replay.estimate(TableLayout.of(then(prefix, fieldId, grain)));
+  }
+
+  /** A time leaves no ties, but its day may. That key alone is no candidate: the time does better. */
+  private void coarsen(int fieldId, List<Candidate> found) {
+    for (Grain grain : Grain.coarserThan(schema.findType(fieldId))) {
+      SortOrder coarse = then(SortOrder.unsorted(), fieldId, grain);
+      if (columns.size() > 1 && hottest().parts(fieldId, grain) > 1 && leavesRoom(TableLayout.of(coarse))) {
+        extend(replay.estimate(TableLayout.of(coarse)), found);
+      }
+    }
+  }
+
+  private PartitionSample hottest() {
+    return replay.mix().samples().get(0).rows();
+  }
+
+  private boolean leavesRoom(TableLayout layout) {
+    return hottest().leavesRoomAfter(layout.order(), replay.shape(layout));
   }
 
   /** Adds the column that helps most, for as long as ties leave room for one. */
   private void extend(Candidate prefix, List<Candidate> found) {
     List<Integer> key = prefix.layout().keyColumns();
-    if (key.size() == MAX_KEY_COLUMNS
-        || !replay
-            .mix()
-            .samples()
-            .get(0)
-            .rows()
-            .leavesRoomAfter(key, replay.shape(prefix.layout()))) {
+    if (key.size() == MAX_KEY_COLUMNS || !leavesRoom(prefix.layout())) {
       return;
     }
     columns.stream()
         .filter(id -> !key.contains(id))
-        .map(id -> linear(Stream.concat(key.stream(), Stream.of(id)).toList()))
+        .map(id -> linear(prefix.layout().order(), id, Grain.IDENTITY))
         .min(Comparator.comparingDouble(this::score))
         .filter(longer -> score(longer) < WORTH_IT * score(prefix))
         .ifPresent(
@@ -128,11 +165,16 @@ final class LayoutSearch {
             });
   }
 
+  private boolean isColumn(int fieldId) {
+    return schema.asStruct().field(fieldId) != null;
+  }
+
   /** Columns are ranked as if the rows lay at random, since a curve undoes their present order. */
   private List<Candidate> curves(List<Candidate> singles) {
     Costs unskipped = replay.unskipped();
     List<Integer> best =
         singles.stream()
+            .filter(single -> isColumn(single.layout().keyColumns().get(0)))
             .filter(single -> new Comparison(replay.mix(), unskipped, single.costs()).helped() > 0)
             .sorted(
                 Comparator.comparingDouble(
@@ -175,7 +217,7 @@ final class LayoutSearch {
   }
 
   private boolean isLookedUp(int fieldId) {
-    return BloomFilters.supports(schema.findType(fieldId))
+    return isColumn(fieldId) && BloomFilters.supports(schema.findType(fieldId))
         && replay.mix().reads().stream()
             .flatMap(read -> read.visits().stream())
             .anyMatch(visit -> visit.scan().lookups().containsKey(fieldId));

@@ -1,5 +1,8 @@
 package io.lakegate.agent.layout;
 
+import org.apache.iceberg.SortOrder;
+import java.util.function.ToDoubleFunction;
+import org.apache.iceberg.SortField;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.scan.ScanFilter;
@@ -63,14 +66,33 @@ final class PartitionSample implements PartitionScan.Frequencies {
     return column == null ? 1 : Math.max(1, column.frequencyOf(value) * partitionRows);
   }
 
-  /** Whether rows that share a value of some of the columns fill several row groups. */
-  boolean leavesRoomAfter(List<Integer> key, FileLayout shape) {
+  /** Whether rows that tie in an order fill several row groups. */
+  boolean leavesRoomAfter(SortOrder order, FileLayout shape) {
     double combinations = 1;
-    for (int id : key) {
-      RankedColumn column = requireNonNull(columns.get(id));
-      combinations *= column.effectiveValues();
+    for (SortField field : order.fields()) {
+      RankedColumn column = requireNonNull(columns.get(field.sourceId()));
+      combinations *= column.effectiveValues(Grain.of(field.transform()).orElseThrow());
     }
     return combinations < groups(shape);
+  }
+
+  /** The share of the rows that a filter would leave if they were partitioned by a key. */
+  ToDoubleFunction<ScanFilter> partitionedBy(int fieldId, Grain grain) {
+    RankedColumn column = requireNonNull(columns.get(fieldId));
+    int[] starts = column.starts(grain);
+    Map<Integer, Bounds> bounds =
+        Map.of(fieldId, Bounds.ofRows(column, RowOrders.by(column, rows), starts));
+    return filter ->
+            IntStream.range(0, starts.length - 1)
+                    .filter(Bounds.mustRead(filter, bounds, Set.of()))
+                    .map(part -> starts[part + 1] - starts[part])
+                    .sum()
+                / (double) Math.max(1, rows);
+  }
+
+  /** How many values a key has. */
+  int parts(int fieldId, Grain grain) {
+    return requireNonNull(columns.get(fieldId)).starts(grain).length - 1;
   }
 
   /** The partition as a rewrite would leave it. */

@@ -1,5 +1,7 @@
 package io.lakegate.agent.layout;
 
+import java.util.stream.IntStream;
+import java.util.function.IntToLongFunction;
 import io.lakegate.lake.layout.CurveIndex;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -73,11 +75,37 @@ final class RankedColumn {
     return ranks[row];
   }
 
+  /** For each row, a number that orders it by the coarsened value. */
+  IntToLongFunction ranksAt(Grain grain) {
+    int[] least = leastAlike(grain);
+    return row -> ranks[row] == NULL ? NULL : least[ranks[row] / 2];
+  }
+
+  /** For each distinct value, the place of the least one that the grain does not tell from it. */
+  private int[] leastAlike(Grain grain) {
+    int[] least = new int[distinct.length];
+    for (int i = 1; i < least.length; i++) {
+      boolean alike = grain.apply(originals[i]).equals(grain.apply(originals[i - 1]));
+      least[i] = alike ? least[i - 1] : i;
+    }
+    return least;
+  }
+
+  /** With the rows in order: where each coarsened value starts, then the nulls, and the end. */
+  int[] starts(Grain grain) {
+    return IntStream.concat(
+            Arrays.stream(leastAlike(grain)).map(place -> below[place]),
+            IntStream.of(below[distinct.length], ranks.length))
+        .distinct()
+        .toArray();
+  }
+
   /** How many equally frequent values would make two rows agree as often as these do. */
-  double effectiveValues() {
+  double effectiveValues(Grain grain) {
+    int[] starts = starts(grain);
     double agreeing = 0;
-    for (int i = 0; i < distinct.length; i++) {
-      agreeing += Math.pow(below[i + 1] - below[i], 2);
+    for (int i = 0; starts[i] < below[distinct.length]; i++) {
+      agreeing += Math.pow(starts[i + 1] - starts[i], 2);
     }
     return Math.pow(ranks.length, 2) / Math.max(1, agreeing);
   }

@@ -40,9 +40,14 @@ final class RowOrders {
       return sort(order, along(curve, key));
     }
     for (int i = key.size() - 1; i >= 0; i--) {
-      order = sort(order, key.get(i)::rankAt);
+      Grain grain = Grain.of(layout.order().fields().get(i).transform()).orElseThrow();
+      order = sort(order, key.get(i).ranksAt(grain));
     }
     return order;
+  }
+
+  static int[] by(RankedColumn column, int rows) {
+    return sort(IntStream.range(0, rows).toArray(), column::rankAt);
   }
 
   private static IntToLongFunction along(Curve curve, List<RankedColumn> key) {

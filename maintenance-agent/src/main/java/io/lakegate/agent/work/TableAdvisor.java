@@ -1,5 +1,11 @@
 package io.lakegate.agent.work;
 
+import java.util.List;
+import java.util.Map;
+import io.lakegate.agent.health.Severity;
+import io.lakegate.agent.layout.LayoutRecommendation;
+import io.lakegate.agent.health.Insight;
+import java.util.stream.Stream;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.layout.Advice;
 import io.lakegate.agent.layout.LayoutAdvisor;
@@ -37,6 +43,9 @@ public final class TableAdvisor {
   private final Samples samples;
   private final Semaphore turn = new Semaphore(1, true);
 
+  /** By the id of the partition spec that it is about. */
+  private volatile Map<Integer, Insight> partitioning = Map.of();
+
   public TableAdvisor(
       TableState table,
       WorkloadLog reads,
@@ -63,10 +72,23 @@ public final class TableAdvisor {
       Cancellation cancellation) {
     LayoutHistory past =
         history.ofLayout(workload.now(), log.newestOutcomes(tableId, OUTCOMES_READ));
-    return Waits.holding(
+    Advice advice = Waits.holding(
         turn,
         cancellation,
         () -> new LayoutAdvisor(name, table, workload, policy, past).advise(samples, cancellation));
+    LayoutRecommendation.Partitioning other = advice.recommendation().partitioning();
+    partitioning =
+        other == null
+            ? Map.of()
+            : Map.of(
+                table.metadata().defaultSpecId(),
+                new Insight(Insight.Kind.PARTITIONING, Severity.LOW, other.reason(), other.statement()));
+    return advice;
+  }
+
+  /** What the latest advice said against the table's partitioning, unless that has changed since. */
+  List<Insight> partitioning(TableState table) {
+    return Stream.ofNullable(partitioning.get(table.metadata().defaultSpecId())).toList();
   }
 
   /** Records what a committed rewrite has gained. Failing to measure that does not fail it. */

@@ -1,5 +1,6 @@
 package io.lakegate.agent.work;
 
+import io.lakegate.agent.work.CatalogPolicies;
 import io.lakegate.agent.config.CatalogPolicy;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.Policy;
@@ -173,7 +174,7 @@ public final class TrackedTable {
         name,
         new Observations(
             now, snapshots, WriteHabits.of(table.table()), reading, orphanBytes, layoutAdvice),
-        newestPolicy());
+        newestPolicy()).with(advisor.partitioning(table));
   }
 
   /** What stands in the way of {@code erase-within}, or of the catalog's policies. */

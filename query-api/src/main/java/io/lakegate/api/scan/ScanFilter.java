@@ -27,7 +27,7 @@ public sealed interface ScanFilter {
     GE
   }
 
-  /** A condition on one top-level column. */
+  /** A condition on one column, or on a field of a struct that is in no list or map. */
   sealed interface OnColumn extends ScanFilter {
     int fieldId();
 

@@ -106,7 +106,8 @@ final class InsertBinder {
             new TableSchema(
                 concat(table.schema().columns(), carried.keySet()),
                 table.schema().declared(),
-                table.schema().restriction()),
+                table.schema().restriction(),
+                table.schema().nestedIds()),
             table.conventions());
     return step(
         wider,

@@ -77,7 +77,7 @@ final class RestrictionBinder {
     Expr visible = rowFilter();
     ScanFilter wanted = unmasked(asked.filter());
     // No condition gets past a fence, so those that cannot fail are repeated behind it.
-    Expr where = Conditions.and(visible, fenced ? condition(wanted) : Expr.Literal.TRUE);
+    Expr where = Conditions.and(visible, fenced ? condition(onColumns(wanted)) : Expr.Literal.TRUE);
     Query.Select rows = Query.Select.of(Layers.unnamed(items), items, table, where);
 
     Scans found = new Scans(rows, binding.conversions);
@@ -139,6 +139,10 @@ final class RestrictionBinder {
   /** Bounds and partition values are of stored values, and say nothing about masked ones. */
   private ScanFilter unmasked(ScanFilter filter) {
     return ScanFilter.onlyOn(filter, id -> !restriction.masks().containsKey(id));
+  }
+
+  private ScanFilter onColumns(ScanFilter filter) {
+    return ScanFilter.onlyOn(filter, id -> restriction.stored().column(id).isPresent());
   }
 
   private Expr condition(ScanFilter filter) {

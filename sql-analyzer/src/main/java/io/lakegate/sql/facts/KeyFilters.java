@@ -32,6 +32,7 @@ record KeyFilters(From.Table table, Expr key, Conversions conversions) implement
     boolean step =
         value instanceof Expr.GroupKey
             || isSame(value)
+            || (value instanceof Expr.Call field && field.is("_field"))
             || (ColumnPath.isMonotone(value)
                 && !(value instanceof Expr.Call call && call.routine().has(Trait.NULL_AWARE)));
     return step ? columnOf(value.children().get(0)) : null;

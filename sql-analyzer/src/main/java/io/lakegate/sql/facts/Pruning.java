@@ -71,7 +71,7 @@ final class Pruning {
               path ->
                   negated
                       ? new ScanFilter.NotNull(path.fieldId())
-                      : path.steps().stream()
+                      : isNested(path) || path.steps().stream()
                               .anyMatch(
                                   step ->
                                       step instanceof Expr.Call call
@@ -89,6 +89,11 @@ final class Pruning {
       return prefix(call);
     }
     return compare(condition, Operator.EQ, negated ? Expr.Literal.FALSE : Expr.Literal.TRUE);
+  }
+
+  /** Writers differ on whether they count the nulls of a field whose struct is null. */
+  private boolean isNested(ColumnPath path) {
+    return table.schema().nestedIds().containsValue(path.fieldId());
   }
 
   private ScanFilter compare(Expr value, Operator operator, Expr other) {
@@ -175,6 +180,13 @@ final class Pruning {
             .getOrDefault(column, List.of())
             .forEach(equal -> collect(equal, steps, seen, paths));
       }
+    } else if (value instanceof Expr.Call call && call.is("_field")) {
+      nested(call, List.of(), seen)
+          .forEach(
+              id ->
+                  paths.add(
+                      new ColumnPath(
+                          new Expr.ColumnRef(table.id(), id, call.type()), steps, conversions)));
     } else if (value instanceof Expr.GroupKey
         || (value instanceof Expr.Cast cast
             && value.type().kind().isString()
@@ -187,5 +199,30 @@ final class Pruning {
           seen,
           paths);
     }
+  }
+
+  /** The ids of this table's fields that lie at these positions inside a struct. */
+  private List<Integer> nested(Expr struct, List<Integer> positions, Set<Expr.ColumnRef> seen) {
+    if (struct instanceof Expr.Call call
+        && call.is("_field")
+        && call.children().get(1) instanceof Expr.Literal literal
+        && literal.value() instanceof Long position) {
+      return nested(call.children().get(0), prefixed(position.intValue(), positions), seen);
+    }
+    List<Integer> ids = new ArrayList<>();
+    if (struct instanceof Expr.ColumnRef column && seen.add(column)) {
+      Integer id = table.schema().nestedIds().get(prefixed(column.slot(), positions));
+      if (column.source() == table.id() && id != null) {
+        ids.add(id);
+      }
+      known.equals().getOrDefault(column, List.of()).stream()
+          .filter(equal -> equal.type().equals(column.type()))
+          .forEach(equal -> ids.addAll(nested(equal, positions, seen)));
+    }
+    return ids;
+  }
+
+  private static List<Integer> prefixed(int first, List<Integer> rest) {
+    return Stream.concat(Stream.of(first), rest.stream()).toList();
   }
 }
