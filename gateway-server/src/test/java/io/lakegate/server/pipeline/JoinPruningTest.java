@@ -14,6 +14,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.DataWriter;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
@@ -25,7 +26,9 @@ import io.lakegate.api.type.Column;
 import io.lakegate.server.TestGateway;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,11 +60,13 @@ class JoinPruningTest {
 
   private static TestGateway gateway;
   private static Connection ana;
+  private static Path state;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws SQLException {
     gateway = TestGateway.start(folder, CONFIG.formatted(TestGateway.PASSWORD));
     ana = gateway.connect();
+    state = folder.resolve("data/state.db");
     execute(
         ana,
         "CREATE TABLE regions AS SELECT g AS id, 'r' || g AS name FROM generate_series(0, 9) g",
@@ -161,6 +166,23 @@ class JoinPruningTest {
 
       check(blind, query.formatted("secret"));
       assertThat(latest("files")).isEqualTo("9");
+    }
+  }
+
+  @Test
+  void theAdvisorGetsTheKeysUnlessAMaskedValueChoseThem() throws SQLException {
+    assumeTrue(Files.exists(state), "the state is in SQLite");
+    String query = "SELECT count(*) FROM sales s JOIN stores d ON store = d.id WHERE d.";
+    rows(ana, query + "name = 's43'");
+    assertThat(latestFilter()).contains("43");
+    assertThat(rows(ana, query + "secret = 'x144'")).containsExactly("2");
+    assertThat(latestFilter()).doesNotContain("44");
+  }
+
+  private static String latestFilter() throws SQLException {
+    assertThat(latest("files")).isEqualTo("2");
+    try (Connection stored = DriverManager.getConnection("jdbc:sqlite:" + state)) {
+      return rows(stored, "SELECT filter_json FROM table_reads WHERE table_name = 'sales' ORDER BY seq DESC").get(0);
     }
   }
 

@@ -64,10 +64,11 @@ final class SensitiveTypes {
         .toList();
   }
 
+  /** A join's keys go too, whatever their type: they tell which rows a constant has matched. */
   private Stream<QueryEvent.Read> read(FileScan files) {
     ScanFilter kept =
         ScanFilter.onlyOn(
-            files.recordedFilter(), id -> !families.contains(family(files.schema().findType(id))));
+            files.ownFilter(), id -> !families.contains(family(files.schema().findType(id))));
     return files.read().stream().map(read -> read.withFilter(kept));
   }
 

@@ -77,7 +77,7 @@ public final class ReaderSql {
   /** The same, for a query that reads nothing else. It may be a call, with no parentheses. */
   public static String onlyRelation(DuckDbSession session, FileScan plan) {
     TableScan scan = plan.scan();
-    boolean lookup = ScanFilter.picksByEquality(scan.filter()) && scan.groupColumns().isEmpty();
+    boolean lookup = ScanFilter.picksByEquality(plan.ownFilter()) && scan.groupColumns().isEmpty();
     return relation(session, plan, lookup ? Purpose.LOOKUP : Purpose.ALONE);
   }
 

@@ -46,10 +46,11 @@ public final class FileScan implements ScanPlan {
   /**
    * What the keys of joins have shown, as the statement ran.
    *
+   * @param own the filter without them
    * @param recorded the whole filter, for the history
    * @param forDuckDb a condition by which DuckDB can skip row groups, and which the SQL lacks
    */
-  record Joined(ScanFilter recorded, ScanFilter forDuckDb) {}
+  record Joined(ScanFilter own, ScanFilter recorded, ScanFilter forDuckDb) {}
 
   FileScan(
       TableScan scan, TableState table, List<PlannedFile> files, DeleteIndex deletes, long bytes) {
@@ -60,7 +61,7 @@ public final class FileScan implements ScanPlan {
         deletes,
         bytes,
         new Transfer.Count(),
-        new Joined(scan.filter(), ScanFilter.ALL));
+        new Joined(scan.filter(), scan.filter(), ScanFilter.ALL));
   }
 
   private FileScan(
@@ -175,9 +176,9 @@ public final class FileScan implements ScanPlan {
     return joined.forDuckDb();
   }
 
-  /** The scan's filter as the history records it. */
-  public ScanFilter recordedFilter() {
-    return joined.recorded();
+  /** The scan's filter without the keys that joins have found. */
+  public ScanFilter ownFilter() {
+    return joined.own();
   }
 
   public DeleteIndex deletes() {

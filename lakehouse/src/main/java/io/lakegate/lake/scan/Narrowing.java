@@ -18,6 +18,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.types.Type;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A scan that has learnt, from a join, which keys it needs.
@@ -25,6 +27,8 @@ import org.apache.iceberg.types.Type;
  * @param skips whether that spares it a good part of its rows
  */
 public record Narrowing(FileScan plan, boolean skips) {
+  private static final Logger LOG = LoggerFactory.getLogger(Narrowing.class);
+
   private static final int FOOTERS = 8;
   private static final double WORTH_A_PLAN = 0.9;
 
@@ -51,11 +55,15 @@ public record Narrowing(FileScan plan, boolean skips) {
             && values <= MOST_IN_SQL;
     FileScan.Joined joined =
         new FileScan.Joined(
+            wide.ownFilter(),
             both(wide.joined().recorded(), values > MOST_RECORDED ? brief(keys, wide) : keys),
             both(wide.keyFilter(), tellsDuckDb ? keys : ScanFilter.ALL));
     // A few keys can still be ruled out by Bloom filters.
     boolean probes = values > 0 && values <= RowGroupFilter.MAX_PROBES;
-    return new Narrowing(wide.replacedBy(skips || probes ? narrow : wide, joined), skips);
+    FileScan plan = wide.replacedBy(skips || probes ? narrow : wide, joined);
+    // Measuring may fetch footers, which the statement's end must not wait for.
+    plan.size();
+    return new Narrowing(plan, skips);
   }
 
   private static ScanFilter both(ScanFilter one, ScanFilter other) {
@@ -85,8 +93,14 @@ public record Narrowing(FileScan plan, boolean skips) {
     LongAdder are = new LongAdder();
     Consumer<PlannedFile> weigh =
         file -> {
-          were.add(before.rowsWithinBounds(file, stop));
-          are.add(after.rowsWithinBounds(file, stop));
+          try {
+            are.add(after.rowsWithinBounds(file, stop));
+            were.add(before.rowsWithinBounds(file, stop));
+          } catch (RuntimeException e) {
+            stop.run();
+            // DuckDB may be able to read the file, and otherwise reports the cause.
+            LOG.debug("A join's keys are weighed without a footer", e);
+          }
         };
     if (LocalFiles.isRemote(some.get(0).location())) {
       Parallel.fetchEach(some, stop, weigh);
