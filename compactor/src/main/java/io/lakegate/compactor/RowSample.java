@@ -1,10 +1,9 @@
 package io.lakegate.compactor;
 
-import io.lakegate.lake.type.StructFields;
-import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.DuckDbSession;
 import io.lakegate.lake.duckdb.ReaderSql;
 import io.lakegate.lake.duckdb.Row;
+import io.lakegate.lake.type.StructFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +28,9 @@ public record RowSample(int rows, Map<Integer, List<@Nullable Object>> columns) 
   private static final int MIN_FILES = 16;
   private static final int MAX_FILES = 1000;
 
-  /** Draws about {@code rows} rows of some columns or fields of structs, the same ones each time. */
+  /**
+   * Draws about {@code rows} rows of some columns or fields of structs, the same ones each time.
+   */
   public static RowSample draw(
       DuckDbSession session, Table table, PartitionFiles partition, Set<Integer> ids, int rows) {
     PartitionFiles scanned = scanned(partition);

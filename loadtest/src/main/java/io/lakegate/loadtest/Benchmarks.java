@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
       PlanningBenchmark.class,
       ResortBenchmark.class,
       LayoutBenchmark.class,
+      StarBenchmark.class,
       AppendsBenchmark.class,
       CompactionBenchmark.class,
       ReadCheckBenchmark.class,

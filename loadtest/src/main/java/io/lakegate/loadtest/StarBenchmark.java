@@ -1,16 +1,16 @@
 package io.lakegate.loadtest;
 
-import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.time.Instant;
-import java.util.concurrent.Callable;
-import java.util.List;
-import java.nio.file.Path;
 import io.lakegate.server.demo.Resort;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -69,7 +69,9 @@ final class StarBenchmark implements Callable<Integer> {
   @Option(names = "--rows", description = "Of the fact table. Default: ${DEFAULT-VALUE}")
   private long rows = 20_000_000;
 
-  @Option(names = "--reports", description = "Timed, after as many others. Default: ${DEFAULT-VALUE}")
+  @Option(
+      names = "--reports",
+      description = "Timed, after as many others. Default: ${DEFAULT-VALUE}")
   private int reports = 10;
 
   private final Random random = new Random(1);
@@ -93,7 +95,8 @@ final class StarBenchmark implements Callable<Integer> {
   }
 
   private boolean onDisk(Path folder) throws IOException, SQLException, InterruptedException {
-    try (LineItemLake gateway = new LineItemLake(folder, "result-cache: {enabled: false}\n" + AGENT);
+    try (LineItemLake gateway =
+            new LineItemLake(folder, "result-cache: {enabled: false}\n" + AGENT);
         Connection connection = gateway.connect()) {
       prepare(gateway, connection);
       return compare(
@@ -118,7 +121,8 @@ final class StarBenchmark implements Callable<Integer> {
               values.add(lake.fresh(lake.table("tpch", table), table) + "." + table);
             }
             values.add(company);
-            return StoreRun.of(lake.relay(), connection, REPORTS.get(kind).formatted(values.toArray()));
+            return StoreRun.of(
+                lake.relay(), connection, REPORTS.get(kind).formatted(values.toArray()));
           });
     }
   }
@@ -139,7 +143,8 @@ final class StarBenchmark implements Callable<Integer> {
     }
     Resort resort = Resort.await(connection, "sales", start, PATIENCE);
     System.out.printf(
-        "  the agent sorted by %s in %.1f s: %s%n", resort.sortKey(), resort.seconds(), resort.reason());
+        "  the agent sorted by %s in %.1f s: %s%n",
+        resort.sortKey(), resort.seconds(), resort.reason());
   }
 
   /** Each report goes to both tables in turn, so that both meet the same noise. */

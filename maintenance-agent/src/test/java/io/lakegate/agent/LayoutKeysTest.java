@@ -1,28 +1,29 @@
 package io.lakegate.agent;
 
-import java.util.List;
-import io.lakegate.api.table.TableColumn;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import io.lakegate.agent.config.MaintenanceMode;
-import java.util.Set;
-import java.time.Instant;
-import io.lakegate.api.table.TableDefinition;
-import io.lakegate.api.type.DataType;
-import io.lakegate.api.table.TableSchema;
-import io.lakegate.agent.health.Insight;
-import io.lakegate.api.scan.ScanFilter;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.agent.config.MaintenanceMode;
 import io.lakegate.agent.config.Setting;
+import io.lakegate.agent.health.Insight;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 /** Keys that are no plain column, ties between keys, and advice on partitions. */
 class LayoutKeysTest extends AgentFixture {
   private static final long DAY = 86_400;
 
   private static ScanFilter onDay(int day) {
-    return between(PLACED, Instant.ofEpochSecond(day * DAY), Instant.ofEpochSecond((day + 1) * DAY - 1));
+    return between(
+        PLACED, Instant.ofEpochSecond(day * DAY), Instant.ofEpochSecond((day + 1) * DAY - 1));
   }
 
   @Test
@@ -32,7 +33,8 @@ class LayoutKeysTest extends AgentFixture {
         ORDERS,
         "SELECT i, hash(i) % 10000, 'p', true, 1, 'eu', to_timestamp(hash(i + 4e6) % (6 * 86400))"
             + " FROM range(120000) AS t(i)");
-    read(40, i -> ScanFilter.and(List.of(onDay(i % 6), between(CUSTOMER, 240L * i, 240L * i + 50))));
+    read(
+        40, i -> ScanFilter.and(List.of(onDay(i % 6), between(CUSTOMER, 240L * i, 240L * i + 50))));
     read(20, i -> onDay(i % 6));
 
     assertThat(pass()).containsExactly("sort succeeded [day(placed), customer]");
@@ -45,7 +47,8 @@ class LayoutKeysTest extends AgentFixture {
   @Test
   void aFieldOfAStructIsAKey() {
     DataType buyer =
-        DataType.struct(List.of(new Column("name", DataType.TEXT), new Column("id", DataType.INTEGER)));
+        DataType.struct(
+            List.of(new Column("name", DataType.TEXT), new Column("id", DataType.INTEGER)));
     TableSchema columns = new TableSchema(List.of(new TableColumn(1, "buyer", buyer, false)));
     lake.createTable(new TableDefinition(ORDERS, columns, List.of(), Map.of()), false);
     insert(

@@ -1,38 +1,38 @@
 package io.lakegate.server.pipeline;
 
-import java.util.Map;
-import io.lakegate.api.table.TableColumn;
-import io.lakegate.api.table.TableName;
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.data.GenericFileWriterFactory;
-import io.lakegate.api.type.DataType;
-import io.lakegate.lake.Lakehouse;
-import io.lakegate.api.table.TableSchema;
-import io.lakegate.api.table.TableDefinition;
-import org.apache.iceberg.encryption.EncryptedFiles;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.io.DataWriter;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.io.Resources;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.GenericRecord;
-import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.Table;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableDefinition;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableSchema;
 import io.lakegate.api.type.Column;
+import io.lakegate.api.type.DataType;
+import io.lakegate.lake.Lakehouse;
 import io.lakegate.server.TestGateway;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.OutputFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -182,14 +182,18 @@ class JoinPruningTest {
   private static String latestFilter() throws SQLException {
     assertThat(latest("files")).isEqualTo("2");
     try (Connection stored = DriverManager.getConnection("jdbc:sqlite:" + state)) {
-      return rows(stored, "SELECT filter_json FROM table_reads WHERE table_name = 'sales' ORDER BY seq DESC").get(0);
+      return rows(
+              stored,
+              "SELECT filter_json FROM table_reads WHERE table_name = 'sales' ORDER BY seq DESC")
+          .get(0);
     }
   }
 
   @Test
   void aFieldOfAStructSkipsFilesUnlessItIsMasked() throws IOException, SQLException {
     DataType code = DataType.struct(List.of(new Column("store", DataType.INTEGER)));
-    DataType shop = DataType.struct(List.of(new Column("town", DataType.TEXT), new Column("code", code)));
+    DataType shop =
+        DataType.struct(List.of(new Column("town", DataType.TEXT), new Column("code", code)));
     TableSchema columns = new TableSchema(List.of(new TableColumn(1, "shop", shop, false)));
     TableName name = new TableName("lake", "public", "nested_sales");
     Lakehouse lake = gateway.gateway().lakehouse();
@@ -205,7 +209,8 @@ class JoinPruningTest {
     assertThat(rows(ana, "EXPLAIN ROUTE " + field + "> 2").get(0)).contains("|scan|2|");
     assertThat(rows(ana, field + "> 2")).containsExactlyInAnyOrder("t3", "t4");
     assertThat(rows(ana, field + "IS NULL")).hasSize(5);
-    assertThat(rows(ana, field + "IN (SELECT id FROM stores WHERE name = 's1')")).containsExactly("t1");
+    assertThat(rows(ana, field + "IN (SELECT id FROM stores WHERE name = 's1')"))
+        .containsExactly("t1");
     assertThat(latest("files")).isEqualTo("2");
     try (Connection blind = gateway.connect("blind", "lakegate")) {
       assertThat(rows(blind, "EXPLAIN ROUTE " + field + "> 2").get(0)).contains("|5|");
@@ -217,13 +222,15 @@ class JoinPruningTest {
     Record code = GenericRecord.create(table.schema().findType("shop.code").asStructType());
     Record shop = GenericRecord.create(table.schema().findType("shop").asStructType());
     Record row = GenericRecord.create(table.schema());
-    OutputFile file = table.io().newOutputFile(table.locationProvider().newDataLocation(store + ".parquet"));
+    OutputFile file =
+        table.io().newOutputFile(table.locationProvider().newDataLocation(store + ".parquet"));
     DataWriter<Record> writer =
         new GenericFileWriterFactory.Builder(table)
             .build()
             .newDataWriter(EncryptedFiles.plainAsEncryptedOutput(file), table.spec(), null);
     try (writer) {
-      writer.write(row.copy("shop", shop.copy("town", "t" + store, "code", code.copy("store", store))));
+      writer.write(
+          row.copy("shop", shop.copy("town", "t" + store, "code", code.copy("store", store))));
       writer.write(row);
     }
     return writer.toDataFile();

@@ -1,7 +1,5 @@
 package io.lakegate.guard.privacy;
 
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.types.TypeUtil;
 import io.lakegate.api.query.QueryEvent;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.ScanPlan;
@@ -16,6 +14,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**

@@ -1,12 +1,11 @@
 package io.lakegate.lake.duckdb;
 
-import io.lakegate.lake.type.StructFields;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Range;
 import io.lakegate.api.scan.ScanFilter;
-import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.type.IcebergValues;
+import io.lakegate.lake.type.StructFields;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
@@ -38,7 +37,8 @@ public final class FilterSql {
         : terms.stream().map(term -> of(term, schema)).collect(joining(word, "(", ")"));
   }
 
-  private static Optional<String> condition(ScanFilter.OnColumn condition, NestedField column, String name) {
+  private static Optional<String> condition(
+      ScanFilter.OnColumn condition, NestedField column, String name) {
     if (condition instanceof ScanFilter.Compare compare && isInNanos(column)) {
       return IcebergValues.nanosOf(compare.value())
           .map(nanos -> within(column, name, compare.operator(), nanos));

@@ -1,6 +1,5 @@
 package io.lakegate.lake.fetch;
 
-import org.jspecify.annotations.Nullable;
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.ParquetSchemas;
 import io.lakegate.lake.fetch.Ranges.Move;
@@ -22,6 +21,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stored Parquet file's metadata. Its top-level columns, and those of its row groups that have

@@ -1,10 +1,9 @@
 package io.lakegate.lake.layout;
 
-import io.lakegate.lake.type.StructFields;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
-import io.lakegate.api.scan.TableScan;
 import io.lakegate.lake.duckdb.StoredValues;
+import io.lakegate.lake.type.StructFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -127,7 +127,10 @@ public record TableLayout(
     return curve == null ? "" : "." + curve.tag();
   }
 
-  /** The order's terms for people: {@code a} or {@code day(a)}, or one term such as {@code hilbert(a, b)}. */
+  /**
+   * The order's terms for people: {@code a} or {@code day(a)}, or one term such as {@code
+   * hilbert(a, b)}.
+   */
   public List<String> key(Schema schema) {
     List<String> names =
         keyColumns().stream().map(id -> String.valueOf(schema.findColumnName(id))).toList();

@@ -1,13 +1,11 @@
 package io.lakegate.lake.scan;
 
-import java.util.stream.Stream;
-import io.lakegate.lake.type.StructFields;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakegate.lake.catalog.ParquetFooter;
 import io.lakegate.lake.catalog.Tables;
 import io.lakegate.lake.type.IcebergValues;
+import io.lakegate.lake.type.StructFields;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +17,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
@@ -88,7 +88,8 @@ public record FileOutline(long footerBytes, Part whole, List<Part> rowGroups) {
       double even = file.fileSizeInBytes() / (double) schema.columns().size();
       Map<Integer, Chunk> columns = new HashMap<>();
       for (NestedField column :
-          Stream.concat(schema.columns().stream(), nested.stream().map(schema::findField)).toList()) {
+          Stream.concat(schema.columns().stream(), nested.stream().map(schema::findField))
+              .toList()) {
         int id = column.fieldId();
         Long nulls = Tables.metric(file.nullValueCounts(), id);
         columns.put(

@@ -1,15 +1,14 @@
 package io.lakegate.lake.scan;
 
-import io.lakegate.lake.type.StructFields;
-import java.util.Objects;
-import com.google.common.collect.Iterables;
 import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.lake.fetch.Bloom;
 import io.lakegate.lake.fetch.Footer;
 import io.lakegate.lake.type.IcebergValues;
+import io.lakegate.lake.type.StructFields;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -66,7 +65,7 @@ interface RowGroupFilter {
     if (path.isEmpty()) {
       return ANY;
     }
-    Type type = Iterables.getLast(path).type();
+    Type type = path.get(path.size() - 1).type();
     ColumnTest test = ColumnTest.of(condition, type);
     return test == null ? ANY : onColumn(path, test, probes(condition, type));
   }
@@ -84,8 +83,9 @@ interface RowGroupFilter {
         .orElse(null);
   }
 
-  private static RowGroupFilter onColumn(List<NestedField> path, ColumnTest test, List<byte[]> probes) {
-    NestedField field = Iterables.getLast(path);
+  private static RowGroupFilter onColumn(
+      List<NestedField> path, ColumnTest test, List<byte[]> probes) {
+    NestedField field = path.get(path.size() - 1);
     return (file, groups) -> {
       Footer footer = file.footer();
       int top = file.columnOf().applyAsInt(path.get(0).fieldId());
@@ -93,7 +93,8 @@ interface RowGroupFilter {
       if (stored == null) {
         return groups;
       }
-      Footer.Leaf column = path.size() == 1 ? footer.leafOf(top) : footer.leafOf(top, field.fieldId());
+      Footer.Leaf column =
+          path.size() == 1 ? footer.leafOf(top) : footer.leafOf(top, field.fieldId());
       if (column == null || !RowGroupStats.areComparable(stored, column.element(), field.type())) {
         return groups;
       }

@@ -43,7 +43,10 @@ public final class SqlTypes {
   /** As {@link #columns}, with all else that the definition of the table of this name declares. */
   public static TableSchema declared(String table, Schema schema, Map<String, String> properties) {
     return new TableSchema(
-        columns(schema, properties).columns(), StoredDeclarations.read(table, schema, properties), null, StructFields.ids(schema));
+        columns(schema, properties).columns(),
+        StoredDeclarations.read(table, schema, properties),
+        null,
+        StructFields.ids(schema));
   }
 
   /** The type as stored, whatever was declared; {@link DataType#UNKNOWN} if it cannot be served. */

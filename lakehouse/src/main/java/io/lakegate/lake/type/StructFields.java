@@ -1,14 +1,14 @@
 package io.lakegate.lake.type;
 
+import io.lakegate.api.scan.TableScan;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.List;
 import java.util.stream.Stream;
-import java.util.HashMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
-import io.lakegate.api.scan.TableScan;
 
 /** The fields that have one value in each row: those of structs, but not of lists or maps. */
 public final class StructFields {
@@ -21,7 +21,8 @@ public final class StructFields {
     return ids;
   }
 
-  private static void collect(NestedField field, List<Integer> path, Map<List<Integer>, Integer> ids) {
+  private static void collect(
+      NestedField field, List<Integer> path, Map<List<Integer>, Integer> ids) {
     if (field.type().isStructType()) {
       List<NestedField> children = field.type().asStructType().fields();
       for (int i = 0; i < children.size(); i++) {

@@ -1,12 +1,5 @@
 package io.lakegate.agent.config;
 
-import java.util.Locale;
-import org.apache.iceberg.types.Types;
-import java.util.Objects;
-import org.apache.iceberg.transforms.Transforms;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.transforms.Transform;
-import org.apache.iceberg.expressions.Expressions;
 import io.lakegate.api.error.ErrorCode;
 import io.lakegate.api.error.GatewayException;
 import io.lakegate.lake.layout.Curve;
@@ -14,6 +7,8 @@ import io.lakegate.lake.layout.TableLayout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,12 +16,17 @@ import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order of rows as a user writes it: {@code day(a), b.c DESC NULLS FIRST}, {@code zorder(a, b)}, {@code
- * hilbert(a, b)}, or {@code none} for the order of arrival.
+ * An order of rows as a user writes it: {@code day(a), b.c DESC NULLS FIRST}, {@code zorder(a, b)},
+ * {@code hilbert(a, b)}, or {@code none} for the order of arrival.
  */
 public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> terms) {
   private static final int MAX_LENGTH = 4000;
@@ -98,7 +98,9 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
         "the sort order '"
             + whole
             + "' is not like 'a, b DESC NULLS FIRST', 'zorder(a, b)' or 'hilbert(a, b)'"
-            + (list.contains("(") ? "; of the transforms, only year, month, day and hour are supported" : ""));
+            + (list.contains("(")
+                ? "; of the transforms, only year, month, day and hour are supported"
+                : ""));
   }
 
   /** The order over a table's columns. A curve through one column is a sort by it. */
@@ -111,10 +113,13 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
       String name = schema.findColumnName(column.fieldId());
       if (!seen.add(term.unit() + " " + column.fieldId())) {
         throw invalid("the sort order names column \"" + name + "\" twice");
-      } else if (curve != null && terms.size() > 1 && schema.asStruct().field(column.fieldId()) == null) {
+      } else if (curve != null
+          && terms.size() > 1
+          && schema.asStruct().field(column.fieldId()) == null) {
         throw invalid(curve.label() + " takes only top-level columns, and not \"" + name + "\"");
       }
-      Transform<?, ?> transform = Transforms.fromString(Objects.requireNonNullElse(term.unit(), "identity"));
+      Transform<?, ?> transform =
+          Transforms.fromString(Objects.requireNonNullElse(term.unit(), "identity"));
       if (term.unit() != null && !transform.canTransform(column.type())) {
         throw invalid("column \"" + name + "\" has no " + term.unit() + " to sort by");
       }
@@ -149,8 +154,12 @@ public record OrderText(String text, Curve.@Nullable Kind curve, List<Term> term
       String bare = quoted ? text.substring(1, text.length() - 1) : text;
       String name = text.startsWith("\"") ? bare.replace("\"\"", "\"") : bare;
       names.add(name);
-      Types.StructType struct = within.isStructType() ? within.asStructType() : Types.StructType.of();
-      field = quoted || struct.field(name) != null ? struct.field(name) : struct.caseInsensitiveField(name);
+      Types.StructType struct =
+          within.isStructType() ? within.asStructType() : Types.StructType.of();
+      field =
+          quoted || struct.field(name) != null
+              ? struct.field(name)
+              : struct.caseInsensitiveField(name);
       if (field == null) {
         throw new GatewayException(
             ErrorCode.UNDEFINED_COLUMN,

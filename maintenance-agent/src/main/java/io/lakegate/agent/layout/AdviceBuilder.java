@@ -1,7 +1,5 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.layout.Advice;
-import io.lakegate.agent.layout.Layouts;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.agent.config.Policy;
@@ -174,7 +172,8 @@ final class AdviceBuilder {
             workload.reads().size(),
             List.copyOf(reasons),
             candidates.stream().map(this::shown).toList(),
-            history.outcomes().stream().map(AdviceBuilder::shown).toList(), partitioning),
+            history.outcomes().stream().map(AdviceBuilder::shown).toList(),
+            partitioning),
         layout,
         wasteful,
         candidates.stream().map(Candidate::layout).toList(),

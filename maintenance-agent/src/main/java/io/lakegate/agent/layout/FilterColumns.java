@@ -1,9 +1,9 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.lake.type.StructFields;
 import io.lakegate.agent.store.RecordedRead;
 import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.layout.TableLayout;
+import io.lakegate.lake.type.StructFields;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
 
 /** Which columns a replay can and should look at. */
 final class FilterColumns {
@@ -51,7 +50,8 @@ final class FilterColumns {
   /** False for an order on a bucket or a prefix, or on a column whose values are not ranked. */
   static boolean canSimulate(TableLayout layout, Schema schema) {
     return layout.keyColumns().stream().allMatch(id -> canRank(schema, id))
-        && layout.order().fields().stream().allMatch(field -> Grain.of(field.transform()).isPresent());
+        && layout.order().fields().stream()
+            .allMatch(field -> Grain.of(field.transform()).isPresent());
   }
 
   private static String user(RecordedRead read) {
@@ -59,7 +59,8 @@ final class FilterColumns {
   }
 
   static boolean canRank(Schema schema, int fieldId) {
-    return !StructFields.path(schema, fieldId).isEmpty() && RankedColumn.canRank(schema.findType(fieldId));
+    return !StructFields.path(schema, fieldId).isEmpty()
+        && RankedColumn.canRank(schema.findType(fieldId));
   }
 
   private static boolean isConstantInEachPartition(TableFiles table, int fieldId) {

@@ -1,19 +1,19 @@
 package io.lakegate.agent.layout;
 
-import java.time.LocalDate;
-import java.util.stream.Stream;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.time.ZoneOffset;
 import java.time.Instant;
-import java.util.Optional;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.transforms.Transform;
-import org.apache.iceberg.transforms.Transforms;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Term;
-import java.time.temporal.ChronoUnit;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Type;
 
 /** How finely a key tells values apart: one of Iceberg's transforms, coarsest first. */
 enum Grain {
@@ -33,7 +33,9 @@ enum Grain {
   }
 
   static Optional<Grain> of(Transform<?, ?> transform) {
-    return Stream.of(values()).filter(grain -> grain.label().equals(transform.toString())).findFirst();
+    return Stream.of(values())
+        .filter(grain -> grain.label().equals(transform.toString()))
+        .findFirst();
   }
 
   String label() {

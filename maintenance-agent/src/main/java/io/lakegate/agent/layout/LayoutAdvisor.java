@@ -1,7 +1,5 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.agent.layout.Advice;
-import io.lakegate.agent.layout.Layouts;
 import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.Units;
@@ -86,7 +84,9 @@ public final class LayoutAdvisor {
     if (mix.samples().isEmpty()) {
       return findings.keep("the recorded reads go to no partition that has rows");
     }
-    new PartitionAdvice(name, table, workload, mix, policy).among(filtered).ifPresent(findings::recommend);
+    new PartitionAdvice(name, table, workload, mix, policy)
+        .among(filtered)
+        .ifPresent(findings::recommend);
     Replay replay = new Replay(table, policy, mix, samples, history, cancellation);
     Optional<Candidate> tidy = known ? Optional.of(replay.estimate(standing)) : Optional.empty();
     // Another layout must beat what the same rewrite would make of the present one.

@@ -1,8 +1,8 @@
 package io.lakegate.agent.layout;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the advisor would do to a table's layout, and why. It holds no value from any query or row.

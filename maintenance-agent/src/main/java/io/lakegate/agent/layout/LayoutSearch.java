@@ -1,6 +1,5 @@
 package io.lakegate.agent.layout;
 
-import org.apache.iceberg.SortField;
 import io.lakegate.agent.layout.Replay.Candidate;
 import io.lakegate.agent.layout.Replay.Costs;
 import io.lakegate.lake.layout.Curve;
@@ -12,9 +11,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 
 /**
@@ -64,7 +63,8 @@ final class LayoutSearch {
 
   /** One candidate for each order of rows, the best first. */
   List<Candidate> candidates() {
-    List<Candidate> singles = columns.stream().map(id -> linear(SortOrder.unsorted(), id, Grain.IDENTITY)).toList();
+    List<Candidate> singles =
+        columns.stream().map(id -> linear(SortOrder.unsorted(), id, Grain.IDENTITY)).toList();
     List<Candidate> orders = new ArrayList<>(singles);
     orders.add(replay.estimate(TableLayout.ARRIVAL));
     singles.forEach(single -> extend(single, orders));
@@ -110,7 +110,8 @@ final class LayoutSearch {
   private double groupedBy(TableLayout layout) {
     List<Integer> key = layout.keyColumns();
     return replay.mix().reads().stream()
-        .filter(read -> !key.isEmpty() && read.recorded().read().groupColumns().contains(key.get(0)))
+        .filter(
+            read -> !key.isEmpty() && read.recorded().read().groupColumns().contains(key.get(0)))
         .mapToDouble(ReadMix.Read::weight)
         .sum();
   }
@@ -129,11 +130,15 @@ final class LayoutSearch {
     return replay.estimate(TableLayout.of(then(prefix, fieldId, grain)));
   }
 
-  /** A time leaves no ties, but its day may. That key alone is no candidate: the time does better. */
+  /**
+   * A time leaves no ties, but its day may. That key alone is no candidate: the time does better.
+   */
   private void coarsen(int fieldId, List<Candidate> found) {
     for (Grain grain : Grain.coarserThan(schema.findType(fieldId))) {
       SortOrder coarse = then(SortOrder.unsorted(), fieldId, grain);
-      if (columns.size() > 1 && hottest().parts(fieldId, grain) > 1 && leavesRoom(TableLayout.of(coarse))) {
+      if (columns.size() > 1
+          && hottest().parts(fieldId, grain) > 1
+          && leavesRoom(TableLayout.of(coarse))) {
         extend(replay.estimate(TableLayout.of(coarse)), found);
       }
     }
@@ -217,7 +222,8 @@ final class LayoutSearch {
   }
 
   private boolean isLookedUp(int fieldId) {
-    return isColumn(fieldId) && BloomFilters.supports(schema.findType(fieldId))
+    return isColumn(fieldId)
+        && BloomFilters.supports(schema.findType(fieldId))
         && replay.mix().reads().stream()
             .flatMap(read -> read.visits().stream())
             .anyMatch(visit -> visit.scan().lookups().containsKey(fieldId));

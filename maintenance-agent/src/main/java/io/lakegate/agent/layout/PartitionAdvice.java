@@ -1,22 +1,22 @@
 package io.lakegate.agent.layout;
 
-import io.lakegate.api.table.Quoting;
-import java.util.Comparator;
-import io.lakegate.compactor.PartitionFiles;
-import java.util.stream.Stream;
-import io.lakegate.agent.config.Units;
-import io.lakegate.compactor.TableFiles;
-import java.util.ArrayList;
-import java.util.function.ToDoubleFunction;
-import io.lakegate.api.table.TableName;
-import java.util.Optional;
-import io.lakegate.api.scan.ScanFilter;
-import java.util.List;
 import io.lakegate.agent.config.Policy;
-import org.apache.iceberg.PartitionField;
-import org.apache.iceberg.Schema;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.config.TableNames;
+import io.lakegate.agent.config.Units;
+import io.lakegate.api.scan.ScanFilter;
+import io.lakegate.api.table.Quoting;
+import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.PartitionFiles;
+import io.lakegate.compactor.TableFiles;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Schema;
 
 /**
  * Looks for a partitioning that suits the reads better. It binds every writer of the table, and
@@ -56,10 +56,13 @@ final class PartitionAdvice {
     double selective =
         mix.reads().stream().filter(ReadMix.Read::selective).mapToDouble(ReadMix.Read::count).sum();
     List<PartitionField> present =
-        table.table().spec().fields().stream().filter(field -> !field.transform().isVoid()).toList();
+        table.table().spec().fields().stream()
+            .filter(field -> !field.transform().isVoid())
+            .toList();
     // Files of an earlier partitioning show that the table has only just been given another.
     boolean settled =
-        table.partitions().stream().allMatch(each -> each.spec().specId() == table.table().spec().specId());
+        table.partitions().stream()
+            .allMatch(each -> each.spec().specId() == table.table().spec().specId());
     if (2 * selective < workload.reads().size() || !settled) {
       return Optional.empty();
     }
@@ -78,7 +81,8 @@ final class PartitionAdvice {
     if (useless) {
       causes.add(
           "Hardly a read filters on %s, so nearly each goes to all %d partitions."
-              .formatted(String.join(" or ", present.stream().map(this::term).toList()), partitions));
+              .formatted(
+                  String.join(" or ", present.stream().map(this::term).toList()), partitions));
     }
     List<String> changes = new ArrayList<>();
     present.stream()
@@ -89,7 +93,8 @@ final class PartitionAdvice {
       changes.add("ADD PARTITION FIELD " + term);
       causes.add(
           "Partitions by %s, of about %s each, would let the reads skip %d%% of the rows that they reach now, in any order."
-              .formatted(term, Units.size(bytes / best.parts()), Math.round(100 * (1 - best.left()))));
+              .formatted(
+                  term, Units.size(bytes / best.parts()), Math.round(100 * (1 - best.left()))));
     } else if (!useless || all / partitions >= leastBytes) {
       return Optional.empty();
     }
@@ -147,7 +152,10 @@ final class PartitionAdvice {
     int width = transform.indexOf('[');
     if (width >= 0) {
       return "%s(%s, %s)"
-          .formatted(transform.substring(0, width), transform.substring(width + 1, transform.length() - 1), column);
+          .formatted(
+              transform.substring(0, width),
+              transform.substring(width + 1, transform.length() - 1),
+              column);
     }
     return transform.equals(Grain.IDENTITY.label()) ? column : transform + "(" + column + ")";
   }

@@ -1,8 +1,5 @@
 package io.lakegate.agent.layout;
 
-import org.apache.iceberg.SortOrder;
-import java.util.function.ToDoubleFunction;
-import org.apache.iceberg.SortField;
 import static java.util.Objects.requireNonNull;
 
 import io.lakegate.api.scan.ScanFilter;
@@ -18,10 +15,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.MetricsUtil;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 
 /** Rows drawn evenly from one partition, and the blocks that they fall into under each layout. */
@@ -83,11 +83,11 @@ final class PartitionSample implements PartitionScan.Frequencies {
     Map<Integer, Bounds> bounds =
         Map.of(fieldId, Bounds.ofRows(column, RowOrders.by(column, rows), starts));
     return filter ->
-            IntStream.range(0, starts.length - 1)
-                    .filter(Bounds.mustRead(filter, bounds, Set.of()))
-                    .map(part -> starts[part + 1] - starts[part])
-                    .sum()
-                / (double) Math.max(1, rows);
+        IntStream.range(0, starts.length - 1)
+                .filter(Bounds.mustRead(filter, bounds, Set.of()))
+                .map(part -> starts[part + 1] - starts[part])
+                .sum()
+            / (double) Math.max(1, rows);
   }
 
   /** How many values a key has. */

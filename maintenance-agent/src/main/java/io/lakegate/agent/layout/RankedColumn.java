@@ -1,7 +1,5 @@
 package io.lakegate.agent.layout;
 
-import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
 import io.lakegate.lake.layout.CurveIndex;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -14,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;

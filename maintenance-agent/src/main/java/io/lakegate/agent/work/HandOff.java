@@ -105,6 +105,8 @@ public final class HandOff {
     return layout.curve() == null
         && layout.bloomColumns().isEmpty()
         && layout.order().fields().stream().allMatch(field -> field.transform().isIdentity())
+        && layout.keyColumns().stream()
+            .allMatch(id -> layout.order().schema().asStruct().field(id) != null)
         && (plan.declaresLayout() || layout.order().sameOrder(plan.start().table().sortOrder()))
         && plan.branch().equals(SnapshotRef.MAIN_BRANCH)
         && plan.start().metadata().formatVersion() > 1

@@ -1,15 +1,12 @@
 package io.lakegate.agent.work;
 
-import java.util.List;
-import java.util.Map;
-import io.lakegate.agent.health.Severity;
-import io.lakegate.agent.layout.LayoutRecommendation;
-import io.lakegate.agent.health.Insight;
-import java.util.stream.Stream;
 import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.health.Insight;
+import io.lakegate.agent.health.Severity;
 import io.lakegate.agent.layout.Advice;
 import io.lakegate.agent.layout.LayoutAdvisor;
 import io.lakegate.agent.layout.LayoutHistory;
+import io.lakegate.agent.layout.LayoutRecommendation;
 import io.lakegate.agent.layout.Samples;
 import io.lakegate.agent.layout.Workload;
 import io.lakegate.agent.store.LayoutOutcome;
@@ -23,8 +20,11 @@ import io.lakegate.compactor.TableFiles;
 import io.lakegate.lake.catalog.TableState;
 import io.lakegate.lake.catalog.Waits;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,21 +72,27 @@ public final class TableAdvisor {
       Cancellation cancellation) {
     LayoutHistory past =
         history.ofLayout(workload.now(), log.newestOutcomes(tableId, OUTCOMES_READ));
-    Advice advice = Waits.holding(
-        turn,
-        cancellation,
-        () -> new LayoutAdvisor(name, table, workload, policy, past).advise(samples, cancellation));
+    Advice advice =
+        Waits.holding(
+            turn,
+            cancellation,
+            () ->
+                new LayoutAdvisor(name, table, workload, policy, past)
+                    .advise(samples, cancellation));
     LayoutRecommendation.Partitioning other = advice.recommendation().partitioning();
     partitioning =
         other == null
             ? Map.of()
             : Map.of(
                 table.metadata().defaultSpecId(),
-                new Insight(Insight.Kind.PARTITIONING, Severity.LOW, other.reason(), other.statement()));
+                new Insight(
+                    Insight.Kind.PARTITIONING, Severity.LOW, other.reason(), other.statement()));
     return advice;
   }
 
-  /** What the latest advice said against the table's partitioning, unless that has changed since. */
+  /**
+   * What the latest advice said against the table's partitioning, unless that has changed since.
+   */
   List<Insight> partitioning(TableState table) {
     return Stream.ofNullable(partitioning.get(table.metadata().defaultSpecId())).toList();
   }

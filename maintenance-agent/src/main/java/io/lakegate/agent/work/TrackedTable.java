@@ -1,6 +1,5 @@
 package io.lakegate.agent.work;
 
-import io.lakegate.agent.work.CatalogPolicies;
 import io.lakegate.agent.config.CatalogPolicy;
 import io.lakegate.agent.config.MaintenanceConfig;
 import io.lakegate.agent.config.Policy;
@@ -171,10 +170,11 @@ public final class TrackedTable {
             : ReadHabits.NONE;
     int snapshots = table.metadata().snapshots().size();
     return TableHealth.of(
-        name,
-        new Observations(
-            now, snapshots, WriteHabits.of(table.table()), reading, orphanBytes, layoutAdvice),
-        newestPolicy()).with(advisor.partitioning(table));
+            name,
+            new Observations(
+                now, snapshots, WriteHabits.of(table.table()), reading, orphanBytes, layoutAdvice),
+            newestPolicy())
+        .with(advisor.partitioning(table));
   }
 
   /** What stands in the way of {@code erase-within}, or of the catalog's policies. */

@@ -1,7 +1,7 @@
 package io.lakegate.api.table;
 
-import java.util.HashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -36,6 +36,7 @@ public record Restriction(
     // A default or a constraint tells about a column's values, and no longer holds of masked ones.
     Map<List<Integer>, Integer> nested = new HashMap<>(stored.nestedIds());
     nested.keySet().removeIf(path -> masks.containsKey(path.get(0)));
-    return new TableSchema(columns, stored.declared().onlyOn(id -> !masks.containsKey(id)), this, nested);
+    return new TableSchema(
+        columns, stored.declared().onlyOn(id -> !masks.containsKey(id)), this, nested);
   }
 }

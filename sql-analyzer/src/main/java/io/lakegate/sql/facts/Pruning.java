@@ -71,11 +71,12 @@ final class Pruning {
               path ->
                   negated
                       ? new ScanFilter.NotNull(path.fieldId())
-                      : isNested(path) || path.steps().stream()
-                              .anyMatch(
-                                  step ->
-                                      step instanceof Expr.Call call
-                                          && call.routine().has(Trait.PARTIAL))
+                      : isNested(path)
+                              || path.steps().stream()
+                                  .anyMatch(
+                                      step ->
+                                          step instanceof Expr.Call call
+                                              && call.routine().has(Trait.PARTIAL))
                           ? ScanFilter.ALL
                           : new ScanFilter.IsNull(path.fieldId()));
     } else if (condition instanceof Expr.Compare compare) {
