@@ -28,6 +28,9 @@ import org.apache.iceberg.Table;
  * take memory from queries, and an idle compactor holds none.
  */
 public final class Compactor {
+  /** The usual name of the history's file. */
+  public static final String HISTORY = "rewrite-history";
+
   /** With less than this to a thread, DuckDB fails a sort instead of spilling it. */
   private static final long MEMORY_PER_THREAD = 256_000_000;
 
@@ -48,7 +51,19 @@ public final class Compactor {
    * Opens nothing until there is work.
    *
    * @param spillFolder for this compactor alone
+   * @param historyFile keeps what it learns about its tables
    */
+  public Compactor(Lakehouse lake, CompactorLimits limits, Path spillFolder, Path historyFile) {
+    this(
+        lake,
+        limits,
+        spillFolder,
+        DataFileWriter::write,
+        new BitSet(),
+        new RewriteHistory(historyFile, limits));
+  }
+
+  /** Keeps its history beside the spill folder. */
   public Compactor(Lakehouse lake, CompactorLimits limits, Path spillFolder) {
     this(lake, limits, spillFolder, DataFileWriter::write);
   }
@@ -60,7 +75,7 @@ public final class Compactor {
         spillFolder,
         writer,
         new BitSet(),
-        new RewriteHistory(spillFolder.resolveSibling("rewrite-history"), limits));
+        new RewriteHistory(spillFolder.resolveSibling(HISTORY), limits));
   }
 
   private Compactor(
@@ -160,7 +175,7 @@ public final class Compactor {
         history.learn(subject, pace -> pace.fewerThreads(threads));
       }
     } catch (GatewayException e) {
-      if (isOutOfRoom(e)) {
+      if (isOutOfRoom(e) && plan.layout().isOrdered()) {
         history.learn(subject, pace -> pace.smallerGroups(largest));
       }
       throw e;
@@ -191,8 +206,10 @@ public final class Compactor {
   }
 
   /** The most bytes to give one sort, going by those that have run out of room. */
-  public long learnedGroupBytes(TableFiles table) {
-    return history.pace(subject(table)).groupBytes();
+  public long learnedGroupBytes(RewritePlan plan) {
+    return plan.layout().isOrdered()
+        ? history.pace(subject(plan.start())).groupBytes()
+        : Long.MAX_VALUE;
   }
 
   /** Lends a DuckDB instance with a rewrite's limits, for work that commits nothing. */

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Every contender reads the same files, from a MinIO that a relay makes seem far away. */
-@Command(name = "store", description = "Queries and rewrites on S3, beside Trino and Spark.")
+@Command(name = "store", description = "Queries and rewrites on S3, beside Trino.")
 final class StoreBenchmark implements Callable<Integer> {
   enum Work {
     LOOKUP,
@@ -22,15 +22,13 @@ final class StoreBenchmark implements Callable<Integer> {
     TPCH,
     WARM,
     LARGE,
-    SORT,
-    BINPACK,
     RESORT
   }
 
   @Option(names = "--trino", description = "What .ci/trino start printed.")
   private @Nullable String trinoUrl;
 
-  @Option(names = "--alone", description = "Leaves out Trino and Spark, and their targets.")
+  @Option(names = "--alone", description = "Leaves out Trino, and its targets.")
   private boolean alone;
 
   @Option(names = "--work", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}")
@@ -66,8 +64,8 @@ final class StoreBenchmark implements Callable<Integer> {
         StoreLake lake = new StoreLake(scratch.path(), sources);
         LineItemLake gateway = lake.gateway(lake.home(), "");
         Connection connection = gateway.connect();
-        ColdQueries cold = new ColdQueries(lake, connection, alone ? null : trinoUrl, rounds);
-        StoreRewrites rewrites = new StoreRewrites(lake, alone, rounds)) {
+        ColdQueries cold = new ColdQueries(lake, connection, alone ? null : trinoUrl, rounds)) {
+      StoreRewrites rewrites = new StoreRewrites(lake, rounds);
       for (Work work : works) {
         met &=
             switch (work) {
@@ -77,8 +75,6 @@ final class StoreBenchmark implements Callable<Integer> {
               case TPCH -> cold.tpch(queries);
               case WARM -> WarmQueries.run(lake, queries, rounds);
               case LARGE -> rewrites.largerThanCache(connection);
-              case SORT -> rewrites.besideSpark(CompactionBenchmark.Work.SORT, connection);
-              case BINPACK -> rewrites.besideSpark(CompactionBenchmark.Work.BINPACK, connection);
               case RESORT -> rewrites.resort(connection, scale);
             };
       }

@@ -18,12 +18,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of {@link StoreBenchmark} in which tables are rewritten. */
-final class StoreRewrites implements AutoCloseable {
+final class StoreRewrites {
   private static final int CACHES_PER_TABLE = 10;
   private static final int TRAINING_LOOKUPS = 30;
   private static final Duration PATIENCE = Duration.ofMinutes(30);
@@ -42,61 +40,11 @@ final class StoreRewrites implements AutoCloseable {
           .formatted(TRAINING_LOOKUPS);
 
   private final StoreLake lake;
-  private final boolean alone;
   private final int rounds;
-  private @Nullable SparkProcess spark;
 
-  private interface Rewriter {
-    void run(String sql) throws IOException, SQLException;
-  }
-
-  StoreRewrites(StoreLake lake, boolean alone, int rounds) {
+  StoreRewrites(StoreLake lake, int rounds) {
     this.lake = lake;
-    this.alone = alone;
     this.rounds = rounds;
-  }
-
-  boolean besideSpark(CompactionBenchmark.Work work, Connection gateway)
-      throws IOException, SQLException {
-    StoreRun ours = secondRun(work, sql -> SpeedLake.execute(gateway, sql));
-    System.out.printf("  %-12s Lakegate %s%n", work, ours);
-    if (alone) {
-      return true;
-    } else if (spark == null) {
-      spark = lake.spark();
-    }
-    StoreRun theirs = secondRun(work, spark::run);
-    System.out.printf("  %-12s Spark    %s%n", work, theirs);
-    return Target.atLeast(3, theirs.millis() / ours.millis(), work + ", speed over Spark's");
-  }
-
-  private StoreRun secondRun(CompactionBenchmark.Work work, Rewriter rewriter)
-      throws IOException, SQLException {
-    rewrite(work, rewriter);
-    return rewrite(work, rewriter);
-  }
-
-  private StoreRun rewrite(CompactionBenchmark.Work work, Rewriter rewriter)
-      throws IOException, SQLException {
-    String schema = lake.fresh(List.of(StoreTables.FRAGMENTS));
-    String rows = summary(schema, SnapshotSummary.TOTAL_RECORDS_PROP);
-    StoreRun run =
-        StoreRun.of(
-            lake.relay(),
-            () -> {
-              rewriter.run(work.on(schema + "." + StoreTables.FRAGMENTS));
-              return List.of();
-            });
-    Expect.that(
-        rows.equals(summary(schema, SnapshotSummary.ADDED_RECORDS_PROP))
-            && rows.equals(summary(schema, SnapshotSummary.DELETED_RECORDS_PROP)),
-        "not every row was rewritten");
-    return run;
-  }
-
-  private String summary(String schema, String figure) {
-    Table table = lake.table(schema, StoreTables.FRAGMENTS);
-    return requireNonNull(table.currentSnapshot().summary().get(figure), figure);
   }
 
   /** The gateway has a cache of the default size, and gives the answers to expect. */
@@ -193,12 +141,5 @@ final class StoreRewrites implements AutoCloseable {
       runs.add(StoreRun.of(lake.relay(), connection, sql + " ORDER BY 1, 2, 3, 4"));
     }
     return runs;
-  }
-
-  @Override
-  public void close() {
-    if (spark != null) {
-      spark.close();
-    }
   }
 }

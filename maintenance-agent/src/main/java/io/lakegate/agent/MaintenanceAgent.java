@@ -112,13 +112,23 @@ public final class MaintenanceAgent implements AutoCloseable {
       Path spillFolder,
       InstantSource clock,
       MaintenanceListener listener) {
-    this(config, lake, workload, log, spillFolder, clock, listener, Peers.NONE);
+    this(
+        config,
+        lake,
+        workload,
+        log,
+        spillFolder,
+        spillFolder.resolveSibling(Compactor.HISTORY),
+        clock,
+        listener,
+        Peers.NONE);
   }
 
   /**
    * Makes no pass until {@link #start} or {@link #runOnce}. Close it before the lake and the logs.
    *
    * @param spillFolder where large sorts spill; nothing else may use it
+   * @param historyFile keeps what rewrites learn on this machine
    */
   public MaintenanceAgent(
       MaintenanceConfig config,
@@ -126,6 +136,7 @@ public final class MaintenanceAgent implements AutoCloseable {
       WorkloadLog workload,
       MaintenanceLog log,
       Path spillFolder,
+      Path historyFile,
       InstantSource clock,
       MaintenanceListener listener,
       Peers peers) {
@@ -143,7 +154,7 @@ public final class MaintenanceAgent implements AutoCloseable {
         new Trash.Agent(
             this::config, peers, pauseSwitch::permit, append.andThen(listener::recorded));
     this.trash = new Trash(lake, log.trash(), knownTables, agent, clock);
-    Compactor compactor = new Compactor(lake, config.compactor(), spillFolder);
+    Compactor compactor = new Compactor(lake, config.compactor(), spillFolder, historyFile);
     HandOff handOff = new HandOff(compactor, () -> cluster);
     SimulationSteps simulation =
         new SimulationSteps(lake, knownTables, compactor, budget, listener);

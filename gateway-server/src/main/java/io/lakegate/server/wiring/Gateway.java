@@ -288,6 +288,7 @@ public final class Gateway implements AutoCloseable {
         state.workload(),
         state.maintenance(),
         directory.root().resolve("spill/compactor"),
+        directory.root().resolve("rewrite-history"),
         clock,
         feed,
         state.peers());

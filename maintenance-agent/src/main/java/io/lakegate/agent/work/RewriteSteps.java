@@ -217,8 +217,9 @@ public final class RewriteSteps {
   }
 
   private RewriteSlicer slicer(Job job, Proposal proposal, long room) {
-    return new RewriteSlicer(
-        proposal.plan(), new RewriteSlicer.Limits(budget.bytesPerCommit(job), room));
+    long wanted =
+        Math.min(budget.bytesPerCommit(job), compactor.learnedGroupBytes(proposal.plan()));
+    return new RewriteSlicer(proposal.plan(), new RewriteSlicer.Limits(wanted, room));
   }
 
   /** How much room a sort needs is only a guess until it has run. */
