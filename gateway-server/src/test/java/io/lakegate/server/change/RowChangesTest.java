@@ -1,5 +1,16 @@
 package io.lakegate.server.change;
 
+import java.util.ArrayList;
+import io.lakegate.lake.verify.JavaRows;
+import io.lakegate.lake.catalog.Tables;
+import org.apache.iceberg.DataFile;
+import io.lakegate.api.table.TableName;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.compactor.TableFiles;
+import org.apache.iceberg.Table;
+import java.util.Comparator;
+import org.postgresql.PGConnection;
+import java.io.StringReader;
 import static io.lakegate.server.TestGateway.assertFails;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
@@ -52,6 +63,43 @@ class RowChangesTest {
     try (Connection mysql =
         MysqlDriver.CONNECTOR_J.connect(gateway, "my", "useAffectedRows=true")) {
       new Transcript("mysql.txt").assertGivenBy(mysql);
+    }
+  }
+
+  @Test
+  void everyKindOfWriteFollowsTheSortOrder() throws IOException, SQLException {
+    execute(ana, "CREATE TABLE ordered (id serial, k int CHECK (k > 0))");
+    TableName name = new TableName("lake", "public", "ordered");
+    Lakehouse lake = gateway.gateway().lakehouse();
+    lake.load(name).orElseThrow().replaceSortOrder().desc("k").commit();
+
+    execute(
+        ana,
+        "INSERT INTO ordered (k) VALUES (1), (3), (2)",
+        "INSERT INTO ordered (k) SELECT n FROM generate_series(11, 3010) n",
+        "BEGIN",
+        "INSERT INTO ordered (k) VALUES (4)",
+        "INSERT INTO ordered (k) VALUES (5)",
+        "COMMIT",
+        "UPDATE ordered SET k = 5000 - k WHERE k > 3000",
+        "MERGE INTO ordered USING generate_series(5, 8) n ON k = n WHEN NOT MATCHED THEN INSERT (k) VALUES (n)",
+        "ALTER TABLE ordered SET ('write.update.mode' = 'copy-on-write')",
+        "UPDATE ordered SET k = 9 WHERE k = 1");
+    ana.unwrap(PGConnection.class)
+        .getCopyAPI()
+        .copyIn("COPY ordered (k) FROM STDIN", new StringReader("1\n10\n"));
+    assertFails(ana, "INSERT INTO ordered (k) SELECT n FROM generate_series(0, 9) n", "23514");
+
+    assertThat(rows(ana, "SELECT count(*), count(DISTINCT id) FROM ordered"))
+        .containsExactly("3010|3010");
+    Table table = lake.load(name).orElseThrow();
+    List<DataFile> files = TableFiles.read(table).files();
+    assertThat(files).hasSize(6).allMatch(file -> file.sortOrderId() == 1);
+    for (DataFile file : files) {
+      List<Integer> keys = new ArrayList<>();
+      Tables.forEach(
+          JavaRows.of(table, file, table.schema()), row -> keys.add((Integer) row.getField("k")));
+      assertThat(keys).hasSizeGreaterThan(1).isSortedAccordingTo(Comparator.reverseOrder());
     }
   }
 

@@ -137,6 +137,23 @@ class IcebergTypesTest {
   }
 
   @Test
+  void oneRowFilesOfEachTypeAreMergedAndSortedOnInsert() throws IOException, SQLException {
+    Table table = create("tiny", RareValues.SCHEMA, spec -> spec);
+    append(table, FileFormat.PARQUET, RareValues.rows(0, 8).stream().map(List::of).toList());
+    Map<Integer, String> before = RareValues.read(table);
+
+    assertThat(rows(ana, "CALL system.rewrite_data_files('public.tiny')").get(0)).startsWith("8|1|");
+    assertThat(RareValues.read(table("tiny"))).isEqualTo(before);
+
+    Table sorted = create("sorted", RareValues.SCHEMA, spec -> spec);
+    sorted.replaceSortOrder().desc("tz").asc("fx").commit();
+    execute(ana, "INSERT INTO sorted SELECT tiny.* FROM tiny, generate_series(1, 1) WHERE id <> 3");
+    assertThat(rows(ana, "SELECT * FROM sorted ORDER BY id"))
+        .isEqualTo(rows(ana, "SELECT * FROM tiny WHERE id <> 3 ORDER BY id"));
+    assertThat(rows(ana, "SELECT sort_order_id FROM \"sorted$files\"")).containsExactly("1");
+  }
+
+  @Test
   void changesLeaveOtherValuesAsTheyAreStored() throws IOException, SQLException {
     Map<Integer, String> expected = fill("changed");
     for (String mode : List.of("merge-on-read", "copy-on-write")) {
