@@ -1,24 +1,19 @@
 package io.lakegate.server.change;
 
-import java.util.ArrayList;
-import io.lakegate.lake.verify.JavaRows;
-import io.lakegate.lake.catalog.Tables;
-import org.apache.iceberg.DataFile;
-import io.lakegate.api.table.TableName;
-import io.lakegate.lake.Lakehouse;
-import io.lakegate.compactor.TableFiles;
-import org.apache.iceberg.Table;
-import java.util.Comparator;
-import org.postgresql.PGConnection;
-import java.io.StringReader;
 import static io.lakegate.server.TestGateway.assertFails;
 import static io.lakegate.server.TestGateway.execute;
 import static io.lakegate.server.TestGateway.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.table.TableName;
+import io.lakegate.compactor.TableFiles;
+import io.lakegate.lake.Lakehouse;
+import io.lakegate.lake.catalog.Tables;
+import io.lakegate.lake.verify.JavaRows;
 import io.lakegate.server.TestGateway;
 import io.lakegate.server.mysql.MysqlDriver;
 import java.io.IOException;
+import java.io.StringReader;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +21,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 
 class RowChangesTest {
   private static TestGateway gateway;

@@ -142,7 +142,8 @@ class IcebergTypesTest {
     append(table, FileFormat.PARQUET, RareValues.rows(0, 8).stream().map(List::of).toList());
     Map<Integer, String> before = RareValues.read(table);
 
-    assertThat(rows(ana, "CALL system.rewrite_data_files('public.tiny')").get(0)).startsWith("8|1|");
+    assertThat(rows(ana, "CALL system.rewrite_data_files('public.tiny')").get(0))
+        .startsWith("8|1|");
     assertThat(RareValues.read(table("tiny"))).isEqualTo(before);
 
     Table sorted = create("sorted", RareValues.SCHEMA, spec -> spec);

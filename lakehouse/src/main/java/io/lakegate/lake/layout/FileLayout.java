@@ -14,6 +14,7 @@ public record FileLayout(long fileSize, int rowGroupRows) {
   private static final long SMALLEST_UNSORTED_FILE = 32L << 20;
   public static final int FILES = 32;
   private static final int ROW_GROUPS = 512;
+  private static final int FINER = 4;
 
   /** DuckDB writes rows in vectors of this many, so row groups are multiples of it. */
   public static final int VECTOR_ROWS = 2048;
@@ -54,14 +55,14 @@ public record FileLayout(long fileSize, int rowGroupRows) {
   public static FileLayout ofRun(
       Volume all, long otherRows, TableLayout layout, @Nullable Long configuredFileSize) {
     boolean onStore = all.onStore();
-    int finer = layout.isOrdered() && all.rows() < otherRows ? 2 : 1;
-    long smallestSorted = (onStore ? SMALLEST_SORTED_OBJECT / finer : SMALLEST_SORTED_FILE) / finer;
+    int finer = layout.isOrdered() && all.rows() < otherRows ? FINER : 1;
+    long smallestSorted = (onStore ? SMALLEST_SORTED_OBJECT : SMALLEST_SORTED_FILE) / finer;
     long smallest = layout.isOrdered() ? smallestSorted : SMALLEST_UNSORTED_FILE;
     double rowBytes = Math.max(1, all.bytes() / (double) Math.max(1, all.rows()));
     long wantedRows =
         Math.max(
             all.rows() / ROW_GROUPS,
-            onStore ? (long) (SMALLEST_ROW_GROUP_BYTES_ON_STORE / rowBytes / finer / finer) : 0);
+            onStore ? (long) (SMALLEST_ROW_GROUP_BYTES_ON_STORE / rowBytes / finer) : 0);
     long fileSize =
         configuredFileSize != null
             ? configuredFileSize
