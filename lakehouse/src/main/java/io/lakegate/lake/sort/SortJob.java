@@ -24,7 +24,8 @@ public record SortJob(
     long spillBytes,
     String spillFile)
     implements Serializable {
-  private static final long MOST_THREAD_BYTES = 128 << 20;
+  private static final long LEAST_THREAD_BYTES = 8 << 20;
+  private static final long MOST_THREAD_BYTES = 64 << 20;
 
   List<SchemaElement> columns() {
     return schema.subList(1, schema.size());
@@ -35,9 +36,10 @@ public record SortJob(
     return memoryBytes / 2;
   }
 
-  /** The size of each of a thread's few buffers. */
+  /** The size of each of a thread's buffers. One thread alone gets no more than one of two. */
   long threadBytes() {
-    return Math.min(MOST_THREAD_BYTES, memoryBytes / 16 / threads);
+    long share = memoryBytes / 32 / Math.max(2, threads);
+    return Math.min(MOST_THREAD_BYTES, Math.max(LEAST_THREAD_BYTES, share));
   }
 
   long rowGroupBytes() {
