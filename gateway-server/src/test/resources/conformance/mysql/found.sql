@@ -14,3 +14,9 @@ use rim; select concat(char(200), s) from e
 use rim; select d / 3 / 3 / 3 / 3 / 3 / 3, w * w * w, concat(w * w * w + 1), round(w * w * w, 23), cast(f / 3 as float) from e where id in (1, 4)
 use rim; set group_concat_max_len = 11; select group_concat(s order by id desc), group_concat(distinct s order by s desc), group_concat(s, 'é' order by id) into @a, @b, @c from e where id < 4; set group_concat_max_len = default; select @a, @b, @c
 use rim; select addtime(time '838:00:00', tm), addtime('838:00:00', '1:00:00') from e
+select json_remove('9', '$[0]'), json_remove('[1, 2]', '$[1][0]'), json_remove('{"k": {"a": 1}}', '$.k[0].a'), json_remove('{"k": {"a": 1}}', '$.k[0]'), json_remove('{"k": 1}', '$.k[1]')
+use rim; select id, avg(d * 0.001) over (order by id rows 2 preceding) from e order by id
+select cast('2024-01-02 10:30 AM' as datetime), cast('2024-01-02 10:30:00 AM' as datetime), cast('01:02:03.000000 AM' as datetime), cast('2024-001-02' as date), cast('2024-01-02x' as date), cast('20240102 ' as date), cast('20240102 10' as datetime), cast('2401021' as datetime), cast('12.5.3' as date), cast('1234567.891' as datetime), cast('2024-01-02  10' as datetime), cast('20240102T101112' as datetime), cast('2024-01-02T10:11:12.5+01:00' as datetime(1)), cast('24012' as date), cast('2024-01-02 10:11:12x' as datetime), cast('1-2-3' as date)
+use rim; select coalesce(ts, makedate(2023, 0) - interval d second), coalesce(i, (7 div 0) * 2.50), coalesce(i, (7 div 0) / 3), coalesce(i, round(1 / 0, 2)), coalesce(dt, makedate(2023, 0) + interval 1 day) from e
+use rim; select concat(char(1, 200), rpad(s, -2, s)) from e
+use rim; select avg(d / 7), avg(d / 7) * 3, avg(w), avg(d / 7 / 7 / 7 / 7) * 3, 30 * avg(d / 7 / 7 / 7 / 7), avg(d / 7 / 7 / 7 / 7) + 1 from e where id <> 3

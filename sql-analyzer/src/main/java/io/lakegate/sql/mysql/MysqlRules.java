@@ -175,10 +175,26 @@ record MysqlRules(Binding binding) implements Rules {
                       case ANY, ARRAY -> new FractionDigits(binding).stated(arguments.get(i));
                     })
             .toList();
-    return binding.calls.apply(
-        new Overloads.Choice(routine, MysqlDecimals.withoutBranches(element)),
-        converted,
-        modifiers);
+    Overloads.Choice choice = new Overloads.Choice(routine, MysqlDecimals.withoutBranches(element));
+    Expr result = binding.calls.apply(choice, converted, modifiers);
+    // A null result has the type that other values would give, which shows beside them.
+    return result.isNullConstant()
+            && result.type().is(TypeKind.UNKNOWN)
+            && converted.stream().anyMatch(Expr::isNullConstant)
+        ? new Expr.Literal(
+            binding
+                .calls
+                .apply(choice, converted.stream().map(MysqlRules::anyOfItsType).toList(), modifiers)
+                .type(),
+            null)
+        : result;
+  }
+
+  private static Expr anyOfItsType(Expr value) {
+    DataType type = value.type();
+    return value.isNullConstant() && !type.is(TypeKind.UNKNOWN) && !type.kind().isString()
+        ? new Expr.Variable(0, type)
+        : value;
   }
 
   /** The function table has a conversion to each family of types. */
@@ -251,51 +267,7 @@ record MysqlRules(Binding binding) implements Rules {
 
   @Override
   public DataType commonType(List<Expr> values, String construct) {
-    values.forEach(MysqlDecimals::requireCarried);
-    DataType type =
-        MysqlDecimals.withZeros(commonCarrier(values, construct).carrier(), construct, values);
-    if (MysqlTypes.hasClock(type)) {
-      return MysqlTypes.withDigits(type, new FractionDigits(binding).most(values));
-    } else if (values.stream()
-            .allMatch(value -> value.isNullConstant() || value.type().equals(MysqlTypes.UNSIGNED))
-        && type.is(TypeKind.NUMERIC)) {
-      return MysqlTypes.UNSIGNED;
-    }
-    return Set.of("CASE", "if", "ifnull", "coalesce").contains(construct)
-        ? MysqlDecimals.ofBranches(type)
-        : type;
-  }
-
-  private DataType commonCarrier(List<Expr> values, String construct) {
-    List<TypeKind> kinds =
-        values.stream()
-            .map(value -> MysqlDateArithmetic.isOfText(value) ? TypeKind.TEXT : value.type().kind())
-            .filter(kind -> kind != TypeKind.UNKNOWN)
-            .distinct()
-            .toList();
-    if (kinds.stream().allMatch(TypeKind::isString)) {
-      return DataType.TEXT;
-    } else if (kinds.size() == 1
-        || kinds.stream().allMatch(TypeRules::isPoint)
-        || values.stream().anyMatch(value -> !value.type().fields().isEmpty())) {
-      return binding.casts.commonType(values, construct);
-    } else if (kinds.stream().allMatch(kind -> kind.isNumber() || kind == TypeKind.BOOLEAN)) {
-      return binding.casts.commonType(
-          values.stream()
-              .map(
-                  value ->
-                      value.type().is(TypeKind.UNKNOWN)
-                          ? value
-                          : binding.calls.call("_as_number", value))
-              .toList(),
-          construct);
-    }
-    return kinds.stream().allMatch(MysqlComparisons::isDuration)
-        ? DataType.INTERVAL
-        : kinds.stream()
-                .allMatch(kind -> MysqlComparisons.isDuration(kind) || TypeRules.isPoint(kind))
-            ? DataType.TIMESTAMP
-            : kinds.contains(TypeKind.BYTEA) ? DataType.BYTEA : DataType.TEXT;
+    return new CommonTypes(binding).of(values, construct);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.lakegate.api.type.TypeKind;
 import io.lakegate.sql.bind.Binding;
 import io.lakegate.sql.bind.ExpressionBinder;
 import io.lakegate.sql.mysql.function.MysqlDateArithmetic;
+import io.lakegate.sql.mysql.function.MysqlTexts;
 import io.lakegate.sql.parse.Syntax;
 import io.lakegate.sql.parse.SyntaxNode;
 import io.lakegate.sql.tree.Expr;
@@ -45,12 +46,17 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
             && values.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA))
             && !hasFirm(call, values, type -> type == TypeKind.BYTEA)
             && hasFirm(call, values, type -> type.isString() || type.isJson())
-        ? values.stream()
-            .map(
-                value ->
-                    value.type().is(TypeKind.BYTEA) ? binding.calls.call("_as_utf8", value) : value)
-            .toList()
+        ? values.stream().map(this::text).toList()
         : values;
+  }
+
+  private Expr text(Expr value) {
+    if (!value.type().is(TypeKind.BYTEA)) {
+      return value;
+    }
+    return value instanceof Expr.Literal
+        ? MysqlTexts.decoded(value).orElseThrow(MysqlTexts::notText)
+        : binding.calls.call("_as_utf8", value);
   }
 
   private static boolean isShift(SqlNode node) {

@@ -156,8 +156,7 @@ final class MysqlAggregates {
     Expr value = call.call("_as_number", call.arguments());
     return value.type().kind().isFloat()
         ? call.call("avg", value)
-        : MysqlArithmetic.average(
-            call, sum(call), call.call("count", value), call.modifiers().window() == null);
+        : MysqlAverages.of(call, sum(call), call.call("count", value));
   }
 
   /** With {@code DISTINCT} an engine can only order by the very value that it gathers. */

@@ -16,6 +16,7 @@ import java.math.RoundingMode;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -41,7 +42,8 @@ public final class MysqlArithmetic {
     table.scalar("%(any, any) any").means(MysqlArithmetic::remainder);
     table.alias("%", "mod");
     table.scalar("div(any, any) int8").means(MysqlArithmetic::wholeQuotient);
-    table.block("_shown(any) any").all("$1");
+    table.block("_shown(any, any) any").all("$2");
+    MysqlAverages.addTo(table);
     table
         .block("_cut(numeric, int4) numeric")
         .typed(MathFunctions::firstType)
@@ -53,16 +55,16 @@ public final class MysqlArithmetic {
     bits(table);
   }
 
-  /** An average shows four more decimals than its values, but enters arithmetic with nine. */
+  /** An average enters arithmetic with more decimals than it shows. */
   public static Expr carried(Expr value) {
     return value instanceof Expr.Call call && call.is("_shown") ? call.children().get(0) : value;
   }
 
-  static Expr shown(Expr carried, int scale) {
+  static Expr shown(Expr carried, Expr shown) {
     return new Expr.Call(
-        FunctionTable.POSTGRES.withSignature("_shown(any) any"),
-        List.of(carried),
-        Numerics.bounded(Numerics.integerDigits(carried.type()) + 1, scale, NumericForm.FIXED));
+        FunctionTable.POSTGRES.withSignature("_shown(any, any) any"),
+        List.of(carried, shown),
+        shown.type());
   }
 
   static Expr operand(Invocation call, int index) {
@@ -132,6 +134,11 @@ public final class MysqlArithmetic {
     }
     Expr first = decimal(call, carried(left));
     Expr second = decimal(call, carried(right));
+    Optional<Expr> ofAverage =
+        MysqlAverages.times(first, second).or(() -> MysqlAverages.times(second, first));
+    if (operator.equals("*") && ofAverage.isPresent()) {
+      return ofAverage.get();
+    }
     Expr computed = call.call(operator, first, second);
     Expr result =
         keepingUnsigned(
@@ -144,7 +151,12 @@ public final class MysqlArithmetic {
             ? left.type().scale() + right.type().scale()
             : Math.max(left.type().scale(), right.type().scale());
     return scale < result.type().scale() && !(result instanceof Expr.Literal)
-        ? shown(result, scale)
+        ? shown(
+            result,
+            call.cast(
+                result,
+                Numerics.bounded(
+                    Numerics.integerDigits(result.type()) + 1, scale, NumericForm.FIXED)))
         : result;
   }
 
@@ -215,7 +227,7 @@ public final class MysqlArithmetic {
         : quotient(call, dividend, by, scale);
   }
 
-  private static int shownScale(DataType dividend) {
+  static int shownScale(DataType dividend) {
     return Math.min(MysqlDecimals.shownScale(dividend) + EXTRA_DECIMALS, MysqlDecimals.MAX_SCALE);
   }
 
@@ -227,16 +239,6 @@ public final class MysqlArithmetic {
     return (digits + WORD - 1) / WORD * WORD;
   }
 
-  /** The average of exact numbers, from their sum and their count. */
-  static Expr average(Invocation call, Expr sum, Expr count, boolean carries) {
-    Expr by = call.sql("nullif($1, 0)::numeric", count);
-    int scale = shownScale(sum.type());
-    int computed = computedScale(sum.type().scale(), by.type().scale());
-    return carries && computed == WORD
-        ? shown(cutQuotient(call, sum, by, computed), scale)
-        : quotient(call, sum, by, scale);
-  }
-
   private static DataType quotientType(Expr dividend, Expr divisor, int scale) {
     return Numerics.bounded(
         Numerics.integerDigits(dividend.type()) + divisor.type().scale() + 1,
@@ -245,7 +247,7 @@ public final class MysqlArithmetic {
   }
 
   /** Rounds half away from zero. */
-  private static Expr quotient(Invocation call, Expr dividend, Expr divisor, int scale) {
+  static Expr quotient(Invocation call, Expr dividend, Expr divisor, int scale) {
     DataType type = quotientType(dividend, divisor, scale);
     if (dividend.isNullConstant() || divisor.isNullConstant()) {
       return new Expr.Literal(type, null);
@@ -269,7 +271,7 @@ public final class MysqlArithmetic {
         type);
   }
 
-  private static Expr cutQuotient(Invocation call, Expr dividend, Expr divisor, int scale) {
+  static Expr cutQuotient(Invocation call, Expr dividend, Expr divisor, int scale) {
     Expr longer =
         quotient(
             call,

@@ -189,11 +189,13 @@ record MysqlJsonPath(List<Step> steps) {
 
   /** Only the last step may lead to a place that does not exist yet. */
   String edit(String json, Edit edit) {
-    if (steps.isEmpty()) {
-      return Objects.requireNonNullElse(edit.of(json), json);
-    }
+    return Objects.requireNonNullElse(steps.isEmpty() ? edit.of(json) : edited(json, edit), json);
+  }
+
+  /** Null if the value itself is removed, as the only cell of the array that it stands for. */
+  private @Nullable String edited(String json, Edit edit) {
     MysqlJsonPath rest = new MysqlJsonPath(steps.subList(1, steps.size()));
-    Edit inner = steps.size() == 1 ? edit : old -> old == null ? null : rest.edit(old, edit);
+    Edit inner = steps.size() == 1 ? edit : old -> old == null ? null : rest.edited(old, edit);
     if (steps.get(0) instanceof Member member) {
       Map<String, String> fields = MysqlJson.fields(json);
       fields.compute(requireNonNull(member.key()), (key, old) -> inner.of(old));
@@ -204,7 +206,7 @@ record MysqlJsonPath(List<Step> steps) {
     boolean exists = index >= 0 && index < elements.size();
     String value = inner.of(exists ? elements.get(index) : null);
     if (!MysqlJson.is(json, "array") && (exists || value == null)) {
-      return value == null ? json : value;
+      return exists ? value : json;
     }
     if (exists) {
       elements.remove(index);

@@ -34,14 +34,7 @@ public final class MysqlTexts {
             "coalesce(IF(to_utf8(from_utf8($1)) = $1, from_utf8($1)), "
                 + MysqlConversions.notOnTrino("read these bytes as text")
                 + ")")
-        .java(
-            call ->
-                utf8((ByteBuffer) call.get(0))
-                    .orElseThrow(
-                        () ->
-                            new GatewayException(
-                                ErrorCode.INCORRECT_VALUE,
-                                "Cannot convert string from binary to utf8mb4")));
+        .java(call -> utf8((ByteBuffer) call.get(0)).orElseThrow(MysqlTexts::notText));
     table.block("_float_text(any) text").java(call -> MysqlValues.floatText((Number) call.get(0)));
     table
         .block("_digits(int8, int4) text")
@@ -129,6 +122,11 @@ public final class MysqlTexts {
     return bytes instanceof Expr.Call encoded && encoded.is("_utf8")
         ? Optional.of(encoded.children().get(0))
         : Optional.empty();
+  }
+
+  public static GatewayException notText() {
+    return new GatewayException(
+        ErrorCode.INCORRECT_VALUE, "Cannot convert string from binary to utf8mb4");
   }
 
   private static Optional<String> utf8(ByteBuffer bytes) {

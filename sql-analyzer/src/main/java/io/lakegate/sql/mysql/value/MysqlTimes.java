@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How MySQL reads dates and times from text. What it cannot read is null. */
@@ -17,16 +16,6 @@ public final class MysqlTimes {
   /** A {@code TIME} is a duration of at most 838:59:59 either way. */
   public static final long MAX_DURATION = 3_020_399 * Times.MICROS_PER_SECOND;
 
-  private static final Pattern DELIMITED =
-      Pattern.compile(
-          "\\s*(\\d{1,4})\\p{Punct}+(\\d{1,2})\\p{Punct}+(\\d{1,2})(?!\\d)"
-              + "(?:(?:T|[\\s\\p{Punct}]+)(\\d{1,2})(?:\\p{Punct}+(\\d{1,2})(?:\\p{Punct}+(\\d{1,2})(?:\\.(\\d*))?([-+]\\d\\d:\\d\\d)?)?)?)?");
-  private static final Pattern LONG_DIGITS =
-      Pattern.compile(
-          "\\s*(\\d{4})(\\d\\d)(\\d\\d)(?:T?(\\d\\d)(\\d\\d)(\\d\\d)(?:\\.(\\d*))?)?()\\s*");
-  private static final Pattern SHORT_DIGITS =
-      Pattern.compile(
-          "\\s*(\\d\\d)(\\d\\d)(\\d\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d)?(?:\\.(\\d*))?)?()\\s*");
   private static final Pattern CLOCK =
       Pattern.compile(
           "\\s*(-?)(?:(\\d{1,9})\\s+(?=\\d))?(\\d{1,9})(?::(\\d{1,9})(?::(\\d{1,9}))?)?(?:\\.(\\d*))?");
@@ -38,38 +27,25 @@ public final class MysqlTimes {
 
   /** A text with an offset is moved into the zone. */
   public static @Nullable Point point(String text, ZoneId zone) {
-    Matcher parts = DELIMITED.matcher(text);
-    if (!parts.lookingAt()) {
-      parts =
-          Stream.of(LONG_DIGITS, SHORT_DIGITS)
-              .map(form -> form.matcher(text))
-              .filter(Matcher::matches)
-              .findFirst()
-              .orElse(null);
-    }
-    if (parts == null) {
+    DateFields parts = DateFields.of(text);
+    if (parts == null || parts.get(0) < 0) {
       return null;
     }
     try {
-      int year = parts.group(1).length() == 2 ? fullYear(field(parts, 1)) : field(parts, 1);
+      int year = parts.digits().get(0).length() == 2 ? fullYear(parts.get(0)) : parts.get(0);
       LocalDateTime time =
           LocalDateTime.of(
-                  year,
-                  field(parts, 2),
-                  field(parts, 3),
-                  field(parts, 4),
-                  field(parts, 5),
-                  field(parts, 6))
-              .plus(fraction(parts.group(7)), ChronoUnit.MICROS);
-      String offset = parts.group(8);
+                  year, parts.get(1), parts.get(2), parts.get(3), parts.get(4), parts.get(5))
+              .plus(fraction(parts.fraction()), ChronoUnit.MICROS);
+      String offset = parts.offset();
       // The year 0 is no leap year to MySQL.
       return year == 0 && time.getDayOfYear() == 60
           ? null
           : new Point(
-              offset == null || offset.isEmpty()
+              offset == null
                   ? time
                   : LocalDateTime.ofInstant(time.toInstant(ZoneOffset.of(offset)), zone),
-              parts.group(4) != null);
+              parts.hasClock());
     } catch (DateTimeException invalid) {
       return null;
     }
