@@ -67,12 +67,12 @@ final class StarBenchmark implements Callable<Integer> {
   private boolean store;
 
   @Option(names = "--rows", description = "Of the fact table. Default: ${DEFAULT-VALUE}")
-  private long rows = 20_000_000;
+  private long rows = 30_000_000;
 
   @Option(
       names = "--reports",
       description = "Timed, after as many others. Default: ${DEFAULT-VALUE}")
-  private int reports = 10;
+  private int reports = 6;
 
   private final Random random = new Random(1);
 

@@ -73,7 +73,11 @@ public final class JoinPruning {
     List<JoinKeys> helped = new ArrayList<>();
     for (JoinKeys keys : candidates) {
       FileScan plan = (FileScan) plans.get(keys.scan());
-      Narrowing narrowing = rows(plan) < LEAST_ROWS ? null : attempt(keys, plan, execution, engine);
+      // A dimension without a filter seldom adds to what another has skipped.
+      boolean enough =
+          rows(plan) < LEAST_ROWS
+              || (!keys.filtered() && helped.stream().anyMatch(each -> each.scan() == keys.scan()));
+      Narrowing narrowing = enough ? null : attempt(keys, plan, execution, engine);
       if (narrowing != null) {
         plans.set(keys.scan(), narrowing.plan());
         if (narrowing.skips()) {
