@@ -142,9 +142,11 @@ public record Narrowing(FileScan plan, boolean skips) {
       Object first = values.get(i == 0 ? 0 : starts.get(i - 1));
       Object last = values.get((i == starts.size() ? values.size() : starts.get(i)) - 1);
       ranges.add(
-          both(
-              new ScanFilter.Compare(in.fieldId(), ScanFilter.Operator.GE, first),
-              new ScanFilter.Compare(in.fieldId(), ScanFilter.Operator.LE, last)));
+          first.equals(last)
+              ? new ScanFilter.Compare(in.fieldId(), ScanFilter.Operator.EQ, first)
+              : both(
+                  new ScanFilter.Compare(in.fieldId(), ScanFilter.Operator.GE, first),
+                  new ScanFilter.Compare(in.fieldId(), ScanFilter.Operator.LE, last)));
     }
     return ScanFilter.or(ranges);
   }

@@ -3,10 +3,29 @@ package io.lakegate.lake.duckdb;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakegate.api.scan.ScanFilter;
 import io.lakegate.api.scan.TableScan;
+import io.lakegate.api.table.TableColumn;
+import io.lakegate.api.table.TableName;
+import io.lakegate.api.table.TableRef;
+import io.lakegate.lake.CatalogConfig;
+import io.lakegate.lake.LakeView;
+import io.lakegate.lake.TestLake;
+import io.lakegate.lake.catalog.TableStorage;
+import io.lakegate.lake.scan.FileScan;
+import io.lakegate.lake.scan.ReadPlanner;
+import io.lakegate.lake.write.WriteOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class NestedFilterTest {
   private static final int GROUP = 2048;
