@@ -297,7 +297,8 @@ class LayoutChoiceTest extends AgentFixture {
 
   @Test
   void wellSizedFilesThatOverlapAreMergedWithoutTheRestOfTheTable() {
-    policy = policy.with(Setting.TARGET_FILE_SIZE, 100_000L);
+    // They are too few for a tier, so only the reads can ask for it.
+    policy = policy.with(Setting.TARGET_FILE_SIZE, 100_000L).with(Setting.MIN_INPUT_FILES, 9);
     restart(MaintenanceMode.ADAPTIVE);
     create(ORDERS);
     insert(ORDERS, 2 * ROWS, "eu");
