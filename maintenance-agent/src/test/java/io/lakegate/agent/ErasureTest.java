@@ -1,5 +1,6 @@
 package io.lakegate.agent;
 
+import io.lakegate.agent.metadata.ManifestScrub;
 import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -110,6 +111,7 @@ class ErasureTest extends LedgerFixture {
 
     assertThat(path(holder)).doesNotExist();
     assertThat(uncommitted).exists();
+    assertThat(ManifestScrub.needed(ledger.table())).isEmpty();
     assertThat(ledger.ids()).containsExactly(1L);
     assertThat(obstacles()).isEmpty();
     assertThat(passAfter(Duration.ofDays(2))).noneMatch(event -> event.contains("succeeded"));

@@ -81,7 +81,12 @@ public final class DeletedRows {
 
   /** The first removal since the manifests were last scrubbed. */
   public Optional<Instant> inManifestsSince() {
-    return removals()
+    // Another engine may have expired the parent of a removal already.
+    Set<String> removing = Set.of(DataOperations.DELETE, DataOperations.OVERWRITE);
+    Stream<Snapshot> first =
+        line.stream()
+            .filter(each -> followsGap(each) && removing.contains(String.valueOf(each.operation())));
+    return Stream.concat(removals(), first)
         .takeWhile(each -> !isScrub(each))
         .reduce((newer, older) -> older)
         .map(DeletedRows::time);
