@@ -1,6 +1,5 @@
 package io.lakegate.agent;
 
-import io.lakegate.agent.metadata.ManifestScrub;
 import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import io.lakegate.agent.config.Policy;
 import io.lakegate.agent.config.Setting;
 import io.lakegate.agent.health.Insight;
 import io.lakegate.agent.health.Tier;
+import io.lakegate.agent.metadata.ManifestScrub;
 import io.lakegate.lake.catalog.Tables;
 import java.io.IOException;
 import java.nio.file.Files;

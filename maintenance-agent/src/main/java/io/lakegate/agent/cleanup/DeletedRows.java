@@ -85,7 +85,8 @@ public final class DeletedRows {
     Set<String> removing = Set.of(DataOperations.DELETE, DataOperations.OVERWRITE);
     Stream<Snapshot> first =
         line.stream()
-            .filter(each -> followsGap(each) && removing.contains(String.valueOf(each.operation())));
+            .filter(
+                each -> followsGap(each) && removing.contains(String.valueOf(each.operation())));
     return Stream.concat(removals(), first)
         .takeWhile(each -> !isScrub(each))
         .reduce((newer, older) -> older)
