@@ -4,6 +4,8 @@ import static io.lakegate.agent.Ledger.JANUARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakegate.agent.config.MaintenanceMode;
+import io.lakegate.agent.config.Policy;
+import io.lakegate.agent.config.Setting;
 import io.lakegate.api.table.TableDefinition;
 import io.lakegate.api.table.TableName;
 import io.lakegate.lake.CatalogConfig;
@@ -15,6 +17,7 @@ import io.lakegate.lake.catalog.CatalogType;
 import io.lakegate.lake.type.SqlTypes;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -26,7 +29,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -162,6 +167,32 @@ class TrashServicesTest extends LedgerFixture {
     assertThat(borrower.ids()).containsExactly(1L);
     drop(borrower);
     assertThat(filesIn(location)).isEmpty();
+  }
+
+  @Test
+  void anErasureEmptiesTheStoreAndTheFileCacheOfAnEqualityDelete() throws Exception {
+    open(CatalogType.REST);
+    agent.setPolicies(Map.of("*", Policy.EMPTY.with(Setting.ERASE_WITHIN, Duration.ofDays(4))));
+    ledger.append(JANUARY, 1, 2);
+    Table table = ledger.table();
+    table.newRowDelta().addDeletes(Ledger.equalityDelete(table, 0, JANUARY, 2)).commit();
+
+    clock.skip(Duration.ofHours(25));
+    assertThat(pass()).contains("erase succeeded []");
+    assertThat(cachedFiles()).as("the rewrite has fetched the old file").isNotEmpty();
+    clock.skip(Duration.ofHours(25));
+    pass();
+
+    assertThat(cachedFiles()).isEmpty();
+    assertThat(filesIn(table.location() + "/data"))
+        .containsExactly(files(ledger.name).get(0).location());
+    assertThat(ledger.ids()).containsExactly(1L);
+  }
+
+  private List<Path> cachedFiles() throws IOException {
+    try (Stream<Path> all = Files.walk(folder.resolve("cache"))) {
+      return all.filter(Files::isRegularFile).filter(file -> file.toFile().length() > 0).toList();
+    }
   }
 
   @Test
