@@ -160,7 +160,11 @@ final class StarBenchmark implements Callable<Integer> {
     }
     StoreRun slow = StoreRun.total(packed.subList(reports, 2 * reports));
     StoreRun fast = StoreRun.total(tended.subList(reports, 2 * reports));
-    System.out.printf("  bin-packed %s%n  tended     %s%n", slow, fast);
+    System.out.printf("  bin-packed %s%n  tended     %s%n", shown(slow), shown(fast));
     return Target.atLeast(SPEED_UP, slow.millis() / fast.millis(), "speed over bin-packing");
+  }
+
+  private String shown(StoreRun run) {
+    return store ? run.toString() : "%,7.0f ms".formatted(run.millis());
   }
 }
