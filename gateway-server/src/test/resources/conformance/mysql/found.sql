@@ -20,3 +20,5 @@ select cast('2024-01-02 10:30 AM' as datetime), cast('2024-01-02 10:30:00 AM' as
 use rim; select coalesce(ts, makedate(2023, 0) - interval d second), coalesce(i, (7 div 0) * 2.50), coalesce(i, (7 div 0) / 3), coalesce(i, round(1 / 0, 2)), coalesce(dt, makedate(2023, 0) + interval 1 day) from e
 use rim; select concat(char(1, 200), rpad(s, -2, s)) from e
 use rim; select avg(d / 7), avg(d / 7) * 3, avg(w), avg(d / 7 / 7 / 7 / 7) * 3, 30 * avg(d / 7 / 7 / 7 / 7), avg(d / 7 / 7 / 7 / 7) + 1 from e where id <> 3
+use rim; select replace('é', binary 'a', 'b'), replace(x'61', s, 'b'), lpad('é', 3, binary 'a'), trim(s from x'61'), instr('éa', binary 'a'), locate(binary 'a', 'éa'), locate('a', binary 'éa'), concat(x'61', replace('a', 'a', s)), concat(x'61', if(s, 'a', 'b')) from e
+use rim; select coalesce(lpad(s, -2, s) + 0, d), coalesce(concat(null) + interval 1 day, s), nullif(s, s) * 2, addtime(concat(null), tm) from e

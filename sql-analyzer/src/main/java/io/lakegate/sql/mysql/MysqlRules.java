@@ -177,10 +177,12 @@ record MysqlRules(Binding binding) implements Rules {
             .toList();
     Overloads.Choice choice = new Overloads.Choice(routine, MysqlDecimals.withoutBranches(element));
     Expr result = binding.calls.apply(choice, converted, modifiers);
-    // A null result has the type that other values would give, which shows beside them.
+    // A null result has the type that other values would give, which shows beside them. That of
+    // a sum of times would depend on what a text holds.
     return result.isNullConstant()
             && result.type().is(TypeKind.UNKNOWN)
             && converted.stream().anyMatch(Expr::isNullConstant)
+            && !name.matches("addtime|subtime|timediff")
         ? new Expr.Literal(
             binding
                 .calls
@@ -192,7 +194,7 @@ record MysqlRules(Binding binding) implements Rules {
 
   private static Expr anyOfItsType(Expr value) {
     DataType type = value.type();
-    return value.isNullConstant() && !type.is(TypeKind.UNKNOWN) && !type.kind().isString()
+    return value.isNullConstant() && !type.is(TypeKind.UNKNOWN)
         ? new Expr.Variable(0, type)
         : value;
   }

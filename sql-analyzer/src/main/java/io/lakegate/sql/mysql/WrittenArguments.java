@@ -24,12 +24,13 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
   private static final Set<String> SHIFTS =
       Set.of("date_add", "date_sub", "addtime", "subtime", "str_to_date");
 
-  /** These take their character set from their arguments. */
-  private static final String OF_TEXTS =
-      "concat|concat_ws|coalesce|ifnull|greatest|least|upper|ucase|lower|lcase|reverse|[lr]?trim.*"
-          + "|[lr]pad|insert|replace|regexp_replace|regexp_substr|elt|make_set|export_set"
-          + "|left|right|mid|substr.*|repeat|quote|soundex|nullif|if|min|max|any_value|date_format"
-          + "|like|locate|instr|strcmp|find_in_set";
+  // The functions that take their character set from all arguments, the first, or the others.
+  private static final String BY_ALL =
+      "concat|concat_ws|coalesce|ifnull|greatest|least|like|strcmp|find_in_set|regexp_substr";
+  private static final String BY_FIRST =
+      "upper|ucase|lower|lcase|reverse|[lr]?trim.*|[lr]pad|insert|replace|regexp_replace|instr"
+          + "|left|right|mid|substr.*|repeat|quote|soundex|nullif|min|max|any_value";
+  private static final String BY_OTHERS = "if|elt|make_set|export_set|date_format";
 
   List<Expr> of(Syntax.Call call) {
     List<Expr> values = expressions.bindAll(call.arguments());
@@ -42,12 +43,31 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
                       : values.get(i))
           .toList();
     }
-    return call.simpleName().matches(OF_TEXTS)
-            && values.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA))
-            && !hasFirm(call, values, type -> type == TypeKind.BYTEA)
-            && hasFirm(call, values, type -> type.isString() || type.isJson())
+    return values.stream().anyMatch(value -> value.type().is(TypeKind.BYTEA))
+            && isText(call, values)
         ? values.stream().map(this::text).toList()
         : values;
+  }
+
+  /** Whether the call reads its binary strings as text. */
+  private boolean isText(Syntax.Call call, List<Expr> values) {
+    if (call.simpleName().equals("nullif") || deciding(call).findAny().isEmpty()) {
+      return false;
+    }
+    return deciding(call).noneMatch(i -> values.get(i).type().is(TypeKind.BYTEA))
+        || (!hasFirm(call, values, type -> type == TypeKind.BYTEA)
+            && hasFirm(call, values, type -> type.isString() || type.isJson()));
+  }
+
+  /** The indexes of the arguments that a call takes its character set from. */
+  private static IntStream deciding(Syntax.Call call) {
+    String name = call.simpleName();
+    return IntStream.range(0, call.arguments().size())
+        .filter(
+            i ->
+                name.matches(BY_ALL)
+                    || name.matches(i == 0 ? BY_FIRST : BY_OTHERS)
+                    || (name.equals("locate") && i == 1));
   }
 
   private Expr text(Expr value) {
@@ -76,7 +96,7 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
   }
 
   private boolean hasFirm(Syntax.Call call, List<Expr> values, Predicate<TypeKind> kind) {
-    return IntStream.range(0, values.size())
+    return deciding(call)
         .anyMatch(i -> kind.test(values.get(i).type().kind()) && isFirm(call.arguments().get(i)));
   }
 
@@ -87,8 +107,7 @@ record WrittenArguments(ExpressionBinder expressions, Binding binding) {
   private boolean isFirm(SqlNode node) {
     if (SyntaxNode.of(node) instanceof Syntax.Call call) {
       return call.simpleName().matches("cast as (char|binary)|collate")
-          || (call.simpleName().matches(OF_TEXTS)
-              && call.arguments().stream().anyMatch(this::isFirm));
+          || deciding(call).mapToObj(call.arguments()::get).anyMatch(this::isFirm);
     } else if (node instanceof SqlIdentifier) {
       TypeKind kind = expressions.bind(node).type().kind();
       return kind.isString() || kind.isJson() || kind == TypeKind.BYTEA;
