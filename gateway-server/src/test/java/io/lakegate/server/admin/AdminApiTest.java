@@ -307,7 +307,7 @@ class AdminApiTest {
             "sort_order",
             "k",
             "options",
-            Map.of("target-file-size-bytes", 100_000, "declare-sort-order", true));
+            Map.of("target-file-size-bytes", 50_000, "declare-sort-order", true));
 
     JsonNode dry =
         run(
