@@ -12,11 +12,17 @@ public record Verdict(Kind kind, String detail) {
    */
   private static final Set<String> OF_UNUSED_VALUES = Set.of("22012", "22003", "21000");
 
+  /** Likewise for a null in a row that Trino would order. */
+  private static final String OF_UNUSED_ROW =
+      "ROW comparison not supported for fields with null elements";
+
   public enum Kind {
     SAME_ROWS,
     SAME_ERROR,
     /** Only the reference noticed an error in a value that may be unused, or it failed itself. */
     UNDECIDED,
+    /** Trino cannot plan every correlated subquery, so there is nothing to compare with. */
+    BEYOND_REFERENCE,
     REFUSED,
     WRONG_ANSWER,
     WRONG_ERROR,
@@ -28,11 +34,19 @@ public record Verdict(Kind kind, String detail) {
   }
 
   static Verdict of(Answer actual, Answer expected, Dialect dialect) {
+    if (expected instanceof Failure failure
+        && failure.message().endsWith("Given correlated subquery is not supported")
+        && !(actual instanceof Failure own && own.state().equals(Answer.INTERNAL))) {
+      return new Verdict(Kind.BEYOND_REFERENCE, "");
+    }
     if (actual instanceof Failure failure) {
       return ofFailure(failure, expected);
     }
     if (expected instanceof Failure failure) {
-      boolean open = OF_UNUSED_VALUES.contains(failure.state()) || hasNoAnswer(failure);
+      boolean open =
+          OF_UNUSED_VALUES.contains(failure.state())
+              || failure.message().equals(OF_UNUSED_ROW)
+              || hasNoAnswer(failure);
       return new Verdict(
           open ? Kind.UNDECIDED : Kind.WRONG_ANSWER, actual + " instead of " + expected);
     }

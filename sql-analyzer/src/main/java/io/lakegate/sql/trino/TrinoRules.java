@@ -106,7 +106,10 @@ record TrinoRules(Binding binding) implements Rules {
   public Expr required(Expr value, DataType type, String clause) {
     DataType given = value.type();
     if (TrinoCoercions.allows(given, type)) {
-      return converted(value, type);
+      Expr converted = converted(value, type);
+      return clause.equals("WHERE") || clause.equals("HAVING")
+          ? TrinoSubqueries.asFilter(converted)
+          : converted;
     } else if (given.is(TypeKind.INTERVAL) && type.equals(DataType.INTERVAL)) {
       return Operations.carried(value);
     } else if (clause.equals("RANGE") && given.kind().isNumber() && type.kind().isNumber()) {

@@ -17,6 +17,8 @@ import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.From;
 import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.tree.Query;
+import io.lakegate.sql.tree.Trees;
+import io.lakegate.sql.trino.function.TrinoCalls;
 import io.lakegate.sql.trino.type.Operations;
 import io.lakegate.sql.trino.type.TrinoCasts;
 import io.lakegate.sql.trino.type.TrinoComparisons;
@@ -30,6 +32,26 @@ import org.apache.calcite.sql.SqlNode;
  * row.
  */
 record TrinoSubqueries(Binding binding, ExpressionBinder expressions) {
+  /** Marks the lookup of a row. Its value is whether the row that was found has no null. */
+  private static final List<Column> LOOKUP = List.of(new Column("$complete", DataType.BOOLEAN));
+
+  /** Trino makes a join of a lookup that a filter requires, and there null fields match nothing. */
+  static Expr asFilter(Expr condition) {
+    return Conditions.and(condition.conjuncts().stream().map(TrinoSubqueries::joined).toList());
+  }
+
+  private static Expr joined(Expr term) {
+    return term instanceof Expr.Exists exists
+            && exists.query() instanceof Query.Select lookup
+            && LOOKUP.equals(lookup.columns())
+        ? new Expr.Exists(
+            Query.Select.of(
+                LOOKUP,
+                lookup.items(),
+                lookup.from(),
+                Conditions.and(lookup.where(), lookup.items().get(0))))
+        : term;
+  }
 
   Expr scalar(SqlNode node) {
     Query query = expressions.subquery(node);
@@ -84,10 +106,37 @@ record TrinoSubqueries(Binding binding, ExpressionBinder expressions) {
               operator,
               sides.get(1).equals(right) ? query : Layers.over(rows, sides.subList(1, 2)));
     }
+    if (operator == Operator.NE && (left.isNullConstant() || !(left instanceof Expr.Literal))) {
+      any = Conditions.or(any, varies(quantified.right(), type));
+    }
     return quantified.all() ? Conditions.not(any) : any;
   }
 
-  /** Trino looks a row up in a set, where a null field is a value like any other. */
+  /** To Trino even a null differs from one of two unequal values. */
+  private Expr varies(SqlNode node, DataType type) {
+    From.Derived rows = new From.Derived(binding.newId(), expressions.subquery(node), false);
+    Expr value = new TrinoCasts(binding).coerced(value(rows), type);
+    TrinoCalls calls = new TrinoCalls(binding);
+    Expr same =
+        new TrinoComparisons(binding).same(calls.call("min", value), calls.call("max", value));
+    return new Expr.Scalar(
+        new Query.Select(
+            List.of(new Column("", DataType.BOOLEAN)),
+            List.of(Conditions.not(same)),
+            false,
+            rows,
+            Expr.Literal.TRUE,
+            new Query.Grouping(List.of(List.of()), Expr.Literal.TRUE),
+            List.of(),
+            -1,
+            0),
+        DataType.BOOLEAN);
+  }
+
+  /**
+   * Trino looks a row up in a set, where a null field is a value like any other. A correlated
+   * subquery it joins.
+   */
   private Expr listed(Expr row, Expr other, From.Derived rows) {
     List<Expr> left = Operations.writtenFields(row);
     List<Expr> right = Operations.writtenFields(other);
@@ -100,8 +149,9 @@ record TrinoSubqueries(Binding binding, ExpressionBinder expressions) {
             IntStream.range(0, left.size())
                 .mapToObj(i -> new TrinoComparisons(binding).same(left.get(i), right.get(i)))
                 .toList());
-    return new Expr.Exists(
-        Query.Select.of(
-            List.of(new Column("", DataType.BOOLEAN)), List.of(Expr.Literal.TRUE), rows, same));
+    Expr complete =
+        Conditions.and(right.stream().map(Conditions::isNull).map(Conditions::not).toList());
+    Expr lookup = new Expr.Exists(Query.Select.of(LOOKUP, List.of(complete), rows, same));
+    return Trees.outerReferences(rows.query()).isEmpty() ? lookup : joined(lookup);
   }
 }

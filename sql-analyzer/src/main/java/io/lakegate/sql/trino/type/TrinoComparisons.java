@@ -2,6 +2,7 @@ package io.lakegate.sql.trino.type;
 
 import static io.lakegate.sql.trino.type.Operations.labelled;
 
+import com.google.common.math.LongMath;
 import io.lakegate.api.error.TrinoError;
 import io.lakegate.api.scan.ScanFilter.Operator;
 import io.lakegate.api.type.DataType;
@@ -12,11 +13,13 @@ import io.lakegate.sql.bind.Conditions;
 import io.lakegate.sql.tree.Expr;
 import io.lakegate.sql.tree.Operators;
 import io.lakegate.sql.value.Errors;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares values as Trino does, in which NaN is neither equal to, less nor greater than anything.
@@ -85,6 +88,11 @@ public record TrinoComparisons(Binding binding) {
     } else if (operator == Operator.NE && (type.kind().isFloat() || !type.fields().isEmpty())) {
       return Conditions.not(compare(Operator.EQ, left, right));
     }
+    if (ordered && (roundsToMidnight(left, right) || roundsToMidnight(right, left))) {
+      throw Errors.unsupported(
+              "comparing a time with a finer constant that rounds up to midnight is not supported")
+          .withHint("Give the constant no more digits than the time has.");
+    }
     Operations operations = new Operations(binding);
     List<Expr> first = Operations.writtenFields(left);
     List<Expr> second = Operations.writtenFields(right);
@@ -103,6 +111,18 @@ public record TrinoComparisons(Binding binding) {
     return sides.stream().anyMatch(Expr::isVolatile)
         ? binding.calls.sharing(sides, shared -> floats(operator, shared.get(0), shared.get(1)))
         : floats(operator, sides.get(0), sides.get(1));
+  }
+
+  /** Trino rounds the constant to the other side's digits, and then takes it for the least time. */
+  private static boolean roundsToMidnight(Expr constant, Expr other) {
+    if (constant instanceof Expr.Literal literal
+        && literal.value() instanceof LocalTime time
+        && other.type().is(TypeKind.TIME)
+        && !(other instanceof Expr.Literal)) {
+      long half = LongMath.pow(10, 9 - TrinoTypes.digits(other.type())) / 2;
+      return time.plusNanos(half).isBefore(time);
+    }
+    return false;
   }
 
   /** To the engines NaN is the greatest value, so only the greater side can be one by mistake. */
@@ -141,19 +161,7 @@ public record TrinoComparisons(Binding binding) {
     DataType type = common(all, "IN");
     if (!type.fields().isEmpty()) {
       TrinoCasts casts = new TrinoCasts(binding);
-      return once(
-          all,
-          each ->
-              Conditions.or(
-                  each.stream()
-                      .skip(1)
-                      .map(
-                          value ->
-                              compare(
-                                  Operator.EQ,
-                                  casts.coerced(each.get(0), type),
-                                  casts.coerced(value, type)))
-                      .toList()));
+      return once(all.stream().map(value -> casts.coerced(value, type)).toList(), this::nestedIn);
     }
     List<Expr> sides = comparable(all);
     if (type.kind().isFloat() && !isNumber(sides.get(0)) && sides.lastIndexOf(sides.get(0)) > 0) {
@@ -170,6 +178,40 @@ public record TrinoComparisons(Binding binding) {
                       .toList()));
     }
     return binding.postgresComparisons.in(sides.get(0), sides.subList(1, sides.size()));
+  }
+
+  /**
+   * Trino finds constants that have no null by their hash, so they match or plainly do not. If the
+   * list has only such, any null in the operand makes the answer null.
+   */
+  private Expr nestedIn(List<Expr> all) {
+    Expr operand = all.get(0);
+    List<Expr> values = all.subList(1, all.size());
+    boolean hashed = !isConstant(operand, true) && values.stream().distinct().count() > 1;
+    List<Expr> terms = new ArrayList<>();
+    for (Expr value : values) {
+      Expr equal = compare(Operator.EQ, operand, value);
+      terms.add(
+          hashed && isConstant(value, false)
+              ? Operations.unlessNull(operand, new Operations(binding).sql("$1 is true", equal))
+              : equal);
+    }
+    if (hashed && values.stream().allMatch(value -> isConstant(value, false))) {
+      terms.add(Operations.unlessNull(compare(Operator.EQ, operand, operand), Expr.Literal.FALSE));
+    }
+    return Conditions.or(terms);
+  }
+
+  private static boolean isConstant(Expr value, boolean nullsToo) {
+    List<Expr> fields = Operations.writtenFields(value);
+    return value instanceof Expr.Literal literal
+        ? nullsToo || !hasNull(literal.value())
+        : !fields.isEmpty() && fields.stream().allMatch(field -> isConstant(field, nullsToo));
+  }
+
+  private static boolean hasNull(@Nullable Object value) {
+    return value == null
+        || (value instanceof List<?> list && list.stream().anyMatch(TrinoComparisons::hasNull));
   }
 
   public Expr between(Expr value, Expr low, Expr high) {
