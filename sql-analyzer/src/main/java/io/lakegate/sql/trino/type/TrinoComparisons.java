@@ -120,7 +120,17 @@ public record TrinoComparisons(Binding binding) {
         && other.type().is(TypeKind.TIME)
         && !(other instanceof Expr.Literal)) {
       long half = LongMath.pow(10, 9 - TrinoTypes.digits(other.type())) / 2;
-      return time.plusNanos(half).isBefore(time);
+      // Trino looks through casts to more digits, which leave only the earlier rounding here.
+      return time.plusNanos(half).isBefore(time)
+          || other.anyMatch(
+              part ->
+                  part instanceof Expr.Call call
+                      && call.routine()
+                          .signature()
+                          .equals(Primitives.signature("round to multiple"))
+                      && call.children().get(1) instanceof Expr.Literal unit
+                      && unit.value() instanceof Long micros
+                      && time.plusNanos(micros * 500).isBefore(time));
     }
     return false;
   }
