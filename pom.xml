@@ -46,8 +46,8 @@
     <nessie.version>0.108.8</nessie.version>
     <hadoop.version>3.5.0</hadoop.version>
 
-    <!-- Tests tagged "services" need real servers; .ci/run starts those and clears this. -->
-    <excludedGroups>services</excludedGroups>
+    <!-- Tests tagged "services" need real servers, and each "slow" one 15 s or more. .ci/run clears this. -->
+    <excludedGroups>services,slow</excludedGroups>
     <!-- Most tests wait on a client or a server, so two at a time keep the cores busy. -->
     <test.forks>2</test.forks>
   </properties>

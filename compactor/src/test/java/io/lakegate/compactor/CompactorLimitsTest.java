@@ -16,9 +16,11 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class CompactorLimitsTest {
   private static final long MEMORY = 256_000_000;
   private static final int ROWS = 1_200_000;

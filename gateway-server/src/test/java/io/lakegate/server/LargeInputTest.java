@@ -16,10 +16,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Large statements work, and those that would exhaust the process are refused. */
+@Tag("slow")
 class LargeInputTest {
   private static TestGateway gateway;
   private static Connection postgres;

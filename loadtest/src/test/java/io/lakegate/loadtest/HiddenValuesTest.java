@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * errors. The answers are also those of a third lake, which stores just what that user sees. {@code
  * -Dseed} and {@code -Dqueries} make a longer run.
  */
+@Tag("slow")
 class HiddenValuesTest {
   private static final long SEED = Long.getLong("seed", 6);
 

@@ -15,9 +15,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Keys that are no plain column, ties between keys, and advice on partitions. */
+@Tag("slow")
 class LayoutKeysTest extends AgentFixture {
   private static final long DAY = 86_400;
 

@@ -23,8 +23,10 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class MaintenanceAgentTest extends AgentFixture {
   private static final TableName OTHER = new TableName("lake", "shop", "other");
 

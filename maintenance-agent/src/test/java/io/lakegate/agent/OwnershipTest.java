@@ -30,12 +30,14 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.expressions.Expressions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** No way of deleting files reaches those that someone else owns or refers to. */
+@Tag("slow")
 class OwnershipTest extends LedgerFixture {
   /** The ways in which a table gives up all its files. */
   enum Release {

@@ -49,6 +49,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -56,6 +57,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Changes a nested schema at random between writes and rewrites, and holds queries and rewritten
  * files against a model of the rows. {@code -Dlakegate.seeds=N} runs more histories.
  */
+@Tag("slow")
 class RandomEvolutionTest extends LakeTest {
   private static final int STEPS = 30;
   private static final int ID = 1;

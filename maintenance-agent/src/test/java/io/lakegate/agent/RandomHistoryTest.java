@@ -45,6 +45,7 @@ import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -52,6 +53,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Interleaves writes, evolution, maintenance and faults, and holds every snapshot against a model
  * of its rows. {@code -Dlakegate.seeds=N} runs more histories.
  */
+@Tag("slow")
 class RandomHistoryTest extends LedgerFixture {
   private static final List<LocalDate> DAYS =
       Arrays.asList(Ledger.JANUARY, Ledger.JANUARY.plusDays(1), Ledger.FEBRUARY, null);

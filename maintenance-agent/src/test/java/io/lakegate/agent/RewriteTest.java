@@ -42,11 +42,13 @@ import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rewrites of tables with deletes, lineage and a past, beside other writers. */
+@Tag("slow")
 class RewriteTest extends LedgerFixture {
   @ParameterizedTest
   @ValueSource(ints = {2, 3})

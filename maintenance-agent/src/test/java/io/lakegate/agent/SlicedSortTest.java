@@ -32,8 +32,10 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SlicedSortTest extends LedgerFixture {
   private static final int COUNT = 40_000;
   private static final String SCATTERED =

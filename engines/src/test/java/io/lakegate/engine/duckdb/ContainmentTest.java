@@ -29,11 +29,13 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever one user's statement does to DuckDB, it ends clearly and the others go on. */
+@Tag("slow")
 @Timeout(120)
 class ContainmentTest {
   private static final String ENDLESS = "SELECT i AS c1 FROM range(1000000000000000) t(i)";

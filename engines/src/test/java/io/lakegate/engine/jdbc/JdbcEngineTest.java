@@ -14,9 +14,11 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Trino's own driver, loaded as any other would be. */
+@Tag("slow")
 class JdbcEngineTest extends TrinoContract {
   static Path trinoJar() throws URISyntaxException {
     return Path.of(TrinoDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI());

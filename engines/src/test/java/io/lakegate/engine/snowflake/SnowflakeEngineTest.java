@@ -49,10 +49,12 @@ import java.util.stream.IntStream;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real driver against {@link MockSnowflake}. No Snowflake account is involved. */
+@Tag("slow")
 class SnowflakeEngineTest extends EngineContract {
   private static final Map<String, String> TOKEN =
       Map.of("authenticator", "programmatic_access_token", "token", "s3cret-token");

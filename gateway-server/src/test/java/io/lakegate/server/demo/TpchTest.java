@@ -18,10 +18,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The queries and their answers at scale 0.01 are those that ship with Trino's generator. */
+@Tag("slow")
 class TpchTest {
   private static final double SCALE = 0.01;
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");

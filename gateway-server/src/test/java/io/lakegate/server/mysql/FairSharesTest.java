@@ -29,10 +29,12 @@ import org.apache.arrow.util.AutoCloseables;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One user fills their share of something, on real connections, and another goes on working. */
+@Tag("slow")
 class FairSharesTest {
   private static final String INSERT =
       "INSERT INTO public.lines VALUES (0, 'note')" + ", (1, 'note number 1')".repeat(3_999);

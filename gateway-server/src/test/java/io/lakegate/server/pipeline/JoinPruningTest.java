@@ -35,6 +35,7 @@ import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code sales} has eight files, by store. {@code whole} has the same rows in one, which is never
  * pruned, and so gives the right answers.
  */
+@Tag("slow")
 class JoinPruningTest {
   private static final String SKIPPED = "the keys of a join skipped part of sales";
   private static final String CONFIG =

@@ -31,10 +31,12 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The types that SQL shows as others. Iceberg's Java library is the writer and the witness. */
+@Tag("slow")
 class IcebergTypesTest {
   private static TestGateway gateway;
   private static Connection ana;

@@ -59,6 +59,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +69,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * A DuckDB that cannot open the warehouse gets slices through a small cache, as it does from a
  * store. It must find what one that reads the files where they lie finds.
  */
+@Tag("slow")
 class SlicedReadTest {
   private static final long CACHE_BYTES = 1_500_000;
   private static final int COPIES = 200;
