@@ -86,6 +86,18 @@ class TrinoConformanceTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "TIME '10:00' + x FROM (VALUES INTERVAL '1' DAY, INTERVAL '200' DAY)",
+        "TIME '10:00' - x FROM (VALUES INTERVAL '1' DAY, INTERVAL '200' DAY)",
+        "x < TIME '23:59:59.5' FROM (VALUES TIME '10:00:00', TIME '11:00:00')"
+      })
+  void whatTrinoItselfGetsWrongIsRefused(String query) {
+    assertThat(TrinoClient.of(gateway, "ana").run("SELECT " + query + " t (x)").error())
+        .isEqualTo("NOT_SUPPORTED");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "SELECT email FROM web.users",
         "SELECT transform(tags, t -> t || email) FROM web.users",
         "SELECT try(concat(email, '!')), try_cast(email AS varchar(30)) FROM web.users",

@@ -20,6 +20,8 @@ final class NestedOrder {
     Primitives.add(table, "nested =")
         .trino("($1 = $2)")
         .java(call -> equal(call.get(0), call.get(1)));
+    // Not for Trino as an engine, where a test of x = x for null misses the nulls inside x.
+    Primitives.add(table, "equals itself").java(call -> equal(call.get(0), call.get(0)));
     for (Operator operator : List.of(Operator.LT, Operator.LE, Operator.GT, Operator.GE)) {
       Primitives.add(table, "nested " + Operators.symbol(operator))
           .trino("($1 " + Operators.symbol(operator) + " $2)")

@@ -134,7 +134,12 @@ public record TimeArithmetic(Binding binding) {
               point, micros);
       case TIME ->
           labelled(
-              sql("_timestamp(_micros($1) + $2)::time", point, micros), TrinoTypes.time(digits));
+              // Trino counts the interval in picoseconds, which silently wrap after 106 days.
+              sql(
+                  "case when abs($2) > 9000000000000 and $1 is not null then _fail('0A000', 'shifting a time by more than 104 days is not supported') else _timestamp(_micros($1) + $2)::time end",
+                  point,
+                  micros),
+              TrinoTypes.time(digits));
       case TIMESTAMP ->
           labelled(sql("_add_micros($1, $2)", point, micros), TrinoTypes.timestamp(digits));
       default ->

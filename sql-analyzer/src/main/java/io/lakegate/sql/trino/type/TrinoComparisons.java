@@ -207,7 +207,11 @@ public record TrinoComparisons(Binding binding) {
               : equal);
     }
     if (hashed && values.stream().allMatch(value -> isConstant(value, false))) {
-      terms.add(Operations.unlessNull(compare(Operator.EQ, operand, operand), Expr.Literal.FALSE));
+      Expr known =
+          Operations.writtenFields(operand).isEmpty()
+              ? new Operations(binding).of("equals itself", DataType.BOOLEAN, operand)
+              : compare(Operator.EQ, operand, operand);
+      terms.add(Operations.unlessNull(known, Expr.Literal.FALSE));
     }
     return Conditions.or(terms);
   }
